@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install demo test lint format lock schemas
+
+install: .venv/installed
+
+.venv/installed: requirements.txt pyproject.toml
+	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --require-hashes -r requirements.txt
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --no-sources --editable .
+	touch $@
+
+demo: install
+	PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
+
+test: install
+	$(BIN)/pytest -q
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: install
+	$(BIN)/ruff check --quiet --fix-only .
+	$(BIN)/ruff format --quiet .
+
+# After changing a dependency in a member's pyproject.toml and in the root's.
+lock:
+	$(BIN)/uv export --quiet --no-emit-workspace --no-header --no-annotate --output-file requirements.txt
+
+# After adding to a contract.
+schemas: install
+	$(BIN)/python -m citeproof_contracts.schemas libs/contracts/schemas
+
+include $(wildcard */targets.mk tests/*/targets.mk)

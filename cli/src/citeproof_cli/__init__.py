@@ -1,0 +1,1 @@
+"""The citeproof command and the local stack."""

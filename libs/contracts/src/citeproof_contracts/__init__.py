@@ -1,0 +1,1 @@
+"""Versioned events, claims, evidence and reports."""

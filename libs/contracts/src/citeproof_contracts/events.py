@@ -1,0 +1,128 @@
+"""The events, as structured CloudEvents. They carry ids, never documents."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import ClassVar, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from citeproof_contracts.claims import Verdict
+from citeproof_contracts.errors import Failure
+from citeproof_contracts.runs import Progress, RunRequest, Stage, Status
+from citeproof_contracts.values import Money, Value
+
+CONTENT_TYPE = "application/cloudevents+json"
+
+
+class Payload(Value):
+    """An event's data. Its name gives the event's type and subject."""
+
+    name: ClassVar[str]
+
+    @classmethod
+    def type(cls) -> str:
+        return f"citeproof.{cls.name}.v1"
+
+    def subjects(self, tenant_id: str) -> tuple[str, ...]:
+        return (tenant_subject(tenant_id, self.name),)
+
+
+class Internal(Payload):
+    """An event between services, on subjects that no tenant can reach."""
+
+    @property
+    def readers(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def subjects(self, tenant_id: str) -> tuple[str, ...]:
+        return tuple(work_subject(service, self.name) for service in self.readers)
+
+
+def tenant_subject(tenant_id: str, name: str) -> str:
+    return f"citeproof.v1.{tenant_id}.{name}"
+
+
+def work_subject(service: str, name: str) -> str:
+    return f"citeproof.work.v1.{service}.{name}"
+
+
+Data = TypeVar("Data", bound=Payload)
+
+
+class Event(Value, Generic[Data]):
+    specversion: Literal["1.0"] = "1.0"
+    id: str = Field(min_length=1, max_length=255)
+    source: str
+    type: str
+    time: datetime | None = None
+    correlationid: str | None = Field(default=None, max_length=255)
+    traceparent: str | None = None
+    data: Data
+
+
+class RunRequested(RunRequest, Payload):
+    name = "run.requested"
+
+
+class RunAccepted(Payload):
+    name = "run.accepted"
+    run_id: str
+    request_id: str | None = None
+    duplicate: bool = False
+
+
+class RunRejected(Failure, Payload):
+    name = "run.rejected"
+    run_id: None = None
+    request_id: str | None = None
+
+
+class RunProgressed(Progress, Payload):
+    name = "run.progressed"
+
+
+class RunPublished(Payload):
+    name = "run.published"
+    run_id: str
+    status: Status
+    verdict: Verdict | None = None
+    answered: bool | None = None
+    cost_usd: Money = Decimal(0)
+
+
+class RunFailed(Failure, Payload):
+    name = "run.failed"
+    run_id: str
+
+
+class RunCancelled(Payload):
+    name = "run.cancelled"
+    run_id: str
+
+
+class StageQueued(Internal):
+    name = "stage.queued"
+    run_id: str
+    stage: Stage
+
+    @property
+    def readers(self) -> tuple[str, ...]:
+        return (self.stage.service,)
+
+
+class UploadReceived(Internal):
+    name = "upload.received"
+    upload_id: str
+
+    @property
+    def readers(self) -> tuple[str, ...]:
+        return ("gather",)
+
+
+class UploadRead(Internal):
+    name = "upload.read"
+    upload_id: str
+
+    @property
+    def readers(self) -> tuple[str, ...]:
+        return ("admission",)

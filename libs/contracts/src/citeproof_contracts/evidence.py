@@ -1,0 +1,80 @@
+"""Sources, the quotes taken from them, and a judge's reading of a quote."""
+
+from datetime import date
+
+from pydantic import Field
+
+from citeproof_contracts.documents import Form
+from citeproof_contracts.values import Value, Word
+
+
+class Reliability(Word):
+    OFFICIAL = "official"
+    PRESS = "press"
+    UNKNOWN = "unknown"
+    VENDOR = "vendor"
+    USER_GENERATED = "user_generated"
+
+
+class Source(Value):
+    """A document as a run knows it. In a report `ref` is the number in the markers; before that, the document's id."""
+
+    ref: str
+    document_id: str
+    external_id: str | None = None
+    title: str = ""
+    url: str | None = None
+    publisher: str
+    origin: str
+    published: date | None = None
+    reliability: Reliability = Reliability.UNKNOWN
+    form: Form = Form.UPLOAD
+    sha256: str = ""
+
+
+class Context(Value):
+    """All that the rules read around a quote, so that they can run again without the document."""
+
+    title: str = ""
+    before: str = Field(default="", description="The text that ends where the quote starts.")
+    after: str = Field(default="", description="The text that starts where the quote ends.")
+    table: str = Field(default="", description="For a table row: the caption, unit line and header.")
+
+
+class Quote(Value):
+    """`document.text[start:end]`, in Unicode code points."""
+
+    source_ref: str
+    quote: str
+    start: int
+    end: int
+    page: int | None = None
+    page_label: str | None = None
+    context: Context = Context()
+
+
+class Finding(Quote):
+    """A quote gathered for a question."""
+
+    ref: str
+    question_ref: str
+    relevance: float = Field(description="The reranker's score for the question: a logit, higher is better.")
+
+
+class Stance(Word):
+    SUPPORTS = "SUPPORTS"
+    CONTRADICTS = "CONTRADICTS"
+    NEUTRAL = "NEUTRAL"
+
+
+class Label(Value):
+    stance: Stance
+    judge: str
+    score: float
+
+
+class Evidence(Quote, Label):
+    """A quote with its label."""
+
+    origin: str | None = Field(default=None, description="The origin that it counts for, in this claim.")
+    void: str | None = Field(default=None, description="The rule that overruled the label, if one did.")

@@ -1,0 +1,54 @@
+"""What every kind's input has in common, and what a run may read."""
+
+from datetime import date
+from typing import Annotated, ClassVar, Self
+
+from pydantic import Field
+
+from citeproof_contracts import limits
+from citeproof_contracts.documents import CorpusRow
+from citeproof_contracts.runs import Stage
+from citeproof_contracts.values import HAS_WORDS, ONE_LINE, Value
+
+DEFAULT_COLLECTION = "default"
+
+Statement = Annotated[str, Field(max_length=limits.STATEMENT_CHARACTERS), ONE_LINE, HAS_WORDS]
+CollectionName = Annotated[str, Field(max_length=100, pattern=r"^\w[\w .-]*$"), ONE_LINE]
+Domain = Annotated[str, Field(max_length=253, pattern=r"^[\w.-]+$"), ONE_LINE]
+Url = Annotated[str, Field(max_length=2_000, pattern=r"^(?i:https?)://\S+$"), ONE_LINE]
+UploadId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+
+
+class Input(Value):
+    """A kind of run: its name, the stages that it needs, and the fields of its request."""
+
+    kind: ClassVar[str]
+    stages: ClassVar[tuple[Stage, ...]]
+
+    collection: CollectionName | None = Field(default=None, description=f"Default: `{DEFAULT_COLLECTION}`.")
+    documents: tuple[CorpusRow, ...] | None = Field(default=None, description="If given, no collection is read.")
+    uploads: tuple[UploadId, ...] = Field(default=(), max_length=limits.SOURCES_PER_RUN)
+    urls: tuple[Url, ...] = Field(default=(), max_length=limits.SOURCES_PER_RUN)
+    web: bool = False
+    allowed_domains: tuple[Domain, ...] = Field(default=(), max_length=100)
+    blocked_domains: tuple[Domain, ...] = Field(default=(), max_length=100)
+    published_after: date | None = None
+    published_before: date | None = None
+    min_sources: int | None = Field(default=None, ge=1, le=10, description="Default: 2 with `web`, else 1.")
+
+    @property
+    def title(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def needs_documents(self) -> bool:
+        """Whether the run is pointless without a collection or documents of its own."""
+        return not (self.web or self.urls)
+
+    @property
+    def origins_needed(self) -> int:
+        return self.min_sources or (2 if self.web else 1)
+
+    def detach_documents(self) -> tuple[Self, tuple[CorpusRow, ...] | None]:
+        """The input as a run stores it, and the text that it brought, which is stored apart."""
+        return self.replace(documents=None), self.documents

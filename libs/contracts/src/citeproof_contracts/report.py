@@ -1,0 +1,98 @@
+"""The published, immutable result of a run."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from pydantic import Field
+
+from citeproof_contracts.claims import Claim, Flag, Verdict
+from citeproof_contracts.errors import Failure
+from citeproof_contracts.evidence import Source
+from citeproof_contracts.runs import Depth, ModelSetup, Status
+from citeproof_contracts.values import Money, Value, Word
+
+SCHEMA_VERSION = 1
+
+
+class Author(Word):
+    """Who worded a sentence, which decides what the guard asks of it."""
+
+    MODEL = "model"
+    SOURCE = "source"
+    REQUESTER = "requester"
+    CODE = "code"
+
+
+class Sentence(Value):
+    """Plain text with no markers: whatever shows it writes those from `claim_refs`."""
+
+    text: str
+    claim_refs: tuple[str, ...] = ()
+    author: Author = Author.MODEL
+    flags: tuple[Flag, ...] = ()
+    verdict: Verdict | None = Field(default=None, description="For a sentence that the requester asked to check.")
+    start: int | None = Field(default=None, description="For a sentence of a checked draft: its offsets there.")
+    end: int | None = None
+
+
+class Section(Value):
+    key: str
+    sentences: tuple[Sentence, ...]
+
+
+class Retrieved(Value):
+    """A section of a document that the run read."""
+
+    document_id: str
+    external_id: str | None = None
+    title: str = ""
+    start: int
+    end: int
+    score: float
+
+
+class Coverage(Value):
+    cited_share: float = Field(default=1.0, description="Of the writer's factual sentences, the share that stayed.")
+    removed: int = 0
+
+
+class Removed(Value):
+    reason: str
+    text: str | None = Field(default=None, description="Given only on explicit request.", exclude_if=lambda t: not t)
+
+
+class Unchecked(Value):
+    what: str
+    reason: str
+    fault: bool = Field(default=True, description="Work was lost, so the report is partial; false for a mere note.")
+
+
+class Body(Value):
+    """What a report says."""
+
+    verdict: Verdict | None = None
+    answered: bool | None = None
+    sections: tuple[Section, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    sources: tuple[Source, ...] = ()
+    coverage: Coverage = Coverage()
+    removed: tuple[Removed, ...] = ()
+    unchecked: tuple[Unchecked, ...] = ()
+
+
+class Report(Body):
+    schema_version: int = SCHEMA_VERSION
+    run_id: str | None
+    kind: str
+    status: Status
+    error: Failure | None = None
+    title: str = Field(default="", description="The claim, question or topic.")
+    depth: Depth = Depth.STANDARD
+    input: dict[str, Any] = {}  # noqa: RUF012  # pydantic copies defaults
+    created_at: datetime | None = None
+    cost_usd: Money = Decimal(0)
+    setup: ModelSetup = ModelSetup()
+    rules_version: str = ""
+    retrieval: str | None = Field(default=None, description="How sections were found: `keyword` or `hybrid`.")
+    retrieved: tuple[Retrieved, ...] = ()

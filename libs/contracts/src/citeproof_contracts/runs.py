@@ -1,0 +1,97 @@
+"""A run: one request, of one kind."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from citeproof_contracts.claims import Verdict
+from citeproof_contracts.errors import Failure
+from citeproof_contracts.values import Money, Value, Word
+
+
+class Depth(Word):
+    QUICK = "quick"
+    STANDARD = "standard"
+    DEEP = "deep"
+
+
+class Status(Word):
+    QUEUED = "queued"
+    RUNNING = "running"
+    PUBLISHED = "published"
+    PARTIAL = "partial"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    REJECTED = "rejected"
+
+
+IN_FLIGHT = (Status.QUEUED, Status.RUNNING)
+
+
+class Stage(Word):
+    PLAN = "plan"
+    COLLECT = "collect"
+    GATHER = "gather"
+    EXTRACT = "extract"
+    VERIFY = "verify"
+    SYNTHESIZE = "synthesize"
+    PUBLISH = "publish"
+
+    @property
+    def service(self) -> str:
+        return self.value if self in (Stage.VERIFY, Stage.SYNTHESIZE, Stage.PUBLISH) else "gather"
+
+
+class Provider(Word):
+    LOCAL = "local"
+    ANTHROPIC = "anthropic"
+    OPENAI_COMPATIBLE = "openai-compatible"
+
+
+class ModelSetup(Value):
+    """The operator's choice of models when a run was admitted. The run keeps it, or fails."""
+
+    provider: Provider = Provider.LOCAL
+    models: dict[str, str] = {}  # noqa: RUF012  # pydantic copies defaults
+
+
+class RunRequest(Value):
+    """The body of `POST /v1/runs`, and the data of `run.requested`."""
+
+    kind: str
+    depth: Depth = Depth.STANDARD
+    input: dict[str, Any]
+
+
+class RunState(Value):
+    """Where a run stands."""
+
+    run_id: str
+    kind: str
+    depth: Depth
+    title: str
+    status: Status
+    stages: tuple[Stage, ...]
+    stage: Stage
+    verdict: Verdict | None = None
+    answered: bool | None = None
+    error: Failure | None = None
+    estimate_usd: Money = Decimal(0)
+    cost_usd: Money = Decimal(0)
+    created_at: datetime
+    finished_at: datetime | None = None
+
+
+class RunPage(Value):
+    runs: tuple[RunState, ...]
+    next: str | None
+
+
+class Progress(Value):
+    """A finished step of a run: a whole stage, or one question within it."""
+
+    run_id: str
+    step: int
+    stage: Stage
+    question_ref: str | None = None
+    cost_usd: Money = Decimal(0)

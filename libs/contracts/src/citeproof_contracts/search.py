@@ -1,0 +1,33 @@
+"""Searching a collection."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from citeproof_contracts.documents import CorpusRow
+from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName, Statement
+from citeproof_contracts.values import Value
+
+
+class SearchRequest(Value):
+    query: Statement
+    collection: CollectionName = DEFAULT_COLLECTION
+    documents: tuple[CorpusRow, ...] | None = Field(default=None, description="If given, the only ones searched.")
+    top: Annotated[int, Field(ge=1, le=1000)] = 10
+
+
+class Hit(Value):
+    """A section of a document: `text` is `document.text[start:end]`."""
+
+    document_id: str
+    external_id: str | None
+    score: float
+    text: str
+    title: str
+    start: int
+    end: int
+    page: int | None = None
+
+
+class SearchResult(Value):
+    hits: tuple[Hit, ...]

@@ -1,0 +1,74 @@
+"""What each stage stores for the next ones."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from citeproof_contracts.claims import Claim, Confidence, Figure
+from citeproof_contracts.evidence import Finding, Source
+from citeproof_contracts.report import Body, Retrieved, Unchecked
+from citeproof_contracts.runs import Stage
+from citeproof_contracts.values import Value
+
+
+class StageResult(Value):
+    stage: ClassVar[Stage]
+
+
+class Question(Value):
+    """One thing to research: a question, or one part of a claim."""
+
+    ref: str
+    text: str
+    queries: tuple[str, ...] = Field(default=(), description="Searches to make besides `text`, such as its opposite.")
+    urls: tuple[str, ...] | None = Field(default=None, description="If given, the only pages read for it.")
+    start: int | None = Field(default=None, description="For a part of a draft: the offsets of its sentence.")
+    end: int | None = None
+
+
+class Plan(StageResult):
+    stage = Stage.PLAN
+    questions: tuple[Question, ...]
+    unchecked: tuple[Unchecked, ...] = ()
+
+
+class ProposedClaim(Value):
+    """A statement that a model or a rule drew from findings. Nothing is true of it until it is verified."""
+
+    statement: str
+    question_ref: str
+    finding_refs: tuple[str, ...]
+    figure: Figure | None = None
+    ceiling: Confidence = Confidence.HIGH
+
+
+class Gathered(StageResult):
+    """For a whole run, or as a checkpoint for one question. A question's findings stand best first."""
+
+    stage = Stage.GATHER
+    findings: tuple[Finding, ...] = ()
+    sources: tuple[Source, ...] = ()
+    proposed: tuple[ProposedClaim, ...] = Field(default=(), description="Sentences that came with native citations.")
+    retrieved: tuple[Retrieved, ...] = ()
+    retrieval: str | None = None
+    unchecked: tuple[Unchecked, ...] = ()
+    failed: tuple[str, ...] = Field(default=(), description="Refs of questions whose research is incomplete.")
+
+
+class Extracted(StageResult):
+    stage = Stage.EXTRACT
+    claims: tuple[ProposedClaim, ...] = ()
+    unchecked: tuple[Unchecked, ...] = ()
+
+
+class Ledger(StageResult):
+    stage = Stage.VERIFY
+    claims: tuple[Claim, ...] = ()
+    sources: tuple[Source, ...] = ()
+    unchecked: tuple[Unchecked, ...] = ()
+
+
+class Manuscript(StageResult, Body):
+    """The guarded text. Its `unchecked` is synthesis's own: publish adds those of the earlier stages."""
+
+    stage = Stage.SYNTHESIZE

@@ -1,0 +1,1 @@
+"""The pure rules that decide what may be shown."""

@@ -1,0 +1,1 @@
+"""The stage runner, outbox, tables, auth and telemetry that every service shares."""

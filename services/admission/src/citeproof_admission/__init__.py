@@ -1,0 +1,1 @@
+"""The door: plans, idempotency, budgets, uploads and schedules."""

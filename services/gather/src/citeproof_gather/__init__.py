@@ -1,0 +1,1 @@
+"""Documents, search, the fetcher and findings."""

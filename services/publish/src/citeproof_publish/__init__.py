@@ -1,0 +1,1 @@
+"""The final transaction, reports, exports, webhooks and the web page."""

@@ -1,0 +1,1 @@
+"""Writers, then the guard."""

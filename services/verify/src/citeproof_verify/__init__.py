@@ -1,0 +1,1 @@
+"""Labels, rules and the claim ledger."""
