@@ -1,0 +1,46 @@
+"""What a reader is given, and how it says no."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import PurePosixPath
+
+from citeproof_contracts.documents import Unreadable
+
+
+class Reason(StrEnum):
+    EMPTY = "empty"
+    UNSUPPORTED_FORMAT = "unsupported_format"
+    DAMAGED = "damaged"
+    TOO_LARGE = "input_too_large"
+    TIMED_OUT = "timed_out"
+    NEEDS_PASSWORD = "needs_password"
+    NO_TEXT_LAYER = "no_text_layer"
+    BROKEN_TEXT_LAYER = "broken_text_layer"
+    BOT_CHECK = "bot_check"
+    INVALID_ROW = "invalid_row"
+    DUPLICATE_ID = "duplicate_id"
+
+
+class UnreadableError(Exception):
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(detail)
+        self.reason = reason
+        self.detail = detail
+
+    def about(self, name: str) -> Unreadable:
+        return Unreadable(external_id=name, code=self.reason.value, detail=self.detail)
+
+
+@dataclass(frozen=True)
+class File:
+    """An upload, or the body of a fetched page."""
+
+    name: str
+    data: bytes = field(repr=False)
+    password: str | None = field(default=None, repr=False)
+    url: str | None = None
+    content_type: str | None = None
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
