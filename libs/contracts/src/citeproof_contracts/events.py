@@ -55,6 +55,7 @@ class Event(Value, Generic[Data]):
     source: str
     type: str
     time: datetime | None = None
+    tenantid: str | None = Field(default=None, description="Ignored in a request: the subject names the tenant.")
     correlationid: str | None = Field(default=None, max_length=255)
     traceparent: str | None = None
     data: Data

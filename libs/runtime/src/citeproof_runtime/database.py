@@ -1,0 +1,56 @@
+"""PostgreSQL. Nothing here keeps state in a session, so PgBouncer's transaction mode is safe."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Any
+
+import psycopg
+from sqlalchemy import URL, Executable, Row, exc, make_url
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from citeproof_runtime.settings import DatabaseSettings
+
+# No prepared statements: they are session state.
+_CONNECTION = {"prepare_threshold": None, "connect_timeout": 10, "keepalives_idle": 30, "client_encoding": "utf8"}
+_LIMIT_EXCEEDED = "54"
+
+
+def driver_url(url: str) -> URL:
+    return make_url(url).set(drivername="postgresql+psycopg")
+
+
+class Database:
+    def __init__(self, settings: DatabaseSettings) -> None:
+        self._engine = create_async_engine(
+            driver_url(settings.database_url.get_secret_value()),
+            pool_size=settings.database_connections,
+            max_overflow=0,
+            pool_use_lifo=True,
+            hide_parameters=True,
+            isolation_level="AUTOCOMMIT",
+            connect_args=_CONNECTION,
+        )
+        self._transactional = self._engine.execution_options(isolation_level="READ COMMITTED")
+
+    def transaction(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        return self._transactional.begin()
+
+    async def rows(self, statement: Executable, values: Mapping[str, Any] | None = None) -> Sequence[Row[Any]]:
+        """Run one statement as its own transaction."""
+        async with self._engine.connect() as connection:
+            result = await connection.execute(statement, values)
+            return result.all() if result.returns_rows else ()
+
+    async def row(self, statement: Executable, values: Mapping[str, Any] | None = None) -> Row[Any] | None:
+        return next(iter(await self.rows(statement, values)), None)
+
+    async def close(self) -> None:
+        await self._engine.dispose()
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database, and not the statement, is at fault."""
+    cause = error.orig if isinstance(error, exc.DBAPIError) else error
+    if isinstance(cause, psycopg.OperationalError):
+        return not (cause.sqlstate or "").startswith(_LIMIT_EXCEEDED)
+    return isinstance(cause, psycopg.InterfaceError | exc.TimeoutError)

@@ -1,0 +1,45 @@
+"""Errors, sorted by whether retrying can help."""
+
+import re
+
+from citeproof_contracts.values import without_controls
+
+LONGEST_MESSAGE = 500
+_SECRETS = (
+    (re.compile(r"(?<=://)[^/\s]+(?=@)"), "***"),
+    (re.compile(r"(?i)\b(bearer|basic)\s+[\w.~+/=-]{8,}"), r"\1 ***"),
+    (re.compile(r"""(?i)((?:key|token|secret|password|passwd|signature)["']?\s*[=:]\s*["']?)[^\s&"',]+"""), r"\1***"),
+    (re.compile(r"\b(?:sk-|pplx-|cp_|whsec_)[\w+/=-]{8,}"), "***"),
+)
+
+
+class RetryableError(Exception):
+    """Throttling, overload or a time-out: the stage is tried again."""
+
+    def __init__(self, message: str, *, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class TerminalError(Exception):
+    """No retry can help: the run fails at once."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class SoftError(Exception):
+    """One question is lost. Its stage lists it in `unchecked` and goes on."""
+
+
+class SupersededError(Exception):
+    """The run was cancelled, or another worker has it now: this worker must stop."""
+
+
+def redacted(error: object) -> str:
+    """A message that is fit to store: bounded, and cleared of keys, tokens and passwords."""
+    message = without_controls(str(error)[: LONGEST_MESSAGE * 4])
+    for secret, replacement in _SECRETS:
+        message = secret.sub(replacement, message)
+    return message[:LONGEST_MESSAGE]

@@ -1,0 +1,39 @@
+"""The HTTP application of one or more services."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+from fastapi import FastAPI
+from fastapi.responses import JSONResponse
+
+from citeproof_contracts import VERSION
+from citeproof_contracts.errors import Problem
+from citeproof_runtime.http import problems
+from citeproof_runtime.http.limits import RequestLimits
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.service import Service
+
+
+def application(
+    resources: Resources, services: Sequence[Service], faults: Callable[[], Awaitable[list[str]]]
+) -> FastAPI:
+    problem = {"description": "A problem", "content": {problems.MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
+    app = FastAPI(
+        title="citeproof", version=VERSION, docs_url=None, redoc_url=None, responses={"4XX": problem, "5XX": problem}
+    )
+    app.state.resources = resources
+    app.add_middleware(RequestLimits)
+    problems.install(app)
+    for service in services:
+        for router in service.routers:
+            app.include_router(router)
+
+    @app.get("/healthz", include_in_schema=False)
+    async def alive() -> dict[str, str]:
+        return {"version": VERSION}
+
+    @app.get("/readyz", include_in_schema=False)
+    async def ready() -> JSONResponse:
+        found = await faults()
+        return JSONResponse({"faults": found}, 503 if found else 200)
+
+    return app

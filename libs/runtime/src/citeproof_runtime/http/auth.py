@@ -1,0 +1,22 @@
+"""Who is calling."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_runtime.accounts import Principal, holder_of
+
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+async def authenticate(request: Request, bearer: _Bearer) -> Principal:
+    if bearer is None:
+        raise CiteproofError(Code.UNAUTHENTICATED, "send an API key as `Authorization: Bearer KEY`")
+    if principal := await holder_of(request.app.state.resources.database, bearer.credentials):
+        return principal
+    raise CiteproofError(Code.UNAUTHENTICATED, "this API key is unknown or revoked")
+
+
+Caller = Annotated[Principal, Depends(authenticate)]

@@ -1,0 +1,48 @@
+"""Every error as an RFC 9457 problem."""
+
+import math
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from sqlalchemy.exc import SQLAlchemyError
+from starlette.exceptions import HTTPException
+
+from citeproof_contracts.errors import STATUS, CiteproofError, Code, Problem
+from citeproof_runtime.database import is_outage
+
+MEDIA_TYPE = "application/problem+json"
+
+
+def respond(error: CiteproofError) -> Response:
+    headers = {"Retry-After": str(math.ceil(error.retry_after))} if error.retry_after else {}
+    if error.code == Code.UNAUTHENTICATED:
+        headers["WWW-Authenticate"] = "Bearer"
+    return Response(error.problem.model_dump_json(), error.problem.status, headers, MEDIA_TYPE)
+
+
+def install(app: FastAPI) -> None:
+    @app.exception_handler(CiteproofError)
+    async def refused(_: Request, error: CiteproofError) -> Response:
+        return respond(error)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> Response:
+        return respond(CiteproofError.invalid(error.errors()))
+
+    @app.exception_handler(HTTPException)
+    async def unrouted(_: Request, error: HTTPException) -> Response:
+        status = HTTPStatus(error.status_code)
+        code = next((code for code, number in STATUS.items() if number == status), Code.INVALID_INPUT)
+        problem = Problem(title=status.phrase, status=status, detail=str(error.detail), code=code)
+        return Response(problem.model_dump_json(), status, error.headers, MEDIA_TYPE)
+
+    @app.exception_handler(SQLAlchemyError)
+    async def unavailable(_: Request, error: SQLAlchemyError) -> Response:
+        if not is_outage(error):
+            raise error
+        return respond(CiteproofError(Code.QUEUE_UNAVAILABLE, "the database is unreachable", retry_after=1))
+
+    @app.exception_handler(Exception)
+    async def broken(_: Request, error: Exception) -> Response:
+        return respond(CiteproofError("internal_error", f"{type(error).__name__}; the service's log has the details"))

@@ -1,0 +1,128 @@
+"""Runs one subscription on FastStream: pulls, keeps messages alive, and acknowledges by hand."""
+
+import asyncio
+from contextlib import suppress
+from datetime import timedelta
+
+from faststream import AckPolicy
+from faststream.nats import JStream, NatsBroker, PullSub
+from faststream.nats.message import NatsMessage
+from nats.aio.msg import Msg
+from nats.errors import Error as NatsError
+from nats.js.errors import NotFoundError
+
+from citeproof_runtime import telemetry
+from citeproof_runtime.database import Database, is_outage
+from citeproof_runtime.messaging import dead_letters, streams
+from citeproof_runtime.messaging.subscriptions import LaterError, PoisonError, Subscription
+from citeproof_runtime.settings import Settings
+
+MOST_DELIVERIES = 5
+_PULL_SECONDS = 5
+# How long work may wait before it is taken for lost: with nothing in the broker, and with a backlog there.
+_LOST_WHEN_EMPTY = timedelta(seconds=5)
+_LOST_IN_BACKLOG = timedelta(minutes=5)
+
+
+class Consumer:
+    def __init__(self, subscription: Subscription, settings: Settings, broker: NatsBroker, database: Database) -> None:
+        self.subscription = subscription
+        self.healthy = False
+        self._settings = settings
+        self._broker = broker
+        self._database = database
+        self._slots = asyncio.Semaphore(subscription.concurrency)
+        self._held: dict[str, Msg] = {}
+        self._working: set[asyncio.Task[None]] = set()
+        self._draining = False
+        self._subscriber = broker.subscriber(
+            subscription.subject,
+            stream=JStream(subscription.stream, declare=False),
+            durable=subscription.durable,
+            pull_sub=PullSub(batch_size=subscription.concurrency, timeout=_PULL_SECONDS),
+            ack_policy=AckPolicy.MANUAL,
+            no_reply=True,
+            decoder=_undecoded,
+        )
+        self._subscriber(self._receive)
+
+    async def provision(self) -> None:
+        wanted = self.subscription
+        await streams.provision_consumer(
+            self._broker.connection.jetstream(), wanted.stream, wanted.durable, wanted.subject, self._settings.lease_seconds
+        )
+        self.healthy = True
+
+    async def keep_alive(self) -> None:
+        for message in list(self._held.values()):
+            await message.in_progress()
+
+    async def watch(self) -> None:
+        """Put back a consumer that the broker has lost, and the work that was lost with it."""
+        jetstream = self._broker.connection.jetstream()
+        try:
+            state = await jetstream.consumer_info(self.subscription.stream, self.subscription.durable)
+            waited = _LOST_IN_BACKLOG if state.num_pending or state.num_ack_pending else _LOST_WHEN_EMPTY
+            self.healthy = True
+        except NatsError as error:
+            self.healthy = False
+            if not isinstance(error, NotFoundError):
+                return
+            await streams.provision_streams(jetstream, self._settings.broker_replicas)
+            await self.provision()
+            waited = timedelta(0)
+        if self.subscription.republish:
+            await self.subscription.republish(waited)
+
+    async def drain(self) -> None:
+        """Take no more, and give the work in hand a while to finish."""
+        self._draining = True
+        self.healthy = False
+        await self._subscriber.stop()
+        if self._working:
+            await asyncio.wait(self._working, timeout=self._settings.drain_seconds)
+        for task in self._working:
+            task.cancel()
+        await asyncio.gather(*self._working, return_exceptions=True)
+
+    async def _receive(self, message: Msg) -> None:
+        """Return as soon as the work has a slot, so that a slow message never holds up its batch."""
+        self._held[message.reply] = message
+        await self._slots.acquire()
+        task = asyncio.create_task(self._work(message))
+        self._working.add(task)
+        task.add_done_callback(self._working.discard)
+
+    async def _work(self, message: Msg) -> None:
+        delay: float | None = 0
+        try:
+            if not self._draining:
+                delay = await self._handle(message)
+        except Exception as error:
+            telemetry.report("message not settled", error, subject=message.subject)
+            delay = self._settings.retry_seconds
+        finally:
+            self._held.pop(message.reply, None)
+            self._slots.release()
+            # An answer that is lost means a redelivery, which every handler bears.
+            with suppress(NatsError):
+                await (message.ack() if delay is None else message.nak(delay))
+
+    async def _handle(self, message: Msg) -> float | None:
+        """The delay before the next delivery, or None if there is to be none."""
+        try:
+            await self.subscription.handle(message)
+        except LaterError as later:
+            return later.seconds
+        except Exception as error:
+            telemetry.report("message not handled", error, subject=message.subject)
+            if is_outage(error):
+                return self._settings.retry_seconds
+            if not isinstance(error, PoisonError) and message.metadata.num_delivered < MOST_DELIVERIES:
+                return self._settings.retry_seconds
+            await dead_letters.bury(self._database, message, error)
+        return None
+
+
+async def _undecoded(message: NatsMessage) -> Msg:
+    return message.raw_message

@@ -1,0 +1,121 @@
+"""Events are stored with the change that they tell of, then sent, then forgotten."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
+
+from faststream.nats import NatsBroker
+from nats.errors import Error as NatsError
+from sqlalchemy import CursorResult, Executable, func, insert, select, text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from citeproof_contracts.events import CONTENT_TYPE, Event, Payload
+from citeproof_runtime import telemetry
+from citeproof_runtime.database import Database
+from citeproof_runtime.groups import Group
+from citeproof_runtime.ids import new_id
+from citeproof_runtime.tables.runs import outbox
+
+_ABANDONED_AFTER = timedelta(seconds=3)
+_RELAY_PAGE = 500
+_FORGET = text("DELETE FROM outbox WHERE id = ANY(:ids)")
+
+
+class Letter(NamedTuple):
+    id: str
+    subject: str
+    body: str
+
+
+def letters(
+    tenant_id: str, payload: Payload, correlation_id: str | None = None, traceparent: str | None = None
+) -> list[Letter]:
+    """One letter for each of the event's subjects."""
+
+    def letter(subject: str) -> Letter:
+        event = Event[Payload].model_construct(
+            id=new_id(),
+            source="citeproof",
+            type=payload.type(),
+            time=datetime.now(UTC),
+            tenantid=tenant_id,
+            correlationid=correlation_id,
+            traceparent=traceparent or telemetry.traceparent(),
+            data=payload,
+        )
+        return Letter(event.id, subject, event.model_dump_json(serialize_as_any=True))
+
+    return [letter(subject) for subject in payload.subjects(tenant_id)]
+
+
+@dataclass
+class Transaction:
+    connection: AsyncConnection
+    letters: list[Letter] = field(default_factory=list)
+
+    async def execute(self, statement: Executable, values: Any = None) -> CursorResult[Any]:
+        return await self.connection.execute(statement, values)
+
+    def emit(
+        self, tenant_id: str, payload: Payload, correlation_id: str | None = None, traceparent: str | None = None
+    ) -> None:
+        self.letters += letters(tenant_id, payload, correlation_id, traceparent)
+
+
+class Outbox:
+    def __init__(self, database: Database, broker: NatsBroker) -> None:
+        self._database = database
+        self._broker = broker
+        self._forget = Group(self._delete)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        """A transaction whose events are sent if and only if it commits."""
+        async with self._database.transaction() as connection:
+            transaction = Transaction(connection)
+            yield transaction
+            if transaction.letters:
+                await connection.execute(insert(outbox), [letter._asdict() for letter in transaction.letters])
+        await self.send(transaction.letters)
+
+    async def send(self, stored: Sequence[Letter]) -> None:
+        """Send letters that are already in the outbox. What cannot be sent now is left to the relay."""
+        try:
+            if sent := await self._publish(stored):
+                await self._forget(sent)
+        except Exception as error:
+            telemetry.report("letters left to the relay", error)
+
+    async def relay(self) -> None:
+        """Send what a crash or an outage left behind."""
+        abandoned = (
+            select(outbox.c.id, outbox.c.subject, outbox.c.body)
+            .where(outbox.c.created_at < func.now() - _ABANDONED_AFTER)
+            .order_by(outbox.c.position)
+            .limit(_RELAY_PAGE)
+        )
+        while sent := await self._publish([Letter(*row) for row in await self._database.rows(abandoned)]):
+            await self._forget(sent)
+
+    async def _publish(self, stored: Sequence[Letter]) -> list[str]:
+        connection = self._broker.connection
+        if not connection.is_connected:
+            return []
+        jetstream = connection.jetstream()
+
+        async def publish(letter: Letter) -> str | None:
+            headers = {"Content-Type": CONTENT_TYPE, "Nats-Msg-Id": letter.id}
+            try:
+                await jetstream.publish(letter.subject, letter.body.encode(), headers=headers)
+            except NatsError:
+                return None
+            return letter.id
+
+        return [sent for sent in await asyncio.gather(*map(publish, stored)) if sent]
+
+    async def _delete(self, groups: Sequence[list[str]]) -> list[None]:
+        await self._database.rows(_FORGET, {"ids": [sent for group in groups for sent in group]})
+        return [None] * len(groups)

@@ -1,0 +1,57 @@
+"""The streams, and the one place that provisions them and their consumers."""
+
+from dataclasses import replace
+
+from nats.js import JetStreamContext
+from nats.js.api import AckPolicy, ConsumerConfig, RetentionPolicy, StreamConfig
+from nats.js.errors import NotFoundError
+
+from citeproof_contracts.events import (
+    RunAccepted,
+    RunCancelled,
+    RunFailed,
+    RunProgressed,
+    RunPublished,
+    RunRejected,
+    RunRequested,
+    tenant_subject,
+    work_subject,
+)
+
+WORK = "CITEPROOF_WORK"
+REQUESTS = "CITEPROOF_REQUESTS"
+OUTCOMES = "CITEPROOF_OUTCOMES"
+OUTCOME_EVENTS = (RunAccepted, RunRejected, RunProgressed, RunPublished, RunFailed, RunCancelled)
+_WEEK = 7 * 24 * 3600
+
+_STREAMS = (
+    StreamConfig(name=WORK, subjects=[work_subject("*", ">")], retention=RetentionPolicy.WORK_QUEUE),
+    StreamConfig(
+        name=REQUESTS, subjects=[tenant_subject("*", RunRequested.name)], retention=RetentionPolicy.WORK_QUEUE
+    ),
+    StreamConfig(name=OUTCOMES, subjects=[tenant_subject("*", event.name) for event in OUTCOME_EVENTS], max_age=_WEEK),
+)
+
+
+async def provision_streams(jetstream: JetStreamContext, replicas: int) -> None:
+    for stream in _STREAMS:
+        wanted = replace(stream, num_replicas=replicas)
+        try:
+            await jetstream.update_stream(wanted)
+        except NotFoundError:
+            await jetstream.add_stream(wanted)
+
+
+async def provision_consumer(
+    jetstream: JetStreamContext, stream: str, durable: str, subject: str, ack_seconds: float
+) -> None:
+    await jetstream.add_consumer(
+        stream,
+        ConsumerConfig(
+            durable_name=durable,
+            filter_subject=subject,
+            ack_policy=AckPolicy.EXPLICIT,
+            ack_wait=ack_seconds,
+            max_ack_pending=-1,
+        ),
+    )

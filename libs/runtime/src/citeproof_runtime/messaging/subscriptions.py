@@ -1,0 +1,66 @@
+"""What a service listens to."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TypeVar
+
+from nats.aio.msg import Msg
+from pydantic import ValidationError
+
+from citeproof_contracts.events import Event, Internal, work_subject
+from citeproof_runtime.messaging.streams import WORK
+
+Heard = TypeVar("Heard", bound=Internal)
+Republish = Callable[[timedelta], Awaitable[None]]
+
+
+class LaterError(Exception):
+    """Not now: deliver this message again after a delay."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+class PoisonError(Exception):
+    """This message can never be handled."""
+
+
+@dataclass(frozen=True)
+class Subscription:
+    """A durable consumer. Its message is acknowledged when `handle` returns, so `handle` must bear repeats.
+
+    `republish` sends again, from the database, the work that has waited at least the given time: the broker may have
+    lost it.
+    """
+
+    stream: str
+    subject: str
+    durable: str
+    handle: Callable[[Msg], Awaitable[None]]
+    concurrency: int
+    republish: Republish | None = None
+
+
+def on(
+    service: str,
+    payload: type[Heard],
+    handle: Callable[[str, Event[Heard]], Awaitable[None]],
+    *,
+    concurrency: int = 4,
+    republish: Republish | None = None,
+) -> Subscription:
+    """Have a service hear an internal event. The handler gets the tenant's id and the event."""
+    envelope: type[Event[Heard]] = Event[payload]  # type: ignore[valid-type]
+
+    async def parse(message: Msg) -> None:
+        try:
+            event = envelope.model_validate_json(message.data)
+        except ValidationError as error:
+            raise PoisonError(f"not a {payload.type()} event") from error
+        if event.tenantid is None:
+            raise PoisonError("the event names no tenant")
+        await handle(event.tenantid, event)
+
+    durable = f"{service}-{payload.name.replace('.', '-')}"
+    return Subscription(WORK, work_subject(service, payload.name), durable, parse, concurrency, republish)

@@ -1,0 +1,31 @@
+"""What the services in one process share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from typing import Self
+
+from faststream.nats import NatsBroker
+
+from citeproof_runtime.database import Database
+from citeproof_runtime.messaging.broker import connect_later
+from citeproof_runtime.messaging.outbox import Outbox
+from citeproof_runtime.settings import Settings
+
+Clock = Callable[[], datetime]
+
+
+@dataclass(frozen=True)
+class Resources:
+    settings: Settings
+    database: Database
+    broker: NatsBroker
+    outbox: Outbox
+    clock: Clock
+
+    @classmethod
+    def of(cls, settings: Settings, clock: Clock = partial(datetime.now, UTC)) -> Self:  # noqa: B008
+        """Nothing connects until it is used."""
+        database, broker = Database(settings), connect_later(settings)
+        return cls(settings, database, broker, Outbox(database, broker), clock)

@@ -1,0 +1,32 @@
+"""What a service is made of. Its `bootstrap.build` returns one of these."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from fastapi import APIRouter
+
+from citeproof_contracts.runs import Stage
+from citeproof_runtime.messaging.subscriptions import Subscription
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.stages.runner import StageFunction
+
+
+@dataclass(frozen=True)
+class Chore:
+    """Work that every replica does now and then, the first time as it starts."""
+
+    every_seconds: float
+    do: Callable[[], Awaitable[object]]
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    stages: Mapping[Stage, StageFunction] = field(default_factory=dict)
+    routers: Sequence[APIRouter] = ()
+    subscriptions: Sequence[Subscription] = ()
+    chores: Sequence[Chore] = ()
+    closers: Sequence[Callable[[], Awaitable[object]]] = ()
+
+
+Build = Callable[[Resources], Service]

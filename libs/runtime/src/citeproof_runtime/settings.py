@@ -1,0 +1,35 @@
+"""What every service is told by its environment."""
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Environment(BaseSettings):
+    """The base of every group of settings: `CITEPROOF_` and the field's name."""
+
+    model_config = SettingsConfigDict(env_prefix="CITEPROOF_", env_ignore_empty=True, frozen=True)
+
+
+class DatabaseSettings(Environment):
+    database_url: SecretStr = Field(description="PostgreSQL, as `postgresql://user:password@host/database`.")
+    database_connections: int = Field(default=10, ge=2, description="The most connections that a process opens.")
+
+
+class Settings(DatabaseSettings):
+    broker_url: SecretStr = Field(description="NATS with JetStream, with the services' credentials.")
+    broker_replicas: int = Field(default=1, ge=1, le=5, description="Copies that JetStream keeps of each stream.")
+    host: str = Field(default="127.0.0.1", description="The address that a service listens on.")
+    port: int = Field(default=8000, description="The port that a service listens on.")
+    concurrency: int = Field(default=16, ge=1, description="Stages that a replica works on at once.")
+    lease_seconds: float = Field(default=15, gt=0, description="How long a dead worker keeps a run from the others.")
+    retry_seconds: float = Field(default=2, gt=0, description="The wait before a second attempt; it then doubles.")
+    drain_seconds: float = Field(default=25, ge=0, description="How long work in hand may go on after SIGTERM.")
+    log_level: str = Field(default="info", description="`debug`, `info`, `warning` or `error`.")
+
+
+def explain(error: ValidationError) -> str:
+    """Name each variable that is wrong, and never its value."""
+    return "\n".join(
+        f"CITEPROOF_{str(fault['loc'][0]).upper()}: {fault['msg']}" if fault["loc"] else fault["msg"]
+        for fault in error.errors()
+    )

@@ -1,0 +1,136 @@
+"""Claim a lease, do the stage, commit its result and events together, publish, and only then acknowledge."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from opentelemetry.trace import SpanKind
+from sqlalchemy import Row, func, or_, select, update
+
+from citeproof_contracts.errors import CiteproofError
+from citeproof_contracts.events import Event, StageQueued
+from citeproof_contracts.runs import Stage
+from citeproof_contracts.values import Value
+from citeproof_runtime import telemetry
+from citeproof_runtime.database import is_outage
+from citeproof_runtime.failures import RetryableError, SupersededError, TerminalError
+from citeproof_runtime.groups import Group
+from citeproof_runtime.messaging.subscriptions import LaterError
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.stages import endings, leases, steps
+from citeproof_runtime.stages.job import Job, Run
+from citeproof_runtime.tables.runs import runs
+
+StageFunction = Callable[[Job], Awaitable[Value]]
+
+MOST_ATTEMPTS = 3
+MOST_CRASHES = 8
+
+
+class Runner:
+    def __init__(self, resources: Resources, stages: Mapping[Stage, StageFunction]) -> None:
+        self._database, self._outbox, self._settings = resources.database, resources.outbox, resources.settings
+        self._stages = stages
+        self._lease = timedelta(seconds=self._settings.lease_seconds)
+        self._claim = Group(partial(leases.claim, self._database, self._lease))
+        self._commit = Group(partial(steps.commit, self._database))
+        self._held: dict[int, Job] = {}
+
+    async def handle(self, tenant_id: str, event: Event[StageQueued]) -> None:
+        due, row = await self._claim(event.data)
+        if not due:
+            return
+        if row is None:
+            raise LaterError(min(self._settings.retry_seconds, self._settings.lease_seconds))
+        job = self._job(row)
+        attributes = {
+            "messaging.system.name": "nats",
+            "messaging.operation.type": "process",
+            "messaging.message.id": event.id,
+            "citeproof.tenant.id": tenant_id,
+            "citeproof.run.id": job.run.id,
+            "citeproof.run.kind": job.run.kind,
+            "citeproof.attempt": job.attempts + 1,
+        }
+        self._held[id(job)] = job
+        try:
+            with telemetry.span(job.stage.value, attributes, parent=event.traceparent, kind=SpanKind.CONSUMER):
+                await self._attempt(job)
+        except asyncio.CancelledError:
+            await leases.release(self._database, job)
+            raise
+        finally:
+            del self._held[id(job)]
+
+    async def renew(self) -> None:
+        if self._held:
+            await leases.renew(self._database, self._lease, list(self._held.values()))
+
+    async def republish(self, waited: timedelta) -> None:
+        lost = select(runs.c.id).where(
+            runs.c.finished_at.is_(None),
+            runs.c.stage.in_(self._stages),
+            runs.c.queued_at <= func.now() - waited,
+            or_(runs.c.leased_until.is_(None), runs.c.leased_until < func.now()),
+        )
+        if not await self._database.row(lost.limit(1)):
+            return
+        requeue = update(runs).where(runs.c.id.in_(lost.with_for_update(skip_locked=True))).values(queued_at=func.now())
+        async with self._outbox.transaction() as transaction:
+            columns = runs.c["id", "tenant_id", "stage", "correlation_id", "traceparent"]
+            for run in await transaction.execute(requeue.returning(*columns)):
+                queued = StageQueued(run_id=run.id, stage=run.stage)
+                transaction.emit(run.tenant_id, queued, run.correlation_id, run.traceparent)
+
+    async def _attempt(self, job: Job) -> None:
+        try:
+            if job.crashes >= MOST_CRASHES:
+                raise TerminalError("worker_crashed", f"{MOST_CRASHES} workers in a row died in the {job.stage} stage")
+            await self._save(job, None, await self._stages[job.stage](job))
+        except SupersededError:
+            # If the run is another worker's now, this message may be the only one that would outlive that worker.
+            raise LaterError(self._settings.retry_seconds) from None
+        except Exception as error:
+            telemetry.report("stage failed", error, run_id=job.run.id, stage=job.stage.value)
+            await self._recover(job, error)
+
+    async def _recover(self, job: Job, error: Exception) -> None:
+        mine = (runs.c.id == job.run.id, runs.c.lease == job.lease, runs.c.stage == job.stage)
+        if isinstance(error, TerminalError | CiteproofError):
+            await endings.fail(self._outbox, error.code, error, *mine)
+            return
+        delay = self._settings.retry_seconds * 2**job.attempts
+        job.attempts += not is_outage(error)
+        if job.attempts >= MOST_ATTEMPTS:
+            code = "provider_unavailable" if isinstance(error, RetryableError) else "internal_error"
+            cause = str(error) if isinstance(error, RetryableError) else f"{type(error).__name__}: {error}"
+            await endings.fail(self._outbox, code, f"the {job.stage} stage failed {MOST_ATTEMPTS} times: {cause}", *mine)
+            return
+        if isinstance(error, RetryableError):
+            delay = max(delay, error.retry_after or 0)
+        await leases.release(self._database, job, delay)
+        raise LaterError(delay)
+
+    async def _save(self, job: Job, question_ref: str | None, result: Value) -> None:
+        step = steps.step_of(job, result, question_ref)
+        if not await self._commit(step):
+            raise SupersededError
+        job.step += 1
+        await self._outbox.send(step.letters)
+
+    def _job(self, row: Row[Any]) -> Job:
+        stored = list(zip(row.step_stages or (), row.step_refs or (), row.step_results or (), strict=True))
+        return Job(
+            run=Run.model_validate(row._asdict()),
+            stage=Stage(row.stage),
+            save=self._save,
+            lease=row.lease,
+            step=row.step,
+            attempts=row.attempts,
+            crashes=row.crashes,
+            cost_usd=row.cost_usd,
+            results={stage: result for stage, ref, result in stored if ref is None},
+            checkpoints={ref: result for _, ref, result in stored if ref is not None},
+        )

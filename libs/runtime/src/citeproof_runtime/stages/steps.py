@@ -1,0 +1,88 @@
+"""Committing a step: the run's advance, the result and the outgoing events, in one statement."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import to_json
+from sqlalchemy import text
+
+from citeproof_contracts.events import Payload, RunProgressed, RunPublished, StageQueued
+from citeproof_contracts.report import Report
+from citeproof_contracts.values import Value
+from citeproof_runtime.database import Database
+from citeproof_runtime.messaging.outbox import Letter, letters
+from citeproof_runtime.stages.job import Job
+
+# The WHERE clause is the fence: a cancelled run, or a lease that another worker has taken, matches nothing.
+_COMMIT = text("""
+WITH s AS (
+    SELECT * FROM ROWS FROM (
+        json_to_recordset(CAST(:steps AS json)) AS (id text, lease int, stage text, question_ref text, next text,
+            status text, verdict text, answered boolean, step int),
+        unnest(CAST(:results AS text[]))
+    ) AS s(id, lease, stage, question_ref, next, status, verdict, answered, step, result)
+), done AS (
+    UPDATE runs r SET step = s.step, stage = s.next, status = s.status, verdict = s.verdict, answered = s.answered,
+        heartbeat_at = now(), queued_at = now(), crashes = 0,
+        attempts = CASE WHEN s.question_ref IS NOT NULL THEN attempts ELSE 0 END,
+        leased_until = CASE WHEN s.question_ref IS NOT NULL THEN leased_until END,
+        finished_at = CASE WHEN s.status <> 'running' THEN now() END,
+        derived_key = CASE WHEN s.status <> 'partial' THEN derived_key END
+    FROM s WHERE r.id = s.id AND r.lease = s.lease AND r.stage = s.stage AND r.step < s.step AND r.finished_at IS NULL
+    RETURNING s.*, r.cost_usd
+), stepped AS (
+    INSERT INTO steps (run_id, step, stage, question_ref, result, cost_usd)
+    SELECT id, step, stage, question_ref, CASE WHEN status = 'running' THEN result END, cost_usd FROM done
+), reported AS (
+    INSERT INTO reports (run_id, report) SELECT id, result FROM done WHERE status <> 'running'
+), posted AS (
+    INSERT INTO outbox (id, subject, body)
+    SELECT l.id, l.subject, l.body
+    FROM json_to_recordset(CAST(:letters AS json)) AS l(run_id text, lease int, id text, subject text, body text)
+    WHERE (l.run_id, l.lease) IN (SELECT id, lease FROM done)
+)
+SELECT id, lease FROM done
+""")
+
+
+@dataclass(frozen=True)
+class Step:
+    row: dict[str, Any]
+    result: str
+    letters: list[Letter]
+
+
+def step_of(job: Job, result: Value, question_ref: str | None = None) -> Step:
+    """A checkpoint stays in its stage, a stage's result queues the next stage, and a report ends the run."""
+    run, number = job.run, job.step + 1
+    row: dict[str, Any] = {"id": run.id, "lease": job.lease, "stage": job.stage, "question_ref": question_ref}
+    row |= {"step": number, "next": job.stage, "status": "running"}
+    events: list[Payload] = [
+        RunProgressed(run_id=run.id, step=number, stage=job.stage, question_ref=question_ref, cost_usd=job.cost_usd)
+    ]
+    if isinstance(result, Report):
+        outcome: dict[str, Any] = {"status": result.status, "verdict": result.verdict, "answered": result.answered}
+        row |= outcome
+        events.append(RunPublished(run_id=run.id, cost_usd=result.cost_usd, **outcome))
+    elif question_ref is None:
+        row["next"] = run.stages[run.stages.index(job.stage) + 1]
+        events.append(StageQueued(run_id=run.id, stage=row["next"]))
+    outgoing = [letter for event in events for letter in letters(run.tenant_id, event, run.correlation_id)]
+    return Step(row, result.model_dump_json(), outgoing)
+
+
+async def commit(database: Database, steps: Sequence[Step]) -> list[bool]:
+    """For each step, whether its worker still held the run."""
+    outgoing = [
+        {"run_id": step.row["id"], "lease": step.row["lease"], **letter._asdict()}
+        for step in steps
+        for letter in step.letters
+    ]
+    values = {
+        "steps": to_json([step.row for step in steps]).decode(),
+        "results": [step.result for step in steps],
+        "letters": to_json(outgoing).decode(),
+    }
+    done = {tuple(row) for row in await database.rows(_COMMIT, values)}
+    return [(step.row["id"], step.row["lease"]) in done for step in steps]

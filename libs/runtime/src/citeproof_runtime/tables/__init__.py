@@ -1,0 +1,26 @@
+"""Every table, one module for each owner. Only the owner writes to a table."""
+
+from datetime import datetime
+from decimal import Decimal
+
+from sqlalchemy import Column, DateTime, ForeignKey, MetaData, Numeric, Text, func
+
+metadata = MetaData(naming_convention={"ix": "%(table_name)s_%(column_0_N_name)s_idx"})
+
+
+def tenant_id(*, primary_key: bool = False) -> Column[str]:
+    return Column("tenant_id", Text, ForeignKey("tenants.id"), nullable=False, primary_key=primary_key)
+
+
+def stamp(name: str) -> Column[datetime]:
+    """A time that the database sets on insert."""
+    return Column(name, DateTime(timezone=True), nullable=False, server_default=func.now())
+
+
+def moment(name: str) -> Column[datetime]:
+    """A time that is empty until something happens."""
+    return Column(name, DateTime(timezone=True))
+
+
+def money(name: str) -> Column[Decimal]:
+    return Column(name, Numeric(18, 8), nullable=False, server_default="0")

@@ -1,0 +1,86 @@
+"""Runs and their events. Owned by the runtime."""
+
+from sqlalchemy import ARRAY, BigInteger, Boolean, Column, ForeignKey, Identity, Index, Integer, LargeBinary, Table, Text, text
+from sqlalchemy.dialects.postgresql import JSONB
+
+from citeproof_runtime.tables import metadata, moment, money, stamp, tenant_id
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    tenant_id(),
+    Column("user_id", Text),
+    Column("kind", Text, nullable=False),
+    Column("depth", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("input", JSONB, nullable=False),
+    Column("collection_id", Text),
+    Column("collection_version", Integer),
+    Column("setup", JSONB, nullable=False),
+    Column("derived_key", Text),
+    Column("correlation_id", Text),
+    Column("stages", ARRAY(Text), nullable=False),
+    Column("stage", Text, nullable=False),
+    Column("status", Text, nullable=False, server_default="queued"),
+    Column("step", Integer, nullable=False, server_default="0"),
+    Column("attempts", Integer, nullable=False, server_default="0"),
+    Column("crashes", Integer, nullable=False, server_default="0"),
+    Column("lease", Integer, nullable=False, server_default="0"),
+    moment("leased_until"),
+    Column("traceparent", Text),
+    money("estimate_usd"),
+    money("cost_usd"),
+    Column("verdict", Text),
+    Column("answered", Boolean),
+    Column("error", JSONB(none_as_null=True)),
+    stamp("created_at"),
+    stamp("queued_at"),
+    stamp("heartbeat_at"),
+    moment("finished_at"),
+    Index(None, "tenant_id", "created_at"),
+    # On finished_at and not on status or stage, so that a stage's updates touch no index.
+    Index("runs_in_flight_idx", "tenant_id", postgresql_where=text("finished_at IS NULL")),
+    Index("runs_derived_key_idx", "derived_key", unique=True, postgresql_where=text("derived_key IS NOT NULL")),
+)
+
+# A stage's result, or with a question_ref a checkpoint within one. The result is JSON that only pydantic reads.
+steps = Table(
+    "steps",
+    metadata,
+    Column("run_id", Text, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Column("step", Integer, primary_key=True),
+    Column("stage", Text, nullable=False),
+    Column("question_ref", Text),
+    Column("result", Text),
+    money("cost_usd"),
+    stamp("created_at"),
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("run_id", Text, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Column("report", Text, nullable=False),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("position", BigInteger, Identity(), nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    stamp("created_at"),
+)
+
+dead_letters = Table(
+    "dead_letters",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("tenant_id", Text),
+    Column("subject", Text, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    Column("reason", Text, nullable=False),
+    stamp("created_at"),
+)

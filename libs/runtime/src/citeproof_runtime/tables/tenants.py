@@ -1,0 +1,35 @@
+"""Who may call. Written by `citeproof admin`."""
+
+from sqlalchemy import Column, ForeignKeyConstraint, Table, Text
+from sqlalchemy.dialects.postgresql import JSONB
+
+from citeproof_runtime.tables import metadata, moment, stamp, tenant_id
+
+tenants = Table(
+    "tenants",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("plan", Text, nullable=False),
+    Column("limits", JSONB, nullable=False, server_default="{}"),
+    stamp("created_at"),
+)
+
+users = Table(
+    "users",
+    metadata,
+    tenant_id(primary_key=True),
+    Column("id", Text, primary_key=True),
+    stamp("created_at"),
+)
+
+api_keys = Table(
+    "api_keys",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("sha256", Text, nullable=False, unique=True),
+    tenant_id(),
+    Column("user_id", Text, nullable=False),
+    stamp("created_at"),
+    moment("revoked_at"),
+    ForeignKeyConstraint(["tenant_id", "user_id"], ["users.tenant_id", "users.id"], ondelete="CASCADE"),
+)

@@ -1,0 +1,26 @@
+"""Files as they arrived. Owned by admission, which drops the bytes and the password once gather has read them."""
+
+from sqlalchemy import Column, Index, LargeBinary, Table, Text, text
+
+from citeproof_runtime.tables import metadata, moment, stamp, tenant_id
+
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    tenant_id(),
+    Column("name", Text, nullable=False),
+    # What makes two uploads versions of one file, such as its absolute path.
+    Column("identity", Text, nullable=False),
+    # Empty for a run's own source.
+    Column("collection", Text),
+    # Set in place of content, for a page that gather is to fetch.
+    Column("url", Text),
+    Column("content", LargeBinary),
+    Column("password", Text),
+    Column("sha256", Text, nullable=False),
+    stamp("created_at"),
+    stamp("queued_at"),
+    moment("read_at"),
+    Index("uploads_unread_idx", "queued_at", postgresql_where=text("read_at IS NULL")),
+)

@@ -1,0 +1,82 @@
+"""Keeps the consumers and chores of some services going."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from sqlalchemy import select
+
+from citeproof_contracts.events import StageQueued
+from citeproof_runtime import telemetry
+from citeproof_runtime.database import is_outage
+from citeproof_runtime.messaging.consumer import Consumer
+from citeproof_runtime.messaging.streams import provision_streams
+from citeproof_runtime.messaging.subscriptions import on
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.service import Chore, Service
+from citeproof_runtime.stages.runner import Runner
+from citeproof_runtime.tables.runs import runs
+
+_PROBE_SECONDS = 2
+
+
+class Workers:
+    def __init__(self, resources: Resources, services: Sequence[Service]) -> None:
+        self._resources = resources
+        self._services = services
+        settings = resources.settings
+        beat = settings.lease_seconds / 3
+        self._chores = [Chore(beat, resources.outbox.relay), *(chore for s in services for chore in s.chores)]
+        subscriptions = [subscription for service in services for subscription in service.subscriptions]
+        for service in services:
+            if service.stages:
+                runner = Runner(resources, service.stages)
+                self._chores.append(Chore(beat, runner.renew))
+                subscriptions.append(
+                    on(service.name, StageQueued, runner.handle, concurrency=settings.concurrency, republish=runner.republish)
+                )
+        self.consumers = [Consumer(s, settings, resources.broker, resources.database) for s in subscriptions]
+        self._chores += [Chore(beat, do) for c in self.consumers for do in (c.keep_alive, c.watch)]
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        broker = self._resources.broker
+        connection = await broker.connect()
+        await provision_streams(connection.jetstream(), self._resources.settings.broker_replicas)
+        await asyncio.gather(*(consumer.provision() for consumer in self.consumers))
+        await broker.start()
+        chores = [asyncio.create_task(_repeat(chore)) for chore in self._chores]
+        try:
+            yield
+        finally:
+            await asyncio.gather(*(consumer.drain() for consumer in self.consumers))
+            for chore in chores:
+                chore.cancel()
+            await asyncio.gather(*chores, return_exceptions=True)
+            await asyncio.gather(*(close() for service in self._services for close in service.closers))
+            await broker.stop()
+            await self._resources.database.close()
+
+    async def faults(self) -> list[str]:
+        """What keeps this process from being ready."""
+        faults = [f"consumer {c.subscription.durable}" for c in self.consumers if not c.healthy]
+        if not self._resources.broker.connection.is_connected:
+            faults.append("broker")
+        try:
+            async with asyncio.timeout(_PROBE_SECONDS):
+                await self._resources.database.row(select(runs.c.id).limit(0))
+        except Exception:
+            faults.append("database")
+        return faults
+
+
+async def _repeat(chore: Chore) -> None:
+    while True:
+        try:
+            await chore.do()
+        except Exception as error:
+            if is_outage(error):
+                telemetry.log.warning("database unreachable")
+            else:
+                telemetry.report("chore failed", error)
+        await asyncio.sleep(chore.every_seconds)
