@@ -60,5 +60,6 @@ class Claim(Value):
     band: tuple[float, float]
     flags: tuple[Flag, ...] = ()
     min_sources: int = 1
+    unjudged: bool = Field(default=False, description="Relevant evidence could not be judged, which blocks SUPPORTED.")
     evidence: tuple[Evidence, ...] = Field(default=(), description="The quotes that count, for and against.")
     voided: tuple[Evidence, ...] = Field(default=(), description="Labels that a rule overruled, each with its reason.")

@@ -36,6 +36,7 @@ class Context(Value):
     """All that the rules read around a quote, so that they can run again without the document."""
 
     title: str = ""
+    heading: str = Field(default="", description="The nearest heading above the quote.")
     before: str = Field(default="", description="The text that ends where the quote starts.")
     after: str = Field(default="", description="The text that starts where the quote ends.")
     table: str = Field(default="", description="For a table row: the caption, unit line and header.")

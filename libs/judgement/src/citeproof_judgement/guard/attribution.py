@@ -1,0 +1,33 @@
+"""What code adds to kept sentences: whose word a lone web page is, and the other side of a contested claim."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from citeproof_contracts.claims import Claim, Flag, Provenance, Support
+from citeproof_contracts.documents import Form
+from citeproof_contracts.evidence import Evidence, Source, Stance
+from citeproof_contracts.report import Author, Sentence
+from citeproof_judgement.guard.objections import supporting_quotes
+from citeproof_judgement.sources import name_of
+from citeproof_judgement.text import readable
+
+
+def attribution(cited: Sequence[Claim], sources: Mapping[str, Source]) -> str:
+    """The words that open a sentence which rests on a single web source."""
+    lone = [c for c in cited if c.support is Support.SINGLE_SOURCE and c.provenance is not Provenance.MEASURED]
+    backers = [[sources[item.source_ref] for item in supporting_quotes([claim])] for claim in lone]
+    names = sorted({name_of(group[0]) for group in backers if group and all(s.form is not Form.UPLOAD for s in group)})
+    return f"According to {' and '.join(names)}: " if names else ""
+
+
+def other_side(claim: Claim, rivals: Sequence[Claim], sources: Mapping[str, Source]) -> Iterator[Sentence]:
+    """The best quote of each origin against the claim, and of each claim whose figure contests it."""
+    against = {item.origin: item for item in reversed(claim.evidence) if item.stance is Stance.CONTRADICTS}
+    for item in reversed(against.values()):
+        yield _quotation(claim, item, sources)
+    for rival in rivals:
+        yield _quotation(rival, supporting_quotes([rival])[0], sources)
+
+
+def _quotation(claim: Claim, item: Evidence, sources: Mapping[str, Source]) -> Sentence:
+    text = f"By contrast, {name_of(sources[item.source_ref])} says: “{readable(item)}”"
+    return Sentence(text=text, claim_refs=(claim.ref,), author=Author.CODE, flags=(Flag.CONTESTED,))

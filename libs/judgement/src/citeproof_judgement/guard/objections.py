@@ -1,0 +1,58 @@
+"""What code has against one sentence, by who worded it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from citeproof_contracts.claims import Claim, Flag, Support
+from citeproof_contracts.evidence import Evidence, Stance
+from citeproof_contracts.report import Author, Sentence
+from citeproof_judgement.agreement import disagreement
+from citeproof_judgement.reasons import Reason
+
+_LINK = re.compile(r"\b(?:[a-z]{3,10}://|www\.|mailto:)[^\s<>\"')\]]+|\]\([^\s)]{1,2000}\)", re.IGNORECASE)
+
+
+def objection(sentence: Sentence, claims: Mapping[str, Claim]) -> Reason | None:
+    """Why code would remove the sentence, whatever a judge says. `claims` are by ref."""
+    if any(ref not in claims for ref in sentence.claim_refs):
+        return Reason.UNKNOWN_CLAIM
+    check = _CHECKS.get(sentence.author)
+    return check(sentence.text, [claims[ref] for ref in sentence.claim_refs]) if check else None
+
+
+def supporting_quotes(claims: Sequence[Claim]) -> list[Evidence]:
+    return [item for claim in claims for item in claim.evidence if item.stance is Stance.SUPPORTS]
+
+
+def same_words(one: str, other: str) -> bool:
+    return one.split() == other.split()
+
+
+def _unsupported(cited: Sequence[Claim]) -> Reason | None:
+    if not cited:
+        return Reason.NO_CITATION
+    if any(claim.support is Support.UNSUPPORTED for claim in cited):
+        voids = (item.void for claim in cited for item in claim.voided if item.stance is Stance.SUPPORTS)
+        return next((Reason(void) for void in voids if void in set(Reason)), Reason.UNSUPPORTED_CLAIM)
+    return Reason.VALUE_UNVERIFIED if any(Flag.VALUE_UNVERIFIED in claim.flags for claim in cited) else None
+
+
+def _against_model(text: str, cited: Sequence[Claim]) -> Reason | None:
+    if reason := _unsupported(cited):
+        return reason
+    quotes = supporting_quotes(cited)
+    if any(all(link.rstrip(".,;") not in item.quote for item in quotes) for link in _LINK.findall(text)):
+        return Reason.MODEL_URL
+    return disagreement(text, quotes)
+
+
+def _against_quotation(text: str, cited: Sequence[Claim]) -> Reason | None:
+    verbatim = any(same_words(text, item.quote) for item in supporting_quotes(cited))
+    return _unsupported(cited) or (None if verbatim else Reason.NOT_VERBATIM)
+
+
+# The requester's sentence is shown with its verdict, not as a fact, and our own code words nothing but the ledger.
+_CHECKS: dict[Author, Callable[[str, Sequence[Claim]], Reason | None]] = {
+    Author.MODEL: _against_model,
+    Author.SOURCE: _against_quotation,
+}

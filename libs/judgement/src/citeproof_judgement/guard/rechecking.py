@@ -1,0 +1,78 @@
+"""The code checks again, on a finished report and nothing else."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+
+from citeproof_contracts.claims import Claim, Flag, Verdict
+from citeproof_contracts.evidence import Source
+from citeproof_contracts.report import Body, Sentence
+from citeproof_judgement.guard.attribution import attribution
+from citeproof_judgement.guard.objections import objection
+from citeproof_judgement.guard.sections import FACTUAL
+from citeproof_judgement.reasons import explain
+from citeproof_judgement.verdicts import compound_verdict, settle
+
+
+def recheck(body: Body) -> list[str]:
+    """What is wrong with the report, in plain English. The faults hold none of its text, so they may be logged."""
+    claims = {claim.ref: claim for claim in body.claims}
+    sources = {source.ref: source for source in body.sources}
+    quoted = {item.source_ref for claim in body.claims for item in claim.evidence}
+    if missing := sorted(quoted - sources.keys()):
+        return [f"source {ref} is quoted but not listed" for ref in missing]
+    faults = [f"source {ref} is listed but not quoted" for ref in sources if ref not in quoted]
+    if len(claims) < len(body.claims) or len(sources) < len(body.sources):
+        faults.append("two claims or two sources have one ref")
+    faults += [f"claim {claim.ref}: {fault}" for claim in body.claims for fault in _claim_faults(claim, sources)]
+    faults += [
+        f"sentence {number} of {section.key}: {fault}"
+        for section in body.sections
+        for number, sentence in enumerate(section.sentences, 1)
+        for fault in _sentence_faults(sentence, claims, sources)
+    ]
+    checked = [s.verdict for section in body.sections for s in section.sentences if s.verdict]
+    if body.verdict and not _follows(body.verdict, checked or [claim.verdict for claim in body.claims]):
+        faults.append(f"the verdict {body.verdict} does not follow from the claims")
+    return faults
+
+
+def _follows(verdict: Verdict, parts: list[Verdict]) -> bool:
+    """A part that could not be checked, or a veto, leaves no claim behind; so a verdict may always say less."""
+    return verdict in (compound_verdict(parts), Verdict.INSUFFICIENT_EVIDENCE)
+
+
+def _claim_faults(claim: Claim, sources: Mapping[str, Source]) -> Iterator[str]:
+    if any(item.end - item.start != len(item.quote) for item in claim.evidence):
+        yield "a quote is not as long as its offsets say"
+    again = settle(
+        claim.statement,
+        claim.evidence,
+        sources.values(),
+        ref=claim.ref,
+        min_sources=claim.min_sources,
+        today=date.min,
+        unjudged=claim.unjudged,
+        figure=claim.figure,
+        provenance=claim.provenance,
+    )
+    for item in again.voided:
+        yield f"a label on source {item.source_ref} is void: {explain(item.void or '')}"
+    for name in ("verdict", "band", "support"):
+        if getattr(claim, name) != getattr(again, name):
+            yield f"its {name} is {getattr(claim, name)}, but its evidence gives {getattr(again, name)}"
+    for flag in (Flag.CONTESTED, Flag.VALUE_UNVERIFIED):
+        if flag in again.flags and flag not in claim.flags:
+            yield f"it lacks the flag {flag}"
+
+
+def _sentence_faults(sentence: Sentence, claims: Mapping[str, Claim], sources: Mapping[str, Source]) -> Iterator[str]:
+    cited = [claims[ref] for ref in sentence.claim_refs if ref in claims]
+    opening = attribution(cited, sources) if sentence.author in FACTUAL else ""
+    if not sentence.text.startswith(opening):
+        yield "it does not name its single web source"
+    if reason := objection(sentence.replace(text=sentence.text.removeprefix(opening)), claims):
+        yield explain(reason)
+    if Flag.CONTESTED not in sentence.flags and any(Flag.CONTESTED in claim.flags for claim in cited):
+        yield "it touches a contested claim and is not flagged"
+    if sentence.verdict and not _follows(sentence.verdict, [claim.verdict for claim in cited]):
+        yield f"its verdict {sentence.verdict} does not follow from its claims"

@@ -1,0 +1,93 @@
+"""The guard: which of a writer's sentences stay."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from citeproof_contracts.claims import Claim, Flag
+from citeproof_contracts.evidence import Source
+from citeproof_contracts.report import Author, Coverage, Removed, Section, Sentence
+from citeproof_judgement.flags import rivals
+from citeproof_judgement.guard.attribution import attribution, other_side
+from citeproof_judgement.guard.objections import objection
+from citeproof_judgement.reasons import Reason
+
+FACTUAL = (Author.MODEL, Author.SOURCE)
+
+_MARKER = re.compile(r" ?(?:\[\^?[A-Za-z]?\d{1,3}(?:[,;–-] ?[A-Za-z]?\d{1,3})*\]|【[^】]{1,40}】)")
+_LEANS = re.compile(
+    r"\W*(?:it|its|they|their|he|his|she|her|this(?! (?:year|month|week|quarter))|that|these|those|such|both|neither"
+    r"|the (?:former|latter|same|other|rest|company|firm|group|figure|increase|decrease|decline|rise|drop|move|deal)"
+    r"|however|but|yet|and|so|also|still|instead|nevertheless|nonetheless|therefore|thus|hence|consequently|then"
+    r"|moreover|furthermore|likewise|similarly|meanwhile|as a result|in addition(?! to)|by contrast|in contrast(?! to)"
+    r"|in turn|for (?:example|instance|this reason|that reason)|(?:because of|despite|after|since) (?:this|that))\b",
+    re.IGNORECASE,
+)
+
+
+class Guarded(NamedTuple):
+    sections: tuple[Section, ...]
+    removed: tuple[Removed, ...]
+    coverage: Coverage
+
+
+def guard(
+    sections: Sequence[Section],
+    claims: Sequence[Claim],
+    sources: Iterable[Source],
+    vetoes: Collection[Sentence] = (),
+) -> Guarded:
+    """`vetoes` are the sentences, as they were given, that the judge refused. Run it once: it adds attributions."""
+    by_ref = {claim.ref: claim for claim in claims}
+    by_source = {source.ref: source for source in sources}
+    contested = rivals(claims)
+    guarded: list[Section] = []
+    removed: list[Removed] = []
+    for section in sections:
+        kept, lost = _sifted(section.sentences, by_ref, vetoes)
+        guarded.append(section.replace(sentences=_presented(kept, by_ref, by_source, contested)))
+        removed += lost
+    factual = sum(sentence.author in FACTUAL for section in sections for sentence in section.sentences)
+    share = max(0.0, 1 - len(removed) / factual) if factual else 1.0
+    return Guarded(tuple(guarded), tuple(removed), Coverage(cited_share=round(share, 4), removed=len(removed)))
+
+
+def _sifted(
+    sentences: Sequence[Sentence], claims: Mapping[str, Claim], vetoes: Collection[Sentence]
+) -> tuple[list[Sentence], list[Removed]]:
+    kept, removed = [], []
+    reason = None
+    for written in sentences:
+        by_model = written.author is Author.MODEL
+        sentence = written.replace(text=_MARKER.sub("", written.text).strip()) if by_model else written
+        leans = reason is not None and written.author in FACTUAL and _LEANS.match(sentence.text)
+        vetoed = by_model and written in vetoes
+        reason = objection(sentence, claims) or (
+            Reason.VETOED if vetoed else Reason.LEANS_ON_REMOVED if leans else None
+        )
+        if reason:
+            removed.append(Removed(reason=reason.value, text=written.text))
+        else:
+            kept.append(sentence)
+    return kept, removed
+
+
+def _presented(
+    kept: Sequence[Sentence],
+    claims: Mapping[str, Claim],
+    sources: Mapping[str, Source],
+    contested: Mapping[str, Sequence[Claim]],
+) -> tuple[Sentence, ...]:
+    shown: list[Sentence] = []
+    stated = {ref for sentence in kept for ref in sentence.claim_refs}
+    for sentence in kept:
+        cited = [claims[ref] for ref in sentence.claim_refs]
+        disputed = [claim for claim in cited if Flag.CONTESTED in claim.flags or claim.ref in contested]
+        flags = tuple(dict.fromkeys((*sentence.flags, *[Flag.CONTESTED] * bool(disputed))))
+        factual = sentence.author in FACTUAL
+        opening = attribution(cited, sources) if factual else ""
+        shown.append(sentence.replace(text=opening + sentence.text, flags=flags))
+        for claim in disputed if factual else ():
+            unstated = [rival for rival in contested.get(claim.ref, ()) if rival.ref not in stated]
+            shown += [other for other in other_side(claim, unstated, sources) if other not in shown]
+    return tuple(shown)

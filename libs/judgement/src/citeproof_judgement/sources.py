@@ -1,0 +1,133 @@
+"""One source per canonical URL, with its publisher and how reliable that kind of publisher is."""
+
+import ipaddress
+from collections.abc import Iterable, Mapping
+from functools import cache
+from types import MappingProxyType
+from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
+
+from publicsuffixlist import PublicSuffixList
+
+from citeproof_contracts.documents import Document, Form
+from citeproof_contracts.evidence import Reliability, Source
+from citeproof_judgement.reliability import reliability_of
+
+_TRACKING_PREFIXES = ("utm_", "mc_", "pk_", "mtm_", "_hs", "hsa_", "oly_", "vero_")
+_TRACKING = frozenset(
+    [
+        "gclid",
+        "gclsrc",
+        "dclid",
+        "gbraid",
+        "wbraid",
+        "gad_source",
+        "fbclid",
+        "msclkid",
+        "yclid",
+        "twclid",
+        "ttclid",
+        "igshid",
+        "li_fat_id",
+        "srsltid",
+        "mkt_tok",
+        "_ga",
+        "_gl",
+        "ref_src",
+        "ref_url",
+        "cmpid",
+        "ocid",
+        "smid",
+        "ncid",
+        "s_cid",
+        "spm",
+        "guccounter",
+    ]
+)
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_PREFERRED_FORMS = (Form.UPLOAD, Form.PAGE, Form.SNIPPET)
+
+
+def canonical_url(url: str) -> str:
+    """Host lower-cased; no `www.`, credentials, fragment, tracking parameters or trailing slash; query sorted."""
+    try:
+        parts = urlsplit(url.strip())
+        host, port = _host_of(url), parts.port
+    except ValueError:
+        return url.strip()
+    if not parts.netloc:
+        return url.strip()
+    host = f"[{host}]" if ":" in host else host
+    address = host if port in (None, _DEFAULT_PORTS.get(parts.scheme)) else f"{host}:{port}"
+    pairs = parse_qsl(parts.query, keep_blank_values=True, errors="surrogateescape")
+    query = sorted(pair for pair in pairs if not _tracks(pair[0].lower()))
+    return urlunsplit((parts.scheme, address, parts.path.rstrip("/"), urlencode(query, errors="surrogateescape"), ""))
+
+
+def _tracks(parameter: str) -> bool:
+    return parameter in _TRACKING or parameter.startswith(_TRACKING_PREFIXES)
+
+
+def _host_of(url: str) -> str:
+    """People often leave out the scheme."""
+    try:
+        host = (urlsplit(url.strip() if "//" in url else f"//{url.strip()}").hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+    return host.removeprefix("www.") if host.count(".") > 1 else host
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList()
+
+
+def registrable_domain(host: str) -> str | None:
+    """By the Public Suffix List, private section included."""
+    domain: str | None = _suffixes().privatesuffix(host)
+    return domain
+
+
+def publisher_of(url: str) -> str | None:
+    host = _host_of(url)
+    try:
+        return str(ipaddress.ip_address(host))
+    except ValueError:
+        pass
+    try:
+        # Both spellings of an international name are one publisher.
+        host = host.encode("idna").decode()
+    except UnicodeError:
+        return host or None
+    return registrable_domain(host) or host or None
+
+
+def source_of(document: Document, overrides: Mapping[str, Reliability] = MappingProxyType({})) -> Source:
+    """`overrides` maps a domain, with all under it, to its reliability. A document with no URL is its own publisher."""
+    publisher = publisher_of(document.url or "") or f"document:{document.id}"
+    return Source(
+        ref=document.id,
+        document_id=document.id,
+        external_id=document.external_id,
+        title=document.title,
+        url=canonical_url(document.url) if document.url else None,
+        publisher=publisher,
+        origin=publisher,
+        published=document.published,
+        reliability=reliability_of(_host_of(document.url or ""), overrides),
+        form=document.form,
+        sha256=document.sha256,
+    )
+
+
+def one_per_url(documents: Iterable[Document]) -> list[Document]:
+    """In the order first seen. Of two documents at one canonical URL, fetched text beats a snippet, then the longer."""
+    best: dict[str, Document] = {}
+    for document in documents:
+        key = canonical_url(document.url).split("://")[-1] if document.url else document.id
+        best[key] = min(best.get(key, document), document, key=lambda d: (_PREFERRED_FORMS.index(d.form), -len(d.text)))
+    return list(best.values())
+
+
+def name_of(source: Source) -> str:
+    """What a sentence calls the source."""
+    return source.publisher if source.url else source.title or source.external_id or "an uploaded document"

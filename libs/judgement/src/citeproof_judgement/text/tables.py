@@ -1,0 +1,120 @@
+"""Tables: which rows are the header, and what a row says under it."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice, takewhile
+
+from citeproof_contracts.evidence import Quote
+from citeproof_judgement.text.layout import Line, Shape, is_row, lines_in
+
+_PIPE = re.compile(r"(?<!\\)\|")
+_FIGURE = re.compile(r"[^\w]{0,4}(?!(?:19|20)\d\d\b(?![.,]\d))\d[\d.,' ]*[^\w]{0,4}")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_HEADER_ROWS = 4
+_CAPTION_LINES = 3
+_CAPTION_CHARACTERS = 300
+_REACH = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    column: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    caption: str
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    """A table's caption and header, and where its body starts."""
+
+    text: str
+    end: int
+
+
+def cells_of(line: str) -> list[str]:
+    if "\t" in line and not line.lstrip().startswith("|"):
+        return [cell.strip() for cell in line.split("\t")]
+    return [cell.strip(" *\t") for cell in _PIPE.split(line.strip().removeprefix("|").removesuffix("|"))]
+
+
+def group_label(line: str) -> str | None:
+    """A row with only its first cell filled names the rows under it."""
+    first, *others = cells_of(line)
+    return first if first and others and not any(others) else None
+
+
+def head_above(text: str, row_start: int) -> Head:
+    start = _table_start(text, row_start)
+    block = takewhile(lambda line: line.shape in (Shape.ROW, Shape.MARKUP), lines_in(text, start, len(text)))
+    lines = list(islice(block, _HEADER_ROWS + 2))
+    rows = [line for line in lines if line.shape is Shape.ROW]
+    if len(rows) < 2:
+        return Head("", start)
+    ruled = lines[1].shape is Shape.MARKUP
+    header = [rows[0], *takewhile(_continues_header, rows[1:-1])] if ruled or not _has_figures(rows[0]) else []
+    parts = [*_caption(text, start), *(row.text for row in header)]
+    return Head("\n".join(parts), header[-1].end if header and not _has_figures(header[-1]) else start)
+
+
+def _table_start(text: str, offset: int) -> int:
+    paragraph = max(text.rfind("\n\n", 0, offset), text.rfind("\n\r\n", 0, offset)) + 1
+    start = text.rfind("\n", 0, offset) + 1
+    while start > paragraph:
+        if offset - start > _REACH:
+            return next(line.start for line in lines_in(text, paragraph, len(text)) if line.shape is Shape.ROW)
+        above = text.rfind("\n", 0, start - 1) + 1
+        if not is_row(text[above:start]):
+            break
+        start = above
+    return start
+
+
+def _caption(text: str, table_start: int) -> list[str]:
+    above = list(lines_in(text, max(0, table_start - _CAPTION_CHARACTERS), table_start))
+    lines = [line for line in above if line.shape not in (Shape.BLANK, Shape.MARKUP)]
+    nearest = list(islice(takewhile(lambda line: line.shape is not Shape.ROW, reversed(lines)), _CAPTION_LINES))
+    return [line.text for line in reversed(nearest)]
+
+
+def _has_figures(row: Line) -> bool:
+    return any(_FIGURE.fullmatch(cell) for cell in cells_of(row.text)[1:])
+
+
+def _continues_header(row: Line) -> bool:
+    first, *others = cells_of(row.text)
+    if _has_figures(row) or not any(others):
+        return False
+    return not first or first[0] in "($€£" or all(_YEAR.search(cell) and len(cell) < 30 for cell in others if cell)
+
+
+def row_of(quote: Quote) -> Row | None:
+    """The quote's cells under their column names, if it is a table row."""
+    if not quote.context.table or "\n" in quote.quote or not is_row(quote.quote):
+        return None
+    lines = quote.context.table.split("\n")
+    cells = cells_of(quote.quote)
+    header = [_spread(cells_of(line), len(cells)) for line in lines if is_row(line)]
+    names = [" ".join(dict.fromkeys(row[index] for row in header if row[index])) for index in range(len(cells))]
+    caption = "\n".join(line for line in lines if not is_row(line))
+    return Row(caption, tuple(Cell(name, cell) for name, cell in zip(names, cells, strict=True) if cell))
+
+
+def _spread(names: list[str], width: int) -> list[str]:
+    """A lone name spans every value column; a header short of a cell has left out its corner."""
+    names = ([""] * (width - len(names)) + names)[:width]
+    filled = [name for name in names[1:] if name]
+    return [names[0], *filled * (width - 1)] if len(filled) == 1 and not _YEAR.fullmatch(filled[0]) else names
+
+
+def readable(quote: Quote) -> str:
+    """A quote as prose for a model: on one line, and a table row spelled out with its column names and unit."""
+    row = row_of(quote)
+    if row is None:
+        return " ".join(quote.quote.split())
+    cells = "; ".join(f"{cell.column}: {cell.text}" if cell.column else cell.text for cell in row.cells)
+    return " ".join(f"{row.caption.rstrip('.:')}. {cells}.".lstrip(". ").split())

@@ -1,0 +1,16 @@
+"""Every threshold of the rules."""
+
+from decimal import Decimal
+
+# Text, in code points.
+LONGEST_SENTENCE = 900
+CONTEXT_BEFORE = 600
+CONTEXT_AFTER = 300
+
+# Verdicts and flags.
+BAND_Z = 1.2815515655446004  # the 80% interval
+CONTESTED_RATIO = Decimal("1.25")
+STALE_MONTHS = 24
+
+# Origins: the share of one passage's word triples that another must repeat to be its copy.
+NEAR_COPY = 0.5
