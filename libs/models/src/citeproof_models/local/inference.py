@@ -1,0 +1,108 @@
+"""Reranking, entailment and embeddings. A process loads each model once, when it is first needed."""
+
+import asyncio
+import threading
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Encoding
+
+from citeproof_models.local import workers
+from citeproof_models.local.catalog import Model, Role, model_for
+from citeproof_models.local.network import Floats, Network, batches
+from citeproof_models.local.store import folder_of, prepare
+
+_loaded: dict[Model, Network] = {}
+_loading = {role: threading.Lock() for role in Role}
+
+
+class Entailment(NamedTuple):
+    """Probabilities, which sum to one."""
+
+    entailment: float
+    neutral: float
+    contradiction: float
+
+
+def _load(role: Role) -> Network:
+    model = model_for(role)
+    with _loading[role]:
+        if model not in _loaded:
+            prepare([role])
+            _loaded[model] = Network(folder_of(model), model.window)
+    return _loaded[model]
+
+
+async def load(role: Role) -> Network:
+    return _loaded.get(model_for(role)) or await asyncio.to_thread(_load, role)
+
+
+async def _run(network: Network, groups: Sequence[Sequence[Encoding]], *, background: bool = False) -> list[Floats]:
+    """For each group of windows, one row a window."""
+    encodings = [encoding for group in groups for encoding in group]
+    order = list(batches(encodings))
+    work = (partial(network.run, [encodings[index] for index in batch]) for batch in order)
+    outputs = np.concatenate(await asyncio.gather(*(workers.submit(run, background=background) for run in work)))
+    rows = outputs[np.argsort(np.concatenate(order))]
+    return np.split(rows, np.cumsum([len(group) for group in groups])[:-1])
+
+
+async def rerank(query: str, passages: Sequence[str]) -> list[float]:
+    """How well each passage answers the query, as a logit. A long passage scores as its best window."""
+    if not passages:
+        return []
+    network = await load(Role.RERANKER)
+
+    def encode() -> list[list[Encoding]]:
+        asked = [(part, network.room - network.length(part)) for part in network.windows(query, network.room // 2)]
+        return [
+            [network.encode((part, window)) for part, room in asked for window in network.windows(passage, room)]
+            for passage in passages
+        ]
+
+    return [float(logits.max()) for logits in await _run(network, await workers.submit(encode))]
+
+
+async def entail(pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+    """Whether each premise entails its hypothesis.
+
+    A long premise counts as its most decisive window, and a long hypothesis as its least entailed one.
+    """
+    if not pairs:
+        return []
+    network = await load(Role.JUDGE)
+
+    def encode(premise: str, part: str) -> list[Encoding]:
+        room = network.room - network.length(part)
+        return [network.encode((window, part)) for window in network.windows(premise, room)]
+
+    def encode_all() -> list[list[list[Encoding]]]:
+        return [[encode(premise, part) for part in network.windows(text, network.room // 2)] for premise, text in pairs]
+
+    encoded = await workers.submit(encode_all)
+    logits = await _run(network, [windows for parts in encoded for windows in parts])
+    decided = (_most_decisive(windows, network.labels) for windows in logits)
+    return [min(islice(decided, len(parts))) for parts in encoded]
+
+
+def _most_decisive(logits: Floats, labels: dict[str, int]) -> Entailment:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))[:, [labels[name] for name in Entailment._fields]]
+    windows = (Entailment(*map(float, row / row.sum())) for row in odds)
+    return min(windows, key=lambda window: window.neutral)
+
+
+async def embed(texts: Sequence[str], role: Role = Role.EMBEDDER, *, background: bool = False) -> Floats:
+    """One unit vector a text; a long text's is the mean of its windows. `background` work gives way to all other."""
+    if not texts:
+        return np.empty((0, 0), np.float32)
+    network = await load(role)
+
+    def encode() -> list[list[Encoding]]:
+        return [[network.encode(window) for window in network.windows(text, network.room)] for text in texts]
+
+    encoded = await workers.submit(encode, background=background)
+    vectors = np.stack([windows.mean(axis=0) for windows in await _run(network, encoded, background=background)])
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)

@@ -1,0 +1,89 @@
+"""One loaded model: text in, one row of numbers out."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Encoding, Tokenizer
+
+from citeproof_models.local.store import GRAPH, OVERFLOW_PROBE
+
+Floats = NDArray[np.float32]
+
+# Enough rows to keep the matrix kernels busy; few enough to stay in the CPU's cache and to give way quickly.
+_BATCH_TOKENS = 384
+_SPECIAL_TOKENS = 4
+
+
+def _session(graph: Path, *, careful: bool = False) -> onnxruntime.InferenceSession:
+    """`careful` products of bytes cannot overflow, and take twice as long."""
+    options = onnxruntime.SessionOptions()
+    # Batches run side by side on threads of ours, which scales better than splitting each and never spins.
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    options.add_session_config_entry("session.x64quantprecision", str(int(careful)))
+    # The fused normalisation is several times slower than its parts.
+    return onnxruntime.InferenceSession(
+        graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
+
+
+class Network:
+    def __init__(self, folder: Path, window: int) -> None:
+        overflows = _session(folder / OVERFLOW_PROBE).run(None, {"bytes": np.full((16, 16), 255, np.int64)})[0].any()
+        self._session = _session(folder / GRAPH, careful=bool(overflows))
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        config = json.loads((folder / "config.json").read_bytes())
+        self._padding: int = config.get("pad_token_id") or 0
+        self.labels: dict[str, int] = {name.casefold(): index for name, index in config.get("label2id", {}).items()}
+        self.room = window - _SPECIAL_TOKENS
+
+    def encode(self, text: str | tuple[str, str], *, framed: bool = True) -> Encoding:
+        """A "[SEP]" in the text is read as text."""
+        return self._tokenizer.encode(
+            text, add_special_tokens=framed, encode_special_tokens=True, padding=None, truncation=None
+        )
+
+    def length(self, text: str) -> int:
+        return len(self.encode(text, framed=False))
+
+    def windows(self, text: str, room: int) -> list[str]:
+        """Overlapping pieces that cover the text, each of at most `room` tokens."""
+        length = self.length(text)
+        if length <= room:
+            return [text]
+        count = length * 5 // (room * 4) + 1
+        step = len(text) / count
+        starts = [int(max(0, number * step - step / 5)) for number in range(count)]
+        pieces = (text[start : round((number + 1) * step)] for number, start in enumerate(starts))
+        return [window for piece in pieces for window in self.windows(piece, room)]
+
+    def run(self, batch: Sequence[Encoding]) -> Floats:
+        """A classifier's logits, or the mean of an embedder's token states."""
+        shape = (len(batch), max(map(len, batch)))
+        ids, types, mask = np.full(shape, self._padding, np.int64), np.zeros(shape, np.int64), np.zeros(shape, np.int64)
+        for row, encoding in enumerate(batch):
+            filled = (row, slice(len(encoding)))
+            ids[filled], types[filled], mask[filled] = encoding.ids, encoding.type_ids, 1
+        given = {"input_ids": ids, "token_type_ids": types, "attention_mask": mask}
+        output: Floats = self._session.run(None, {i.name: given[i.name] for i in self._session.get_inputs()})[0]
+        if output.ndim == 2:
+            return output
+        return np.stack([states[: len(encoding)].mean(axis=0) for states, encoding in zip(output, batch, strict=True)])
+
+
+def batches(encodings: Sequence[Encoding]) -> Iterator[list[int]]:
+    """Indexes, grouped by length so that little work goes on padding."""
+    batch: list[int] = []
+    for index in sorted(range(len(encodings)), key=lambda index: len(encodings[index])):
+        length = len(encodings[index])
+        if batch and (length * (len(batch) + 1) > _BATCH_TOKENS or length > len(encodings[batch[0]]) * 1.15 + 2):
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
