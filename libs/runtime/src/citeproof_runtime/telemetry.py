@@ -33,7 +33,11 @@ def configure(service: str, log_level: str) -> None:
 
 
 def span(
-    name: str, attributes: Attributes = None, *, parent: str | None = None, kind: trace.SpanKind = trace.SpanKind.INTERNAL
+    name: str,
+    attributes: Attributes = None,
+    *,
+    parent: str | None = None,
+    kind: trace.SpanKind = trace.SpanKind.INTERNAL,
 ) -> AbstractContextManager[trace.Span]:
     """A span under the given `traceparent`, or else under the current one. An exception's text is not recorded."""
     context = _PROPAGATOR.extract({"traceparent": parent}) if parent else None

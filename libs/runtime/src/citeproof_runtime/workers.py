@@ -33,7 +33,13 @@ class Workers:
                 runner = Runner(resources, service.stages)
                 self._chores.append(Chore(beat, runner.renew))
                 subscriptions.append(
-                    on(service.name, StageQueued, runner.handle, concurrency=settings.concurrency, republish=runner.republish)
+                    on(
+                        service.name,
+                        StageQueued,
+                        runner.handle,
+                        concurrency=settings.concurrency,
+                        republish=runner.republish,
+                    )
                 )
         self.consumers = [Consumer(s, settings, resources.broker, resources.database) for s in subscriptions]
         self._chores += [Chore(beat, do) for c in self.consumers for do in (c.keep_alive, c.watch)]

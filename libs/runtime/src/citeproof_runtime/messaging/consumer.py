@@ -49,7 +49,11 @@ class Consumer:
     async def provision(self) -> None:
         wanted = self.subscription
         await streams.provision_consumer(
-            self._broker.connection.jetstream(), wanted.stream, wanted.durable, wanted.subject, self._settings.lease_seconds
+            self._broker.connection.jetstream(),
+            wanted.stream,
+            wanted.durable,
+            wanted.subject,
+            self._settings.lease_seconds,
         )
         self.healthy = True
 

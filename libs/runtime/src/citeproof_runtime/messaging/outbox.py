@@ -97,7 +97,7 @@ class Outbox:
             .order_by(outbox.c.position)
             .limit(_RELAY_PAGE)
         )
-        while sent := await self._publish([Letter(*row) for row in await self._database.rows(abandoned)]):
+        while sent := await self._publish([Letter._make(row) for row in await self._database.rows(abandoned)]):
             await self._forget(sent)
 
     async def _publish(self, stored: Sequence[Letter]) -> list[str]:

@@ -19,12 +19,16 @@ async def cancel(outbox: Outbox, *which: ColumnElement[bool]) -> int:
 
 
 async def _end(outbox: Outbox, failure: Failure | None, which: tuple[ColumnElement[bool], ...]) -> int:
-    ending = update(runs).where(runs.c.finished_at.is_(None), *which).values(
-        status=Status.FAILED if failure else Status.CANCELLED,
-        error=failure and failure.model_dump(),
-        finished_at=func.now(),
-        leased_until=None,
-        derived_key=None,
+    ending = (
+        update(runs)
+        .where(runs.c.finished_at.is_(None), *which)
+        .values(
+            status=Status.FAILED if failure else Status.CANCELLED,
+            error=failure and failure.model_dump(),
+            finished_at=func.now(),
+            leased_until=None,
+            derived_key=None,
+        )
     )
     async with outbox.transaction() as transaction:
         returning = ending.returning(runs.c.id, runs.c.tenant_id, runs.c.correlation_id, runs.c.traceparent)

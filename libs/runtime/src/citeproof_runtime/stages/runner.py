@@ -45,7 +45,7 @@ class Runner:
         if row is None:
             raise LaterError(min(self._settings.retry_seconds, self._settings.lease_seconds))
         job = self._job(row)
-        attributes = {
+        attributes: dict[str, str | int] = {
             "messaging.system.name": "nats",
             "messaging.operation.type": "process",
             "messaging.message.id": event.id,
@@ -106,7 +106,9 @@ class Runner:
         if job.attempts >= MOST_ATTEMPTS:
             code = "provider_unavailable" if isinstance(error, RetryableError) else "internal_error"
             cause = str(error) if isinstance(error, RetryableError) else f"{type(error).__name__}: {error}"
-            await endings.fail(self._outbox, code, f"the {job.stage} stage failed {MOST_ATTEMPTS} times: {cause}", *mine)
+            await endings.fail(
+                self._outbox, code, f"the {job.stage} stage failed {MOST_ATTEMPTS} times: {cause}", *mine
+            )
             return
         if isinstance(error, RetryableError):
             delay = max(delay, error.retry_after or 0)
