@@ -101,6 +101,9 @@ class RunCancelled(Payload):
     run_id: str
 
 
+OUTCOME_EVENTS = (RunAccepted, RunRejected, RunProgressed, RunPublished, RunFailed, RunCancelled)
+
+
 class StageQueued(Internal):
     name = "stage.queued"
     run_id: str

@@ -32,6 +32,7 @@ class _Server(uvicorn.Server):
 class Host:
     def __init__(self, resources: Resources, builds: Sequence[Build]) -> None:
         services = [build(resources) for build in builds]
+        self.started = asyncio.Event()
         self.workers = Workers(resources, services)
         self.app: FastAPI = application(resources, services, self.workers.faults)
         self._server = _Server(
@@ -53,6 +54,7 @@ class Host:
         async with self.workers.running():
             for ending in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(ending, self.stop)
+            self.started.set()
             await self._server.serve([listener] if listener else None)
 
     def stop(self) -> None:

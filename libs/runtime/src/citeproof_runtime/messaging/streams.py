@@ -6,22 +6,11 @@ from nats.js import JetStreamContext
 from nats.js.api import AckPolicy, ConsumerConfig, RetentionPolicy, StreamConfig
 from nats.js.errors import NotFoundError
 
-from citeproof_contracts.events import (
-    RunAccepted,
-    RunCancelled,
-    RunFailed,
-    RunProgressed,
-    RunPublished,
-    RunRejected,
-    RunRequested,
-    tenant_subject,
-    work_subject,
-)
+from citeproof_contracts.events import OUTCOME_EVENTS, RunRequested, tenant_subject, work_subject
+from citeproof_contracts.nats_accounts import OUTCOMES
 
 WORK = "CITEPROOF_WORK"
 REQUESTS = "CITEPROOF_REQUESTS"
-OUTCOMES = "CITEPROOF_OUTCOMES"
-OUTCOME_EVENTS = (RunAccepted, RunRejected, RunProgressed, RunPublished, RunFailed, RunCancelled)
 _WEEK = 7 * 24 * 3600
 
 _STREAMS = (

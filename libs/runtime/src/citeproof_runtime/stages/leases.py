@@ -65,3 +65,8 @@ async def renew(database: Database, lease: timedelta, jobs: Sequence[Job]) -> No
 async def release(database: Database, job: Job, delay: float = 0) -> None:
     values = {"id": job.run.id, "lease": job.lease, "stage": job.stage.value, "attempts": job.attempts}
     await database.rows(_RELEASE, {**values, "delay": timedelta(seconds=delay)})
+
+
+async def release_all(database: Database) -> None:
+    """For when every worker is known to be dead. A crash that it reveals is still counted."""
+    await database.rows(text("UPDATE runs SET leased_until = now() WHERE finished_at IS NULL AND leased_until > now()"))

@@ -54,6 +54,7 @@ runs = Table(
     Index(None, "tenant_id", "created_at"),
     # On finished_at and not on status or stage, so that a stage's updates touch no index.
     Index("runs_in_flight_idx", "tenant_id", postgresql_where=text("finished_at IS NULL")),
+    Index("runs_paid_idx", "tenant_id", "created_at", postgresql_where=text("cost_usd > 0")),
     Index("runs_derived_key_idx", "derived_key", unique=True, postgresql_where=text("derived_key IS NOT NULL")),
 )
 

@@ -1,0 +1,10 @@
+"""The five services, which the CLI only ever launches."""
+
+from importlib import import_module
+from types import ModuleType
+
+SERVICES = ("admission", "gather", "verify", "synthesize", "publish")
+
+
+def bootstrap_of(service: str) -> ModuleType:
+    return import_module(f"citeproof_{service}.bootstrap")

@@ -1,0 +1,128 @@
+"""The folder that holds a local stack's data, secrets and state."""
+
+import fcntl
+import hashlib
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
+from typing import IO, Self
+
+from platformdirs import user_data_path
+
+TENANT = "local"
+_SETTING_PREFIXES = ("CITEPROOF_", "ANTHROPIC_", "OPENAI_", "PERPLEXITY_", "DATAFORSEO_", "OTEL_")
+_NOT_SETTINGS = {"CITEPROOF_HOME", "CITEPROOF_URL", "CITEPROOF_API_KEY", "CITEPROOF_NATS_URL"}
+_PACKAGES = ("contracts", "judgement", "runtime", "models", "admission", "gather", "verify", "synthesize", "publish")
+
+
+def write_private(path: Path, text: str) -> None:
+    """Whole or not at all, and readable by its owner alone."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}")
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def fingerprint() -> str:
+    """Changes with the settings in the environment and with the installed code."""
+    settings = sorted(
+        item for item in os.environ.items() if item[0].startswith(_SETTING_PREFIXES) and item[0] not in _NOT_SETTINGS
+    )
+    specs = (find_spec(f"citeproof_{package}") for package in _PACKAGES)
+    folders = [Path(spec.origin).parent for spec in specs if spec and spec.origin]
+    code = [(str(folder), max(file.stat().st_mtime for file in folder.rglob("*.py"))) for folder in folders]
+    return hashlib.sha256(repr((settings, code)).encode()).hexdigest()
+
+
+def _secret() -> str:
+    return secrets.token_hex(24)
+
+
+@dataclass(frozen=True)
+class Secrets:
+    """With the ports last used, so that what `citeproof env` printed outlives a restart."""
+
+    api_key: str = field(default_factory=lambda: f"cp_{_secret()}")
+    postgres: str = field(default_factory=_secret)
+    nats_services: str = field(default_factory=_secret)
+    nats_tenant: str = field(default_factory=_secret)
+    http_port: int = 0
+    nats_port: int = 0
+
+
+@dataclass(frozen=True)
+class State:
+    """A stack that is ready."""
+
+    pid: int
+    fingerprint: str
+    url: str
+    api_key: str
+    nats_url: str
+    database_url: str
+    broker_url: str
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def chosen(cls) -> Self:
+        return cls(Path(os.environ.get("CITEPROOF_HOME") or user_data_path("citeproof")).expanduser().resolve())
+
+    @property
+    def log(self) -> Path:
+        return self.path / "stack.log"
+
+    @property
+    def pin(self) -> Path:
+        """While this file is there, the stack does not stop when idle."""
+        return self.path / "keep-running"
+
+    @property
+    def state_file(self) -> Path:
+        return self.path / "stack.json"
+
+    def state(self) -> State | None:
+        try:
+            return State(**json.loads(self.state_file.read_text())) if self.running() else None
+        except FileNotFoundError:
+            return None
+
+    def running(self) -> bool:
+        with self.lock("running", fcntl.LOCK_SH | fcntl.LOCK_NB) as free:
+            return not free
+
+    def secrets(self) -> Secrets:
+        file = self.path / "secrets.json"
+        if not file.exists():
+            self.save(Secrets())
+        return Secrets(**json.loads(file.read_text()))
+
+    def save(self, value: Secrets | State) -> None:
+        file = self.state_file if isinstance(value, State) else self.path / "secrets.json"
+        write_private(file, json.dumps(asdict(value)))
+
+    def lock_file(self, name: str) -> IO[str]:
+        """`running` is held by the stack, `starting` by whoever may start or stop it, `in-use` by every command."""
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return (self.path / f"{name}.lock").open("a")
+
+    @contextmanager
+    def lock(self, name: str, mode: int = fcntl.LOCK_EX) -> Iterator[bool]:
+        """The kernel frees these locks when their holder dies, however it dies."""
+        with self.lock_file(name) as file:
+            try:
+                fcntl.flock(file, mode)
+            except BlockingIOError:
+                yield False
+            else:
+                yield True

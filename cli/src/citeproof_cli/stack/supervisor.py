@@ -1,0 +1,119 @@
+"""The local stack's process."""
+
+import asyncio
+import fcntl
+import os
+import socket
+import sys
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import uvloop
+from pydantic import Field, SecretStr, ValidationError
+
+from citeproof_cli.services import SERVICES, bootstrap_of
+from citeproof_cli.stack import StackError
+from citeproof_cli.stack.activity import Activity
+from citeproof_cli.stack.home import TENANT, Home, State, fingerprint
+from citeproof_cli.stack.servers import Nats, Postgres, Server, free_port
+from citeproof_runtime import accounts, telemetry
+from citeproof_runtime.host import Host
+from citeproof_runtime.migrations import migrate
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.settings import Environment, Settings, explain
+from citeproof_runtime.stages import leases
+
+_WATCH_SECONDS = 1
+
+
+class StackSettings(Environment):
+    idle_seconds: float = Field(default=600, gt=0, description="How long the local stack waits for work, then stops.")
+
+
+def main(home: Home) -> None:
+    with home.lock("running"), ExitStack() as started:
+        secrets = home.secrets()
+        servers: list[Server] = []
+        nats_url = ""
+        if not (database_url := os.environ.get("CITEPROOF_DATABASE_URL")):
+            servers.append(postgres := Postgres(home.path / "postgres", secrets.postgres))
+            database_url = postgres.url
+        if not (broker_url := os.environ.get("CITEPROOF_BROKER_URL")):
+            nats = Nats(home.path / "nats", secrets.nats_services, {TENANT: secrets.nats_tenant}, secrets.nats_port)
+            servers.append(nats)
+            broker_url, nats_url = nats.url, nats.url_of(TENANT, secrets.nats_tenant)
+            secrets = replace(secrets, nats_port=nats.port)
+        for server in servers:
+            started.callback(server.stop)
+        started.callback(home.state_file.unlink, missing_ok=True)
+        with ThreadPoolExecutor() as background:
+            starting = [background.submit(server.start) for server in servers]
+            builds = [bootstrap_of(service).build for service in SERVICES]
+            for start in starting:
+                start.result()
+        migrate(database_url)
+
+        # Work in hand resumes at the next start, so `down` need not wait long for it.
+        settings = Settings(database_url=SecretStr(database_url), broker_url=SecretStr(broker_url), drain_seconds=2)
+        telemetry.configure("citeproof", settings.log_level)
+        port = settings.port if "port" in settings.model_fields_set else free_port(secrets.http_port)
+        listener = started.enter_context(socket.create_server(("127.0.0.1", port)))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        home.save(replace(secrets, http_port=port))
+        url = f"http://127.0.0.1:{port}"
+        state = State(os.getpid(), fingerprint(), url, secrets.api_key, nats_url, database_url, broker_url)
+        resources = Resources.of(settings)
+        uvloop.run(_serve(home, state, resources, Host(resources, builds), listener, servers))
+
+
+async def _serve(
+    home: Home, state: State, resources: Resources, host: Host, listener: socket.socket, servers: Sequence[Server]
+) -> None:
+    await accounts.add_tenant(resources.database, TENANT, plan="local")
+    await accounts.add_key(resources.database, TENANT, "owner", state.api_key)
+    if any(isinstance(server, Postgres) for server in servers):
+        # The database is this stack's alone, so any lease in it is a dead process's.
+        await leases.release_all(resources.database)
+    activity = Activity(host.app, resources.database)
+    idle_seconds = StackSettings().idle_seconds
+
+    async def watch() -> None:
+        await host.started.wait()
+        home.save(state)
+        while home.state_file.exists():
+            await asyncio.sleep(_WATCH_SECONDS)
+            try:
+                for server in servers:
+                    if not server.alive:
+                        await asyncio.to_thread(server.start)
+                if time.monotonic() - activity.last > idle_seconds and not home.pin.exists():
+                    await _retire(home, activity, idle_seconds)
+            except Exception as error:
+                telemetry.report("the stack's watch failed", error)
+        host.stop()
+
+    watching = asyncio.create_task(watch())
+    await host.serve(listener)
+    watching.cancel()
+
+
+async def _retire(home: Home, activity: Activity, idle_seconds: float) -> None:
+    """Withdraw the state file, unless a command or a run still needs the stack."""
+    at_once = fcntl.LOCK_EX | fcntl.LOCK_NB
+    with home.lock("starting", at_once) as alone, home.lock("in-use", at_once) as unused:
+        if alone and unused and not await activity.busy(idle_seconds):
+            home.state_file.unlink()
+
+
+if __name__ == "__main__":
+    os.umask(0o077)
+    try:
+        main(Home(Path(sys.argv[1])))
+    except ValidationError as error:
+        sys.exit(explain(error))
+    except StackError as error:
+        sys.exit(str(error))

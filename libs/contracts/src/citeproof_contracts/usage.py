@@ -1,0 +1,25 @@
+"""What a tenant has used, and what a run would."""
+
+from citeproof_contracts.values import Money, Value
+
+
+class Usage(Value):
+    month: str
+    runs: int
+    runs_in_flight: int
+    spent_usd: Money
+    reserved_usd: Money
+
+
+class Allowance(Usage):
+    """Usage beside its limits. None means no limit."""
+
+    max_runs: int | None
+    max_runs_in_flight: int
+    max_usd: Money
+
+
+class Estimate(Value):
+    """A dry run: the request would be admitted now, reserving this much."""
+
+    estimate_usd: Money
