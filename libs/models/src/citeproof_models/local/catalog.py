@@ -10,6 +10,8 @@ class Role(StrEnum):
     JUDGE = "judge"
     EMBEDDER = "embedder"
     MULTILINGUAL_EMBEDDER = "multilingual_embedder"
+    MULTILINGUAL_RERANKER = "multilingual_reranker"
+    READER = "reader"
 
     @property
     def setting(self) -> str:
@@ -34,6 +36,10 @@ PINNED = {
     Role.MULTILINGUAL_EMBEDDER: Model(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", 128
     ),
+    Role.MULTILINGUAL_RERANKER: Model(
+        "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", "1427fd652930e4ba29e8149678df786c240d8825", 512
+    ),
+    Role.READER: Model("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", 512),
 }
 
 

@@ -1,5 +1,6 @@
-"""BERT and DeBERTa-v3 as ONNX graphs, written straight from their weights so that torch is never needed."""
+"""BERT, RoBERTa and DeBERTa-v3 as ONNX graphs, written straight from their weights so that torch is never needed."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,19 @@ from citeproof_models.local.graph import Array, Graph
 _END = 2**62
 
 
+def _as_in_bert(name: str) -> str:
+    bare = re.sub(r"^(?:bert|roberta|deberta)\.", "", name)
+    return bare.replace("classifier.dense", "pooler.dense").replace("classifier.out_proj", "classifier")
+
+
 class _Bert:
-    inputs = ("input_ids", "attention_mask", "token_type_ids")
+    inputs: tuple[str, ...] = ("input_ids", "attention_mask", "token_type_ids")
     projections = ("query", "key", "value")
     score_terms = 1
 
     def __init__(self, config: Mapping[str, Any], weights: Mapping[str, Array]) -> None:
         self.config = config
-        self.weights = {name.removeprefix("bert.").removeprefix("deberta."): array for name, array in weights.items()}
+        self.weights = {_as_in_bert(name): array for name, array in weights.items()}
         self.heads: int = config["num_attention_heads"]
         self.scale = float((config["hidden_size"] / self.heads * self.score_terms) ** -0.5)
         self.graph = Graph()
@@ -34,7 +40,7 @@ class _Bert:
         return self.weights[f"{name}.bias"].astype(np.float32)
 
     def output(self) -> str:
-        """A classifier's logits, or else every token's last state."""
+        """A classifier's logits, a reader's start and end score for each token, or else every token's last state."""
         classifies = "classifier.weight" in self.weights
         states = self.normalised("embeddings.LayerNorm", self.embeddings())
         mask = self.op("Cast", "attention_mask", to=TensorProto.INT32)
@@ -48,6 +54,9 @@ class _Bert:
             (wide,) = self.graph.products(states, self.weight(f"{layer}.intermediate.dense"))
             wide = self.op("BiasGelu", wide, self.bias(f"{layer}.intermediate.dense"))
             states = self.residual(f"{layer}.output", wide, states)
+        if "qa_outputs.weight" in self.weights:
+            scores = self.op("MatMul", states, np.ascontiguousarray(self.weight("qa_outputs").T))
+            return self.op("Add", scores, self.bias("qa_outputs"))
         if not classifies:
             return states
         return self.dense("classifier", self.pooled(self.dense("pooler.dense", self.op("Squeeze", states, [1]))))
@@ -88,10 +97,21 @@ class _Bert:
         return self.op("Tanh", rows)
 
 
+class _Roberta(_Bert):
+    """BERT, but for its names, and for positions that count from after the padding token."""
+
+    inputs = ("input_ids", "attention_mask")
+
+    def embeddings(self) -> str:
+        positions = self.weight("embeddings.position_embeddings")[self.config["pad_token_id"] + 1 :]
+        table = positions + self.weight("embeddings.token_type_embeddings")[0]
+        return self.op("Add", self.words(), self.op("Slice", table, [0], self.length))
+
+
 class _Deberta(_Bert):
     """BERT, but for attention that also scores each word against the distance to each other word."""
 
-    inputs = ("input_ids", "attention_mask")  # type: ignore[assignment]
+    inputs = ("input_ids", "attention_mask")
     projections = ("query_proj", "key_proj", "value_proj")
     score_terms = 3
 
@@ -138,11 +158,11 @@ class _Deberta(_Bert):
         return op("Slice", shifted, [0], self.length, [3])
 
 
-_ENCODERS = {"bert": _Bert, "deberta-v2": _Deberta}
+_ENCODERS = {"bert": _Bert, "roberta": _Roberta, "xlm-roberta": _Roberta, "deberta-v2": _Deberta}
 
 
 def convert(config: Mapping[str, Any], weights: Path, graph: Path) -> None:
     if config["model_type"] not in _ENCODERS or config.get("conv_kernel_size"):
-        raise ValueError("it ships no ONNX graph, and only BERT and DeBERTa-v3 weights can be converted")
+        raise ValueError("it ships no ONNX graph, and only BERT, RoBERTa and DeBERTa-v3 weights can be converted")
     encoder = _ENCODERS[config["model_type"]](config, load_file(weights))
     encoder.graph.save(graph, list(encoder.inputs), encoder.output())

@@ -50,11 +50,11 @@ async def _run(network: Network, groups: Sequence[Sequence[Encoding]], *, backgr
     return np.split(rows, np.cumsum([len(group) for group in groups])[:-1])
 
 
-async def rerank(query: str, passages: Sequence[str]) -> list[float]:
+async def rerank(query: str, passages: Sequence[str], role: Role = Role.RERANKER) -> list[float]:
     """How well each passage answers the query, as a logit. A long passage scores as its best window."""
     if not passages:
         return []
-    network = await load(Role.RERANKER)
+    network = await load(role)
 
     def encode() -> list[list[Encoding]]:
         asked = [(part, network.room - network.length(part)) for part in network.windows(query, network.room // 2)]

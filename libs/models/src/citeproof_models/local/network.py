@@ -62,8 +62,7 @@ class Network:
         pieces = (text[start : round((number + 1) * step)] for number, start in enumerate(starts))
         return [window for piece in pieces for window in self.windows(piece, room)]
 
-    def run(self, batch: Sequence[Encoding]) -> Floats:
-        """A classifier's logits, or the mean of an embedder's token states."""
+    def outputs(self, batch: Sequence[Encoding]) -> Floats:
         shape = (len(batch), max(map(len, batch)))
         ids, types, mask = np.full(shape, self._padding, np.int64), np.zeros(shape, np.int64), np.zeros(shape, np.int64)
         for row, encoding in enumerate(batch):
@@ -71,6 +70,11 @@ class Network:
             ids[filled], types[filled], mask[filled] = encoding.ids, encoding.type_ids, 1
         given = {"input_ids": ids, "token_type_ids": types, "attention_mask": mask}
         output: Floats = self._session.run(None, {i.name: given[i.name] for i in self._session.get_inputs()})[0]
+        return output
+
+    def run(self, batch: Sequence[Encoding]) -> Floats:
+        """A classifier's logits, or the mean of an embedder's token states."""
+        output = self.outputs(batch)
         if output.ndim == 2:
             return output
         return np.stack([states[: len(encoding)].mean(axis=0) for states, encoding in zip(output, batch, strict=True)])
