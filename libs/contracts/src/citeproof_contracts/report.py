@@ -9,7 +9,9 @@ from pydantic import Field
 from citeproof_contracts.claims import Claim, Flag, Verdict
 from citeproof_contracts.errors import Failure
 from citeproof_contracts.evidence import Source
+from citeproof_contracts.items import Item, Strategy
 from citeproof_contracts.runs import Depth, ModelSetup, Status
+from citeproof_contracts.signals import Signal
 from citeproof_contracts.values import Money, Value, Word
 
 SCHEMA_VERSION = 1
@@ -79,6 +81,9 @@ class Body(Value):
     coverage: Coverage = Coverage()
     removed: tuple[Removed, ...] = ()
     unchecked: tuple[Unchecked, ...] = ()
+    signals: tuple[Signal, ...] = Field(default=(), description="The measured figures, each stated by a claim.")
+    items: tuple[Item, ...] = Field(default=(), description="Of a SWOT. Each is also a sentence of a section.")
+    strategies: tuple[Strategy, ...] = ()
 
 
 class Report(Body):

@@ -7,8 +7,9 @@ from citeproof_contracts.kinds.brief import BriefInput
 from citeproof_contracts.kinds.check import CheckInput
 from citeproof_contracts.kinds.ground import GroundInput
 from citeproof_contracts.kinds.scope import Input
+from citeproof_contracts.kinds.swot import SwotInput
 
-KINDS: dict[str, type[Input]] = {shape.kind: shape for shape in (CheckInput, BriefInput, GroundInput)}
+KINDS: dict[str, type[Input]] = {shape.kind: shape for shape in (CheckInput, BriefInput, GroundInput, SwotInput)}
 
 
 def kind_named(name: str) -> type[Input]:

@@ -1,0 +1,26 @@
+"""What the `collect` stage stores."""
+
+from pydantic import Field
+
+from citeproof_contracts.claims import Claim
+from citeproof_contracts.evidence import Quote, Source
+from citeproof_contracts.report import Unchecked
+from citeproof_contracts.runs import Stage
+from citeproof_contracts.signals import Signal
+from citeproof_contracts.stages import StageResult
+from citeproof_contracts.values import Value
+
+
+class QuotedSignal(Value):
+    """A signal, and its sentence in the stored document that code wrote for it."""
+
+    signal: Signal
+    quote: Quote
+
+
+class Collected(StageResult):
+    stage = Stage.COLLECT
+    signals: tuple[QuotedSignal, ...] = ()
+    earlier: tuple[Claim, ...] = Field(default=(), description="Claims of earlier reports, to be settled again.")
+    sources: tuple[Source, ...] = ()
+    unchecked: tuple[Unchecked, ...] = ()

@@ -1,0 +1,108 @@
+"""A store's exports as they are kept: typed rows with no personal column."""
+
+import gzip
+import io
+from collections.abc import Iterable, Iterator
+from datetime import date
+from decimal import Decimal
+from itertools import islice
+from typing import Annotated, NamedTuple, TypeVar
+
+from pydantic import Field, TypeAdapter
+from pydantic_core import to_json
+
+from citeproof_contracts.values import Value, Word
+
+EXPORT_BYTES = 2_000_000_000
+EXPORT_ROWS = 2_000_000
+_ROWS_A_LINE = 2_000
+
+ExportId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+Row = TypeVar("Row")
+
+
+class ExportKind(Word):
+    ORDERS = "orders"
+    PRODUCTS = "products"
+    INVENTORY = "inventory"
+    REVIEWS = "reviews"
+    COMPETITORS = "competitors"
+
+
+class DateOrder(Word):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+class DecimalMark(Word):
+    POINT = "point"
+    COMMA = "comma"
+
+
+class Spelling(Value):
+    """How to read a file that could be read in two ways."""
+
+    dates: DateOrder | None = None
+    decimal: DecimalMark | None = None
+
+
+class Export(Value):
+    """The receipt for an export. Its id is a hash of the rows, so two spellings of one file have one id."""
+
+    export_id: str
+    kind: ExportKind
+    rows: int = Field(description="Rows kept. Cancelled orders, drafts and hidden reviews are not.")
+    first_day: date | None = None
+    last_day: date | None = None
+
+
+class Sale(NamedTuple):
+    """A line of an order. The order's own amounts and customer are on one of its lines only."""
+
+    day: date
+    currency: str
+    product: str
+    sku: str
+    quantity: int | None
+    price: Decimal | None
+    total: Decimal | None = None
+    subtotal: Decimal | None = None
+    refunded: Decimal | None = None
+    discount: Decimal | None = None
+    customer: str = ""
+
+
+class Variant(NamedTuple):
+    """A variant in a product or inventory export. `tracked` is None where the export does not say."""
+
+    handle: str
+    title: str
+    options: str
+    sku: str
+    quantity: int | None
+    price: Decimal | None = None
+    compare_at: Decimal | None = None
+    cost: Decimal | None = None
+    barcode: str = ""
+    tracked: bool | None = None
+
+
+class Review(NamedTuple):
+    day: date
+    rating: Decimal
+
+
+def packed(rows: Iterable[object]) -> bytes:
+    """Compressed JSON lines, which `unpacked` reads a few rows at a time. Equal rows give equal bytes."""
+    remaining, buffer = iter(rows), io.BytesIO()
+    with gzip.GzipFile(fileobj=buffer, mode="wb", compresslevel=1, mtime=0) as file:
+        while batch := list(islice(remaining, _ROWS_A_LINE)):
+            file.write(to_json(batch) + b"\n")
+    return buffer.getvalue()
+
+
+def unpacked(content: bytes, shape: type[Row]) -> Iterator[Row]:
+    batches: TypeAdapter[list[Row]] = TypeAdapter(list[shape])  # type: ignore[valid-type]
+    with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
+        for line in file:
+            yield from batches.validate_json(line)
