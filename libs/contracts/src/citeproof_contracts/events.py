@@ -42,6 +42,10 @@ def tenant_subject(tenant_id: str, name: str) -> str:
     return f"citeproof.v1.{tenant_id}.{name}"
 
 
+def tenant_of(subject: str) -> str:
+    return subject.split(".")[2]
+
+
 def work_subject(service: str, name: str) -> str:
     return f"citeproof.work.v1.{service}.{name}"
 
@@ -69,7 +73,6 @@ class RunAccepted(Payload):
     name = "run.accepted"
     run_id: str
     request_id: str | None = None
-    duplicate: bool = False
 
 
 class RunRejected(Failure, Payload):
@@ -130,3 +133,13 @@ class UploadRead(Internal):
     @property
     def readers(self) -> tuple[str, ...]:
         return ("admission",)
+
+
+class TenantErased(Internal):
+    """Its rows are gone; what is kept outside PostgreSQL must go too."""
+
+    name = "tenant.erased"
+
+    @property
+    def readers(self) -> tuple[str, ...]:
+        return ("admission", "gather")

@@ -4,6 +4,8 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from pydantic import Field
+
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.errors import Failure
 from citeproof_contracts.values import Money, Value, Word
@@ -26,6 +28,7 @@ class Status(Word):
 
 
 IN_FLIGHT = (Status.QUEUED, Status.RUNNING)
+PUBLISHED = (Status.PUBLISHED, Status.PARTIAL)
 
 
 class Stage(Word):
@@ -53,6 +56,7 @@ class ModelSetup(Value):
 
     provider: Provider = Provider.LOCAL
     models: dict[str, str] = {}  # noqa: RUF012  # pydantic copies defaults
+    server: str | None = Field(default=None, description="Of an OpenAI-compatible provider: its host and port.")
 
 
 class RunRequest(Value):
@@ -80,6 +84,10 @@ class RunState(Value):
     cost_usd: Money = Decimal(0)
     created_at: datetime
     finished_at: datetime | None = None
+
+
+class Admitted(RunState):
+    duplicate: bool = Field(default=False, description="An earlier request made this run.")
 
 
 class RunPage(Value):

@@ -1,6 +1,7 @@
 """Tenants, their users and API keys."""
 
 import hashlib
+import re
 import secrets
 from dataclasses import dataclass
 
@@ -8,10 +9,14 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.dialects.postgresql import insert
 
 from citeproof_runtime.database import Database
+from citeproof_runtime.plans import limits_from
 from citeproof_runtime.tables.tenants import api_keys, tenants, users
 
-_HOLDER = select(api_keys.c.tenant_id, api_keys.c.user_id, api_keys.c.id).where(
-    api_keys.c.sha256 == bindparam("sha256"), api_keys.c.revoked_at.is_(None)
+TENANT_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}")
+_HOLDER = (
+    select(api_keys.c.tenant_id, api_keys.c.user_id, api_keys.c.id, tenants.c.plan, tenants.c.limits)
+    .join_from(api_keys, tenants)
+    .where(api_keys.c.sha256 == bindparam("sha256"), api_keys.c.revoked_at.is_(None))
 )
 
 
@@ -20,6 +25,7 @@ class Principal:
     tenant_id: str
     user_id: str | None = None
     key_id: str | None = None
+    requests_per_minute: int | None = None
 
 
 def new_key() -> str:
@@ -49,4 +55,6 @@ async def add_key(database: Database, tenant_id: str, user_id: str, key: str) ->
 
 async def holder_of(database: Database, key: str) -> Principal | None:
     row = await database.row(_HOLDER, {"sha256": _digest(key)})
-    return Principal(*row) if row else None
+    if row is None:
+        return None
+    return Principal(row.tenant_id, row.user_id, row.id, limits_from(row.plan, row.limits).requests_per_minute)

@@ -7,6 +7,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_runtime.accounts import Principal, holder_of
+from citeproof_runtime.http.rate_limit import count_request
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
@@ -14,9 +15,12 @@ _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto
 async def authenticate(request: Request, bearer: _Bearer) -> Principal:
     if bearer is None:
         raise CiteproofError(Code.UNAUTHENTICATED, "send an API key as `Authorization: Bearer KEY`")
-    if principal := await holder_of(request.app.state.resources.database, bearer.credentials):
-        return principal
-    raise CiteproofError(Code.UNAUTHENTICATED, "this API key is unknown or revoked")
+    database = request.app.state.resources.database
+    principal = await holder_of(database, bearer.credentials)
+    if principal is None:
+        raise CiteproofError(Code.UNAUTHENTICATED, "this API key is unknown or revoked")
+    await count_request(database, principal)
+    return principal
 
 
 Caller = Annotated[Principal, Depends(authenticate)]

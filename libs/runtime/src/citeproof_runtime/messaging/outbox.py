@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from faststream.nats import NatsBroker
 from nats.errors import Error as NatsError
-from sqlalchemy import CursorResult, Executable, func, insert, select, text
+from sqlalchemy import CursorResult, Executable, func, select, text
+from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.events import CONTENT_TYPE, Event, Payload
@@ -21,6 +22,7 @@ from citeproof_runtime.tables.runs import outbox
 
 _ABANDONED_AFTER = timedelta(seconds=3)
 _RELAY_PAGE = 500
+_STORE = insert(outbox).on_conflict_do_nothing()
 _FORGET = text("DELETE FROM outbox WHERE id = ANY(:ids)")
 
 
@@ -31,13 +33,17 @@ class Letter(NamedTuple):
 
 
 def letters(
-    tenant_id: str, payload: Payload, correlation_id: str | None = None, traceparent: str | None = None
+    tenant_id: str,
+    payload: Payload,
+    correlation_id: str | None = None,
+    traceparent: str | None = None,
+    event_id: str | None = None,
 ) -> list[Letter]:
     """One letter for each of the event's subjects."""
 
     def letter(subject: str) -> Letter:
         event = Event[Payload].model_construct(
-            id=new_id(),
+            id=event_id or new_id(),
             source="citeproof",
             type=payload.type(),
             time=datetime.now(UTC),
@@ -78,7 +84,7 @@ class Outbox:
             transaction = Transaction(connection)
             yield transaction
             if transaction.letters:
-                await connection.execute(insert(outbox), [letter._asdict() for letter in transaction.letters])
+                await connection.execute(_STORE, [letter._asdict() for letter in transaction.letters])
         await self.send(transaction.letters)
 
     async def send(self, stored: Sequence[Letter]) -> None:

@@ -16,7 +16,11 @@ _WEEK = 7 * 24 * 3600
 _STREAMS = (
     StreamConfig(name=WORK, subjects=[work_subject("*", ">")], retention=RetentionPolicy.WORK_QUEUE),
     StreamConfig(
-        name=REQUESTS, subjects=[tenant_subject("*", RunRequested.name)], retention=RetentionPolicy.WORK_QUEUE
+        name=REQUESTS,
+        subjects=[tenant_subject("*", RunRequested.name)],
+        retention=RetentionPolicy.WORK_QUEUE,
+        # The least allowed. Tenants share this stream, and one's Nats-Msg-Id must not swallow another's request.
+        duplicate_window=0.1,
     ),
     StreamConfig(name=OUTCOMES, subjects=[tenant_subject("*", event.name) for event in OUTCOME_EVENTS], max_age=_WEEK),
 )

@@ -40,6 +40,10 @@ _RELEASE = text("""
 UPDATE runs SET leased_until = NULL, attempts = :attempts, queued_at = now() + :delay
 WHERE id = :id AND lease = :lease AND stage = :stage
 """)
+_EXPIRE = text("""
+UPDATE runs SET heartbeat_at = now(), leased_until = CASE WHEN leased_until IS NOT NULL THEN now() END
+WHERE finished_at IS NULL
+""")
 
 
 class Claim(NamedTuple):
@@ -68,5 +72,5 @@ async def release(database: Database, job: Job, delay: float = 0) -> None:
 
 
 async def release_all(database: Database) -> None:
-    """For when every worker is known to be dead. A crash that it reveals is still counted."""
-    await database.rows(text("UPDATE runs SET leased_until = now() WHERE finished_at IS NULL AND leased_until > now()"))
+    """For when every worker is known to be dead. A crash is still counted; the time spent stopped is not silence."""
+    await database.rows(_EXPIRE)

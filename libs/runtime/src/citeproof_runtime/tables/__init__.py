@@ -9,7 +9,9 @@ metadata = MetaData(naming_convention={"ix": "%(table_name)s_%(column_0_N_name)s
 
 
 def tenant_id(*, primary_key: bool = False) -> Column[str]:
-    return Column("tenant_id", Text, ForeignKey("tenants.id"), nullable=False, primary_key=primary_key)
+    """Erasing a tenant is one delete, so no table can be forgotten."""
+    tenant = ForeignKey("tenants.id", ondelete="CASCADE")
+    return Column("tenant_id", Text, tenant, nullable=False, primary_key=primary_key)
 
 
 def stamp(name: str) -> Column[datetime]:

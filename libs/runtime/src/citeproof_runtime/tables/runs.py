@@ -31,7 +31,10 @@ runs = Table(
     Column("collection_id", Text),
     Column("collection_version", Integer),
     Column("setup", JSONB, nullable=False),
+    # Hashes. The derived key is freed when a run fails; a caller's own key never is.
     Column("derived_key", Text),
+    Column("own_key", Text),
+    Column("request_sha256", Text),
     Column("correlation_id", Text),
     Column("stages", ARRAY(Text), nullable=False),
     Column("stage", Text, nullable=False),
@@ -55,6 +58,7 @@ runs = Table(
     # On finished_at and not on status or stage, so that a stage's updates touch no index.
     Index("runs_in_flight_idx", "tenant_id", postgresql_where=text("finished_at IS NULL")),
     Index("runs_paid_idx", "tenant_id", "created_at", postgresql_where=text("cost_usd > 0")),
+    Index("runs_own_key_idx", "own_key", unique=True, postgresql_where=text("own_key IS NOT NULL")),
     Index("runs_derived_key_idx", "derived_key", unique=True, postgresql_where=text("derived_key IS NOT NULL")),
 )
 
@@ -92,7 +96,7 @@ dead_letters = Table(
     "dead_letters",
     metadata,
     Column("id", Text, primary_key=True),
-    Column("tenant_id", Text),
+    Column("tenant_id", Text, ForeignKey("tenants.id", ondelete="CASCADE")),
     Column("subject", Text, nullable=False),
     Column("body", LargeBinary, nullable=False),
     Column("reason", Text, nullable=False),

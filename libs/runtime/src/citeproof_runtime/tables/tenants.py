@@ -1,6 +1,6 @@
 """Who may call. Written by `citeproof admin`."""
 
-from sqlalchemy import Column, ForeignKeyConstraint, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKeyConstraint, Integer, Table, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
 from citeproof_runtime.tables import metadata, moment, stamp, tenant_id
@@ -31,5 +31,15 @@ api_keys = Table(
     Column("user_id", Text, nullable=False),
     stamp("created_at"),
     moment("revoked_at"),
+    # The rate limit's window, shared by all replicas.
+    stamp("window_start"),
+    Column("window_requests", Integer, nullable=False, server_default="0"),
     ForeignKeyConstraint(["tenant_id", "user_id"], ["users.tenant_id", "users.id"], ondelete="CASCADE"),
+)
+
+switches = Table(
+    "switches",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("enabled", Boolean, nullable=False),
 )

@@ -1,0 +1,32 @@
+"""The rules of a plan."""
+
+from decimal import Decimal
+
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.runs import Depth
+from citeproof_contracts.usage import Usage
+from citeproof_runtime.plans import Limits
+
+
+def require_features(limits: Limits, kind: str, depth: Depth) -> None:
+    if limits.kinds is not None and kind not in limits.kinds:
+        raise CiteproofError(Code.PLAN_FEATURE_REQUIRED, f"this plan has no `{kind}` runs")
+    if depth not in limits.depths:
+        raise CiteproofError(Code.PLAN_DEPTH_NOT_ALLOWED, f"this plan has no `{depth}` runs")
+
+
+def require_room(limits: Limits, usage: Usage, estimate: Decimal) -> None:
+    if usage.runs_in_flight >= limits.runs_in_flight:
+        message = f"this plan allows {limits.runs_in_flight} runs at once; wait for one to end"
+        raise CiteproofError(Code.TOO_MANY_RUNS_IN_FLIGHT, message, retry_after=1)
+    if limits.monthly_runs is not None and usage.runs >= limits.monthly_runs:
+        raise CiteproofError(Code.MONTHLY_QUOTA_EXHAUSTED, f"all {limits.monthly_runs:,} runs of {usage.month} are used")
+    # A run that costs nothing needs no room.
+    if estimate and usage.spent_usd + usage.reserved_usd + estimate > limits.monthly_usd:
+        raise CiteproofError(
+            Code.MONTHLY_BUDGET_EXHAUSTED,
+            f"this run may cost ${estimate:.2f}, and of this month's ${limits.monthly_usd:.2f}, ${usage.spent_usd:.2f} "
+            f"is spent and ${usage.reserved_usd:.2f} reserved",
+            # What is reserved may soon be freed.
+            retry_after=1 if usage.spent_usd + estimate <= limits.monthly_usd else None,
+        )

@@ -1,0 +1,31 @@
+"""Each tenant's durable consumer of its outcomes, from which an app that was down catches up."""
+
+from contextlib import suppress
+
+from nats.js.errors import NotFoundError
+from sqlalchemy import select
+
+from citeproof_contracts.events import Event, TenantErased, tenant_subject
+from citeproof_contracts.nats_accounts import OUTCOMES
+from citeproof_runtime.messaging.streams import provision_consumer
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.tables.tenants import tenants
+
+_ACK_SECONDS = 30
+
+
+async def provision(resources: Resources) -> None:
+    jetstream = resources.broker.connection.jetstream()
+    present: set[str] = set()
+    while page := await jetstream.consumers_info(OUTCOMES, offset=len(present)):
+        present.update(consumer.name for consumer in page)
+    for (tenant_id,) in await resources.database.rows(select(tenants.c.id)):
+        if tenant_id not in present:
+            await provision_consumer(jetstream, OUTCOMES, tenant_id, tenant_subject(tenant_id, "run.*"), _ACK_SECONDS)
+
+
+async def erase(resources: Resources, tenant_id: str, _: Event[TenantErased]) -> None:
+    jetstream = resources.broker.connection.jetstream()
+    await jetstream.purge_stream(OUTCOMES, subject=tenant_subject(tenant_id, ">"))
+    with suppress(NotFoundError):
+        await jetstream.delete_consumer(OUTCOMES, tenant_id)

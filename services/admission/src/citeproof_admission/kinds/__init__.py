@@ -1,0 +1,25 @@
+"""What admission must know of a kind that reads more than documents.
+
+Such a kind has a module here with `async def contents(connection, tenant_id, request)`. It refuses a request that names
+something the tenant lacks, and returns, as JSON, whatever stored content the run's result depends on.
+"""
+
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from citeproof_contracts.kinds.scope import Input
+
+
+@cache
+def _module(kind: str) -> ModuleType | None:
+    name = f"{__name__}.{kind}"
+    return import_module(name) if find_spec(name) else None
+
+
+async def contents(connection: AsyncConnection, tenant_id: str, request: Input) -> object:
+    module = _module(request.kind)
+    return await module.contents(connection, tenant_id, request) if module else None

@@ -1,0 +1,63 @@
+"""The event door: every `run.requested` gets `run.accepted` or `run.rejected`."""
+
+from typing import Any
+
+from nats.aio.msg import Msg
+from opentelemetry.trace import SpanKind
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from citeproof_admission.admitting import Ask, Door
+from citeproof_admission.keys import digest
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.events import Event, RunRejected, RunRequested, tenant_of, tenant_subject
+from citeproof_contracts.values import without_controls
+from citeproof_runtime import telemetry
+from citeproof_runtime.accounts import Principal
+from citeproof_runtime.messaging.outbox import Outbox, letters
+from citeproof_runtime.messaging.streams import REQUESTS
+from citeproof_runtime.messaging.subscriptions import LaterError, Subscription
+
+_LONGEST_ID = 255
+
+
+def subscription(door: Door, outbox: Outbox) -> Subscription:
+    async def handle(message: Msg) -> None:
+        tenant_id = tenant_of(message.subject)
+        envelope = _envelope(message.data)
+        parent = envelope.get("traceparent") or (message.headers or {}).get("traceparent")
+        attributes = {"messaging.system.name": "nats", "citeproof.tenant.id": tenant_id}
+        with telemetry.span("admit", attributes, parent=parent, kind=SpanKind.CONSUMER):
+            try:
+                event = _parse(message.data)
+                key = f"event {envelope['source']} {envelope['id']}"
+                await door.admit(Ask(Principal(tenant_id), event.data, key, envelope.get("correlationid"), envelope["id"]))
+            except CiteproofError as error:
+                if error.code == Code.QUEUE_UNAVAILABLE:
+                    raise LaterError(1) from None
+                rejected = RunRejected(code=error.code, message=error.message, request_id=envelope.get("id"))
+                event_id = digest(tenant_id, message.data, message.metadata.timestamp, error.code)[:32]
+                async with outbox.transaction() as transaction:
+                    transaction.letters += letters(tenant_id, rejected, envelope.get("correlationid"), event_id=event_id)
+
+    return Subscription(REQUESTS, tenant_subject("*", RunRequested.name), "admission-run-requested", handle, 8)
+
+
+def _envelope(body: bytes) -> dict[str, str]:
+    """Whatever can be read of the attributes, so that even a malformed request's answer finds its way."""
+    try:
+        fields: Any = from_json(body)
+    except ValueError:
+        return {}
+    attributes = fields.items() if isinstance(fields, dict) else ()
+    return {name: without_controls(value)[:_LONGEST_ID] for name, value in attributes if isinstance(value, str)}
+
+
+def _parse(body: bytes) -> Event[RunRequested]:
+    try:
+        event = Event[RunRequested].model_validate_json(body)
+    except ValidationError as error:
+        raise CiteproofError.invalid(error.errors()) from None
+    if event.type != RunRequested.type():
+        raise CiteproofError(Code.INVALID_INPUT, f"type: must be {RunRequested.type()}")
+    return event

@@ -1,0 +1,24 @@
+"""A tenant's usage."""
+
+from fastapi import APIRouter
+
+from citeproof_contracts.usage import Allowance
+from citeproof_runtime import plans, usage
+from citeproof_runtime.http.auth import Caller
+from citeproof_runtime.resources import Resources
+
+
+def routes(resources: Resources) -> APIRouter:
+    router = APIRouter(prefix="/v1/usage", tags=["usage"])
+
+    @router.get("")
+    async def read_usage(caller: Caller) -> Allowance:
+        """For this UTC month."""
+        async with resources.database.transaction() as connection:
+            limits = await plans.limits_of(connection, caller.tenant_id)
+            used = await usage.usage_of(connection, caller.tenant_id, resources.clock())
+        return Allowance(
+            **dict(used), max_runs=limits.monthly_runs, max_runs_in_flight=limits.runs_in_flight, max_usd=limits.monthly_usd
+        )
+
+    return router

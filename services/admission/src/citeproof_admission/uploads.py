@@ -1,0 +1,54 @@
+"""Files on their way to gather."""
+
+import hashlib
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlalchemy import func, insert, update
+
+from citeproof_contracts.documents import CorpusRow
+from citeproof_contracts.events import Event, UploadRead
+from citeproof_runtime.database import Database
+from citeproof_runtime.ids import new_id
+from citeproof_runtime.messaging.outbox import Transaction
+from citeproof_runtime.tables.uploads import uploads
+
+_INSERT = insert(uploads)
+_UNCLAIMED_AFTER = timedelta(days=7)
+
+
+async def store(
+    transaction: Transaction,
+    tenant_id: str,
+    name: str,
+    content: bytes | None,
+    *,
+    identity: str | None = None,
+    collection: str | None = None,
+    url: str | None = None,
+    password: str | None = None,
+) -> str:
+    row = {"id": new_id(), "tenant_id": tenant_id, "name": name, "identity": identity or name, "content": content}
+    # With the password, so that a file that stayed locked is read again once it is given.
+    sha256 = hashlib.sha256(content if content is not None else (url or "").encode())
+    sha256.update((password or "").encode())
+    await transaction.execute(
+        _INSERT, {**row, "collection": collection, "url": url, "password": password, "sha256": sha256.hexdigest()}
+    )
+    return str(row["id"])
+
+
+async def store_rows(transaction: Transaction, tenant_id: str, rows: Sequence[CorpusRow]) -> str:
+    corpus = "\n".join(row.model_dump_json(exclude_none=True) for row in rows)
+    return await store(transaction, tenant_id, "documents.jsonl", corpus.encode())
+
+
+async def forget_content(database: Database, tenant_id: str, event: Event[UploadRead]) -> None:
+    mine = (uploads.c.tenant_id == tenant_id, uploads.c.id == event.data.upload_id)
+    await database.rows(update(uploads).where(*mine).values(content=None, password=None, read_at=func.now()))
+
+
+async def forget_unread(database: Database) -> None:
+    """A run's own source that no run ever read, such as a cancelled one's."""
+    stale = (uploads.c.read_at.is_(None), uploads.c.collection.is_(None), uploads.c.created_at < func.now() - _UNCLAIMED_AFTER)
+    await database.rows(uploads.delete().where(*stale))

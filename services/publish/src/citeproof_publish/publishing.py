@@ -1,0 +1,45 @@
+"""The last stage: the code checks again, then the report. The runner commits it unless the run was cancelled."""
+
+import asyncio
+
+from pydantic_core import from_json
+
+from citeproof_contracts.report import Report, Unchecked
+from citeproof_contracts.runs import Status
+from citeproof_contracts.stages import Gathered, Manuscript
+from citeproof_judgement import RULES_VERSION
+from citeproof_judgement.guard import number_sources, recheck
+from citeproof_runtime.failures import TerminalError
+from citeproof_runtime.stages.job import Job
+
+
+async def publish(job: Job) -> Report:
+    return await asyncio.to_thread(report_of, job)
+
+
+def report_of(job: Job) -> Report:
+    run, gathered = job.run, job.result_if_any(Gathered) or Gathered()
+    unchecked = _unchecked(job)
+    report = Report(
+        **{**dict(number_sources(job.result(Manuscript))), "unchecked": unchecked},
+        run_id=run.id,
+        kind=run.kind,
+        status=Status.PARTIAL if any(note.fault for note in unchecked) else Status.PUBLISHED,
+        title=job.input.title,
+        depth=run.depth,
+        input=run.input,
+        created_at=run.created_at,
+        cost_usd=job.cost_usd,
+        setup=run.setup,
+        rules_version=RULES_VERSION,
+        retrieval=gathered.retrieval,
+        retrieved=gathered.retrieved,
+    )
+    if faults := recheck(report):
+        raise TerminalError("report_withheld", f"the report did not pass its last check: {'; '.join(faults)}")
+    return report
+
+
+def _unchecked(job: Job) -> tuple[Unchecked, ...]:
+    stored = (from_json(job.results[stage]) for stage in job.run.stages if stage in job.results)
+    return tuple(dict.fromkeys(Unchecked(**note) for result in stored for note in result.get("unchecked", ())))
