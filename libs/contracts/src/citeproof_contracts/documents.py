@@ -37,6 +37,7 @@ class Content(Value):
     published: date | None = None
     pages: tuple[Page, ...] = ()
     form: Form = Form.UPLOAD
+    left_out: tuple[str, ...] = Field(default=(), description='Parts not read, as "pages 3-4: no_text_layer: ...".')
 
     def page_at(self, offset: int) -> Page | None:
         following = bisect_right(self.pages, offset, key=lambda page: page.start)
@@ -95,3 +96,4 @@ class Added(Value):
     pages: int | None = None
     published: date | None = None
     unchanged: bool = False
+    left_out: tuple[str, ...] = ()

@@ -28,7 +28,9 @@ def read_corpus(name: str, text: str) -> list[Content | Unreadable]:
 
 
 def is_corpus(text: str) -> bool:
-    """Whether the first row of this JSON has a corpus row's fields."""
+    """Whether this is JSON whose first row has a corpus row's fields."""
+    if not text.lstrip().startswith(("{", "[")):
+        return False
     _, row = next(iter(_rows(text)), ("", None))
     return isinstance(row, dict) and {"id", "text"} <= row.keys()
 

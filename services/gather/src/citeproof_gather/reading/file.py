@@ -1,10 +1,12 @@
 """What a reader is given, and how it says no."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import PurePosixPath
 
 from citeproof_contracts.documents import Unreadable
+from citeproof_contracts.limits import DOCUMENT_PAGES
 
 
 class Reason(StrEnum):
@@ -40,7 +42,19 @@ class File:
     password: str | None = field(default=None, repr=False)
     url: str | None = None
     content_type: str | None = None
+    # A reader that works page by page calls this after each, so that a long file is not taken for a hang.
+    progress: Callable[[], None] | None = None
 
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def labels(self) -> set[str]:
+        """What it is said to be: its suffix and its media type."""
+        return {self.suffix, (self.content_type or "").partition(";")[0].strip().lower()}
+
+
+def check_page_count(count: int) -> None:
+    if count > DOCUMENT_PAGES:
+        raise UnreadableError(Reason.TOO_LARGE, f"its {count:,} pages are over the limit of {DOCUMENT_PAGES:,}")

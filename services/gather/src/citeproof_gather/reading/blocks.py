@@ -1,0 +1,69 @@
+"""The one shape of extracted text. A block is a paragraph on one line, or a table, which alone holds tabs."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from citeproof_contracts.documents import Content, Page
+from citeproof_contracts.values import without_controls
+
+# Soft hyphens, zero-width spaces, and the private symbols with which word processors draw bullets.
+_UNSEEN = re.compile("[\xad\u200b\u2060\ue000-\uf8ff\ufffe\uffff\U000e0000-\U000e007f]")
+# A no-break space may hold a figure together, as in 1 200, so it is kept between digits.
+_SPACES = re.compile(r"(?!(?<=\d)[\xa0\u202f\u2009]\d)\s+")
+_RAISED = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
+_NUMBERED_CAPTION = re.compile(r"(?i)(table|tab\.|tabelle|tableau|tabla|tabella|exhibit|таблица|表)\s*[A-Z]?[\dIVX]")
+_CAPTION_CHARACTERS = 200
+_CAPTION_LINES = 3
+
+
+def one_line(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
+    return unicodedata.normalize("NFC", _UNSEEN.sub("", without_controls(_SPACES.sub(" ", text)))).strip()
+
+
+def raised(text: str) -> str:
+    """A superscript, written so that neither 10⁶ nor a footnote's mark after 12 reads as another figure."""
+    return text.translate(_RAISED) if any(map(str.isdigit, text)) else text
+
+
+def is_table(block: str) -> bool:
+    return "\t" in block
+
+
+def joined(blocks: Iterable[str]) -> str:
+    """Blocks parted by blank lines, but for a table's caption and unit line, which go directly above it."""
+    parts: list[str] = []
+    for block in filter(None, blocks):
+        lines = [block]
+        while is_table(block) and parts and len(lines) <= _CAPTION_LINES and _is_caption(parts[-1]):
+            lines.insert(0, parts.pop())
+            if _NUMBERED_CAPTION.match(lines[0]) or lines[0].endswith(":"):
+                break
+        parts.append("\n".join(lines))
+    return "\n\n".join(parts)
+
+
+def _is_caption(block: str) -> bool:
+    if is_table(block) or block.startswith("• "):
+        return False
+    if _NUMBERED_CAPTION.match(block) or block.endswith((":", ")")):
+        return len(block) <= 2 * _CAPTION_CHARACTERS
+    return len(block) <= _CAPTION_CHARACTERS and not block.rstrip("\"”’'").endswith((".", "!", "?", "。"))
+
+
+def paged(pages: Iterable[tuple[str | None, str]]) -> Content:
+    """Labelled texts as one document with its page map. Each text brings the break that ends it."""
+    starts: list[Page] = []
+    texts: list[str] = []
+    offset = 0
+    for number, (label, text) in enumerate(pages, 1):
+        starts.append(Page(number=number, start=offset, label=label))
+        texts.append(text)
+        offset += len(text)
+    return Content(text="".join(texts), pages=tuple(starts))
+
+
+def ended(text: str) -> str:
+    return f"{text}\n\n" if text else ""

@@ -1,0 +1,71 @@
+"""CSV and its kin, as spreadsheets in any country save them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+
+from citeproof_contracts.documents import Content
+from citeproof_contracts.limits import DOCUMENT_BYTES
+from citeproof_gather.reading.blocks import joined, one_line
+from citeproof_gather.reading.decoding import decode
+from citeproof_gather.reading.file import File, Reason, UnreadableError
+from citeproof_gather.reading.tables import is_amount, sheet_blocks
+
+# In order of preference: commas also stand inside figures and names.
+_SEPARATORS = "\t;|,"
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_SAMPLE_ROWS = 200
+_COMMA_FIGURE = re.compile(r"([-−+(]?[€$£]? ?)(\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+)(?:,(\d+))?( ?[%€$£]?\)?)")
+_SURE_DECIMAL_COMMA = re.compile(r",(?!\d{3}(?!\d))\d|(?<!\d)0,\d|\d{4},\d|\.\d{3},\d")
+_SURE_DECIMAL_POINT = re.compile(r"[-−+(]?[€$£]? ?[\d,]+\.(?:\d\d?|\d{4,}) ?%?\)?")
+
+
+def read_delimited(file: File) -> Content:
+    text = decode(file)
+    csv.field_size_limit(DOCUMENT_BYTES)
+    if declared := _DECLARED.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda separator: _evenness(text, separator))
+    rows = [[one_line(cell) for cell in row] for row in _rows(text, separator)]
+    _point_decimals(rows)
+    return Content(text=joined(sheet_blocks(rows)))
+
+
+def _reader(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    # A quotation mark that is never closed would fold the rest of the file into one cell, and this last row with it.
+    *rows, last = _reader(f"{text}\n\0", separator)
+    if last != ["\0"]:
+        raise UnreadableError(Reason.DAMAGED, f"row {len(rows) + 1} opens a quotation mark that is never closed")
+    yield from rows
+
+
+def _evenness(text: str, separator: str) -> int:
+    """How many of the first rows this separator gives the same number of cells."""
+    widths = Counter(map(len, islice(_reader(text[:1_000_000], separator), _SAMPLE_ROWS)))
+    return max((count for width, count in widths.items() if width > 1), default=0)
+
+
+def _point_decimals(rows: list[list[str]]) -> None:
+    """Write 1.234,5 as 1234.5, if some figure can only have a decimal comma and none contradicts it."""
+    columns = {
+        number: amounts
+        for number, column in enumerate(zip_longest(*rows, fillvalue=""))
+        if (amounts := [cell for cell in column if len(cell) > 1 and is_amount(cell)])
+    }
+    numeric = [number for number, amounts in columns.items() if all(map(_COMMA_FIGURE.fullmatch, amounts))]
+    commas = any(_SURE_DECIMAL_COMMA.search(cell) for number in numeric for cell in columns[number])
+    if not commas or any(_SURE_DECIMAL_POINT.fullmatch(cell) for amounts in columns.values() for cell in amounts):
+        return
+    for row in rows:
+        for number in numeric:
+            if number < len(row) and (figure := _COMMA_FIGURE.fullmatch(row[number])):
+                before, whole, decimals, after = figure.groups()
+                row[number] = before + re.sub(r"\D", "", whole) + (f".{decimals}" if decimals else "") + after

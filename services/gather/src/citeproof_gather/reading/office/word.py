@@ -1,0 +1,143 @@
+"""DOCX as it reads with every tracked change accepted and hidden text hidden."""
+
+import io
+import re
+from collections.abc import Iterator
+from zipfile import ZipFile
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from citeproof_contracts.documents import Content
+from citeproof_gather.reading.blocks import is_table, joined, one_line, raised
+from citeproof_gather.reading.file import File
+from citeproof_gather.reading.tables import repeated, table_blocks
+
+# Deleted and moved-away text, the second copy of a drawing, and a ruby's reading aid.
+_DROPPED = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt", "{*}rPrChange", "{*}pPrChange")
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+_NOTES = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
+_HEADING = re.compile(r"title|heading 1", re.IGNORECASE)
+_TITLE_BLOCKS = 10
+
+
+def read_word(file: File) -> Content:
+    with ZipFile(io.BytesIO(file.data)) as package:
+        return _Document(package).content()
+
+
+def _name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def _attribute(element: Element, name: str) -> str | None:
+    """By its local name: strict and transitional files differ in their namespaces."""
+    return next((value for key, value in element.items() if key.endswith(f"}}{name}")), None)
+
+
+def _setting(element: Element, path: str) -> str | None:
+    """A property's value; "" if it is merely present."""
+    found = element.find("/".join(f"{{*}}{step}" for step in path.split("/")))
+    return None if found is None else _attribute(found, "val") or ""
+
+
+def _within(element: Element, *names: str) -> Iterator[Element]:
+    """The nearest descendants of these names, through whatever wraps them: links, controls, insertions."""
+    for child in element:
+        if _name(child) in names:
+            yield child
+        else:
+            yield from _within(child, *names)
+
+
+class _Document:
+    def __init__(self, package: ZipFile) -> None:
+        self._package = package
+        self._styles = {_attribute(style, "styleId"): style for part in self._parts("styles") for style in part}
+        self._notes = {
+            (_name(note), _attribute(note, "id")): note for part in self._parts("(foot|end)notes") for note in part
+        }
+        self._cited: list[Element] = []
+
+    def content(self) -> Content:
+        body = next(self._parts("document"))
+        blocks = list(self._blocks(body))
+        notes = [f"[{number}] {' '.join(self._blocks(note))}" for number, note in enumerate(self._cited[:], 1)]
+        margins = dict.fromkeys(block for part in self._parts("(header|footer)") for block in self._blocks(part))
+        worded = [block for block in margins if any(map(str.isalpha, block))]
+        return Content(text=joined([*blocks, *notes, *worded]), title=self._title(body))
+
+    def _parts(self, name: str) -> Iterator[Element]:
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True)
+        for path in sorted(self._package.namelist()):
+            if re.fullmatch(rf"word/{name}\d*\.xml", path):
+                part = etree.fromstring(self._package.read(path), parser)
+                for row in [mark.getparent() for mark in part.iterfind(".//{*}trPr/{*}del/..")]:
+                    if row is not None:
+                        row.clear()
+                etree.strip_elements(part, *_DROPPED)
+                yield part
+
+    def _title(self, body: Element) -> str:
+        for _, paragraph in zip(range(_TITLE_BLOCKS), _within(body, "p"), strict=False):
+            style = self._styles.get(_setting(paragraph, "pPr/pStyle") or "")
+            if style is not None and _HEADING.fullmatch(_setting(style, "name") or ""):
+                return one_line("".join(self._run(run, paragraph) for run in _within(paragraph, "r")))
+        return ""
+
+    def _blocks(self, container: Element) -> Iterator[str]:
+        for element in _within(container, "p", "tbl"):
+            if _name(element) == "tbl":
+                yield from self._table(element)
+                continue
+            if text := one_line("".join(self._run(run, element) for run in _within(element, "r"))):
+                yield text
+            for box in _within(element, "txbxContent"):
+                yield from self._blocks(box)
+
+    def _run(self, run: Element, paragraph: Element) -> str:
+        if self._property(run, paragraph, "vanish") not in (None, "0", "false", "off"):
+            return ""
+        lifted = self._property(run, paragraph, "vertAlign") == "superscript"
+        return "".join(self._piece(child, lifted=lifted) for child in run)
+
+    def _piece(self, element: Element, *, lifted: bool) -> str:
+        name = _name(element)
+        if name == "t":
+            return raised(element.text or "") if lifted else element.text or ""
+        if name in _NOTES and (note := self._notes.get((_NOTES[name], _attribute(element, "id")))) is not None:
+            if note not in self._cited:
+                self._cited.append(note)
+            return f"[{self._cited.index(note) + 1}]"
+        return _CHARACTERS.get(name, "")
+
+    def _property(self, run: Element, paragraph: Element, name: str) -> str | None:
+        """Set on the run, or else by its style or its paragraph's, or by a style that one of them is based on."""
+        value = _setting(run, f"rPr/{name}")
+        for style_id in (_setting(run, "rPr/rStyle"), _setting(paragraph, "pPr/pStyle")):
+            seen: set[str] = set()
+            while value is None and style_id and style_id in self._styles and style_id not in seen:
+                seen.add(style_id)
+                value = _setting(self._styles[style_id], f"rPr/{name}")
+                style_id = _setting(self._styles[style_id], "basedOn")
+        return value
+
+    def _table(self, table: Element) -> list[str]:
+        """A table inside a cell follows the outer one, so that the columns of both line up."""
+        grid: list[list[str]] = []
+        inner: list[str] = []
+        rows = [list(_within(row, "tc")) for row in _within(table, "tr")]
+        if all(len(cells) <= 1 for cells in rows):
+            return [block for cells in rows for cell in cells for block in self._blocks(cell)]
+        for row, cells in zip(_within(table, "tr"), rows, strict=True):
+            above = dict(enumerate(grid[-1])) if grid else {}
+            texts = [""] * int(_setting(row, "trPr/gridBefore") or 0)
+            for cell in cells:
+                blocks = list(self._blocks(cell))
+                inner += filter(is_table, blocks)
+                text = " ".join(block for block in blocks if not is_table(block))
+                continues = _setting(cell, "tcPr/vMerge") in ("", "continue")
+                texts.append(text or (repeated(above.get(len(texts), "")) if continues else ""))
+                texts += [""] * (int(_setting(cell, "tcPr/gridSpan") or 1) - 1)
+            grid.append(texts)
+        return table_blocks(grid) + inner

@@ -1,0 +1,1 @@
+"""PDF: from placed glyphs back to paragraphs and tables."""

@@ -1,0 +1,89 @@
+"""What a page draws besides text: the ruled lines of tables, and pictures."""
+
+import ctypes
+from collections.abc import Iterator
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+from pypdfium2 import PdfMatrix
+
+from citeproof_gather.reading.pdf.geometry import Rule, Rules, turned
+
+# Past these, a page is a map or a chart.
+_MOST_DRAWINGS = 6_000
+_MOST_SEGMENTS = 600
+_DEEPEST_FORM = 5
+_THIN = 2.5
+_SHORTEST_RULE = 6
+
+Point = tuple[float, float]
+
+
+class Drawings(NamedTuple):
+    rules: Rules
+    pictured_share: float
+    paths: int
+
+
+def drawings_of(page: Any, quarters: int) -> Drawings:
+    across: list[Rule] = []
+    down: list[Rule] = []
+    pictured, paths = 0.0, 0
+    top_level = (pdfium.FPDFPage_GetObject(page.raw, at) for at in range(pdfium.FPDFPage_CountObjects(page.raw)))
+    for kind, drawn, matrix in islice(_drawn(top_level, PdfMatrix(), 0), _MOST_DRAWINGS):
+        if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+            pictured += abs(matrix.a * matrix.d - matrix.b * matrix.c)
+            continue
+        paths += 1
+        for edge in _edges(drawn, matrix):
+            (x, y), (other_x, other_y) = (turned(*point, quarters) for point in edge)
+            if abs(y - other_y) < 1 and abs(x - other_x) > _SHORTEST_RULE:
+                across.append(Rule(y, min(x, other_x), max(x, other_x)))
+            elif abs(x - other_x) < 1 and abs(y - other_y) > _SHORTEST_RULE:
+                down.append(Rule(x, min(y, other_y), max(y, other_y)))
+    width, height = page.get_size()
+    return Drawings(Rules(_unbroken(across), _unbroken(down)), pictured / max(width * height, 1), paths)
+
+
+def _drawn(objects: Iterator[Any], outer: Any, depth: int) -> Iterator[tuple[int, Any, Any]]:
+    for drawn in objects:
+        kind = pdfium.FPDFPageObj_GetType(drawn)
+        own = pdfium.FS_MATRIX()
+        if kind == pdfium.FPDF_PAGEOBJ_TEXT or not pdfium.FPDFPageObj_GetMatrix(drawn, own):
+            continue
+        matrix = PdfMatrix.from_raw(own).multiply(outer)
+        if kind != pdfium.FPDF_PAGEOBJ_FORM:
+            yield kind, drawn, matrix
+        elif depth < _DEEPEST_FORM:
+            inner = [pdfium.FPDFFormObj_GetObject(drawn, at) for at in range(pdfium.FPDFFormObj_CountObjects(drawn))]
+            yield from _drawn(iter(inner), matrix, depth + 1)
+
+
+def _edges(path: Any, matrix: Any) -> Iterator[tuple[Point, Point]]:
+    """The straight edges of what is stroked, or filled and thin. A wide fill is shading."""
+    count = pdfium.FPDFPath_CountSegments(path)
+    fill, stroked = ctypes.c_int(), ctypes.c_int()
+    x, y = ctypes.c_float(), ctypes.c_float()
+    pdfium.FPDFPath_GetDrawMode(path, fill, stroked)
+    shapes: list[list[Point]] = [[]]
+    for at in range(count if count <= _MOST_SEGMENTS else 0):
+        segment = pdfium.FPDFPath_GetPathSegment(path, at)
+        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+        if pdfium.FPDFPathSegment_GetType(segment) != pdfium.FPDF_SEGMENT_LINETO:
+            shapes.append([])
+        shapes[-1].append(matrix.on_point(x.value, y.value))
+    for points in shapes:
+        if len(points) > 1 and (stroked or any(max(axis) - min(axis) < _THIN for axis in zip(*points, strict=True))):
+            yield from pairwise(points)
+
+
+def _unbroken(rules: list[Rule]) -> tuple[Rule, ...]:
+    """Tables are often ruled cell by cell."""
+    whole: list[Rule] = []
+    for rule in sorted(Rule(round(at), start, end) for at, start, end in rules):
+        if whole and whole[-1].at == rule.at and rule.start <= whole[-1].end + _THIN:
+            whole[-1] = whole[-1]._replace(end=max(whole[-1].end, rule.end))
+        else:
+            whole.append(rule)
+    return tuple(whole)

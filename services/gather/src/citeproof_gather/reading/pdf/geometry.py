@@ -1,0 +1,76 @@
+"""Text and ruled lines on a page, in points, with y growing downwards."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """A word, or words that run on with no wide gap. `order` is its place in the file's drawing order."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    order: int = 0
+    bold: bool = False
+
+
+class Rule(NamedTuple):
+    """A drawn line at `at` on one axis, from `start` to `end` on the other."""
+
+    at: float
+    start: float
+    end: float
+
+
+class Rules(NamedTuple):
+    across: tuple[Rule, ...] = ()
+    down: tuple[Rule, ...] = ()
+
+    def crossing(self, x: float, top: float, bottom: float) -> set[int]:
+        """The heights at which a line is drawn through `x`."""
+        return {round(at / 3) for at, start, end in self.across if top < at < bottom and start < x < end}
+
+
+Row = list[Span]
+
+
+def turned(x: float, y: float, quarters: int) -> tuple[float, float]:
+    """A point of the file, as seen by a reader of text that is turned by so many right angles."""
+    return ((x, -y), (y, x), (-x, y), (-y, -x))[quarters]
+
+
+def level(one: Span, other: Span) -> bool:
+    """On one line, superscripts included. Far larger type, such as a drop cap, reaches no further."""
+    small, large = (one.size, other.size) if one.size < other.size else (other.size, one.size)
+    return abs(one.y - other.y) < 0.52 * min(large, 1.8 * small)
+
+
+def rows_of(spans: Iterable[Span]) -> list[Row]:
+    """Spans that share a baseline, top to bottom and left to right."""
+    rows: list[Row] = []
+    anchor = None
+    for span in sorted(spans, key=lambda span: span.y):
+        if anchor and level(anchor, span):
+            rows[-1].append(span)
+            anchor = span if 1.2 < span.size / anchor.size < 2.2 else anchor
+        else:
+            rows.append([span])
+            anchor = span
+    return [sorted(row, key=lambda span: span.left) for row in rows]
+
+
+def merged(spans: Row, separator: str = " ") -> Span:
+    if len(spans) == 1:
+        return spans[0]
+    main = max(spans, key=lambda span: len(span.text))
+    return Span(
+        separator.join(span.text for span in spans),
+        min(span.left for span in spans),
+        max(span.right for span in spans),
+        main.y,
+        main.size,
+        spans[0].order,
+        all(span.bold for span in spans),
+    )

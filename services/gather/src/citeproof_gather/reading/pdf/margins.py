@@ -1,0 +1,53 @@
+"""Running headers, footers and page numbers, which would break into every sentence that crosses a page."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+
+from citeproof_gather.reading.pdf.geometry import Row, Span, rows_of
+
+_MARGIN_SHARE = 0.17
+_MARGIN_ROWS = 3
+_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |seite |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of|von|de) ?\d+)?\W*")
+
+
+def running(pages: Sequence[tuple[list[Span], float, float]]) -> list[set[Span]]:
+    """For pages given as (spans, top, bottom), the spans to drop. A header's first appearance stays."""
+    margins = [list(_margin_rows(*page)) for page in pages]
+    counts = Counter(
+        key for number, rows in enumerate(margins) for key in {key for row in rows for key in _keys(row, number)}
+    )
+    seen: set[Hashable] = set()
+    dropped: list[set[Span]] = []
+    for number, rows in enumerate(margins):
+        dropped.append(set())
+        for row in rows:
+            repeats = {key for key in _keys(row, number) if counts[key] >= max(2, min(3, len(pages) - 1))}
+            is_number = len(row) == 1 and _PAGE_NUMBER.fullmatch(row[0].text)
+            if repeats & seen or (is_number and (repeats or str(number + 1) in re.findall(r"\d+", row[0].text))):
+                dropped[-1].update(row)
+            seen |= repeats
+    return dropped
+
+
+def _margin_rows(spans: list[Span], top: float, bottom: float) -> Iterator[Row]:
+    """The outermost rows, if clear space parts them from the body: a table's repeated header has none."""
+    rows = rows_of(spans)
+    for edge, inward in ((top, rows), (bottom, rows[::-1])):
+        for count in range(1, min(_MARGIN_ROWS + 1, len(rows))):
+            outer, inner = inward[count - 1][0], inward[count][0]
+            if abs(outer.y - edge) > _MARGIN_SHARE * (bottom - top):
+                break
+            heads_table = len(inward[count - 1]) > 1 and len(inward[count - 1]) == len(inward[count]) and edge == top
+            if abs(outer.y - inner.y) > (3.5 if heads_table else 1.8) * outer.size and len(inward[count - 1]) <= 3:
+                yield from inward[:count]
+                break
+
+
+def _keys(row: Row, page: int) -> Iterator[Hashable]:
+    """A row repeats if it is the same but for a number that counts the pages. Any other figure makes it content."""
+    text, height = " ".join(span.text for span in row), round(row[0].y / 6)
+    yield height, text
+    if not text.endswith("."):
+        for number in re.finditer(r"(?<![\d.,])\d{1,4}(?![\d.,%])", text):
+            yield height, text[: number.start()], int(number[0]) - page, text[number.end() :]

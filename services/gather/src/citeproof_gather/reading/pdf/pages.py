@@ -1,0 +1,52 @@
+"""One page's spans, from its text layer or its picture, or the reason that there are none."""
+
+from typing import Any, NamedTuple
+
+from citeproof_gather.reading.file import Reason
+from citeproof_gather.reading.pdf import ocr
+from citeproof_gather.reading.pdf.drawings import drawings_of
+from citeproof_gather.reading.pdf.geometry import Rules, Span, turned
+from citeproof_gather.reading.pdf.glyphs import Glyphs
+from citeproof_gather.reading.pdf.spans import spans_of
+
+# A scan may carry a stamp, a page number or the scanner's name as text.
+STAMP_CHARACTERS = 100
+_SCANNED_SHARE = 0.7
+_OUTLINED_PATHS = 200
+
+
+class Sheet(NamedTuple):
+    """`aside` holds text that runs in another direction than the body, a list for each."""
+
+    spans: list[Span]
+    top: float = 0
+    bottom: float = 0
+    rules: Rules = Rules()
+    aside: tuple[list[Span], ...] = ()
+    fault: Reason | None = None
+
+
+def sheet_of(page: Any) -> Sheet:
+    glyphs = Glyphs(page)
+    if glyphs.is_garbled:
+        return _recognised(page) or Sheet([], fault=Reason.BROKEN_TEXT_LAYER)
+    directions = glyphs.words()
+    quarters = max(directions, key=lambda turn: len(directions[turn]), default=0)
+    drawings = drawings_of(page, quarters)
+    left, low, right, high = page.get_bbox()
+    top, bottom = sorted(turned(x, y, quarters)[1] for x, y in ((left, low), (right, high)))
+    spans = spans_of(directions.pop(quarters, []), drawings.rules)
+    sheet = Sheet(spans, top, bottom, drawings.rules, tuple(spans_of(words, Rules()) for words in directions.values()))
+    characters = sum(len(span.text) for span in spans)
+    stamped = characters < STAMP_CHARACTERS and drawings.pictured_share > _SCANNED_SHARE
+    if stamped or (not spans and (drawings.pictured_share > 0.02 or drawings.paths > _OUTLINED_PATHS)):
+        seen = _recognised(page)
+        if seen and sum(len(span.text) for span in seen.spans) > 2 * characters:
+            return seen
+        return sheet if spans and ocr.is_installed() else sheet._replace(fault=Reason.NO_TEXT_LAYER)
+    return sheet
+
+
+def _recognised(page: Any) -> Sheet | None:
+    spans = ocr.recognised(page) if ocr.is_installed() else []
+    return Sheet(spans, 0, page.get_height()) if spans else None

@@ -1,0 +1,176 @@
+"""A PDF's text with its page map, and a note of every page that could not be read."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import groupby
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from citeproof_contracts.documents import Content
+from citeproof_gather.reading.blocks import ended, is_table, joined, one_line, paged
+from citeproof_gather.reading.file import File, Reason, UnreadableError, check_page_count
+from citeproof_gather.reading.pdf import ocr
+from citeproof_gather.reading.pdf.columns import regions
+from citeproof_gather.reading.pdf.geometry import Rules, Span, rows_of
+from citeproof_gather.reading.pdf.grids import parts
+from citeproof_gather.reading.pdf.margins import running
+from citeproof_gather.reading.pdf.pages import STAMP_CHARACTERS, Sheet, sheet_of
+from citeproof_gather.reading.pdf.paragraphs import Paragraph, continued, hyphen_resolver, is_carried_on, paragraphs
+from citeproof_gather.reading.tables import is_amount, table_blocks
+
+_FAULTS = {
+    Reason.NO_TEXT_LAYER: "there is only a picture of the text",
+    Reason.BROKEN_TEXT_LAYER: "the fonts do not say which characters they draw",
+    Reason.DAMAGED: "the content is malformed",
+}
+# PDFium keeps what it has parsed until the file is closed.
+_PAGES_AN_OPENING = 200
+_INTERRUPTIONS = 6
+
+
+def read_pdf(file: File) -> Content:
+    with closing(_opened(file)) as pdf:
+        count, stated_title = len(pdf), one_line(pdf.get_metadata_value("Title"))
+    check_page_count(count)
+    sheets = list(_sheets(file, count))
+    _refuse_if_nothing_read(sheets)
+    dropped = running([(sheet.spans, sheet.top, sheet.bottom) for sheet in sheets])
+    pages = [_page_blocks(sheet, margin) for sheet, margin in zip(sheets, dropped, strict=True)]
+    resolved = hyphen_resolver(block.text for blocks in pages for block in blocks)
+    content = paged((None, resolved(text)) for text in _texts(pages))
+    return content.replace(title=resolved(_title(stated_title, pages)), left_out=tuple(_left_out(sheets)))
+
+
+def _opened(file: File) -> Any:
+    # One password is given for a whole folder, and a file that needs none refuses it.
+    for password in dict.fromkeys([None, file.password]):
+        try:
+            return pypdfium2.PdfDocument(file.data, password=password)
+        except pypdfium2.PdfiumError as error:
+            code = error.err_code
+    if code == pdfium.FPDF_ERR_PASSWORD:
+        detail = "the password given does not open it" if file.password else "it is locked; give its --password"
+        raise UnreadableError(Reason.NEEDS_PASSWORD, detail)
+    if code == pdfium.FPDF_ERR_SECURITY:
+        raise UnreadableError(Reason.NEEDS_PASSWORD, "it is locked by a certificate or DRM; save an unlocked copy")
+    raise UnreadableError(Reason.DAMAGED, "the PDF is cut short or malformed")
+
+
+def _sheets(file: File, count: int) -> Iterator[Sheet]:
+    for first in range(0, count, _PAGES_AN_OPENING):
+        with closing(_opened(file)) as pdf:
+            for number in range(first, min(first + _PAGES_AN_OPENING, count)):
+                try:
+                    with closing(pdf[number]) as page:
+                        yield sheet_of(page)
+                except pypdfium2.PdfiumError:
+                    yield Sheet([], fault=Reason.DAMAGED)
+                if file.progress:
+                    file.progress()
+
+
+def _cause(fault: Reason) -> str:
+    if fault is Reason.DAMAGED:
+        return _FAULTS[fault]
+    advice = "OCR found no words" if ocr.is_installed() else 'for OCR, install the extra: pip install "citeproof[ocr]"'
+    return f"{_FAULTS[fault]}; {advice}"
+
+
+def _refuse_if_nothing_read(sheets: Sequence[Sheet]) -> None:
+    fault = next((sheet.fault for sheet in sheets if sheet.fault), None)
+    stamps = {re.sub(r"\d", "", span.text) for sheet in sheets if sheet.fault for span in sheet.spans}
+    if fault and all(sheet.fault or not sheet.spans for sheet in sheets) and sum(map(len, stamps)) < STAMP_CHARACTERS:
+        raise UnreadableError(fault, _cause(fault))
+
+
+def _left_out(sheets: Sequence[Sheet]) -> Iterator[str]:
+    for fault in _FAULTS:
+        numbers = [number for number, sheet in enumerate(sheets, 1) if sheet.fault is fault]
+        runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
+        listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+        if numbers:
+            yield f"page{'s' * (len(numbers) > 1)} {listed}: {fault}: {_cause(fault)}"
+
+
+def _page_blocks(sheet: Sheet, margin: set[Span]) -> list[Paragraph]:
+    body = _blocks([span for span in sheet.spans if span not in margin], sheet.rules)
+    return body + [block._replace(size=0) for spans in sheet.aside for block in _blocks(spans, Rules())]
+
+
+def _blocks(spans: list[Span], rules: Rules) -> list[Paragraph]:
+    blocks: list[Paragraph] = []
+    for region in regions(rows_of(spans), rules):
+        found: list[Paragraph] = []
+        for is_prose, group in groupby(parts(region, rules), lambda part: isinstance(part, Span)):
+            pieces = list(group)
+            if is_prose:
+                found += paragraphs([line for line in pieces if isinstance(line, Span)])
+            else:
+                found += (
+                    Paragraph(text, 0) for grid in pieces if isinstance(grid, list) for text in table_blocks(grid)
+                )
+        if (at := _unfinished(blocks, found)) is not None:
+            blocks[at] = blocks[at]._replace(text="".join(continued(blocks[at].text, found.pop(0).text)))
+        blocks += found
+    return blocks
+
+
+def _unfinished(blocks: list[Paragraph], following: list[Paragraph]) -> int | None:
+    """The paragraph that goes on in the next column or page, past the footnotes at the bottom of this one."""
+    for at in reversed(range(len(blocks) if following else 0)[-_INTERRUPTIONS:]):
+        if _goes_on(blocks[at], following[0]):
+            return at
+        if blocks[at].size > following[0].size - 0.5:
+            break
+    return None
+
+
+def _goes_on(block: Paragraph, following: Paragraph) -> bool:
+    alike = block.size > 0 and abs(block.size - following.size) < 0.5 and len(block.text) > 40
+    unfinished = re.search(r"(?:\b[a-z]+|,)$", block.text[-30:]) and len(block.text) > 120 and len(following.text) > 60
+    return alike and (is_carried_on(block.text, following.text) or bool(unfinished))
+
+
+def _texts(pages: list[list[Paragraph]]) -> Iterator[str]:
+    """Each page's text. A sentence that crosses to the next page stays one sentence."""
+    header = ""
+    for blocks, following in zip(pages, [*pages[1:], []], strict=True):
+        texts = [block.text for block in blocks]
+        if (unfinished := _unfinished(blocks, following)) is not None:
+            texts.append(texts.pop(unfinished))
+        if texts and _lacks(header, texts[0]):
+            texts[0] = f"{header}\n{texts[0]}"
+        text = joined(texts)
+        header = _header(text.rpartition("\n\n")[2])
+        if unfinished is not None:
+            yield continued(text, following[0].text)[0]
+        else:
+            yield ended(text)
+
+
+def _header(block: str) -> str:
+    """A table's caption and header row; nothing for a paragraph, or a table that starts with figures."""
+    lines = block.split("\n")
+    at = next((at for at, line in enumerate(lines) if is_table(line)), None)
+    return "" if at is None or any(map(is_amount, lines[at].split("\t"))) else "\n".join(lines[: at + 1])
+
+
+def _lacks(header: str, block: str) -> bool:
+    """Whether a page opens with more rows of the table that closed the last."""
+    cells = block.partition("\n")[0].split("\t")
+    return is_table(header) and len(cells) == header.count("\t") + 1 and any(map(is_amount, cells))
+
+
+def _title(stated: str, pages: list[list[Paragraph]]) -> str:
+    """The stated title if the first pages bear it out (it is often a file's or a template's name), else the largest."""
+    opening = [block for blocks in pages[:3] for block in blocks]
+    words = set(re.findall(r"\w+", " ".join(block.text for block in opening).lower()))
+    if stated and words.issuperset(re.findall(r"\w+", stated.lower())):
+        return stated
+    first = [block for block in next(filter(None, pages), []) if re.search(r"[^\W\d]{3}", block.text) and block.size]
+    largest = max(first, key=lambda block: block.size, default=None)
+    stands_out = largest and (len(first) == 1 or largest.size > 1.1 * min(block.size for block in first))
+    return largest.text if largest and stands_out and len(largest.text) <= 200 else ""

@@ -1,0 +1,133 @@
+"""Words into spans: a line of a paragraph, or of one cell."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+
+from citeproof_gather.reading.blocks import one_line, raised
+from citeproof_gather.reading.pdf.geometry import Row, Rules, Span, level, merged, rows_of
+from citeproof_gather.reading.tables import CLOSER, CURRENCY, FIGURE
+
+# Gaps, as shares of the font's size.
+_TOUCHING = 0.12
+_CELL_GAP = 0.75
+_STRETCHED_GAP = 2.0
+_LEADER = re.compile(r"(?:\s?[.·_…]){5,}\s?")
+_LIGATURES = re.compile("[\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc\u2e80-\u2fd5]")
+_ACCENTS = dict(zip("¨´ˆ˜¸ˇ˘˚", "\u0308\u0301\u0302\u0303\u0327\u030c\u0306\u030a", strict=True))
+_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouncgzrAEIOUNCSZ])")
+# Where the old TeX fonts, which name no characters, keep their ligatures; and hyphens at a line's end.
+_CODES = str.maketrans(
+    {"\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi"}
+    | {"\x02": "-", "\ufffe": "-", "\uf0b7": "•", "\uf0a7": "•", "\uf02d": "−", "\uf0b1": "±", "\uf06d": "μ"}
+)
+
+
+def spans_of(words: list[Span], rules: Rules) -> list[Span]:
+    drawn = [span for line in _lines(words) for span in _cells(line, rules)]
+    numbered = (span._replace(order=order) for order, span in enumerate(drawn))
+    spans = (span._replace(text=_spelled(span.text)) for row in rows_of(numbered) for span in _mended(row, rules))
+    ordered = sorted((span for span in spans if span.text), key=lambda span: span.order)
+    return [span._replace(order=order) for order, span in enumerate(ordered)]
+
+
+def _gap(one: Span, other: Span) -> float:
+    """In either direction of writing."""
+    return max(other.left - one.right, one.left - other.right)
+
+
+def _lines(words: list[Span]) -> Iterator[Row]:
+    """Words drawn one after another on one baseline, with superscripts marked and split words made whole."""
+    line: Row = []
+    for word in words:
+        if line and not level(line[-1], word):
+            yield line
+            line = []
+        if line and _gap(line[-1], word) < _TOUCHING * line[-1].size and _attaches(line[-1], word):
+            line[-1] = _attached(line[-1], word)
+        else:
+            line.append(word)
+    if line:
+        yield line
+
+
+def _attaches(one: Span, other: Span) -> bool:
+    return abs(one.size - other.size) > 0.5 or other.order - one.order == len(one.text) or other.text[0] in ",.;:)]"
+
+
+def _attached(one: Span, other: Span) -> Span:
+    main = other if other.size > one.size + 0.5 else one
+    texts = (raised(part.text) if part.y < main.y - 0.15 * main.size else part.text for part in (one, other))
+    left, right = min(one.left, other.left), max(one.right, other.right)
+    return main._replace(text="".join(texts), left=left, right=right, order=one.order)
+
+
+def _cells(line: Row, rules: Rules) -> Iterator[Span]:
+    line = _with_signs_joined([word for word in line if not _LEADER.fullmatch(word.text)])
+    if not line:
+        return
+    gaps = [_gap(one, other) / max(one.size, other.size) for one, other in pairwise(line)]
+    # Justified prose stretches all of its spaces alike.
+    is_prose = len(line) > 3 and sum(word.text[0].islower() for word in line) > len(line) / 2
+    widest = min(max(_CELL_GAP, 2.2 * min(gaps)), _STRETCHED_GAP) if is_prose else _CELL_GAP
+    walls = _walls(line[0], rules)
+    cell = [line[0]]
+    for word, gap in zip(line[1:], gaps, strict=True):
+        if gap > widest or _is_parted(cell[-1], word, walls) or _are_two_amounts(cell[-1], word, gap):
+            yield merged(cell)
+            cell = []
+        cell.append(word)
+    yield merged(cell)
+
+
+def _walls(word: Span, rules: Rules) -> list[float]:
+    return [at for at, start, end in rules.down if start < word.y - 0.3 * word.size < end]
+
+
+def _is_parted(one: Span, other: Span, walls: list[float]) -> bool:
+    return any(one.right - 1.5 < wall < other.left + 1.5 for wall in walls)
+
+
+def _are_two_amounts(one: Span, other: Span, gap: float) -> bool:
+    return gap > 0.4 and bool(CURRENCY.match(other.text) and FIGURE.fullmatch(one.text))
+
+
+def _with_signs_joined(line: Row) -> Row:
+    """Accounts set "$" at the far left of its column, nearer to the figure before than to its own."""
+    words: Row = []
+    signs_lead = bool(line) and not CURRENCY.fullmatch(line[-1].text)
+    for word in line:
+        leads = words and signs_lead and CURRENCY.fullmatch(words[-1].text) and FIGURE.fullmatch(word.text)
+        closes = words and CLOSER.fullmatch(word.text) and FIGURE.fullmatch(words[-1].text)
+        if (leads and _gap(words[-1], word) > 0) or (closes and _gap(words[-1], word) < word.size):
+            spaced = closes and word.text == "%" and _gap(words[-1], word) < _CELL_GAP * word.size
+            words[-1] = merged([words[-1], word], " " if spaced else "")
+        else:
+            words.append(word)
+    return words
+
+
+def _mended(row: Row, rules: Rules) -> Row:
+    """Join neighbours that were drawn apart, and drop the copy with which some programs fake bold type."""
+    spans = row[:1]
+    walls = _walls(row[0], rules) if len(row) > 1 else []
+    for span in row[1:]:
+        last = spans[-1]
+        gap = (span.left - last.right) / last.size
+        if span.text == last.text and abs(span.left - last.left) < 0.2 * span.size:
+            continue
+        if -0.3 < gap < 0.4 and not _is_parted(last, span, walls):
+            spans[-1] = merged([last, span])
+        else:
+            spans.append(span)
+    return spans
+
+
+def _spelled(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = re.sub("\xad$", "-", text).translate(_CODES)
+        text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+        text = _LOOSE_ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], text)
+    return one_line(_LEADER.sub(" ", text))

@@ -1,0 +1,122 @@
+"""A grid of cells as text: one row a line, a tab between cells, and every figure under its header."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+
+CURRENCY = re.compile(r"\(?(?:[A-Z]{0,2}\$|[€£¥₹₩₽])")
+FIGURE = re.compile(r"[(\[+\-−–<>~]?\s?(?:[A-Z]{0,2}\$|[€£¥₹₩₽])?\s?[(\-−–]?[.,]?\d[\d\s.,'/:\-–%)\]€$£*x]*|[-–—−]")
+CLOSER = re.compile(r"\)\s?%?|%\s?\)?")
+_YEAR = re.compile(r"(?:19|20)\d\d(?:[-/–]\d\d)?\*?")
+_WIDEST_SPAN = 100
+_REPEATED_CHARACTERS = 200
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    columns: int = 1
+    rows: int = 1
+
+
+def is_amount(cell: str) -> bool:
+    """A figure of a table's body; years head columns."""
+    return bool(FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
+
+
+def spread(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
+    """Merged cells on a plain grid. A label that spans rows is repeated, so that each row can be quoted alone."""
+    grid: list[list[str]] = []
+    hanging: dict[int, tuple[str, int]] = {}
+    for number, cells in enumerate(rows):
+        hanging = {column: held for column, held in hanging.items() if held[1] > number}
+        row = {column: text for column, (text, _) in hanging.items()}
+        column = 0
+        for cell in cells:
+            while column in row:
+                column += 1
+            for text in [cell.text] + [""] * (min(cell.columns, _WIDEST_SPAN) - 1):
+                row[column] = text
+                if cell.rows > 1:
+                    hanging[column] = (repeated(text), number + cell.rows)
+                column += 1
+        grid.append([row.get(column, "") for column in range(max(row, default=-1) + 1)])
+    return grid
+
+
+def repeated(text: str) -> str:
+    """What stands in the lower rows of a merged cell."""
+    return text if len(text) <= _REPEATED_CHARACTERS else ""
+
+
+def table_blocks(grid: Iterable[Sequence[str]]) -> list[str]:
+    """The table, with the title rows above its header as its caption, and the notes below it as paragraphs."""
+    rows = [_with_signs_joined(row) for row in grid if any(row)]
+    full = [number for number, row in enumerate(rows) if len(row) - row.count("") > 1]
+    if not full:
+        return ["".join(row) for row in rows]
+    end = len(rows)
+    while end > full[-1] + 1 and _is_note("".join(rows[end - 1])):
+        end -= 1
+    caption = ["".join(row) for row in rows[: full[0]]]
+    body = ["\t".join(row) for row in zip(*_columns(rows[full[0] : end]), strict=True)]
+    return ["\n".join(caption + body), *("".join(row) for row in rows[end:])]
+
+
+def _is_note(text: str) -> bool:
+    return text.count(" ") >= 3 or ": " in text
+
+
+def _with_signs_joined(cells: Sequence[str]) -> list[str]:
+    """Typeset accounts give "$", ")" and "%" cells of their own."""
+    row = list(cells)
+    if not any(0 < len(cell) <= 3 and not cell.isalnum() for cell in row):
+        return row
+    filled = [column for column, cell in enumerate(row) if cell]
+    signs_lead = not CURRENCY.fullmatch(row[filled[-1]])
+    for left, right in pairwise(filled):
+        if signs_lead and CURRENCY.fullmatch(row[left]) and FIGURE.fullmatch(row[right]):
+            row[left], row[right] = "", row[left] + row[right]
+    for left, right in reversed(list(pairwise(filled))):
+        trails = CLOSER.fullmatch(row[right]) or (not signs_lead and CURRENCY.fullmatch(row[right]))
+        if trails and right == left + 1 and (is_amount(row[left]) or CLOSER.fullmatch(row[left])):
+            row[left], row[right] = row[left] + row[right], ""
+    return row
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """Neighbours that no row fills both of are one column: spacers, indents, a header set beside its figures."""
+    columns: list[Sequence[str]] = []
+    for column in reversed(list(zip_longest(*rows, fillvalue=""))):
+        if columns and not any(left and right for left, right in zip(column, columns[-1], strict=True)):
+            columns[-1] = [left or right for left, right in zip(column, columns[-1], strict=True)]
+        else:
+            columns.append(column)
+    return columns[::-1]
+
+
+def sheet_blocks(grid: Iterable[Sequence[str]]) -> list[str]:
+    """The tables of a sheet. An empty row ends one only if figures came before it and a new header follows."""
+    tables: list[list[Sequence[str]]] = [[]]
+    has_amounts = False
+    gap: int | None = None
+    for row in grid:
+        filled = [cell for cell in row if cell]
+        if not filled:
+            gap = len(tables[-1])
+            continue
+        if len(filled) > 1:
+            if gap is not None and has_amounts and _is_header(filled, tables[-1][gap - 1]):
+                tables[-1:] = [tables[-1][:gap], tables[-1][gap:]]
+                has_amounts = False
+            has_amounts = has_amounts or any(map(is_amount, filled))
+            gap = None
+        tables[-1].append(row)
+    return [block for table in tables for block in table_blocks(table)]
+
+
+def _is_header(cells: Sequence[str], above: Sequence[str]) -> bool:
+    """Words and years alone, unless the row above has no figure either and as many cells."""
+    alike = len(cells) == sum(map(bool, above)) and not any(map(is_amount, above))
+    return not alike and not any(map(is_amount, cells))

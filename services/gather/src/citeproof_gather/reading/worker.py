@@ -1,0 +1,32 @@
+"""The process in which files are parsed, one at a time."""
+
+import os
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection
+
+from citeproof_gather.reading.formats import read_file
+from citeproof_gather.reading.pool import ITEMS, PROGRESS
+
+
+def main() -> None:
+    pipe = Connection(int(sys.argv[1]))
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    with suppress(EOFError):
+        while True:
+            file = replace(pipe.recv(), progress=lambda: pipe.send_bytes(PROGRESS))
+            pipe.send_bytes(ITEMS.dump_json(read_file(file)))
+
+
+def _end_with(parent: int) -> None:
+    """An idle worker sees its pipe close; this is for one that is busy when the service is killed."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()
