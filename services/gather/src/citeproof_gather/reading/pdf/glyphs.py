@@ -12,8 +12,8 @@ import pypdfium2.raw as pdfium
 
 from citeproof_gather.reading.pdf.geometry import Span, turned
 
-# PDFium writes a hyphen at the end of a line as U+FFFE or U+0002, and no line break after it.
-_WORD = re.compile(r"[^ \t\r\n\xa0\x02\ufffe]+[\x02\ufffe]?")
+# PDFium writes a hyphen at the end of a line as U+0002 or U+FFFE, and no line break after it.
+_WORD = re.compile(r"[^ \t\r\n\xa0\x02]+\x02?")
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _BOLD = re.compile(rb"(?i)bold|black|demi|-medi$|CMBX|SFBX")
 _SMALLEST_SIZE = 1.5
@@ -40,6 +40,10 @@ class Glyphs:
         if len(self._text) != count:
             codes = (pdfium.FPDFText_GetUnicode(self._raw, index) for index in range(count))
             self._text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+        self._text = re.sub("[\x02\ufffe]", self._hyphen_or_unknown, self._text)
+
+    def _hyphen_or_unknown(self, found: re.Match[str]) -> str:
+        return "\x02" if pdfium.FPDFText_IsHyphen(self._raw, found.start()) else "\ufffd"
 
     @property
     def is_garbled(self) -> bool:

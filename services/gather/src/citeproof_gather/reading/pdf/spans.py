@@ -20,7 +20,7 @@ _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouncgzrAEIOUNCSZ])")
 # Where the old TeX fonts, which name no characters, keep their ligatures; and hyphens at a line's end.
 _CODES = str.maketrans(
     {"\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi"}
-    | {"\x02": "-", "\ufffe": "-", "\uf0b7": "•", "\uf0a7": "•", "\uf02d": "−", "\uf0b1": "±", "\uf06d": "μ"}
+    | {"\x02": "-", "\uf0b7": "•", "\uf0a7": "•", "\uf02d": "−", "\uf0b1": "±", "\uf06d": "μ"}
 )
 
 
@@ -128,6 +128,7 @@ def _spelled(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = re.sub("\xad$", "-", text).translate(_CODES)
+        text = re.sub("(?<=[A-Za-z])↵(?=[a-z-])", "ff", text)
         text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
         text = _LOOSE_ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], text)
     return one_line(_LEADER.sub(" ", text))

@@ -1,0 +1,105 @@
+"""Which blocks of a page are its main text. Trafilatura chooses; our own rendering keeps tables and spacing exact."""
+
+import re
+import unicodedata
+from collections import Counter
+from copy import deepcopy
+
+from lxml import etree
+from lxml.html import HtmlElement
+from trafilatura import bare_extraction
+
+from citeproof_gather.reading.blocks import is_table
+from citeproof_gather.reading.web.rendering import Block
+
+_FURNITURE = "//nav | //aside | //footer | //*[@role='navigation' or @role='contentinfo' or @role='dialog']"
+_FURNITURE_NAMES = re.compile(r"(?i)nav|menu|footer|sidebar|cookie|banner|comment|advert|promo|related|share")
+_COMMENTS = re.compile(r"(?i)\W*\d* ?(?:comments|kommentare|commentaires|comentarios|комментарии|评论)[\W\d]*")
+_LINKED_SHARE = 0.02
+# So many letters in common are no accident.
+_SURE_LETTERS = 40
+
+
+def main_text(blocks: list[Block], root: HtmlElement) -> list[Block]:
+    if not _has_furniture(root, blocks):
+        return blocks
+    furniture = {element for part in root.xpath(_FURNITURE) for element in part.iter()}
+    body = getattr(bare_extraction(deepcopy(root), include_comments=False), "body", etree.Element("body"))
+    pieces = [_key(piece) for piece in body.itertext()]
+    found = "".join(pieces)
+    whole = {*pieces, *(_key("".join(element.itertext())) for element in body.iter())}
+    sure = {at for at, block in enumerate(blocks) if _is_within(_key(block.text), found)}
+    if not sure:
+        return [block for block in blocks if block.element not in furniture]
+    sure |= _further_parts(blocks, sure)
+    chosen = sure | {
+        at
+        for at, block in enumerate(blocks)
+        if block.element not in furniture
+        and (_key(block.text) in whole or block.element.tag == "h1" or (is_table(block.text) and not _is_linked(block)))
+    }
+    return [blocks[at] for at in _extent(blocks, sure, chosen) if at in chosen and not _heads_links(blocks, at, chosen)]
+
+
+def _has_furniture(root: HtmlElement, blocks: list[Block]) -> bool:
+    """A filing or an exported report has no menus, and all of it is its main text."""
+    if root.xpath(_FURNITURE) or any(map(_FURNITURE_NAMES.search, root.xpath("//@class | //@id"))):
+        return True
+    linked = sum(len(link.text_content()) for link in root.xpath("//a[@href and not(starts-with(@href, '#'))]"))
+    return linked > _LINKED_SHARE * sum(len(block.text) for block in blocks)
+
+
+def _key(text: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text))
+
+
+def _is_within(key: str, found: str) -> bool:
+    """The library drops some inline parts, so a block's start or end will do."""
+    return len(key) >= _SURE_LETTERS and (key[: 2 * _SURE_LETTERS] in found or key[-2 * _SURE_LETTERS :] in found)
+
+
+def _further_parts(blocks: list[Block], sure: set[int]) -> set[int]:
+    """Of a newsletter or a live report the library takes one part. The others stand in containers styled alike."""
+    holders = Counter(blocks[at].element.getparent() for at in sure if blocks[at].element.tag == "p")
+    holder, paragraphs = max(holders.items(), key=lambda item: item[1], default=(None, 0))
+    if holder is None or paragraphs < 2 or not holder.get("class"):
+        return set()
+    alike = holder.getroottree().xpath("//*[@class=$name]", name=holder.get("class", ""))
+    parts = [part for part in alike if part not in holders and _lineage(part) == _lineage(holder)]
+    inside = {element for part in parts for element in part.iter()}
+    return {at for at, block in enumerate(blocks) if block.element in inside and not _is_linked(block)}
+
+
+def _lineage(element: HtmlElement) -> list[object]:
+    return [ancestor.tag for ancestor in element.iterancestors()]
+
+
+def _extent(blocks: list[Block], sure: set[int], chosen: set[int]) -> range:
+    """From the headline to the last paragraph or table, and never into readers' comments."""
+    first, last = min(sure), max(sure)
+    while first - 1 in chosen:
+        first -= 1
+    while last + 1 in chosen:
+        last += 1
+    headlines = [at for at in range(first + 1) if blocks[at].element.tag == "h1"]
+    late = range((first + last) // 2, last)
+    comments = [at for at in late if _COMMENTS.fullmatch(blocks[at].text) and _is_in_comments(blocks[at + 1].element)]
+    return range(headlines[-1] if headlines else first, comments[0] if comments else last + 1)
+
+
+def _is_in_comments(element: HtmlElement) -> bool:
+    names = element.xpath("ancestor-or-self::*[position() < 5]/@class")
+    return any(re.search(r"(?i)[ck]omment", name) for name in names)
+
+
+def _heads_links(blocks: list[Block], at: int, chosen: set[int]) -> bool:
+    """The heading of a list of links that was dropped."""
+    block = blocks[at]
+    is_heading = len(block.text) < _SURE_LETTERS and block.element.tag not in ("h1", "li", "table")
+    follows = at + 1 < len(blocks) and at + 1 not in chosen and _is_linked(blocks[at + 1])
+    return is_heading and follows and not re.search(r"[.!?。]$(?<!\.\.)|\d", block.text)
+
+
+def _is_linked(block: Block) -> bool:
+    linked = sum(len(link.text_content().strip()) for link in block.element.iter("a"))
+    return linked > len(block.text) / 2 or next(block.element.iterancestors("a"), None) is not None
