@@ -1,0 +1,43 @@
+"""The operator's choice of search providers, and how many searches each makes. Admission estimates by these."""
+
+from collections import Counter
+from decimal import Decimal
+from itertools import cycle, islice
+from typing import Annotated
+
+from pydantic import Field
+from pydantic_settings import NoDecode
+
+from citeproof_contracts.runs import Depth, ModelSetup, Provider
+from citeproof_contracts.values import Word
+from citeproof_runtime.addresses import COMMA_LIST
+from citeproof_runtime.settings import Environment
+
+SEARCHES_A_QUESTION = {Depth.QUICK: 2, Depth.STANDARD: 4, Depth.DEEP: 8}
+# An estimate that errs high: the search, and the tokens of the model that drives it.
+PERPLEXITY_SEARCH_USD = Decimal("0.01")
+
+
+class Searcher(Word):
+    CLAUDE = "claude"
+    PERPLEXITY = "perplexity"
+    SEARXNG = "searxng"
+    WIKIPEDIA = "wikipedia"
+    EUROPEPMC = "europepmc"
+    NONE = "none"
+
+
+class WebChoice(Environment):
+    web_providers: Annotated[tuple[Searcher, ...], NoDecode, COMMA_LIST] = Field(
+        default=(),
+        description="Who answers `--web`: any of `claude`, `perplexity`, `searxng`, `wikipedia`, `europepmc`, with "
+        "commas, or `none`. Default: `claude` if the model is `anthropic`, else `wikipedia,europepmc`.",
+    )
+
+    def shares(self, setup: ModelSetup, searches: int) -> dict[Searcher, int]:
+        """A question's searches, dealt out to the providers in turn."""
+        default = (
+            (Searcher.CLAUDE,) if setup.provider is Provider.ANTHROPIC else (Searcher.WIKIPEDIA, Searcher.EUROPEPMC)
+        )
+        chosen = [name for name in dict.fromkeys(self.web_providers or default) if name is not Searcher.NONE]
+        return Counter(islice(cycle(chosen), searches))
