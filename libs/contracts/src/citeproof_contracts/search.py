@@ -6,7 +6,12 @@ from pydantic import Field
 
 from citeproof_contracts.documents import CorpusRow
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName, Statement
-from citeproof_contracts.values import Value
+from citeproof_contracts.values import Value, Word
+
+
+class Retrieval(Word):
+    KEYWORD = "keyword"
+    HYBRID = "hybrid"
 
 
 class SearchRequest(Value):
@@ -31,3 +36,4 @@ class Hit(Value):
 
 class SearchResult(Value):
     hits: tuple[Hit, ...]
+    retrieval: Retrieval = Retrieval.KEYWORD

@@ -1,8 +1,56 @@
 """Documents and collections. Owned by gather."""
 
-from sqlalchemy import Column, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Column,
+    Date,
+    DateTime,
+    ForeignKey,
+    Identity,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_runtime.tables import metadata, stamp, tenant_id
+from citeproof_runtime.tables import metadata, moment, stamp, tenant_id
+
+documents = Table(
+    "documents",
+    metadata,
+    # A hash of the tenant and the content.
+    Column("id", Text, primary_key=True),
+    tenant_id(),
+    Column("sha256", Text, nullable=False),
+    # Empty once purged.
+    Column("text", Text),
+    Column("external_id", Text),
+    Column("title", Text, nullable=False),
+    Column("url", Text),
+    Column("published", Date),
+    Column("pages", JSONB, nullable=False),
+    Column("form", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    # Where each section starts and ends, in turn.
+    Column("bounds", ARRAY(Integer), nullable=False),
+    # When a run last brought or fetched it. Empty if only collections ever held it.
+    moment("used_at"),
+    Index("documents_used_idx", "used_at", postgresql_where=text("used_at IS NOT NULL AND text IS NOT NULL")),
+)
+
+embeddings = Table(
+    "embeddings",
+    metadata,
+    Column("document_id", Text, ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True),
+    Column("model", Text, primary_key=True),
+    Column("section", Integer, primary_key=True),
+    Column("vector", LargeBinary, nullable=False),
+)
 
 # Admission reads a collection's id, version and size when it admits a run.
 collections = Table(
@@ -10,9 +58,55 @@ collections = Table(
     metadata,
     Column("id", Text, primary_key=True),
     tenant_id(),
-    Column("name", Text, nullable=False),
+    # Empty once the collection is removed, while unfinished runs still read it.
+    Column("name", Text),
     Column("version", Integer, nullable=False, server_default="0"),
     Column("size", Integer, nullable=False, server_default="0"),
+    Column("sections", Integer, nullable=False, server_default="0"),
+    Column("english_sections", Integer, nullable=False, server_default="0"),
+    # The last version whose every section `embedder` has embedded.
+    Column("embedded_version", Integer, nullable=False, server_default="0"),
+    Column("embedder", Text),
+    Column("embedding_error", Text),
+    stamp("embedding_due_at"),
     stamp("created_at"),
     UniqueConstraint("tenant_id", "name"),
+)
+
+# The latest upload of each file in a collection.
+files = Table(
+    "files",
+    metadata,
+    # A hash of the collection's id and the upload's identity.
+    Column("id", Text, primary_key=True),
+    Column("collection_id", Text, ForeignKey("collections.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("sha256", Text, nullable=False),
+    Column("added", Text, nullable=False),
+    Column("uploaded_at", DateTime(timezone=True), nullable=False),
+)
+
+# A version holds the members that were added in it or before, and not yet removed.
+members = Table(
+    "members",
+    metadata,
+    Column("id", BigInteger, Identity(), primary_key=True),
+    Column("collection_id", Text, ForeignKey("collections.id"), nullable=False),
+    Column("file_id", Text, nullable=False, index=True),
+    Column("document_id", Text, ForeignKey("documents.id"), nullable=False, index=True),
+    # Equal for copies of one document under different names.
+    Column("likeness", Text, nullable=False),
+    Column("added_in", Integer, nullable=False),
+    Column("removed_in", Integer),
+    Index(None, "collection_id", "id"),
+    Index("members_removed_idx", "collection_id", postgresql_where=text("removed_in IS NOT NULL")),
+)
+
+# What became of an upload. `added` is JSON that only pydantic reads.
+readings = Table(
+    "readings",
+    metadata,
+    Column("upload_id", Text, primary_key=True),
+    tenant_id(),
+    Column("added", Text, nullable=False),
+    Column("expires_at", DateTime(timezone=True), nullable=False, index=True),
 )

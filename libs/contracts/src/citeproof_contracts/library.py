@@ -1,0 +1,64 @@
+"""Collections, and what became of an upload."""
+
+from datetime import date
+
+from pydantic import Field
+
+from citeproof_contracts.documents import Added
+from citeproof_contracts.values import Value, Word
+
+MOST_FILES_ASKED = 1_000
+
+
+class Reading(Value):
+    added: tuple[Added, ...] | None = Field(description="One for a file, one a row for a corpus; null until read.")
+
+
+class FileVersion(Value):
+    identity: str
+    sha256: str
+
+
+class FileVersions(Value):
+    files: tuple[FileVersion, ...] = Field(max_length=MOST_FILES_ASKED)
+
+
+class Unchanged(Value):
+    files: dict[str, Reading] = Field(description="By identity: those that the collection holds with that very hash.")
+
+
+class Embedding(Word):
+    PENDING = "pending"
+    COMPLETE = "complete"
+    FAILED = "failed"
+    OFF = "off"
+
+
+class Collection(Value):
+    name: str
+    version: int
+    size: int = Field(description="Its documents.")
+    sections: int
+    embedded: int = Field(description="The sections that have an embedding.")
+    embedding: Embedding
+    embedding_error: str | None = None
+
+
+class Collections(Value):
+    collections: tuple[Collection, ...]
+
+
+class Member(Value):
+    """A document of a collection."""
+
+    document_id: str
+    external_id: str | None
+    title: str
+    url: str | None
+    published: date | None
+    pages: int | None
+
+
+class MemberPage(Value):
+    documents: tuple[Member, ...]
+    next: str | None

@@ -1,0 +1,1 @@
+"""Documents, the uploads that bring them and the collections that hold them."""

@@ -1,0 +1,87 @@
+"""Lists and removes collections and their documents."""
+
+from shlex import quote
+from typing import Any
+
+from sqlalchemy import Row, Select, func, select, update
+
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
+from citeproof_contracts.library import Collection, Embedding, Member, MemberPage
+from citeproof_gather.library import retention, versions
+from citeproof_gather.library.settings import SearchSettings
+from citeproof_gather.library.sql import among, in_latest
+from citeproof_gather.library.store import lock_tenant
+from citeproof_gather.search.vectors import embedder_for, name_of
+from citeproof_runtime.database import Database
+from citeproof_runtime.tables.library import collections, documents, embeddings, files, members
+
+
+class Catalog:
+    def __init__(self, database: Database, settings: SearchSettings) -> None:
+        self._database, self._settings = database, settings
+
+    async def find(self, tenant_id: str, name: str) -> Row[Any]:
+        return _found(await self._database.row(_named(tenant_id, name)), name)
+
+    async def collections(self, tenant_id: str) -> list[Collection]:
+        named = select(collections).where(collections.c.tenant_id == tenant_id, collections.c.name.is_not(None))
+        return [await self.describe(row) for row in await self._database.rows(named.order_by(collections.c.name))]
+
+    async def describe(self, row: Row[Any]) -> Collection:
+        model = name_of(embedder_for(row.sections, row.english_sections))
+        state, embedded = Embedding.COMPLETE, row.sections
+        if not self._settings.embeddings:
+            state, embedded = Embedding.OFF, 0
+        elif (row.embedded_version, row.embedder) != (row.version, model):
+            done = select(func.count()).where(
+                in_latest(row.id), embeddings.c.document_id == members.c.document_id, embeddings.c.model == model
+            )
+            ((embedded,),) = await self._database.rows(done)
+            state = Embedding.FAILED if row.embedding_error else Embedding.PENDING
+        return Collection.model_validate({**row._asdict(), "embedding": state, "embedded": embedded})
+
+    async def documents(self, tenant_id: str, name: str, after: int, limit: int) -> MemberPage:
+        collection = await self.find(tenant_id, name)
+        listed = (
+            select(
+                *members.c["id", "document_id"],
+                *documents.c["external_id", "title", "url", "published"],
+                func.nullif(func.jsonb_array_length(documents.c.pages), 0).label("pages"),
+            )
+            .join_from(members, documents)
+            .where(in_latest(collection.id), members.c.id > after)
+        )
+        rows = await self._database.rows(listed.order_by(members.c.id).limit(limit + 1))
+        page = tuple(Member.model_validate(row._asdict()) for row in rows[:limit])
+        return MemberPage(documents=page, next=str(rows[limit - 1].id) if len(rows) > limit else None)
+
+    async def remove(self, tenant_id: str, name: str, document_id: str | None = None) -> None:
+        """One document, or else the whole collection, whose name is then free."""
+        async with self._database.transaction() as connection:
+            await lock_tenant(connection, tenant_id, to_delete=True)
+            collection = _found((await connection.execute(_named(tenant_id, name).with_for_update())).first(), name)
+            held = versions.HELD.where(members.c.collection_id == collection.id)
+            if document_id:
+                held = held.where(members.c.document_id == document_id)
+            else:
+                await connection.execute(update(collections).where(collections.c.id == collection.id).values(name=None))
+            leaving = (await connection.execute(held)).all()
+            if document_id and not leaving:
+                raise CiteproofError(Code.NOT_FOUND, f"the collection {name} has no such document")
+            await versions.change(connection, collection, (), leaving)
+            # Such a file is no longer held as it was sent, so adding it again must read it again.
+            touched = update(files).where(among(files.c.id, {member.file_id for member in leaving}))
+            await connection.execute(touched.values(sha256="", added=""))
+            await retention.sweep_collection(connection, collection.id)
+
+
+def _named(tenant_id: str, name: str) -> Select[Any]:
+    return select(collections).where(collections.c.tenant_id == tenant_id, collections.c.name == name)
+
+
+def _found(collection: Row[Any] | None, name: str) -> Row[Any]:
+    if collection is None:
+        how = "citeproof add PATH" + ("" if name == DEFAULT_COLLECTION else f" --collection {quote(name)}")
+        raise CiteproofError(Code.NOT_FOUND, f"there is no collection named {name}: `{how}` makes it")
+    return collection

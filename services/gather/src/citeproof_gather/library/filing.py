@@ -1,0 +1,112 @@
+"""Stores what was read from uploads, many in one transaction."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Row, select
+from sqlalchemy.dialects.postgresql import insert as upsert
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from citeproof_contracts.documents import Added, Unreadable
+from citeproof_contracts.events import UploadRead
+from citeproof_contracts.library import Reading
+from citeproof_gather.library import store, versions
+from citeproof_gather.library.retention import KEPT_FOR
+from citeproof_gather.library.sql import among
+from citeproof_gather.library.store import Stored
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.tables.library import files, members, readings
+
+# Only the command that sent a file to a collection waits for its reading.
+_AWAITED_FOR = timedelta(days=1)
+_OVERTAKEN = Unreadable(code="superseded", detail="a later upload of the same file has been read")
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """An upload's row, with what it gave. An upload that its collection already holds has nothing to store."""
+
+    upload: Row[Any]
+    added: Sequence[Added]
+    stored: Sequence[Stored]
+
+
+def unreadable(item: Unreadable) -> Added:
+    return Added(document_id=None, external_id=item.external_id, status="unreadable", reason=item.reason)
+
+
+def file_id(collection_id: str, identity: str) -> str:
+    return store.digest(collection_id, identity)
+
+
+def as_json(added: Iterable[Added]) -> str:
+    return Reading(added=tuple(added)).model_dump_json(exclude_defaults=True)
+
+
+async def file_all(resources: Resources, parsed: Sequence[Parsed]) -> list[None]:
+    def place(each: Parsed) -> tuple[str, str]:
+        return each.upload.tenant_id, each.upload.collection or ""
+
+    for (tenant_id, name), together in groupby(sorted(parsed, key=place), key=place):
+        await _file(resources, tenant_id, name, list(together))
+    return [None] * len(parsed)
+
+
+async def _file(resources: Resources, tenant_id: str, name: str, parsed: list[Parsed]) -> None:
+    now = resources.clock()
+    async with resources.outbox.transaction() as transaction:
+        connection = transaction.connection
+        await store.lock_tenant(connection, tenant_id)
+        if name:
+            results = await _join(connection, tenant_id, name, parsed)
+        else:
+            await store.insert(connection, tenant_id, (new for each in parsed for new in each.stored), now)
+            results = {each.upload.id: each.added for each in parsed}
+        common = {"tenant_id": tenant_id, "expires_at": now + (_AWAITED_FOR if name else KEPT_FOR)}
+        rows = [{"upload_id": upload_id, "added": as_json(added), **common} for upload_id, added in results.items()]
+        # The first reading stands, when two replicas have raced to read one upload.
+        record = upsert(readings).on_conflict_do_nothing().returning(readings.c.upload_id)
+        for first in await connection.execute(record, rows):
+            transaction.emit(tenant_id, UploadRead(upload_id=first.upload_id))
+
+
+async def _join(
+    connection: AsyncConnection, tenant_id: str, name: str, parsed: list[Parsed]
+) -> dict[str, Sequence[Added]]:
+    results = {each.upload.id: each.added for each in parsed}
+    readable = [each for each in parsed if any(added.document_id for added in each.added)]
+    if not readable:
+        return results
+    collection = await versions.open_collection(connection, tenant_id, name)
+    by_file = [(file_id(collection.id, each.upload.identity), each) for each in readable]
+    ids = [file for file, _ in by_file]
+    known = await connection.execute(select(files.c.id, files.c.uploaded_at).where(among(files.c.id, ids)))
+    latest = {row.id: row.uploaded_at for row in known}
+    held = defaultdict(list)
+    for member in await connection.execute(versions.HELD.where(among(members.c.file_id, ids))) if latest else ():
+        held[member.file_id].append(member)
+
+    joining, leaving, records = [], [], {}
+    for file, each in sorted(by_file, key=lambda pair: pair[1].upload.created_at, reverse=True):
+        upload = each.upload
+        if file in records or latest.get(file, upload.created_at) > upload.created_at:
+            results[upload.id] = [unreadable(_OVERTAKEN.replace(external_id=upload.name))]
+            continue
+        present = {member.document_id for member in held[file]}
+        joining += [versions.Joining(file, new) for new in each.stored if new.document.id not in present]
+        leaving += versions.displaced(held[file], each.added)
+        results[upload.id] = [added.replace(unchanged=added.document_id in present) for added in each.added]
+        again = as_json(added.replace(unchanged=bool(added.document_id)) for added in each.added)
+        records[file] = {"id": file, "sha256": upload.sha256, "added": again, "uploaded_at": upload.created_at}
+
+    await store.insert(connection, tenant_id, (new.stored for new in joining))
+    await versions.change(connection, collection, joining, leaving)
+    if records:
+        record = upsert(files).values(collection_id=collection.id)
+        newer = {column: record.excluded[column] for column in ("sha256", "added", "uploaded_at")}
+        await connection.execute(record.on_conflict_do_update(index_elements=["id"], set_=newer), [*records.values()])
+    return results

@@ -1,0 +1,163 @@
+"""Reads each upload once, whether an event or a run asks for it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from typing import Any
+from weakref import WeakValueDictionary
+
+from sqlalchemy import Row, exists, func, select, update
+
+from citeproof_contracts.documents import Added, Content, Unreadable
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.events import Event, UploadReceived
+from citeproof_contracts.library import FileVersion, Reading
+from citeproof_gather import reading
+from citeproof_gather.library import store
+from citeproof_gather.library.filing import Parsed, file_all, file_id, unreadable
+from citeproof_gather.library.sql import among
+from citeproof_runtime import telemetry
+from citeproof_runtime.database import is_outage
+from citeproof_runtime.groups import Group
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.tables.library import collections, files, readings
+from citeproof_runtime.tables.uploads import uploads
+
+Fetch = Callable[[str, str], Awaitable[Content | Unreadable]]
+"""Given a tenant's id and a URL."""
+
+# An upload of the largest size is held in memory several times over while it is read.
+_PARSED_AT_ONCE = 4
+_POLL_SECONDS = 0.5
+_EXPIRED = Unreadable(code="expired", detail="its text is no longer kept; send it again")
+_IS_READ = exists().where(readings.c.upload_id == uploads.c.id)
+
+
+class Intake:
+    def __init__(self, resources: Resources, fetch: Fetch) -> None:
+        self._database, self._outbox = resources.database, resources.outbox
+        self._fetch = fetch
+        self._file = Group(partial(file_all, resources))
+        self._parsing = asyncio.Semaphore(_PARSED_AT_ONCE)
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._awaited: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
+
+    async def handle(self, tenant_id: str, event: Event[UploadReceived]) -> None:
+        await self.read(tenant_id, event.data.upload_id)
+
+    async def read(self, tenant_id: str, upload_id: str) -> None:
+        """Does nothing for an upload that has been read."""
+        async with self._turns.setdefault(upload_id, asyncio.Lock()):
+            unread = select(uploads).where(
+                uploads.c.id == upload_id, uploads.c.tenant_id == tenant_id, uploads.c.read_at.is_(None), ~_IS_READ
+            )
+            async with self._parsing:
+                if not (upload := await self._database.row(unread)):
+                    return
+                parsed = await self._parse(upload)
+            await self._store(parsed)
+        if awaited := self._awaited.get(upload_id):
+            awaited.set()
+
+    async def added_by(self, tenant_id: str, upload_ids: Sequence[str]) -> list[Added]:
+        """What a run's own uploads gave, reading now those that nobody has."""
+        found = await self._readings(tenant_id, upload_ids)
+        if unread := [upload_id for upload_id in upload_ids if upload_id not in found]:
+            await asyncio.gather(*(self.read(tenant_id, upload_id) for upload_id in unread))
+            found |= await self._readings(tenant_id, unread)
+        lost = {upload_id: [unreadable(_EXPIRED.replace(external_id=f"upload {upload_id}"))] for upload_id in unread}
+        return [added for upload_id in upload_ids for added in found.get(upload_id) or lost.get(upload_id, ())]
+
+    async def wait_for(self, tenant_id: str, upload_id: str, seconds: float) -> Reading:
+        done = self._awaited.setdefault(upload_id, asyncio.Event())
+        state = (
+            select(readings.c.added, uploads.c.read_at)
+            .outerjoin_from(uploads, readings, readings.c.upload_id == uploads.c.id)
+            .where(uploads.c.id == upload_id, uploads.c.tenant_id == tenant_id)
+        )
+        now = asyncio.get_running_loop().time
+        deadline = now() + seconds
+        while (row := await self._database.row(state)) and not row.added and not row.read_at:
+            if now() >= deadline:
+                return Reading(added=None)
+            # Another replica may be the one that reads it.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(done.wait(), min(_POLL_SECONDS, deadline - now()))
+        if not row or not row.added:
+            raise CiteproofError(Code.NOT_FOUND, "there is no such upload")
+        return Reading.model_validate_json(row.added)
+
+    async def unchanged(self, tenant_id: str, name: str, versions: Iterable[FileVersion]) -> dict[str, Reading]:
+        """By identity, the readings of the files that the collection holds with these very hashes."""
+        named = select(collections.c.id).where(collections.c.tenant_id == tenant_id, collections.c.name == name)
+        if not (collection := await self._database.row(named)):
+            return {}
+        asked = {file_id(collection.id, version.identity): version for version in versions}
+        rows = await self._database.rows(select(files).where(among(files.c.id, asked)))
+        same = (row for row in rows if row.sha256 == asked[row.id].sha256)
+        return {asked[row.id].identity: Reading.model_validate_json(row.added) for row in same}
+
+    async def republish(self, waited: timedelta) -> None:
+        lost = select(uploads.c.id).where(
+            uploads.c.read_at.is_(None),
+            uploads.c.collection.is_not(None),
+            uploads.c.queued_at <= func.now() - waited,
+            ~_IS_READ,
+        )
+        if not await self._database.row(lost.limit(1)):
+            return
+        requeue = update(uploads).where(uploads.c.id.in_(lost.with_for_update(skip_locked=True)))
+        async with self._outbox.transaction() as transaction:
+            requeued = requeue.values(queued_at=func.now()).returning(uploads.c.id, uploads.c.tenant_id)
+            for upload in await transaction.execute(requeued):
+                transaction.emit(upload.tenant_id, UploadReceived(upload_id=upload.id))
+
+    async def _readings(self, tenant_id: str, upload_ids: Sequence[str]) -> dict[str, Sequence[Added]]:
+        if not upload_ids:
+            return {}
+        stored = select(readings).where(readings.c.tenant_id == tenant_id, among(readings.c.upload_id, upload_ids))
+        rows = await self._database.rows(stored)
+        return {row.upload_id: Reading.model_validate_json(row.added).added or () for row in rows}
+
+    async def _parse(self, upload: Row[Any]) -> Parsed:
+        if upload.url:
+            items = [await self._fetch(upload.tenant_id, upload.url)]
+        elif earlier := await self._earlier(upload):
+            return Parsed(upload, earlier, ())
+        else:
+            items = await reading.read(upload.name, upload.content or b"", password=upload.password)
+        stored = await store.prepare(upload.tenant_id, [item for item in items if isinstance(item, Content)])
+        ids = (each.document.id for each in stored)
+        added = [_ready(next(ids), item) if isinstance(item, Content) else unreadable(item) for item in items]
+        return Parsed(upload, added, stored)
+
+    async def _earlier(self, upload: Row[Any]) -> Sequence[Added] | None:
+        if not upload.collection:
+            return None
+        version = FileVersion(identity=upload.identity, sha256=upload.sha256)
+        found = await self.unchanged(upload.tenant_id, upload.collection, [version])
+        return found[upload.identity].added if found else None
+
+    async def _store(self, parsed: Parsed) -> None:
+        try:
+            await self._file(parsed)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            # Trying again would fail again, and whoever sent the file is waiting to hear of it.
+            telemetry.report("upload not stored", error, upload_id=parsed.upload.id)
+            detail = f"its text could not be stored ({type(error).__name__})"
+            failure = Unreadable(external_id=parsed.upload.name, code="internal_error", detail=detail)
+            await self._file(Parsed(parsed.upload, [unreadable(failure)], ()))
+
+
+def _ready(document_id: str, content: Content) -> Added:
+    return Added(
+        document_id=document_id,
+        external_id=content.external_id,
+        status="ready",
+        pages=len(content.pages) or None,
+        published=content.published,
+    )

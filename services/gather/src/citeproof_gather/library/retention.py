@@ -1,0 +1,62 @@
+"""Deletes what is no longer to be kept."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, exists, or_, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from citeproof_gather.library.sql import among, in_version
+from citeproof_gather.library.store import lock_tenant
+from citeproof_runtime.database import Database
+from citeproof_runtime.tables.library import collections, documents, embeddings, members, readings
+from citeproof_runtime.tables.runs import runs
+
+KEPT_FOR = timedelta(days=180)
+
+_IS_MEMBER = exists().where(members.c.document_id == documents.c.id)
+_STILL_READ = exists().where(runs.c.finished_at.is_(None), in_version(runs.c.collection_id, runs.c.collection_version))
+_UNNEEDED = members.c.removed_in.is_not(None) & ~_STILL_READ
+_EMPTIED = collections.c.name.is_(None) & ~exists().where(members.c.collection_id == collections.c.id)
+
+
+async def sweep(database: Database) -> None:
+    """Delete the removed documents that no unfinished run reads."""
+    due = select(*collections.c["id", "tenant_id"]).where(
+        or_(collections.c.id.in_(select(members.c.collection_id).where(_UNNEEDED)), _EMPTIED)
+    )
+    for collection in await database.rows(due):
+        async with database.transaction() as connection:
+            await lock_tenant(connection, collection.tenant_id, to_delete=True)
+            await sweep_collection(connection, collection.id)
+
+
+async def sweep_collection(connection: AsyncConnection, collection_id: str) -> None:
+    """The caller holds the tenant's lock alone."""
+    # Admission holds a share of this row until it has stored the run, so no run on an older version is missed.
+    await connection.execute(select(collections.c.id).where(collections.c.id == collection_id).with_for_update())
+    gone = delete(members).where(members.c.collection_id == collection_id, _UNNEEDED)
+    ids = (await connection.scalars(gone.returning(members.c.document_id))).all()
+    orphan = among(documents.c.id, ids) & ~_IS_MEMBER
+    await connection.execute(delete(documents).where(orphan, documents.c.used_at.is_(None)))
+    await connection.execute(delete(embeddings).where(embeddings.c.document_id == documents.c.id, orphan))
+    await connection.execute(delete(collections).where(collections.c.id == collection_id, _EMPTIED))
+
+
+async def purge(database: Database, now: datetime) -> None:
+    """Drop the text of fetched pages and of runs' own documents. The URL and the hash stay."""
+    expired = (documents.c.used_at < now - KEPT_FOR) & documents.c.text.is_not(None) & ~_IS_MEMBER
+    for (tenant_id,) in await database.rows(select(documents.c.tenant_id).where(expired).distinct()):
+        async with database.transaction() as connection:
+            await lock_tenant(connection, tenant_id, to_delete=True)
+            purged = update(documents).where(documents.c.tenant_id == tenant_id, expired).values(text=None)
+            await connection.execute(purged)
+    await database.rows(delete(readings).where(readings.c.expires_at < now))
+
+
+async def erase(database: Database, tenant_id: str) -> None:
+    async with database.transaction() as connection:
+        await lock_tenant(connection, tenant_id, to_delete=True)
+        owned = select(collections.c.id).where(collections.c.tenant_id == tenant_id)
+        await connection.execute(delete(members).where(members.c.collection_id.in_(owned)))
+        for table in (collections, documents, readings):
+            await connection.execute(delete(table).where(table.c.tenant_id == tenant_id))

@@ -1,0 +1,98 @@
+"""Gather's part of the HTTP API."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query
+from fastapi.responses import PlainTextResponse
+
+from citeproof_contracts.documents import Document
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.kinds.scope import CollectionName
+from citeproof_contracts.library import Collection, Collections, FileVersions, MemberPage, Reading, Unchanged
+from citeproof_contracts.search import Hit, SearchRequest, SearchResult
+from citeproof_gather.library.catalog import Catalog
+from citeproof_gather.library.library import Library
+from citeproof_gather.search.corpus import Corpus, Section
+from citeproof_runtime.http.auth import Caller
+
+_Id = Annotated[str, Path(pattern=r"^[^\x00,]*$")]
+_LONGEST_WAIT_SECONDS = 60
+
+
+def document_routes(library: Library, catalog: Catalog) -> APIRouter:
+    router = APIRouter(prefix="/v1", tags=["documents"])
+
+    @router.get("/readings/{upload_id}")
+    async def get_reading(
+        caller: Caller, upload_id: _Id, wait: Annotated[float, Query(ge=0, le=_LONGEST_WAIT_SECONDS)] = 0
+    ) -> Reading:
+        """What became of an upload, waiting up to `wait` seconds for it to be read."""
+        return await library.intake.wait_for(caller.tenant_id, upload_id, wait)
+
+    @router.get("/documents/{document_id}")
+    async def get_document(caller: Caller, document_id: _Id) -> Document:
+        if document := await library.store.get(caller.tenant_id, document_id):
+            return document
+        raise CiteproofError(Code.NOT_FOUND, "there is no such document, or its text has been removed")
+
+    @router.get("/documents/{document_id}/text", response_class=PlainTextResponse)
+    async def get_text(caller: Caller, document_id: _Id) -> PlainTextResponse:
+        """The stored text, exactly."""
+        document = await get_document(caller, document_id)
+        return PlainTextResponse(document.text, headers={"X-Content-Type-Options": "nosniff"})
+
+    @router.post("/search")
+    async def search(caller: Caller, request: SearchRequest) -> SearchResult:
+        """The sections that bear most on a query, best first."""
+        tenant_id = caller.tenant_id
+        if request.documents is None:
+            latest = await catalog.find(tenant_id, request.collection)
+            corpus = Corpus(tenant_id, library.store, await library.indexes.view(tenant_id, latest.id, latest.version))
+        else:
+            documents = await library.store.put(tenant_id, [row.content for row in request.documents])
+            corpus = await library.corpus_of(tenant_id, documents)
+        sections = await corpus.search(request.query, request.top, fill=False)
+        return SearchResult(hits=tuple(map(_hit, sections)), retrieval=corpus.retrieval)
+
+    return router
+
+
+def collection_routes(library: Library, catalog: Catalog) -> APIRouter:
+    router = APIRouter(prefix="/v1/collections", tags=["collections"])
+
+    @router.get("")
+    async def list_collections(caller: Caller) -> Collections:
+        return Collections(collections=tuple(await catalog.collections(caller.tenant_id)))
+
+    @router.get("/{name}")
+    async def get_collection(caller: Caller, name: CollectionName) -> Collection:
+        return await catalog.describe(await catalog.find(caller.tenant_id, name))
+
+    @router.delete("/{name}", status_code=204)
+    async def remove_collection(caller: Caller, name: CollectionName) -> None:
+        await catalog.remove(caller.tenant_id, name)
+
+    @router.post("/{name}/unchanged")
+    async def find_unchanged(caller: Caller, name: CollectionName, request: FileVersions) -> Unchanged:
+        """Which of these files need not be uploaded again."""
+        return Unchanged(files=await library.intake.unchanged(caller.tenant_id, name, request.files))
+
+    @router.get("/{name}/documents")
+    async def list_documents(
+        caller: Caller,
+        name: CollectionName,
+        after: Annotated[int, Query(ge=0, lt=10**15, description="The `next` of the page before.")] = 0,
+        limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    ) -> MemberPage:
+        return await catalog.documents(caller.tenant_id, name, after, limit)
+
+    @router.delete("/{name}/documents/{document_id}", status_code=204)
+    async def remove_document(caller: Caller, name: CollectionName, document_id: _Id) -> None:
+        await catalog.remove(caller.tenant_id, name, document_id)
+
+    return router
+
+
+def _hit(section: Section) -> Hit:
+    page = section.document.page_at(section.start)
+    return Hit(**section.retrieved.model_dump(), text=section.text, page=page.number if page else None)

@@ -1,0 +1,39 @@
+"""Cuts a document into the sections that search finds."""
+
+import re
+
+from citeproof_judgement.text import sentence_spans
+
+Span = tuple[int, int]
+
+SECTION_CHARACTERS = 2_000
+_LONGEST = SECTION_CHARACTERS * 5 // 4
+_SHORTEST = SECTION_CHARACTERS // 4
+_REACH = SECTION_CHARACTERS // 4
+_PARAGRAPH_END = re.compile(r"\n[ \r]*\n")
+_HEADING_LAST = re.compile(r"(?:^|\n)#{1,6} [^\n]*\Z")
+_VISIBLE = re.compile(r"[^ \r\n\f]")
+
+
+def section_spans(text: str) -> list[Span]:
+    """Spans that hold all of the text but the space between them, and part no sentence or table row."""
+    spans: list[Span] = []
+    position = 0
+    while visible := _VISIBLE.search(text, position):
+        start = visible.start()
+        position = len(text) if len(text) - start <= _LONGEST else _cut(text, start)
+        if words := text[start:position].rstrip():
+            spans.append((start, start + len(words)))
+    return spans
+
+
+def _cut(text: str, start: int) -> int:
+    # The last two sections share what is left, so that neither is a stub.
+    target = start + min(SECTION_CHARACTERS, (len(text) - start) // 2)
+    paragraphs = [found.start() for found in _PARAGRAPH_END.finditer(text, target - _REACH, target + _REACH)]
+    ends = [end for end in paragraphs if not _HEADING_LAST.search(text, end - _REACH, end)]
+    if not ends:
+        window = text[start : start + 2 * SECTION_CHARACTERS]
+        # The window's edge may have cut its last sentence short.
+        ends = [start + end for _, end in sentence_spans(window)[:-1] if end >= _SHORTEST]
+    return min(ends, key=lambda end: abs(end - target), default=target)

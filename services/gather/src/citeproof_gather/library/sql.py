@@ -1,0 +1,27 @@
+"""Conditions that several statements share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import ARRAY, ColumnElement, and_, any_, cast, func, or_
+
+from citeproof_runtime.tables.library import documents, members
+
+SECTION_COUNT = func.cardinality(documents.c.bounds) // 2
+
+
+def among(column: ColumnElement[Any], ids: Iterable[str]) -> ColumnElement[bool]:
+    """The ids travel as one string: the driver takes far longer over a list of thousands."""
+    return column == any_(cast(func.string_to_array(",".join(ids), ","), ARRAY(column.type)))
+
+
+def in_version(collection_id: object, version: object) -> ColumnElement[bool]:
+    return and_(
+        members.c.collection_id == collection_id,
+        members.c.added_in <= version,
+        or_(members.c.removed_in.is_(None), members.c.removed_in > version),
+    )
+
+
+def in_latest(collection_id: object) -> ColumnElement[bool]:
+    return and_(members.c.collection_id == collection_id, members.c.removed_in.is_(None))

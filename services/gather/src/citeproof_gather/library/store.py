@@ -1,0 +1,128 @@
+"""Documents, addressed by their tenant and content."""
+
+import asyncio
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+
+from pydantic_core import to_json
+from sqlalchemy import Row, func, select, text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from citeproof_contracts.documents import Content, Document
+from citeproof_gather.library.sections import Span, section_spans
+from citeproof_gather.library.sql import among
+from citeproof_gather.search.words import language_of
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.tables.library import documents
+
+_BATCH_CHARACTERS = 2_000_000
+_INSERT = text("""
+    INSERT INTO documents SELECT * FROM json_populate_recordset(NULL::documents, CAST(:rows AS json))
+    ON CONFLICT (id) DO UPDATE
+    SET text = coalesce(documents.text, excluded.text), used_at = greatest(documents.used_at, excluded.used_at)
+    WHERE documents.text IS NULL OR excluded.used_at IS NOT NULL
+""")
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(to_json(parts)).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A document, with what search needs to know of it."""
+
+    document: Document
+    language: str
+    spans: Sequence[Span]
+
+    @classmethod
+    def of(cls, tenant_id: str, content: Content) -> Self:
+        sha256 = hashlib.sha256(content.text.encode()).hexdigest()
+        fields = {name: getattr(content, name) for name in Content.model_fields}
+        about = (content.external_id, content.title, content.url, content.published, content.pages, content.form)
+        document = Document(**fields, id=digest(tenant_id, sha256, *about), sha256=sha256)
+        return cls(document, language_of(content.text), section_spans(content.text))
+
+    @classmethod
+    def of_row(cls, row: Row[Any]) -> Self:
+        spans = list(zip(row.bounds[::2], row.bounds[1::2], strict=True))
+        return cls(Document.model_validate(row._asdict()), row.language, spans)
+
+    @property
+    def likeness(self) -> str:
+        """Equal for copies of one document under different names."""
+        return digest(self.document.sha256, self.document.title, self.document.url)
+
+
+async def prepare(tenant_id: str, contents: Iterable[Content]) -> list[Stored]:
+    return await asyncio.to_thread(lambda: [Stored.of(tenant_id, content) for content in contents])
+
+
+async def lock_tenant(connection: AsyncConnection, tenant_id: str, *, to_delete: bool = False) -> None:
+    """Writers share this lock and deleters hold it alone, so no document is deleted as it is being added again."""
+    lock = func.pg_advisory_xact_lock if to_delete else func.pg_advisory_xact_lock_shared
+    await connection.execute(select(lock(func.hashtext("documents"), func.hashtext(tenant_id))))
+
+
+async def insert(
+    connection: AsyncConnection, tenant_id: str, stored: Iterable[Stored], used_at: datetime | None = None
+) -> None:
+    """The caller holds the tenant's lock."""
+    for batch in _batches(stored):
+        rows = [
+            {
+                **vars(each.document),
+                "tenant_id": tenant_id,
+                "language": each.language,
+                "bounds": [bound for span in each.spans for bound in span],
+                "used_at": used_at,
+            }
+            for each in batch
+        ]
+        await connection.execute(_INSERT, {"rows": to_json(rows).decode()})
+
+
+def _batches(stored: Iterable[Stored]) -> Iterator[list[Stored]]:
+    """Each document once and in the order of its id, so that two writers cannot deadlock."""
+    batch: list[Stored] = []
+    characters = 0
+    for _, each in sorted({each.document.id: each for each in stored}.items()):
+        batch.append(each)
+        characters += len(each.document.text)
+        if characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+class Store:
+    def __init__(self, resources: Resources) -> None:
+        self._database, self._clock = resources.database, resources.clock
+
+    async def put(self, tenant_id: str, contents: Sequence[Content]) -> list[Document]:
+        """Store what a run brought or fetched: one document for each content, in order."""
+        if not contents:
+            return []
+        stored = await prepare(tenant_id, contents)
+        async with self._database.transaction() as connection:
+            await lock_tenant(connection, tenant_id)
+            await insert(connection, tenant_id, stored, self._clock())
+        return [each.document for each in stored]
+
+    async def get(self, tenant_id: str, document_id: str) -> Document | None:
+        found = await self.load(tenant_id, [document_id])
+        return found[document_id].document if found else None
+
+    async def load(self, tenant_id: str, ids: Iterable[str]) -> dict[str, Stored]:
+        """By id, those of the tenant's documents whose text is still there."""
+        if not (wanted := list(ids)):
+            return {}
+        held = select(documents).where(
+            documents.c.tenant_id == tenant_id, among(documents.c.id, wanted), documents.c.text.is_not(None)
+        )
+        return {row.id: Stored.of_row(row) for row in await self._database.rows(held)}

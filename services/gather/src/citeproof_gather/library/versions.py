@@ -1,0 +1,81 @@
+"""Changes to a collection. Each makes a new version, and leaves the earlier ones readable."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pydantic_core import to_json
+from sqlalchemy import Row, select, text, update
+from sqlalchemy.dialects.postgresql import insert as upsert
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from citeproof_contracts.documents import Added
+from citeproof_gather.library.sql import SECTION_COUNT, among
+from citeproof_gather.library.store import Stored
+from citeproof_gather.search.words import ENGLISH
+from citeproof_runtime.ids import new_id
+from citeproof_runtime.tables.library import collections, documents, members
+
+_JOIN = text("""
+    INSERT INTO members (collection_id, file_id, document_id, likeness, added_in)
+    SELECT :collection_id, file_id, document_id, likeness, :version
+    FROM json_to_recordset(CAST(:rows AS json)) AS joining(file_id text, document_id text, likeness text)
+""")
+HELD = (
+    select(
+        *members.c["id", "file_id", "document_id"],
+        *documents.c["external_id", "language"],
+        SECTION_COUNT.label("sections"),
+    )
+    .join_from(members, documents)
+    .where(members.c.removed_in.is_(None))
+)
+
+
+class Joining(NamedTuple):
+    file_id: str
+    stored: Stored
+
+
+async def open_collection(connection: AsyncConnection, tenant_id: str, name: str) -> Row[Any]:
+    """The collection, made if need be, and locked against other changes."""
+    make = upsert(collections).values(id=new_id(), tenant_id=tenant_id, name=name)
+    lock = make.on_conflict_do_update(index_elements=["tenant_id", "name"], set_={"size": collections.c.size})
+    return (await connection.execute(lock.returning(collections.c.id, collections.c.version))).one()
+
+
+def displaced(held: Sequence[Row[Any]], added: Sequence[Added]) -> list[Row[Any]]:
+    """The members that a file's new reading replaces or no longer has. What has become unreadable stays as it was."""
+    ready = {each.external_id: each.document_id for each in added if each.document_id}
+    broken = {each.external_id for each in added if not each.document_id}
+
+    def goes(member: Row[Any]) -> bool:
+        if member.external_id in ready:
+            return bool(ready[member.external_id] != member.document_id)
+        return bool(ready) and not {member.external_id, None} & broken
+
+    return list(filter(goes, held))
+
+
+async def change(
+    connection: AsyncConnection, collection: Row[Any], joining: Sequence[Joining], leaving: Sequence[Row[Any]]
+) -> None:
+    """Make the next version of a locked collection, unless nothing changes. `leaving` are rows of HELD."""
+    if not joining and not leaving:
+        return
+    version = collection.version + 1
+    if leaving:
+        gone = among(members.c.id, (str(member.id) for member in leaving))
+        await connection.execute(update(members).where(gone).values(removed_in=version))
+    if joining:
+        rows = [{"file_id": file, "document_id": new.document.id, "likeness": new.likeness} for file, new in joining]
+        values = {"collection_id": collection.id, "version": version, "rows": to_json(rows).decode()}
+        await connection.execute(_JOIN, values)
+    gained = [(new.language, len(new.spans)) for _, new in joining]
+    sections = gained + [(member.language, -member.sections) for member in leaving]
+    counts = update(collections).values(
+        version=version,
+        size=collections.c.size + len(joining) - len(leaving),
+        sections=collections.c.sections + sum(count for _, count in sections),
+        english_sections=collections.c.english_sections + sum(n for language, n in sections if language == ENGLISH),
+    )
+    await connection.execute(counts.where(collections.c.id == collection.id))

@@ -1,0 +1,1 @@
+"""Finds the sections that bear on a query: by keyword at once, and by meaning too once they are embedded."""

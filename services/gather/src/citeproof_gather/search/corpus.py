@@ -1,0 +1,109 @@
+"""All that one run, or one search, may read."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, zip_longest
+from typing import Self
+
+from citeproof_contracts.documents import Content, Document
+from citeproof_contracts.report import Retrieved, Unchecked
+from citeproof_contracts.search import Retrieval
+from citeproof_gather.library.store import Store, Stored, prepare
+from citeproof_gather.search.indexes import View
+from citeproof_gather.search.keywords import KeywordIndex, Place, Ranking, Snapshot
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of a document, with its score for a query."""
+
+    document: Document
+    start: int
+    end: int
+    score: float
+
+    @property
+    def text(self) -> str:
+        return self.document.text[self.start : self.end]
+
+    @property
+    def retrieved(self) -> Retrieved:
+        return Retrieved(
+            document_id=self.document.id,
+            external_id=self.document.external_id,
+            title=self.document.title,
+            start=self.start,
+            end=self.end,
+            score=self.score,
+        )
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A version of a collection, documents of its own, or both."""
+
+    tenant_id: str
+    store: Store
+    collection: View | None = None
+    unchecked: tuple[Unchecked, ...] = ()
+    _own: tuple[Stored, ...] = ()
+    _keywords: Snapshot | None = None
+
+    @property
+    def retrieval(self) -> Retrieval:
+        return self.collection.retrieval if self.collection else Retrieval.KEYWORD
+
+    def documents(self) -> list[Document]:
+        """Its own, in the order given, and none of the collection's."""
+        return [each.document for each in self._own]
+
+    async def including(self, documents: Iterable[Content]) -> Self:
+        """This corpus with more documents of its own. It stores nothing: see `Store.put`."""
+        return await self.with_stored(await prepare(self.tenant_id, documents))
+
+    async def with_stored(self, stored: Sequence[Stored]) -> Self:
+        if not stored:
+            return self
+        distinct: dict[str, Stored] = {}
+        for each in (*self._own, *stored):
+            distinct.setdefault(each.likeness, each)
+        own = tuple(distinct.values())
+        return replace(self, _own=own, _keywords=await asyncio.to_thread(_indexed, own))
+
+    async def search(self, query: str, top: int, *, fill: bool = True) -> list[Section]:
+        """The best sections, best first. Its own and the collection's take turns, as their scores do not compare.
+
+        With `fill`, spare places go to sections that share no word with the query, scored 0: a reranker may still
+        find the answer in them.
+        """
+        own = {each.document.id: each for each in self._own}
+        mine = await asyncio.to_thread(self._keywords.search, query, top) if self._keywords else []
+        theirs = await self.collection.search(query, top) if self.collection else []
+        loaded = await self.store.load(self.tenant_id, {place.document_id for place, _ in theirs})
+        spare = self._own
+        if fill and len(theirs) < top and self.collection and self.collection.keywords.searcher.num_docs <= top:
+            loaded = await self.store.load(self.tenant_id, self.collection.keywords.ids.values())
+            spare = (*spare, *loaded.values())
+        copies = {each.likeness for each in self._own} if loaded else set()
+        known = {key: each for key, each in loaded.items() if each.likeness not in copies} | own
+        turns = chain.from_iterable(zip_longest(mine, [ranked for ranked in theirs if ranked[0].document_id in known]))
+        scores: dict[Place, float] = {}
+        for place, score in chain(filter(None, turns), _unranked(spare, top) if fill else ()):
+            if place.document_id in known:
+                scores.setdefault(place, score)
+        return [
+            Section(known[document_id].document, *known[document_id].spans[section], score)
+            for (document_id, section), score in islice(scores.items(), top)
+        ]
+
+
+def _indexed(stored: Iterable[Stored]) -> Snapshot:
+    index = KeywordIndex()
+    index.add(stored)
+    return index.snapshot()
+
+
+def _unranked(stored: Iterable[Stored], top: int) -> Ranking:
+    places = (Place(each.document.id, section) for each in stored for section in range(len(each.spans)))
+    return [(place, 0.0) for place in islice(places, top)]

@@ -1,0 +1,139 @@
+"""This replica's index of each collection, caught up from PostgreSQL to whichever version is asked for."""
+
+import asyncio
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from sqlalchemy import select
+
+from citeproof_contracts.search import Retrieval
+from citeproof_gather.library.sql import among, in_version
+from citeproof_gather.library.store import Store
+from citeproof_gather.search.keywords import KeywordIndex, Place, Ranking, Snapshot
+from citeproof_gather.search.vectors import DEPTH, EMBEDDERS, STORED_AS, Vectors, fuse, name_of
+from citeproof_models.local.catalog import Role
+from citeproof_runtime.database import Database
+from citeproof_runtime.tables.library import collections, embeddings, members
+
+_DOCUMENTS_AT_ONCE = 500
+_VERSIONS_KEPT = 2
+_IDLE_SECONDS = 3_600
+
+
+@dataclass(frozen=True)
+class View:
+    """One version of a collection."""
+
+    keywords: Snapshot
+    vectors: Vectors | None = None
+
+    @property
+    def retrieval(self) -> Retrieval:
+        return Retrieval.HYBRID if self.vectors else Retrieval.KEYWORD
+
+    async def search(self, query: str, top: int) -> Ranking:
+        if not self.vectors:
+            return await asyncio.to_thread(self.keywords.search, query, top)
+        from citeproof_models.local.inference import embed
+
+        depth = max(top, DEPTH)
+        by_keyword, (meaning,) = await asyncio.gather(
+            asyncio.to_thread(self.keywords.search, query, depth), embed([query], self.vectors.embedder)
+        )
+        return fuse(by_keyword, await asyncio.to_thread(self.vectors.nearest, meaning, depth))[:top]
+
+
+@dataclass
+class _Index:
+    tenant_id: str
+    keywords: KeywordIndex = field(default_factory=KeywordIndex)
+    views: dict[int, View] = field(default_factory=dict)
+    vectors: Vectors | None = None
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    used_at: float = 0
+
+
+class Indexes:
+    def __init__(self, database: Database, store: Store, *, hybrid: bool) -> None:
+        self._database, self._store, self._hybrid = database, store, hybrid
+        self._indexes: dict[str, _Index] = {}
+
+    async def view(self, tenant_id: str, collection_id: str, version: int) -> View:
+        index = self._indexes.get(collection_id) or self._indexes.setdefault(collection_id, _Index(tenant_id))
+        index.used_at = time.monotonic()
+        view = index.views.get(version)
+        if view and (view.vectors or not self._hybrid):
+            return view
+        embedder = await self._embedder(collection_id, version)
+        if view and not embedder:
+            return view
+        # A caller that gives up must not leave a thread at work on an index that the next caller takes.
+        return await asyncio.shield(self._catch_up(index, collection_id, version, embedder))
+
+    async def drop_unused(self) -> None:
+        """Free the indexes of collections that are idle or gone."""
+        if known := list(self._indexes):
+            rows = await self._database.rows(select(collections.c.id).where(among(collections.c.id, known)))
+            alive, long_ago = {row.id for row in rows}, time.monotonic() - _IDLE_SECONDS
+            for collection_id in known:
+                index = self._indexes.get(collection_id)
+                if index and (collection_id not in alive or index.used_at < long_ago):
+                    del self._indexes[collection_id]
+
+    async def _embedder(self, collection_id: str, version: int) -> Role | None:
+        """The model that has embedded all of this version, if one has."""
+        if not self._hybrid:
+            return None
+        done = select(collections.c.embedder).where(
+            collections.c.id == collection_id, collections.c.embedded_version >= version
+        )
+        row = await self._database.row(done)
+        return next((role for role in EMBEDDERS if row and name_of(role) == row.embedder), None)
+
+    async def _catch_up(self, index: _Index, collection_id: str, version: int, embedder: Role | None) -> View:
+        async with index.turn:
+            view = index.views.pop(version, None) or await self._keywords(index, collection_id, version)
+            index.views[version] = view
+            if embedder and not view.vectors:
+                index.views[version] = view = replace(view, vectors=await self._vectors(index, view, embedder))
+            for stale in list(index.views)[:-_VERSIONS_KEPT]:
+                del index.views[stale]
+            return view
+
+    async def _keywords(self, index: _Index, collection_id: str, version: int) -> View:
+        held = select(members.c.likeness, members.c.document_id).where(in_version(collection_id, version))
+        # Of several copies, the one that was added first is the one that is found.
+        first = {row[0]: row[1] for row in await self._database.rows(held.order_by(members.c.id.desc()))}
+        wanted = set(first.values())
+        if len(gone := index.keywords.numbers.keys() - wanted) > len(wanted) / 4:
+            # Deleted sections would still count in the statistics of the terms.
+            index.keywords, gone = KeywordIndex(), set()
+        keywords = index.keywords
+        await asyncio.to_thread(keywords.remove, gone)
+        for ids in _batches(sorted(wanted - keywords.numbers.keys())):
+            stored = await self._store.load(index.tenant_id, ids)
+            await asyncio.to_thread(keywords.add, stored.values())
+        return View(await asyncio.to_thread(keywords.snapshot))
+
+    async def _vectors(self, index: _Index, view: View, embedder: Role) -> Vectors | None:
+        """None if a section lacks its vector, as one does that was removed before its turn came."""
+        wanted = set(view.keywords.ids.values())
+        places, blocks = [], []
+        if (earlier := index.vectors) and earlier.embedder is embedder:
+            kept = [row for row, place in enumerate(earlier.places) if place.document_id in wanted]
+            places, blocks = [earlier.places[row] for row in kept], [earlier.matrix[kept]]
+        stored = select(embeddings).where(embeddings.c.model == name_of(embedder))
+        for ids in _batches(sorted(wanted - {place.document_id for place in places})):
+            if rows := await self._database.rows(stored.where(among(embeddings.c.document_id, ids))):
+                places += [Place(row.document_id, row.section) for row in rows]
+                blocks.append(np.frombuffer(b"".join(row.vector for row in rows), STORED_AS).reshape(len(rows), -1))
+        if not places or len(places) != view.keywords.searcher.num_docs:
+            return None
+        index.vectors = Vectors(embedder, places, np.concatenate(blocks, dtype=np.float32))
+        return index.vectors
+
+
+def _batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (ids[start : start + _DOCUMENTS_AT_ONCE] for start in range(0, len(ids), _DOCUMENTS_AT_ONCE))

@@ -1,0 +1,95 @@
+"""BM25 over sections, in memory. PostgreSQL has the truth, so an index may be dropped at any time."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import tantivy
+
+from citeproof_gather.library.store import Stored
+from citeproof_gather.search.words import terms
+
+_WRITER_BYTES = 64_000_000
+_SCHEMA = (
+    tantivy.SchemaBuilder()
+    .add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    .add_unsigned_field("document", indexed=True, fast=True)
+    .add_unsigned_field("section", fast=True)
+    .build()
+)
+
+
+class Place(NamedTuple):
+    document_id: str
+    section: int
+
+
+Ranking = list[tuple[Place, float]]
+
+
+def wording(stored: Stored, section: int) -> str:
+    """What a section is found by."""
+    start, end = stored.spans[section]
+    return f"{stored.document.title}\n{stored.document.text[start:end]}".strip()
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The index at one moment. Later changes never show in it."""
+
+    searcher: tantivy.Searcher
+    ids: Mapping[int, str]
+    languages: frozenset[str]
+
+    def search(self, query: str, top: int) -> Ranking:
+        """The query is only ever words: no parser sees it."""
+        wanted = sorted({term for language in self.languages for term in terms(query, language)})
+        any_term = [(tantivy.Occur.Should, tantivy.Query.term_query(_SCHEMA, "terms", term, "freq")) for term in wanted]
+        hits = self.searcher.search(tantivy.Query.boolean_query(any_term), top, count=False).hits
+        addresses = [address for _, address in hits]
+        numbers, sections = (self.searcher.fast_field_values(field, addresses) for field in ("document", "section"))
+        ranking = [
+            (Place(self.ids[int(number or 0)], int(section or 0)), float(score))
+            for number, section, (score, _) in zip(numbers, sections, hits, strict=True)
+        ]
+        return sorted(ranking, key=lambda ranked: (-ranked[1], ranked[0]))
+
+
+class KeywordIndex:
+    """For one thread at a time. Changes show in the next snapshot."""
+
+    def __init__(self) -> None:
+        self._index = tantivy.Index(_SCHEMA)
+        self._index.config_reader("manual")
+        self._writer: tantivy.IndexWriter | None = None
+        self._languages: set[str] = set()
+        self._next = 0
+        self.numbers: dict[str, int] = {}
+
+    def add(self, stored: Iterable[Stored]) -> None:
+        for each in stored:
+            self.numbers[each.document.id] = self._next = self._next + 1
+            self._languages.add(each.language)
+            for section in range(len(each.spans)):
+                entry = tantivy.Document()
+                entry.add_text("terms", " ".join(terms(wording(each, section), each.language)))
+                entry.add_unsigned("document", self._next)
+                entry.add_unsigned("section", section)
+                self._writing().add_document(entry)
+
+    def remove(self, ids: Iterable[str]) -> None:
+        if numbers := [self.numbers.pop(document_id) for document_id in ids]:
+            self._writing().delete_documents_by_query(tantivy.Query.term_set_query(_SCHEMA, "document", numbers))
+
+    def snapshot(self) -> Snapshot:
+        if writer := self._writer:
+            self._writer = None
+            writer.commit()
+            writer.wait_merging_threads()
+            self._index.reload()
+        ids = {number: document_id for document_id, number in self.numbers.items()}
+        return Snapshot(self._index.searcher(), ids, frozenset(self._languages))
+
+    def _writing(self) -> tantivy.IndexWriter:
+        self._writer = self._writer or self._index.writer(_WRITER_BYTES, 1)
+        return self._writer

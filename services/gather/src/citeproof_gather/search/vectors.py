@@ -1,0 +1,53 @@
+"""Sections by meaning, and the fusion of that ranking with the keywords'."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citeproof_gather.search.keywords import Place, Ranking
+from citeproof_models.local.catalog import Role, model_for
+
+# How far down each ranking fusion looks, how slowly a rank's worth falls, and the share that meaning has in it.
+DEPTH = 100
+_RANK_OFFSET = 10
+_MEANING_SHARE = 0.5
+_LEAST_ENGLISH_SHARE = 0.8
+
+EMBEDDERS = (Role.EMBEDDER, Role.MULTILINGUAL_EMBEDDER)
+STORED_AS = np.dtype("<f2")
+
+
+def embedder_for(sections: int, english_sections: int) -> Role:
+    return Role.EMBEDDER if english_sections >= _LEAST_ENGLISH_SHARE * sections else Role.MULTILINGUAL_EMBEDDER
+
+
+def name_of(embedder: Role) -> str:
+    """Vectors are only ever compared with those of the same model and revision."""
+    model = model_for(embedder)
+    return f"{model.name}@{model.revision[:12]}"
+
+
+@dataclass(frozen=True)
+class Vectors:
+    embedder: Role
+    places: Sequence[Place]
+    matrix: NDArray[np.float32]
+
+    def nearest(self, query: NDArray[np.float32], top: int) -> Ranking:
+        # Not `@`: BLAS would leave threads spinning on the cores that inference needs.
+        similarity = np.einsum("ij,j->i", self.matrix, query)
+        best = np.argpartition(-similarity, min(top, len(similarity) - 1))[:top]
+        ranking = [(self.places[row], float(similarity[row])) for row in best]
+        return sorted(ranking, key=lambda ranked: (-ranked[1], ranked[0]))
+
+
+def fuse(by_keyword: Ranking, by_meaning: Ranking) -> Ranking:
+    """Reciprocal rank fusion, scaled so that a section which is first in both scores 1."""
+    scores: defaultdict[Place, float] = defaultdict(float)
+    for ranking, share in ((by_keyword, 1 - _MEANING_SHARE), (by_meaning, _MEANING_SHARE)):
+        for rank, (place, _) in enumerate(ranking):
+            scores[place] += share * _RANK_OFFSET / (_RANK_OFFSET + rank)
+    return sorted(scores.items(), key=lambda ranked: -ranked[1])

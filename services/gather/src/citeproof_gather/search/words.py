@@ -1,0 +1,75 @@
+"""From text to the terms that the keyword index holds."""
+
+import re
+import unicodedata
+from functools import cache
+
+from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+ENGLISH = "english"
+OTHER = "other"
+
+# The languages that are told apart by their stop words, and those that their script gives away.
+_LATIN = (
+    *(ENGLISH, "german", "spanish", "french", "italian", "portuguese"),
+    *("dutch", "swedish", "danish", "norwegian", "finnish", "hungarian"),
+)
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
+_SCRIPTS = {
+    "russian": re.compile("[\u0400-\u04ff]"),
+    "arabic": re.compile("[\u0600-\u06ff]"),
+    "greek": re.compile("[\u0370-\u03ff]"),
+    "tamil": re.compile("[\u0b80-\u0bff]"),
+    OTHER: re.compile(f"[\u0590-\u05ff\u0900-\u0b7f\u0c00-\u0dff{_UNSPACED}]"),
+}
+_HAS_STOP_WORDS = (*_LATIN, "russian")
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+# Soft hyphens, joiners, and Arabic's optional vowels and stretching.
+_UNSPELLED = re.compile("[\u00ad\u200c\u200d\u0640\u064b-\u0652\u0670]")
+_SAMPLE_CHARACTERS = 600
+_LONGEST_TERM = 80
+
+
+def language_of(text: str) -> str:
+    """Judged from the middle of the text, as front matter is often in another language or in none."""
+    middle = max(0, (len(text) - _SAMPLE_CHARACTERS) // 2)
+    sample = text[middle : middle + _SAMPLE_CHARACTERS]
+    if not sample.isascii():
+        written, language = max((len(script.findall(sample)), name) for name, script in _SCRIPTS.items())
+        if written > sum(map(str.isalpha, sample)) / 4:
+            return language
+    words = len(_splitter(None).analyze(sample))
+    stop_words = {ENGLISH: words - len(_splitter(ENGLISH).analyze(sample))}
+    if stop_words[ENGLISH] < words / 6:
+        stop_words |= {name: words - len(_splitter(name).analyze(sample)) for name in _LATIN[1:]}
+    likeliest = max(stop_words, key=stop_words.__getitem__)
+    return likeliest if stop_words[likeliest] > words / 6 else ENGLISH
+
+
+def terms(text: str, language: str) -> list[str]:
+    """Stems without stop words. Scripts that put no space between words give each character and each pair."""
+    if not text.isascii():
+        text = _UNSPACED_RUN.sub(_grams, _UNSPELLED.sub("", unicodedata.normalize("NFKC", text)))
+    return _analyzer(language).analyze(text)
+
+
+def _grams(run: re.Match[str]) -> str:
+    letters = run[0]
+    return f" {' '.join(letters)} {' '.join(map(str.__add__, letters, letters[1:]))} "
+
+
+def _words(stopping: str | None) -> TextAnalyzerBuilder:
+    builder = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.lowercase())
+    return builder.filter(Filter.stopword(stopping)) if stopping in _HAS_STOP_WORDS and stopping else builder
+
+
+@cache
+def _splitter(language: str | None) -> TextAnalyzer:
+    return _words(language).build()
+
+
+@cache
+def _analyzer(language: str) -> TextAnalyzer:
+    builder = _words(language).filter(Filter.remove_long(_LONGEST_TERM))
+    # Latin words within another script are mostly English.
+    return builder.filter(Filter.stemmer(ENGLISH if language == OTHER else language)).filter(Filter.ascii_fold()).build()
