@@ -1,0 +1,52 @@
+"""Puts the gather service together."""
+
+from citeproof_contracts.documents import Unreadable
+from citeproof_contracts.events import UploadReceived
+from citeproof_contracts.runs import Stage
+from citeproof_gather import reading
+from citeproof_gather.library import retention
+from citeproof_gather.library.catalog import Catalog
+from citeproof_gather.library.library import Library
+from citeproof_gather.library.routes import collection_routes, document_routes
+from citeproof_gather.library.settings import SearchSettings
+from citeproof_gather.search.embedding import Embedder
+from citeproof_gather.tools import Tools
+from citeproof_runtime.host import serve_alone
+from citeproof_runtime.messaging.subscriptions import on
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.service import Chore, Service
+from citeproof_runtime.stages.kinds import by_kind
+
+NAME = "gather"
+_UPLOADS_AT_ONCE = 32
+_HOUR = 3_600
+
+
+async def _fetch(tenant_id: str, url: str) -> Unreadable:
+    return Unreadable(external_id=url, code="unsupported_format", detail="pages are not fetched")
+
+
+def build(resources: Resources) -> Service:
+    database, settings = resources.database, SearchSettings()
+    library = Library(resources, _fetch, settings)
+    catalog, intake = Catalog(database, settings), library.intake
+    tools = Tools(resources, library)
+    chores = [
+        Chore(10, lambda: retention.sweep(database)),
+        Chore(60, library.indexes.drop_unused),
+        Chore(_HOUR, lambda: retention.purge(database, resources.clock())),
+    ]
+    if settings.embeddings:
+        chores.append(Chore(1, Embedder(database, library.store).catch_up))
+    return Service(
+        NAME,
+        stages=by_kind("citeproof_gather.kinds", tools, *(stage for stage in Stage if stage.service == NAME)),
+        routers=[document_routes(library, catalog), collection_routes(library, catalog)],
+        subscriptions=[on(NAME, UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE, republish=intake.republish)],
+        chores=chores,
+        closers=[reading.close],
+    )
+
+
+def main() -> None:
+    serve_alone(NAME, build)

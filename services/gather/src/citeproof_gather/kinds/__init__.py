@@ -1,0 +1,1 @@
+"""Each kind's planning, collecting, gathering and extracting."""

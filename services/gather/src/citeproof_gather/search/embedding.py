@@ -1,0 +1,94 @@
+"""Fills in embeddings behind the keyword index, a turn at each collection, on whichever replica is free."""
+
+import time
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Row, and_, exists, func, literal, select, update
+from sqlalchemy.dialects.postgresql import insert as upsert
+from sqlalchemy.exc import IntegrityError
+
+from citeproof_contracts.errors import CiteproofError
+from citeproof_gather.library.sql import SECTION_COUNT, among, in_latest
+from citeproof_gather.library.store import Store
+from citeproof_gather.search.keywords import Place, wording
+from citeproof_gather.search.vectors import EMBEDDERS, STORED_AS, embedder_for, name_of
+from citeproof_models.local.catalog import Role
+from citeproof_runtime.database import Database, is_outage
+from citeproof_runtime.failures import redacted
+from citeproof_runtime.tables.library import collections, documents, embeddings, members
+
+_TURN_SECONDS = 10
+_SECTIONS_A_TURN = 512
+# Small, because a run's inference waits for a batch that has started.
+_SECTIONS_AT_ONCE = 4
+# A replica that dies holds up a collection for this long. One that is merely slow only has some work done twice.
+_LEASE = timedelta(seconds=3 * _TURN_SECONDS)
+_AFTER_FAILURE = timedelta(minutes=5)
+
+
+class Embedder:
+    def __init__(self, database: Database, store: Store) -> None:
+        self._database, self._store = database, store
+
+    async def catch_up(self) -> None:
+        while collection := await self._claim():
+            outcome: dict[str, Any] = {"embedding_due_at": func.now(), "embedding_error": None}
+            try:
+                embedder = embedder_for(collection.sections, collection.english_sections)
+                if await self._take_turn(collection, embedder):
+                    outcome |= {"embedded_version": collection.version, "embedder": name_of(embedder)}
+            except IntegrityError:
+                pass  # A document was deleted meanwhile, and the next turn goes on without it.
+            except Exception as error:
+                if is_outage(error):
+                    raise
+                cause = error if isinstance(error, CiteproofError) else f"{type(error).__name__}: {error}"
+                outcome = {"embedding_due_at": func.now() + _AFTER_FAILURE, "embedding_error": redacted(cause)}
+            finally:
+                await self._database.rows(update(collections).where(collections.c.id == collection.id).values(outcome))
+
+    async def _claim(self) -> Row[Any] | None:
+        behind = collections.c.embedded_version < collections.c.version
+        other_model = collections.c.embedder.not_in([name_of(role) for role in EMBEDDERS])
+        due = select(collections.c.id).where(behind | other_model, collections.c.embedding_due_at <= func.now())
+        first = due.order_by(collections.c.embedding_due_at).limit(1).with_for_update(skip_locked=True, key_share=True)
+        lease = update(collections).where(collections.c.id == first.scalar_subquery())
+        return await self._database.row(lease.values(embedding_due_at=func.now() + _LEASE).returning(collections))
+
+    async def _take_turn(self, collection: Row[Any], embedder: Role) -> bool:
+        """Whether every section has its embedding now."""
+        deadline = time.monotonic() + _TURN_SECONDS
+        places = await self._missing(collection.id, name_of(embedder))
+        if not places:
+            return True
+        from citeproof_models.local.inference import embed
+
+        stored = await self._store.load(collection.tenant_id, {place.document_id for place in places})
+        present = [place for place in places if place.document_id in stored]
+        for start in range(0, len(present), _SECTIONS_AT_ONCE):
+            batch = present[start : start + _SECTIONS_AT_ONCE]
+            vectors = await embed([wording(stored[key], section) for key, section in batch], embedder, background=True)
+            rows = [
+                {**place._asdict(), "model": name_of(embedder), "vector": vector.astype(STORED_AS).tobytes()}
+                for place, vector in zip(batch, vectors, strict=True)
+            ]
+            await self._database.rows(upsert(embeddings).values(rows).on_conflict_do_nothing())
+            if time.monotonic() > deadline:
+                return False
+        return len(places) < _SECTIONS_A_TURN
+
+    async def _missing(self, collection_id: str, model: str) -> list[Place]:
+        sections = (
+            select(members.c.document_id, func.generate_series(0, SECTION_COUNT - 1).label("section"))
+            .join_from(members, documents)
+            .where(in_latest(collection_id))
+            .subquery()
+        )
+        embedded = exists().where(
+            embeddings.c.document_id == sections.c.document_id,
+            embeddings.c.model == model,
+            embeddings.c.section == sections.c.section,
+        )
+        rows = await self._database.rows(select(sections).where(~embedded).limit(_SECTIONS_A_TURN))
+        return [Place(row.document_id, row.section) for row in rows]

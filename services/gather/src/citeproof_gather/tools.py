@@ -1,0 +1,12 @@
+"""What gather's stages work with."""
+
+from dataclasses import dataclass
+
+from citeproof_gather.library.library import Library
+from citeproof_runtime.resources import Resources
+
+
+@dataclass(frozen=True)
+class Tools:
+    resources: Resources
+    library: Library
