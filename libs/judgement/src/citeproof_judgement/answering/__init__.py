@@ -1,0 +1,1 @@
+"""Whether quotes answer a question, and which of them a brief shows."""

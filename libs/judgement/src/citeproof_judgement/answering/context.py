@@ -1,0 +1,36 @@
+"""What a reader needs around a quote to know what it is about."""
+
+import re
+
+from citeproof_contracts.evidence import Quote
+from citeproof_judgement.text import readable, sentences_of
+
+_POINTS_BACK = re.compile(
+    r"(?:\S+\s+){0,6}?\W*(?:[Ii]ts?|[Tt]hey|[Tt]heir|[Hh]e|[Hh]is|[Ss]he|[Hh]er|[Tt]his|[Tt]hese|the (?:former|latter))\b"
+    r"|(?:That|Those|Such|Both)\b"
+)
+_LONGEST_LEAD = 300
+_LONGEST_TITLE = 120
+
+
+def points_back(quote: Quote) -> bool:
+    """Whether the sentence's subject is probably named in the one before."""
+    return not quote.context.table and _POINTS_BACK.match(quote.quote) is not None
+
+
+def sentence_before(quote: Quote) -> str:
+    """Within the same paragraph, on one line."""
+    paragraph = re.split(r"\n\s*\n", quote.context.before)[-1]
+    return " ".join("".join(sentences_of(paragraph)[-1:]).split())
+
+
+def topic_of(quote: Quote) -> str:
+    names = (name[:_LONGEST_TITLE] for name in (quote.context.title, quote.context.heading) if name != quote.quote)
+    return ", ".join(dict.fromkeys(filter(None, names)))
+
+
+def in_context(quote: Quote) -> str:
+    """The quote as a model should read it: under its title and heading, and after the sentence that it leans on."""
+    topic = topic_of(quote)
+    lead = sentence_before(quote)[:_LONGEST_LEAD] if points_back(quote) else ""
+    return " ".join(filter(None, (topic and f"{topic}:", lead, readable(quote))))

@@ -1,0 +1,61 @@
+"""The words that carry a text's meaning, in any language, and how many of a question's another text has."""
+
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+import regex
+import Stemmer
+import stopwordsiso
+
+from citeproof_judgement.answering.language import ENGLISH
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
+# Figures part from letters, so that "FY2022" meets "2022".
+_WORD = regex.compile(rf"({_UNSPACED}+)|\d+(?:[.,]\d+)*|[[\p{{L}}\p{{M}}]--{_UNSPACED}]+", regex.V1)
+_STEM_LETTERS = 6
+
+# The published English list holds words such as "invention" and "problem", which questions turn on.
+_ENGLISH_FUNCTION_WORDS = """
+a about after all also am an and any are as at be been before being between both but by can could did do does during
+each for from had has have he her hers him his how i if in into is it its many may me might much must my no nor not of
+on one or other our s shall she should so some such t than that the their them then there these they this those to under
+until up upon us was we were what when where whether which while who whom whose why will with would you your
+"""
+
+
+@cache
+def function_words(language: str) -> frozenset[str]:
+    return frozenset(_ENGLISH_FUNCTION_WORDS.split() if language == ENGLISH else stopwordsiso.stopwords(language))
+
+
+def terms_of(text: str, language: str = ENGLISH) -> set[str]:
+    """Stems, or pairs of characters in scripts that do not part their words."""
+    words, pairs = [], []
+    for match in _WORD.finditer(unicodedata.normalize("NFKC", text).casefold()):
+        if run := match[1]:
+            pairs += [run[index : index + 2] for index in range(max(1, len(run) - 1))]
+        else:
+            words.append(match[0])
+    idle = function_words(language)
+    return {*_stems([word for word in words if word not in idle], language), *pairs} - idle
+
+
+def _stems(words: list[str], language: str) -> list[str]:
+    try:
+        # A stemmer may not be shared between threads, and is cheap to make.
+        return list(Stemmer.Stemmer(language, 0).stemWords(words))
+    except KeyError:
+        return [word[:_STEM_LETTERS] if word.isalpha() else word for word in words]
+
+
+def coverage(question: str, texts: Sequence[str], language: str = ENGLISH) -> list[float]:
+    """The share of the question's terms in each text. A term that few of the texts have counts for more."""
+    asked = terms_of(question, language)
+    shared = [asked & terms_of(text, language) for text in texts]
+    holders = Counter(term for terms in shared for term in terms)
+    weights = {term: math.log(1 + len(texts) / max(1, holders[term])) for term in asked}
+    whole = math.fsum(weights.values()) or 1
+    return [math.fsum(weights[term] for term in terms) / whole for terms in shared]

@@ -1,0 +1,71 @@
+"""From questions to findings: the path that every kind shares."""
+
+import asyncio
+from collections.abc import Hashable, Iterable, Sequence
+from functools import partial
+from itertools import chain, zip_longest
+from typing import TypeVar
+
+from citeproof_contracts.report import Unchecked
+from citeproof_contracts.stages import Gathered, Question
+from citeproof_gather.findings import Wanted, findings_in
+from citeproof_gather.search.corpus import Corpus, Section
+from citeproof_gather.tools import Tools
+from citeproof_judgement.sources import source_of
+from citeproof_runtime.failures import SoftError, redacted
+from citeproof_runtime.stages.job import Job
+
+T = TypeVar("T", bound=Hashable)
+
+_USUAL = Wanted()
+
+
+async def research(job: Job, tools: Tools, questions: Sequence[Question], wanted: Wanted = _USUAL) -> Gathered:
+    """Each question is checkpointed before the next begins, and one that fails does not stop the rest."""
+    corpus = await tools.library.corpus(job)
+    parts = [Gathered(unchecked=corpus.unchecked, retrieval=corpus.retrieval)]
+    for question in questions:
+        work = partial(_researched, corpus, question, wanted.at(job.run.depth))
+        parts.append(await job.checkpointed(question.ref, Gathered, work))
+    return _merged(parts)
+
+
+async def _researched(corpus: Corpus, question: Question, wanted: Wanted) -> Gathered:
+    try:
+        sections = await _sections(corpus, question, wanted)
+        findings = await findings_in(sections, question, wanted)
+    except SoftError as error:
+        return Gathered(unchecked=(Unchecked(what=question.text, reason=redacted(error)),), failed=(question.ref,))
+    documents = {section.document.id: section.document for section in sections}
+    return Gathered(
+        findings=tuple(findings),
+        sources=tuple(source_of(documents[ref]) for ref in dict.fromkeys(each.source_ref for each in findings)),
+        retrieved=tuple(section.retrieved for section in sections),
+    )
+
+
+async def _sections(corpus: Corpus, question: Question, wanted: Wanted) -> list[Section]:
+    """The question's own best sections, then the best that each further query adds."""
+    own, *others = await asyncio.gather(
+        *(wanted.search(corpus, query, wanted.sections) for query in (question.text, *question.queries))
+    )
+    distinct: dict[tuple[str, int], Section] = {}
+    for section in chain(own, filter(None, chain.from_iterable(zip_longest(*others)))):
+        distinct.setdefault((section.document.id, section.start), section)
+    return list(distinct.values())[: wanted.sections + wanted.sections // 2]
+
+
+def _merged(parts: Sequence[Gathered]) -> Gathered:
+    retrieved = {(each.document_id, each.start): each for part in parts for each in part.retrieved}
+    return Gathered(
+        findings=tuple(finding for part in parts for finding in part.findings),
+        sources=_distinct(part.sources for part in parts),
+        retrieved=tuple(retrieved.values()),
+        retrieval=parts[0].retrieval,
+        unchecked=_distinct(part.unchecked for part in parts),
+        failed=_distinct(part.failed for part in parts),
+    )
+
+
+def _distinct(groups: Iterable[Iterable[T]]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(chain.from_iterable(groups)))
