@@ -42,7 +42,9 @@ def build(resources: Resources) -> Service:
         NAME,
         stages=by_kind("citeproof_gather.kinds", tools, *(stage for stage in Stage if stage.service == NAME)),
         routers=[document_routes(library, catalog), collection_routes(library, catalog)],
-        subscriptions=[on(NAME, UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE, republish=intake.republish)],
+        subscriptions=[
+            on(NAME, UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE, republish=intake.republish)
+        ],
         chores=chores,
         closers=[reading.close],
     )

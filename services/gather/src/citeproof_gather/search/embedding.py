@@ -4,12 +4,12 @@ import time
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Row, and_, exists, func, literal, select, update
+from sqlalchemy import Row, exists, func, select, update
 from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.exc import IntegrityError
 
 from citeproof_contracts.errors import CiteproofError
-from citeproof_gather.library.sql import SECTION_COUNT, among, in_latest
+from citeproof_gather.library.sql import SECTION_COUNT, in_latest
 from citeproof_gather.library.store import Store
 from citeproof_gather.search.keywords import Place, wording
 from citeproof_gather.search.vectors import EMBEDDERS, STORED_AS, embedder_for, name_of

@@ -72,4 +72,6 @@ def _splitter(language: str | None) -> TextAnalyzer:
 def _analyzer(language: str) -> TextAnalyzer:
     builder = _words(language).filter(Filter.remove_long(_LONGEST_TERM))
     # Latin words within another script are mostly English.
-    return builder.filter(Filter.stemmer(ENGLISH if language == OTHER else language)).filter(Filter.ascii_fold()).build()
+    return (
+        builder.filter(Filter.stemmer(ENGLISH if language == OTHER else language)).filter(Filter.ascii_fold()).build()
+    )
