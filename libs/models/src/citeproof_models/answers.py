@@ -1,0 +1,72 @@
+"""What a hosted model answered, in our own types. None of it is evidence until code has found it in stored text."""
+
+from decimal import Decimal
+
+from pydantic import Field
+
+from citeproof_contracts.values import Money, Value
+from citeproof_runtime.prices import Usage
+
+
+class Passage(Value):
+    title: str = ""
+    text: str
+
+
+class Citation(Value):
+    """Of one of the caller's passages, or of a URL. Offsets are into that passage, or into the fetched page."""
+
+    cited_text: str
+    passage: int | None = None
+    url: str | None = None
+    title: str = ""
+    start: int | None = None
+    end: int | None = None
+    truncated: bool = Field(default=False, description="The source's sentence goes on after `cited_text`.")
+
+
+class Block(Value):
+    """A run of the model's own words. A sentence may span several."""
+
+    text: str
+    citations: tuple[Citation, ...] = ()
+
+
+class Answer(Value):
+    blocks: tuple[Block, ...] = ()
+    stop_reason: str = "end_turn"
+    cut_short: str | None = Field(default=None, description="Why the model did not finish, fit for `unchecked`.")
+    usage: Usage = Field(default_factory=Usage)
+    cost_usd: Money = Decimal(0)
+
+    @property
+    def text(self) -> str:
+        return "".join(block.text for block in self.blocks)
+
+
+class Hit(Value):
+    url: str
+    title: str = ""
+    page_age: str | None = None
+
+
+class Page(Value):
+    """A page as the provider fetched it, perhaps long ago. A PDF comes with no text."""
+
+    url: str
+    title: str = ""
+    text: str = ""
+    retrieved_at: str | None = None
+
+
+class ToolError(Value):
+    tool: str
+    code: str
+    target: str = Field(default="", description="The query or URL that failed.")
+
+
+class Research(Answer):
+    queries: tuple[str, ...] = ()
+    hits: tuple[Hit, ...] = ()
+    pages: tuple[Page, ...] = ()
+    tool_errors: tuple[ToolError, ...] = ()

@@ -1,0 +1,188 @@
+"""The one gateway to hosted models. Every call passes the meter."""
+
+import asyncio
+import json
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ValidationError
+
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.runs import Provider
+from citeproof_models.answers import Answer, Passage, Research
+from citeproof_models.calls import Call, LimitError, Reply
+from citeproof_models.hosted import claude_replies, claude_requests, quoting
+from citeproof_models.hosted.prompts import MALFORMED, REFUSED, Adapter, Json, Prompt, as_data
+from citeproof_models.meter import Meter
+from citeproof_runtime.failures import SoftError, TerminalError
+from citeproof_runtime.model_setup import ModelChoice, Task
+from citeproof_runtime.prices import Usage, at_most, price
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.stages.job import Job
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+MOST_RESUMPTIONS = 2
+# English takes about four bytes a token; figures and other scripts take fewer.
+_BYTES_PER_TOKEN = 2
+# What a provider adds to a prompt to explain citations, a schema or its tools.
+_PREAMBLE_TOKENS = 1_000
+_LOOPBACK = {"127.0.0.1", "::1", "localhost"}
+
+
+class Gateway:
+    def __init__(self, resources: Resources, choice: ModelChoice | None = None) -> None:
+        self.meter = Meter(resources)
+        self._choice = choice or ModelChoice()
+        self._adapter: Adapter | None = None
+        self._connecting = asyncio.Lock()
+
+    def hosted(self, job: Job) -> bool:
+        return job.run.setup.provider is not Provider.LOCAL
+
+    def searches_web(self, job: Job) -> bool:
+        return job.run.setup.provider is Provider.ANTHROPIC
+
+    async def structured(
+        self,
+        job: Job,
+        task: Task,
+        shape: type[Shape],
+        *,
+        instructions: str,
+        data: Mapping[str, str],
+        max_tokens: int = 1_000,
+    ) -> Shape:
+        """`instructions` and the names in `data` are ours; all other text goes in the values of `data`."""
+        adapter = await self._adapter_for(job)
+        prompt = Prompt(task, job.run.setup.models[task], instructions, as_data(data), max_tokens)
+        reply = await self._call(job, task, adapter.structured(prompt, shape))
+        try:
+            return shape.model_validate_json(adapter.text(json.loads(reply.body)))
+        except ValidationError:
+            raise SoftError(MALFORMED) from None
+
+    async def cited(
+        self, job: Job, *, instructions: str, question: str, passages: Sequence[Passage], max_tokens: int = 600
+    ) -> Answer:
+        """An answer whose every citation is, to the character, in the passage that it names."""
+        await self._adapter_for(job)
+        asked = {"question": question}
+        if job.run.setup.provider is not Provider.ANTHROPIC:
+            # Quotes are output here, unlike Claude's citations, so they need room.
+            quoted = await self.structured(
+                job,
+                Task.WRITE,
+                quoting.QuotingAnswer,
+                instructions=f"{instructions}\n{quoting.INSTRUCTIONS}",
+                data={**quoting.numbered(passages), **asked},
+                max_tokens=max_tokens * 3,
+            )
+            return quoting.located(quoted, passages)
+        prompt = Prompt(Task.WRITE, job.run.setup.models[Task.WRITE], instructions, as_data(asked), max_tokens)
+        return await self._turn(job, Task.WRITE, claude_requests.with_documents(prompt, passages), passages)
+
+    async def research(
+        self,
+        job: Job,
+        *,
+        instructions: str,
+        question: str,
+        searches: int = 2,
+        fetches: int = 2,
+        allowed_domains: Sequence[str] = (),
+        blocked_domains: Sequence[str] = (),
+        max_tokens: int = 1_000,
+    ) -> Research:
+        """Let Claude search and fetch. It gets no other tool."""
+        await self._adapter_for(job)
+        if not self.searches_web(job):
+            raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "Claude's web search needs CITEPROOF_MODEL=anthropic")
+        model = job.run.setup.models[Task.RESEARCH]
+        prompt = Prompt(Task.RESEARCH, model, instructions, as_data({"question": question}), max_tokens)
+        request = claude_requests.with_web(prompt, searches, fetches, allowed_domains, blocked_domains)
+        return await self._turn(job, Task.RESEARCH, request)
+
+    async def close(self) -> None:
+        if self._adapter:
+            await self._adapter.close()
+
+    async def _turn(self, job: Job, task: Task, request: Json, passages: Sequence[Passage] = ()) -> Research:
+        """One turn of Claude's, resumed when it pauses. If a limit forbids that, what it has found is kept."""
+        bodies: list[Json] = []
+        cost, stopped = Decimal(0), None
+        while not bodies or (bodies[-1]["stop_reason"] == claude_replies.PAUSED and len(bodies) <= MOST_RESUMPTIONS):
+            request = claude_requests.resumed(request, bodies[-1]) if bodies else request
+            try:
+                reply = await self._call(job, task, request)
+            except LimitError as error:
+                if not bodies:
+                    raise
+                stopped = str(error)
+                break
+            bodies.append(json.loads(reply.body))
+            cost += reply.cost_usd
+        turn = claude_replies.read(bodies, passages)
+        if turn.cut_short == REFUSED:
+            raise SoftError(REFUSED)
+        return turn.replace(cost_usd=cost, cut_short=stopped or turn.cut_short)
+
+    async def _call(self, job: Job, task: Task, request: Json) -> Reply:
+        adapter, model = await self._adapter_for(job), request["model"]
+        most = _at_most(request)
+        estimate = price(self._choice, model, most)
+
+        async def send() -> Reply:
+            body = await adapter.send(request)
+            served, usage = str(body.get("model") or model), adapter.usage(body)
+            cost = self._cost(served, model, usage) if usage else estimate
+            return Reply(json.dumps(body), cost, usage or Usage(), served)
+
+        call = Call(self._choice.model.value, task.value, request, estimate, most.searches, model)
+        return await self.meter.paid(job, call, send)
+
+    def _cost(self, served: str, asked: str, usage: Usage) -> Decimal:
+        """At the model that served the call. A snapshot or alias of the one asked for has that one's price."""
+        try:
+            alias = served.startswith(asked) and served not in self._choice.model_prices
+            return price(self._choice, asked if alias and asked in self._choice.model_prices else served, usage)
+        except CiteproofError:
+            return price(self._choice, asked, usage)
+
+    async def _adapter_for(self, job: Job) -> Adapter:
+        choice, setup = self._choice, job.run.setup
+        if not self.hosted(job):
+            raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "a local run calls no hosted model")
+        if (setup.provider, setup.server) != (choice.model, choice.server):
+            changed = f"the run was admitted for {setup.server or setup.provider}, which this service no longer uses"
+            raise TerminalError("model_setup_changed", changed)
+        if choice.missing_key:
+            raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, choice.missing_key)
+        if choice.loopback_models_only and urlsplit(choice.base_url).hostname not in _LOOPBACK:
+            raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "CITEPROOF_LOOPBACK_MODELS_ONLY forbids this server")
+        async with self._connecting:
+            self._adapter = self._adapter or await asyncio.to_thread(_load, choice)
+            return self._adapter
+
+
+def _load(choice: ModelChoice) -> Adapter:
+    """Imports that are slow enough to hold up the event loop."""
+    import genai_prices  # noqa: F401
+
+    if choice.model is Provider.ANTHROPIC:
+        from citeproof_models.hosted.claude import Claude
+
+        return Claude(choice)
+    from citeproof_models.hosted.compatible import Compatible
+
+    return Compatible(choice)
+
+
+def _at_most(request: Json) -> Usage:
+    uses = {tool["name"]: tool["max_uses"] for tool in request.get("tools", ())}
+    prompt = (
+        _PREAMBLE_TOKENS + len(json.dumps(request, ensure_ascii=False).encode(errors="replace")) // _BYTES_PER_TOKEN
+    )
+    return at_most(prompt, request["max_tokens"], searches=uses.get("web_search", 0), fetches=uses.get("web_fetch", 0))

@@ -1,0 +1,1 @@
+"""The adapters to hosted models. Only `gateway` uses them."""

@@ -1,0 +1,75 @@
+"""Claude, through its SDK. Importing this module takes most of a second, so the gateway waits until it is needed."""
+
+import json
+
+import anthropic
+import httpx2
+from pydantic import BaseModel
+
+from citeproof_models import responses
+from citeproof_models.calls import OutOfMoneyError, UnknownOutcomeError
+from citeproof_models.hosted import claude_replies, claude_requests
+from citeproof_models.hosted.prompts import Json, Prompt
+from citeproof_runtime.failures import SoftError
+from citeproof_runtime.model_setup import ModelChoice
+from citeproof_runtime.prices import Usage
+
+_NOT_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
+_OUT_OF_MONEY = (
+    "enforced_spend_limit_reached",
+    "contract_spend_limit_reached",
+    "billing_error",
+    "credit balance is too low",
+    "You have reached your specified",
+)
+
+
+class Claude:
+    def __init__(self, choice: ModelChoice) -> None:
+        self._client = anthropic.AsyncAnthropic(
+            api_key=choice.anthropic_api_key.get_secret_value() if choice.anthropic_api_key else "",
+            base_url=choice.base_url,
+            timeout=httpx2.Timeout(choice.model_timeout_seconds, connect=10),
+            # The stage runner retries, and the meter makes the spans.
+            max_retries=0,
+            open_telemetry=False,
+        )
+
+    def structured(self, prompt: Prompt, shape: type[BaseModel]) -> Json:
+        return claude_requests.with_schema(prompt, anthropic.transform_schema(shape))
+
+    async def send(self, request: Json) -> Json:
+        """Always streamed, so that a long turn of research is not taken for a dead connection."""
+        try:
+            async with self._client.messages.stream(**request) as stream:
+                events = {event.type async for event in stream}
+                # The SDK takes a stream that ends early for a whole message, with too low a usage.
+                if "message_delta" not in events or stream.current_message_snapshot.stop_reason is None:
+                    raise UnknownOutcomeError("Claude's reply ended early")
+                return (await stream.get_final_message()).to_dict(mode="json", warnings=False)
+        except anthropic.APIStatusError as error:
+            raise _sorted(error) from error
+        except (anthropic.APIConnectionError, httpx2.RequestError, json.JSONDecodeError) as error:
+            raise responses.broken("Claude", error, sent=not isinstance(error.__cause__, _NOT_SENT)) from error
+
+    def usage(self, body: Json) -> Usage:
+        return claude_replies.usage(body)
+
+    def text(self, body: Json) -> str:
+        if reason := claude_replies.unfinished(body):
+            raise SoftError(reason)
+        return claude_replies.read([body]).text
+
+    async def close(self) -> None:
+        await self._client.close()
+
+
+def _sorted(error: anthropic.APIStatusError) -> Exception:
+    said = error.body.get("error") if isinstance(error.body, dict) else None
+    message = str(said.get("message", "")) if isinstance(said, dict) else ""
+    if error.status_code == 402 or any(sign in str(said) for sign in _OUT_OF_MONEY):
+        return OutOfMoneyError()
+    if error.status_code == 200:
+        return UnknownOutcomeError(f"Claude's reply broke off ({error.type})")
+    too_long = "prompt is too long" in message
+    return responses.refusal("Claude", error.status_code, message, error.response.headers, too_long=too_long)

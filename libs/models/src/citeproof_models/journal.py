@@ -1,0 +1,111 @@
+"""The record of paid calls. A call is charged its estimate as it is entered, and the difference as it is settled.
+
+So a worker that dies in between leaves the right charge behind. Each write is one statement, which a frozen worker
+cannot hold open, and can be repeated after a lost connection.
+"""
+
+from datetime import datetime, timedelta
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlalchemy import delete, select, text, update
+
+from citeproof_contracts.values import storable
+from citeproof_models.calls import Call, Reply
+from citeproof_runtime.database import Database
+from citeproof_runtime.failures import SupersededError
+from citeproof_runtime.prices import Usage, rounded_up
+from citeproof_runtime.stages.job import Job
+from citeproof_runtime.tables.journal import calls, labels
+
+KEPT = timedelta(days=180)
+
+# The WHERE clause is the fence: a cancelled run, or a lease that another worker has taken, matches nothing.
+_ENTER = text("""
+WITH held AS (
+    SELECT id, tenant_id FROM runs
+    WHERE id = :run_id AND lease = :lease AND stage = :stage AND finished_at IS NULL FOR NO KEY UPDATE
+), entered AS (
+    INSERT INTO calls (id, tenant_id, run_id, key, provider, purpose, model, estimate_usd, cost_usd, searches)
+    SELECT :id, tenant_id, id, :key, :provider, :purpose, :model, :estimate, :estimate, :searches FROM held
+    ON CONFLICT (id) DO NOTHING RETURNING run_id, cost_usd
+), charged AS (
+    UPDATE runs r SET cost_usd = r.cost_usd + e.cost_usd, heartbeat_at = now() FROM entered e WHERE r.id = e.run_id
+)
+SELECT id FROM held
+""")
+# No fence: the money is spent whoever holds the run now, and its next holder can use the reply.
+_SETTLE = text("""
+WITH settled AS (
+    UPDATE calls SET outcome = :outcome, cost_usd = :cost, reply = :reply, model = coalesce(:model, model),
+        input_tokens = :input_tokens, output_tokens = :output_tokens, searches = :searches
+    WHERE id = :id AND outcome = 'unknown' RETURNING run_id, cost_usd - estimate_usd AS difference
+)
+UPDATE runs r SET cost_usd = r.cost_usd + s.difference,
+    heartbeat_at = CASE WHEN r.lease = :lease THEN now() ELSE r.heartbeat_at END
+FROM settled s WHERE r.id = s.run_id
+""")
+_STANDING = text("""
+SELECT r.cost_usd, count(c.id) AS calls, coalesce(sum(c.searches), 0) AS searches,
+    coalesce(bool_or(c.outcome = 'out_of_money' AND c.provider = :provider), false) AS out_of_money
+FROM runs r LEFT JOIN calls c ON c.run_id = r.id
+WHERE r.id = :run_id AND r.lease = :lease AND r.stage = :stage AND r.finished_at IS NULL GROUP BY r.id
+""")
+
+
+class Outcome(StrEnum):
+    UNKNOWN = "unknown"
+    REPLIED = "replied"
+    REFUSED = "refused"
+    OUT_OF_MONEY = "out_of_money"
+
+
+class Standing(NamedTuple):
+    """What a run has used, counting each call in flight at its estimate."""
+
+    cost_usd: Decimal
+    calls: int
+    searches: int
+    out_of_money: bool
+
+
+def _fence(job: Job) -> dict[str, object]:
+    return {"run_id": job.run.id, "lease": job.lease, "stage": job.stage.value}
+
+
+async def standing(database: Database, job: Job, provider: str) -> Standing:
+    if row := await database.row(_STANDING, {**_fence(job), "provider": provider}):
+        return Standing(*row)
+    raise SupersededError
+
+
+async def reply_to(database: Database, job: Job, call: Call) -> Reply | None:
+    replied = select(calls).where(calls.c.run_id == job.run.id, calls.c.key == call.key, calls.c.reply.is_not(None))
+    row = await database.row(replied.order_by(calls.c.id).limit(1))
+    return Reply(row.reply, row.cost_usd, Usage.model_validate(row._asdict()), row.model) if row else None
+
+
+async def enter(database: Database, job: Job, call_id: str, call: Call) -> None:
+    values = {"id": call_id, "key": call.key, "provider": call.provider, "purpose": str(call.purpose)}
+    most = {"model": call.model, "estimate": rounded_up(call.estimate_usd), "searches": call.searches}
+    if not await database.row(_ENTER, {**_fence(job), **values, **most}):
+        raise SupersededError
+
+
+async def settle(database: Database, job: Job, call_id: str, outcome: Outcome, reply: Reply) -> None:
+    body = storable(reply.body) if outcome is Outcome.REPLIED else None
+    values = {"id": call_id, "lease": job.lease, "outcome": outcome.value, "reply": body, "model": reply.model}
+    await database.rows(_SETTLE, {**values, "cost": rounded_up(reply.cost_usd), **reply.usage.model_dump()})
+
+
+async def purge(database: Database, now: datetime) -> None:
+    """Replies quote pages and documents, so they go when those do. What each call cost stays."""
+    old = (calls.c.reply.is_not(None), calls.c.created_at < now - KEPT)
+    await database.rows(update(calls).where(*old).values(reply=None))
+    await database.rows(delete(labels).where(labels.c.created_at < now - KEPT))
+
+
+async def erase(database: Database, tenant_id: str) -> None:
+    for table in (calls, labels):
+        await database.rows(delete(table).where(table.c.tenant_id == tenant_id))

@@ -1,0 +1,60 @@
+"""Whether a run may make one more paid call."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from citeproof_contracts.runs import Stage
+from citeproof_models.calls import Call, LimitError, OutOfMoneyError
+from citeproof_models.journal import Standing
+from citeproof_runtime.allowances import ALLOWANCES
+from citeproof_runtime.database import Database
+from citeproof_runtime.model_setup import Task
+from citeproof_runtime.plans import limits_of
+from citeproof_runtime.stages.job import Job
+from citeproof_runtime.usage import usage_of
+
+
+class Phase(NamedTuple):
+    """`most` and `kept_back` are multiples of the run's estimate; `calls` is a share of its allowance."""
+
+    most: Decimal
+    kept_back: Decimal
+    calls: float
+
+
+GATHERING = Phase(most=Decimal("1.5"), kept_back=Decimal("0.25"), calls=0.5)
+JUDGING = Phase(most=Decimal("1.75"), kept_back=Decimal("0.125"), calls=0.9)
+WRITING = Phase(most=Decimal(2), kept_back=Decimal(0), calls=1)
+_LATER_STAGES = {Stage.VERIFY: JUDGING, Stage.SYNTHESIZE: WRITING}
+
+
+def _phase(job: Job, call: Call) -> Phase:
+    # A brief is written while its sources are at hand, in the gather stage, and must still be judged.
+    return _LATER_STAGES.get(job.stage, JUDGING if call.purpose == Task.WRITE else GATHERING)
+
+
+async def room(database: Database, job: Job, standing: Standing, now: datetime) -> Decimal:
+    """What the tenant's monthly cap leaves for the rest of this run, its own reservation included."""
+    async with database.transaction() as connection:
+        cap = (await limits_of(connection, job.run.tenant_id)).monthly_usd
+        usage = await usage_of(connection, job.run.tenant_id, now, count_runs=False)
+    return cap - usage.spent_usd - usage.reserved_usd + max(job.run.estimate_usd - standing.cost_usd, Decimal(0))
+
+
+def refusal(job: Job, call: Call, standing: Standing, room: Decimal) -> LimitError | None:
+    """The reasons hold no figure, since a report shows none that is absent from the request and the sources."""
+    phase, allowance, estimate = _phase(job, call), ALLOWANCES[job.run.depth], job.run.estimate_usd
+    if standing.out_of_money:
+        return OutOfMoneyError()
+    if standing.calls >= allowance.calls * phase.calls:
+        return LimitError("the run has made all the paid calls that its depth allows")
+    if call.searches and standing.searches + call.searches > allowance.searches:
+        return LimitError("the run has made all the paid searches that its depth allows")
+    if not call.estimate_usd:
+        return None
+    if call.estimate_usd > room - phase.kept_back * estimate:
+        return LimitError("the monthly budget has no room left")
+    if standing.cost_usd + call.estimate_usd > phase.most * estimate:
+        return LimitError("the run has reached its budget")
+    return None

@@ -1,0 +1,51 @@
+"""Sorting a paid provider's HTTP failures by whether they were billed, and whether retrying can help."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import httpx
+
+from citeproof_models.calls import UnknownOutcomeError
+from citeproof_runtime.failures import RetryableError, SoftError, TerminalError, redacted
+
+LONGEST_WAIT_SECONDS = 900
+_NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
+_PASSING = {408, 409, 429}
+_TERMINAL = {401: "provider_unauthorized", 403: "provider_unauthorized", 404: "unsupported_model"}
+
+
+async def post(client: httpx.AsyncClient, url: str, *, provider: str, **request: Any) -> httpx.Response:
+    try:
+        return await client.post(url, **request)
+    except httpx.RequestError as error:
+        raise broken(provider, error, sent=not isinstance(error, _NOT_SENT)) from error
+
+
+def broken(provider: str, error: BaseException, *, sent: bool) -> RetryableError:
+    if sent:
+        return UnknownOutcomeError(f"{provider} gave no whole reply ({type(error).__name__})")
+    return RetryableError(f"{provider} could not be reached ({type(error).__name__})")
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The header's seconds, or the time until its date. The wait is bounded, as a silent run is soon swept."""
+    value, seconds = headers.get("retry-after", ""), None
+    try:
+        seconds = float(value)
+    except ValueError:
+        with suppress(ValueError, TypeError):
+            seconds = (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
+    return None if seconds is None else max(0, min(seconds, LONGEST_WAIT_SECONDS))
+
+
+def refusal(provider: str, status: int, message: str, headers: Mapping[str, str], *, too_long: bool) -> Exception:
+    """A prompt that is too long loses one question. Any other bad request would recur on every call of its task."""
+    said = redacted(f"{provider} answered {status}: {message}")
+    if status in _PASSING or status >= 500:
+        return RetryableError(said, retry_after=retry_after(headers))
+    if too_long or status == 413:
+        return SoftError("the text is too long for the model")
+    return TerminalError(_TERMINAL.get(status, "provider_rejected"), said)
