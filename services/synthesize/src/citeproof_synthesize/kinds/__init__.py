@@ -1,0 +1,1 @@
+"""Each kind's `synthesize`, which words sections and hands them to `guarding.guarded`."""
