@@ -160,4 +160,5 @@ def _ready(document_id: str, content: Content) -> Added:
         status="ready",
         pages=len(content.pages) or None,
         published=content.published,
+        left_out=content.left_out,
     )

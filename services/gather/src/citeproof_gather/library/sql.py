@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import ARRAY, ColumnElement, and_, any_, cast, func, or_
+from sqlalchemy import ARRAY, ColumnElement, Integer, and_, any_, cast, func, or_
 
 from citeproof_runtime.tables.library import documents, members
 
-SECTION_COUNT = func.cardinality(documents.c.bounds) // 2
+SECTION_COUNT = func.cardinality(documents.c.bounds, type_=Integer) // 2
 
 
 def among(column: ColumnElement[Any], ids: Iterable[str]) -> ColumnElement[bool]:
