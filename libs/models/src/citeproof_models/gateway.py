@@ -5,7 +5,6 @@ import json
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import TypeVar
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
 
@@ -29,7 +28,6 @@ MOST_RESUMPTIONS = 2
 _BYTES_PER_TOKEN = 2
 # What a provider adds to a prompt to explain citations, a schema or its tools.
 _PREAMBLE_TOKENS = 1_000
-_LOOPBACK = {"127.0.0.1", "::1", "localhost"}
 
 
 class Gateway:
@@ -160,8 +158,8 @@ class Gateway:
             raise TerminalError("model_setup_changed", changed)
         if choice.missing_key:
             raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, choice.missing_key)
-        if choice.loopback_models_only and urlsplit(choice.base_url).hostname not in _LOOPBACK:
-            raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "CITEPROOF_LOOPBACK_MODELS_ONLY forbids this server")
+        if choice.forbids(choice.base_url):
+            raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "CITEPROOF_LOOPBACK_ONLY forbids this server")
         async with self._connecting:
             self._adapter = self._adapter or await asyncio.to_thread(_load, choice)
             return self._adapter

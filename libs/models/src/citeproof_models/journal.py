@@ -104,8 +104,3 @@ async def purge(database: Database, now: datetime) -> None:
     old = (calls.c.reply.is_not(None), calls.c.created_at < now - KEPT)
     await database.rows(update(calls).where(*old).values(reply=None))
     await database.rows(delete(labels).where(labels.c.created_at < now - KEPT))
-
-
-async def erase(database: Database, tenant_id: str) -> None:
-    for table in (calls, labels):
-        await database.rows(delete(table).where(table.c.tenant_id == tenant_id))

@@ -34,7 +34,18 @@ _SPECIAL = tuple(
 )
 
 
-class AddressSettings(Environment):
+class Reach(Environment):
+    loopback_only: bool = Field(
+        default=False, description="Refuse any model server, search provider or page on another machine, as tests do."
+    )
+
+    def forbids(self, url: str) -> bool:
+        """Decided from the URL alone, since a look-up would itself leave the machine."""
+        host = urlsplit(url).hostname or ""
+        return self.loopback_only and host != "localhost" and not ((address := _literal(host)) and address.is_loopback)
+
+
+class AddressSettings(Reach):
     intranet_hosts: Annotated[tuple[str, ...], NoDecode, COMMA_LIST] = Field(
         default=(),
         description="Hosts that every tenant may reach though they are not public: `host` or `host:port`, with commas.",

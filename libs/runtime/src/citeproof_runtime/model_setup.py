@@ -9,7 +9,7 @@ from pydantic import AnyHttpUrl, Field, SecretStr
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import ModelSetup, Provider
 from citeproof_contracts.values import Value, Word
-from citeproof_runtime.settings import Environment
+from citeproof_runtime.addresses import Reach
 
 _PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".svc", ".lan", ".home.arpa")
 
@@ -47,7 +47,7 @@ class Rates(Value):
     searches: Decimal = Field(default=Decimal(10), ge=0)
 
 
-class ModelChoice(Environment):
+class ModelChoice(Reach):
     model: Provider = Field(default=Provider.LOCAL, description="`local`, `anthropic` or `openai-compatible`.")
     model_name: str | None = Field(default=None, description="The hosted model for each task that names none.")
     plan_model: str | None = Field(default=None, description="Plans a report's questions.")
@@ -61,7 +61,6 @@ class ModelChoice(Environment):
         default={}, description='Prices that override the built-in ones: `{"MODEL": {"input": 2, "output": 10}}`.'
     )
     model_timeout_seconds: float = Field(default=300, gt=0, description="How long a hosted model may stay silent.")
-    loopback_models_only: bool = Field(default=False, description="Refuse any model server on another machine.")
     anthropic_api_key: SecretStr | None = Field(
         default=None, validation_alias="ANTHROPIC_API_KEY", description="Used only with `CITEPROOF_MODEL=anthropic`."
     )

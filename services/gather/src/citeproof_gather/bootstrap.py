@@ -1,6 +1,5 @@
 """Puts the gather service together."""
 
-from citeproof_contracts.documents import Unreadable
 from citeproof_contracts.events import UploadReceived
 from citeproof_contracts.runs import Stage
 from citeproof_gather import reading
@@ -11,6 +10,9 @@ from citeproof_gather.library.routes import collection_routes, document_routes
 from citeproof_gather.library.settings import SearchSettings
 from citeproof_gather.search.embedding import Embedder
 from citeproof_gather.tools import Tools
+from citeproof_gather.web import Web
+from citeproof_models import journal
+from citeproof_models.gateway import Gateway
 from citeproof_runtime.host import serve_alone
 from citeproof_runtime.messaging.subscriptions import on
 from citeproof_runtime.resources import Resources
@@ -22,19 +24,19 @@ _UPLOADS_AT_ONCE = 32
 _HOUR = 3_600
 
 
-async def _fetch(tenant_id: str, url: str) -> Unreadable:
-    return Unreadable(external_id=url, code="unsupported_format", detail="pages are not fetched")
-
-
 def build(resources: Resources) -> Service:
     database, settings = resources.database, SearchSettings()
-    library = Library(resources, _fetch, settings)
+    gateway = Gateway(resources)
+    web = Web(resources, gateway)
+    library = Library(resources, web.page, settings)
     catalog, intake = Catalog(database, settings), library.intake
-    tools = Tools(resources, library)
+    tools = Tools(resources, library, gateway, web)
     chores = [
         Chore(10, lambda: retention.sweep(database)),
         Chore(60, library.indexes.drop_unused),
         Chore(_HOUR, lambda: retention.purge(database, resources.clock())),
+        Chore(_HOUR, lambda: journal.purge(database, resources.clock())),
+        Chore(_HOUR, web.purge),
     ]
     if settings.embeddings:
         chores.append(Chore(1, Embedder(database, library.store).catch_up))
@@ -46,7 +48,7 @@ def build(resources: Resources) -> Service:
             on(NAME, UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE, republish=intake.republish)
         ],
         chores=chores,
-        closers=[reading.close],
+        closers=[web.close, gateway.close, reading.close],
     )
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from citeproof_gather.library.library import Library
+from citeproof_gather.web import Web
+from citeproof_models.gateway import Gateway
 from citeproof_runtime.resources import Resources
 
 
@@ -10,3 +12,5 @@ from citeproof_runtime.resources import Resources
 class Tools:
     resources: Resources
     library: Library
+    gateway: Gateway
+    web: Web

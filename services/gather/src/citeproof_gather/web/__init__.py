@@ -1,0 +1,73 @@
+"""The open web: one safe fetcher, and search providers behind one port."""
+
+from citeproof_contracts.documents import Content, Unreadable
+from citeproof_contracts.stages import Question
+from citeproof_gather.search.corpus import Corpus
+from citeproof_gather.web.bounds import Bounds
+from citeproof_gather.web.fetcher import Fetched, Fetcher
+from citeproof_gather.web.pages import Pages
+from citeproof_gather.web.port import Provider
+from citeproof_gather.web.providers.api import Api
+from citeproof_gather.web.providers.claude import Claude
+from citeproof_gather.web.providers.europepmc import EuropePmc
+from citeproof_gather.web.providers.perplexity import Perplexity
+from citeproof_gather.web.providers.searxng import Searxng
+from citeproof_gather.web.providers.wikipedia import Wikipedia
+from citeproof_gather.web.reasons import FetchError
+from citeproof_gather.web.research import Researcher
+from citeproof_gather.web.scope import Scope, scope_of
+from citeproof_gather.web.settings import WebSettings
+from citeproof_models.gateway import Gateway
+from citeproof_runtime.addresses import Resolver, system_resolver
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.stages.job import Job
+from citeproof_runtime.web_choice import Searcher
+
+__all__ = ["FetchError", "Fetched", "Scope", "Web"]
+
+
+class Web:
+    def __init__(
+        self,
+        resources: Resources,
+        gateway: Gateway,
+        settings: WebSettings | None = None,
+        resolve: Resolver = system_resolver,
+    ) -> None:
+        self._settings = settings = settings or WebSettings()
+        self._fetcher = Fetcher(settings, resolve)
+        self._pages = Pages(resources, self._fetcher, settings.fetch_cache_seconds)
+        self._api = api = Api(settings, resources.settings.retry_seconds)
+        self.providers: dict[Searcher, Provider] = {
+            Searcher.CLAUDE: Claude(api, gateway),
+            Searcher.PERPLEXITY: Perplexity(api, gateway.meter),
+            Searcher.SEARXNG: Searxng(api),
+            Searcher.WIKIPEDIA: Wikipedia(api),
+            Searcher.EUROPEPMC: EuropePmc(api),
+        }
+
+    async def page(self, tenant_id: str, url: str) -> Content | Unreadable:
+        """A page as it is now, for a collection."""
+        return await self._pages.fresh(tenant_id, url, Bounds.of(self._settings.blocked_domains))
+
+    async def raw(self, job: Job, url: str, most_bytes: int = 10_000_000) -> Fetched:
+        """The bytes at a URL, under the same rules as a page. Raises FetchError."""
+        bounds = Bounds.of(self._settings.blocked_domains, job.input)
+        return await self._fetcher.get(job.run.tenant_id, url, bounds, most_bytes)
+
+    async def read(self, job: Job, url: str) -> Content | Unreadable:
+        """A page's text, through the tenant's cache and within the run's domains. It is not yet stored."""
+        return await self._pages.for_run(job.run, url, Bounds.of(self._settings.blocked_domains, job.input))
+
+    async def scope(self, job: Job, corpus: Corpus, question: Question) -> Scope:
+        """The run's corpus with the pages for this question. No query leaves unless the run asked for the web."""
+        found = await Researcher(self._settings, self._pages, self.providers).research(job, question)
+        return await scope_of(job, corpus, question, found)
+
+    async def purge(self) -> None:
+        await self._pages.purge()
+
+    async def close(self) -> None:
+        await self._pages.close()
+        await self._fetcher.close()
+        await self._api.close()

@@ -1,0 +1,167 @@
+"""The one fetcher: every URL that a tenant, a page or a provider names is read here."""
+
+import asyncio
+import ssl
+import zlib
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from urllib.parse import urljoin
+
+import httpx
+from protego import Protego
+
+from citeproof_contracts.limits import DOCUMENT_BYTES
+from citeproof_gather.web.bounds import Bounds, parsed
+from citeproof_gather.web.reasons import FetchError, Reason
+from citeproof_gather.web.settings import ROBOT_NAME, WebSettings
+from citeproof_gather.web.sharing import Shared, Turns
+from citeproof_runtime.addresses import AddressError, Addresses, Destination, Resolver, system_resolver
+
+REDIRECTS = 5
+_AT_ONCE, _AT_ONCE_PER_HOST = 32, 4
+_CONNECT_SECONDS = 5
+_ROBOTS_BYTES = 512_000
+_ROBOTS_SECONDS = 600
+_ACCEPT = "text/html,application/xhtml+xml,application/pdf,text/plain;q=0.9,*/*;q=0.5"
+_STATUS_REASONS = {
+    **dict.fromkeys((404, 410), Reason.DEAD_LINK),
+    **dict.fromkeys((401, 402, 403, 451), Reason.ACCESS_DENIED),
+}
+
+
+@dataclass(frozen=True)
+class Fetched:
+    """`hops` runs from the URL that was asked for to the one that answered."""
+
+    hops: tuple[str, ...]
+    content_type: str | None
+    body: bytes = field(repr=False)
+
+    @property
+    def url(self) -> str:
+        return self.hops[-1]
+
+
+class Fetcher:
+    def __init__(
+        self, settings: WebSettings, resolve: Resolver = system_resolver, trust: ssl.SSLContext | bool = True
+    ) -> None:
+        self._settings = settings
+        self._trust = trust
+        self._addresses = Addresses(settings.intranet_hosts, resolve)
+        self._headers = {"User-Agent": settings.user_agent, "Accept": _ACCEPT, "Accept-Encoding": "gzip"}
+        self._robots = Shared[Protego](keep=lambda _: _ROBOTS_SECONDS)
+        self._turns = Turns(_AT_ONCE_PER_HOST)
+        self._slots = asyncio.Semaphore(_AT_ONCE)
+
+    @cached_property
+    def _transport(self) -> httpx.AsyncHTTPTransport:
+        # A bare transport has no cookies, proxies or redirects of its own. It pools by address, so a connection that
+        # was kept alive would serve a second name without its certificate being checked.
+        limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
+        return httpx.AsyncHTTPTransport(verify=self._trust, limits=limits)
+
+    async def get(self, tenant_id: str, url: str, bounds: Bounds, most_bytes: int = DOCUMENT_BYTES) -> Fetched:
+        """The raw body of a page. Raises FetchError."""
+        async with self._turns.at(parsed(url).host), self._slots, self._limited():
+            permit = partial(self._check_robots, tenant_id, bounds)
+            hops, response = await self._follow(url, bounds, permit)
+            async with aclosing(response):
+                if not response.is_success:
+                    reason = _STATUS_REASONS.get(response.status_code, Reason.HTTP_ERROR)
+                    raise FetchError(reason, f"the server answered {response.status_code}")
+                declared = response.headers.get("content-length", "")
+                too_long = declared.isdecimal() and int(declared) > most_bytes
+                if too_long or len(body := await _body(response, most_bytes + 1)) > most_bytes:
+                    raise FetchError(Reason.TOO_LARGE, f"it is over the limit of {most_bytes / 10**6:g} MB")
+        return Fetched(hops, response.headers.get("content-type"), body)
+
+    async def close(self) -> None:
+        await self._robots.close()
+
+    @asynccontextmanager
+    async def _limited(self) -> AsyncIterator[None]:
+        """Bound the time, and give each failure its reason."""
+        try:
+            async with asyncio.timeout(self._settings.fetch_seconds):
+                yield
+        except TimeoutError as error:
+            raise FetchError(Reason.TIMED_OUT, f"it took over {self._settings.fetch_seconds:g} seconds") from error
+        except AddressError as error:
+            raise FetchError(Reason(error.code), error.detail) from error
+        except (httpx.TransportError, ssl.SSLError) as error:
+            cause = "its certificate is not valid" if "CERTIFICATE" in str(error) else "the connection failed"
+            raise FetchError(Reason.UNREACHABLE, cause) from error
+        except (httpx.InvalidURL, ValueError) as error:
+            raise FetchError(Reason.INVALID_URL, "it leads to an address that is not valid") from error
+        except zlib.error as error:
+            raise FetchError(Reason.DAMAGED, "its compressed body cannot be unpacked") from error
+
+    async def _follow(
+        self, url: str, bounds: Bounds, permit: Callable[[Destination], Awaitable[None]] | None = None
+    ) -> tuple[tuple[str, ...], httpx.Response]:
+        """Every rule is applied to every hop, before anything is sent to it."""
+        hops: list[str] = []
+        while len(hops) <= REDIRECTS:
+            hops.append(str(parsed(url).copy_with(fragment=None)))
+            bounds.check_url(hops[-1])
+            if self._settings.forbids(hops[-1]):
+                raise FetchError(Reason.BLOCKED_DOMAIN, "CITEPROOF_LOOPBACK_ONLY forbids its host")
+            destination = await self._addresses.vet(hops[-1])
+            if permit:
+                await permit(destination)
+            response = await self._send(destination)
+            if not response.has_redirect_location:
+                return tuple(hops), response
+            await response.aclose()
+            url = urljoin(hops[-1], response.headers["location"])
+        raise FetchError(Reason.TOO_MANY_REDIRECTS, f"it redirects more than {REDIRECTS} times")
+
+    async def _send(self, destination: Destination) -> httpx.Response:
+        headers = {"Host": destination.authority, **self._headers, "Connection": "close"}
+        extensions = {"sni_hostname": destination.host, "timeout": {"connect": _CONNECT_SECONDS}}
+        *first, last = (
+            httpx.Request("GET", destination.url_at(address), headers=headers, extensions=extensions)
+            for address in destination.addresses
+        )
+        for request in first:
+            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                return await self._transport.handle_async_request(request)
+        return await self._transport.handle_async_request(last)
+
+    async def _check_robots(self, tenant_id: str, bounds: Bounds, destination: Destination) -> None:
+        site = f"{destination.scheme}://{destination.authority}"
+        rules = await self._robots.get((tenant_id, site, bounds.blocked), partial(self._read_robots, site, bounds))
+        if not await asyncio.to_thread(rules.can_fetch, site + destination.target, ROBOT_NAME):
+            raise FetchError(Reason.ROBOTS_DISALLOWED, "the site's robots.txt does not let robots read it")
+
+    async def _read_robots(self, site: str, bounds: Bounds) -> Protego:
+        """As RFC 9309 has it: a file that is not there allows everything, and a server's error allows nothing."""
+        async with self._limited():
+            try:
+                _, response = await self._follow(f"{site}/robots.txt", Bounds(blocked=bounds.blocked))
+            except (FetchError, AddressError):
+                return Protego.parse("")
+            async with aclosing(response):
+                if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
+                    raise FetchError(Reason.HTTP_ERROR, f"the server answered {response.status_code} for robots.txt")
+                body = await _body(response, _ROBOTS_BYTES) if response.is_success else b""
+        return await asyncio.to_thread(Protego.parse, body.decode("utf-8-sig", "replace"))
+
+
+async def _body(response: httpx.Response, most: int) -> bytes:
+    """Up to `most` bytes. httpx would unpack each chunk whole, and a chunk can grow a thousandfold."""
+    encoding = response.headers.get("content-encoding", "").strip().lower()
+    if encoding not in ("", "identity", "none", "utf-8", "gzip", "x-gzip", "deflate"):
+        raise FetchError(Reason.DAMAGED, "the server compressed it in a way that was not asked for")
+    packed = zlib.decompressobj(zlib.MAX_WBITS | 32) if encoding.endswith(("gzip", "deflate")) else None
+    body = bytearray()
+    async for chunk in response.aiter_raw():
+        body += packed.decompress(chunk, most - len(body)) if packed else chunk[: most - len(body)]
+        if len(body) >= most or (packed and packed.eof):
+            return bytes(body)
+    if packed and body:
+        raise FetchError(Reason.DAMAGED, "its compressed body ends early")
+    return bytes(body)

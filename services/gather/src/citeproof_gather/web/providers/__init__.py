@@ -1,0 +1,1 @@
+"""One adapter for each search provider. All pass the contract tests in tests/web."""

@@ -1,0 +1,141 @@
+"""What the adapters of plain search APIs share. Their addresses are the operator's own, and so need no vetting."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import zip_longest
+from typing import TypeVar
+
+import httpx
+from pydantic import ValidationError
+
+from citeproof_contracts.documents import Content
+from citeproof_contracts.values import Value
+from citeproof_gather.web.port import Ask, Research
+from citeproof_gather.web.settings import WebSettings
+from citeproof_gather.web.sharing import Turns
+from citeproof_judgement.answering.language import ENGLISH
+from citeproof_judgement.answering.terms import function_words
+from citeproof_models.meter import Usage
+from citeproof_models.responses import retry_after
+from citeproof_runtime.failures import RetryableError, SoftError, TerminalError, redacted
+
+Shape = TypeVar("Shape", bound=Value)
+Result = TypeVar("Result")
+
+_ATTEMPTS = 3
+_LONGEST_WAIT = 30
+# Wikipedia asks for no more.
+_AT_ONCE = 3
+_MOST_KEYWORDS = 20
+_LONGEST_KEYWORD = 60
+# What engines read as syntax never stands inside a word, so it falls between these.
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~“”„«»‘’¿？，。]+(?:[.,'’-][^\W_]+)*")
+
+
+@dataclass
+class Api:
+    settings: WebSettings
+    retry_seconds: float
+    _turns: Turns = field(default_factory=lambda: Turns(_AT_ONCE))
+
+    @cached_property
+    def client(self) -> httpx.AsyncClient:
+        return httpx.AsyncClient(
+            headers={"User-Agent": self.settings.user_agent},
+            timeout=self.settings.fetch_seconds,
+            event_hooks={"request": [self._check_reach]},
+            trust_env=not self.settings.loopback_only,
+        )
+
+    async def _check_reach(self, request: httpx.Request) -> None:
+        if self.settings.forbids(str(request.url)):
+            raise SoftError("CITEPROOF_LOOPBACK_ONLY forbids its server")
+
+    async def get(self, url: str, query: Mapping[str, str | int], shape: type[Shape], forbidden: str = "") -> Shape:
+        """`forbidden` explains this provider's 403."""
+
+        async def attempt() -> Shape:
+            try:
+                async with self._turns.at(url), asyncio.timeout(self.settings.fetch_seconds):
+                    response = await self.client.get(url, params=query)
+            except (httpx.RequestError, TimeoutError) as error:
+                # The error's own message may hold the query.
+                raise RetryableError(f"it could not be reached ({type(error).__name__})") from error
+            if forbidden and response.status_code == httpx.codes.FORBIDDEN:
+                raise SoftError(forbidden)
+            raise_for_status(response)
+            return parse(response.text, shape)
+
+        return await self.patiently(attempt)
+
+    async def patiently(self, attempt: Callable[[], Awaitable[Result]]) -> Result:
+        """Retried here and not by the stage, so that one provider's outage cannot fail what the others found."""
+        for tried in range(_ATTEMPTS - 1):
+            try:
+                return await attempt()
+            except RetryableError as error:
+                if (error.retry_after or 0) > _LONGEST_WAIT:
+                    raise
+                await asyncio.sleep(max(error.retry_after or 0, self.retry_seconds * 2**tried))
+        return await attempt()
+
+    async def close(self) -> None:
+        if "client" in vars(self):
+            await self.client.aclose()
+
+
+def raise_for_status(response: httpx.Response) -> None:
+    message = f"it answered {response.status_code}"
+    if response.is_server_error or response.status_code in (httpx.codes.REQUEST_TIMEOUT, httpx.codes.TOO_MANY_REQUESTS):
+        raise RetryableError(message, retry_after=retry_after(response.headers))
+    if not response.is_success:
+        raise SoftError(message)
+
+
+def parse(body: str, shape: type[Shape]) -> Shape:
+    try:
+        return shape.model_validate_json(body)
+    except ValidationError as error:
+        raise SoftError("its answer could not be read") from error
+
+
+def keywords(text: str) -> list[str]:
+    """Plain words, which no engine takes for an operator, a field or a `!bang`."""
+    words = [word[:_LONGEST_KEYWORD] for word in _WORD.findall(text.lower())]
+    # A search for the opposite turns on its "not".
+    idle = function_words(ENGLISH) - {"not", "no", "us"}
+    return list(dict.fromkeys([word for word in words if word not in idle] or words))[:_MOST_KEYWORDS]
+
+
+async def each_query(ask: Ask, word: Callable[[str], str], search: Callable[[str], Awaitable[Research]]) -> Research:
+    """Search for each wording at once. One that fails loses only its own results."""
+
+    async def one(query: str) -> Research:
+        try:
+            return await search(query)
+        except (RetryableError, SoftError, TerminalError) as error:
+            return Research(tool_errors=(redacted(error),))
+
+    queries = tuple(filter(None, dict.fromkeys(map(word, ask.queries))))[: ask.searches]
+    results = await asyncio.gather(*map(one, queries))
+    errors = tuple(dict.fromkeys(error for result in results for error in result.tool_errors))
+    return Research(
+        sources=tuple(interleaved(result.sources for result in results)),
+        queries=queries,
+        tool_errors=errors,
+        stop_reason="failed" if errors else "completed",
+        usage=Usage(
+            input_tokens=sum(result.usage.input_tokens for result in results),
+            output_tokens=sum(result.usage.output_tokens for result in results),
+            searches=len(queries),
+        ),
+        cost_usd=sum((result.cost_usd for result in results), Research.cost_usd),
+    )
+
+
+def interleaved(rankings: Iterable[Iterable[Content]]) -> list[Content]:
+    """Each ranking's best, then each one's second best."""
+    return [source for rank in zip_longest(*rankings) for source in rank if source]

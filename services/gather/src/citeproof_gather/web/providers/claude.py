@@ -1,0 +1,108 @@
+"""Claude's own web search and fetch. What it cites is kept, and what it writes is not."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+
+from citeproof_contracts.documents import Content
+from citeproof_gather.web.bounds import Bounds
+from citeproof_gather.web.pages import text_of
+from citeproof_gather.web.port import Ask, Citation, Research, day_of
+from citeproof_gather.web.providers.api import Api
+from citeproof_gather.web.snippets import clean, snippet
+from citeproof_models import answers
+from citeproof_models.gateway import Gateway
+from citeproof_runtime.stages.job import Job
+
+_INSTRUCTIONS = (
+    "Search the web for evidence on the question, for and against; any further lines are other searches worth making. "
+    "Prefer primary sources and independent publishers. State the facts that you find in a few short, cited sentences."
+)
+_AGE = re.compile(r"(\d{1,3}) (second|minute|hour|day|week|month|year)s? ago")
+_DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
+
+
+@dataclass(frozen=True)
+class Claude:
+    api: Api
+    gateway: Gateway
+
+    async def __call__(self, job: Job, ask: Ask) -> Research:
+        turn = await self.api.patiently(
+            lambda: self.gateway.research(
+                job,
+                instructions=_INSTRUCTIONS + _window(ask.bounds),
+                question="\n".join(ask.queries),
+                searches=ask.searches,
+                fetches=max(1, ask.searches // 2),
+                allowed_domains=ask.bounds.allowed,
+                blocked_domains=() if ask.bounds.allowed else ask.bounds.blocked,
+            )
+        )
+        # A search's citation is cut at 150 characters. The ellipsis tells `locate` to finish its sentence.
+        findings = tuple(
+            dict.fromkeys(
+                Citation(cited.url, cited.cited_text + "..." * cited.truncated)
+                for block in turn.blocks
+                for cited in block.citations
+                if cited.url
+            )
+        )
+        return Research(
+            sources=await _sources(turn, findings, ask.bounds, job.run.created_at.date()),
+            findings=findings,
+            queries=turn.queries,
+            tool_errors=_losses(turn),
+            stop_reason=turn.stop_reason,
+            usage=turn.usage,
+            cost_usd=turn.cost_usd,
+        )
+
+
+async def _sources(
+    turn: answers.Research, findings: tuple[Citation, ...], bounds: Bounds, today: date
+) -> tuple[Content, ...]:
+    """Those that it cited, those that it fetched, then the other hits."""
+    hits, pages = {hit.url: hit for hit in turn.hits}, {page.url: page for page in turn.pages}
+    sources = []
+    for url in dict.fromkeys([*(finding.url for finding in findings), *pages, *hits]):
+        hit, page = hits.get(url), pages.get(url)
+        if not (known := page or hit):
+            continue
+        published = _dated(hit.page_age or "", today) if hit else None
+        # It gives no date for a page that it fetched, so under a date window we read the page ourselves.
+        text = page.text if page and bounds.admits_date(published) else ""
+        if text and isinstance(whole := await text_of(url, clean(text).encode(), "text/plain; charset=utf-8"), Content):
+            sources.append(whole.replace(title=clean(known.title), published=published))
+        else:
+            cited = "\n...\n".join(finding.text for finding in findings if finding.url == url)
+            sources.append(snippet(url, known.title, cited, published))
+    return tuple(sources)
+
+
+def _losses(turn: answers.Research) -> tuple[str, ...]:
+    """A failed fetch loses nothing, as our own fetcher tries again. Nor does our own bound on searches, or cut prose."""
+    codes = [
+        error.code for error in turn.tool_errors if error.tool == "web_search" and error.code != "max_uses_exceeded"
+    ]
+    losses = [f"a search ended with {code}" for code in dict.fromkeys(codes)]
+    if turn.cut_short and not (turn.stop_reason == "max_tokens" and turn.hits):
+        losses.append(turn.cut_short)
+    if not (losses or turn.queries or turn.pages):
+        losses.append("it made no search")
+    return tuple(losses)
+
+
+def _window(bounds: Bounds) -> str:
+    ends = [f"on or {word} {day}" for word, day in (("after", bounds.after), ("before", bounds.before)) if day]
+    return f" Use only pages published {' and '.join(ends)}." if ends else ""
+
+
+def _dated(age: str, today: date) -> date | None:
+    """From "6 days ago" or "June 27, 2025"."""
+    if ago := _AGE.fullmatch(age):
+        return today - timedelta(days=int(ago[1]) * _DAYS.get(ago[2], 0))
+    try:
+        return datetime.strptime(age, "%B %d, %Y").replace(tzinfo=UTC).date()
+    except ValueError:
+        return day_of(age)

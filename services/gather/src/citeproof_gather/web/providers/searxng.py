@@ -1,0 +1,44 @@
+"""An operator's own SearXNG."""
+
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from citeproof_contracts.values import Value
+from citeproof_gather.web.port import Ask, Research, day_of
+from citeproof_gather.web.providers.api import Api, each_query, keywords
+from citeproof_gather.web.snippets import snippet
+from citeproof_runtime.failures import SoftError
+from citeproof_runtime.stages.job import Job
+
+_NO_JSON = "it refuses the JSON format: add `json` to `search.formats` in its settings"
+_MOST_SITES = 5
+
+
+class _Result(Value):
+    url: str | None = None
+    title: str | None = None
+    content: str | None = None
+    published: str | None = Field(default=None, alias="publishedDate")
+
+
+class _Reply(Value):
+    results: tuple[_Result, ...]
+    unresponsive_engines: tuple[object, ...] = ()
+
+
+@dataclass(frozen=True)
+class Searxng:
+    api: Api
+
+    async def __call__(self, job: Job, ask: Ask) -> Research:
+        allowed = ask.bounds.allowed if len(ask.bounds.allowed) <= _MOST_SITES else ()
+        sites = " OR ".join(f"site:{domain}" for domain in allowed)
+        return await each_query(ask, lambda text: " ".join([*keywords(text), sites]).strip(), self._search)
+
+    async def _search(self, query: str) -> Research:
+        url = f"{self.api.settings.searxng_url}/search"
+        reply = await self.api.get(url, {"q": query, "format": "json"}, _Reply, forbidden=_NO_JSON)
+        if reply.unresponsive_engines and not reply.results:
+            raise SoftError("its engines did not answer")
+        return Research(tuple(snippet(r.url, r.title, r.content, day_of(r.published)) for r in reply.results if r.url))

@@ -1,0 +1,39 @@
+"""Why a page was not read."""
+
+from enum import StrEnum
+
+from citeproof_contracts.documents import Unreadable
+
+
+class Reason(StrEnum):
+    INVALID_URL = "invalid_url"
+    PRIVATE_ADDRESS = "private_address"
+    BLOCKED_DOMAIN = "blocked_domain"
+    DOMAIN_NOT_ALLOWED = "domain_not_allowed"
+    OUTSIDE_DATES = "outside_dates"
+    ROBOTS_DISALLOWED = "robots_disallowed"
+    UNKNOWN_HOST = "unknown_host"
+    DEAD_LINK = "dead_link"
+    ACCESS_DENIED = "access_denied"
+    HTTP_ERROR = "http_error"
+    UNREACHABLE = "unreachable"
+    TIMED_OUT = "timed_out"
+    TOO_MANY_REDIRECTS = "too_many_redirects"
+    TOO_LARGE = "input_too_large"
+    DAMAGED = "damaged"
+
+
+# Our own rules said no, so not even a snippet of the page may be used.
+FORBIDDEN = frozenset(
+    {Reason.INVALID_URL, Reason.PRIVATE_ADDRESS, Reason.BLOCKED_DOMAIN, Reason.DOMAIN_NOT_ALLOWED, Reason.OUTSIDE_DATES}
+)
+
+
+class FetchError(Exception):
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(f"{reason}: {detail}")
+        self.reason = reason
+        self.detail = detail
+
+    def about(self, url: str) -> Unreadable:
+        return Unreadable(external_id=url, code=self.reason.value, detail=self.detail)

@@ -1,0 +1,115 @@
+"""The pages for one question: those that it or the run names, and with `web` those that searches find."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from citeproof_contracts.documents import Content, Unreadable
+from citeproof_contracts.report import Unchecked
+from citeproof_contracts.runs import Depth
+from citeproof_contracts.stages import Plan, Question
+from citeproof_gather.web.bounds import Bounds
+from citeproof_gather.web.pages import Pages
+from citeproof_gather.web.port import Ask, Provider, Research
+from citeproof_gather.web.providers.api import interleaved
+from citeproof_gather.web.reasons import FetchError, Reason
+from citeproof_gather.web.settings import WebSettings
+from citeproof_gather.web.settling import Cited, settle
+from citeproof_runtime.allowances import ALLOWANCES
+from citeproof_runtime.failures import RetryableError, SoftError, TerminalError, redacted
+from citeproof_runtime.stages.job import Job
+from citeproof_runtime.web_choice import SEARCHES_A_QUESTION, Searcher
+
+PAGES_A_QUESTION = {Depth.QUICK: 4, Depth.STANDARD: 8, Depth.DEEP: 16}
+
+
+@dataclass(frozen=True)
+class Found:
+    pages: tuple[Content, ...] = ()
+    cited: tuple[Cited, ...] = ()
+    unchecked: tuple[Unchecked, ...] = ()
+
+
+@dataclass(frozen=True)
+class Researcher:
+    settings: WebSettings
+    pages: Pages
+    providers: Mapping[Searcher, Provider]
+
+    async def research(self, job: Job, question: Question) -> Found:
+        bounds = Bounds.of(self.settings.blocked_domains, job.input)
+        if question.urls is not None or not job.input.web:
+            return await self._named(job, job.input.urls if question.urls is None else question.urls, bounds)
+        named, found = await asyncio.gather(
+            self._named(job, job.input.urls, bounds), self._search(job, question, bounds)
+        )
+        return Found(named.pages + found.pages, found.cited, named.unchecked + found.unchecked)
+
+    async def _named(self, job: Job, urls: Sequence[str], bounds: Bounds) -> Found:
+        read = await asyncio.gather(*(self.pages.for_run(job.run, url, bounds) for url in dict.fromkeys(urls)))
+        pages = [_within_dates(page, bounds) if isinstance(page, Content) else page for page in read]
+        return Found(
+            pages=tuple(page for page in pages if isinstance(page, Content)),
+            unchecked=tuple(_lost(page) for page in pages if isinstance(page, Unreadable)),
+        )
+
+    async def _search(self, job: Job, question: Question, bounds: Bounds) -> Found:
+        searches = _searches_for(job, question)
+        shares = self.settings.shares(job.run.setup, searches)
+        if not shares:
+            spent = f"not searched: a {job.run.depth} run makes at most {ALLOWANCES[job.run.depth].searches} searches"
+            reason = "search_failed: the operator has set up no search provider" if searches else spent
+            return Found(unchecked=(Unchecked(what=question.text, reason=reason),))
+        queries = (question.text, *question.queries)
+        answers = await asyncio.gather(
+            *(self._ask(name, job, Ask(queries, n, bounds), alone=len(shares) == 1) for name, n in shares.items())
+        )
+        settled = await settle(
+            interleaved(answer.sources for answer in answers),
+            [finding for answer in answers for finding in answer.findings],
+            bounds,
+            PAGES_A_QUESTION[job.run.depth],
+            partial(self.pages.for_run, job.run, bounds=bounds),
+        )
+        unchecked = [
+            Unchecked(what=question.text, reason=f"search_failed: {name}: {error}")
+            for name, answer in zip(shares, answers, strict=True)
+            for error in answer.tool_errors
+        ]
+        # Some results are always unreadable. Only when all are has the search itself been lost.
+        if not settled.pages:
+            unchecked += map(_lost, settled.unreadable)
+            if settled.out_of_bounds or all(answer.stop_reason == "out_of_bounds" for answer in answers):
+                reason = "no search result lay within the allowed domains and dates"
+                unchecked.append(Unchecked(what=question.text, reason=reason, fault=False))
+        return Found(settled.pages, settled.cited, tuple(unchecked))
+
+    async def _ask(self, name: Searcher, job: Job, ask: Ask, *, alone: bool) -> Research:
+        try:
+            return await self.providers[name](job, ask)
+        except (RetryableError, SoftError, TerminalError) as error:
+            if alone and isinstance(error, TerminalError):
+                raise
+            return Research(tool_errors=(redacted(error),), stop_reason="failed")
+
+
+def _searches_for(job: Job, question: Question) -> int:
+    """The run's searches are spread evenly over its plan, so a redelivery gives each question the same."""
+    plan = job.result_if_any(Plan)
+    refs = [other.ref for other in (plan.questions if plan else ()) if other.urls is None] or [question.ref]
+    allowance = ALLOWANCES[job.run.depth].searches
+    if question.ref in refs[allowance:]:
+        return 0
+    return min(SEARCHES_A_QUESTION[job.run.depth], max(1, allowance // len(refs)))
+
+
+def _within_dates(page: Content, bounds: Bounds) -> Content | Unreadable:
+    if bounds.admits_date(page.published):
+        return page
+    detail = "it was published outside the date window" if page.published else "it is undated, and a window was set"
+    return FetchError(Reason.OUTSIDE_DATES, detail).about(page.external_id or "")
+
+
+def _lost(page: Unreadable) -> Unchecked:
+    return Unchecked(what=page.external_id or "", reason=page.reason)

@@ -1,0 +1,91 @@
+"""From what providers returned to pages that a run may store, and the spans cited in them."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from citeproof_contracts.documents import Content, Document, Form, Unreadable
+from citeproof_gather.web.bounds import Bounds
+from citeproof_gather.web.port import Citation
+from citeproof_gather.web.reasons import FORBIDDEN
+from citeproof_judgement.sources import canonical_url
+from citeproof_judgement.text import locate
+
+Fetch = Callable[[str], Awaitable[Content | Unreadable]]
+
+# Results that turn out unreadable or out of bounds are replaced by later ones, but not without end.
+_TRIES_A_PAGE = 3
+
+
+@dataclass(frozen=True)
+class Cited:
+    """A span that a provider cited, in the text of the page with this URL."""
+
+    url: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Settled:
+    pages: tuple[Content, ...]
+    cited: tuple[Cited, ...]
+    unreadable: tuple[Unreadable, ...]
+    out_of_bounds: int
+
+
+async def settle(
+    sources: Sequence[Content], citations: Sequence[Citation], bounds: Bounds, most: int, fetch: Fetch
+) -> Settled:
+    results = _one_per_url(sources)
+    waiting = [
+        source
+        for source in results
+        if bounds.admits_url(source.url or "") and (source.published is None or bounds.admits_date(source.published))
+    ]
+    refused = len(results) - len(waiting)
+    del waiting[most * _TRIES_A_PAGE :]
+    pages: dict[str, Content] = {}
+    served: dict[str, Content] = {}
+    unreadable = []
+    while waiting and (room := most - len(pages)):
+        batch, waiting = waiting[:room], waiting[room:]
+        for source, page in zip(batch, await asyncio.gather(*(_best_text(s, fetch) for s in batch)), strict=True):
+            if isinstance(page, Content) and bounds.admits_date(page.published):
+                served[_key(source.url)] = pages.setdefault(_key(page.url), page)
+            elif isinstance(page, Content) or page.code in FORBIDDEN:
+                refused += 1
+            else:
+                unreadable.append(page)
+    cited = await asyncio.to_thread(lambda: tuple(dict.fromkeys(_located(citations, served))))
+    return Settled(tuple(pages.values()), cited, tuple(unreadable), refused)
+
+
+async def _best_text(source: Content, fetch: Fetch) -> Content | Unreadable:
+    """Fetched text, then a snippet."""
+    if source.form is Form.PAGE:
+        return source
+    page = await fetch(source.url or "")
+    if isinstance(page, Content):
+        return page.replace(title=page.title or source.title, published=page.published or source.published)
+    return source if source.text and page.code not in FORBIDDEN else page
+
+
+def _one_per_url(sources: Sequence[Content]) -> list[Content]:
+    best: dict[str, Content] = {}
+    for source in sources:
+        earlier = best.get(_key(source.url), source)
+        fuller = max(earlier, source, key=lambda s: (s.form is Form.PAGE, len(s.text)))
+        best[_key(source.url)] = fuller.replace(published=fuller.published or earlier.published or source.published)
+    return list(best.values())
+
+
+def _located(citations: Sequence[Citation], served: dict[str, Content]) -> Iterator[Cited]:
+    for citation in citations:
+        page = served.get(_key(citation.url))
+        if page and (quote := locate(Document(**dict(page), id="", sha256=""), citation.text)):
+            yield Cited(page.url or "", quote.start, quote.end)
+
+
+def _key(url: str | None) -> str:
+    return canonical_url(url or "").split("://")[-1]
