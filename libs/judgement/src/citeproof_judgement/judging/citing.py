@@ -1,0 +1,22 @@
+"""Which quotes of some passages a sentence would cite."""
+
+from collections.abc import Sequence
+
+from citeproof_contracts.evidence import Finding, Quote
+from citeproof_judgement.answering.context import in_context
+from citeproof_judgement.answering.terms import coverage
+from citeproof_judgement.judging.premises import covering
+
+_CANDIDATES = 12
+_MOST_RELEVANT = 2
+
+
+def candidates(sentence: str, quotes: Sequence[Quote]) -> list[Quote]:
+    """Those worth the reranker's time: the ones that together cover the sentence, then the ones most like it."""
+    shares = dict(zip(quotes, coverage(sentence, [in_context(quote) for quote in quotes]), strict=True))
+    ranked = sorted(shares, key=lambda quote: -shares[quote])
+    return list(dict.fromkeys([*covering(sentence, ranked), *ranked]))[:_CANDIDATES]
+
+
+def cited(sentence: str, findings: Sequence[Finding]) -> list[Finding]:
+    return covering(sentence, sorted(findings, key=lambda finding: -finding.relevance), first=_MOST_RELEVANT)

@@ -1,0 +1,65 @@
+"""The sentences of a draft that assert something, without their markup."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from citeproof_contracts.values import without_controls
+from citeproof_judgement.text import sentence_spans
+from citeproof_judgement.text.layout import is_row
+
+# What a reader does not take for the draft's own prose. It is blanked, so that offsets stay true.
+_APPARATUS = re.compile(
+    r"\A\ufeff?---\r?\n.*?^(?:---|\.\.\.)\s*$"
+    r"|^[ \t]*(?P<fence>```|~~~).*?(?:^[ \t]*(?P=fence)|\Z)"
+    r"|<!--.*?(?:-->|\Z)"
+    r"|^[#* \t]*(?i:references|sources|bibliography|footnotes|works cited)[*: \t\r]*$.*?(?=^#|\Z)"
+    r"|^[ \t]*(?:\[\^?[^\]\n]{1,40}\]:|\[\d{1,3}\] )[^\n]*"
+    r"|^[^\n]{1,200}\n(?:=+|-{3,})[ \t\r]*$",
+    re.MULTILINE | re.DOTALL,
+)
+_HEADING = re.compile(r"^[ \t\ufeff]*(?:#{1,6}[ \t][^\n]*|\*\*[^*\n]*[^*.\n]\*\*[ \t\r]*$)", re.MULTILINE)
+_TARGET = r"\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"\n]*\")?\)"
+_CITATION = re.compile(
+    rf"!\[[^\]\n]{{0,300}}\]{_TARGET}|\(\[[^\]\n]{{0,300}}\]{_TARGET}\)|\[\[?\d{{1,3}}\]?\]{_TARGET}"
+    r"|\[\^[^\]\s]{1,40}\]|\[\d{1,3}(?:[,;–-] ?\d{1,3})*\]|[(<]https?://[^\s>)]+[>)]|https?://\S*[^\s.,;)]"
+)
+_LINK = re.compile(rf"\[([^\]\n]{{1,300}})\](?:{_TARGET}|\[[^\]\n]{{0,40}}\])")
+_EMPHASIS = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|\b_{1,2}|_{1,2}\b|`|</?[a-z]{1,10}\s*/?>")
+_NO_ASSERTION = re.compile(
+    r".*[?？؟][\"”’)]?$|\D*:$|(?:I|We) (?:think|feel|hope|love|like|recommend|suggest)\b\D*$"
+    r"|(?:In my (?:view|opinion)|Let['’]s|Let us|Please|Thanks?|Dear|Hello|Hi|Imagine|Consider|See|Read on|Click"
+    r"|(?:Kind|Best) regards|Sincerely|TODO)\b\D*$"
+)
+_FEWEST_WORDS = 3
+_UNSPACED_LETTERS = 6
+
+
+class Assertion(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def assertions_in(draft: str) -> Iterator[Assertion]:
+    """In doubt a sentence is checked, since one that is skipped looks as if it had passed."""
+    prose = _HEADING.sub(_blank, _APPARATUS.sub(_blank, draft))
+    for start, end in sentence_spans(_CITATION.sub(_blank, prose)):
+        text = plain(draft[start:end])
+        if _asserts(text) and not (is_row(draft[start:end]) and not any(map(str.isdigit, text))):
+            yield Assertion(start, end, text)
+
+
+def plain(markup: str) -> str:
+    words = _EMPHASIS.sub("", _LINK.sub(r"\1", _CITATION.sub("", without_controls(markup))))
+    return re.sub(r" (?=[.,;](?: |$))", "", " ".join(words.split()))
+
+
+def _blank(found: re.Match[str]) -> str:
+    return re.sub(r"[^\r\n]", " ", found[0])
+
+
+def _asserts(text: str) -> bool:
+    unspaced = sum(character.isalpha() and ord(character) > 0x0E00 for character in text) >= _UNSPACED_LETTERS
+    enough = unspaced or len(text.split()) >= _FEWEST_WORDS - text.endswith(".")
+    return enough and not _NO_ASSERTION.match(text)

@@ -1,0 +1,48 @@
+"""What the judge reads: the few quotes that bear on a statement, as one passage of prose."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from citeproof_contracts.evidence import Quote
+from citeproof_judgement.answering.context import points_back, sentence_before, topic_of
+from citeproof_judgement.answering.terms import terms_of
+from citeproof_judgement.text import readable
+
+AnyQuote = TypeVar("AnyQuote", bound=Quote)
+
+
+def premise_of(quotes: Sequence[Quote]) -> str:
+    """In the sources' order, each source under its title, and a pronoun after the sentence that it points to."""
+    pieces: list[str] = []
+    first_seen = list(dict.fromkeys(quote.source_ref for quote in quotes))
+    ordered = sorted(quotes, key=lambda quote: (first_seen.index(quote.source_ref), quote.start))
+    for _, group in groupby(ordered, key=lambda quote: quote.source_ref):
+        for quote in group:
+            pieces += [topic_of(quote), sentence_before(quote) if points_back(quote) else "", readable(quote)]
+    return " ".join(_closed(piece) for piece in dict.fromkeys(filter(None, pieces)))
+
+
+def _closed(piece: str) -> str:
+    return f"{piece}." if piece[-1].isalnum() else piece
+
+
+def covering(statement: str, quotes: Sequence[AnyQuote], *, first: int = 0, most: int = 6) -> list[AnyQuote]:
+    """The `first` quotes, then whichever adds most of the statement's words, for as long as any does."""
+    wanted = terms_of(statement)
+    shared = [wanted & terms_of(readable(quote)) for quote in quotes]
+    chosen = list(range(min(first, len(quotes))))
+    missing = wanted.difference(*shared[:first])
+    while quotes and len(chosen) < most:
+        best = max(range(len(quotes)), key=lambda index: len(shared[index] & missing))
+        if chosen and not shared[best] & missing:
+            break
+        chosen.append(best)
+        missing -= shared[best]
+    return [quotes[index] for index in chosen]
+
+
+def share_in(text: str, statement: str) -> float:
+    """The share of the statement's words that the text has."""
+    wanted = terms_of(statement)
+    return len(wanted & terms_of(text)) / max(1, len(wanted))

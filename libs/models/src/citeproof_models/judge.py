@@ -1,0 +1,64 @@
+"""The judge: every label and every veto, in any service, comes through `Judge.rulings`."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from citeproof_contracts.evidence import Label
+from citeproof_models.local import inference
+from citeproof_models.local.catalog import Role, model_for
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.stages.job import Job
+
+Probe = tuple[str, str]
+Readings = Mapping[Probe, tuple[float, float, float]]
+
+NOT_ENGLISH = "the local judge reads only English"
+
+
+class Hearing(Protocol):
+    """One statement against one premise, as the rules put it to the judge."""
+
+    @property
+    def statement(self) -> str: ...
+
+    @property
+    def premise(self) -> str: ...
+
+    @property
+    def in_english(self) -> bool: ...
+
+    def probes(self, readings: Readings) -> list[Probe]:
+        """What the entailment model should read, given what it has read so far."""
+
+    def label(self, readings: Readings, judge: str) -> Label:
+        """Its score is the probability of its stance, so a close call scores near one half."""
+
+
+class Ruling(NamedTuple):
+    """A label or, failing that, the reason why there is none."""
+
+    label: Label | None
+    readings: Readings
+    reason: str = ""
+
+
+async def local_ruling(hearing: Hearing) -> Ruling:
+    readings: dict[Probe, tuple[float, float, float]] = {}
+
+    def unread() -> list[Probe]:
+        return [probe for probe in dict.fromkeys(hearing.probes(readings)) if probe not in readings]
+
+    if not await asyncio.to_thread(lambda: hearing.in_english):
+        return Ruling(None, readings, NOT_ENGLISH)
+    while probes := await asyncio.to_thread(unread):
+        readings.update(zip(probes, await inference.entail(probes), strict=True))
+    return Ruling(await asyncio.to_thread(hearing.label, readings, model_for(Role.JUDGE).short_name), readings)
+
+
+class Judge:
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+
+    async def rulings(self, job: Job, hearings: Sequence[Hearing]) -> list[Ruling]:
+        return await asyncio.gather(*map(local_ruling, hearings))

@@ -1,0 +1,34 @@
+"""`ground`: the sentence cites the quotes that a careful writer would have cited for it."""
+
+import asyncio
+
+from citeproof_contracts.evidence import Finding
+from citeproof_contracts.kinds.ground import GroundInput
+from citeproof_contracts.stages import Gathered, ProposedClaim
+from citeproof_gather.findings import relevance
+from citeproof_gather.tools import Tools
+from citeproof_judgement.judging.citing import candidates, cited
+from citeproof_judgement.sources import source_of
+from citeproof_judgement.text import quotes_in
+from citeproof_runtime.stages.job import Job
+
+_REF = "q1"
+
+
+async def gather(job: Job, tools: Tools) -> Gathered:
+    sentence = job.input_as(GroundInput).sentence
+    corpus = await tools.library.corpus(job)
+    documents = corpus.documents() or [section.document for section in await corpus.search(sentence, 6)]
+    by_id = {document.id: document for document in documents}
+    quotes = await asyncio.to_thread(lambda: candidates(sentence, [q for d in by_id.values() for q in quotes_in(d)]))
+    scored = [
+        Finding(**dict(quote), ref=f"{_REF}.{number}", question_ref=_REF, relevance=round(score, 3))
+        for number, (quote, score) in enumerate(zip(quotes, await relevance(sentence, quotes), strict=True), 1)
+    ]
+    findings = await asyncio.to_thread(cited, sentence, scored)
+    return Gathered(
+        findings=tuple(findings),
+        sources=tuple(source_of(by_id[ref]) for ref in dict.fromkeys(finding.source_ref for finding in findings)),
+        proposed=(ProposedClaim(statement=sentence, question_ref=_REF, finding_refs=tuple(f.ref for f in findings)),),
+        unchecked=corpus.unchecked,
+    )

@@ -1,0 +1,1 @@
+"""Each kind's way from findings to a ledger of claims."""

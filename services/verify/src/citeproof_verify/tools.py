@@ -1,0 +1,12 @@
+"""What the verify stage works with."""
+
+from dataclasses import dataclass
+
+from citeproof_models.judge import Judge
+from citeproof_runtime.resources import Resources
+
+
+@dataclass(frozen=True)
+class Tools:
+    resources: Resources
+    judge: Judge
