@@ -8,6 +8,7 @@ from citeproof_contracts.stages import Gathered, ProposedClaim
 from citeproof_gather.findings import relevance
 from citeproof_gather.tools import Tools
 from citeproof_judgement.judging.citing import candidates, cited
+from citeproof_judgement.judging.drafts import plain
 from citeproof_judgement.sources import source_of
 from citeproof_judgement.text import quotes_in
 from citeproof_runtime.stages.job import Job
@@ -16,7 +17,8 @@ _REF = "q1"
 
 
 async def gather(job: Job, tools: Tools) -> Gathered:
-    sentence = job.input_as(GroundInput).sentence
+    written = job.input_as(GroundInput).sentence
+    sentence = plain(written) or written
     corpus = await tools.library.corpus(job)
     documents = corpus.documents() or [section.document for section in await corpus.search(sentence, 6)]
     by_id = {document.id: document for document in documents}

@@ -1,0 +1,32 @@
+"""`check`: the requester's sentences, each with its verdict. No model writes anything."""
+
+from itertools import groupby
+
+from citeproof_contracts.kinds.check import CheckInput
+from citeproof_contracts.report import Author, Section, Sentence
+from citeproof_contracts.stages import Ledger, Manuscript, Plan
+from citeproof_judgement.verdicts import compound_verdict
+from citeproof_runtime.stages.job import Job
+from citeproof_synthesize.guarding import guarded
+from citeproof_synthesize.tools import Tools
+
+
+async def synthesize(job: Job, tools: Tools) -> Manuscript:
+    request, ledger = job.input_as(CheckInput), job.result(Ledger)
+    verdicts = {claim.ref: claim.verdict for claim in ledger.claims}
+    sentences = []
+    for (start, end), parts in groupby(job.result(Plan).questions, key=lambda part: (part.start, part.end)):
+        refs = tuple(part.ref for part in parts)
+        sentences.append(
+            Sentence(
+                text=request.claim or (request.draft or "")[start:end],
+                claim_refs=refs,
+                author=Author.REQUESTER,
+                verdict=compound_verdict([verdicts[ref] for ref in refs]),
+                start=start,
+                end=end,
+            )
+        )
+    section = Section(key="claim" if request.claim else "draft", sentences=tuple(sentences))
+    manuscript = await guarded(job, tools, [section], ledger)
+    return manuscript.replace(verdict=compound_verdict(list(verdicts.values())))

@@ -1,0 +1,27 @@
+"""`ground`: the sentence meets the guard as if a model had written it."""
+
+from citeproof_contracts.claims import Verdict
+from citeproof_contracts.kinds.ground import GroundInput
+from citeproof_contracts.report import Removed, Section, Sentence
+from citeproof_contracts.stages import Gathered, Ledger, Manuscript
+from citeproof_judgement.agreement import disagreement
+from citeproof_judgement.reasons import Reason
+from citeproof_runtime.stages.job import Job
+from citeproof_synthesize.guarding import guarded
+from citeproof_synthesize.tools import Tools
+
+
+async def synthesize(job: Job, tools: Tools) -> Manuscript:
+    ledger = job.result(Ledger)
+    (claim,) = ledger.claims
+    sentence = Sentence(text=job.input_as(GroundInput).sentence, claim_refs=(claim.ref,))
+    manuscript = await guarded(job, tools, [Section(key="sentence", sentences=(sentence,))], ledger)
+    if not manuscript.removed:
+        return manuscript.replace(verdict=Verdict.SUPPORTED)
+    reason = manuscript.removed[0].reason
+    if reason == Reason.UNSUPPORTED_CLAIM and not claim.unjudged and (quotes := job.result(Gathered).findings):
+        # A rule's objection tells the requester more than the judge's.
+        reason = (disagreement(claim.statement, quotes) or Reason.VETOED).value
+    return manuscript.replace(
+        verdict=Verdict.INSUFFICIENT_EVIDENCE, removed=(Removed(reason=reason, text=sentence.text),)
+    )
