@@ -4,6 +4,7 @@ from pydantic import Field
 
 from citeproof_contracts.claims import Claim
 from citeproof_contracts.evidence import Quote, Source
+from citeproof_contracts.ranks import Rank
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.runs import Stage
 from citeproof_contracts.signals import Signal
@@ -22,5 +23,8 @@ class Collected(StageResult):
     stage = Stage.COLLECT
     signals: tuple[QuotedSignal, ...] = ()
     earlier: tuple[Claim, ...] = Field(default=(), description="Claims of earlier reports, to be settled again.")
+    ranks: tuple[Rank, ...] = ()
+    pages: tuple[str, ...] = Field(default=(), description="Ids of the documents that were fetched.")
+    name: str = Field(default="", description="What a competitor calls itself.")
     sources: tuple[Source, ...] = ()
     unchecked: tuple[Unchecked, ...] = ()

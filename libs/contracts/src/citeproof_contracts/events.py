@@ -8,6 +8,7 @@ from pydantic import Field
 
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.errors import Failure
+from citeproof_contracts.items import Choice, ProposalStatus
 from citeproof_contracts.runs import Progress, RunRequest, Stage, Status
 from citeproof_contracts.values import Money, Value
 
@@ -104,7 +105,40 @@ class RunCancelled(Payload):
     run_id: str
 
 
-OUTCOME_EVENTS = (RunAccepted, RunRejected, RunProgressed, RunPublished, RunFailed, RunCancelled)
+class ItemDecided(Payload):
+    name = "item.decided"
+    run_id: str
+    item_ref: str
+    evidence_hash: str
+    choice: Choice
+    user_id: str | None
+
+
+class ProposalCreated(Payload):
+    name = "proposal.created"
+    proposal_id: str
+    run_id: str
+    item_ref: str
+    status: ProposalStatus
+    requested_by: str
+
+
+class ProposalDecided(ProposalCreated):
+    name = "proposal.decided"
+    decided_by: str
+
+
+OUTCOME_EVENTS = (
+    RunAccepted,
+    RunRejected,
+    RunProgressed,
+    RunPublished,
+    RunFailed,
+    RunCancelled,
+    ItemDecided,
+    ProposalCreated,
+    ProposalDecided,
+)
 
 
 class StageQueued(Internal):

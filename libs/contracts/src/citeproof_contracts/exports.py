@@ -17,7 +17,9 @@ EXPORT_BYTES = 2_000_000_000
 EXPORT_ROWS = 2_000_000
 _ROWS_A_LINE = 2_000
 
-ExportId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+LATEST = "latest"
+
+ExportId = Annotated[str, Field(pattern=rf"^([0-9a-f]{{32}}|{LATEST})$")]
 Row = TypeVar("Row")
 
 

@@ -10,6 +10,8 @@ from citeproof_contracts.claims import Claim, Flag, Verdict
 from citeproof_contracts.errors import Failure
 from citeproof_contracts.evidence import Source
 from citeproof_contracts.items import Item, Strategy
+from citeproof_contracts.ranks import Rank, Visibility
+from citeproof_contracts.ratings import Rating
 from citeproof_contracts.runs import Depth, ModelSetup, Status
 from citeproof_contracts.signals import Signal
 from citeproof_contracts.values import Money, Value, Word
@@ -84,6 +86,9 @@ class Body(Value):
     signals: tuple[Signal, ...] = Field(default=(), description="The measured figures, each stated by a claim.")
     items: tuple[Item, ...] = Field(default=(), description="Of a SWOT. Each is also a sentence of a section.")
     strategies: tuple[Strategy, ...] = ()
+    ratings: tuple[Rating, ...] = Field(default=(), description="Of an X-Ray. Each is also a sentence of a section.")
+    ranks: tuple[Rank, ...] = Field(default=(), description="Show an estimated one only with that label.")
+    visibility: tuple[Visibility, ...] = Field(default=(), description="From measured ranks, the most visible first.")
 
 
 class Report(Body):
@@ -101,3 +106,6 @@ class Report(Body):
     rules_version: str = ""
     retrieval: str | None = Field(default=None, description="How sections were found: `keyword` or `hybrid`.")
     retrieved: tuple[Retrieved, ...] = ()
+    previous_run_id: str | None = Field(
+        default=None, description="The report that the `changes` section looks back to."
+    )

@@ -38,6 +38,7 @@ class Ask:
     key: str | None = None
     correlation_id: str | None = None
     request_id: str | None = None
+    schedule_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -89,13 +90,19 @@ class Door:
         body = digest(kind, depth, request.model_dump(mode="json", exclude={"uploads"}, exclude_defaults=True))
 
         await usage.lock_tenant(connection, tenant_id)
-        keys = {"own_key": digest(tenant_id, ask.key), "request_sha256": digest(body, request.uploads)} if ask.key else {}
+        keys = (
+            {"own_key": digest(tenant_id, ask.key), "request_sha256": digest(body, request.uploads)} if ask.key else {}
+        )
         if keys and (earlier := await self._earlier(transaction, keys)):
             return earlier
         pinned = await sources.pin(connection, tenant_id, request)
         if not keys:
             version = pinned.collection_id, pinned.collection_version
-            keys = {"derived_key": digest(tenant_id, body, version, pinned.contents, setup.model_dump(), RULES_VERSION, now.date())}
+            keys = {
+                "derived_key": digest(
+                    tenant_id, body, version, pinned.contents, setup.model_dump(), RULES_VERSION, now.date()
+                )
+            }
             if earlier := await self._earlier(transaction, keys):
                 return earlier
 
@@ -114,6 +121,7 @@ class Door:
             "collection_version": pinned.collection_version,
             "setup": setup.model_dump(mode="json"),
             "correlation_id": ask.correlation_id,
+            "schedule_id": ask.schedule_id,
             "traceparent": telemetry.traceparent(),
             "stages": [stage.value for stage in request.stages],
             "stage": request.stages[0],

@@ -21,7 +21,7 @@ async def provision(resources: Resources) -> None:
         present.update(consumer.name for consumer in page)
     for (tenant_id,) in await resources.database.rows(select(tenants.c.id)):
         if tenant_id not in present:
-            await provision_consumer(jetstream, OUTCOMES, tenant_id, tenant_subject(tenant_id, "run.*"), _ACK_SECONDS)
+            await provision_consumer(jetstream, OUTCOMES, tenant_id, tenant_subject(tenant_id, ">"), _ACK_SECONDS)
 
 
 async def erase(resources: Resources, tenant_id: str, _: Event[TenantErased]) -> None:

@@ -6,10 +6,14 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.brief import BriefInput
 from citeproof_contracts.kinds.check import CheckInput
 from citeproof_contracts.kinds.ground import GroundInput
+from citeproof_contracts.kinds.industry import IndustryInput
 from citeproof_contracts.kinds.scope import Input
 from citeproof_contracts.kinds.swot import SwotInput
+from citeproof_contracts.kinds.xray import XrayInput
 
-KINDS: dict[str, type[Input]] = {shape.kind: shape for shape in (CheckInput, BriefInput, GroundInput, SwotInput)}
+KINDS: dict[str, type[Input]] = {
+    shape.kind: shape for shape in (CheckInput, BriefInput, GroundInput, IndustryInput, XrayInput, SwotInput)
+}
 
 
 def kind_named(name: str) -> type[Input]:

@@ -15,13 +15,18 @@ class SwotInput(Input):
     stages = (Stage.COLLECT, Stage.VERIFY, Stage.SYNTHESIZE, Stage.PUBLISH)
 
     store: Words | None = Field(default=None, description="The store's name, for the title.")
-    orders: ExportId | None = Field(default=None, description="Like the next four, an id from `POST /v1/exports`.")
+    orders: ExportId | None = Field(
+        default=None, description="Like the next four, an id from `POST /v1/exports`, or `latest`."
+    )
     products: ExportId | None = None
     inventory: ExportId | None = None
     reviews: ExportId | None = None
     competitors: ExportId | None = None
     currency: Currency | None = Field(default=None, description="Of prices that name none. Default: the orders'.")
     signals: tuple[Signal, ...] = Field(default=(), max_length=200)
+    reports: tuple[Words, ...] | None = Field(
+        default=None, max_length=20, description="Run ids. Default: the latest industry reports and X-Rays."
+    )
 
     @model_validator(mode="after")
     def _reads_only_the_store(self) -> Self:

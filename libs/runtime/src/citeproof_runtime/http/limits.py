@@ -6,9 +6,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from citeproof_contracts import limits
 from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.exports import EXPORT_BYTES
 from citeproof_runtime.http.problems import respond
 
-_FILE_ROUTES = ("/v1/uploads", "/v1/exports")
+_FILE_ROUTES = {"/v1/uploads": limits.DOCUMENT_BYTES, "/v1/exports": EXPORT_BYTES}
 
 
 class RequestLimits:
@@ -18,7 +19,7 @@ class RequestLimits:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        most = limits.DOCUMENT_BYTES if scope["path"].startswith(_FILE_ROUTES) else limits.REQUEST_BYTES
+        most = _FILE_ROUTES.get(scope["path"], limits.REQUEST_BYTES)
         too_large = f"the body is over the limit of {most // 1_000_000} MB"
         received = 0
 

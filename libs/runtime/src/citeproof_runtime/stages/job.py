@@ -30,6 +30,7 @@ class Run(Value):
     collection_version: int | None = None
     setup: ModelSetup = ModelSetup()
     correlation_id: str | None = None
+    schedule_id: str | None = None
     stages: tuple[Stage, ...]
     estimate_usd: Decimal = Decimal(0)
     created_at: datetime

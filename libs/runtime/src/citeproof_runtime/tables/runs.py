@@ -36,6 +36,7 @@ runs = Table(
     Column("own_key", Text),
     Column("request_sha256", Text),
     Column("correlation_id", Text),
+    Column("schedule_id", Text),
     Column("stages", ARRAY(Text), nullable=False),
     Column("stage", Text, nullable=False),
     Column("status", Text, nullable=False, server_default="queued"),

@@ -1,6 +1,6 @@
-"""A store's exports, measurements, decisions and proposals. Gather owns the measurements, admission the rest."""
+"""Market intelligence and schedules. Gather owns the catalogues and ranks, admission the rest."""
 
-from sqlalchemy import Column, Date, Index, Integer, LargeBinary, Table, Text, text
+from sqlalchemy import Boolean, Column, Date, Index, Integer, LargeBinary, Numeric, Table, Text, text
 from sqlalchemy.dialects.postgresql import JSONB
 
 from citeproof_runtime.tables import metadata, moment, stamp, tenant_id
@@ -25,15 +25,37 @@ exports = Table(
     stamp("received_at"),
 )
 
-# The latest signals and offers of the store or a competitor, from each thing that was measured.
-measurements = Table(
-    "measurements",
+# A competitor's offers, as its last X-Ray saw them.
+catalogues = Table(
+    "catalogues",
     metadata,
     tenant_id(primary_key=True),
-    Column("subject", Text, primary_key=True),
-    Column("source", Text, primary_key=True),
-    Column("measured", Text, nullable=False),
-    stamp("measured_at"),
+    Column("seller", Text, primary_key=True),
+    Column("offers", LargeBinary, nullable=False),
+    stamp("seen_at"),
+)
+
+# A page of search results. It may have no rows.
+rank_pages = Table(
+    "rank_pages",
+    metadata,
+    tenant_id(primary_key=True),
+    Column("keyword", Text, primary_key=True),
+    Column("market", Text, primary_key=True),
+    Column("device", Text, primary_key=True),
+    Column("results", JSONB, nullable=False),
+    Column("provenance", Text, nullable=False, server_default="estimated"),
+    stamp("seen_at"),
+)
+
+# The operator's account with the rank provider, as all replicas know it.
+rank_accounts = Table(
+    "rank_accounts",
+    metadata,
+    Column("provider", Text, primary_key=True),
+    moment("closed_until"),
+    Column("balance_usd", Numeric),
+    moment("balance_at"),
 )
 
 decisions = Table(
@@ -67,4 +89,29 @@ proposals = Table(
     Column("reason", Text),
     Index(None, "tenant_id", "proposal_id"),
     Index("proposals_open_idx", "tenant_id", "evidence_hash", unique=True, postgresql_where=text("decided_at IS NULL")),
+)
+
+schedules = Table(
+    "schedules",
+    metadata,
+    Column("schedule_id", Text, primary_key=True),
+    tenant_id(),
+    Column("user_id", Text),
+    Column("title", Text, nullable=False),
+    Column("cron", Text, nullable=False),
+    Column("timezone", Text, nullable=False),
+    # JSON that only pydantic reads: JSONB cannot hold every string that a request can.
+    Column("run", Text, nullable=False),
+    Column("paused", Boolean, nullable=False, server_default="false"),
+    # The slot to be run next, and when to try it: later than the slot after a refusal.
+    stamp("slot"),
+    stamp("next_at"),
+    Column("last_run_id", Text),
+    # Whether the last run's outcome is yet to be counted in `failures`.
+    Column("awaited", Boolean, nullable=False, server_default="false"),
+    Column("failures", Integer, nullable=False, server_default="0"),
+    Column("error", JSONB(none_as_null=True)),
+    stamp("created_at"),
+    Index(None, "tenant_id"),
+    Index(None, "next_at"),
 )

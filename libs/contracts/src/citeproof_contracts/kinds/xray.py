@@ -1,0 +1,57 @@
+"""`xray`: one competitor, set against the tenant's own store."""
+
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from citeproof_contracts.kinds.scope import Input, Url
+from citeproof_contracts.ranks import Device
+from citeproof_contracts.runs import Stage
+from citeproof_contracts.signals import Currency, Words
+
+
+def _with_scheme(address: object) -> object:
+    return f"https://{address.strip()}" if isinstance(address, str) and "://" not in address else address
+
+
+def _with_host(url: str) -> str:
+    parts = urlsplit(url)
+    if not parts.hostname or parts.username or parts.port == 0:
+        raise ValueError("must be a shop's address, such as https://shop.example, with no user name")
+    return url
+
+
+def site_of(url: str) -> str:
+    """What a report calls the shop at this address."""
+    return urlsplit(url).netloc.lower().removeprefix("www.")[:150]
+
+
+Shop = Annotated[Url, BeforeValidator(_with_scheme), AfterValidator(_with_host)]
+
+
+class XrayInput(Input):
+    kind = "xray"
+    stages = (Stage.PLAN, Stage.COLLECT, Stage.GATHER, Stage.EXTRACT, Stage.VERIFY, Stage.SYNTHESIZE, Stage.PUBLISH)
+
+    url: Shop
+    name: Words | None = Field(default=None, description="What sources call the competitor. Default: its own word.")
+    store_url: Shop | None = Field(default=None, description="The tenant's own shop. Default: its latest exports.")
+    currency: Currency | None = Field(default=None, description="Of the store's exports. Default: the orders'.")
+    keywords: tuple[Words, ...] = Field(default=(), max_length=20, description="Searches whose ranks are measured.")
+    devices: tuple[Device, ...] = Field(default=(Device.DESKTOP,), min_length=1, max_length=2)
+    location_code: int = Field(default=2840, ge=1, le=10**9, description="DataForSEO's; 2840 is the United States.")
+    language_code: str = Field(default="en", pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")
+
+    @property
+    def title(self) -> str:
+        return f"X-Ray of {site_of(self.url)}"
+
+    @property
+    def needs_documents(self) -> bool:
+        return False
+
+    @property
+    def searches(self) -> list[tuple[str, Device]]:
+        """Each result page to measure, once."""
+        return list(dict.fromkeys((word.casefold(), device) for word in self.keywords for device in self.devices))

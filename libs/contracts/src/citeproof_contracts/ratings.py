@@ -1,0 +1,29 @@
+"""How a competitor stands against the tenant's own store."""
+
+from pydantic import Field
+
+from citeproof_contracts.values import Value, Word
+
+
+class Dimension(Word):
+    RANGE = "range"
+    PRICE = "price"
+    PROMOTION = "promotion"
+    REPUTATION = "reputation"
+    SEARCH_VISIBILITY = "search visibility"
+
+
+class Standing(Word):
+    """Of the competitor."""
+
+    AHEAD = "ahead"
+    LEVEL = "level"
+    BEHIND = "behind"
+    NOT_ASSESSED = "not assessed"
+
+
+class Rating(Value):
+    dimension: Dimension
+    standing: Standing
+    claim_ref: str | None = None
+    reason: str = Field(default="", description="Why it was not assessed.")
