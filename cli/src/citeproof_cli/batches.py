@@ -1,0 +1,76 @@
+"""`--batch`: JSON Lines in, one result for each row out, in order."""
+
+import json
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from citeproof_cli.typed_files import read_text
+from citeproof_contracts.errors import CiteproofError, Code
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_BATCH_BYTES = 1_000_000_000
+_AHEAD = 8
+
+
+@dataclass(frozen=True)
+class Row:
+    """`fields` is None when the line is no JSON object."""
+
+    line: int
+    fields: dict[str, Any] | None
+
+    @property
+    def ref(self) -> object:
+        return (self.fields or {}).get("id")
+
+    def take(self, *required: str, optional: Iterable[str] = ()) -> dict[str, Any]:
+        if self.fields is None:
+            raise CiteproofError(Code.INVALID_INPUT, f"line {self.line}: is not a JSON object")
+        if missing := [name for name in required if self.fields.get(name) is None]:
+            raise CiteproofError(Code.INVALID_INPUT, f"line {self.line}: has no `{missing[0]}`")
+        return {name: self.fields[name] for name in (*required, *optional) if self.fields.get(name) is not None}
+
+
+def rows_of(path: Path) -> list[Row]:
+    lines = enumerate(read_text(path, _BATCH_BYTES).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+    if rows := [Row(number, _object(line)) for number, line in lines if line.strip()]:
+        return rows
+    raise CiteproofError(Code.INVALID_INPUT, f"{path}: has no rows")
+
+
+def _object(line: str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(line.lstrip("\ufeff"), parse_constant=str)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def in_order(
+    items: Iterable[Item], work: Callable[[Item], Result], at_once: int
+) -> Iterator[tuple[Item, Result | CiteproofError]]:
+    """Work on several at once. A refusal is that item's result, and the rest go on."""
+
+    def attempt(item: Item) -> tuple[Item, Result | CiteproofError]:
+        try:
+            return item, work(item)
+        except CiteproofError as error:
+            return item, error
+
+    pool = ThreadPoolExecutor(at_once)
+    waiting: deque[Future[tuple[Item, Result | CiteproofError]]] = deque()
+    try:
+        for item in items:
+            waiting.append(pool.submit(attempt, item))
+            if len(waiting) > at_once * _AHEAD:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,72 @@
+"""`citeproof runs`, `cancel` and `usage`."""
+
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from citeproof_cli import output
+from citeproof_cli.options import REPORTS, Json, RunId
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=REPORTS)
+def runs(
+    limit: Annotated[int, typer.Option(min=1, help="How many to list.")] = 20,
+    kind: Annotated[str | None, typer.Option(help="Only runs of this kind.")] = None,
+    status: Annotated[str | None, typer.Option(help="Only runs in this state.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List runs, newest first."""
+    from citeproof_cli.connection import connect
+
+    found = islice(connect().runs(kind, status, limit), limit)
+    if as_json:
+        for run in found:
+            output.emit(run)
+        return
+    results = {True: "answered", False: "not answered", None: ""}
+    rows = [
+        (
+            run.run_id,
+            f"{run.created_at.astimezone():%m-%d %H:%M}",
+            run.kind,
+            (run.status == "published" and ((run.verdict or "").split("_")[0] or results[run.answered])) or run.status,
+            run.title[:80],
+        )
+        for run in found
+    ]
+    if rows:
+        output.table(("Run", "Started", "Kind", "Result", "Title"), rows)
+    else:
+        output.say("No runs yet. Start one with `citeproof check` or `citeproof ask`.")
+
+
+@app.command(rich_help_panel=REPORTS)
+def cancel(run: RunId, as_json: Json = False) -> None:
+    """Cancel a run that has not ended."""
+    from citeproof_cli.connection import connect
+
+    state = connect().cancel(run)
+    if as_json:
+        output.emit(state)
+    else:
+        print(f"Cancelled {state.run_id}")
+
+
+@app.command(rich_help_panel=REPORTS)
+def usage(as_json: Json = False) -> None:
+    """This month's runs and spend, beside their limits."""
+    from citeproof_cli.connection import connect
+
+    used = connect().usage()
+    if as_json:
+        return output.emit(used)
+    rows = [
+        ("Runs", used.runs, "none" if used.max_runs is None else used.max_runs),
+        ("Runs in flight", used.runs_in_flight, used.max_runs_in_flight),
+        ("Spent", f"${used.spent_usd:.4f}", f"${used.max_usd:.2f}"),
+        ("Reserved", f"${used.reserved_usd:.4f}", ""),
+    ]
+    output.table((used.month, "Used", "Limit"), rows)

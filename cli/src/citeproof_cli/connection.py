@@ -1,0 +1,44 @@
+"""The API that a command talks to: a deployment, or the local stack."""
+
+import sys
+from collections.abc import Iterable
+
+from citeproof_cli import output
+from citeproof_cli.stack import launcher
+from citeproof_cli.stack.home import Home
+from citeproof_client import Client, discovery
+
+
+def connect(*, current: bool = False, models: Iterable[str] = ()) -> Client:
+    """A command that starts work asks for `current` settings, and names the roles of the local models that it needs."""
+    if named := discovery.deployment():
+        return Client(*named)
+    prepare_models(models)
+
+    def running(*, current: bool = False) -> tuple[str, str]:
+        state = launcher.ensure(Home.chosen(), output.say, current=current)
+        return state.url, state.api_key
+
+    return Client(*running(current=current), revive=running)
+
+
+def prepare_models(roles: Iterable[str]) -> None:
+    """The services would fetch them anyway, but here the user sees the progress."""
+    from citeproof_models.local import store
+    from citeproof_models.local.catalog import Role
+
+    if not (missing := [Role(role) for role in roles if not store.is_ready(Role(role))]):
+        return
+    from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
+
+    output.say("Fetching the local models; this happens once")
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn()
+    with Progress(*columns, console=output.console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(what: str, done: int, total: int) -> None:
+            if what != bar.tasks[0].description:
+                output.say(what)
+            bar.update(task, description=what, completed=done, total=total or None)
+
+        store.prepare(missing, show)

@@ -1,0 +1,40 @@
+"""The `citeproof` command."""
+
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Annotated
+
+import typer
+
+from citeproof_cli import commands, output
+from citeproof_contracts import VERSION
+from citeproof_contracts.errors import CiteproofError
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"citeproof {VERSION}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
+) -> None:
+    """Check claims and answer questions. Every factual sentence traces to an exact quote in a stored source."""
+
+
+def application(wanted: str = "") -> typer.Typer:
+    """Every module of `commands`; or only the one named after the wanted command, which starts faster."""
+    app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    names = [module.name for module in iter_modules(commands.__path__)]
+    for name in [wanted] if wanted in names else names:
+        app.add_typer(import_module(f"{commands.__name__}.{name}").app)
+    return app
+
+
+def main() -> None:
+    try:
+        application("".join(sys.argv[1:2]))(prog_name="citeproof")
+    except CiteproofError as error:
+        sys.exit(output.refuse(error, as_json="--json" in sys.argv))

@@ -1,0 +1,72 @@
+"""Results on standard output, everything else on standard error, and the exit codes."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
+from functools import cache
+from typing import TYPE_CHECKING
+
+from citeproof_contracts.errors import CiteproofError
+from citeproof_contracts.values import Value, without_controls
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_WIDEST = 110
+
+
+class Exit(IntEnum):
+    DONE = 0
+    CONDITION_MET = 1
+    BAD_INPUT = 2
+    FAILED = 3
+
+
+@cache
+def console(*, stderr: bool = False) -> "Console":
+    """It reads no markup. Give it text that has been through `plain`."""
+    from rich.console import Console
+
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    made.width = min(made.width, _WIDEST) if made.is_terminal else _WIDEST
+    return made
+
+
+def plain(text: object) -> str:
+    """Outside text as one line that cannot drive the terminal."""
+    return " ".join(without_controls(str(text)).split())
+
+
+def say(message: str) -> None:
+    print(plain(message), file=sys.stderr, flush=True)
+
+
+def emit(result: Value | Mapping[str, object], **leading: object) -> None:
+    """One JSON object on one line, in ASCII, so that no reader can split it or take it for terminal codes."""
+    fields = result.model_dump(mode="json") if isinstance(result, Value) else result
+    print(json.dumps({**leading, **fields}, default=str), flush=True)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """The last column takes the room that is left."""
+    from rich.table import Table
+
+    grid = Table(box=None, pad_edge=False, header_style="dim")
+    for heading in headings:
+        grid.add_column(heading, no_wrap=heading != headings[-1], overflow="fold")
+    for row in rows:
+        grid.add_row(*("" if cell is None else plain(cell) for cell in row))
+    console().print(grid)
+
+
+def exit_code(error: CiteproofError) -> Exit:
+    status = error.problem.status
+    return Exit.BAD_INPUT if status < 500 and status != 429 else Exit.FAILED
+
+
+def refuse(error: CiteproofError, *, as_json: bool = False) -> Exit:
+    if as_json:
+        emit({"error": error.failure.model_dump()})
+    say(f"citeproof: {error.message} [{error.code}]")
+    return exit_code(error)

@@ -1,0 +1,152 @@
+"""A report: the result first, then its sentences, then the numbered quotes behind them."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from citeproof_cli.output import console, plain
+from citeproof_contracts.claims import Claim, Verdict
+from citeproof_contracts.evidence import Evidence, Source, Stance
+from citeproof_contracts.report import Report, Section, Sentence
+from citeproof_contracts.runs import PUBLISHED, Status
+from citeproof_judgement.guard import markers
+from citeproof_judgement.reasons import explain
+from citeproof_judgement.text import readable
+
+_LOOKS = {
+    Verdict.SUPPORTED: ("✓", "green"),
+    Verdict.CONTRADICTED: ("✗", "red"),
+    Verdict.DISPUTED: ("±", "yellow"),
+    Verdict.INSUFFICIENT_EVIDENCE: ("?", "blue"),
+}
+_SIDES = {Stance.SUPPORTS: Text("  for", "green"), Stance.CONTRADICTS: Text("  against", "red")}
+Line = tuple[Text | str, Text | str]
+
+
+def show(report: Report, *, heading: str | None = None, explained: bool = False) -> None:
+    """`explained` adds the labels that a rule overruled."""
+    out = console()
+    if heading:
+        out.rule(Text(plain(heading), "bold"), align="left", style="dim")
+    for block in _blocks(report, explained):
+        out.print(block)
+        out.print()
+    if report.run_id:
+        out.print(_footer(report), style="dim", soft_wrap=True)
+
+
+def _blocks(report: Report, explained: bool) -> Iterator[RenderableType]:
+    if report.status not in PUBLISHED:
+        cause = f": {plain(report.error.message)} [{report.error.code}]" if report.error else ""
+        yield Text.assemble((report.status.capitalize(), "bold red"), cause)
+        return
+    yield _headline(report)
+    claims = {claim.ref: claim for claim in report.claims}
+    for section in report.sections:
+        if section.sentences and not _is_headline(section, report):
+            lines = [_sentence(sentence, claims) for sentence in section.sentences]
+            yield _listing(section.key.replace("_", " ").capitalize(), lines)
+    if report.sources:
+        yield _listing("Sources", list(_sources(report)))
+    if explained and (voided := [item for claim in report.claims for item in claim.voided]):
+        yield _listing("Overruled", [("·", _overruled(item)) for item in voided])
+    if report.unchecked:
+        yield _listing("Not checked", [("!", f"{plain(n.what)}: {plain(n.reason)}") for n in report.unchecked])
+    if report.removed:
+        yield _listing("Removed by the guard", list(_removed(report)))
+
+
+def _is_headline(section: Section, report: Report) -> bool:
+    return [sentence.text for sentence in section.sentences] == [report.title]
+
+
+def _headline(report: Report) -> Text:
+    title = Text(plain(report.title), "bold")
+    if report.verdict:
+        colour = _LOOKS[report.verdict][1]
+        badge = Text(f" {report.verdict.replace('_', ' ')} ", f"bold reverse {colour}")
+        title = Text(" ").join([badge, title])
+    if report.answered is False:
+        title.append("\nNot answered: the sources do not cover this.", "not bold blue")
+    if report.verdict and len(report.claims) == 1:
+        title.append(f"\n{_standing(report.claims[0])}", "not bold dim")
+    elif len(counts := Counter(s.verdict for section in report.sections for s in section.sentences if s.verdict)) > 1:
+        tally = ", ".join(f"{counts[v]} {v.replace('_', ' ').lower()}" for v in Verdict if counts[v])
+        title.append(f"\n{tally}", "not bold dim")
+    return title
+
+
+def _standing(claim: Claim) -> str:
+    origins = {stance: len({e.origin for e in claim.evidence if e.stance is stance}) for stance in _SIDES}
+    facts = [f"independent origins: {origins[Stance.SUPPORTS]} for, {origins[Stance.CONTRADICTS]} against"]
+    if claim.min_sources > 1:
+        facts[0] += f", {claim.min_sources} needed"
+    if claim.evidence:
+        facts += [f"band {claim.band[0]:.0%}–{claim.band[1]:.0%}", f"{claim.confidence} confidence", *claim.flags]
+    return " · ".join(facts)
+
+
+def _sentence(sentence: Sentence, claims: dict[str, Claim]) -> Line:
+    text = Text(plain(sentence.text))
+    if refs := markers(sentence, claims):
+        text.append(" " + "".join(f"[{ref}]" for ref in refs), "cyan")
+    if sentence.flags:
+        text.append(f" ({', '.join(sentence.flags)})", "yellow")
+    if sentence.verdict is None:
+        return "•", text
+    sign, colour = _LOOKS[sentence.verdict]
+    return Text(f"{sign} {sentence.verdict.split('_')[0].lower()}", colour), text
+
+
+def _sources(report: Report) -> Iterator[Line]:
+    """A quote that a sentence already shows whole is not repeated."""
+    shown = "\n".join(sentence.text for section in report.sections for sentence in section.sentences)
+    quotes: dict[str, dict[tuple[int, Stance], Evidence]] = {source.ref: {} for source in report.sources}
+    for claim in report.claims:
+        for item in claim.evidence:
+            quotes[item.source_ref][item.start, item.stance] = item
+    for source in report.sources:
+        items = list(quotes[source.ref].values())
+        yield Text(f"[{source.ref}]", "cyan"), _source(source, items)
+        for item in items:
+            if report.verdict or readable(item) not in shown:
+                yield _SIDES.get(item.stance, "") if report.verdict else "", f"“{plain(readable(item))}”"
+
+
+def _source(source: Source, quotes: list[Evidence]) -> Text:
+    places = dict.fromkeys(item.page_label or f"page {item.page}" for item in quotes if item.page)
+    names = list(dict.fromkeys(filter(None, (source.title, source.url or source.external_id)))) or [source.document_id]
+    details = [*names[1:], *places, source.published]
+    return Text.assemble((plain(names[0]), "bold"), *((f" · {plain(detail)}", "dim") for detail in details if detail))
+
+
+def _overruled(item: Evidence) -> Text:
+    return Text.assemble(f"“{plain(readable(item))}” ", (f"{item.stance} is void: {explain(item.void or '')}", "dim"))
+
+
+def _removed(report: Report) -> Iterator[Line]:
+    for reason, count in Counter(item.reason for item in report.removed).items():
+        yield f"{count}×", explain(reason)
+        yield from (("", Text(plain(r.text), "strike")) for r in report.removed if r.reason == reason and r.text)
+
+
+def _listing(title: str, lines: list[Line]) -> Table:
+    grid = Table.grid(padding=(0, 1))
+    grid.title, grid.title_justify, grid.min_width = Text(title, "bold underline"), "left", len(title)
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for line in lines:
+        grid.add_row(*line)
+    return grid
+
+
+def _footer(report: Report) -> str:
+    facts = [f"run {report.run_id}"]
+    if report.status is Status.PARTIAL:
+        facts.append("partial")
+    if report.cost_usd:
+        facts.append(f"${report.cost_usd:.4f}")
+    return " · ".join(facts)

@@ -1,0 +1,32 @@
+"""The files that a path names."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from citeproof_contracts.errors import CiteproofError, Code
+
+Location = str | os.PathLike[str]
+
+
+def is_url(location: Location) -> bool:
+    return str(location).lower().startswith(("http://", "https://"))
+
+
+def files_at(location: Location) -> list[Path]:
+    """The file itself, or a folder's files in order, without hidden ones and Office's lock files."""
+    path = Path(location).expanduser()
+    if not str(location) or not os.path.exists(path):  # noqa: PTH110  # Path.exists raises on an over-long name
+        raise CiteproofError(Code.INVALID_INPUT, f"{location}: there is no such file or folder")
+    if not path.is_dir():
+        return [path]
+    if found := sorted(_within(path)):
+        return found
+    raise CiteproofError(Code.INVALID_INPUT, f"{location}: the folder holds no files")
+
+
+def _within(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        paths = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
+        yield from filter(Path.is_file, paths)

@@ -1,0 +1,87 @@
+"""Starting runs and reading their reports."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+import httpx
+
+from citeproof_client.api import segment
+from citeproof_client.files import Location
+from citeproof_client.uploads import Uploads
+from citeproof_contracts.report import Report
+from citeproof_contracts.runs import IN_FLIGHT, Admitted, Progress, RunPage, RunState
+from citeproof_contracts.usage import Allowance, Estimate
+
+_LONG_POLL_SECONDS = 30
+_PAGE = 500
+
+
+class Runs(Uploads):
+    def check(self, claim: str, **options: Any) -> Report:
+        """`options` are those of `run`, here and in `ask` and `ground`."""
+        return self.run("check", claim=claim, **options)
+
+    def ask(self, question: str, **options: Any) -> Report:
+        return self.run("brief", question=question, **options)
+
+    def ground(self, sentence: str, passages: Iterable[str], **options: Any) -> Report:
+        return self.run("ground", sentence=sentence, passages=list(passages), **options)
+
+    def run(self, kind: str, *, depth: str = "standard", sources: Iterable[Location] = (), **fields: Any) -> Report:
+        """Start a run and wait for its report. `sources` are files, folders and URLs; `fields` are the kind's input."""
+        return self.wait(self.start(kind, {**self.sources(sources), **fields}, depth).run_id)
+
+    def start(self, kind: str, fields: Mapping[str, Any], depth: str = "standard", key: str | None = None) -> Admitted:
+        """With `key`, a repeat gets the same run for ever; without, for as long as nothing that it reads changes."""
+        headers = {"Idempotency-Key": key} if key else {}
+        started = self.request("POST", "/v1/runs", {"kind": kind, "depth": depth, "input": fields}, headers=headers)
+        return Admitted.model_validate_json(started.content)
+
+    def estimate(self, kind: str, fields: Mapping[str, Any], depth: str = "standard") -> Decimal:
+        """The dollars that the run would reserve. It is refused as the run would be."""
+        request = {"kind": kind, "depth": depth, "input": fields}
+        return self.call(Estimate, "POST", "/v1/runs/estimate", request).estimate_usd
+
+    def state(self, run_id: str, wait: float | None = None) -> RunState:
+        return self.call(RunState, "GET", f"/v1/runs/{segment(run_id)}", wait=wait)
+
+    def wait(self, run_id: str, *, removed: bool = False) -> Report:
+        while self.state(run_id, _LONG_POLL_SECONDS).status in IN_FLIGHT:
+            pass
+        return self.report(run_id, removed=removed)
+
+    def progress(self, run_id: str) -> Iterator[Progress]:
+        """Each finished step, once, until the run ends."""
+        step = 0
+        while True:
+            events = self.stream("GET", f"/v1/runs/{segment(run_id)}/events", headers={"Last-Event-ID": str(step)})
+            with events as response, suppress(httpx.TransportError):
+                for line in response.iter_lines():
+                    if line == "event: end":
+                        return
+                    if line.startswith("data:"):
+                        step = (progress := Progress.model_validate_json(line.removeprefix("data:"))).step
+                        yield progress
+            time.sleep(0.2)
+
+    def report(self, run_id: str, *, removed: bool = False) -> Report:
+        """With `removed`, it holds the text of the sentences that the guard deleted."""
+        return self.call(Report, "GET", f"/v1/reports/{segment(run_id)}", removed=removed or None)
+
+    def cancel(self, run_id: str) -> RunState:
+        return self.call(RunState, "POST", f"/v1/runs/{segment(run_id)}/cancel")
+
+    def runs(self, kind: str | None = None, status: str | None = None, page: int = _PAGE) -> Iterator[RunState]:
+        """Newest first, fetched as they are needed."""
+        after = None
+        while True:
+            found = self.call(RunPage, "GET", "/v1/runs", kind=kind, status=status, after=after, limit=min(page, _PAGE))
+            yield from found.runs
+            if not (after := found.next):
+                return
+
+    def usage(self) -> Allowance:
+        return self.call(Allowance, "GET", "/v1/usage")

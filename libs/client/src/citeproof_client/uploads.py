@@ -1,0 +1,42 @@
+"""Sending files."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import quote
+
+from citeproof_client.api import Api
+from citeproof_client.files import Location, files_at, is_url
+from citeproof_contracts import limits
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.values import storable
+
+
+class Uploads(Api):
+    def upload(self, path: Path, collection: str | None = None, password: str | None = None) -> str:
+        """The upload's id. With no collection, the file is for the runs that name that id."""
+        names = {"name": storable(str(path)), "identity": storable(str(path.absolute())), "collection": collection}
+        headers = {"Citeproof-Password": quote(password)} if password else {}
+        received = self.request("POST", "/v1/uploads", content=content_of(path), params=names, headers=headers)
+        return str(received.json()["upload_id"])
+
+    def sources(self, locations: Iterable[Location], password: str | None = None) -> dict[str, list[str]]:
+        """Files, folders and URLs as the `uploads` and `urls` of a run's input."""
+        locations = list(locations)
+        paths = [path for location in locations if not is_url(location) for path in files_at(location)]
+        if len(paths) > limits.SOURCES_PER_RUN:
+            message = f"a run takes at most {limits.SOURCES_PER_RUN:,} files of its own; add them to a collection"
+            raise CiteproofError(Code.INPUT_TOO_LARGE, message)
+        return {
+            "uploads": [self.upload(path, password=password) for path in dict.fromkeys(paths)],
+            "urls": [str(location) for location in locations if is_url(location)],
+        }
+
+
+def content_of(path: Path, most: int = limits.DOCUMENT_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            if path.stat().st_size <= most and len(content := file.read(most + 1)) <= most:
+                return content
+    except OSError as error:
+        raise CiteproofError(Code.INVALID_INPUT, f"{path}: {error.strerror}") from None
+    raise CiteproofError(Code.INPUT_TOO_LARGE, f"{path}: is over the limit of {most // 1_000_000} MB")
