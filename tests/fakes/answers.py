@@ -42,8 +42,13 @@ def _quoting(data):
     return {"sentences": [{"text": sentence, "quotes": [{"passage": index, "quote": sentence}]}]}
 
 
+def _reading(data):
+    stated = words(data["statement"]) <= words(data["passage"])
+    return {"stance": "SUPPORTS" if stated else "NEUTRAL", "close": False}
+
+
 # By the schema's title: a function of the prompt's data.
-ANSWERS = {"QuotingAnswer": _quoting}
+ANSWERS = {"QuotingAnswer": _quoting, "Reading": _reading, "Parts": lambda data: {"parts": [data["claim"]]}}
 
 
 def fitting(schema, prompt):

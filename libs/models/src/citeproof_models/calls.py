@@ -25,6 +25,10 @@ class UnknownOutcomeError(RetryableError):
     """The call was sent and no whole reply came, so it may have been billed."""
 
 
+class UnavailableError(SoftError):
+    """Every attempt failed. What the run has already paid for is still worth a partial report."""
+
+
 def digest(*parts: object) -> str:
     return sha256(dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
 

@@ -40,9 +40,6 @@ class Gateway:
     def hosted(self, job: Job) -> bool:
         return job.run.setup.provider is not Provider.LOCAL
 
-    def searches_web(self, job: Job) -> bool:
-        return job.run.setup.provider is Provider.ANTHROPIC
-
     async def structured(
         self,
         job: Job,
@@ -96,7 +93,7 @@ class Gateway:
     ) -> Research:
         """Let Claude search and fetch. It gets no other tool."""
         await self._adapter_for(job)
-        if not self.searches_web(job):
+        if job.run.setup.provider is not Provider.ANTHROPIC:
             raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "Claude's web search needs CITEPROOF_MODEL=anthropic")
         model = job.run.setup.models[Task.RESEARCH]
         prompt = Prompt(Task.RESEARCH, model, instructions, as_data({"question": question}), max_tokens)
@@ -111,7 +108,7 @@ class Gateway:
         """One turn of Claude's, resumed when it pauses. If a limit forbids that, what it has found is kept."""
         bodies: list[Json] = []
         cost, stopped = Decimal(0), None
-        while not bodies or (bodies[-1]["stop_reason"] == claude_replies.PAUSED and len(bodies) <= MOST_RESUMPTIONS):
+        while not bodies or _resumable(request, bodies):
             request = claude_requests.resumed(request, bodies[-1]) if bodies else request
             try:
                 reply = await self._call(job, task, request)
@@ -176,6 +173,13 @@ def _load(choice: ModelChoice) -> Adapter:
     from citeproof_models.hosted.compatible import Compatible
 
     return Compatible(choice)
+
+
+def _resumable(request: Json, bodies: Sequence[Json]) -> bool:
+    """`max_uses` starts afresh with each request and may not be changed, so the turn's searches are counted here."""
+    searched = sum(claude_replies.usage(body).searches for body in bodies)
+    paused = bodies[-1]["stop_reason"] == claude_replies.PAUSED
+    return paused and len(bodies) <= MOST_RESUMPTIONS and searched < _at_most(request).searches
 
 
 def _at_most(request: Json) -> Usage:

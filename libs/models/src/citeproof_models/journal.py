@@ -47,7 +47,8 @@ UPDATE runs r SET cost_usd = r.cost_usd + s.difference,
 FROM settled s WHERE r.id = s.run_id
 """)
 _STANDING = text("""
-SELECT r.cost_usd, count(c.id) AS calls, coalesce(sum(c.searches), 0) AS searches,
+SELECT r.cost_usd, count(c.id) FILTER (WHERE c.outcome <> 'refused') AS calls,
+    coalesce(sum(c.searches), 0) AS searches,
     coalesce(bool_or(c.outcome = 'out_of_money' AND c.provider = :provider), false) AS out_of_money
 FROM runs r LEFT JOIN calls c ON c.run_id = r.id
 WHERE r.id = :run_id AND r.lease = :lease AND r.stage = :stage AND r.finished_at IS NULL GROUP BY r.id

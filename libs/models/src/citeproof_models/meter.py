@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from citeproof_models import journal, limits, observing
 from citeproof_models.calls import Call, LimitError, OutOfMoneyError, Reply, UnknownOutcomeError
 from citeproof_models.journal import Outcome
+from citeproof_models.responses import LONGEST_PAUSE_SECONDS, with_retries
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.failures import RetryableError, SoftError, TerminalError
 from citeproof_runtime.ids import new_id
@@ -33,6 +34,8 @@ class _Flights:
 
     entering: asyncio.Lock = field(default_factory=asyncio.Lock)
     by_key: dict[str, asyncio.Task[Reply]] = field(default_factory=dict)
+    # By provider, the event loop's time until which it asked to be left alone.
+    quiet_until: dict[str, float] = field(default_factory=dict)
 
 
 _flights: WeakValueDictionary[str, _Flights] = WeakValueDictionary()
@@ -41,19 +44,24 @@ _flights: WeakValueDictionary[str, _Flights] = WeakValueDictionary()
 class Meter:
     def __init__(self, resources: Resources) -> None:
         self._database, self._clock = resources.database, resources.clock
+        self._retry_seconds = resources.settings.retry_seconds
 
     async def paid(self, job: Job, call: Call, send: Send) -> Reply:
         """The journalled reply, or else that of `send`.
 
         `send` returns whatever was billed. Its RetryableError, TerminalError or SoftError means that nothing was;
-        after UnknownOutcomeError, or any other, the estimate stays charged.
+        after UnknownOutcomeError, or any other, the estimate stays charged. A third RetryableError turns soft.
         """
         flights = _flights.setdefault(job.run.id, _Flights())
+        return await with_retries(partial(self._attempt, job, call, send, flights), self._retry_seconds)
+
+    async def _attempt(self, job: Job, call: Call, send: Send, flights: _Flights) -> Reply:
         async with flights.entering:
             if not (flight := flights.by_key.get(call.key)):
                 if reply := await journal.reply_to(self._database, job, call):
                     return reply
                 await self._await_room(job, call, flights)
+                await asyncio.sleep(flights.quiet_until.get(call.provider, 0) - asyncio.get_running_loop().time())
                 entered = asyncio.Event()
                 flight = flights.by_key[call.key] = asyncio.create_task(self._fly(job, call, send, flights, entered))
                 flight.add_done_callback(_heard)
@@ -84,6 +92,10 @@ class Meter:
                 entered.set()
             with observing.span(call):
                 return await self._send(job, call_id, call, send)
+        except RetryableError as error:
+            pause = min(error.retry_after or 0, LONGEST_PAUSE_SECONDS)
+            flights.quiet_until[call.provider] = asyncio.get_running_loop().time() + pause
+            raise
         finally:
             del flights.by_key[call.key]
 

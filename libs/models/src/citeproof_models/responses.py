@@ -1,20 +1,41 @@
 """Sorting a paid provider's HTTP failures by whether they were billed, and whether retrying can help."""
 
-from collections.abc import Mapping
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 
-from citeproof_models.calls import UnknownOutcomeError
+from citeproof_models.calls import UnavailableError, UnknownOutcomeError
 from citeproof_runtime.failures import RetryableError, SoftError, TerminalError, redacted
 
+Result = TypeVar("Result")
+
+ATTEMPTS = 3
+LONGEST_PAUSE_SECONDS = 60
 LONGEST_WAIT_SECONDS = 900
 _NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 _PASSING = {408, 409, 429}
 _TERMINAL = {401: "provider_unauthorized", 403: "provider_unauthorized", 404: "unsupported_model"}
+
+
+async def with_retries(attempt: Callable[[], Awaitable[Result]], retry_seconds: float) -> Result:
+    """One call is retried in place, sparing its stage's attempts. Only a long wait is left to the stage."""
+    tried = 0
+    while True:
+        try:
+            return await attempt()
+        except RetryableError as error:
+            if (error.retry_after or 0) > LONGEST_PAUSE_SECONDS:
+                raise
+            if tried + 1 == ATTEMPTS:
+                # The cause alone, as a report shows no figure or wording of a provider's.
+                raise UnavailableError("the provider is overloaded or out of reach") from error
+            await asyncio.sleep(max(error.retry_after or 0, retry_seconds * 2**tried))
+            tried += 1
 
 
 async def post(client: httpx.AsyncClient, url: str, *, provider: str, **request: Any) -> httpx.Response:

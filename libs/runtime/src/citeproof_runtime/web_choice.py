@@ -18,6 +18,11 @@ SEARCHES_A_QUESTION = {Depth.QUICK: 2, Depth.STANDARD: 4, Depth.DEEP: 8}
 PERPLEXITY_SEARCH_USD = Decimal("0.01")
 
 
+def fetches_for(searches: int) -> int:
+    """The pages that Claude may open itself. Our own fetcher reads the rest."""
+    return max(1, searches // 2)
+
+
 class Searcher(Word):
     CLAUDE = "claude"
     PERPLEXITY = "perplexity"

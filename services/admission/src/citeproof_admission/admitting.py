@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 
 from citeproof_admission import allowances, sources, uploads
-from citeproof_admission.estimates import estimate
+from citeproof_admission.estimates import estimate, require_ready
 from citeproof_admission.keys import digest
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import RunAccepted, StageQueued
@@ -25,6 +25,7 @@ from citeproof_runtime.model_setup import ModelChoice
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.run_rows import STATE
 from citeproof_runtime.tables.runs import runs
+from citeproof_runtime.web_choice import WebChoice
 
 _INSERT = insert(runs).on_conflict_do_nothing().returning(*STATE)
 
@@ -50,7 +51,7 @@ class _NewRun:
 class Door:
     def __init__(self, resources: Resources, models: ModelChoice, broker_ready: Callable[[], bool]) -> None:
         self._resources = resources
-        self._models = models
+        self._models, self._web = models, WebChoice()
         self._broker_ready = broker_ready
 
     async def admit(self, ask: Ask) -> Admitted:
@@ -78,6 +79,7 @@ class Door:
 
         if not await switches.research_enabled(connection):
             raise CiteproofError(Code.RESEARCH_DISABLED, "the operator has switched research off")
+        require_ready(self._models)
         setup = self._models.setup
         if not self._broker_ready():
             raise CiteproofError(Code.QUEUE_UNAVAILABLE, "the message broker is unreachable", retry_after=1)
@@ -106,7 +108,7 @@ class Door:
             if earlier := await self._earlier(transaction, keys):
                 return earlier
 
-        cost = estimate(request, depth, setup)
+        cost = estimate(request, depth, self._models, self._web)
         used = await usage.usage_of(connection, tenant_id, now, count_runs=limits.monthly_runs is not None)
         allowances.require_room(limits, used, cost)
 

@@ -14,7 +14,7 @@ _UNFINISHED = {
     "max_tokens": CUT_OFF,
     "model_context_window_exceeded": CUT_OFF,
     "schema_enforcement_failed": MALFORMED,
-    PAUSED: "the model's research did not finish",
+    PAUSED: CUT_OFF,
 }
 _FINISHED = {"end_turn", "stop_sequence"}
 _TOOLS = {"web_search_tool_result": "web_search", "web_fetch_tool_result": "web_fetch"}

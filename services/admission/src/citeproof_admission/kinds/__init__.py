@@ -1,7 +1,9 @@
-"""What admission must know of a kind that reads more than documents.
+"""What admission must know of a kind. Its module here may have either or both of these.
 
-Such a kind has a module here with `async def contents(connection, tenant_id, request)`. It refuses a request that names
-something the tenant lacks, and returns, as JSON, whatever stored content the run's result depends on.
+`def work(request, depth)` gives the paid work that the estimate covers.
+
+`async def contents(connection, tenant_id, request)` is for a kind that reads more than documents. It refuses a request
+that names something the tenant lacks, and returns, as JSON, whatever stored content the run's result depends on.
 """
 
 from functools import cache
@@ -11,7 +13,9 @@ from types import ModuleType
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from citeproof_admission.work import Work
 from citeproof_contracts.kinds.scope import Input
+from citeproof_contracts.runs import Depth
 
 
 @cache
@@ -22,4 +26,9 @@ def _module(kind: str) -> ModuleType | None:
 
 async def contents(connection: AsyncConnection, tenant_id: str, request: Input) -> object:
     module = _module(request.kind)
-    return await module.contents(connection, tenant_id, request) if module else None
+    return await module.contents(connection, tenant_id, request) if module and hasattr(module, "contents") else None
+
+
+def work(request: Input, depth: Depth) -> Work:
+    module = _module(request.kind)
+    return module.work(request, depth) if module and hasattr(module, "work") else Work()

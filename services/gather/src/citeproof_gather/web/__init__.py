@@ -39,7 +39,7 @@ class Web:
         self._pages = Pages(resources, self._fetcher, settings.fetch_cache_seconds)
         self._api = api = Api(settings, resources.settings.retry_seconds)
         self.providers: dict[Searcher, Provider] = {
-            Searcher.CLAUDE: Claude(api, gateway),
+            Searcher.CLAUDE: Claude(gateway),
             Searcher.PERPLEXITY: Perplexity(api, gateway.meter),
             Searcher.SEARXNG: Searxng(api),
             Searcher.WIKIPEDIA: Wikipedia(api),

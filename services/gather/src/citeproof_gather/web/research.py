@@ -89,7 +89,7 @@ class Researcher:
         try:
             return await self.providers[name](job, ask)
         except (RetryableError, SoftError, TerminalError) as error:
-            if alone and isinstance(error, TerminalError):
+            if alone and not isinstance(error, SoftError):
                 raise
             return Research(tool_errors=(redacted(error),), stop_reason="failed")
 

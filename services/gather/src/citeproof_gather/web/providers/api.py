@@ -19,14 +19,11 @@ from citeproof_gather.web.sharing import Turns
 from citeproof_judgement.answering.language import ENGLISH
 from citeproof_judgement.answering.terms import function_words
 from citeproof_models.meter import Usage
-from citeproof_models.responses import retry_after
+from citeproof_models.responses import retry_after, with_retries
 from citeproof_runtime.failures import RetryableError, SoftError, TerminalError, redacted
 
 Shape = TypeVar("Shape", bound=Value)
-Result = TypeVar("Result")
 
-_ATTEMPTS = 3
-_LONGEST_WAIT = 30
 # Wikipedia asks for no more.
 _AT_ONCE = 3
 _MOST_KEYWORDS = 20
@@ -69,18 +66,7 @@ class Api:
             raise_for_status(response)
             return parse(response.text, shape)
 
-        return await self.patiently(attempt)
-
-    async def patiently(self, attempt: Callable[[], Awaitable[Result]]) -> Result:
-        """Retried here and not by the stage, so that one provider's outage cannot fail what the others found."""
-        for tried in range(_ATTEMPTS - 1):
-            try:
-                return await attempt()
-            except RetryableError as error:
-                if (error.retry_after or 0) > _LONGEST_WAIT:
-                    raise
-                await asyncio.sleep(max(error.retry_after or 0, self.retry_seconds * 2**tried))
-        return await attempt()
+        return await with_retries(attempt, self.retry_seconds)
 
     async def close(self) -> None:
         if "client" in vars(self):

@@ -8,11 +8,12 @@ from citeproof_contracts.documents import Content
 from citeproof_gather.web.bounds import Bounds
 from citeproof_gather.web.pages import text_of
 from citeproof_gather.web.port import Ask, Citation, Research, day_of
-from citeproof_gather.web.providers.api import Api
 from citeproof_gather.web.snippets import clean, snippet
 from citeproof_models import answers
 from citeproof_models.gateway import Gateway
+from citeproof_models.hosted.prompts import CUT_OFF
 from citeproof_runtime.stages.job import Job
+from citeproof_runtime.web_choice import fetches_for
 
 _INSTRUCTIONS = (
     "Search the web for evidence on the question, for and against; any further lines are other searches worth making. "
@@ -24,20 +25,17 @@ _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 @dataclass(frozen=True)
 class Claude:
-    api: Api
     gateway: Gateway
 
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        turn = await self.api.patiently(
-            lambda: self.gateway.research(
-                job,
-                instructions=_INSTRUCTIONS + _window(ask.bounds),
-                question="\n".join(ask.queries),
-                searches=ask.searches,
-                fetches=max(1, ask.searches // 2),
-                allowed_domains=ask.bounds.allowed,
-                blocked_domains=() if ask.bounds.allowed else ask.bounds.blocked,
-            )
+        turn = await self.gateway.research(
+            job,
+            instructions=_INSTRUCTIONS + _window(ask.bounds),
+            question="\n".join(ask.queries),
+            searches=ask.searches,
+            fetches=fetches_for(ask.searches),
+            allowed_domains=ask.bounds.allowed,
+            blocked_domains=() if ask.bounds.allowed else ask.bounds.blocked,
         )
         # A search's citation is cut at 150 characters. The ellipsis tells `locate` to finish its sentence.
         findings = tuple(
@@ -81,12 +79,12 @@ async def _sources(
 
 
 def _losses(turn: answers.Research) -> tuple[str, ...]:
-    """A failed fetch loses nothing, as our own fetcher tries again. Nor does our own bound on searches, or cut prose."""
+    """A failed fetch loses nothing, as our fetcher tries again. Nor does our own bound on searches, or cut prose."""
     codes = [
         error.code for error in turn.tool_errors if error.tool == "web_search" and error.code != "max_uses_exceeded"
     ]
     losses = [f"a search ended with {code}" for code in dict.fromkeys(codes)]
-    if turn.cut_short and not (turn.stop_reason == "max_tokens" and turn.hits):
+    if turn.cut_short and not (turn.cut_short == CUT_OFF and turn.hits):
         losses.append(turn.cut_short)
     if not (losses or turn.queries or turn.pages):
         losses.append("it made no search")

@@ -78,7 +78,7 @@ class Perplexity:
         call = Call(
             provider="perplexity", purpose="search", request=request, estimate_usd=PERPLEXITY_SEARCH_USD, searches=1
         )
-        paid = await self.api.patiently(lambda: self.meter.paid(job, call, partial(self._send, request)))
+        paid = await self.meter.paid(job, call, partial(self._send, request))
         reply = parse(paid.body, _Reply)
         prose = "".join(part.text or "" for output in reply.output for part in output.content or ())
         cited = set(map(int, _MARKER.findall(prose)))

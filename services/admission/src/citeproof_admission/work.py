@@ -1,0 +1,18 @@
+"""The most paid work that a run is expected to need."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+
+@dataclass(frozen=True)
+class Work:
+    """At standard depth."""
+
+    questions: int = 0
+    """Each is searched for, if the run asks for the web."""
+    statements: int = 0
+    """Each is judged against a few passages."""
+    extractions: int = 0
+    writings: int = 0
+    other_usd: Decimal = Decimal(0)
+    """What is paid whatever the model, such as search ranks."""

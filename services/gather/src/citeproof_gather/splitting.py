@@ -1,0 +1,74 @@
+"""A hosted model's split of a compound claim. Code accepts it only if the parts say what the claim says."""
+
+import re
+
+from pydantic import BaseModel
+
+from citeproof_contracts.values import without_controls
+from citeproof_judgement.answering.language import language_of
+from citeproof_judgement.answering.terms import terms_of
+from citeproof_models.gateway import Gateway
+from citeproof_runtime.failures import SoftError
+from citeproof_runtime.model_setup import Task
+from citeproof_runtime.stages.job import Job
+
+_MOST_PARTS = 8
+_INSTRUCTIONS = (
+    "Split the claim into the fewest statements that can each be checked alone and together say all of it. Use only "
+    "its own words, in its language; repeat the subject, period, speaker and hedge in each part that they govern. "
+    "Never split a cause from its effect, a condition from its result, or a comparison. If it is one fact, return it."
+)
+_MAY_JOIN = re.compile(r"[,;，；、،]|[.!?。] ?\w|\b(?:and|but|while|whereas|und|aber|y|pero|et|mais|e|и|но)\b")
+# Words that relate clauses, or scope over them. Parts that are each true do not make such a whole true.
+_BINDS = re.compile(
+    r"\b(?:because|since|so|thus|therefore|hence|if|unless|or|either|neither|nor|after|before|until|when|that"
+    r"|together|combined|total|between|respectively|according|says?|said|claim(?:s|ed)?|den(?:y|ies|ied))\b",
+    re.IGNORECASE,
+)
+# Function words that are part of what a claim asserts.
+_QUALIFIES = re.compile(
+    r"\b(?:not|no|all|any|each|some|may|might|must|can|could|should|will|would|about|up|under|than)\b|n['’]t\b"
+)
+_JOINTS = {"whereas", "yet", "howev", "well"}
+
+
+class Parts(BaseModel):
+    parts: list[str]
+
+
+async def split(job: Job, gateway: Gateway, statement: str, by_rule: list[str]) -> list[str]:
+    """The rules' own parts stand if they found any, or if the model's fail the test."""
+    if not gateway.hosted(job) or len(by_rule) > 1 or not _MAY_JOIN.search(statement) or _BINDS.search(statement):
+        return by_rule
+    try:
+        reply = await gateway.structured(
+            job,
+            Task.SPLIT,
+            Parts,
+            instructions=_INSTRUCTIONS,
+            data={"claim": statement},
+            max_tokens=len(statement) + 200,
+        )
+    except SoftError:
+        # The whole claim is still checked, so nothing is lost.
+        return by_rule
+    parts = list(dict.fromkeys(" ".join(without_controls(part).split()) for part in reply.parts))
+    return parts if 1 < len(parts) <= _MOST_PARTS and covers(statement, parts) else by_rule
+
+
+def covers(statement: str, parts: list[str]) -> bool:
+    """Each part is the claim's own words in their order, and no word that carries meaning is left out."""
+    language, whole = language_of(statement), _words(statement)
+    said = [terms_of(part, language) | set(_QUALIFIES.findall(part.lower())) for part in parts]
+    wanted = terms_of(statement, language) | set(_QUALIFIES.findall(statement.lower()))
+    return all(said) and (wanted - _JOINTS).issubset(set().union(*said)) and all(_within(p, whole) for p in parts)
+
+
+def _within(part: str, whole: list[str]) -> bool:
+    remaining = iter(whole)
+    return all(word in remaining for word in _words(part))
+
+
+def _words(text: str) -> list[str]:
+    """Scripts that do not part their words are taken a character at a time."""
+    return re.findall(r"[$€£¥%]|[-−]?\d+(?:[.,]\d+)*|[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]+", text.casefold())
