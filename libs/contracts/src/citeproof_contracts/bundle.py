@@ -1,0 +1,99 @@
+"""A bundle: a zip of all that is needed to check a report again with no server, model or network."""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Mapping
+from typing import IO
+
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.evidence import Label, Quote
+from citeproof_contracts.report import Report
+from citeproof_contracts.values import Value
+
+BUNDLE_VERSION = 1
+BUNDLE_BYTES = 1_000_000_000
+MANIFEST, REPORT, QUOTES, LABELS = "manifest.json", "report.json", "quotes.jsonl", "labels.jsonl"
+
+
+class Manifest(Value):
+    """It says nothing that the other files do not, so a change to it shows too."""
+
+    bundle_version: int
+    run_id: str | None
+    rules_version: str
+    sha256: dict[str, str]
+
+
+class BundledQuote(Quote):
+    quote_ref: int
+
+
+class BundledLabel(Label):
+    claim_ref: str
+    quote_ref: int
+    void: str | None
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def document_path(document_id: str) -> str:
+    return f"documents/{document_id}.txt"
+
+
+def listings(report: Report) -> dict[str, bytes]:
+    """The report's quotes, each once, and the labels on them."""
+    numbers: dict[Quote, int] = {}
+    labels = []
+    for claim in report.claims:
+        for item in (*claim.evidence, *claim.voided):
+            number = numbers.setdefault(Quote(**dict(item)), len(numbers) + 1)
+            labels.append(BundledLabel(**dict(item), claim_ref=claim.ref, quote_ref=number))
+    quotes = (BundledQuote(**dict(quote), quote_ref=number) for quote, number in numbers.items())
+    return {QUOTES: _lines(quotes), LABELS: _lines(labels)}
+
+
+def _lines(rows: Iterable[Value]) -> bytes:
+    return "".join(f"{row.model_dump_json()}\n" for row in rows).encode()
+
+
+def manifest_of(report: Report, files: Mapping[str, bytes]) -> Manifest:
+    hashes = {name: digest(content) for name, content in files.items() if name != MANIFEST}
+    return Manifest(bundle_version=BUNDLE_VERSION, run_id=report.run_id, rules_version=report.rules_version, sha256=hashes)
+
+
+def pack(report: Report, documents: Mapping[str, str]) -> bytes:
+    """`documents` are whole texts, by id. One report always gives the same bytes."""
+    files = {REPORT: report.model_dump_json(indent=1).encode(), **listings(report)}
+    files |= {document_path(document_id): text.encode() for document_id, text in sorted(documents.items())}
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in {MANIFEST: manifest_of(report, files).model_dump_json(indent=1), **files}.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+class DamagedError(Exception):
+    """The zip opens, but its files cannot be read as they were written."""
+
+
+def unpack(bundle: IO[bytes]) -> dict[str, bytes]:
+    """The files by name, in memory: nothing is written to disk."""
+    try:
+        archive = zipfile.ZipFile(bundle)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise CiteproofError(Code.INVALID_INPUT, "this is not a zip, so not a bundle") from None
+    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    if sum(entry.file_size for entry in entries) > BUNDLE_BYTES:
+        raise CiteproofError(Code.INPUT_TOO_LARGE, f"the bundle unpacks to over {BUNDLE_BYTES // 10**6:,} MB")
+    if len({entry.filename for entry in entries}) < len(entries):
+        raise DamagedError("the zip holds two files of one name")
+    try:
+        return {entry.filename: archive.read(entry) for entry in entries}
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
+        raise DamagedError(f"the zip is damaged: {error}") from None

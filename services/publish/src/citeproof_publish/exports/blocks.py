@@ -1,0 +1,64 @@
+"""What a written document is made of, in any format. All text is plain, and on one line."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import computed_field
+
+from citeproof_contracts.claims import Verdict
+from citeproof_contracts.values import Value
+from citeproof_publish.presentation.charts import Bar
+from citeproof_publish.presentation.wording import right_to_left
+
+INKS = {
+    Verdict.SUPPORTED: "17663F",
+    Verdict.CONTRADICTED: "B3261E",
+    Verdict.DISPUTED: "8A5300",
+    Verdict.INSUFFICIENT_EVIDENCE: "555E6B",
+}
+MUTED = "5F6672"
+
+
+class Span(Value):
+    """A run of text, or with `note` the mark of the footnote of that number."""
+
+    text: str = ""
+    strong: bool = False
+    ink: str | None = None
+    link: str | None = None
+    note: int | None = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def rtl(self) -> bool:
+        return right_to_left(self.text)
+
+
+class Block(Value):
+    """A table has `rows`, its header first; a chart has `bars`; every other shape has `spans`."""
+
+    shape: Literal["heading", "paragraph", "bullet", "quotation", "table", "chart"]
+    spans: tuple[Span, ...] = ()
+    rows: tuple[tuple[Span, ...], ...] = ()
+    bars: tuple[Bar, ...] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def rtl(self) -> bool:
+        return right_to_left("".join(span.text for span in self.spans))
+
+    def tabled(self) -> "Block":
+        """Itself, or for a format that cannot draw, a chart as a table."""
+        rows = [("Source", "Figure"), *((bar.label, bar.amount) for bar in self.bars)]
+        return table(rows) if self.bars else self
+
+
+class Outline(Value):
+    title: Span
+    subtitle: str
+    blocks: tuple[Block, ...]
+    notes: tuple[tuple[Span, ...], ...]
+
+
+def table(rows: Iterable[Iterable[str]]) -> Block:
+    return Block(shape="table", rows=tuple(tuple(Span(text=cell) for cell in row) for row in rows))

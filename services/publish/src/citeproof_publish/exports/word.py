@@ -1,0 +1,129 @@
+"""DOCX, with Word's own styles and footnotes."""
+
+import io
+from collections.abc import Iterable
+
+import docx
+from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import XmlPart
+from docx.oxml import OxmlElement
+from docx.oxml.ns import nsdecls, qn
+from docx.oxml.parser import parse_xml
+from docx.oxml.xmlchemy import BaseOxmlElement
+from docx.shared import Mm, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+
+from citeproof_publish.exports.blocks import MUTED, Block, Outline, Span
+
+_STYLES = {"heading": "Heading 1", "paragraph": "Normal", "bullet": "List Bullet", "quotation": "Quote"}
+_NOTE, _MARK = "footnote text", "footnote reference"
+_TEXT_MM = 166
+_LONGEST_PROPERTY = 255
+_FOOTNOTES = f"""<w:footnotes {nsdecls("w")}>
+<w:footnote w:type="separator" w:id="-1"><w:p><w:r><w:separator/></w:r></w:p></w:footnote>
+<w:footnote w:type="continuationSeparator" w:id="0"><w:p><w:r><w:continuationSeparator/></w:r></w:p></w:footnote>
+</w:footnotes>"""
+
+
+def write(outline: Outline) -> bytes:
+    document = _blank(outline.title.text)
+    writer = _Writer(document)
+    writer.paragraph("Normal", [Span(text=outline.subtitle, ink=MUTED)])
+    writer.paragraph("Title", [outline.title], rtl=outline.title.rtl)
+    for block in map(Block.tabled, outline.blocks):
+        if block.rows:
+            writer.table(block)
+        else:
+            writer.paragraph(_STYLES[block.shape], block.spans, rtl=block.rtl)
+    writer.footnotes(outline.notes)
+    saved = io.BytesIO()
+    document.save(saved)
+    return saved.getvalue()
+
+
+def _blank(title: str) -> Document:
+    document = docx.Document()
+    properties, page, styles = document.core_properties, document.sections[0], document.styles
+    properties.title, properties.author, properties.comments = title[:_LONGEST_PROPERTY], "citeproof", ""
+    page.page_width, page.page_height, page.left_margin, page.right_margin = Mm(210), Mm(297), Mm(22), Mm(22)
+    styles["Normal"].font.name, styles["Normal"].font.size, styles["Title"].font.size = "Calibri", Pt(10.5), Pt(20)
+    styles["Quote"].font.italic, styles["Quote"].paragraph_format.left_indent = False, Mm(8)
+    note = styles.add_style(_NOTE, WD_STYLE_TYPE.PARAGRAPH, builtin=True)
+    note.base_style, note.font.size, note.paragraph_format.space_after = styles["Normal"], Pt(8.5), Pt(2)
+    styles.add_style(_MARK, WD_STYLE_TYPE.CHARACTER, builtin=True).font.superscript = True
+    return document
+
+
+def _element(tag: str, **attributes: object) -> BaseOxmlElement:
+    return OxmlElement(tag, {qn(name.replace("_", ":")): str(value) for name, value in attributes.items()})
+
+
+class _Writer:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        # python-docx would search all styles for each paragraph.
+        self._style_ids = {style.name: style.style_id for style in document.styles}
+
+    def paragraph(self, style: str, spans: Iterable[Span], *, rtl: bool = False) -> None:
+        self._fill(self._document.add_paragraph(), style, spans, rtl=rtl)
+
+    def table(self, block: Block) -> None:
+        shares = [3] + [1] * (len(block.rows[0]) - 1)
+        table = self._document.add_table(0, len(shares), "Light List")
+        table.autofit = False
+        for column, share in zip(table.columns, shares, strict=True):
+            column.width = Mm(_TEXT_MM * share / sum(shares))
+        for row in block.rows:
+            for cell, span in zip(table.add_row().cells, row, strict=True):
+                self._fill(cell.paragraphs[0], "Normal", [span], rtl=span.rtl)
+        table._tbl.tblPr.find(qn("w:tblLook")).attrib.update({qn("w:firstColumn"): "0", qn("w:val"): "0420"})
+        table.rows[0]._tr.get_or_add_trPr().append(_element("w:tblHeader"))
+
+    def footnotes(self, notes: Iterable[Iterable[Span]]) -> None:
+        """python-docx has none, so their part is put together here."""
+        root, body = parse_xml(_FOOTNOTES), self._document.part
+        for number, spans in enumerate(notes, 1):
+            paragraph = Paragraph(_element("w:p"), self._document)  # type: ignore[arg-type]
+            self._mark(paragraph, _element("w:footnoteRef"))
+            self._fill(paragraph, _NOTE, [Span(text=" "), *spans])
+            root.append(note := _element("w:footnote", w_id=number))
+            note.append(paragraph._p)
+        assert body.package
+        part = XmlPart(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, root, body.package)
+        body.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+
+    def _fill(self, paragraph: Paragraph, style: str, spans: Iterable[Span], *, rtl: bool = False) -> None:
+        paragraph._p.style = self._style_ids[style]
+        if rtl:
+            paragraph._p.get_or_add_pPr().append(_element("w:bidi"))
+        after_mark = False
+        for span in spans:
+            if span.note and after_mark:
+                paragraph.add_run(",").font.superscript = True
+            if span.note:
+                self._mark(paragraph, _element("w:footnoteReference", w_id=span.note))
+            else:
+                self._run(paragraph, span)
+            after_mark = bool(span.note)
+
+    def _mark(self, paragraph: Paragraph, reference: BaseOxmlElement) -> None:
+        run = paragraph.add_run()._r
+        run.style = self._style_ids[_MARK]
+        run.append(reference)
+
+    def _run(self, paragraph: Paragraph, span: Span) -> None:
+        run = paragraph.add_run(span.text)
+        if span.strong:
+            run.font.bold = run.font.cs_bold = True
+        if span.rtl:
+            run.font.rtl = True
+        if span.ink:
+            run.font.color.rgb = RGBColor.from_string(span.ink)
+        if span.link:
+            run.font.underline = True
+            target = self._document.part.relate_to(span.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+            paragraph._p.append(link := _element("w:hyperlink", r_id=target))
+            link.append(run._r)

@@ -1,0 +1,63 @@
+"""Contested figures, side by side."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from citeproof_contracts.claims import Figure, Flag
+from citeproof_contracts.evidence import Stance
+from citeproof_judgement.flags import _topic as topic_of
+from citeproof_publish.presentation import wording
+from citeproof_publish.presentation.evidence import ShownClaim
+
+
+@dataclass(frozen=True)
+class Bar:
+    """`left` and `width` are percentages of an axis that always includes zero."""
+
+    claim_ref: str
+    label: str
+    amount: str
+    left: float
+    width: float
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    bars: tuple[Bar, ...]
+
+
+def charts_of(claims: Sequence[ShownClaim]) -> tuple[Chart, ...]:
+    alike: defaultdict[object, list[tuple[ShownClaim, Figure]]] = defaultdict(list)
+    for shown in claims:
+        if shown.claim.figure and shown.supporting:
+            alike[topic_of(shown.claim.figure)].append((shown, shown.claim.figure))
+    return tuple(
+        _chart(sorted(group, key=lambda pair: pair[1].value))
+        for group in alike.values()
+        if len({figure.value for _, figure in group}) > 1 and any(Flag.CONTESTED in s.claim.flags for s, _ in group)
+    )
+
+
+def _chart(group: Sequence[tuple[ShownClaim, Figure]]) -> Chart:
+    first, last = group[0][1], group[-1][1]
+    low = min(first.value, 0)
+    span = max(last.value, 0) - low
+    bars = tuple(
+        Bar(
+            shown.claim.ref,
+            ", ".join(_backers(shown)),
+            wording.amount(figure.value, figure.unit),
+            left=round(float((min(figure.value, 0) - low) / span * 100), 2),
+            width=round(float(abs(figure.value) / span * 100), 2),
+        )
+        for shown, figure in group
+    )
+    title = wording.one_line(", ".join(filter(None, (first.metric, first.subject, first.period))))
+    return Chart(title[:1].upper() + title[1:], bars)
+
+
+def _backers(shown: ShownClaim) -> dict[str, None]:
+    sources = (citation.shown for citation in shown.citations if citation.evidence.stance is Stance.SUPPORTS)
+    return dict.fromkeys(source.publisher if source.link else source.name for source in sources)

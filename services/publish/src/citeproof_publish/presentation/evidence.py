@@ -1,0 +1,110 @@
+"""Sources, quotes and claims as they are shown."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from citeproof_contracts.claims import Claim
+from citeproof_contracts.documents import Form
+from citeproof_contracts.evidence import Evidence, Source, Stance
+from citeproof_judgement.reasons import explain
+from citeproof_judgement.text import readable
+from citeproof_publish.presentation import wording
+
+_WEB = re.compile(r"https?://[^\s/]", re.IGNORECASE)
+
+
+def link_of(url: str | None) -> str | None:
+    """A corpus row may give any text as its URL. Only a web address becomes a link, and none can end its markup."""
+    return quote(url, safe="%/:?#@&=+,;~!") if url and _WEB.match(url) else None
+
+
+@dataclass(frozen=True)
+class ShownSource:
+    source: Source
+
+    @property
+    def name(self) -> str:
+        source = self.source
+        return wording.one_line(source.title or source.external_id or source.url or "") or "Untitled document"
+
+    @property
+    def link(self) -> str | None:
+        return link_of(self.source.url)
+
+    @property
+    def publisher(self) -> str:
+        """A document with no URL is its own publisher, so it goes by its file's name."""
+        source = self.source
+        own = source.external_id if source.external_id and source.title not in ("", source.external_id) else None
+        return wording.one_line(source.publisher if source.url else own or "your document")
+
+    @property
+    def details(self) -> list[str]:
+        source = self.source
+        published = wording.day(source.published) if source.published else "undated"
+        snippet = ["search snippet only"] * (source.form is Form.SNIPPET)
+        return [self.publisher, published, wording.RELIABILITIES[source.reliability], *snippet]
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A quote in its source."""
+
+    evidence: Evidence
+    shown: ShownSource
+
+    @property
+    def text(self) -> str:
+        return wording.one_line(readable(self.evidence))
+
+    @property
+    def page(self) -> str:
+        item = self.evidence
+        return wording.one_line(item.page_label or (f"page {item.page}" if item.page else ""))
+
+    @property
+    def where(self) -> str:
+        return ", ".join(filter(None, (self.shown.name, self.page)))
+
+    @property
+    def stance(self) -> str:
+        return wording.STANCES[self.evidence.stance]
+
+
+@dataclass(frozen=True)
+class ShownClaim:
+    claim: Claim
+    citations: tuple[Citation, ...]
+
+    @classmethod
+    def of(cls, claim: Claim, sources: Mapping[str, ShownSource]) -> "ShownClaim":
+        """The best quote of each side comes first, so that a dispute shows at a glance."""
+        sides = [[item for item in claim.evidence if item.stance is stance] for stance in Stance]
+        ordered = [item for side in sides for item in side[:1]] + [item for side in sides for item in side[1:]]
+        return cls(claim, tuple(Citation(item, sources[item.source_ref]) for item in ordered))
+
+    @property
+    def statement(self) -> str:
+        return wording.one_line(self.claim.statement)
+
+    @property
+    def supporting(self) -> int:
+        return self._origins(Stance.SUPPORTS)
+
+    @property
+    def contradicting(self) -> int:
+        return self._origins(Stance.CONTRADICTS)
+
+    @property
+    def band(self) -> str:
+        return "{:.0%} to {:.0%}".format(*self.claim.band)
+
+    @property
+    def overruled(self) -> list[tuple[str, str]]:
+        """Each quote whose label a rule made void, with the reason."""
+        return [(wording.one_line(readable(item)), explain(item.void or "")) for item in self.claim.voided]
+
+    def _origins(self, stance: Stance) -> int:
+        return len({item.origin for item in self.claim.evidence if item.stance is stance})

@@ -1,0 +1,165 @@
+"""A whole report as it is shown."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+from citeproof_contracts.claims import Verdict
+from citeproof_contracts.items import Item
+from citeproof_contracts.report import Report, Sentence
+from citeproof_contracts.runs import Status
+from citeproof_judgement.guard import markers
+from citeproof_judgement.reasons import explain
+from citeproof_publish.presentation import wording
+from citeproof_publish.presentation.charts import Chart, charts_of
+from citeproof_publish.presentation.evidence import Citation, ShownClaim, ShownSource
+
+_PROSE = {"answer", "summary"}
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence, numbered through the report, with the claims that it cites and the sources to mark after it."""
+
+    number: int
+    sentence: Sentence
+    claims: tuple[ShownClaim, ...]
+    markers: tuple[str, ...]
+    item: Item | None
+
+    @property
+    def text(self) -> str:
+        return wording.one_line(self.sentence.text)
+
+    def citations(self, source_ref: str) -> list[Citation]:
+        cited = (citation for claim in self.claims for citation in claim.citations)
+        return list({(c.text, c.stance): c for c in cited if c.evidence.source_ref == source_ref}.values())
+
+
+@dataclass(frozen=True)
+class Part:
+    key: str
+    lines: tuple[Line, ...]
+
+    @property
+    def heading(self) -> str:
+        return wording.one_line(wording.words(self.key))
+
+    @property
+    def prose(self) -> bool:
+        """Whether its sentences read as a paragraph, and not as a list."""
+        return self.key in _PROSE
+
+
+@dataclass(frozen=True)
+class View:
+    report: Report
+
+    @property
+    def title(self) -> str:
+        return wording.one_line(self.report.title) or self.kind
+
+    @property
+    def kind(self) -> str:
+        return wording.kind_name(self.report.kind)
+
+    @cached_property
+    def sources(self) -> Mapping[str, ShownSource]:
+        return {source.ref: ShownSource(source) for source in self.report.sources}
+
+    @cached_property
+    def claims(self) -> Mapping[str, ShownClaim]:
+        return {claim.ref: ShownClaim.of(claim, self.sources) for claim in self.report.claims}
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        claims, numbers = {claim.ref: claim for claim in self.report.claims}, count(1)
+
+        def line(key: str, sentence: Sentence) -> Line:
+            cited = tuple(self.claims[ref] for ref in sentence.claim_refs)
+            items = (i for i in self.report.items if (i.quadrant, i.text) == (key, sentence.text))
+            return Line(next(numbers), sentence, cited, markers(sentence, claims), next(items, None))
+
+        return tuple(Part(s.key, tuple(line(s.key, each) for each in s.sentences)) for s in self.report.sections)
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        return tuple(line for part in self.parts for line in part.lines)
+
+    @cached_property
+    def draft(self) -> tuple[tuple[str, Line | None], ...]:
+        """A checked draft in pieces, each with its line if it is a checked sentence. Empty for other reports."""
+        text = self.report.input.get("draft") or ""
+        placed = sorted((line.sentence.start, line.sentence.end, line.number) for line in self.lines if _placed(line))
+        pieces: list[tuple[str, Line | None]] = []
+        done = 0
+        for start, end, number in placed:
+            if start is not None and end is not None and start >= done:
+                pieces += [(text[done:start], None), (text[start:end], self.lines[number - 1])]
+                done = end
+        return tuple((wording.visible(piece), line) for piece, line in (*pieces, (text[done:], None)) if piece)
+
+    @cached_property
+    def written(self) -> tuple[Part, ...]:
+        """The parts without the sentences that are shown in the draft."""
+        in_draft = {line.number for _, line in self.draft if line}
+        parts = (Part(p.key, tuple(line for line in p.lines if line.number not in in_draft)) for p in self.parts)
+        return tuple(part for part in parts if part.lines)
+
+    @cached_property
+    def charts(self) -> tuple[Chart, ...]:
+        return charts_of(list(self.claims.values()))
+
+    @property
+    def tally(self) -> list[tuple[Verdict, int]]:
+        """How many checked sentences got each verdict."""
+        verdicts = Counter(line.sentence.verdict for line in self.lines)
+        return [(verdict, verdicts[verdict]) for verdict in Verdict if verdicts[verdict]]
+
+    @property
+    def notices(self) -> list[str]:
+        """What a reader must know before anything else."""
+        report = self.report
+        failure = f"The run failed: {wording.one_line(report.error.message)}" if report.error else ""
+        notices = {
+            failure: bool(failure),
+            "The run was cancelled.": report.status is Status.CANCELLED,
+            wording.PARTIAL: report.status is Status.PARTIAL,
+            wording.UNANSWERED: report.answered is False,
+        }
+        return [notice for notice, holds in notices.items() if holds]
+
+    @property
+    def removed(self) -> list[str]:
+        """Why sentences were removed. Their text is never part of a view."""
+        reasons = Counter(removed.reason for removed in self.report.removed)
+        return [f"{wording.counted(n, 'sentence')}: {explain(reason)}" for reason, n in reasons.most_common()]
+
+    @property
+    def unchecked(self) -> list[tuple[str, str]]:
+        return [(wording.one_line(note.what), wording.one_line(note.reason)) for note in self.report.unchecked]
+
+    @property
+    def facts(self) -> list[tuple[str, str]]:
+        """How the report was made."""
+        report, coverage = self.report, self.report.coverage
+        models = ", ".join(dict.fromkeys(report.setup.models.values()))
+        facts = {
+            "Run": report.run_id,
+            "Started": report.created_at and wording.moment(report.created_at),
+            "Depth": report.depth,
+            "Cited coverage": not report.verdict
+            and report.claims
+            and f"{coverage.cited_share:.0%}, {wording.counted(coverage.removed, 'sentence')} removed",
+            "Models": f"{report.setup.provider} ({models})" if models else report.setup.provider,
+            "Retrieval": report.retrieval,
+            "Rules version": report.rules_version,
+            "Cost": wording.dollars(report.cost_usd),
+        }
+        return [(name, wording.one_line(str(value))) for name, value in facts.items() if value]
+
+
+def _placed(line: Line) -> bool:
+    return line.sentence.start is not None and line.sentence.end is not None
