@@ -8,8 +8,8 @@ from citeproof_judgement.text import sentences_of
 _JOINT = re.compile(r";\s+(?:(?:and|but|however,)\s+)?|,?\s+(?:and|but|whereas)\s+|,\s+(?:while|yet)\s+")
 # What follows one of these may govern both halves ("denied that it did A and did B"), so no half stands alone.
 _GOVERNS = re.compile(
-    r"\b(?:that(?! (?:year|month|day)\b)|which|who|whose|whether|if|unless|when|where|because|either|neither|nor|between"
-    r"|^while|although|though|indicates?|shows?|suggests?|found"
+    r"\b(?:that(?! (?:year|month|day)\b)|which|who|whose|whether|if|unless|when|where|because|either|neither|nor"
+    r"|between|^while|although|though|indicates?|shows?|suggests?|found"
     r"|both|no|none|few|not only|says?|said|claim(?:s|ed)?|den(?:y|ies|ied)|alleg\w+|believes?|thinks?)\b|[\"“:]",
     re.IGNORECASE,
 )

@@ -1,0 +1,70 @@
+"""The measures. Each gives both sides, since a guard that deletes everything leaks nothing."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+
+from citeproof_contracts.claims import Verdict
+
+Measures = dict[str, float | None]
+
+_SIDES = {Verdict.SUPPORTED, Verdict.CONTRADICTED}
+ANSWER_SENTENCES, ANSWER_CHARACTERS = 3, 900
+TOP = 10
+
+
+def share(outcomes: Iterable[bool | float]) -> float | None:
+    values = list(outcomes)
+    return sum(values) / len(values) if values else None
+
+
+def of_grounding(outcomes: Sequence[tuple[bool, bool]]) -> Measures:
+    """From whether each sentence is supported, and whether it was kept."""
+    leak = share(kept for supported, kept in outcomes if not supported)
+    kept = share(kept for supported, kept in outcomes if supported)
+    return {
+        "leak": leak,
+        "kept": kept,
+        "balanced_accuracy": None if leak is None or kept is None else (kept + 1 - leak) / 2,
+    }
+
+
+def of_verdicts(outcomes: Sequence[tuple[Verdict, Verdict | None]]) -> Measures:
+    """From each claim's gold verdict and the one given. F1 is the mean over the labels that the set has."""
+    gold = [label for label, _ in outcomes]
+    given = [verdict for _, verdict in outcomes]
+    f1 = {
+        f"f1_{label.lower()}": 2 * outcomes.count((label, label)) / (gold.count(label) + given.count(label))
+        for label in Verdict
+        if label in gold
+    }
+    return {
+        "verdict_f1": share(f1.values()),
+        "opposite": share({label, verdict} == _SIDES for label, verdict in outcomes if label in _SIDES),
+        "right": sum(label is verdict for label, verdict in outcomes),
+        "falsely_supported": sum(label is not verdict is Verdict.SUPPORTED for label, verdict in outcomes),
+        **f1,
+    }
+
+
+def ndcg(ranked: Sequence[str | None], relevant: Collection[str]) -> float:
+    """At ten documents, each counted where it first appears."""
+    gains = [document in relevant for document in dict.fromkeys(ranked)]
+    return _discounted(gains) / _discounted([True] * len(relevant))
+
+
+def _discounted(gains: Sequence[bool]) -> float:
+    return sum(gain / math.log2(rank + 1) for rank, gain in enumerate(gains[:TOP], 1))
+
+
+def holds(sentences: Sequence[str], answer: str) -> bool:
+    """Whether the start of an answer section has the gold answer, and not merely inside a longer word or figure."""
+    shown, wanted = _folded(" ".join(sentences[:ANSWER_SENTENCES])[:ANSWER_CHARACTERS]), _folded(answer).strip(" .")
+    before = r"(?<![0-9])(?<![0-9][.,])" if wanted[:1].isdigit() else r"(?<![a-z])" * wanted[:1].isascii()
+    after = r"(?![.,]?[0-9])" if wanted[-1:].isdigit() else r"(?![a-z])" * wanted[-1:].isascii()
+    return bool(wanted and re.search(before + re.escape(wanted) + after, shown))
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -1,0 +1,111 @@
+"""The shapes of a labelled set, and which of its rows to use."""
+
+import hashlib
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import Field, ValidationError
+
+from citeproof_cli.batches import rows_of
+from citeproof_contracts.claims import Verdict
+from citeproof_contracts.documents import CorpusRow
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.values import ONE_LINE, Value
+
+CORPUS = "corpus.jsonl"
+
+Id = Annotated[str, Field(coerce_numbers_to_str=True), ONE_LINE]
+Shape = TypeVar("Shape", bound=Value)
+
+
+class Case(Value):
+    id: Id
+    kind: str | None = Field(default=None, description="Groups the results. It is never an input.")
+
+
+class Rationale(Value):
+    doc_id: Id
+
+
+class ClaimCase(Case):
+    claim: str
+    label: Verdict
+    evidence: tuple[Rationale, ...] = ()
+    documents: tuple[CorpusRow, ...] | None = None
+    min_sources: int | None = None
+
+
+class GroundingCase(Case):
+    sentence: str
+    passages: tuple[str, ...]
+    supported: bool
+
+
+class QuestionCase(Case):
+    question: str
+    answerable: bool
+    answers: tuple[Annotated[str, Field(coerce_numbers_to_str=True)], ...] = ()
+    doc_ids: tuple[Id, ...] = ()
+    scale: str | None = Field(default=None, description="If present, `answers` are the parts of one answer.")
+
+
+class Slice(StrEnum):
+    ALL = "all"
+    HELD_OUT = "held-out"
+    TUNING = "tuning"
+
+    def has(self, row_id: str) -> bool:
+        """A third of the rows are held out, by their id alone, so that every run holds out the same."""
+        return self is Slice.ALL or (_number(row_id) % 3 == 0) == (self is Slice.HELD_OUT)
+
+
+_SHAPES: dict[str, type[Case]] = {"claim": ClaimCase, "sentence": GroundingCase, "question": QuestionCase}
+AnyCase = TypeVar("AnyCase", bound=Case)
+
+
+def _number(row_id: str) -> int:
+    return int(hashlib.sha256(row_id.encode()).hexdigest(), 16)
+
+
+def files_at(path: Path) -> list[Path]:
+    files = [file for file in sorted(path.glob("*.jsonl")) if file.name != CORPUS] if path.is_dir() else [path]
+    if not files:
+        raise CiteproofError(Code.INVALID_INPUT, f"{path}: has no .jsonl file of claims, sentences or questions")
+    return files
+
+
+def cases_in(path: Path) -> list[Case]:
+    """The first row's fields tell the shape. A bad row stops it all, as a score without it would mislead."""
+    rows = rows_of(path)
+    shape = next((shape for field, shape in _SHAPES.items() if field in (rows[0].fields or {})), None)
+    if shape is None:
+        raise CiteproofError(
+            Code.INVALID_INPUT, f"{path}: line {rows[0].line}: has no `claim`, `sentence` or `question`"
+        )
+    return [
+        _parsed(
+            shape, row.fields and {"id": row.line, "label": row.fields.get("verdict"), **row.fields}, path, row.line
+        )
+        for row in rows
+    ]
+
+
+def corpus_in(path: Path) -> dict[str, CorpusRow]:
+    documents = (_parsed(CorpusRow, row.fields, path, row.line) for row in rows_of(path))
+    return {document.id: document for document in documents}
+
+
+def _parsed(shape: type[Shape], fields: object, path: Path, line: int) -> Shape:
+    try:
+        return shape.model_validate(fields)
+    except ValidationError as error:
+        cause = CiteproofError.invalid(error.errors()).message if fields is not None else "is not a JSON object"
+        raise CiteproofError(Code.INVALID_INPUT, f"{path}: line {line}: {cause}") from None
+
+
+def chosen(cases: Sequence[AnyCase], part: Slice, limit: int | None) -> list[AnyCase]:
+    """A limit takes a fixed, fair sample, since files are often sorted by label."""
+    inside = [case for case in cases if part.has(case.id)]
+    return sorted(inside, key=lambda case: _number(case.id))[:limit] if limit else inside
