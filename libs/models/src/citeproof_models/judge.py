@@ -2,13 +2,18 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from citeproof_contracts.evidence import Label
+from citeproof_models.gateway import Gateway
 from citeproof_models.local import inference
 from citeproof_models.local.catalog import Role, model_for
+from citeproof_models.tiers import Tiers
+from citeproof_runtime.failures import SoftError, redacted
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Job
+from citeproof_runtime.stages.together import together
 
 Probe = tuple[str, str]
 Readings = Mapping[Probe, tuple[float, float, float]]
@@ -57,8 +62,21 @@ async def local_ruling(hearing: Hearing) -> Ruling:
 
 
 class Judge:
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
+    def __init__(self, resources: Resources, gateway: Gateway | None = None) -> None:
+        self._gateway = gateway or Gateway(resources)
+        self._tiers = Tiers(resources.database, self._gateway)
 
     async def rulings(self, job: Job, hearings: Sequence[Hearing]) -> list[Ruling]:
-        return await asyncio.gather(*map(local_ruling, hearings))
+        return await together((partial(self._ruling, job, hearing) for hearing in hearings), len(hearings))
+
+    async def close(self) -> None:
+        await self._gateway.close()
+
+    async def _ruling(self, job: Job, hearing: Hearing) -> Ruling:
+        local = await local_ruling(hearing)
+        if not self._gateway.hosted(job):
+            return local
+        try:
+            return Ruling(await self._tiers.label(job, hearing.statement, hearing.premise, local.label), local.readings)
+        except SoftError as error:
+            return Ruling(None, local.readings, redacted(error))

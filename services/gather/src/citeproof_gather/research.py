@@ -11,29 +11,36 @@ from citeproof_contracts.stages import Gathered, Question
 from citeproof_gather.findings import Wanted, findings_in
 from citeproof_gather.search.corpus import Corpus, Section
 from citeproof_gather.tools import Tools
+from citeproof_gather.web import Scopes
 from citeproof_judgement.sources import source_of
 from citeproof_runtime.failures import SoftError, redacted
 from citeproof_runtime.stages.job import Job
+from citeproof_runtime.stages.together import together
 
 T = TypeVar("T", bound=Hashable)
 
 _USUAL = Wanted()
+_REMOTE_AT_ONCE = 4
 
 
 async def research(job: Job, tools: Tools, questions: Sequence[Question], wanted: Wanted = _USUAL) -> Gathered:
-    """Each question is checkpointed before the next begins, and one that fails does not stop the rest."""
+    """Each question is checkpointed as it ends, and one that fails does not stop the rest."""
     corpus = await tools.library.corpus(job)
-    parts = [Gathered(unchecked=corpus.unchecked, retrieval=corpus.retrieval)]
-    for question in questions:
-        work = partial(_researched, corpus, question, wanted.at(job.run.depth))
-        parts.append(await job.checkpointed(question.ref, Gathered, work))
-    return _merged(parts)
+    scopes = await tools.web.scopes(job, corpus)
+    work = partial(_researched, scopes, wanted.at(job.run.depth))
+    checkpoints = (partial(job.checkpointed, question.ref, Gathered, partial(work, question)) for question in questions)
+    # Only questions that wait on the network gain from company.
+    remote = job.input.web or any(question.urls for question in questions)
+    parts = await together(checkpoints, _REMOTE_AT_ONCE if remote else 1)
+    return _merged([Gathered(unchecked=corpus.unchecked + scopes.own.unchecked, retrieval=corpus.retrieval), *parts])
 
 
-async def _researched(corpus: Corpus, question: Question, wanted: Wanted) -> Gathered:
+async def _researched(scopes: Scopes, wanted: Wanted, question: Question) -> Gathered:
     try:
-        sections = await _sections(corpus, question, wanted)
-        findings = await findings_in(sections, question, wanted)
+        scope = await scopes.scope(question)
+        sections = await _sections(scope.corpus, question, wanted)
+        sections += [extra for extra in scope.sections if not any(_holds(section, extra) for section in sections)]
+        findings = await findings_in(sections, question, wanted) if sections else []
     except SoftError as error:
         return Gathered(unchecked=(Unchecked(what=question.text, reason=redacted(error)),), failed=(question.ref,))
     documents = {section.document.id: section.document for section in sections}
@@ -41,7 +48,13 @@ async def _researched(corpus: Corpus, question: Question, wanted: Wanted) -> Gat
         findings=tuple(findings),
         sources=tuple(source_of(documents[ref]) for ref in dict.fromkeys(each.source_ref for each in findings)),
         retrieved=tuple(section.retrieved for section in sections),
+        unchecked=scope.unchecked,
+        failed=(question.ref,) if scope.failed else (),
     )
+
+
+def _holds(section: Section, part: Section) -> bool:
+    return section.document.id == part.document.id and section.start <= part.start and part.end <= section.end
 
 
 async def _sections(corpus: Corpus, question: Question, wanted: Wanted) -> list[Section]:

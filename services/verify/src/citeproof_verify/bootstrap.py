@@ -13,7 +13,7 @@ NAME = "verify"
 
 def build(resources: Resources) -> Service:
     tools = Tools(resources, Judge(resources))
-    return Service(NAME, stages=by_kind("citeproof_verify.kinds", tools, Stage.VERIFY))
+    return Service(NAME, stages=by_kind("citeproof_verify.kinds", tools, Stage.VERIFY), closers=[tools.judge.close])
 
 
 def main() -> None:

@@ -1,46 +1,56 @@
 """`check`: each part of each sentence is researched by itself, and so is its opposite."""
 
 import asyncio
+from functools import partial
+from itertools import chain
 
 from citeproof_contracts.kinds.check import CheckInput
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Gathered, Plan, Question
 from citeproof_gather.findings import Wanted
 from citeproof_gather.research import research
+from citeproof_gather.splitting import split
 from citeproof_gather.tools import Tools
+from citeproof_gather.web.audit import CitedSentence, cited_sentences, gaps_in
 from citeproof_judgement.judging.drafts import assertions_in
 from citeproof_judgement.judging.opposites import opposite_of
 from citeproof_judgement.judging.parts import parts_of, standalone
 from citeproof_runtime.stages.job import Job
+from citeproof_runtime.stages.together import together
 
 _WANTED = Wanted(sections=6, findings=18, per_document=4)
 _NOTHING_TO_CHECK = Unchecked(what="the draft", reason="it has no factual sentence", fault=False)
+_SPLITS_AT_ONCE = 8
 
 
 async def plan(job: Job, tools: Tools) -> Plan:
     request = job.input_as(CheckInput)
     if request.claim:
-        return Plan(questions=tuple(await asyncio.to_thread(_questions, "c", request.claim)))
-    return await asyncio.to_thread(_draft_plan, request.draft or "")
+        whole = Plan(questions=(Question(ref="", text=request.claim),))
+    else:
+        whole = await asyncio.to_thread(_sentences_of, request.draft or "", cited=request.cited)
+    parts = await together((partial(_parts, job, tools, sentence) for sentence in whole.questions), _SPLITS_AT_ONCE)
+    return whole.replace(questions=tuple(chain.from_iterable(parts)))
 
 
 async def gather(job: Job, tools: Tools) -> Gathered:
     return await research(job, tools, job.result(Plan).questions, _WANTED)
 
 
-def _draft_plan(draft: str) -> Plan:
-    assertions = list(assertions_in(draft))
-    statements = standalone([assertion.text for assertion in assertions])
+def _sentences_of(draft: str, *, cited: bool) -> Plan:
+    audited = cited_sentences(draft) if cited else []
+    sentences = audited if cited else [CitedSentence(text, start, end) for start, end, text in assertions_in(draft)]
+    statements = standalone([sentence.text for sentence in sentences])
     questions = tuple(
-        question.replace(start=assertion.start, end=assertion.end)
-        for number, (assertion, statement) in enumerate(zip(assertions, statements, strict=True), 1)
-        for question in _questions(f"s{number}c", statement)
+        Question(ref=f"s{number}", text=statement, urls=each.urls if cited else None, start=each.start, end=each.end)
+        for number, (each, statement) in enumerate(zip(sentences, statements, strict=True), 1)
     )
-    return Plan(questions=questions, unchecked=() if questions else (_NOTHING_TO_CHECK,))
+    return Plan(questions=questions, unchecked=tuple(gaps_in(audited)) if questions else (_NOTHING_TO_CHECK,))
 
 
-def _questions(prefix: str, statement: str) -> list[Question]:
+async def _parts(job: Job, tools: Tools, sentence: Question) -> list[Question]:
+    by_rule = await asyncio.to_thread(parts_of, sentence.text)
     return [
-        Question(ref=f"{prefix}{number}", text=part, queries=(opposite_of(part),))
-        for number, part in enumerate(parts_of(statement), 1)
+        sentence.replace(ref=f"{sentence.ref}c{number}", text=part, queries=(opposite_of(part),))
+        for number, part in enumerate(await split(job, tools.gateway, sentence.text, by_rule), 1)
     ]

@@ -15,7 +15,7 @@ from citeproof_gather.web.providers.searxng import Searxng
 from citeproof_gather.web.providers.wikipedia import Wikipedia
 from citeproof_gather.web.reasons import FetchError
 from citeproof_gather.web.research import Researcher
-from citeproof_gather.web.scope import Scope, scope_of
+from citeproof_gather.web.scope import Scopes
 from citeproof_gather.web.settings import WebSettings
 from citeproof_models.gateway import Gateway
 from citeproof_runtime.addresses import Resolver, system_resolver
@@ -23,7 +23,7 @@ from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.web_choice import Searcher
 
-__all__ = ["FetchError", "Fetched", "Scope", "Web"]
+__all__ = ["FetchError", "Fetched", "Scopes", "Web"]
 
 
 class Web:
@@ -59,10 +59,9 @@ class Web:
         """A page's text, through the tenant's cache and within the run's domains. It is not yet stored."""
         return await self._pages.for_run(job.run, url, Bounds.of(self._settings.blocked_domains, job.input))
 
-    async def scope(self, job: Job, corpus: Corpus, question: Question) -> Scope:
-        """The run's corpus with the pages for this question. No query leaves unless the run asked for the web."""
-        found = await Researcher(self._settings, self._pages, self.providers).research(job, question)
-        return await scope_of(job, corpus, question, found)
+    async def scopes(self, job: Job, corpus: Corpus) -> Scopes:
+        """Reads the pages that the run names. Fails the run if it has nothing else and none can be read."""
+        return await Scopes.of(job, Researcher(self._settings, self._pages, self.providers), corpus)
 
     async def purge(self) -> None:
         await self._pages.purge()

@@ -14,7 +14,7 @@ from protego import Protego
 
 from citeproof_contracts.limits import DOCUMENT_BYTES
 from citeproof_gather.web.bounds import Bounds, parsed
-from citeproof_gather.web.reasons import FetchError, Reason
+from citeproof_gather.web.reasons import FetchError, Reason, status_of
 from citeproof_gather.web.settings import ROBOT_NAME, WebSettings
 from citeproof_gather.web.sharing import Shared, Turns
 from citeproof_runtime.addresses import AddressError, Addresses, Destination, Resolver, system_resolver
@@ -71,7 +71,7 @@ class Fetcher:
             async with aclosing(response):
                 if not response.is_success:
                     reason = _STATUS_REASONS.get(response.status_code, Reason.HTTP_ERROR)
-                    raise FetchError(reason, f"the server answered {response.status_code}")
+                    raise FetchError(reason, status_of(response))
                 declared = response.headers.get("content-length", "")
                 too_long = declared.isdecimal() and int(declared) > most_bytes
                 if too_long or len(body := await _body(response, most_bytes + 1)) > most_bytes:
@@ -146,7 +146,7 @@ class Fetcher:
                 return Protego.parse("")
             async with aclosing(response):
                 if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
-                    raise FetchError(Reason.HTTP_ERROR, f"the server answered {response.status_code} for robots.txt")
+                    raise FetchError(Reason.HTTP_ERROR, f"{status_of(response)} for robots.txt")
                 body = await _body(response, _ROBOTS_BYTES) if response.is_success else b""
         return await asyncio.to_thread(Protego.parse, body.decode("utf-8-sig", "replace"))
 

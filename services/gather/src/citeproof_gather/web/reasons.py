@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+import httpx
+
 from citeproof_contracts.documents import Unreadable
 
 
@@ -27,6 +29,11 @@ class Reason(StrEnum):
 FORBIDDEN = frozenset(
     {Reason.INVALID_URL, Reason.PRIVATE_ADDRESS, Reason.BLOCKED_DOMAIN, Reason.DOMAIN_NOT_ALLOWED, Reason.OUTSIDE_DATES}
 )
+
+
+def status_of(response: httpx.Response) -> str:
+    """In our words and not the server's, and without a figure, as it may stand in a report."""
+    return f"the server answered “{httpx.codes.get_reason_phrase(response.status_code).lower() or 'error'}”"
 
 
 class FetchError(Exception):

@@ -1,4 +1,4 @@
-"""The pages for one question: those that it or the run names, and with `web` those that searches find."""
+"""The pages for one question: those that are named, and those that searches find."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -22,6 +22,7 @@ from citeproof_runtime.stages.job import Job
 from citeproof_runtime.web_choice import SEARCHES_A_QUESTION, Searcher
 
 PAGES_A_QUESTION = {Depth.QUICK: 4, Depth.STANDARD: 8, Depth.DEEP: 16}
+_ALL_SEARCHED = "not_searched: the run has made all the searches that its depth allows"
 
 
 @dataclass(frozen=True)
@@ -37,16 +38,8 @@ class Researcher:
     pages: Pages
     providers: Mapping[Searcher, Provider]
 
-    async def research(self, job: Job, question: Question) -> Found:
+    async def named(self, job: Job, urls: Sequence[str]) -> Found:
         bounds = Bounds.of(self.settings.blocked_domains, job.input)
-        if question.urls is not None or not job.input.web:
-            return await self._named(job, job.input.urls if question.urls is None else question.urls, bounds)
-        named, found = await asyncio.gather(
-            self._named(job, job.input.urls, bounds), self._search(job, question, bounds)
-        )
-        return Found(named.pages + found.pages, found.cited, named.unchecked + found.unchecked)
-
-    async def _named(self, job: Job, urls: Sequence[str], bounds: Bounds) -> Found:
         read = await asyncio.gather(*(self.pages.for_run(job.run, url, bounds) for url in dict.fromkeys(urls)))
         pages = [_within_dates(page, bounds) if isinstance(page, Content) else page for page in read]
         return Found(
@@ -54,12 +47,12 @@ class Researcher:
             unchecked=tuple(_lost(page) for page in pages if isinstance(page, Unreadable)),
         )
 
-    async def _search(self, job: Job, question: Question, bounds: Bounds) -> Found:
+    async def search(self, job: Job, question: Question) -> Found:
+        bounds = Bounds.of(self.settings.blocked_domains, job.input)
         searches = _searches_for(job, question)
         shares = self.settings.shares(job.run.setup, searches)
         if not shares:
-            spent = f"not searched: a {job.run.depth} run makes at most {ALLOWANCES[job.run.depth].searches} searches"
-            reason = "search_failed: the operator has set up no search provider" if searches else spent
+            reason = "search_failed: the operator has set up no search provider" if searches else _ALL_SEARCHED
             return Found(unchecked=(Unchecked(what=question.text, reason=reason),))
         queries = (question.text, *question.queries)
         answers = await asyncio.gather(
@@ -79,7 +72,10 @@ class Researcher:
         ]
         # Some results are always unreadable. Only when all are has the search itself been lost.
         if not settled.pages:
-            unchecked += map(_lost, settled.unreadable)
+            if codes := ", ".join(dict.fromkeys(page.code for page in settled.unreadable)):
+                unchecked.append(
+                    Unchecked(what=question.text, reason=f"search_failed: no result was readable: {codes}")
+                )
             if settled.out_of_bounds or all(answer.stop_reason == "out_of_bounds" for answer in answers):
                 reason = "no search result lay within the allowed domains and dates"
                 unchecked.append(Unchecked(what=question.text, reason=reason, fault=False))

@@ -1,34 +1,78 @@
-"""What one question may read, once its pages are stored."""
+"""What each question of a run may read, once its pages are stored."""
 
-from dataclasses import dataclass
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Self
 
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Question
 from citeproof_gather.search.corpus import Corpus, Section
-from citeproof_gather.web.research import Found
+from citeproof_gather.web.research import Researcher
+from citeproof_gather.web.sharing import Shared
 from citeproof_runtime.failures import TerminalError
 from citeproof_runtime.stages.job import Job
+
+# A report cites a page in neighbouring sentences, so few need to stay indexed.
+_PAGES_KEPT, _SECONDS_KEPT = 64, 30
+_MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
 class Scope:
-    """`cited` holds the spans that a search provider cited, as sections of the stored pages."""
+    """`sections` are read whatever the corpus's search finds. `failed` says that a search of the web was lost."""
 
     corpus: Corpus
-    cited: tuple[Section, ...] = ()
+    sections: tuple[Section, ...] = ()
     unchecked: tuple[Unchecked, ...] = ()
-
-    @property
-    def failed(self) -> bool:
-        return any(item.fault for item in self.unchecked)
+    failed: bool = False
 
 
-async def scope_of(job: Job, corpus: Corpus, question: Question, found: Found) -> Scope:
-    if question.urls is not None:
-        corpus = Corpus(corpus.tenant_id, corpus.store)
-    elif job.input.urls and not (found.pages or job.input.web or corpus.collection or corpus.documents()):
-        causes = "; ".join(f"{each.what}: {each.reason}" for each in found.unchecked)
-        raise TerminalError("unreadable", f"nothing could be read. {causes}")
-    stored = {document.url: document for document in await corpus.store.put(corpus.tenant_id, found.pages)}
-    cited = tuple(Section(stored[span.url], span.start, span.end, 0.0) for span in found.cited)
-    return Scope(await corpus.including(found.pages), cited, found.unchecked)
+@dataclass(frozen=True)
+class Scopes:
+    """`own` is what every question reads: the run's documents and the pages that it names."""
+
+    job: Job
+    researcher: Researcher
+    own: Scope
+    _pages: Shared[Scope] = field(default_factory=lambda: Shared(lambda _: _SECONDS_KEPT, _PAGES_KEPT))
+
+    @classmethod
+    async def of(cls, job: Job, researcher: Researcher, corpus: Corpus) -> Self:
+        own = await _named(job, researcher, corpus, job.input.urls)
+        hopeless = not (job.input.web or own.corpus.collection or own.corpus.documents())
+        if own.unchecked and hopeless and job.input.replace(urls=()).needs_documents:
+            causes = "; ".join(f"{each.what}: {each.reason}" for each in own.unchecked[:_MOST_LISTED])
+            raise TerminalError("unreadable", f"nothing could be read. {causes}")
+        return cls(job, researcher, own)
+
+    async def scope(self, question: Question) -> Scope:
+        """No query leaves unless the run asked for the web."""
+        if question.urls is not None:
+            return await self._cited(question.text, question.urls)
+        if not self.job.input.web:
+            return Scope(self.own.corpus)
+        found, corpus = await self.researcher.search(self.job, question), self.own.corpus
+        stored = {document.url: document for document in await corpus.store.put(corpus.tenant_id, found.pages)}
+        cited = tuple(Section(stored[span.url], span.start, span.end, 0.0) for span in found.cited)
+        failed = any(note.fault for note in found.unchecked)
+        return Scope(await corpus.including(found.pages), cited, found.unchecked, failed)
+
+    async def _cited(self, statement: str, urls: Sequence[str]) -> Scope:
+        """Each page gives its best section, so that none is said to lack what was never looked for in it."""
+        nothing = Corpus(self.own.corpus.tenant_id, self.own.corpus.store)
+        named = partial(_named, self.job, self.researcher, nothing)
+        pages = await asyncio.gather(*(self._pages.get(url, partial(named, [url])) for url in urls))
+        if len(pages) == 1:
+            return pages[0]
+        best = [section for page in pages for section in await page.corpus.search(statement, 1)]
+        documents = [document for page in pages for document in page.corpus.documents()]
+        unchecked = tuple(note for page in pages for note in page.unchecked)
+        return Scope(await nothing.including(documents), tuple(best), unchecked)
+
+
+async def _named(job: Job, researcher: Researcher, corpus: Corpus, urls: Sequence[str]) -> Scope:
+    found = await researcher.named(job, urls)
+    await corpus.store.put(corpus.tenant_id, found.pages)
+    return Scope(await corpus.including(found.pages), unchecked=found.unchecked)

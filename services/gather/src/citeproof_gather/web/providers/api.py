@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from citeproof_contracts.documents import Content
 from citeproof_contracts.values import Value
 from citeproof_gather.web.port import Ask, Research
+from citeproof_gather.web.reasons import status_of
 from citeproof_gather.web.settings import WebSettings
 from citeproof_gather.web.sharing import Turns
 from citeproof_judgement.answering.language import ENGLISH
@@ -74,7 +75,7 @@ class Api:
 
 
 def raise_for_status(response: httpx.Response) -> None:
-    message = f"it answered {response.status_code}"
+    message = status_of(response)
     if response.is_server_error or response.status_code in (httpx.codes.REQUEST_TIMEOUT, httpx.codes.TOO_MANY_REQUESTS):
         raise RetryableError(message, retry_after=retry_after(response.headers))
     if not response.is_success:

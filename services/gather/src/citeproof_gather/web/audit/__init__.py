@@ -1,0 +1,27 @@
+"""Which pages each sentence of another tool's report cites."""
+
+from collections.abc import Iterable, Iterator
+
+from citeproof_contracts import limits
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.report import Unchecked
+from citeproof_gather.web.audit.sentences import CitedSentence, cited_sentences
+
+__all__ = ["CitedSentence", "cited_sentences", "gaps_in"]
+
+
+def gaps_in(sentences: Iterable[CitedSentence]) -> Iterator[Unchecked]:
+    """What is wrong with the citations before any is followed. The report is at fault, and no work is lost."""
+    urls = set()
+    for sentence in sentences:
+        urls.update(sentence.urls)
+        for marker in sentence.unresolved:
+            yield Unchecked(what=sentence.text, reason=f"broken_citation: {marker} leads to no page", fault=False)
+        if not (sentence.urls or sentence.unresolved):
+            yield Unchecked(
+                what=sentence.text, reason="uncited: neither it nor its paragraph cites a page", fault=False
+            )
+    if len(urls) > limits.SOURCES_PER_RUN:
+        raise CiteproofError(
+            Code.INPUT_TOO_LARGE, f"the draft links over the limit of {limits.SOURCES_PER_RUN:,} pages"
+        )
