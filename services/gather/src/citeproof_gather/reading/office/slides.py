@@ -69,6 +69,8 @@ def _run(run: Any) -> str:
         return " "
     text: str = run.findtext("{*}t") or ""
     style = run.find("{*}rPr")
+    if style is not None and style.get("strike", "noStrike") != "noStrike":
+        return ""
     return raised(text) if style is not None and style.get("baseline", "0")[0] not in "0-" else text
 
 

@@ -1,8 +1,10 @@
-"""DOCX as it reads with every tracked change accepted and hidden text hidden."""
+"""DOCX as it reads with every tracked change accepted, and without hidden or struck-out text."""
 
 import io
 import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
 from zipfile import ZipFile
 
 from lxml import etree
@@ -11,14 +13,17 @@ from lxml.etree import _Element as Element
 from citeproof_contracts.documents import Content
 from citeproof_gather.reading.blocks import is_table, joined, one_line, raised
 from citeproof_gather.reading.file import File
-from citeproof_gather.reading.tables import repeated, table_blocks
+from citeproof_gather.reading.tables import is_amount, repeated, table_blocks
 
 # Deleted and moved-away text, the second copy of a drawing, and a ruby's reading aid.
 _DROPPED = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt", "{*}rPrChange", "{*}pPrChange")
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _NOTES = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
 _HEADING = re.compile(r"title|heading 1", re.IGNORECASE)
 _TITLE_BLOCKS = 10
+_OFF = (None, "0", "false", "off")
+# Sizes of type, in half points.
+_SPECKS = ("0", "1", "2", "3")
 
 
 def read_word(file: File) -> Content:
@@ -82,24 +87,54 @@ class _Document:
         for _, paragraph in zip(range(_TITLE_BLOCKS), _within(body, "p"), strict=False):
             style = self._styles.get(_setting(paragraph, "pPr/pStyle") or "")
             if style is not None and _HEADING.fullmatch(_setting(style, "name") or ""):
-                return one_line("".join(self._run(run, paragraph) for run in _within(paragraph, "r")))
+                return one_line(self._typed(paragraph))
         return ""
 
     def _blocks(self, container: Element) -> Iterator[str]:
+        """Lines whose figures are lined up with the tab key are a table too."""
+        for is_typed, parts in groupby(
+            self._contents(container), lambda part: isinstance(part, list) and len(part) > 1
+        ):
+            group = list(parts)
+            if is_typed and sum(any(map(is_amount, cells[1:])) for cells in group) > 1:
+                yield from table_blocks(group)
+            else:
+                yield from (part if isinstance(part, str) else " ".join(filter(None, part)) for part in group)
+
+    def _contents(self, container: Element) -> Iterator[str | list[str]]:
+        """Finished blocks, and each paragraph as the pieces between its tabs."""
         for element in _within(container, "p", "tbl"):
             if _name(element) == "tbl":
                 yield from self._table(element)
                 continue
-            if text := one_line("".join(self._run(run, element) for run in _within(element, "r"))):
-                yield text
+            if any(cells := [one_line(cell) for cell in re.split(r"\t+", self._typed(element))]):
+                yield cells
             for box in _within(element, "txbxContent"):
                 yield from self._blocks(box)
 
+    def _typed(self, paragraph: Element) -> str:
+        return "".join(self._run(run, paragraph) for run in _within(paragraph, "r"))
+
     def _run(self, run: Element, paragraph: Element) -> str:
-        if self._property(run, paragraph, "vanish") not in (None, "0", "false", "off"):
+        if self._is_withdrawn(run, paragraph):
             return ""
         lifted = self._property(run, paragraph, "vertAlign") == "superscript"
         return "".join(self._piece(child, lifted=lifted) for child in run)
+
+    def _is_withdrawn(self, run: Element, paragraph: Element) -> bool:
+        """Hidden, struck out, too small to read, or white on the bare page."""
+        said = partial(self._property, run, paragraph)
+        if any(said(name) not in _OFF for name in ("vanish", "strike", "dstrike")) or said("sz") in _SPECKS:
+            return True
+        if (said("color") or "").upper() != "FFFFFF" or _setting(run, "rPr/color") is None:
+            return False
+        boxed = next(paragraph.iterancestors("{*}tc", "{*}txbxContent", "{*}hdr", "{*}ftr"), None) is not None
+        backed = paragraph.find(".//{*}shd") is not None or said("highlight") or self._is_shaded(paragraph)
+        return not (boxed or backed or paragraph.getroottree().find("{*}background") is not None)
+
+    def _is_shaded(self, paragraph: Element) -> bool:
+        style = self._styles.get(_setting(paragraph, "pPr/pStyle") or "")
+        return style is not None and style.find(".//{*}shd") is not None
 
     def _piece(self, element: Element, *, lifted: bool) -> str:
         name = _name(element)

@@ -1,25 +1,47 @@
 """Workbooks, a sheet to a page."""
 
 import io
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from citeproof_contracts.documents import Content
 from citeproof_gather.reading.blocks import ended, joined, one_line, paged
 from citeproof_gather.reading.file import File, check_page_count
 from citeproof_gather.reading.office.number_formats import displayed
-from citeproof_gather.reading.tables import sheet_blocks
+from citeproof_gather.reading.tables import repeated, sheet_blocks
 
 Grid = Iterable[list[str]]
+
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_UNWORKED_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+
+
+class _Markup(NamedTuple):
+    merged: list[str]
+    unworked: bool
+
+    @classmethod
+    def of(cls, sheet: Any) -> Self:
+        with sheet._get_source() as source:
+            xml = source.read()
+        return cls([cells.decode() for cells in _MERGED.findall(xml)], bool(_UNWORKED_FORMULA.search(xml)))
 
 
 def read_xlsx(file: File) -> Content:
     from openpyxl import load_workbook
 
     with closing(load_workbook(io.BytesIO(file.data), read_only=True, data_only=True, keep_links=False)) as book:
-        sheets = {sheet.title: _cells(sheet) if sheet.sheet_state == "visible" else None for sheet in book.worksheets}
-        return _content(sheets, file)
+        shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        # The streaming reader tells neither of merged cells nor of formulas, and the other takes ten times the memory.
+        markup = {sheet.title: _Markup.of(sheet) for sheet in shown}
+        grids = {sheet.title: _filled_down(_cells(sheet), markup[sheet.title].merged) for sheet in shown}
+        content = _content({sheet.title: grids.get(sheet.title) for sheet in book.worksheets}, file)
+    advice = "formulas: some have no saved value; open the file in a spreadsheet and save it"
+    unworked = (f"sheet {one_line(title)}: {advice}" for title, found in markup.items() if found.unworked)
+    return content.replace(left_out=(*content.left_out, *unworked))
 
 
 def read_other_workbook(file: File) -> Content:
@@ -41,6 +63,23 @@ def _cells(sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()
     for row in sheet.iter_rows():
         yield ["" if cell.value is None else one_line(displayed(cell.value, cell.number_format)) for cell in row]
+
+
+def _filled_down(grid: Grid, merged: list[str]) -> Iterator[list[str]]:
+    """A label that spans rows is repeated beside each that has cells, so that the row can be quoted alone."""
+    from openpyxl.utils.cell import range_boundaries
+
+    starting = defaultdict(list)
+    for column, top, _, bottom in map(range_boundaries, merged):
+        starting[top].append(((column or 1) - 1, bottom or 0))
+    hanging: list[tuple[int, int, str]] = []
+    for number, row in enumerate(grid, 1):
+        hanging = [held for held in hanging if held[1] >= number]
+        for column, _, text in hanging if any(row) else ():
+            row += [""] * (column + 1 - len(row))
+            row[column] = text
+        hanging += ((at, bottom, repeated(row[at])) for at, bottom in starting.get(number, ()) if at < len(row))
+        yield row
 
 
 def _content(sheets: Mapping[str, Grid | None], file: File) -> Content:

@@ -52,16 +52,23 @@ def _cuts(rows: list[Row], x: float, rules: Rules) -> Iterator[tuple[tuple[bool,
     for start, end in _runs(clear, 0):
         ruled = len(rules.crossing(x, rows[start][0].y - 1.5 * rows[start][0].size, rows[end - 1][0].y + 8)) >= 3
         for first, last in _runs([not _is_tied(row, x) for row in rows[start:end]], start):
+            last = first + _drawn_together(rows[first:last], x)
             left, right = _sides(rows[first:last], x)
             inner = len(rules.crossing(x, rows[first][0].y, rows[last - 1][0].y))
             if len(left) < 2 or len(right) < 2 or inner >= 3 or (ruled and last - first < 12):
                 continue
-            # A short heading under both columns belongs to neither.
-            after = max(span.order for span in right)
-            while all(span.left < x and span.order > after for span in rows[last - 1]) and left[0].order < after:
-                last -= 1
             if _are_columns(rows[first:last], x):
                 yield (_is_prose(left) or _is_prose(right), last - first), x, first, last
+
+
+def _drawn_together(rows: list[Row], x: float) -> int:
+    """How many of these rows the two columns fill. What is drawn on the left after the right column is under both."""
+    drawn = sorted((span.order, span.left < x, at) for at, row in enumerate(rows) for span in row)
+    turns = [(on_left, [at for _, _, at in turn]) for on_left, turn in groupby(drawn, lambda span: span[1])]
+    if len(turns) < 3 or not turns[0][0] or len(turns[1][1]) < 2:
+        return len(rows)
+    end = max(turns[0][1] + turns[1][1]) + 1
+    return end if all(at >= end for _, later in turns[2:] for at in later) and min(turns[1][1]) < end - 1 else len(rows)
 
 
 def _runs(flags: list[bool], offset: int) -> Iterator[tuple[int, int]]:

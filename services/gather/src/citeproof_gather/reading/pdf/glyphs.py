@@ -15,6 +15,7 @@ from citeproof_gather.reading.pdf.geometry import Span, turned
 # PDFium writes a hyphen at the end of a line as U+0002 or U+FFFE, and no line break after it.
 _WORD = re.compile(r"[^ \t\r\n\xa0\x02]+\x02?")
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_RIGHT_TO_LEFT_WORD = re.compile("[\u0590-\u065f\u066e-\u06ef\ufb1d-\ufefc.,:]+")
 _BOLD = re.compile(rb"(?i)bold|black|demi|-medi$|CMBX|SFBX")
 _SMALLEST_SIZE = 1.5
 _SKEW = math.radians(12)
@@ -73,6 +74,9 @@ class Glyphs:
         first, last = self._glyph(start, style, quarters), self._glyph(end - 1, style, quarters)
         left, right = min(first.left, last.left), max(first.right, last.right)
         text = self._text[start:end]
+        if first.left < last.left and _RIGHT_TO_LEFT_WORD.fullmatch(text):
+            # PDFium leaves some words in the order in which they are drawn.
+            text = text[::-1]
         # A mark can also be raised in the middle of a word, as in "10⁶)".
         plain = text.isalpha() or self._style(end - 1) is style or end - start < 3
         steady = abs(first.y - last.y) < 0.1 * style.size and right - left < 1.1 * style.size * len(text)

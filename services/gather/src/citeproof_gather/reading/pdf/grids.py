@@ -5,26 +5,30 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
+from citeproof_gather.reading.blocks import is_table
 from citeproof_gather.reading.pdf.geometry import Row, Rules, Span, merged
-from citeproof_gather.reading.tables import is_amount
+from citeproof_gather.reading.tables import is_amount, table_blocks
 
 LIST_MARKER = re.compile(r"[•●○◦▪■□‣⁃·*†‡➢►✓–-]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
 _SECTION_NUMBER = re.compile(r"[A-Z]?\d{1,2}(?:\.\d{1,2})*\.?")
 # Distances between baselines, as multiples of the font's size.
 _ROW_GAP = 3.6
 _WRAP_GAP = 1.45
+_HALF_LINE = 0.85
 _LONE_ROWS = 3
 
 Grid = list[list[str]]
 
 
-def parts(rows: list[Row], rules: Rules) -> Iterator[Span | Grid]:
-    """Each table as a grid, and each other row as one line."""
+def parts(rows: list[Row], rules: Rules) -> Iterator[Span | str]:
+    """Each table as its blocks of text, and each other row as one line."""
     at = 0
     while at < len(rows):
-        end = _table_end(rows, at, rules)
-        if end > at:
-            yield _grid(rows[at:end], rules)
+        end = at
+        if any(is_table(span.text) for span in rows[at]):
+            yield from (block for span in rows[at] for block in span.text.split("\n\n"))
+        elif (end := _table_end(rows, at, rules)) > at:
+            yield from table_blocks(_grid(rows[at:end], rules))
         else:
             yield merged(rows[at])
         at = max(end, at + 1)
@@ -43,6 +47,8 @@ def _table_end(rows: list[Row], start: int, rules: Rules) -> int:
         row, above = rows[at], rows[at - 1]
         boxed = any(top < above[0].y and row[0].y < bottom for _, top, bottom in rules.down)
         if row[0].y - above[0].y > (2 if boxed else 1) * _ROW_GAP * row[0].size:
+            break
+        if any(is_table(span.text) for span in row):
             break
         if _has_cells(row):
             if not any(_share_a_gap(row, other) for other in full[-3:]) or _starts_anew(rows, at, end, full):
@@ -85,7 +91,7 @@ def _is_wrapped(row: Row, above: Row, full: list[Row], *, boxed: bool, rules: Ru
         full[-1][0].right - 2 < at < full[-1][-1].left + 2 and top < line.y < bottom for at, top, bottom in rules.down
     ):
         return True
-    carries_on = line.text[0].islower() or line.left > full[-1][0].right
+    carries_on = line.text[0].islower() or line.y - above[0].y < _HALF_LINE * line.size or line.left > full[-1][0].right
     return carries_on and line.y - above[0].y < _WRAP_GAP * line.size
 
 
@@ -103,9 +109,11 @@ def _grid(rows: list[Row], rules: Rules) -> Grid:
     sections = {box for (box, _), count in amounts.items() if count > 1}
     for (above, row), line, is_ruled, box in zip(pairwise(rows), lines[1:], ruled, boxes[1:], strict=True):
         in_one_box = every_row_is_ruled and box not in sections
-        close = row[0].y - above[0].y < _WRAP_GAP * row[0].size
-        if not is_ruled and _carries_on(grid[-1], line, close=close, in_one_box=in_one_box):
-            grid[-1] = [_wrapped(upper, lower) for upper, lower in zip(grid[-1], line, strict=True)]
+        drop = (row[0].y - above[0].y) / row[0].size
+        # A label that is centred on its row stands half a line off the cells beside it.
+        beside = drop < _HALF_LINE and not any(map(min, grid[-1][1:], line[1:]))
+        if not is_ruled and (beside or _carries_on(grid[-1], line, close=drop < _WRAP_GAP, in_one_box=in_one_box)):
+            grid[-1] = [wrapped(upper, lower) for upper, lower in zip(grid[-1], line, strict=True)]
         else:
             grid.append(line)
     return grid
@@ -122,6 +130,8 @@ def _carries_on(upper: list[str], lower: list[str], *, close: bool, in_one_box: 
     upper_amounts, lower_amounts = any(map(is_amount, upper)), any(map(is_amount, lower))
     if upper[0] and lower[0] and any(upper[1:]) and lower_amounts:
         return False
+    if not upper_amounts and not lower[0] and 0 < sum(map(bool, upper[1:])) < sum(map(bool, lower)):
+        return False  # The columns under a header that spans them.
     if in_one_box:
         return close or not (upper[0] and lower[0])
     if not close:
@@ -133,7 +143,7 @@ def _carries_on(upper: list[str], lower: list[str], *, close: bool, in_one_box: 
     return lower[0][0].islower() and not any(lower[1:])
 
 
-def _wrapped(upper: str, lower: str) -> str:
+def wrapped(upper: str, lower: str) -> str:
     return upper + lower if re.search(r"\w-$", upper) else f"{upper} {lower}".strip()
 
 

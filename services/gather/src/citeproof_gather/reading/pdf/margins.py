@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain
 
 from citeproof_gather.reading.pdf.geometry import Row, Span, rows_of
 
@@ -14,10 +15,11 @@ _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |seite |p\. ?)?(?:\d{1,4}|[ivx]{1,5})
 def running(pages: Sequence[tuple[list[Span], float, float]]) -> list[set[Span]]:
     """For pages given as (spans, top, bottom), the spans to drop. A header's first appearance stays."""
     margins = [list(_margin_rows(*page)) for page in pages]
-    counts = Counter(
-        key for number, rows in enumerate(margins) for key in {key for row in rows for key in _keys(row, number)}
-    )
-    seen: set[Hashable] = set()
+    # A title often crowds the first page's header, which then shows that it repeats without being in the margin.
+    opening = {key for spans, _, _ in pages[:1] for row in rows_of(spans)[:1] for key in _keys(row, 0)}
+    keys = [{key for row in rows for key in _keys(row, number)} for number, rows in enumerate(margins)]
+    seen = opening.difference(*keys[:1])
+    counts = Counter(chain(seen, *keys))
     dropped: list[set[Span]] = []
     for number, rows in enumerate(margins):
         dropped.append(set())

@@ -13,13 +13,14 @@ from citeproof_contracts.documents import Content
 from citeproof_gather.reading.blocks import ended, is_table, joined, one_line, paged
 from citeproof_gather.reading.file import File, Reason, UnreadableError, check_page_count
 from citeproof_gather.reading.pdf import ocr
+from citeproof_gather.reading.pdf.boxes import with_boxed_tables
 from citeproof_gather.reading.pdf.columns import regions
 from citeproof_gather.reading.pdf.geometry import Rules, Span, rows_of
 from citeproof_gather.reading.pdf.grids import parts
 from citeproof_gather.reading.pdf.margins import running
 from citeproof_gather.reading.pdf.pages import STAMP_CHARACTERS, Sheet, sheet_of
 from citeproof_gather.reading.pdf.paragraphs import Paragraph, continued, hyphen_resolver, is_carried_on, paragraphs
-from citeproof_gather.reading.tables import is_amount, table_blocks
+from citeproof_gather.reading.tables import is_amount
 
 _FAULTS = {
     Reason.NO_TEXT_LAYER: "there is only a picture of the text",
@@ -102,16 +103,14 @@ def _page_blocks(sheet: Sheet, margin: set[Span]) -> list[Paragraph]:
 
 def _blocks(spans: list[Span], rules: Rules) -> list[Paragraph]:
     blocks: list[Paragraph] = []
-    for region in regions(rows_of(spans), rules):
+    for region in regions(rows_of(with_boxed_tables(spans, rules)), rules):
         found: list[Paragraph] = []
         for is_prose, group in groupby(parts(region, rules), lambda part: isinstance(part, Span)):
             pieces = list(group)
             if is_prose:
                 found += paragraphs([line for line in pieces if isinstance(line, Span)])
             else:
-                found += (
-                    Paragraph(text, 0) for grid in pieces if isinstance(grid, list) for text in table_blocks(grid)
-                )
+                found += (Paragraph(text, 0) for text in pieces if isinstance(text, str))
         if (at := _unfinished(blocks, found)) is not None:
             blocks[at] = blocks[at]._replace(text="".join(continued(blocks[at].text, found.pop(0).text)))
         blocks += found

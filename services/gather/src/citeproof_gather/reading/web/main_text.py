@@ -15,6 +15,8 @@ from citeproof_gather.reading.web.rendering import Block
 _FURNITURE = "//nav | //aside | //footer | //*[@role='navigation' or @role='contentinfo' or @role='dialog']"
 _FURNITURE_NAMES = re.compile(r"(?i)nav|menu|footer|sidebar|cookie|banner|comment|advert|promo|related|share")
 _COMMENTS = re.compile(r"(?i)\W*\d* ?(?:comments|kommentare|commentaires|comentarios|комментарии|评论)[\W\d]*")
+_SENTENCES = re.compile(r"(?s).{60,}[.!?。][\"”]?")
+_STANDFIRST_BLOCKS = 6
 _LINKED_SHARE = 0.02
 # So many letters in common are no accident.
 _SURE_LETTERS = 40
@@ -32,6 +34,7 @@ def main_text(blocks: list[Block], root: HtmlElement) -> list[Block]:
     if not sure:
         return [block for block in blocks if block.element not in furniture]
     sure |= _further_parts(blocks, sure)
+    sure |= {at for at in _standfirst(blocks, min(sure)) if blocks[at].element not in furniture}
     chosen = sure | {
         at
         for at, block in enumerate(blocks)
@@ -68,6 +71,13 @@ def _further_parts(blocks: list[Block], sure: set[int]) -> set[int]:
     parts = [part for part in alike if part not in holders and _lineage(part) == _lineage(holder)]
     inside = {element for part in parts for element in part.iter()}
     return {at for at, block in enumerate(blocks) if block.element in inside and not _is_linked(block)}
+
+
+def _standfirst(blocks: list[Block], body: int) -> list[int]:
+    """The sentences between the headline and the body, which often hold the news itself."""
+    headline = max((at for at in range(body) if blocks[at].element.tag == "h1"), default=body)
+    between = range(headline + 1, min(body, headline + _STANDFIRST_BLOCKS))
+    return [at for at in between if _SENTENCES.fullmatch(blocks[at].text) and not _is_linked(blocks[at])]
 
 
 def _lineage(element: HtmlElement) -> list[object]:

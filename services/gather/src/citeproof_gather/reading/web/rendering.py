@@ -10,51 +10,12 @@ from lxml.html import HtmlElement
 from citeproof_gather.reading.blocks import one_line, raised
 from citeproof_gather.reading.tables import Cell, spread, table_blocks
 
-_BLOCK_TAGS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "dialog",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "td",
-        "th",
-        "tr",
-        "ul",
-    ]
-)
+_BLOCK_TAGS = {
+    *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "div"),
+    *("dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header"),
+    *("hr", "legend", "li", "main", "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "td", "th"),
+    *("tr", "ul"),
+}
 _BLANK_LINE = re.compile(r"\u2028\s*\u2028")
 _LINE_BREAK = "\u2028"
 _RAISED_STYLE = re.compile(r"vertical-align:\s*super|position:\s*relative;\s*top:\s*-", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from cssselect import HTMLTranslator, SelectorError, parse
@@ -12,54 +12,39 @@ from PIL.ImageColor import getrgb
 
 Style = dict[str, str]
 
-_UNSHOWN_TAGS = frozenset(
-    [
-        "head",
-        "title",
-        "script",
-        "style",
-        "template",
-        "noscript",
-        "iframe",
-        "object",
-        "svg",
-        "canvas",
-        "audio",
-        "video",
-        "select",
-        "datalist",
-        "textarea",
-        "button",
-        "rp",
-        "rt",
-        "annotation",
-        "ix:header",
-    ]
-)
+_UNSHOWN_TAGS = {
+    *("head", "title", "script", "style", "template", "noscript", "iframe", "object", "svg", "canvas", "audio"),
+    *("video", "select", "datalist", "textarea", "button", "rp", "rt", "annotation", "ix:header"),
+    # Struck out, as an old price is beside the new.
+    *("del", "s", "strike"),
+}
 # Their rules usually sit in style sheets that are not saved with the page.
-_HIDING_CLASSES = frozenset(
-    [
-        "hidden",
-        "hide",
-        "d-none",
-        "invisible",
-        "is-hidden",
-        "sr-only",
-        "visually-hidden",
-        "visuallyhidden",
-        "screen-reader-text",
-    ]
-)
+_HIDING_CLASSES = {
+    *("hidden", "hide", "d-none", "invisible", "is-hidden"),
+    *("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"),
+}
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 _DECLARATION = re.compile(
-    r"(?<![\w-])(display|visibility|opacity|font-size|color|background(?:-color|-image)?|left|top|text-indent"
-    r"|margin-left|(?:max-)?height|width|overflow|clip|clip-path|transform|animation)\s*:\s*([^;]+)"
+    r"(?<![\w-])(display|(?:content-)?visibility|opacity|font(?:-size)?|color|background(?:-color|-image)?"
+    r"|(?:margin-)?(?:left|top)|right|bottom|text-indent|(?:max-)?(?:height|width)|overflow(?:-[xy])?|clip|clip-path"
+    r"|transform|filter|animation|--[\w-]+)\s*:\s*([^;]+)"
 )
-_NOTHING = re.compile(r"(?:0*\.?0+|[01](?:\.\d+)?p[xt]|0?\.0\d*(?:r?em)?)(?:[a-z]*|%)")
-_FAR_AWAY = re.compile(r"-(?:\d{4,}|999)[\d.]*[a-z]+|-\d{3,}(?:r?em|vw)")
-_CLIPPED = re.compile(r"rect\((?:\s*[01](?:px)?\s*,?){4}\)|inset\((?:50|100)%\)|scale\(0\)")
+_COMMENT = re.compile(r"(?s)/\*.*?(?:\*/|\Z)|<!--|-->")
+_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
+_IMPORTANT = re.compile(r"\s*!\s*important")
+_NOTHING = re.compile(r"(?:0*\.?0+|[01](?:\.\d+)?p[xt]|0?\.0\d*(?:r?em)?|0?\.1r?em)(?:[a-z]*|%)")
+_FONT_SIZE = re.compile(r"(?<!\S)(?:0|[\d.]+(?:p[xt]|r?em|%))(?=[/\s])")
+_RGB = re.compile(r"rgba?\(\s*(\d+)[\s,]+(\d+)[\s,]+(\d+)(?:[\s,/]+(\d*\.?\d+)(%?))?\s*\)")
+_FAINTEST_INK = 15
+_DISTANCE = r"(?:(?:\d{4,}|999)[\d.]*[a-z]+|\d{3,}(?:r?em|v[wh]))"
+_BEFORE_THE_PAGE = re.compile(f"-{_DISTANCE}")
+_FAR_AWAY = re.compile(f"-?{_DISTANCE}")
+_CLIPPED = re.compile(
+    r"rect\((?:\s*[01](?:px)?\s*,?){4}\)|inset\((?:50|100)%\)|(?:scale[xy]?|circle|opacity)\(0(?:px|%)?\)"
+    rf"|translate\w*\([^)]*-{_DISTANCE}[^)]*\)"
+)
 _SELECTOR_NAME = re.compile(r"[.#][\w-]+")
-_WHITE = (255, 255, 255)
+_WHITE, _CLEAR = (255, 255, 255), (0, 0, 0, 0)
 # Light text here most likely stands on a banner that an unsaved style sheet draws.
 _BANNERS = frozenset(["h1", "h2", "h3", "th", "thead", "header"])
 
@@ -69,10 +54,11 @@ class _Inherited(NamedTuple):
     legible: bool = True
     ink: tuple[int, ...] | None = None
     paper: tuple[int, ...] | None = _WHITE
+    variables: Mapping[str, str] = {}
 
     @property
     def shows(self) -> bool:
-        if self.ink and self.ink[3:] == (0,):
+        if self.ink and min(self.ink[3:], default=255) < _FAINTEST_INK:
             return False
         blends = self.ink and self.paper and all(abs(a - b) < 12 for a, b in zip(self.ink, self.paper, strict=False))
         return self.visible and self.legible and not blends
@@ -83,7 +69,10 @@ def drop_hidden(root: HtmlElement) -> None:
     pending = [(root, _Inherited())]
     while pending:
         element, inherited = pending.pop()
-        style = styles.get(element, {}) | _declarations(element.get("style", ""))
+        style = _overlaid(styles.get(element, {}), _declarations(_COMMENT.sub("", element.get("style", ""))))
+        if defined := {name: value for name, value in style.items() if name.startswith("--")}:
+            inherited = inherited._replace(variables={**inherited.variables, **defined})
+        style = {name: _resolved(value, inherited.variables) for name, value in style.items()}
         # A page may hide all of itself until its scripts have run.
         whole = element.tag in ("html", "body")
         if not whole and _is_removed(element, style):
@@ -112,30 +101,36 @@ def _is_removed(element: HtmlElement, style: Style) -> bool:
     def has(pattern: re.Pattern[str], *names: str) -> bool:
         return any(pattern.fullmatch(style[name]) for name in names if name in style)
 
+    cut_off = any(style.get(name) in ("hidden", "clip") for name in ("overflow", "overflow-x", "overflow-y"))
     return bool(style) and (
         (has(_NOTHING, "opacity") and "animation" not in style)
-        or (has(_NOTHING, "height", "max-height", "width") and style.get("overflow") == "hidden")
-        or has(_FAR_AWAY, "left", "top", "text-indent", "margin-left")
-        or has(_CLIPPED, "clip", "clip-path", "transform")
+        or (has(_NOTHING, "height", "max-height", "width", "max-width") and cut_off)
+        or has(_BEFORE_THE_PAGE, "left", "top", "text-indent", "margin-left", "margin-top")
+        or has(_FAR_AWAY, "right", "bottom")
+        or has(_CLIPPED, "clip", "clip-path", "transform", "filter")
+        or style.get("content-visibility") == "hidden"
     )
 
 
 def _inherit(state: _Inherited, element: HtmlElement, style: Style) -> _Inherited:
     if visibility := style.get("visibility"):
         state = state._replace(visible=visibility not in ("hidden", "collapse"))
-    if size := style.get("font-size"):
+    if size := style.get("font-size") or "".join(_FONT_SIZE.findall(style.get("font", ""))[:1]):
         state = state._replace(legible=not _NOTHING.fullmatch(size))
     if element.tag in _BANNERS or style.get("background-image", "none") != "none":
         state = state._replace(paper=None)
     paper = style.get("background-color") or style.get("background") or element.get("bgcolor")
-    if paper and paper not in ("none", "transparent", "inherit"):
-        state = state._replace(paper=_colour(paper))
+    if paper and paper not in ("none", "inherit") and (colour := _colour(paper)) != _CLEAR:
+        state = state._replace(paper=colour if colour and colour[3:] in ((), (255,)) else None)
     if ink := style.get("color") or element.get("color"):
         state = state._replace(ink=_colour(ink))
     return state
 
 
 def _colour(value: str) -> tuple[int, ...] | None:
+    if found := _RGB.fullmatch(value):
+        *channels, alpha, percent = found.groups()
+        return (*map(int, channels), round(float(alpha or 1) * (2.55 if percent else 255)))
     try:
         return getrgb("#0000" if value == "transparent" else value)
     except ValueError:
@@ -143,7 +138,17 @@ def _colour(value: str) -> tuple[int, ...] | None:
 
 
 def _declarations(text: str) -> Style:
-    return {name: value.replace("!important", "").strip() for name, value in _DECLARATION.findall(text.lower())}
+    return {name: value.strip() for name, value in _DECLARATION.findall(text.lower())}
+
+
+def _overlaid(earlier: Style, later: Style) -> Style:
+    """Only another important declaration overrides an important one."""
+    return earlier | {name: value for name, value in later.items() if "!" in value or "!" not in earlier.get(name, "")}
+
+
+def _resolved(value: str, variables: Mapping[str, str]) -> str:
+    value = _VARIABLE.sub(lambda used: variables.get(used[1], used[2] or "unknown").strip(), value)
+    return _IMPORTANT.sub("", value)
 
 
 def _cascade(root: HtmlElement) -> dict[HtmlElement, Style]:
@@ -162,7 +167,7 @@ def _cascade(root: HtmlElement) -> dict[HtmlElement, Style]:
     styles: dict[HtmlElement, Style] = defaultdict(dict)
     for _, elements, style in sorted(matches, key=lambda match: match[0]):
         for element in elements:
-            styles[element] |= style
+            styles[element] = _overlaid(styles[element], style)
     return styles
 
 
@@ -177,7 +182,7 @@ def _select(root: HtmlElement, text: str) -> list[tuple[tuple[int, int, int], li
 def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
     """A rule for some screens only can show an element, and cannot hide it."""
     opened: list[str] = []
-    pieces = re.split(r"([{}])", re.sub(r"(?s)/\*.*?(?:\*/|\Z)|<!--|-->", "", sheet))
+    pieces = re.split(r"([{}])", _COMMENT.sub("", sheet))
     for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
         if brace == "{":
             opened.append(text.rpartition(";")[2].strip())
@@ -186,5 +191,7 @@ def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
             conditions = [rule for rule in opened if not re.fullmatch(r"@layer.*|@media\s+(screen|all)", rule)]
             if not conditions and style:
                 yield selectors, style
-            elif style.get("display", "none") != "none" and not any("print" in rule for rule in conditions):
+            elif not style.get("display", "none").startswith("none") and not any(
+                "print" in rule for rule in conditions
+            ):
                 yield selectors, {"display": style["display"]}
