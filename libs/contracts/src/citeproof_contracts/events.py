@@ -25,7 +25,7 @@ class Payload(Value):
         return f"citeproof.{cls.name}.v1"
 
     def subjects(self, tenant_id: str) -> tuple[str, ...]:
-        return (tenant_subject(tenant_id, self.name),)
+        return (stored_subject(tenant_id, self.name),)
 
 
 class Internal(Payload):
@@ -41,6 +41,11 @@ class Internal(Payload):
 
 def tenant_subject(tenant_id: str, name: str) -> str:
     return f"citeproof.v1.{tenant_id}.{name}"
+
+
+def stored_subject(tenant_id: str, name: str) -> str:
+    """Where an outcome is stored. JetStream then repeats it on the tenant's own subject."""
+    return f"citeproof.stored.{tenant_id}.{name}"
 
 
 def tenant_of(subject: str) -> str:

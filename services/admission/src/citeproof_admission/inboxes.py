@@ -5,7 +5,7 @@ from contextlib import suppress
 from nats.js.errors import NotFoundError
 from sqlalchemy import select
 
-from citeproof_contracts.events import Event, TenantErased, tenant_subject
+from citeproof_contracts.events import Event, TenantErased, stored_subject
 from citeproof_contracts.nats_accounts import OUTCOMES
 from citeproof_runtime.messaging.streams import provision_consumer
 from citeproof_runtime.resources import Resources
@@ -21,11 +21,11 @@ async def provision(resources: Resources) -> None:
         present.update(consumer.name for consumer in page)
     for (tenant_id,) in await resources.database.rows(select(tenants.c.id)):
         if tenant_id not in present:
-            await provision_consumer(jetstream, OUTCOMES, tenant_id, tenant_subject(tenant_id, ">"), _ACK_SECONDS)
+            await provision_consumer(jetstream, OUTCOMES, tenant_id, stored_subject(tenant_id, ">"), _ACK_SECONDS)
 
 
 async def erase(resources: Resources, tenant_id: str, _: Event[TenantErased]) -> None:
     jetstream = resources.broker.connection.jetstream()
-    await jetstream.purge_stream(OUTCOMES, subject=tenant_subject(tenant_id, ">"))
+    await jetstream.purge_stream(OUTCOMES, subject=stored_subject(tenant_id, ">"))
     with suppress(NotFoundError):
         await jetstream.delete_consumer(OUTCOMES, tenant_id)

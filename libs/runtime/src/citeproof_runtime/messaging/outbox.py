@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from faststream.nats import NatsBroker
 from nats.errors import Error as NatsError
-from sqlalchemy import CursorResult, Executable, func, select, text
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import CursorResult, Executable, func, insert, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.events import CONTENT_TYPE, Event, Payload
@@ -22,7 +21,7 @@ from citeproof_runtime.tables.runs import outbox
 
 _ABANDONED_AFTER = timedelta(seconds=3)
 _RELAY_PAGE = 500
-_STORE = insert(outbox).on_conflict_do_nothing()
+_STORE = insert(outbox)
 _FORGET = text("DELETE FROM outbox WHERE id = ANY(:ids)")
 
 
@@ -42,8 +41,9 @@ def letters(
     """One letter for each of the event's subjects."""
 
     def letter(subject: str) -> Letter:
+        letter_id = new_id()
         event = Event[Payload].model_construct(
-            id=event_id or new_id(),
+            id=event_id or letter_id,
             source="citeproof",
             type=payload.type(),
             time=datetime.now(UTC),
@@ -52,7 +52,7 @@ def letters(
             traceparent=traceparent or telemetry.traceparent(),
             data=payload,
         )
-        return Letter(event.id, subject, event.model_dump_json(serialize_as_any=True))
+        return Letter(letter_id, subject, event.model_dump_json(serialize_as_any=True))
 
     return [letter(subject) for subject in payload.subjects(tenant_id)]
 

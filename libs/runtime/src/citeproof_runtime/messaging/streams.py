@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from nats.js import JetStreamContext
-from nats.js.api import AckPolicy, ConsumerConfig, RetentionPolicy, StreamConfig
+from nats.js.api import AckPolicy, ConsumerConfig, RePublish, RetentionPolicy, StreamConfig
 from nats.js.errors import NotFoundError
 
-from citeproof_contracts.events import OUTCOME_EVENTS, RunRequested, tenant_subject, work_subject
+from citeproof_contracts.events import RunRequested, stored_subject, tenant_subject, work_subject
 from citeproof_contracts.nats_accounts import OUTCOMES
 
 WORK = "CITEPROOF_WORK"
@@ -22,7 +22,13 @@ _STREAMS = (
         # The least allowed. Tenants share this stream, and one's Nats-Msg-Id must not swallow another's request.
         duplicate_window=0.1,
     ),
-    StreamConfig(name=OUTCOMES, subjects=[tenant_subject("*", event.name) for event in OUTCOME_EVENTS], max_age=_WEEK),
+    # Apart from the tenants' subjects: NATS 2.9 could not filter one tenant's outcomes from among those.
+    StreamConfig(
+        name=OUTCOMES,
+        subjects=[stored_subject("*", ">")],
+        republish=RePublish(src=stored_subject("*", ">"), dest=tenant_subject("{{wildcard(1)}}", ">")),
+        max_age=_WEEK,
+    ),
 )
 
 

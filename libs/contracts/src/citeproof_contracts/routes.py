@@ -1,0 +1,17 @@
+"""Which service answers which paths. An ingress, and anything else in front of the services, is made from this."""
+
+ROUTES = {
+    "/v1/runs": "admission",
+    "/v1/uploads": "admission",
+    "/v1/usage": "admission",
+    "/v1/collections": "gather",
+    "/v1/documents": "gather",
+    "/v1/readings": "gather",
+    "/v1/search": "gather",
+    "/": "publish",
+}
+
+
+def service_for(path: str) -> str:
+    """By the longest prefix of whole segments, as an ingress matches."""
+    return ROUTES[max((p for p in ROUTES if f"{path}/".startswith(f"{p.rstrip('/')}/")), key=len)]

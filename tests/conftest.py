@@ -1,0 +1,81 @@
+"""The fixtures that all tests share. Servers are real; providers are fakes on loopback."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from citeproof_runtime.resources import Resources
+from tests.support import backends, environment
+from tests.support.command import Command
+from tests.support.deployment import Deployment
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if config.option.markexpr != "live":
+        environment.isolate()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The labelled data and recorded replies, which a plain clone does not have."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("needs ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def postgres_url(tmp_path_factory):
+    postgres = backends.start_postgres(tmp_path_factory.mktemp("postgres"), fsync="off")
+    yield postgres.url
+    postgres.stop()
+
+
+@pytest.fixture
+def backend(postgres_url, tmp_path_factory):
+    """A fresh database and broker."""
+    backend = backends.Backend.start(postgres_url, tmp_path_factory.mktemp("nats"))
+    yield backend
+    backend.nats.stop()
+
+
+@pytest.fixture
+async def resources(backend):
+    """With no service running; `tests.support.hosting` runs some on them."""
+    resources = Resources.of(backend.settings())
+    yield resources
+    await resources.database.close()
+
+
+@pytest.fixture
+def deployment(backend, tmp_path):
+    deployment = Deployment(backend, tmp_path)
+    yield deployment
+    deployment.close()
+
+
+@pytest.fixture(scope="session")
+def citeproof(tmp_path_factory):
+    """The command, on one local stack for all tests. Use a collection of your own, and leave `default` empty."""
+    command = Command(CITEPROOF_HOME=tmp_path_factory.mktemp("home"))
+    command("up")
+    yield command
+    command("down")
+
+
+@pytest.fixture
+def new_citeproof(tmp_path_factory):
+    """Makes the command on a local stack of its own, with the given variables. Each start takes seconds."""
+    made = []
+
+    def make(**variables):
+        made.append(Command(**{"CITEPROOF_HOME": tmp_path_factory.mktemp("home"), **variables}))
+        return made[-1]
+
+    yield make
+    for command in made:
+        command("down")

@@ -1,0 +1,18 @@
+"""Waiting for a condition, never for a time."""
+
+import asyncio
+import time
+
+PATIENCE = 120
+
+
+def until(condition, seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.03)
+    return result
+
+
+async def eventually(condition, seconds=PATIENCE):
+    return await asyncio.to_thread(until, condition, seconds)
