@@ -115,7 +115,7 @@ class ItemDecided(Payload):
     run_id: str
     item_ref: str
     evidence_hash: str
-    choice: Choice
+    choice: Choice | None = Field(description="None when a decision is withdrawn.")
     user_id: str | None
 
 
@@ -124,6 +124,7 @@ class ProposalCreated(Payload):
     proposal_id: str
     run_id: str
     item_ref: str
+    action: str
     status: ProposalStatus
     requested_by: str
 

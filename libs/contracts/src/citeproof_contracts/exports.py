@@ -53,7 +53,7 @@ class Export(Value):
 
     export_id: str
     kind: ExportKind
-    rows: int = Field(description="Rows kept. Cancelled orders, drafts and hidden reviews are not.")
+    rows: int = Field(description="Rows kept. Cancelled orders, drafts and spam are not.")
     first_day: date | None = None
     last_day: date | None = None
 
@@ -75,7 +75,7 @@ class Sale(NamedTuple):
 
 
 class Variant(NamedTuple):
-    """A variant in a product or inventory export. `tracked` is None where the export does not say."""
+    """A variant that is for sale. It has no `quantity` if its stock is not tracked."""
 
     handle: str
     title: str
@@ -86,7 +86,16 @@ class Variant(NamedTuple):
     compare_at: Decimal | None = None
     cost: Decimal | None = None
     barcode: str = ""
-    tracked: bool | None = None
+
+    @staticmethod
+    def options_of(values: Iterable[str]) -> str:
+        """Shopify gives a product with no options one that it calls "Default Title"."""
+        return " / ".join(value for value in values if value and value.casefold() != "default title")
+
+    @property
+    def name(self) -> str:
+        """As an order's line has it."""
+        return f"{self.title} - {self.options}" if self.options else self.title
 
 
 class Review(NamedTuple):

@@ -64,6 +64,14 @@ class Decision(DecisionRequest):
     decided_at: datetime
 
 
+class Decided(Decision):
+    """A decision as it is kept: with the evidence that it was made on."""
+
+    evidence_hash: str
+    quadrant: Quadrant
+    basis: dict[str, Decimal | None]
+
+
 class Item(Value):
     ref: str = Field(description="Such as `W1`, within its report.")
     quadrant: Quadrant

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from citeproof_contracts.exports import LATEST, ExportKind
 from citeproof_contracts.kinds.scope import Input, Url
 from citeproof_contracts.ranks import Device
 from citeproof_contracts.runs import Stage
@@ -50,6 +51,10 @@ class XrayInput(Input):
     @property
     def needs_documents(self) -> bool:
         return False
+
+    @property
+    def exports(self) -> dict[ExportKind, str]:
+        return dict.fromkeys((ExportKind.ORDERS, ExportKind.PRODUCTS, ExportKind.REVIEWS), LATEST)
 
     @property
     def searches(self) -> list[tuple[str, Device]]:

@@ -88,7 +88,14 @@ proposals = Table(
     moment("decided_at"),
     Column("reason", Text),
     Index(None, "tenant_id", "proposal_id"),
-    Index("proposals_open_idx", "tenant_id", "evidence_hash", unique=True, postgresql_where=text("decided_at IS NULL")),
+    Index(
+        "proposals_open_idx",
+        "tenant_id",
+        "evidence_hash",
+        text("md5(action)"),
+        unique=True,
+        postgresql_where=text("decided_at IS NULL"),
+    ),
 )
 
 schedules = Table(

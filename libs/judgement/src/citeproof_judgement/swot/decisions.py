@@ -1,0 +1,77 @@
+"""An item's evidence hash, the decision that it inherits, and who may approve what."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from citeproof_contracts.claims import Claim, Confidence
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.items import Decided, Decision, Item, Proposal, ProposalStatus, Quadrant, Ruling
+from citeproof_contracts.signals import Signal
+from citeproof_judgement.thresholds import WOBBLE
+
+Basis = dict[str, Decimal | None]
+
+_TWO_DIGITS = Context(prec=2, rounding=ROUND_HALF_UP)
+
+
+def basis_of(claims: Iterable[Claim], signals: Mapping[str, Signal]) -> Basis:
+    """The claims' fingerprints: what each is about, and its values. `signals` are by claim.
+
+    A signal's wording and dates are left out, since they move with every export.
+    """
+    basis: Basis = {}
+    for claim in claims:
+        if signal := signals.get(claim.ref):
+            about = f"{signal.subject}: {signal.key}"
+            basis |= {about: signal.value} | {f"{about}: {name}": value for name, value in signal.comparisons.items()}
+        elif figure := claim.figure:
+            about = f"{figure.subject}: {figure.metric} in {figure.unit}, {figure.period}".casefold()
+            # Two sources' figures for one thing are two fingerprints.
+            basis[f"{about}: {min((item.origin or '' for item in claim.evidence), default='')}"] = figure.value
+        else:
+            basis[" ".join(claim.statement.casefold().split())] = None
+    return basis
+
+
+def evidence_hash(quadrant: Quadrant, basis: Basis) -> str:
+    rounded = {
+        about: None if value is None else f"{_TWO_DIGITS.normalize(value) + 0:f}" for about, value in basis.items()
+    }
+    return hashlib.sha256(json.dumps([quadrant, rounded], sort_keys=True).encode()).hexdigest()[:32]
+
+
+def stands_for(decided: Decided, item: Item) -> bool:
+    """By the hash; or by the values, since 12.4 and 12.5 round apart although the one is a wobble of the other."""
+    if decided.evidence_hash == item.evidence_hash:
+        return True
+    if decided.quadrant is not item.quadrant or decided.basis.keys() != item.basis.keys():
+        return False
+    return all(_wobbles(then, item.basis[about]) for about, then in decided.basis.items())
+
+
+def _wobbles(then: Decimal | None, now: Decimal | None) -> bool:
+    return then is now if then is None or now is None else abs(now - then) <= abs(then) * WOBBLE
+
+
+def inherited(item: Item, decisions: Sequence[Decided]) -> Item:
+    """The item with the newest decision that stands for it. `decisions` stand newest first."""
+    standing = (Decision(**dict(decided)) for decided in decisions if stands_for(decided, item))
+    return item.replace(decision=next(standing, None))
+
+
+def opening_status(item: Item) -> ProposalStatus:
+    if item.dismissed:
+        raise CiteproofError(Code.INVALID_INPUT, f"item_ref: {item.ref} was dismissed; reopen or accept it first")
+    return ProposalStatus.RECOMMENDED if item.confidence is Confidence.LOW else ProposalStatus.PENDING
+
+
+def ruled(proposal: Proposal, ruling: Ruling, user_id: str | None, now: datetime) -> Proposal:
+    if proposal.status is not ProposalStatus.PENDING:
+        raise CiteproofError(Code.FORBIDDEN, f"this proposal is {proposal.status}, and only a pending one is decided")
+    if user_id in (None, proposal.requested_by):
+        raise CiteproofError(Code.FORBIDDEN, "a proposal is decided by a user other than the one who requested it")
+    status = ProposalStatus.APPROVED if ruling.approved else ProposalStatus.REJECTED
+    return proposal.replace(status=status, decided_by=user_id, decided_at=now, reason=ruling.reason)

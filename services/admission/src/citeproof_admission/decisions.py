@@ -1,0 +1,63 @@
+"""What users decide about a SWOT's items."""
+
+from sqlalchemy import delete, select
+from sqlalchemy.dialects.postgresql import insert
+
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.events import ItemDecided
+from citeproof_contracts.items import Decided, DecisionRequest, Item
+from citeproof_contracts.report import Report
+from citeproof_judgement.swot.decisions import inherited, stands_for
+from citeproof_runtime import market_rows
+from citeproof_runtime.accounts import Principal
+from citeproof_runtime.database import Database
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.tables.runs import reports, runs
+from citeproof_runtime.tables.shop import decisions
+
+
+async def items_of(database: Database, tenant_id: str, run_id: str) -> list[Item]:
+    """A report's items with the decisions that stand now. The report itself never changes."""
+    mine = select(reports.c.report).join(runs).where(runs.c.id == run_id, runs.c.tenant_id == tenant_id)
+    async with database.transaction() as connection:
+        stored = await connection.scalar(mine)
+        decided = await market_rows.decisions_of(connection, tenant_id)
+    if stored is None:
+        raise CiteproofError(Code.NOT_FOUND, "there is no such report")
+    return [inherited(item, decided) for item in Report.model_validate_json(stored).items]
+
+
+async def item_of(database: Database, tenant_id: str, run_id: str, ref: str) -> Item:
+    items = {item.ref: item for item in await items_of(database, tenant_id, run_id)}
+    if ref.upper() not in items:
+        raise CiteproofError(Code.NOT_FOUND, f"the report has no such item; it has {', '.join(items) or 'none'}")
+    return items[ref.upper()]
+
+
+async def decide(resources: Resources, user: Principal, run_id: str, ref: str, request: DecisionRequest | None) -> Item:
+    """With no `request`, the item is undecided again."""
+    tenant_id = user.tenant_id
+    item = await item_of(resources.database, tenant_id, run_id, ref)
+    made = []
+    async with resources.outbox.transaction() as transaction:
+        earlier = await market_rows.decisions_of(transaction.connection, tenant_id)
+        replaced = [decided.evidence_hash for decided in earlier if stands_for(decided, item)]
+        await transaction.execute(
+            delete(decisions).where(decisions.c.tenant_id == tenant_id, decisions.c.evidence_hash.in_(replaced))
+        )
+        if request:
+            about = item.model_dump(include={"evidence_hash", "quadrant", "basis"})
+            made.append(
+                Decided(**dict(request), **about, run_id=run_id, user_id=user.user_id, decided_at=resources.clock())
+            )
+            row = made[0].model_dump() | made[0].model_dump(mode="json", include={"basis"})
+            adding = insert(decisions).values(tenant_id=tenant_id, **row)
+            await transaction.execute(adding.on_conflict_do_update(constraint=decisions.primary_key, set_=row))
+        choice = request.choice if request else None
+        transaction.emit(
+            tenant_id,
+            ItemDecided(
+                run_id=run_id, item_ref=item.ref, evidence_hash=item.evidence_hash, choice=choice, user_id=user.user_id
+            ),
+        )
+    return inherited(item, made)

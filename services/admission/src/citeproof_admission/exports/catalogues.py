@@ -1,0 +1,79 @@
+"""Shopify's product and inventory exports, and a list of competitors' prices."""
+
+from collections.abc import Iterator, Sequence
+
+from citeproof_admission.exports.cells import Cells
+from citeproof_admission.exports.layouts import OPTIONS
+from citeproof_admission.exports.sheet import refusal
+from citeproof_contracts.exports import Variant
+from citeproof_contracts.signals import Offer
+
+LOCATION = "at "
+_NOT_FOR_SALE = ("draft", "archived")
+
+
+def _options(cells: Cells) -> list[str]:
+    return [Variant.options_of(values) for values in zip(*map(cells.texts, OPTIONS), strict=True)]
+
+
+def _of_product(handles: Sequence[str], values: Sequence[str]) -> list[str]:
+    """Only one of a product's rows holds what they all share."""
+    given = {handle: value for handle, value in zip(handles, values, strict=True) if value}
+    return [given.get(handle, "") for handle in handles]
+
+
+def products(cells: Cells) -> Iterator[Variant]:
+    """Drafts, archived products and rows that only add an image are left out."""
+    handles, prices, quantities = cells.words("handle"), cells.amounts("price"), cells.counts("quantity")
+    titles, statuses = _of_product(handles, cells.texts("title")), _of_product(handles, cells.words("status"))
+    options, skus, barcodes = _options(cells), cells.texts("sku"), cells.texts("barcode")
+    compare_at, costs, trackers = cells.amounts("compare_at"), cells.amounts("cost"), cells.words("tracker")
+    if len(currencies := set(cells.currencies("price")) - {""}) > 1:
+        raise refusal(f"the prices are in {' and '.join(sorted(currencies))}: a product export has one currency")
+    # A file that names no tracker at all, as one made for import, still means its counts.
+    says_tracked = any(trackers) or ("tracker" in cells.columns and not any((count or 0) > 0 for count in quantities))
+    for row, handle in enumerate(handles):
+        if handle and titles[row] and prices[row] is not None and statuses[row] not in _NOT_FOR_SALE:
+            quantity = quantities[row] if trackers[row] or not says_tracked else None
+            yield Variant(
+                handle,
+                titles[row],
+                options[row],
+                skus[row],
+                quantity,
+                prices[row],
+                compare_at[row],
+                costs[row],
+                barcodes[row],
+            )
+
+
+def inventory(cells: Cells) -> Iterator[Variant]:
+    """Each variant once, with its stock summed over the locations that stock it."""
+    handles, options, skus = cells.words("handle"), _options(cells), cells.texts("sku")
+    titles = _of_product(handles, cells.texts("title"))
+    places = [cells.counts(column) for column in cells.columns if column == "quantity" or column.startswith(LOCATION)]
+    if not places:
+        raise refusal("expected an export of inventory with `Available` or `On hand`, or one column for each location")
+    variants: dict[tuple[str, ...], Variant] = {}
+    for row, handle in enumerate(handles):
+        counts = [count for place in places if (count := place[row]) is not None]
+        if handle and counts and (titles[row] or skus[row] or options[row]):
+            key = (handle, options[row], skus[row])
+            earlier = variants[key].quantity if key in variants else None
+            variants[key] = Variant(
+                handle, titles[row] or handle, options[row], skus[row], sum(counts) + (earlier or 0)
+            )
+    return iter(variants.values())
+
+
+def offers(cells: Cells) -> Iterator[Offer]:
+    if not cells.columns & {"title", "sku", "barcode"}:
+        raise refusal("expected a `Title`, `SKU` or `Barcode` column, to match competitors' prices with the store's")
+    texts = {column: cells.texts(column) for column in ("seller", "title", "variant", "sku", "barcode")}
+    for row, (price, currency) in enumerate(zip(cells.amounts("price"), cells.currencies("price"), strict=True)):
+        named = texts["title"][row] or texts["sku"][row] or texts["barcode"][row]
+        if named and price and price > 0:
+            if not any(map(str.isalnum, texts["seller"][row])):
+                raise cells.lacking(row, "seller")
+            yield Offer(price=price, currency=currency, **{column: each[row] for column, each in texts.items()})

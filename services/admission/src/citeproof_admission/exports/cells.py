@@ -1,0 +1,58 @@
+"""A sheet's columns as typed values, one for each row."""
+
+from datetime import date
+from decimal import Decimal
+from itertools import chain
+
+from citeproof_admission.exports.days import Days
+from citeproof_admission.exports.numbers import Numbers, currency_in
+from citeproof_admission.exports.sheet import Sheet, refusal
+from citeproof_contracts.exports import Spelling
+from citeproof_contracts.values import without_controls
+
+_AMOUNTS = ("total", "subtotal", "discount", "refunded", "price", "compare_at", "cost", "rating")
+_NOT_STOCKED = "not stocked"
+
+
+def _currency(cell: str) -> str:
+    code = currency_in(f"{cell.upper()} 0")
+    if not code:
+        raise ValueError("is not a currency's code, such as USD")
+    return code
+
+
+class Cells:
+    def __init__(self, sheet: Sheet, spelling: Spelling) -> None:
+        self._sheet, self._spelling = sheet, spelling
+        self.lines = sheet.lines
+        self.columns = sheet.columns.keys()
+        amounts = chain.from_iterable(sheet.columns[name].cells for name in _AMOUNTS if name in sheet.columns)
+        self._numbers = Numbers(spelling.decimal) if spelling.decimal else Numbers.proven_by(amounts)
+
+    def texts(self, column: str) -> list[str]:
+        return self._sheet.read(column, without_controls, "")
+
+    def words(self, column: str) -> list[str]:
+        return self._sheet.read(column, str.casefold, "")
+
+    def amounts(self, column: str) -> list[Decimal | None]:
+        return self._sheet.read(column, self._numbers.amount, None)
+
+    def counts(self, column: str) -> list[int | None]:
+        def count(cell: str) -> int | None:
+            return None if cell.casefold() == _NOT_STOCKED else self._numbers.count(cell)
+
+        return self._sheet.read(column, count, None)
+
+    def days(self, column: str) -> list[date | None]:
+        order = self._spelling.dates
+        days = Days(order) if order else Days.proven_by(self._sheet.columns[column].cells)
+        return self._sheet.read(column, days.day, None)
+
+    def currencies(self, amount: str) -> list[str]:
+        """From the currency column, or else from the sign beside each amount."""
+        signs = self._sheet.read(amount, currency_in, "")
+        return [code or sign for code, sign in zip(self._sheet.read("currency", _currency, ""), signs, strict=True)]
+
+    def lacking(self, row: int, column: str) -> Exception:
+        return refusal(f"line {self.lines[row]} has no `{self._sheet.columns[column].name}`")

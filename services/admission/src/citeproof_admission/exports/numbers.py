@@ -1,0 +1,74 @@
+"""Amounts, as spreadsheets in any country write them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Self
+
+from citeproof_contracts.exports import DecimalMark
+
+_MONEY = r"(?:[A-Z]{3}|[A-Z]{0,2}\$|[€£¥₹])"
+_AMOUNT = re.compile(
+    rf"(?P<open>\()?(?P<sign>[-−–+])? ?(?P<before>{_MONEY})? ?(?P<inner>[-−–])?"
+    rf"(?P<digits>[.,]?\d[\d.,'’ ]{{0,24}}?)(?P<power>[eE][-+]?\d)? ?(?P<after>{_MONEY})?(?P<trailing>-)?(?(open)\))"
+)
+_SPELLINGS = {
+    DecimalMark.POINT: re.compile(r"(\d*|[1-9]\d{0,2}(?:[,'’ ]\d{2,3})*[,'’ ]\d{3})(?:\.(\d*))?"),
+    DecimalMark.COMMA: re.compile(r"(\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,(\d*))?"),
+}
+_SYMBOLS = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "R$": "BRL"}
+_LARGEST = 10**11
+_FINEST = 6
+
+
+def _readings(cell: str) -> dict[DecimalMark, Decimal]:
+    """What the cell is worth with each decimal mark that fits it."""
+    if not (amount := _AMOUNT.fullmatch(cell)):
+        return {}
+    negative = amount["open"] or amount["inner"] or amount["trailing"] or amount["sign"] not in (None, "+")
+    return {
+        mark: Decimal(
+            f"{'-' if negative else ''}0{re.sub(r'[^0-9]', '', parts[1])}.{parts[2] or 0}{amount['power'] or ''}"
+        )
+        for mark, spelling in _SPELLINGS.items()
+        if (parts := spelling.fullmatch(amount["digits"]))
+    }
+
+
+def currency_in(cell: str) -> str:
+    """The currency that an amount itself names. A bare `$` or `¥` names none."""
+    amount = _AMOUNT.fullmatch(cell)
+    sign = (amount and (amount["before"] or amount["after"])) or ""
+    return _SYMBOLS.get(sign, sign if sign.isalpha() else "")
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Reads a file's amounts. `1,250` is read by the decimal mark that its other amounts prove."""
+
+    mark: DecimalMark | None
+
+    @classmethod
+    def proven_by(cls, cells: Iterable[str]) -> Self:
+        proven = {next(iter(readings)) for readings in map(_readings, cells) if len(readings) == 1}
+        return cls(proven.pop() if len(proven) == 1 else None)
+
+    def amount(self, cell: str) -> Decimal:
+        readings = _readings(cell)
+        values = {readings[self.mark]} if self.mark in readings else set(readings.values())
+        if not values:
+            raise ValueError("is not a number")
+        if len(values) > 1:
+            either = " or ".join(f"{value.normalize():f}" for value in sorted(values))
+            raise ValueError(f"could be {either}: say which with `--decimal point` or `--decimal comma`")
+        if abs(value := values.pop()) >= _LARGEST:
+            raise ValueError("is too large to be an amount")
+        # A spreadsheet saves 59.9 as 59.899999999999999.
+        return Decimal(f"{round(value, _FINEST).normalize() + 0:f}")
+
+    def count(self, cell: str) -> int:
+        value = self.amount(cell)
+        if value != int(value):
+            raise ValueError("is not a whole number")
+        return int(value)

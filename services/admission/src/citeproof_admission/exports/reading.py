@@ -1,0 +1,65 @@
+"""From an export's bytes to the rows that are kept."""
+
+import hashlib
+import hmac
+import io
+from collections.abc import Callable, Iterator
+from datetime import date
+from functools import partial
+
+from citeproof_admission.exports import catalogues
+from citeproof_admission.exports.cells import Cells
+from citeproof_admission.exports.layouts import INVENTORY_DETAILS, LAYOUTS, plain
+from citeproof_admission.exports.orders import sales
+from citeproof_admission.exports.reviews import reviews
+from citeproof_admission.exports.sheet import SAMPLE_BYTES, Header, header_of, lines_of, refusal, sheet_of
+from citeproof_contracts.exports import Export, ExportKind, Review, Sale, Spelling, packed
+
+_READERS: dict[ExportKind, Callable[[Cells], Iterator[object]]] = {
+    ExportKind.ORDERS: sales,
+    ExportKind.PRODUCTS: catalogues.products,
+    ExportKind.INVENTORY: catalogues.inventory,
+    ExportKind.REVIEWS: reviews,
+    ExportKind.COMPETITORS: catalogues.offers,
+}
+
+
+def read_export(file: io.RawIOBase, kind: ExportKind, spelling: Spelling, key: bytes) -> tuple[Export, bytes]:
+    """The receipt and the packed rows. `key` is the tenant's own, so no other's customers can be matched with these."""
+    lines = lines_of(io.BufferedReader(file, SAMPLE_BYTES))
+    header = header_of(lines, kind)
+    masks = dict.fromkeys(LAYOUTS[kind].personal, partial(_pseudonym, key))
+    cells = Cells(sheet_of(lines, header, _places(header, kind), masks), spelling)
+    count = 0
+    days: set[date] = set()
+
+    def counted() -> Iterator[object]:
+        nonlocal count
+        for row in _READERS[kind](cells):
+            count += 1
+            if isinstance(row, Sale | Review):
+                days.add(row.day)
+            yield row
+
+    content = packed(counted())
+    if not count:
+        raise refusal(f"this export of {kind} has no row that counts")
+    export_id = hashlib.sha256(kind.encode() + content).hexdigest()[:32]
+    first, last = min(days, default=None), max(days, default=None)
+    return Export(export_id=export_id, kind=kind, rows=count, first_day=first, last_day=last), content
+
+
+def _pseudonym(key: bytes, cell: str) -> str:
+    contact = "".join(cell.casefold().split()).removeprefix("'")
+    names_someone = "@" in contact or any(map(str.isdecimal, contact))
+    return hmac.digest(key, contact.encode(), "sha256")[:10].hex() if names_someone else ""
+
+
+def _places(header: Header, kind: ExportKind) -> dict[str, int]:
+    places = LAYOUTS[kind].places(header.names)
+    if kind is not ExportKind.INVENTORY or places.keys() & {"quantity", "location"}:
+        return places
+    # The older inventory export ends with one column for each location.
+    details = {"", *map(plain, INVENTORY_DETAILS)}
+    rest = list(enumerate(header.names))[max(places.values()) + 1 :]
+    return places | {f"{catalogues.LOCATION}{place}": place for place, name in rest if plain(name) not in details}

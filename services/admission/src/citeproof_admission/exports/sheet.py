@@ -1,0 +1,149 @@
+"""A delimited file as the few columns that are wanted, each holding its distinct cells once."""
+
+import csv
+import io
+from array import array
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
+
+from charset_normalizer import from_bytes
+
+from citeproof_admission.exports.layouts import LAYOUTS, plain
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.exports import EXPORT_ROWS, ExportKind
+from citeproof_contracts.limits import ENCODINGS
+
+T = TypeVar("T")
+
+SAMPLE_BYTES = 1 << 18
+_SEPARATORS = ",;\t|"
+_LINES_ABOVE_HEADER = 30
+_LONGEST_LINE = 5_000_000
+_LONGEST_CELL = 300
+_EMPTY = frozenset(("", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan", "\\n"))
+
+
+class Header(NamedTuple):
+    line: int
+    separator: str
+    names: list[str]
+
+
+def refusal(message: str) -> CiteproofError:
+    return CiteproofError(Code.INVALID_INPUT, message)
+
+
+@dataclass
+class Column:
+    name: str
+    lines: "array[int]"
+    distinct: dict[str, int] = field(default_factory=dict)
+    codes: "array[int]" = field(default_factory=lambda: array("I"))
+
+    @property
+    def cells(self) -> Iterator[str]:
+        """Each distinct cell that is not empty."""
+        return filter(None, map(_tidied, self.distinct))
+
+    def read(self, parse: Callable[[str], T], empty: T) -> list[T]:
+        """A value for each row. `parse` raises ValueError to say what is wrong with a cell."""
+        values = []
+        for code, cell in enumerate(map(_tidied, self.distinct)):
+            try:
+                values.append(parse(cell) if cell else empty)
+            except ValueError as error:
+                line = self.lines[self.codes.index(code)]
+                raise refusal(f"line {line}, column `{self.name}`: `{cell[:40]}` {error}") from None
+        return [values[code] for code in self.codes]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    lines: "array[int]"
+    columns: dict[str, Column]
+
+    def read(self, column: str, parse: Callable[[str], T], empty: T) -> list[T]:
+        return self.columns[column].read(parse, empty) if column in self.columns else [empty] * len(self.lines)
+
+
+def _tidied(cell: str) -> str:
+    # A spreadsheet marks a cell as text with a leading apostrophe.
+    text = " ".join(cell.split()).removeprefix("'")
+    return "" if text.casefold() in _EMPTY else text
+
+
+def lines_of(file: io.BufferedReader) -> Iterator[str]:
+    sample = file.peek(SAMPLE_BYTES)
+    if sample.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise refusal("this is a workbook or a zip archive: save or unpack it as CSV")
+    # Cut after a whole line, so that the sample does not end within a character.
+    whole = sample[: sample.rfind(b"\n") + 1] if len(sample) >= SAMPLE_BYTES and b"\0" not in sample else sample
+    match = from_bytes(whole, cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise refusal("this is binary, or text in an unknown encoding: save it as CSV in UTF-8")
+    text = io.TextIOWrapper(file, match.encoding, errors="replace")
+    while line := text.readline(_LONGEST_LINE):
+        yield line
+
+
+def header_of(lines: Iterator[str], kind: ExportKind) -> Header:
+    """Reads up to the header, past any title rows."""
+    seen = []
+    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
+        for separator in _SEPARATORS:
+            names = next(csv.reader([line.lstrip("\ufeff")[:100_000]], delimiter=separator, skipinitialspace=True), [])
+            if not LAYOUTS[kind].missing(names):
+                return Header(number, separator, names)
+            seen.append(names)
+    lacking = min((LAYOUTS[kind].missing(names) for names in [*seen, []]), key=len)
+    others = [other for other, layout in LAYOUTS.items() if not all(map(layout.missing, seen))]
+    raise refusal(
+        f"expected an export of {kind} with the columns {LAYOUTS[kind].expected}, and found no `{'`, `'.join(lacking)}`"
+        + (f". It looks like an export of {others[0]}" if others else "")
+    )
+
+
+def sheet_of(
+    lines: Iterator[str], header: Header, places: Mapping[str, int], masks: Mapping[str, Callable[[str], str]]
+) -> Sheet:
+    """`masks` replace a personal column's cells before they are held."""
+    numbers = array("I")
+    columns = {column: Column(header.names[place].strip(), numbers) for column, place in places.items()}
+    slots = [(places[name], masks.get(name), each.distinct, each.codes.append) for name, each in columns.items()]
+    for number, row in _rows(lines, header, list(places.values())):
+        numbers.append(number)
+        for place, mask, distinct, append in slots:
+            cell = row[place][:_LONGEST_CELL]
+            append(distinct.setdefault(mask(cell) if mask and cell else cell, len(distinct)))
+        if len(numbers) > EXPORT_ROWS:
+            raise CiteproofError(Code.INPUT_TOO_LARGE, f"the export is over the limit of {EXPORT_ROWS:,} rows")
+    return Sheet(numbers, columns)
+
+
+def _rows(lines: Iterator[str], header: Header, places: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
+    width, first = len(header.names), places[0]
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
+    # A quotation mark that is never closed would fold the rest of the file into one cell, and this last row with it.
+    reader = csv.reader(chain(lines, ["\0"]), delimiter=header.separator, skipinitialspace=True)
+    number = header.line + 1
+    try:
+        for row in reader:
+            if row == ["\0"]:
+                return
+            if len(row) != width:
+                if any(map(str.strip, row[width:])):
+                    raise refusal(
+                        f"line {number} has more cells than the header: put quotes around a cell that holds `{header.separator}`"
+                    )
+                row += [""] * (width - len(row))
+            repeats_header = row[first].endswith(header.names[first]) and all(
+                plain(row[place]) == plain(header.names[place]) for place in places
+            )
+            if not repeats_header and any(row[place].strip() for place in places):
+                yield number, row
+            start, number = number, header.line + reader.line_num + 1
+    except csv.Error:
+        start = number
+    raise refusal(f"line {start} opens a quotation mark that is never closed")

@@ -1,0 +1,26 @@
+"""What a SWOT reads besides its request."""
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.exports import LATEST
+from citeproof_contracts.kinds.swot import SwotInput
+from citeproof_runtime import market_rows
+
+
+async def contents(connection: AsyncConnection, tenant_id: str, request: SwotInput) -> object:
+    exports = await market_rows.exports_of(connection, tenant_id, request.exports)
+    for kind, export_id in request.exports.items():
+        if kind not in exports and export_id != LATEST:
+            raise CiteproofError(Code.NOT_FOUND, f"input.{kind}: there is no such export of {kind}")
+    reports = await market_rows.earlier_reports(connection, tenant_id, request.reports)
+    if len(reports) < len(set(request.reports or ())):
+        raise CiteproofError(Code.NOT_FOUND, "input.reports: there is no such report")
+    if not (exports or reports or request.signals):
+        raise CiteproofError(
+            Code.INVALID_INPUT,
+            "there is nothing to read. Give an export with `--orders`, `--products`, `--inventory` or `--reviews`, "
+            "push `signals`, or first run `citeproof industry` or `citeproof xray`.",
+        )
+    decided = await market_rows.decisions_of(connection, tenant_id)
+    return [export.export_id for export in exports.values()], reports, [each.model_dump() for each in decided]

@@ -1,0 +1,51 @@
+"""Deciding on a SWOT's items, and proposing and approving what to do about them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from citeproof_admission import decisions, proposals
+from citeproof_contracts.items import DecisionRequest, Item, Proposal, ProposalRequest, ProposalStatus, Ruling
+from citeproof_runtime.http.auth import Caller
+from citeproof_runtime.resources import Resources
+
+
+def routes(resources: Resources) -> APIRouter:
+    router = APIRouter(prefix="/v1", tags=["market"])
+
+    @router.get("/runs/{run_id}/items")
+    async def list_items(run_id: str, caller: Caller) -> list[Item]:
+        """A report's items, with the decisions that stand now."""
+        return await decisions.items_of(resources.database, caller.tenant_id, run_id)
+
+    @router.put("/runs/{run_id}/items/{ref}/decision")
+    async def decide_item(run_id: str, ref: str, request: DecisionRequest, caller: Caller) -> Item:
+        """Later reports inherit it for as long as the item's evidence stays the same."""
+        return await decisions.decide(resources, caller, run_id, ref, request)
+
+    @router.delete("/runs/{run_id}/items/{ref}/decision")
+    async def reopen_item(run_id: str, ref: str, caller: Caller) -> Item:
+        return await decisions.decide(resources, caller, run_id, ref, None)
+
+    @router.post("/proposals", status_code=201)
+    async def propose(request: ProposalRequest, caller: Caller) -> Proposal:
+        """A recommendation if the item's confidence is low, otherwise a request for approval."""
+        return await proposals.propose(resources, caller, request)
+
+    @router.get("/proposals")
+    async def list_proposals(
+        caller: Caller,
+        limit: Annotated[int, Query(ge=1, le=500)] = 100,
+        after: Annotated[str | None, Query(description="The last `proposal_id` of the page before.")] = None,
+        status: ProposalStatus | None = None,
+        run_id: str | None = None,
+    ) -> list[Proposal]:
+        """Newest first."""
+        return await proposals.page_of(resources.database, caller.tenant_id, limit, after, status, run_id)
+
+    @router.post("/proposals/{proposal_id}/ruling")
+    async def rule_on_proposal(proposal_id: str, ruling: Ruling, caller: Caller) -> Proposal:
+        """Only a user other than the requester may."""
+        return await proposals.rule(resources, caller, proposal_id, ruling)
+
+    return router

@@ -1,0 +1,72 @@
+"""Receiving a store's export."""
+
+import asyncio
+import io
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from fastapi import APIRouter, Request
+
+from citeproof_admission.exports import storing
+from citeproof_admission.exports.reading import read_export
+from citeproof_admission.exports.sheet import refusal
+from citeproof_contracts.exports import DateOrder, DecimalMark, Export, ExportKind, Spelling
+from citeproof_runtime.http.auth import Caller
+from citeproof_runtime.resources import Resources
+
+_FILE = {"content": {"text/csv": {"schema": {"type": "string", "format": "binary"}}}}
+_READERS = 2
+_SILENCE_SECONDS = 60
+
+
+class _Body(io.RawIOBase):
+    """A request's body as a file that a thread reads, so that it is never held whole or written to disk."""
+
+    def __init__(self, chunks: AsyncIterator[bytes]) -> None:
+        self._chunks, self._loop = chunks, asyncio.get_running_loop()
+        self._held = bytearray()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        filling = asyncio.run_coroutine_threadsafe(self._fill(len(buffer)), self._loop)
+        try:
+            filling.result(_SILENCE_SECONDS)
+        except TimeoutError:
+            raise refusal(f"the upload stalled for {_SILENCE_SECONDS} seconds") from None
+        size = min(len(buffer), len(self._held))
+        buffer[:size] = self._held[:size]
+        del self._held[:size]
+        return size
+
+    async def _fill(self, size: int) -> None:
+        while len(self._held) < size and (chunk := await anext(self._chunks, None)) is not None:
+            self._held += chunk
+
+
+def routes(resources: Resources) -> APIRouter:
+    router = APIRouter(prefix="/v1/exports", tags=["market"])
+    # Few at once bounds the memory; one for each tenant keeps a slow sender from taking them all.
+    readers = ThreadPoolExecutor(_READERS, "exports")
+    turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    @router.post("", status_code=201, openapi_extra={"requestBody": _FILE})
+    async def receive_export(
+        request: Request,
+        caller: Caller,
+        kind: ExportKind,
+        dates: DateOrder | None = None,
+        decimal: DecimalMark | None = None,
+    ) -> Export:
+        """The body is the CSV file. `dates` and `decimal` are needed only if it could be read in two ways."""
+        key = await storing.customer_key(resources.database, caller.tenant_id)
+        arguments = _Body(request.stream()), kind, Spelling(dates=dates, decimal=decimal), key
+        async with turns[caller.tenant_id]:
+            export, content = await asyncio.get_running_loop().run_in_executor(readers, read_export, *arguments)
+        await storing.store(resources, caller.tenant_id, export, content)
+        return export
+
+    return router
