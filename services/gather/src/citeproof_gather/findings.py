@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -11,7 +11,7 @@ from citeproof_contracts.runs import Depth
 from citeproof_contracts.stages import Question
 from citeproof_gather.search.corpus import Corpus, Section
 from citeproof_judgement.answering.context import in_context
-from citeproof_judgement.answering.language import ENGLISH, language_of
+from citeproof_judgement.answering.language import is_english, language_of
 from citeproof_judgement.answering.terms import coverage
 from citeproof_judgement.text import quotes_in
 from citeproof_models.local.catalog import Role
@@ -23,13 +23,44 @@ _QUOTES_A_SECTION = 5
 
 
 Searcher = Callable[[Corpus, str, int], Awaitable[list[Section]]]
-Ranker = Callable[[str, Sequence[Quote]], Awaitable[Sequence[float]]]
+Scored = list[tuple[Quote, float]]
+Ranker = Callable[[Sequence[Section], str, "Wanted"], Awaitable[Scored]]
 
 
-async def relevance(question: str, quotes: Sequence[Quote]) -> list[float]:
-    """The logit of a reranker that knows the question's language."""
-    language, texts = await asyncio.to_thread(lambda: (language_of(question), list(map(in_context, quotes))))
-    return await rerank(question, texts, Role.RERANKER if language == ENGLISH else Role.MULTILINGUAL_RERANKER)
+async def relevance(question: str, quotes: Sequence[Quote], wording: Callable[[Quote], str] = in_context) -> list[float]:
+    """The logit of a reranker that knows the languages of the question and the quotes."""
+
+    def read() -> tuple[list[str], bool]:
+        return list(map(wording, quotes)), is_english(question) and is_english(" ".join(q.quote for q in quotes))
+
+    texts, english = await asyncio.to_thread(read)
+    return await rerank(question, texts, Role.RERANKER if english else Role.MULTILINGUAL_RERANKER)
+
+
+def quotes_by_place(sections: Sequence[Section]) -> dict[Quote, int]:
+    """Each whole sentence and table row, with the place of its section."""
+    places: dict[Quote, int] = {}
+    for place, section in enumerate(sections):
+        for quote in quotes_in(section.document, section.start, section.end):
+            places.setdefault(quote, place)
+    return places
+
+
+def most_promising(places: Mapping[Quote, int], shares: Sequence[float], most: int) -> list[Quote]:
+    """The quotes that share most with the question, and among equals those of the better sections."""
+    promise = {quote: share + 0.5 / (1 + place) for (quote, place), share in zip(places.items(), shares, strict=True)}
+    return sorted(places, key=lambda quote: -promise[quote])[:most]
+
+
+async def _by_relevance(sections: Sequence[Section], question: str, wanted: "Wanted") -> Scored:
+    def candidates() -> list[Quote]:
+        places = quotes_by_place(sections)
+        shares = coverage(question, [in_context(quote) for quote in places], language_of(question))
+        return most_promising(places, shares, wanted.sections * _QUOTES_A_SECTION)
+
+    quotes = await asyncio.to_thread(candidates)
+    ranked = sorted(zip(quotes, await relevance(question, quotes), strict=True), key=lambda scored: -scored[1])
+    return _spread(ranked, wanted.per_document)[: wanted.findings]
 
 
 @dataclass(frozen=True)
@@ -40,7 +71,7 @@ class Wanted:
     findings: int = 8
     per_document: int | None = None
     search: Searcher = Corpus.search
-    rank: Ranker = relevance
+    rank: Ranker = _by_relevance
 
     def at(self, depth: Depth) -> Self:
         scale = _DEPTHS[depth]
@@ -49,30 +80,13 @@ class Wanted:
 
 async def findings_in(sections: Sequence[Section], question: Question, wanted: Wanted) -> list[Finding]:
     """Whole sentences and table rows, best first. `sections` stand best first too."""
-    quotes = await asyncio.to_thread(_candidates, sections, question.text, wanted.sections * _QUOTES_A_SECTION)
-    scores = await wanted.rank(question.text, quotes)
-    ranked = sorted(zip(quotes, scores, strict=True), key=lambda scored: -scored[1])
     return [
         Finding(**dict(quote), ref=f"{question.ref}.{number}", question_ref=question.ref, relevance=round(score, 3))
-        for number, (quote, score) in enumerate(_spread(ranked, wanted.per_document)[: wanted.findings], 1)
+        for number, (quote, score) in enumerate(await wanted.rank(sections, question.text, wanted), 1)
     ]
 
 
-def _candidates(sections: Sequence[Section], question: str, most: int) -> list[Quote]:
-    """The quotes that share most with the question, and among equals those of the better sections."""
-    places: dict[Quote, int] = {}
-    for place, section in enumerate(sections):
-        for quote in quotes_in(section.document, section.start, section.end):
-            places.setdefault(quote, place)
-    quotes = list(places)
-    if len(quotes) <= most:
-        return quotes
-    shares = coverage(question, [in_context(quote) for quote in quotes], language_of(question))
-    promise = {quote: share + 0.5 / (1 + places[quote]) for quote, share in zip(quotes, shares, strict=True)}
-    return sorted(quotes, key=lambda quote: -promise[quote])[:most]
-
-
-def _spread(ranked: Iterable[tuple[Quote, float]], per_document: int | None) -> list[tuple[Quote, float]]:
+def _spread(ranked: Iterable[tuple[Quote, float]], per_document: int | None) -> Scored:
     taken: Counter[str] = Counter()
     kept = []
     for quote, score in ranked:

@@ -6,7 +6,8 @@ from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Context, Quote
 from citeproof_judgement.text.layout import Shape, is_row
 from citeproof_judgement.text.sentences import shaped_spans
-from citeproof_judgement.text.tables import Head, group_label, head_above
+from citeproof_judgement.text.stacked import stacked_rows
+from citeproof_judgement.text.tables import Head, group_label, head_above, row_of
 from citeproof_judgement.thresholds import CONTEXT_AFTER, CONTEXT_BEFORE, LONGEST_SENTENCE
 
 _HEADING = re.compile(r"^#{1,6}[ \t]+(.{1,200})", re.MULTILINE)
@@ -42,7 +43,17 @@ def quotes_in(document: Document, start: int = 0, end: int | None = None) -> lis
             quotes.append(_quote(document, left, right, heading, table))
         if shape is Shape.HEADING:
             heading = text[left:right]
-    return quotes
+    return _with_stacked_rows(document, quotes, start, end)
+
+
+def _with_stacked_rows(document: Document, quotes: list[Quote], start: int, end: int) -> list[Quote]:
+    """Each row that came as one cell a line takes the place of its pieces."""
+    rows = list(stacked_rows(document.text, start, end))
+    if not rows:
+        return quotes
+    loose = [quote for quote in quotes if not any(row.start < quote.end and quote.start < row.end for row in rows)]
+    whole = [_quote(document, row.start, row.end, _heading_above(document.text, row.start), row.head) for row in rows]
+    return sorted([*loose, *whole], key=lambda quote: quote.start)
 
 
 def quote_at(document: Document, start: int, end: int) -> Quote:
@@ -51,7 +62,7 @@ def quote_at(document: Document, start: int, end: int) -> Quote:
     if not 0 <= start < end <= len(text):
         raise ValueError(f"{start}:{end} is not a span of a text of {len(text)} characters")
     overlapping = quotes_in(document, start, end)
-    if len(overlapping) == 1 and is_row(overlapping[0].quote):
+    if len(overlapping) == 1 and (is_row(overlapping[0].quote) or row_of(overlapping[0])):
         return overlapping[0]
     table = overlapping[0].context.table if overlapping else ""
     return _quote(document, start, end, _heading_above(text, start), table)

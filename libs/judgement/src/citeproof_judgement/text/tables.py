@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.text.layout import Line, Shape, is_row, lines_in
+from citeproof_judgement.text.stacked import is_stacked, stacked_cells
 
 _PIPE = re.compile(r"(?<!\\)\|")
 _FIGURE = re.compile(r"[^\w]{0,4}(?!(?:19|20)\d\d\b(?![.,]\d))\d[\d.,' ]*[^\w]{0,4}")
@@ -94,10 +95,11 @@ def _continues_header(row: Line) -> bool:
 
 def row_of(quote: Quote) -> Row | None:
     """The quote's cells under their column names, if it is a table row."""
-    if not quote.context.table or "\n" in quote.quote or not is_row(quote.quote):
+    stacked = is_stacked(quote.quote)
+    if not quote.context.table or not (stacked or ("\n" not in quote.quote and is_row(quote.quote))):
         return None
     lines = quote.context.table.split("\n")
-    cells = cells_of(quote.quote)
+    cells = stacked_cells(quote.quote) if stacked else cells_of(quote.quote)
     header = [_spread(cells_of(line), len(cells)) for line in lines if is_row(line)]
     names = [" ".join(dict.fromkeys(row[index] for row in header if row[index])) for index in range(len(cells))]
     caption = "\n".join(line for line in lines if not is_row(line))

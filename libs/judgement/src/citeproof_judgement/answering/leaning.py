@@ -1,0 +1,69 @@
+"""Which quotes can be shown alone, and what the others lean on."""
+
+import re
+
+from citeproof_contracts.evidence import Quote
+from citeproof_judgement.answering.context import in_context, topic_of
+from citeproof_judgement.text import readable, sentences_of
+from citeproof_judgement.text.tables import group_label, row_of
+
+_PRONOUNS = (
+    r"it|its|they|their|he|his|she|her|this(?! (?:year|month|week|quarter|report|document|agreement|policy|study|paper))"
+    r"|these|such(?! as)|the (?:former|latter)|both(?= (?:are|were|have|had|of (?:these|them)))"
+    r"|that(?= (?:is|was|means|would|has|same|year|day)\b)|those(?! (?:who|of|with|in|that))"
+    r"|er|dies|diese[mnrs]?|seine[mnrs]?|él|ella|ell[oa]s|est[aeo]s?|sus?|ils|elles?|cette|ces"
+    r"|он[аио]?|это|этот|эта|эти|его|её|их"
+)
+_OPENER = r"(?:(?:however|but|yet|and|so|also|thus|therefore|then|later|instead|(?:in|on|by|at) [\w ]{1,20}?\d{4}),? )?"
+_DANGLES = re.compile(rf"\W*{_OPENER}(?:(?:because of|despite|after|for|in|during) )?(?:{_PRONOUNS})\b|[他她它这该]", re.I)
+_EMPTY_IT = re.compile(r"It (?:is|was|has been|seems|appears|(?:can|should|may) be) (?:\w+ ){1,2}(?:that|to|whether)\b")
+_ITEM = r"[ \t]*(?:[-*+–•◦▪●]|\d{1,2}[.)])[ \t]*"
+_LEAD_IN = re.compile(rf"(?<=[:：])(?:\s*\n{_ITEM}[^\n]*+)*\s*\n{_ITEM}\Z")
+_IS_ITEM = re.compile(rf"(?:^|\n){_ITEM}\Z")
+_IS_HEADING = re.compile(r"(?:^|\n)#{1,6}[ \t]+\Z")
+_ENDING = re.compile(r"[.!。！।;:：][\W\d]{0,6}$")
+_ASKS = re.compile(r"[?？؟]$")
+_FEWEST_WORDS = 8
+_LONGEST_CUE = 150
+
+
+def is_fragment(quote: Quote) -> bool:
+    """A heading, a question, a page number or a stray cell. None of them tells the reader anything."""
+    text = quote.quote.strip()
+    if row := row_of(quote):
+        return len(row.cells) < 2 or ("\n" not in text and group_label(text) is not None)
+    if _IS_HEADING.search(quote.context.before[-12:]) or _ASKS.search(text) or sum(map(str.isalpha, text)) < 3:
+        return True
+    if _IS_ITEM.search(quote.context.before[-12:]) or re.search(r"\w: +\w|\t", text):
+        return False
+    words = len(text.split()) if text.isascii() else max(len(text.split()), len(text.encode()) // 9)
+    return words < 2 if _ENDING.search(text) else words < _FEWEST_WORDS and not re.search(r" (?:is|are|was|has) ", text)
+
+
+def introduces(quote: Quote) -> bool:
+    """Whether it only leads into a list or a table."""
+    return quote.quote.rstrip().endswith((":", "："))
+
+
+def lead_end(quote: Quote) -> int | None:
+    """Where the sentence ends that this one needs before it: a pronoun's antecedent, or a list's opening."""
+    before = quote.context.before
+    if quote.context.table or not before.strip():
+        return None
+    if listed := _LEAD_IN.search(before):
+        return quote.start - len(listed[0])
+    if _DANGLES.match(quote.quote) and not _EMPTY_IT.match(quote.quote):
+        return quote.start - len(before) + len(_IS_ITEM.sub("", before).rstrip())
+    return None
+
+
+def with_cue(quote: Quote) -> str:
+    """The quote as the reranker reads it: under the question, plain heading or list opening that it follows."""
+    before = quote.context.before
+    above = (_LEAD_IN.sub("", before) if _IS_ITEM.search(before[-12:]) else before).rstrip().rpartition("\n")[2]
+    if quote.context.table or above.startswith("#") or _ENDING.search(above.rstrip(":：")) or above[-1:] in "|,":
+        return in_context(quote)
+    cue = "".join(sentences_of(above)[-1:])
+    if len(cue) > _LONGEST_CUE or not any(map(str.isalpha, cue)):
+        return in_context(quote)
+    return " ".join(filter(None, (topic_of(quote) and f"{topic_of(quote)}:", cue, readable(quote))))

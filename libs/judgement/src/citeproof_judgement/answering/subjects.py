@@ -1,0 +1,125 @@
+"""Whom a question is about. One company's filing never answers a question about another."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from citeproof_contracts.documents import Document
+from citeproof_contracts.evidence import Quote
+from citeproof_judgement.answering.language import ENGLISH
+from citeproof_judgement.answering.names import has_name, hints_at, names_in, owners_in, words_of
+from citeproof_judgement.answering.terms import function_words
+from citeproof_judgement.text import readable
+
+_FORM = re.compile(
+    r"\b(?:form )?(?:10 ?[kq]|8 ?k|20 ?f)\b|\b(?:annual|quarterly|interim) (?:report|results)\b"
+    r"|\b(?:earnings|prospectus|proxy statement|financial statements|geschaftsbericht|jahresabschluss)\b"
+)
+_COVER_SIGNS = re.compile(
+    r"securities and exchange commission|consolidated (?:statements? of|balance sheet)|annual report|form 10-[kq]", re.I
+)
+_LEGAL_FORMS = "Inc|Incorporated|Corp|Corporation|Company|Co|plc|PLC|Ltd|Limited|LLC|AG|SE|GmbH|SA|NV|Holdings|Group"
+_LEGAL_NAME = re.compile(
+    rf"^\W*((?:[A-Z\d][\w.'’-]*,? (?:& )?){{1,5}}?)(?i:{_LEGAL_FORMS})\b\.?(?: and [Ss]ubsidiar.*| AND SUBSIDIAR.*)?\s*$", re.M
+)
+_TICKER = re.compile(r"\b(?:NYSE|N(?:asdaq|ASDAQ)|LSE|ASX) ?: ?([A-Z]{1,5})\b")
+_FILLER = re.compile(rf"(?i:{_LEGAL_FORMS})|the|and|for|of|s|page|pages|final|draft|fiscal|year|pdf|docx?|html?|txt|md")
+_PERIOD = re.compile(r"(?:fy|[qh])?\d+(?:[qh]\d)?|fy")
+# With no capitals to go by, the word after one of these may be a company.
+_UNMARKED_NAME = re.compile(r"\b(?:for|of|at|did|does|is|was|were|are|has) (?=([a-z][\w&]+))")
+_COVER = 4_000
+_SHORTEST_ABBREVIATION = 3
+
+Owner = tuple[str, ...]
+
+
+def owners_of(document: Document) -> list[Owner]:
+    """The names of the company whose filing this is, from its title, file name and cover. Other documents have none."""
+    cover = document.text[:_COVER]
+    labels = [" ".join(words_of(label)) for label in (document.title, (document.external_id or "").split("/")[-1])]
+    named = [_FORM.split(label) for label in labels if _FORM.search(label)]
+    if not named and not _COVER_SIGNS.search(cover):
+        return []
+    written = [next(filter(None, map(_bare, parts)), ()) for parts in named]
+    written += map(_bare, [*_LEGAL_NAME.findall(cover)[:1], *_TICKER.findall(cover)[:1]])
+    return list(dict.fromkeys(filter(None, written)))
+
+
+def _bare(name: str) -> Owner:
+    return tuple(word for word in words_of(name) if not _FILLER.fullmatch(word) and not _PERIOD.fullmatch(word))
+
+
+def _is_owner(name: str, owner: Owner) -> bool:
+    """ "CVS" and "Amex" are names of CVS Health and American Express; "American Airlines" is not."""
+    words = _bare(name)
+    if not words:
+        return False
+    if any("".join(owner[:count]) == "".join(words) for count in range(1, len(owner) + 1)):
+        return True
+    letters = "".join(words)
+    abbreviated = "(?:n|and)?".join(f"(?:{'|'.join(word[:count] for count in (1, 2, 3))})" for word in owner)
+    return len(owner) > 1 and len(name) >= _SHORTEST_ABBREVIATION and re.fullmatch(abbreviated, letters) is not None
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a question says of whom it is about."""
+
+    question: str
+    names: tuple[str, ...]
+    possessors: tuple[str, ...]
+    unmarked: tuple[str, ...]
+
+    @classmethod
+    def of(cls, question: str, language: str = ENGLISH) -> Self:
+        names = names_in(question, language)
+        possessors = owners_in(question)
+        unmarked = [] if names else _UNMARKED_NAME.findall(question.casefold())
+        maybe = [word for word in (*possessors, *unmarked) if word not in function_words(ENGLISH)]
+        owning = [name for name in names if name.split()[-1] in possessors]
+        return cls(question, tuple(names), tuple(owning), tuple(word for word in maybe if word.islower()))
+
+    def owns(self, document: Document) -> bool:
+        """Whether the document is a filing of a company that the question names."""
+        owners = owners_of(document)
+        return bool(owners) and (
+            any(self._spells(owner) or any(_is_owner(name, owner) for name in self._candidates) for owner in owners)
+            or any(_opens(name, document.title) for name in self.names)
+        )
+
+    @property
+    def _candidates(self) -> tuple[str, ...]:
+        return (*self.names, *self.unmarked)
+
+    def _spells(self, owner: Owner) -> bool:
+        """A name of one word may be a common word too, as Target is, so it counts only where it stands as a name."""
+        if len(owner) > 1:
+            return f" {' '.join(owner)} " in f" {' '.join(_bare(self.question))} "
+        leading = [_bare(name)[:1] for name in self.names] or [_bare(self.question)[:1]]
+        return owner in leading
+
+    def readable_among(self, documents: Iterable[Document]) -> list[Document]:
+        """The documents that may answer. Once one of the company's own filings is there, no other's may."""
+        owned = {document.id: self.owns(document) for document in documents}
+        return [
+            document
+            for document in documents
+            if owned[document.id] or (not (any(owned.values()) and owners_of(document)) and self._touches(document))
+        ]
+
+    def _touches(self, document: Document) -> bool:
+        text = f"{document.title}\n{document.external_id or ''}\n{document.text}"
+        if owners_of(document) and not all(hints_at(text, word) for word in self.unmarked):
+            return False
+        return not self.names or any(hints_at(text, name) for name in self.possessors or self.names)
+
+    def named_by(self, quote: Quote) -> bool:
+        """What a filing of some other company must do to answer: have each name in the very quote."""
+        text = f"{quote.context.title}\n{quote.context.heading}\n{readable(quote)}"
+        return all(has_name(text, name) for name in self.names)
+
+
+def _opens(name: str, title: str) -> bool:
+    """As "JPM" does "JPMorgan"."""
+    return len(name) >= _SHORTEST_ABBREVIATION and re.match(rf"{re.escape(name)}(?<=[A-Z]{{3}})[a-z]", title) is not None

@@ -1,0 +1,61 @@
+"""Tables that came as one cell a line, as text that was copied out of a PDF often does."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_NUMBER = r"[(\-–−+]?[$€£]?\d[\d,.]*[ \xa0]?\)?[ \xa0]?%?\)?|[—–]"
+_FIGURE = re.compile(rf"(?:[$€£]\s*)?(?:{_NUMBER})(?:\s*%)?")
+_FIGURE_LINES = r"(?:\n[ \xa0\r\d$€£%().,+—–−-]*(?=\n|\Z))++"
+_STACK = re.compile(rf"^[ \xa0]*+(?=[^\n]*[^\W\d])([^\n\t|]{{2,200}}+)({_FIGURE_LINES})", re.MULTILINE)
+_TWO_FIGURES = re.compile(r"\n[ \xa0$€£(-]*\d[\d,.]*+[\s%)$€£]*\n[ \xa0$€£(-]*\d[\d,.]*+[ \xa0\r%)$€£]*(?:\n|\Z)")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_PERIOD = re.compile(r"(?:[A-Z][A-Za-z]{1,8}\.? ?(?:\d\d?,? ?)?)?(?:19|20)\d\d")
+_CAPTION = re.compile(r"millions|thousands|billions|ended|as ?of", re.IGNORECASE)
+_LONGEST_CAPTION = 90
+_REACH = 6_000
+_HEADER_REACH = 400
+
+
+class StackedRow(NamedTuple):
+    start: int
+    end: int
+    head: str
+
+
+def is_stacked(row: str) -> bool:
+    return _STACK.fullmatch(row) is not None
+
+
+def stacked_cells(row: str) -> list[str]:
+    """The label, then each figure."""
+    label, _, figures = row.partition("\n")
+    return [label.strip(" \xa0\r$€£:"), *("".join(figure.split()) for figure in _FIGURE.findall(figures))]
+
+
+def stacked_rows(text: str, start: int, end: int) -> Iterator[StackedRow]:
+    """The rows that overlap the range and stand under a header of periods. `head` is a `Context.table`."""
+    if not _TWO_FIGURES.search(text, max(0, start - _HEADER_REACH), end + _HEADER_REACH):
+        return
+    periods: list[str] = []
+    caption: list[str] = []
+    previous = max(0, start - _REACH)
+    for stack in _STACK.finditer(text, previous, end + _HEADER_REACH):
+        label, *figures = stacked_cells(stack[0])
+        if not figures or _PERIOD.fullmatch(label) or _CAPTION.search(label[-25:]) or all(map(_YEAR.fullmatch, figures)):
+            continue
+        above = [line.strip() for line in text[previous : stack.start()].split("\n")]
+        if len(found := [line for line in above if _PERIOD.fullmatch(line)]) > 1:
+            periods = found
+            caption = [line for line in above if len(line) <= _LONGEST_CAPTION and _CAPTION.search(line)][-3:]
+        elif any(len(line) > _LONGEST_CAPTION and line.endswith(".") for line in above):
+            # Prose ends a table, so what follows has a header of its own or none.
+            periods = []
+        previous = stack.start() + len(stack[0].rstrip("\n\r \xa0$€£"))
+        if periods and len(figures) > 1 and stack.start(1) < end and previous > start:
+            yield StackedRow(stack.start(1), previous, "\n".join([*caption, _header(periods, len(figures))]))
+
+
+def _header(periods: list[str], figures: int) -> str:
+    """Empty cells leave no line, so a figure is put under a period only if their counts agree."""
+    return "\t".join(["", *periods]) if len(periods) == figures else f"Columns include {', '.join(periods)}"
