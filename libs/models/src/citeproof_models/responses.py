@@ -39,8 +39,12 @@ async def with_retries(attempt: Callable[[], Awaitable[Result]], retry_seconds: 
 
 
 async def post(client: httpx.AsyncClient, url: str, *, provider: str, **request: Any) -> httpx.Response:
+    return await sent(client, "POST", url, provider=provider, **request)
+
+
+async def sent(client: httpx.AsyncClient, method: str, url: str, *, provider: str, **request: Any) -> httpx.Response:
     try:
-        return await client.post(url, **request)
+        return await client.request(method, url, **request)
     except httpx.RequestError as error:
         raise broken(provider, error, sent=not isinstance(error, _NOT_SENT)) from error
 

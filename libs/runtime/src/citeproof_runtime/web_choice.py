@@ -14,8 +14,6 @@ from citeproof_runtime.addresses import COMMA_LIST
 from citeproof_runtime.settings import Environment
 
 SEARCHES_A_QUESTION = {Depth.QUICK: 2, Depth.STANDARD: 4, Depth.DEEP: 8}
-# An estimate that errs high: the search, and the tokens of the model that drives it.
-PERPLEXITY_SEARCH_USD = Decimal("0.01")
 
 
 def fetches_for(searches: int) -> int:
@@ -26,17 +24,25 @@ def fetches_for(searches: int) -> int:
 class Searcher(Word):
     CLAUDE = "claude"
     PERPLEXITY = "perplexity"
+    BRAVE = "brave"
     SEARXNG = "searxng"
     WIKIPEDIA = "wikipedia"
     EUROPEPMC = "europepmc"
+    OPENALEX = "openalex"
+    CROSSREF = "crossref"
     NONE = "none"
+
+
+# Perplexity's errs high, for the tokens of the model that drives it; its reply states the true cost.
+SEARCH_USD = {Searcher.PERPLEXITY: Decimal("0.01"), Searcher.BRAVE: Decimal("0.005")}
 
 
 class WebChoice(Environment):
     web_providers: Annotated[tuple[Searcher, ...], NoDecode, COMMA_LIST] = Field(
         default=(),
-        description="Who answers `--web`: any of `claude`, `perplexity`, `searxng`, `wikipedia`, `europepmc`, with "
-        "commas, or `none`. Default: `claude` if the model is `anthropic`, else `wikipedia,europepmc`.",
+        description="Who answers `--web`, with commas: `claude`, `perplexity`, `brave`, `searxng`, `wikipedia`, "
+        "`europepmc`, `openalex`, `crossref`, or `none`. Default: `claude` if the model is `anthropic`, else "
+        "`wikipedia,europepmc`.",
     )
 
     def shares(self, setup: ModelSetup, searches: int) -> dict[Searcher, int]:

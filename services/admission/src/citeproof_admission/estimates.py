@@ -10,7 +10,7 @@ from citeproof_contracts.runs import Depth, Provider
 from citeproof_runtime.allowances import ALLOWANCES
 from citeproof_runtime.model_setup import ModelChoice, Task
 from citeproof_runtime.prices import Usage, at_most, price
-from citeproof_runtime.web_choice import PERPLEXITY_SEARCH_USD, SEARCHES_A_QUESTION, Searcher, WebChoice, fetches_for
+from citeproof_runtime.web_choice import SEARCH_USD, SEARCHES_A_QUESTION, Searcher, WebChoice, fetches_for
 
 _DEPTHS = {Depth.QUICK: 1, Depth.STANDARD: 1, Depth.DEEP: 2}
 _LABELS_A_STATEMENT, _REVIEWS_A_STATEMENT = 6, 2
@@ -67,7 +67,7 @@ def _searching(depth: Depth, models: ModelChoice, web: WebChoice) -> Decimal:
     shares = web.shares(models.setup, SEARCHES_A_QUESTION[depth])
     if not shares:
         raise CiteproofError(Code.RESEARCH_NOT_CONFIGURED, "the operator has set up no provider to search the web")
-    usd = shares.get(Searcher.PERPLEXITY, 0) * PERPLEXITY_SEARCH_USD
+    usd = sum((shares.get(name, 0) * each for name, each in SEARCH_USD.items()), Decimal(0))
     if searches := shares.get(Searcher.CLAUDE):
         if models.model is not Provider.ANTHROPIC:
             raise CiteproofError(Code.RESEARCH_NOT_CONFIGURED, "Claude's web search needs CITEPROOF_MODEL=anthropic")

@@ -1,15 +1,17 @@
 """The open web: one safe fetcher, and search providers behind one port."""
 
 from citeproof_contracts.documents import Content, Unreadable
-from citeproof_contracts.stages import Question
 from citeproof_gather.search.corpus import Corpus
 from citeproof_gather.web.bounds import Bounds
 from citeproof_gather.web.fetcher import Fetched, Fetcher
 from citeproof_gather.web.pages import Pages
 from citeproof_gather.web.port import Provider
 from citeproof_gather.web.providers.api import Api
+from citeproof_gather.web.providers.brave import Brave
 from citeproof_gather.web.providers.claude import Claude
+from citeproof_gather.web.providers.crossref import Crossref
 from citeproof_gather.web.providers.europepmc import EuropePmc
+from citeproof_gather.web.providers.openalex import OpenAlex
 from citeproof_gather.web.providers.perplexity import Perplexity
 from citeproof_gather.web.providers.searxng import Searxng
 from citeproof_gather.web.providers.wikipedia import Wikipedia
@@ -41,9 +43,12 @@ class Web:
         self.providers: dict[Searcher, Provider] = {
             Searcher.CLAUDE: Claude(gateway),
             Searcher.PERPLEXITY: Perplexity(api, gateway.meter),
+            Searcher.BRAVE: Brave(api, gateway.meter),
             Searcher.SEARXNG: Searxng(api),
             Searcher.WIKIPEDIA: Wikipedia(api),
             Searcher.EUROPEPMC: EuropePmc(api),
+            Searcher.OPENALEX: OpenAlex(api),
+            Searcher.CROSSREF: Crossref(api),
         }
 
     async def page(self, tenant_id: str, url: str) -> Content | Unreadable:

@@ -19,6 +19,11 @@ class WebSettings(AddressSettings, WebChoice):
     searxng_url: BaseUrl | None = Field(default=None, description="A SearXNG instance with the JSON format enabled.")
     perplexity_api_key: SecretStr | None = Field(default=None, description="Used only if `perplexity` is a provider.")
     perplexity_url: BaseUrl = Field(default="https://api.perplexity.ai", description="Perplexity's API.")
+    brave_api_key: SecretStr | None = Field(default=None, description="Used only if `brave` is a provider.")
+    brave_url: BaseUrl = Field(default="https://api.search.brave.com", description="Brave's API.")
+    openalex_api_key: SecretStr | None = Field(default=None, description="Raises OpenAlex's free daily allowance.")
+    openalex_url: BaseUrl = Field(default="https://api.openalex.org", description="OpenAlex's API.")
+    crossref_url: BaseUrl = Field(default="https://api.crossref.org", description="Crossref's API.")
     wikipedia_url: BaseUrl = Field(default="https://en.wikipedia.org", description="The Wikipedia to search.")
     europepmc_url: BaseUrl = Field(
         default="https://www.ebi.ac.uk/europepmc/webservices/rest", description="Europe PMC's API."
@@ -36,7 +41,11 @@ class WebSettings(AddressSettings, WebChoice):
 
     @model_validator(mode="after")
     def _providers_are_set_up(self) -> Self:
-        needs = {Searcher.SEARXNG: "searxng_url", Searcher.PERPLEXITY: "perplexity_api_key"}
+        needs = {
+            Searcher.SEARXNG: "searxng_url",
+            Searcher.PERPLEXITY: "perplexity_api_key",
+            Searcher.BRAVE: "brave_api_key",
+        }
         for name, setting in needs.items():
             if name in self.web_providers and getattr(self, setting) is None:
                 raise ValueError(f"CITEPROOF_WEB_PROVIDERS has {name}, which needs CITEPROOF_{setting.upper()}")

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
+from textwrap import shorten
 from typing import TypeVar
 
 import httpx
@@ -13,6 +14,7 @@ from pydantic import ValidationError
 
 from citeproof_contracts.documents import Content
 from citeproof_contracts.values import Value
+from citeproof_gather.web.bounds import Bounds
 from citeproof_gather.web.port import Ask, Research
 from citeproof_gather.web.reasons import status_of
 from citeproof_gather.web.settings import WebSettings
@@ -29,6 +31,7 @@ Shape = TypeVar("Shape", bound=Value)
 _AT_ONCE = 3
 _MOST_KEYWORDS = 20
 _LONGEST_KEYWORD = 60
+_LONGEST_QUERY = 400
 # What engines read as syntax never stands inside a word, so it falls between these.
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~“”„«»‘’¿？，。]+(?:[.,'’-][^\W_]+)*")
 
@@ -95,6 +98,19 @@ def keywords(text: str) -> list[str]:
     # A search for the opposite turns on its "not".
     idle = function_words(ENGLISH) - {"not", "no", "us"}
     return list(dict.fromkeys([word for word in words if word not in idle] or words))[:_MOST_KEYWORDS]
+
+
+def plain_query(text: str) -> str:
+    """For a service whose operators are words, which it may read in any case."""
+    return " ".join(word for word in keywords(text) if word not in ("and", "or", "not"))
+
+
+def engine_query(bounds: Bounds, text: str) -> str:
+    """For a web search engine, which takes a few `site:` terms."""
+    sites = " OR ".join(f"site:{domain}" for domain in bounds.allowed)
+    sites = f" {sites}" if 0 < len(sites) <= _LONGEST_QUERY // 2 else ""
+    words = " ".join(keywords(text))
+    return words and shorten(words, _LONGEST_QUERY - len(sites), placeholder="") + sites
 
 
 async def each_query(ask: Ask, word: Callable[[str], str], search: Callable[[str], Awaitable[Research]]) -> Research:

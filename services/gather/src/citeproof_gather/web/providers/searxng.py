@@ -1,18 +1,18 @@
 """An operator's own SearXNG."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from pydantic import Field
 
 from citeproof_contracts.values import Value
 from citeproof_gather.web.port import Ask, Research, day_of
-from citeproof_gather.web.providers.api import Api, each_query, keywords
+from citeproof_gather.web.providers.api import Api, each_query, engine_query
 from citeproof_gather.web.snippets import snippet
 from citeproof_runtime.failures import SoftError
 from citeproof_runtime.stages.job import Job
 
 _NO_JSON = "it refuses the JSON format: add `json` to `search.formats` in its settings"
-_MOST_SITES = 5
 
 
 class _Result(Value):
@@ -32,9 +32,7 @@ class Searxng:
     api: Api
 
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        allowed = ask.bounds.allowed if len(ask.bounds.allowed) <= _MOST_SITES else ()
-        sites = " OR ".join(f"site:{domain}" for domain in allowed)
-        return await each_query(ask, lambda text: " ".join([*keywords(text), sites]).strip(), self._search)
+        return await each_query(ask, partial(engine_query, ask.bounds), self._search)
 
     async def _search(self, query: str) -> Research:
         url = f"{self.api.settings.searxng_url}/search"

@@ -1,0 +1,46 @@
+"""OpenAlex: abstracts from every field. A key raises its free daily allowance."""
+
+from dataclasses import dataclass
+
+from citeproof_contracts.documents import Content
+from citeproof_contracts.values import Value
+from citeproof_gather.web.port import RESULTS_A_SEARCH, Ask, Research, day_of
+from citeproof_gather.web.providers.api import Api, each_query, plain_query
+from citeproof_gather.web.providers.papers import DOI, paper
+from citeproof_runtime.stages.job import Job
+
+
+class _Work(Value):
+    id: str
+    doi: str | None = None
+    title: str | None = None
+    publication_date: str | None = None
+    is_retracted: bool | None = None
+    abstract_inverted_index: dict[str, tuple[int, ...]] | None = None
+
+
+class _Reply(Value):
+    results: tuple[_Work, ...]
+
+
+@dataclass(frozen=True)
+class OpenAlex:
+    api: Api
+
+    async def __call__(self, job: Job, ask: Ask) -> Research:
+        if not ask.bounds.admits_url(DOI):
+            return Research(stop_reason="out_of_bounds")
+        return await each_query(ask, plain_query, self._search)
+
+    async def _search(self, query: str) -> Research:
+        settings = self.api.settings
+        key = {"api_key": settings.openalex_api_key.get_secret_value()} if settings.openalex_api_key else {}
+        fields: dict[str, str | int] = {"search": query, "per_page": RESULTS_A_SEARCH, **key}
+        works = (await self.api.get(f"{settings.openalex_url}/works", fields, _Reply)).results
+        return Research(tuple(_page(work) for work in works if work.abstract_inverted_index and not work.is_retracted))
+
+
+def _page(work: _Work) -> Content:
+    words = sorted((place, word) for word, places in (work.abstract_inverted_index or {}).items() for place in places)
+    abstract = " ".join(word for _, word in words)
+    return paper(work.doi or work.id, work.title or "", abstract, day_of(work.publication_date))
