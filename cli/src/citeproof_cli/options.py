@@ -19,7 +19,10 @@ _READS = "What to read"
 
 RunId = Annotated[str, Argument(help="The id that `citeproof runs` lists.", show_default=False)]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
-Batch = Annotated[Path | None, Option(metavar="FILE", help="JSON Lines: one result for each row, in order; - is stdin.")]
+CollectionOption = Annotated[str, Option(metavar="NAME", help="The collection.")]
+Batch = Annotated[
+    Path | None, Option(metavar="FILE", help="JSON Lines: one result for each row, in order; - is stdin.")
+]
 
 
 def _reads(*names: str, **details: Any) -> Any:

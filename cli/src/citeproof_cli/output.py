@@ -38,6 +38,10 @@ def plain(text: object) -> str:
     return " ".join(without_controls(str(text)).split())
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def say(message: str) -> None:
     print(plain(message), file=sys.stderr, flush=True)
 

@@ -14,10 +14,15 @@ from citeproof_contracts.values import storable
 class Uploads(Api):
     def upload(self, path: Path, collection: str | None = None, password: str | None = None) -> str:
         """The upload's id. With no collection, the file is for the runs that name that id."""
-        names = {"name": storable(str(path)), "identity": storable(str(path.absolute())), "collection": collection}
+        names = {"name": storable(str(path)), "identity": identity_of(path), "collection": collection}
         headers = {"Citeproof-Password": quote(password)} if password else {}
         received = self.request("POST", "/v1/uploads", content=content_of(path), params=names, headers=headers)
         return str(received.json()["upload_id"])
+
+    def upload_page(self, url: str, collection: str | None = None) -> str:
+        """As `upload`, for a page that citeproof is to fetch."""
+        names = {"url": storable(url), "collection": collection}
+        return str(self.request("POST", "/v1/uploads", params=names).json()["upload_id"])
 
     def sources(self, locations: Iterable[Location], password: str | None = None) -> dict[str, list[str]]:
         """Files, folders and URLs as the `uploads` and `urls` of a run's input."""
@@ -30,6 +35,11 @@ class Uploads(Api):
             "uploads": [self.upload(path, password=password) for path in dict.fromkeys(paths)],
             "urls": [str(location) for location in locations if is_url(location)],
         }
+
+
+def identity_of(path: Path) -> str:
+    """The same however the path is typed, and from whichever folder."""
+    return storable(str(path.resolve()))
 
 
 def content_of(path: Path, most: int = limits.DOCUMENT_BYTES) -> bytes:

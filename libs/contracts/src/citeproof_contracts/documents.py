@@ -60,6 +60,10 @@ class Unreadable(Value):
     def reason(self) -> str:
         return f"{self.code}: {self.detail}"
 
+    @property
+    def added(self) -> "Added":
+        return Added(document_id=None, external_id=self.external_id, status="unreadable", reason=self.reason)
+
 
 def _blank_is_none(value: object) -> object:
     return (value.strip() or None) if isinstance(value, str) else value

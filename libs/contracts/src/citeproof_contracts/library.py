@@ -16,7 +16,7 @@ class Reading(Value):
 
 class FileVersion(Value):
     identity: str
-    sha256: str
+    sha256: str = Field(description="Of the file's bytes, followed by its password if one is given.")
 
 
 class FileVersions(Value):

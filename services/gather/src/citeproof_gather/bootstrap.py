@@ -1,6 +1,6 @@
 """Puts the gather service together."""
 
-from citeproof_contracts.events import UploadReceived
+from citeproof_contracts.events import TenantErased, UploadReceived
 from citeproof_contracts.runs import Stage
 from citeproof_gather import reading
 from citeproof_gather.library import retention
@@ -33,7 +33,7 @@ def build(resources: Resources) -> Service:
     tools = Tools(resources, library, gateway, web)
     chores = [
         Chore(10, lambda: retention.sweep(database)),
-        Chore(60, library.indexes.drop_unused),
+        Chore(60, library.forget),
         Chore(_HOUR, lambda: retention.purge(database, resources.clock())),
         Chore(_HOUR, lambda: journal.purge(database, resources.clock())),
         Chore(_HOUR, web.purge),
@@ -45,7 +45,8 @@ def build(resources: Resources) -> Service:
         stages=by_kind("citeproof_gather.kinds", tools, *(stage for stage in Stage if stage.service == NAME)),
         routers=[document_routes(library, catalog), collection_routes(library, catalog)],
         subscriptions=[
-            on(NAME, UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE, republish=intake.republish)
+            on(NAME, UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE, republish=intake.republish),
+            on(NAME, TenantErased, lambda *_: library.forget()),
         ],
         chores=chores,
         closers=[web.close, gateway.close, reading.close],

@@ -3,10 +3,11 @@
 from datetime import date
 from typing import Annotated, ClassVar, Self
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationError
 
 from citeproof_contracts import limits
 from citeproof_contracts.documents import CorpusRow
+from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import Stage
 from citeproof_contracts.values import HAS_WORDS, ONE_LINE, Value
 
@@ -17,6 +18,14 @@ CollectionName = Annotated[str, Field(max_length=100, pattern=r"^\w[\w .-]*$"), 
 Domain = Annotated[str, Field(max_length=253, pattern=r"^[\w.-]+$"), ONE_LINE]
 Url = Annotated[str, Field(max_length=2_000, pattern=r"^(?i:https?)://\S+$"), ONE_LINE]
 UploadId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+
+
+def collection_name(typed: str) -> str:
+    try:
+        return TypeAdapter[str](CollectionName).validate_python(typed)
+    except ValidationError:
+        message = "collection: a name is up to 100 letters, digits, spaces, dots and dashes, a letter or digit first"
+        raise CiteproofError(Code.INVALID_INPUT, message) from None
 
 
 class Input(Value):

@@ -90,9 +90,9 @@ members = Table(
     "members",
     metadata,
     Column("id", BigInteger, Identity(), primary_key=True),
-    Column("collection_id", Text, ForeignKey("collections.id"), nullable=False),
+    Column("collection_id", Text, ForeignKey("collections.id", ondelete="CASCADE"), nullable=False),
     Column("file_id", Text, nullable=False, index=True),
-    Column("document_id", Text, ForeignKey("documents.id"), nullable=False, index=True),
+    Column("document_id", Text, ForeignKey("documents.id", ondelete="CASCADE"), nullable=False, index=True),
     # Equal for copies of one document under different names.
     Column("likeness", Text, nullable=False),
     Column("added_in", Integer, nullable=False),

@@ -22,7 +22,10 @@ class Catalog:
         self._database, self._settings = database, settings
 
     async def find(self, tenant_id: str, name: str) -> Row[Any]:
-        return _found(await self._database.row(_named(tenant_id, name)), name)
+        return _found(await self.find_if_any(tenant_id, name), name)
+
+    async def find_if_any(self, tenant_id: str, name: str) -> Row[Any] | None:
+        return await self._database.row(_named(tenant_id, name))
 
     async def collections(self, tenant_id: str) -> list[Collection]:
         named = select(collections).where(collections.c.tenant_id == tenant_id, collections.c.name.is_not(None))

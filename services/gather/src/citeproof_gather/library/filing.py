@@ -35,10 +35,6 @@ class Parsed:
     stored: Sequence[Stored]
 
 
-def unreadable(item: Unreadable) -> Added:
-    return Added(document_id=None, external_id=item.external_id, status="unreadable", reason=item.reason)
-
-
 def file_id(collection_id: str, identity: str) -> str:
     return store.digest(collection_id, identity)
 
@@ -94,7 +90,7 @@ async def _join(
     for file, each in sorted(by_file, key=lambda pair: pair[1].upload.created_at, reverse=True):
         upload = each.upload
         if file in records or latest.get(file, upload.created_at) > upload.created_at:
-            results[upload.id] = [unreadable(_OVERTAKEN.replace(external_id=upload.name))]
+            results[upload.id] = [_OVERTAKEN.replace(external_id=upload.name).added]
             continue
         present = {member.document_id for member in held[file]}
         joining += [versions.Joining(file, new) for new in each.stored if new.document.id not in present]

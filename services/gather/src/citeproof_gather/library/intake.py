@@ -16,7 +16,7 @@ from citeproof_contracts.events import Event, UploadReceived
 from citeproof_contracts.library import FileVersion, Reading
 from citeproof_gather import reading
 from citeproof_gather.library import store
-from citeproof_gather.library.filing import Parsed, file_all, file_id, unreadable
+from citeproof_gather.library.filing import Parsed, file_all, file_id
 from citeproof_gather.library.sql import among
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import is_outage
@@ -67,7 +67,7 @@ class Intake:
         if unread := [upload_id for upload_id in upload_ids if upload_id not in found]:
             await asyncio.gather(*(self.read(tenant_id, upload_id) for upload_id in unread))
             found |= await self._readings(tenant_id, unread)
-        lost = {upload_id: [unreadable(_EXPIRED.replace(external_id=f"upload {upload_id}"))] for upload_id in unread}
+        lost = {upload_id: [_EXPIRED.replace(external_id=f"upload {upload_id}").added] for upload_id in unread}
         return [added for upload_id in upload_ids for added in found.get(upload_id) or lost.get(upload_id, ())]
 
     async def wait_for(self, tenant_id: str, upload_id: str, seconds: float) -> Reading:
@@ -130,7 +130,7 @@ class Intake:
             items = await reading.read(upload.name, upload.content or b"", password=upload.password)
         stored = await store.prepare(upload.tenant_id, [item for item in items if isinstance(item, Content)])
         ids = (each.document.id for each in stored)
-        added = [_ready(next(ids), item) if isinstance(item, Content) else unreadable(item) for item in items]
+        added = [_ready(next(ids), item) if isinstance(item, Content) else item.added for item in items]
         return Parsed(upload, added, stored)
 
     async def _earlier(self, upload: Row[Any]) -> Sequence[Added] | None:
@@ -150,7 +150,7 @@ class Intake:
             telemetry.report("upload not stored", error, upload_id=parsed.upload.id)
             detail = f"its text could not be stored ({type(error).__name__})"
             failure = Unreadable(external_id=parsed.upload.name, code="internal_error", detail=detail)
-            await self._file(Parsed(parsed.upload, [unreadable(failure)], ()))
+            await self._file(Parsed(parsed.upload, [failure.added], ()))
 
 
 def _ready(document_id: str, content: Content) -> Added:

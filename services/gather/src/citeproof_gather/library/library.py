@@ -1,55 +1,68 @@
 """The library as the rest of gather sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 
-from citeproof_contracts.documents import Content
 from citeproof_contracts.report import Unchecked
-from citeproof_gather.library import retention
 from citeproof_gather.library.intake import Fetch, Intake
 from citeproof_gather.library.settings import SearchSettings
 from citeproof_gather.library.store import Store
 from citeproof_gather.search.corpus import Corpus
-from citeproof_gather.search.indexes import Indexes
+from citeproof_gather.search.indexes import Indexes, View
 from citeproof_runtime.failures import TerminalError
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Job
 
 _MOST_LISTED = 20
+_SOURCES_KEPT = 4
 
 
 class Library:
     def __init__(self, resources: Resources, fetch: Fetch, settings: SearchSettings) -> None:
-        self._database = resources.database
         self.store = Store(resources)
         self.intake = Intake(resources, fetch)
         self.indexes = Indexes(resources.database, self.store, hybrid=settings.embeddings)
+        # Every row of a batch names the same uploads.
+        self._recent: dict[tuple[str, ...], Corpus] = {}
 
     async def corpus(self, job: Job) -> Corpus:
         """The run's version of its collection, and its own documents. Fails the run if nothing can be read."""
         run = job.run
-        added = await self.intake.added_by(run.tenant_id, job.input.uploads)
-        own = await self.store.load(run.tenant_id, (each.document_id for each in added if each.document_id))
-        unchecked = [
-            Unchecked(what=each.external_id or "a source", reason=each.reason or "expired: its text is no longer kept")
-            for each in added
-            if each.reason or each.document_id not in own
-        ]
         collection = None
         if run.collection_id and run.collection_version:
             collection = await self.indexes.view(run.tenant_id, run.collection_id, run.collection_version)
-        if unchecked and not own and not (collection and collection.keywords.ids) and job.input.needs_documents:
-            causes = "; ".join(f"{each.what}: {each.reason}" for each in unchecked[:_MOST_LISTED])
-            raise TerminalError("unreadable", f"nothing could be read. {causes}")
-        if more := unchecked[_MOST_LISTED:]:
-            unchecked[_MOST_LISTED:] = [Unchecked(what="further sources", reason=more[0].reason)]
-        corpus = Corpus(run.tenant_id, self.store, collection, tuple(unchecked))
-        return await corpus.with_stored([own[each.document_id] for each in added if each.document_id in own])
+        corpus = await self.corpus_with(run.tenant_id, job.input.uploads, collection)
+        if job.input.needs_documents and (complaint := corpus.complaint):
+            raise TerminalError("unreadable", complaint)
+        return corpus
 
-    async def corpus_of(self, tenant_id: str, documents: Iterable[Content]) -> Corpus:
-        """These documents alone. It stores nothing: see `Store.put`."""
-        return await Corpus(tenant_id, self.store).including(documents)
+    async def corpus_with(self, tenant_id: str, upload_ids: Sequence[str], collection: View | None) -> Corpus:
+        if not upload_ids:
+            return Corpus(tenant_id, self.store, collection)
+        if not (own := self._recent.get(key := (tenant_id, *upload_ids))):
+            own = await self._uploaded(tenant_id, upload_ids)
+            self._recent = dict([*self._recent.items(), (key, own)][-_SOURCES_KEPT:])
+        return replace(own, collection=collection)
 
-    async def erase(self, tenant_id: str) -> None:
-        """Other replicas drop their indexes when they next find the collections gone."""
-        await retention.erase(self._database, tenant_id)
+    async def forget(self) -> None:
+        """Free what this replica holds in memory of documents that are idle, removed or erased."""
+        self._recent = {}
         await self.indexes.drop_unused()
+
+    async def _uploaded(self, tenant_id: str, upload_ids: Sequence[str]) -> Corpus:
+        added = await self.intake.added_by(tenant_id, upload_ids)
+        own = await self.store.load(tenant_id, (each.document_id for each in added if each.document_id))
+        unchecked = [
+            Unchecked(what=each.external_id or "a source", reason=each.reason or "expired: its text is no longer kept")
+            for each in added
+            if each.document_id not in own
+        ]
+        unchecked += (
+            Unchecked(what=each.external_id or "a source", reason=part, fault=False)
+            for each in added
+            for part in each.left_out
+        )
+        if more := unchecked[_MOST_LISTED:]:
+            unchecked[_MOST_LISTED:] = [more[0].replace(what="further sources")]
+        corpus = Corpus(tenant_id, self.store, unchecked=tuple(unchecked))
+        return await corpus.with_stored([own[each.document_id] for each in added if each.document_id in own])

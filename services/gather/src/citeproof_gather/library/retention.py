@@ -51,12 +51,3 @@ async def purge(database: Database, now: datetime) -> None:
             purged = update(documents).where(documents.c.tenant_id == tenant_id, expired).values(text=None)
             await connection.execute(purged)
     await database.rows(delete(readings).where(readings.c.expires_at < now))
-
-
-async def erase(database: Database, tenant_id: str) -> None:
-    async with database.transaction() as connection:
-        await lock_tenant(connection, tenant_id, to_delete=True)
-        owned = select(collections.c.id).where(collections.c.tenant_id == tenant_id)
-        await connection.execute(delete(members).where(members.c.collection_id.in_(owned)))
-        for table in (collections, documents, readings):
-            await connection.execute(delete(table).where(table.c.tenant_id == tenant_id))

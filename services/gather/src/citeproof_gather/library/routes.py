@@ -7,7 +7,7 @@ from fastapi.responses import PlainTextResponse
 
 from citeproof_contracts.documents import Document
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_contracts.kinds.scope import CollectionName
+from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
 from citeproof_contracts.library import Collection, Collections, FileVersions, MemberPage, Reading, Unchanged
 from citeproof_contracts.search import Hit, SearchRequest, SearchResult
 from citeproof_gather.library.catalog import Catalog
@@ -44,15 +44,11 @@ def document_routes(library: Library, catalog: Catalog) -> APIRouter:
     @router.post("/search")
     async def search(caller: Caller, request: SearchRequest) -> SearchResult:
         """The sections that bear most on a query, best first."""
-        tenant_id = caller.tenant_id
-        if request.documents is None:
-            latest = await catalog.find(tenant_id, request.collection)
-            corpus = Corpus(tenant_id, library.store, await library.indexes.view(tenant_id, latest.id, latest.version))
-        else:
-            documents = await library.store.put(tenant_id, [row.content for row in request.documents])
-            corpus = await library.corpus_of(tenant_id, documents)
+        corpus = await _searched(library, catalog, caller.tenant_id, request)
+        if complaint := corpus.complaint:
+            raise CiteproofError(Code.INVALID_INPUT, complaint)
         sections = await corpus.search(request.query, request.top, fill=False)
-        return SearchResult(hits=tuple(map(_hit, sections)), retrieval=corpus.retrieval)
+        return SearchResult(hits=tuple(map(_hit, sections)), retrieval=corpus.retrieval, unchecked=corpus.unchecked)
 
     return router
 
@@ -91,6 +87,16 @@ def collection_routes(library: Library, catalog: Catalog) -> APIRouter:
         await catalog.remove(caller.tenant_id, name, document_id)
 
     return router
+
+
+async def _searched(library: Library, catalog: Catalog, tenant_id: str, request: SearchRequest) -> Corpus:
+    if request.documents is not None:
+        documents = await library.store.put(tenant_id, [row.content for row in request.documents])
+        return await Corpus(tenant_id, library.store).including(documents)
+    optional = request.uploads and request.collection == DEFAULT_COLLECTION
+    latest = await (catalog.find_if_any if optional else catalog.find)(tenant_id, request.collection)
+    view = await library.indexes.view(tenant_id, latest.id, latest.version) if latest else None
+    return await library.corpus_with(tenant_id, request.uploads, view)
 
 
 def _hit(section: Section) -> Hit:

@@ -1,6 +1,8 @@
 """Cuts a document into the sections that search finds."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 
 from citeproof_judgement.text import sentence_spans
 
@@ -12,6 +14,8 @@ _SHORTEST = SECTION_CHARACTERS // 4
 _REACH = SECTION_CHARACTERS // 4
 _PARAGRAPH_END = re.compile(r"\n[ \r]*\n")
 _HEADING_LAST = re.compile(r"(?:^|\n)#{1,6} [^\n]*\Z")
+_ROW = re.compile(r"\||[^\n]{0,300}\t")
+_HEAD = re.compile(r"(?:.*\n){0,3}?(?:\||.*\t).*")
 _VISIBLE = re.compile(r"[^ \r\n\f]")
 
 
@@ -25,6 +29,18 @@ def section_spans(text: str) -> list[Span]:
         if words := text[start:position].rstrip():
             spans.append((start, start + len(words)))
     return spans
+
+
+def table_heads(text: str, spans: Sequence[Span]) -> dict[int, str]:
+    """By their starts, the sections that open within a table, with that table's caption and first row."""
+    heads = {}
+    paragraph = 0
+    for (earlier, _), (start, _) in pairwise(spans):
+        if (found := text.rfind("\n\n", earlier, start)) >= 0:
+            paragraph = found + 2
+        if _ROW.match(text, start) and (head := _HEAD.match(text[paragraph : min(start, paragraph + _REACH)])):
+            heads[start] = head[0]
+    return heads
 
 
 def _cut(text: str, start: int) -> int:

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Self
 
 from pydantic_core import to_json
@@ -12,7 +13,7 @@ from sqlalchemy import Row, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.documents import Content, Document
-from citeproof_gather.library.sections import Span, section_spans
+from citeproof_gather.library.sections import Span, section_spans, table_heads
 from citeproof_gather.library.sql import among
 from citeproof_gather.search.words import language_of
 from citeproof_runtime.resources import Resources
@@ -51,6 +52,10 @@ class Stored:
     def of_row(cls, row: Row[Any]) -> Self:
         spans = list(zip(row.bounds[::2], row.bounds[1::2], strict=True))
         return cls(Document.model_validate(row._asdict()), row.language, spans)
+
+    @cached_property
+    def heads(self) -> dict[int, str]:
+        return table_heads(self.document.text, self.spans)
 
     @property
     def likeness(self) -> str:

@@ -54,6 +54,13 @@ class Corpus:
     def retrieval(self) -> Retrieval:
         return self.collection.retrieval if self.collection else Retrieval.KEYWORD
 
+    @property
+    def complaint(self) -> str | None:
+        """Why there is nothing to search, if sources were given and none could be read."""
+        if not self.unchecked or self._own or (self.collection and self.collection.keywords.ids):
+            return None
+        return "nothing could be read. " + "; ".join(f"{each.what}: {each.reason}" for each in self.unchecked)
+
     def documents(self) -> list[Document]:
         """Its own, in the order given, and none of the collection's."""
         return [each.document for each in self._own]

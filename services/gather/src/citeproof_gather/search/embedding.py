@@ -24,7 +24,7 @@ _SECTIONS_A_TURN = 512
 _SECTIONS_AT_ONCE = 4
 # A replica that dies holds up a collection for this long. One that is merely slow only has some work done twice.
 _LEASE = timedelta(seconds=3 * _TURN_SECONDS)
-_AFTER_FAILURE = timedelta(minutes=5)
+_AFTER_FAILURE = timedelta(minutes=1)
 
 
 class Embedder:

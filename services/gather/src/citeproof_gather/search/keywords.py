@@ -1,5 +1,6 @@
 """BM25 over sections, in memory. PostgreSQL has the truth, so an index may be dropped at any time."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import tantivy
 from citeproof_gather.library.store import Stored
 from citeproof_gather.search.words import terms
 
+_FILE_NAME = re.compile(r"([^/]+)\.[A-Za-z]{2,8}\Z")
 _WRITER_BYTES = 64_000_000
 _SCHEMA = (
     tantivy.SchemaBuilder()
@@ -28,9 +30,11 @@ Ranking = list[tuple[Place, float]]
 
 
 def wording(stored: Stored, section: int) -> str:
-    """What a section is found by."""
-    start, end = stored.spans[section]
-    return f"{stored.document.title}\n{stored.document.text[start:end]}".strip()
+    """What a section is found by: its document's names, the header of a table that it opens within, and its text."""
+    document, (start, end) = stored.document, stored.spans[section]
+    file = None if document.url else _FILE_NAME.search(document.external_id or "")
+    parts = (document.title, file and file[1].replace("_", " "), stored.heads.get(start), document.text[start:end])
+    return "\n".join(filter(None, parts))
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,10 @@ def _within(element: Element, *names: str) -> Iterator[Element]:
             yield from _within(child, *names)
 
 
+def _has_tabs(part: str | list[str]) -> bool:
+    return isinstance(part, list) and len(part) > 1
+
+
 class _Document:
     def __init__(self, package: ZipFile) -> None:
         self._package = package
@@ -92,9 +96,7 @@ class _Document:
 
     def _blocks(self, container: Element) -> Iterator[str]:
         """Lines whose figures are lined up with the tab key are a table too."""
-        for is_typed, parts in groupby(
-            self._contents(container), lambda part: isinstance(part, list) and len(part) > 1
-        ):
+        for is_typed, parts in groupby(self._contents(container), _has_tabs):
             group = list(parts)
             if is_typed and sum(any(map(is_amount, cells[1:])) for cells in group) > 1:
                 yield from table_blocks(group)

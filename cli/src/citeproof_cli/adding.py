@@ -1,0 +1,114 @@
+"""Carrying `add` from its paths to its progress, summary and exit code."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+
+from citeproof_cli import output
+from citeproof_cli.connection import connect
+from citeproof_cli.output import Exit, counted
+from citeproof_client import Client
+from citeproof_client.adding import sources_at
+from citeproof_contracts.documents import Added
+from citeproof_contracts.errors import Code
+from citeproof_contracts.kinds.scope import collection_name
+from citeproof_contracts.library import Embedding
+
+_MOST_LISTED = 20
+
+
+def add_all(locations: Sequence[str], collection: str, password: str | None, *, wait: bool, as_json: bool) -> Exit:
+    collection, sources = collection_name(collection), sources_at(locations)
+    # Where no path names a file there is nothing to start the stack for.
+    added = [source for source in sources if isinstance(source, Added)]
+    if len(added) == len(sources):
+        return _finish(added, collection, as_json=as_json)
+    client, added = connect(current=True), []
+    try:
+        with _progress("Reading") as show, closing(client.add_each(sources, collection, password)) as outcomes:
+            show(0, len(sources))
+            for done, outcome in enumerate(outcomes, 1):
+                added += outcome
+                show(done, len(sources))
+    except KeyboardInterrupt:
+        _finish(added, collection, as_json=as_json)
+        output.say("Interrupted. The same command goes on from here.")
+        raise
+    code = _finish(added, collection, as_json=as_json)
+    return max(code, _embedded(client, collection)) if wait and any(each.document_id for each in added) else code
+
+
+def _embedded(client: Client, collection: str) -> Exit:
+    with _progress("Embedding") as show:
+        for state in client.embedding(collection):
+            show(state.embedded, state.sections)
+    if state.embedding is Embedding.FAILED:
+        output.say(f"citeproof: search is by keyword alone, as embedding failed: {state.embedding_error}")
+        return Exit.FAILED
+    return Exit.DONE
+
+
+@contextmanager
+def _progress(doing: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal. A log gets a line for each tenth of a long job."""
+    if not sys.stderr.isatty():
+        said = {0, 10}
+
+        def say(done: int, total: int) -> None:
+            if total > _MOST_LISTED and (tenth := done * 10 // total) not in said:
+                said.add(tenth)
+                output.say(f"{doing}: {done:,} of {total:,}")
+
+        yield say
+        return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), doing, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=output.console(stderr=True), transient=True) as bar:
+        task = bar.add_task(doing, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _finish(added: Sequence[Added], collection: str, *, as_json: bool) -> Exit:
+    ready = [each for each in added if each.document_id]
+    skipped = [each for each in added if not each.document_id]
+    if as_json:
+        for each in added:
+            output.emit(each)
+    elif len(ready) <= _MOST_LISTED:
+        for each in ready:
+            notes = ([counted(each.pages, "page")] if each.pages else []) + ["unchanged"] * each.unchanged
+            print(f"{each.document_id}  {output.plain(each.external_id)}" + f"  ({', '.join(notes)})" * bool(notes))
+    _list("Left out of", [(each, part) for each in ready for part in each.left_out])
+    _list("Skipped", [(each, each.reason or "") for each in skipped])
+    output.say(_summary(ready, skipped, collection))
+    codes = set(map(_code, skipped))
+    return Exit.FAILED if codes - {Code.INVALID_INPUT} else Exit.BAD_INPUT if codes else Exit.DONE
+
+
+def _list(heading: str, causes: Sequence[tuple[Added, str]]) -> None:
+    """A few of each kind, so that a hundred pictures do not hide the one locked file."""
+    seen: Counter[str] = Counter()
+    for each, cause in causes:
+        seen[_code(each)] += 1
+        if seen[_code(each)] <= _MOST_LISTED:
+            output.say(f"{heading} {each.external_id or 'a row'}: {cause}")
+    if unlisted := sum(max(0, count - _MOST_LISTED) for count in seen.values()):
+        output.say(f"{heading} {unlisted:,} more; --json lists them all")
+
+
+def _code(added: Added) -> str:
+    return (added.reason or "").partition(":")[0]
+
+
+def _summary(ready: Sequence[Added], skipped: Sequence[Added], collection: str) -> str:
+    unchanged, in_part = sum(each.unchanged for each in ready), sum(bool(each.left_out) for each in ready)
+    causes = ", ".join(f"{count:,} {code}" for code, count in Counter(map(_code, skipped)).most_common())
+    parts = [
+        f"Read {counted(len(ready) - unchanged, 'document')} into {collection}",
+        unchanged and f"{unchanged:,} unchanged",
+        in_part and f"{in_part:,} read only in part",
+        skipped and f"{len(skipped):,} skipped ({causes})",
+    ]
+    return "; ".join(str(part) for part in parts if part) + "."

@@ -1,0 +1,25 @@
+"""`citeproof add`."""
+
+from typing import Annotated
+
+import typer
+
+from citeproof_cli.options import DOCUMENTS, CollectionOption, Json
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=DOCUMENTS)
+def add(
+    locations: Annotated[
+        list[str], typer.Argument(metavar="PATH|URL...", help="Files, folders and pages; .jsonl is a corpus.")
+    ],
+    collection: CollectionOption = "default",
+    password: Annotated[str | None, typer.Option(help="Opens the locked PDFs among them.")] = None,
+    wait: Annotated[bool, typer.Option("--wait", help="Return only once they can be found by meaning too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Read documents into a collection. Adding again reads only what has changed."""
+    from citeproof_cli.adding import add_all
+
+    raise typer.Exit(add_all(locations, collection, password, wait=wait, as_json=as_json))

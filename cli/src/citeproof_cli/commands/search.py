@@ -1,0 +1,35 @@
+"""`citeproof search`."""
+
+from typing import Annotated
+
+import typer
+
+from citeproof_cli.options import DOCUMENTS, Batch, CollectionOption, Json, one_of
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=DOCUMENTS)
+def search(
+    query: Annotated[str | None, typer.Argument(help="Words or a question, in quotes.", show_default=False)] = None,
+    collection: CollectionOption = "default",
+    top: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many sections to give.")] = 10,
+    source: Annotated[
+        list[str] | None, typer.Option(metavar="PATH|URL", help="A file, folder or page to search too. Repeatable.")
+    ] = None,
+    password: Annotated[str | None, typer.Option(help="Opens the locked files among the sources.")] = None,
+    batch: Batch = None,
+    as_json: Json = False,
+) -> None:
+    """Find the sections that bear most on a query."""
+    from citeproof_cli import batches
+    from citeproof_cli.connection import connect
+    from citeproof_cli.searching import search_all, show
+
+    one_of({"a query": query, "--batch": batch})
+    rows = batches.rows_of(batch) if batch else None
+    client = connect()
+    fields = {"collection": collection, "top": top, "uploads": client.upload_all(source or (), password)}
+    if rows:
+        raise typer.Exit(search_all(client, rows, fields, as_json=as_json))
+    show(client.search(query or "", **fields), query or "", as_json=as_json)

@@ -1,0 +1,67 @@
+"""Collections, their documents, and search."""
+
+import time
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from citeproof_client.adding import Adding
+from citeproof_client.api import segment
+from citeproof_client.files import Location
+from citeproof_contracts.documents import Document
+from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, collection_name
+from citeproof_contracts.library import Collection, Collections, Embedding, Member, MemberPage
+from citeproof_contracts.search import SearchResult
+
+_PAGE = 1_000
+_POLL_SECONDS = 0.5
+
+
+class Library(Adding):
+    def search(self, query: str, *, sources: Iterable[Location] = (), **fields: Any) -> SearchResult:
+        """`fields` are `collection`, `top`, `documents` and `uploads`. `sources` are searched beside the collection."""
+        request = {"query": query, "uploads": self.upload_all(sources), **fields}
+        return self.call(SearchResult, "POST", "/v1/search", request)
+
+    def upload_all(self, locations: Iterable[Location], password: str | None = None) -> list[str]:
+        """Files, folders and pages as the `uploads` of a search."""
+        sent = self.sources(locations, password)
+        return [*sent["uploads"], *map(self.upload_page, sent["urls"])]
+
+    def document(self, document_id: str) -> Document:
+        return self.call(Document, "GET", f"/v1/documents/{segment(document_id)}")
+
+    def text(self, document_id: str) -> str:
+        """The stored text, into which quotes' offsets point."""
+        return self.document(document_id).text
+
+    def collections(self) -> tuple[Collection, ...]:
+        return self.call(Collections, "GET", "/v1/collections").collections
+
+    def collection(self, name: str = DEFAULT_COLLECTION) -> Collection:
+        return self.call(Collection, "GET", _path(name))
+
+    def embedding(self, name: str = DEFAULT_COLLECTION) -> Iterator[Collection]:
+        """The collection's state, again and again, until its embeddings are no longer pending."""
+        while (state := self.collection(name)).embedding is Embedding.PENDING:
+            yield state
+            time.sleep(_POLL_SECONDS)
+        yield state
+
+    def documents(self, collection: str = DEFAULT_COLLECTION) -> Iterator[Member]:
+        """In the order in which they were added, fetched as they are needed."""
+        after = None
+        while True:
+            found = self.call(MemberPage, "GET", f"{_path(collection)}/documents", after=after, limit=_PAGE)
+            yield from found.documents
+            if not (after := found.next):
+                return
+
+    def remove_document(self, document_id: str, collection: str = DEFAULT_COLLECTION) -> None:
+        self.request("DELETE", f"{_path(collection)}/documents/{segment(document_id)}")
+
+    def remove_collection(self, name: str) -> None:
+        self.request("DELETE", _path(name))
+
+
+def _path(collection: str) -> str:
+    return f"/v1/collections/{segment(collection_name(collection))}"

@@ -1,0 +1,97 @@
+"""Tables whose every cell is boxed in, as word processors draw them. The lines alone say which words share a cell."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+
+from citeproof_gather.reading.pdf.geometry import Rule, Rules, Span, merged, rows_of
+from citeproof_gather.reading.pdf.grids import Grid, wrapped
+from citeproof_gather.reading.tables import is_amount, repeated, table_blocks
+
+_NEAR = 3.5
+# With more lines a page is a map or a chart, and with more text a box is a frame around prose.
+_MOST_RULES = 400
+_CELL_CHARACTERS = 1_500
+_FEWEST_ROWS = 3
+_LEAST_FILLED = 0.3
+
+Box = tuple[int, int, int]
+"""A cell's first row, the row after its last, and its first column."""
+
+
+def with_boxed_tables(spans: list[Span], rules: Rules) -> list[Span]:
+    """The spans, with those of each boxed table replaced by one that holds the whole table."""
+    for frame in _frames(rules):
+        xs = _distinct([*(rule.at for rule in frame.down), *_reach(frame.across)])
+        ys = _distinct([*(rule.at for rule in frame.across), *_reach(frame.down)])
+        inside = [span for span in spans if xs[0] < _middle(span)[0] < xs[-1] and ys[0] < _middle(span)[1] < ys[-1]]
+        if len(xs) > 2 and len(ys) > _FEWEST_ROWS and (grid := _grid(inside, frame, xs, ys)):
+            first, taken = min(inside, key=lambda span: span.y), set(inside)
+            table = first._replace(text="\n\n".join(table_blocks(grid)), left=xs[0], right=xs[-1])
+            spans = [*(span for span in spans if span not in taken), table]
+    return spans
+
+
+def _frames(rules: Rules) -> Iterator[Rules]:
+    """The sets of lines that touch one another."""
+    if len(rules.across) + len(rules.down) > _MOST_RULES:
+        return
+    frames: list[tuple[set[Rule], set[Rule]]] = []
+    for wall in rules.down:
+        across = {rule for rule in rules.across if _covers(wall, rule.at) and _covers(rule, wall.at)}
+        down = {wall}
+        for touched in [frame for frame in frames if frame[0] & across]:
+            frames.remove(touched)
+            across, down = across | touched[0], down | touched[1]
+        frames.append((across, down))
+    yield from (Rules(tuple(across), tuple(down)) for across, down in frames if across)
+
+
+def _covers(rule: Rule, at: float) -> bool:
+    return rule.start - _NEAR <= at <= rule.end + _NEAR
+
+
+def _reach(rules: Sequence[Rule]) -> tuple[float, float]:
+    """The outer border is often left undrawn."""
+    return min(rule.start for rule in rules), max(rule.end for rule in rules)
+
+
+def _distinct(places: Iterable[float]) -> list[float]:
+    kept: list[float] = []
+    for place in sorted(places):
+        if not kept or place - kept[-1] > _NEAR:
+            kept.append(place)
+    return kept
+
+
+def _middle(span: Span) -> tuple[float, float]:
+    return (span.left + span.right) / 2, span.y - 0.3 * span.size
+
+
+def _box(span: Span, frame: Rules, xs: list[float], ys: list[float]) -> Box:
+    x, y = _middle(span)
+    floors = [rule.at for rule in frame.across if rule.start < x < rule.end]
+    left = max((rule.at for rule in frame.down if rule.at < x and rule.start < y < rule.end), default=xs[0])
+    top = max((at for at in floors if at < y), default=ys[0])
+    bottom = min((at for at in floors if at >= y), default=ys[-1])
+    return bisect_right(ys, top) - 1, bisect_right(ys, bottom) - 1, bisect_right(xs, left) - 1
+
+
+def _grid(spans: list[Span], frame: Rules, xs: list[float], ys: list[float]) -> Grid | None:
+    """None if the lines do not part every row and column, and white space must say the rest."""
+    boxes: dict[Box, list[Span]] = defaultdict(list)
+    for span in spans:
+        boxes[_box(span, frame, xs, ys)].append(span)
+    grid = [[""] * (len(xs) - 1) for _ in ys[1:]]
+    for (top, bottom, column), held in boxes.items():
+        lines = rows_of(held)
+        text = reduce(wrapped, (merged(line).text for line in lines))
+        figures = sum(is_amount(span.text) for span in held)
+        if figures > 1 or (figures and max(map(len, lines)) > 1) or len(text) > _CELL_CHARACTERS:
+            return None
+        for row in range(top, bottom):
+            grid[row][column] = text if row == top else repeated(text)
+    filled = sum(bool(cell) for row in grid for cell in row)
+    tabular = sum(len(row) - row.count("") > 1 for row in grid) > 1
+    return grid if tabular and filled >= _LEAST_FILLED * len(grid) * (len(xs) - 1) else None
