@@ -14,3 +14,7 @@ STALE_MONTHS = 24
 
 # Origins: the share of one passage's word triples that another must repeat to be its copy.
 NEAR_COPY = 0.5
+
+# Figures: how far the exact one may be from "about N", and beyond "more than N", as shares of N.
+HEDGED_ROUNDING = Decimal("0.12")
+LOOSEST_BOUND = Decimal("0.25")

@@ -1,36 +1,65 @@
 """Whether a statement says what its quotes say, as far as code can tell."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from citeproof_contracts.evidence import Quote
+from citeproof_judgement.agreement.additions import cause_faults, clause_faults, clause_shares, superlative_faults
+from citeproof_judgement.agreement.directions import direction_faults
+from citeproof_judgement.agreement.figures import figure_faults, stated_figures
+from citeproof_judgement.agreement.names import date_faults, name_faults, unknown_names
+from citeproof_judgement.agreement.opposition import beside_the_point, conflicts
+from citeproof_judgement.agreement.passages import Case, case_of
+from citeproof_judgement.agreement.polarity import polarity_faults
+from citeproof_judgement.agreement.roles import role_faults
+from citeproof_judgement.agreement.standing import assertion_faults, standing_faults
 from citeproof_judgement.reasons import Reason
 
-_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+__all__ = ["beside_the_point", "conflicts", "disagreement", "disagreements", "features"]
+
+_RULES = (
+    figure_faults,
+    date_faults,
+    name_faults,
+    polarity_faults,
+    direction_faults,
+    role_faults,
+    standing_faults,
+    cause_faults,
+    superlative_faults,
+    clause_faults,
+)
+
+
+def _faults(case: Case) -> Iterator[Reason]:
+    yield from assertion_faults(case)
+    if case.stated not in case.quoted and not any(
+        p.quote.quote.split() == case.stated.text.split() for p in case.passages
+    ):
+        for rule in _RULES:
+            yield from rule(case)
 
 
 def disagreements(statement: str, quotes: Sequence[Quote]) -> list[Reason]:
     """Every rule that the statement breaks, given these quotes together."""
-    quoted = {digits for q in quotes for digits in _DIGITS.findall(f"{q.quote} {q.context.table} {q.context.title}")}
-    return [] if quoted.issuperset(_DIGITS.findall(statement)) else [Reason.FIGURE_NOT_IN_QUOTE]
+    return list(dict.fromkeys(_faults(case_of(statement, quotes))))
 
 
 def disagreement(statement: str, quotes: Sequence[Quote]) -> Reason | None:
-    return next(iter(disagreements(statement, quotes)), None)
+    return next(_faults(case_of(statement, quotes)), None)
 
 
 def features(statement: str, quotes: Sequence[Quote]) -> dict[str, float]:
     """Graded measures from 0 to 1 for calibrating a judge."""
-    return {"agrees": float(not disagreements(statement, quotes))}
-
-
-def beside_the_point(statement: str, quote: Quote) -> Reason | None:
-    """Why the quote cannot contradict the statement."""
-    years = [{n for n in _DIGITS.findall(t) if re.fullmatch(r"(19|20)\d\d", n)} for t in (statement, quote.quote)]
-    return Reason.OTHER_PERIOD if all(years) and years[0].isdisjoint(years[1]) else None
-
-
-def conflicts(statement: str, quote: Quote) -> bool:
-    """Whether the quote gives another figure for the same subject, metric and period."""
-    same_words = _DIGITS.sub("", statement) == _DIGITS.sub("", quote.quote)
-    return same_words and statement != quote.quote and not beside_the_point(statement, quote)
+    case = case_of(statement, quotes)
+    stated = case.stated
+    agrees = next(_faults(case), None) is None
+    plain = stated.terms - stated.name_terms
+    return {
+        "agrees": float(agrees),
+        "figures_held": float(agrees and bool(stated_figures(stated))),
+        "dates_held": float(agrees and bool(stated.periods)),
+        "names_known": 1 - len(unknown_names(case)) / max(1, len(stated.names)),
+        "terms_quoted": len(stated.terms & case.quoted_terms) / max(1, len(stated.terms)),
+        "plain_terms_known": len(plain & case.known_terms) / max(1, len(plain)),
+        "weakest_clause": min((share for size, share in clause_shares(case) if size > 1), default=1.0),
+    }

@@ -25,8 +25,11 @@ class Cell:
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """`corner` holds the header's names for columns that this row leaves empty, where a unit may stand."""
+
     caption: str
     cells: tuple[Cell, ...]
+    corner: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +106,8 @@ def row_of(quote: Quote) -> Row | None:
     header = [_spread(cells_of(line), len(cells)) for line in lines if is_row(line)]
     names = [" ".join(dict.fromkeys(row[index] for row in header if row[index])) for index in range(len(cells))]
     caption = "\n".join(line for line in lines if not is_row(line))
-    return Row(caption, tuple(Cell(name, cell) for name, cell in zip(names, cells, strict=True) if cell))
+    filled = tuple(Cell(name, cell) for name, cell in zip(names, cells, strict=True) if cell)
+    return Row(caption, filled, " ".join(name for name, cell in zip(names, cells, strict=True) if name and not cell))
 
 
 def _spread(names: list[str], width: int) -> list[str]:

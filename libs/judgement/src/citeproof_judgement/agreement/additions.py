@@ -1,0 +1,112 @@
+"""Causes, superlatives and clauses are the source's own."""
+
+import re
+from collections.abc import Iterator
+
+from citeproof_judgement.agreement.mentions import telling
+from citeproof_judgement.agreement.passages import Case
+from citeproof_judgement.agreement.vocabulary import is_common
+from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
+from citeproof_judgement.reasons import Reason
+
+_CAUSES = r"""
+    because|(?<!is )(?<!are )due to|owing to|thanks to|on account of|(?<!all-)(?<!all )caus(?:e|es|ed|ing)|as a (?:result|consequence) of
+    (?:led|leads?|leading) to|result(?:s|ed|ing)? (?:in|from)|drove|driven by|trigger(?:s|ed|ing)|prompt(?:ed|ing)|spark(?:ed|ing)
+    forc(?:ed|ing)|blamed?|attribut(?:ed|able) to|stem(?:s|med|ming) from|brought about|fuell?ed|spurred|in response to|responsible for
+    on the back of|which is why|explains why|(?:is|was) the (?:reason|result|consequence)
+"""
+_CAUSE = any_word(_CAUSES)
+_ANY_CAUSE = any_word(
+    _CAUSES
+    + r"""
+    due to|since|so|thus|hence|therefore|thereby|consequen\w+|result\w*|reasons?|why|effects?|affect\w*|impact\w*|induc\w+|driv\w+|contribut\w+
+    mak(?:e|es|ing)|made|creat\w+|produc(?:e|es|ed|ing)|generat\w+|allow\w*|enabl\w+|help\w*|promot\w+|prevent\w*|mediat\w+|requir\w+|depend\w*
+    increases|reduces|raises|lowers|reflect\w*|explain\w*|in order to|by \w+ing|through|for \w+ing|as (?:\w+ ){1,4}(?:\w+ed|is|are|was|were|has|have|had)
+    amid|citing|cited|killed|died (?:of|from)|destroy\w*|damaged|risks?|role|factors?|influenc\w+|respons\w+|trigger\w*|forc\w+|leav(?:es|ing)|wegen|weil|durch|debido|porque
+"""
+)
+_NO_CAUSE = any_word(r"""
+    no (?:\w+ )?(?:reasons?|cause|explanation)|(?:cause|reasons?)\b[^.]{0,50}\b(?:unknown|unclear|undetermined|under investigation|not)
+    not (?:\w+ ){1,3}(?:reasons?|cause|why)|(?:not|cannot) (?:\w+ ){1,3}caus\w+
+""")
+# A superlative is borne out by any word of its line.
+_SUPERLATIVES = r"""
+    largest|biggest|greatest|highest|heaviest|most|record|all-time|top|leading|peak|maximum|unprecedented|tallest|longest|main|primary|major|no\. 1|number one
+    smallest|lowest|least|fewest|record|all-time|minimum|shortest|tiniest|cheapest
+    first|earliest|oldest|debut\w*|inaugural|maiden|pioneer\w*|1st|original\w*|never before|unprecedented|initial\w*|premiered
+    only|sole\w*|unique\w*|alone|exclusive\w*|single|no other|just|lone
+    best|finest|greatest|top|leading|strongest|record|most
+    worst|deadliest|weakest|record|most
+    fastest|quickest|record|most
+    hottest|warmest|highest|record
+    newest|latest|most recent
+"""
+_CLASSES = [any_word(line) for line in _SUPERLATIVES.strip().splitlines()]
+_SUPERLATIVE = re.compile(
+    r"\b(?<!at )(?:(?P<graded>[a-z]{3,}est|best|worst)|(?:(?<=the )|(?<=['’]s )|(?<=its ))(?:most|least|only|sole|first(?![ -](?:half|quarter|\w+ (?:months|years|days|weeks))))"
+    r"|(?:(?<=\ba )|(?<=new )|(?<=\bon )|(?<=\bat )|(?<=\bto ))record(?! (?:of|label|deal|company|the|an?|its|their)\b)|record(?=[ -](?:high|low|breaking))"
+    r"|all-time|unprecedented|(?<=['’]s )leading|first(?=[ -]ever))\b"
+)
+_NOT_GRADED = re.compile(
+    r"(?:inter|for|harv|prot|requ|sugg|inv|cont|hon|mod|arr|dig|manif|conqu|ch|gu|qu|pri|earn|temp|att|det|inf|ing|cr|wr|cong|beq|unr|lat)est"
+    r"|\w*(?:west|test|forest|interest|vest)(?<!lowest)(?<!newest)(?<!fewest)(?<!slowest)(?<!greatest)(?<!fastest)(?<!hottest)(?<!shortest)(?<!wettest)(?<!lightest)"
+)
+_RANKED_LOWER = re.compile(
+    r"\b(?:one of|among|amongst|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|\d+(?:nd|rd|th))[ -](?:[\w'’]+ ){0,3}$",
+    re.IGNORECASE,
+)
+_ASIDE = any_word(
+    "for example|for instance|such as|in (?:other words|summary|short|general|addition|conclusion|fact|total)"
+)
+
+
+def cause_faults(case: Case) -> Iterator[Reason]:
+    cause = _CAUSE.search(case.stated.text)
+    if cause is None or _NO_CAUSE.search(case.stated.text):
+        return
+    texts = [sentence.text for sentence in case.quoted if not _NO_CAUSE.search(sentence.text)]
+    if not any(_ANY_CAUSE.search(text) for text in texts):
+        yield Reason.CAUSE_NOT_IN_QUOTE
+
+
+def superlative_faults(case: Case) -> Iterator[Reason]:
+    stated = case.stated
+    for found in _SUPERLATIVE.finditer(stated.text):
+        word = found[0]
+        if found["graded"] and (_NOT_GRADED.fullmatch(word) or not is_common(word)):
+            continue
+        alike = [pattern for pattern in _CLASSES if pattern.fullmatch(word)] or [any_word(f"{word}|most|record")]
+        if word in ("most", "record"):
+            alike.append(_SUPERLATIVE)
+        sentences = (*case.quoted, *(heading for passage in case.passages for heading in passage.headings))
+        ranks = [
+            _is_ranked_lower(s, other) for s in sentences for pattern in alike for other in pattern.finditer(s.text)
+        ]
+        if not ranks or (all(ranks) and not _is_ranked_lower(stated, found)):
+            yield Reason.SUPERLATIVE_NOT_IN_QUOTE
+
+
+def _is_ranked_lower(sentence: Wording, superlative: re.Match[str]) -> bool:
+    return bool(_RANKED_LOWER.search(sentence.text[max(0, superlative.start() - 50) : superlative.start()]))
+
+
+def clause_shares(case: Case) -> list[tuple[int, float]]:
+    """For each clause of the statement, how many terms it has and the share of them that the sources know."""
+    stated = case.stated
+    clauses = [span for span in stated.clauses if not _ASIDE.search(stated.text, *span)]
+    wanted = [telling(terms_in(stated.between(*span))) for span in clauses]
+    anchored = [any(start <= q.start < end for q in stated.quantities) for start, end in clauses]
+    return [
+        (len(terms), (len(terms & case.known_terms) + figure) / (len(terms) + figure))
+        for terms, figure in zip(wanted, anchored, strict=True)
+        if terms
+    ]
+
+
+def clause_faults(case: Case) -> Iterator[Reason]:
+    """A statement in other words throughout is the judge's business; one that copies and then adds is not."""
+    shares = clause_shares(case)
+    if any(size >= 2 and share == 0 for size, share in shares[1:]) and any(
+        size >= 2 and share >= 0.75 for size, share in shares
+    ):
+        yield Reason.CLAUSE_NOT_IN_QUOTE

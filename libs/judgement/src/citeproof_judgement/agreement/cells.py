@@ -1,0 +1,119 @@
+"""The figures of a table row, each with its column, period, scale and unit."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache
+
+from citeproof_judgement.agreement.mentions import Mention, rates_in, telling
+from citeproof_judgement.agreement.vocabulary import terms
+from citeproof_judgement.agreement.wording import wording_of
+from citeproof_judgement.quantities import Period, Quantity, Unit
+from citeproof_judgement.quantities.numerals import LETTER_SCALES, SCALES
+from citeproof_judgement.quantities.units import CURRENCY_SIGN, PERCENT, UNIT, any_of, unit_named
+from citeproof_judgement.text.tables import Cell, Row
+
+_SCALE = re.compile(
+    rf"(?<![^\W\d])(?<!\d )(?P<word>{any_of(word for word in SCALES if len(word) > 2 or word in ('bn', 'mn'))})"
+    rf"|(?:{CURRENCY_SIGN}|\() ?['’]?(?P<letter>mm|[kmb]|bn|mn)\b(?<!\(m)(?<!\(b)(?<!\(mm)"
+    r"|(?<![\d,.])['’]?(?P<zeros>000)['’]?s?\b",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(rf"(?<![^\W\d])(?:{UNIT})|{CURRENCY_SIGN}(?=[kmb]n?\b)", re.IGNORECASE)
+_SIGN = re.compile(r"[$€£¥₹]")
+_UNIT_LINE = re.compile(
+    r"\([^()]{1,120}\)|(?:\bin|,) [^().,]{1,40}(?=[.:]?$)|\bin (?:thousands|millions|billions)[^().]{0,30}", re.I | re.M
+)
+_UNSCALED = re.compile(r"\bper (?:\w+ ){0,3}(?:share|unit|employee|head|capita)\b|\bEPS\b", re.IGNORECASE)
+_A_SHARE = re.compile(r"%|\b(?:percent\w*|margin|rate|share of)\b", re.IGNORECASE)
+_BRACKETED = re.compile(r"[^\w(]{0,4}\([^a-z()]{1,30}\)[ %]{0,2}")
+_ANY_ROW = terms("total all overall value amount sum actual group balance")
+
+
+@lru_cache(maxsize=4096)
+def cell_mentions(row: Row, around: str) -> tuple[Mention, ...]:
+    """`around` is the text near the row: accounts give the currency sign on their first row alone."""
+    labels = [cell for index, cell in enumerate(row.cells) if _is_label(cell, index)]
+    label = wording_of(" ; ".join(cell.text for cell in labels))
+    found = [Mention(quantity, label.terms) for quantity in (*label.quantities, *_header_figures(row))]
+    caption = wording_of(row.caption)
+    unit_line = " ".join(_UNIT_LINE.findall(row.caption)[::-1])
+    for cell in row.cells:
+        if cell in labels:
+            continue
+        column = wording_of(cell.column)
+        hints = (cell.column, *_UNIT_LINE.findall(label.text), *(c.column for c in labels), unit_line, row.corner)
+        found += [
+            Mention(
+                typed,
+                telling(column.terms | label.terms),
+                shared=caption.terms | wording_of(row.corner).terms,
+                names=label.name_terms,
+                periods=_merged((*column.periods, *label.periods), caption.periods),
+                rates=rates_in(f"{cell.column} {label.text}") or rates_in(unit_line),
+                text=f"{label.text} {cell.column}",
+                row_label=wording_of(labels[0].text).terms - _ANY_ROW if labels else frozenset(),
+                bracketed=bool(_BRACKETED.fullmatch(cell.text)),
+            )
+            for quantity in wording_of(cell.text).quantities
+            for typed in _typed(quantity, hints, f"{label.text} {cell.column}", around)
+        ]
+    return tuple(found)
+
+
+def _is_label(cell: Cell, index: int) -> bool:
+    written = wording_of(cell.text)
+    return (
+        not written.quantities
+        or len(written.terms) > 1
+        or (index == 0 and not cell.text[0].isdecimal())
+        or (index == 0 and (len(written.quantities) > 1 or bool(written.terms) or written.text.isdecimal()))
+    )
+
+
+def _header_figures(row: Row) -> Iterator[Quantity]:
+    for text in (row.caption, *(cell.column for cell in row.cells)):
+        yield from wording_of(text).quantities
+
+
+def _merged(own: tuple[Period, ...], captioned: tuple[Period, ...]) -> tuple[Period, ...]:
+    """A quarter in the row and a year above the column are one period."""
+    parts = own + captioned if len(captioned) == 1 else own
+    if len({period.year for period in own if period.year}) > 1 or not parts:
+        return own
+    fields = {name: value for period in reversed(parts) for name, value in period.stated.items()}
+    return (Period(**fields),)
+
+
+def _typed(quantity: Quantity, hints: tuple[str, ...], heading: str, around: str) -> Iterator[Quantity]:
+    """Each way to read the cell. The nearest hint decides; a unit that nothing states may be left unsaid."""
+    unit = quantity.unit or next(filter(None, map(_unit_in, hints)), None)
+    if not quantity.unit and _A_SHARE.search(heading) and (unit is None or unit.is_money):
+        yield replace(quantity, unit=PERCENT)
+    unscaled = quantity.scale > 1 or unit == PERCENT or _UNSCALED.search(heading)
+    scale = None if unscaled else next(filter(None, map(_scale_in, (*hints, around))), None)
+    scaled = quantity.scaled(scale) if scale else quantity
+    yield replace(scaled, unit=unit)
+    if unit is None and (sign := _SIGN.search(around)):
+        yield replace(scaled, unit=unit_named(sign[0]))
+    elif unit and not quantity.unit and not _unit_in(hints[0]):
+        # A caption's unit need not be that of every row: a table in euros may count staff too.
+        yield scaled if unit.is_money else replace(scaled, unit=unit)
+
+
+def _unit_in(hint: str) -> Unit | None:
+    """Years and months in a header are its period, and a lone letter is a footnote or a scale."""
+    units = (unit_named(found) for found in _UNIT.findall(hint) if len(found) > 1 or not found.isalpha())
+    timed = re.search(r"(?:\(|\bin )(?:years|months|weeks|days|hours|minutes|seconds|ms)\b", hint)
+    if metres := re.search(r"\((m|g|t)\)", hint):
+        return unit_named(metres[1])
+    return next((unit for unit in units if unit and (timed or unit.name not in ("month", "second"))), None)
+
+
+def _scale_in(hint: str) -> Decimal | None:
+    found = _SCALE.search(hint)
+    if found is None:
+        return None
+    written = found[found.lastgroup or 0].lower()
+    return Decimal(1000) if found["zeros"] else SCALES.get(written) or LETTER_SCALES.get(written)

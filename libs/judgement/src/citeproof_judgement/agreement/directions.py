@@ -1,0 +1,111 @@
+"""Direction agrees: what rose in the quotes did not fall in the statement."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from citeproof_judgement.agreement.figures import bears_out, figures_of, stated_figures
+from citeproof_judgement.agreement.mentions import Mention
+from citeproof_judgement.agreement.passages import Case
+from citeproof_judgement.agreement.polarity import NEGATION
+from citeproof_judgement.agreement.poles import AXES
+from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
+from citeproof_judgement.quantities import comparable
+from citeproof_judgement.reasons import Reason
+
+# "Lacking X raises Y" and "X lowers Y" say the same.
+_INVERTS = any_word(r"""
+    lack\w*|loss of|absence|deficien\w+|deplet\w+|delet\w+|knock\w*|inhibit\w*|block\w*|silenc\w+|suppress\w*|ablat\w+
+    without|remov\w+|mutant|low|stopping|quitting
+""")
+_COMPARED_WITH = re.compile(r"\b(?:than|compared (?:with|to)|relative to|versus|before|after)\b")
+
+
+class Lean(NamedTuple):
+    """A word at one end of an axis, with the terms of its clause and those that it is compared with."""
+
+    axis: int
+    pole: int
+    about: frozenset[str]
+    against: frozenset[str]
+    negated: bool
+
+
+@lru_cache(maxsize=8192)
+def leans_in(sentence: Wording) -> tuple[Lean, ...]:
+    found = []
+    figures = [(quantity.start, quantity.end) for quantity in sentence.quantities]
+    for axis, poles in enumerate(AXES):
+        for pole, pattern in enumerate(poles):
+            for word in pattern.finditer(sentence.text):
+                own = terms_in(sentence.between(*word.span()))
+                if any(start <= word.start() < end for start, end in figures) or own & sentence.name_terms:
+                    continue
+                start, end = sentence.clause_at(word.start())
+                about = terms_in(sentence.between(start, end)) - own or sentence.terms - own
+                values = {str(q.value.normalize()) for q in sentence.quantities if start <= q.start < end}
+                values |= {str(period.stated) for period in sentence.periods if start <= period.start < end}
+                compared = _COMPARED_WITH.search(sentence.text, word.start(), min(len(sentence.text), end + 20))
+                against = terms_in(sentence.between(compared.end(), compared.end() + 40)) if compared else frozenset()
+                negated = bool(NEGATION.search(sentence.text, start, word.start()))
+                found.append(Lean(axis, pole, about | values, against, negated))
+    return tuple(found)
+
+
+def direction_faults(case: Case) -> Iterator[Reason]:
+    stated = [lean for lean in leans_in(case.stated) if not lean.negated]
+    if any(_opposed(case, lean) for lean in stated) or _against_the_table(case, stated):
+        yield Reason.DIRECTION_DIFFERS
+
+
+def _opposed(case: Case, lean: Lean) -> bool:
+    """Whether the quotes speak of the same thing more closely with the opposite word than with this one."""
+    agreeing = opposing = 0
+    inverted = bool(_INVERTS.search(case.stated.text))
+    for sentence in case.quoted:
+        for other in leans_in(sentence):
+            if other.axis != lean.axis or other.negated:
+                continue
+            shared = len(lean.about & other.about)
+            turned = _compared_the_other_way(lean, other)
+            if (other.pole == lean.pole) != turned:
+                agreeing = max(agreeing, shared)
+            elif sentence in case.closest and inverted == bool(_INVERTS.search(sentence.text)):
+                enough = shared >= min(len(lean.about), len(other.about)) / 2
+                opposing = max(opposing, shared * enough)
+    return opposing > agreeing
+
+
+def _compared_the_other_way(one: Lean, other: Lean) -> bool:
+    crossed = one.against & (other.about - other.against) and other.against & (one.about - one.against)
+    return bool(crossed) and len(one.against & other.against) < min(len(one.against), len(other.against))
+
+
+def _against_the_table(case: Case, leans: list[Lean]) -> bool:
+    """A table has no verbs, so code compares the stated cell with that of the year before."""
+    poles = {lean.pole for lean in leans if lean.axis == 0 and not lean.against}
+    if len(poles) != 1:
+        return False
+    moves = {
+        match.quantity.value < earlier.quantity.value
+        for passage in case.passages
+        if passage.row
+        for stated in stated_figures(case.stated)
+        for match in figures_of(passage)[0]
+        if stated.role != "start" and bears_out(stated, match) and not match.bracketed
+        for earlier in (*figures_of(passage)[0], *figures_of(passage)[1])
+        if _just_before(earlier, match)
+    }
+    return bool(moves) and bool(poles.pop()) not in moves
+
+
+def _just_before(earlier: Mention, later: Mention) -> bool:
+    if earlier.own != later.own or not comparable(earlier.quantity, later.quantity):
+        return False
+    steps = [
+        (new.year or 0) * 4 + (new.quarter or 0) - (old.year or 0) * 4 - (old.quarter or 0)
+        for old in earlier.periods
+        for new in later.periods
+    ]
+    return any(step in (1, 4) for step in steps)

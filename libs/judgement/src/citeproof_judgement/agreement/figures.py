@@ -1,0 +1,209 @@
+"""Every figure is in the quotes as the same typed quantity, and belongs to the same subject and period."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from heapq import nlargest
+
+from citeproof_judgement.agreement.cells import cell_mentions
+from citeproof_judgement.agreement.mentions import Mention, in_running_text, mentions_in, rates_in
+from citeproof_judgement.agreement.passages import Case, Passage
+from citeproof_judgement.agreement.poles import CHANGE, FALLING, RISING
+from citeproof_judgement.agreement.vocabulary import terms
+from citeproof_judgement.agreement.wording import Wording, any_word
+from citeproof_judgement.quantities import Period, Quantity, comparable, holds, same_number
+from citeproof_judgement.reasons import Reason
+
+_PEOPLE = terms("people person employee resident patient customer student adult participant member")
+_LABELLED = re.compile(r"(?:\b[A-Z][\w.]*|\b(?:version|phase|type|stage|grade|level|section|article|chapter))[ -]$")
+_MULTIPLES = tuple(
+    map(
+        any_word,
+        (
+            r"once(?= (?:a|per|every|each|daily|weekly|monthly)\b)",
+            r"twice|doubl(?:e|es|ed|ing)(?!-)|two-?fold",
+            r"thrice|tripl(?:e|es|ed|ing)(?!-)|trebl(?:e|es|ed|ing)|three-?fold",
+            r"quadrupl(?:e|es|ed|ing)|four-?fold",
+            r"halv(?:ed|ing)",
+        ),
+    )
+)
+_IN_OTHER_WORDS = {2: any_word("both|pair|couple|twice|twins?|duo|doubled?"), 3: any_word("trio|thrice|tripled?")}
+_BEST_FEW = 12
+
+
+@lru_cache(maxsize=2048)
+def figures_of(passage: Passage) -> tuple[tuple[Mention, ...], tuple[Mention, ...]]:
+    """The figures in the quote, and those around it."""
+    if passage.row:
+        around = "\n".join(line for line in passage.quote.context.before.split("\n") if "|" in line or "\t" in line)
+        around += passage.quote.quote
+        others = (mention for row in passage.other_rows for mention in cell_mentions(row, around))
+        return cell_mentions(passage.row, around), tuple(others)
+    running = list(in_running_text((*passage.headings[:1], *passage.before, *passage.sentences, *passage.after)))
+    own = set(passage.sentences)
+    return tuple(m for s, m in running if s in own), tuple(m for s, m in running if s not in own)
+
+
+def stated_figures(stated: Wording) -> list[Mention]:
+    """ "One of them" counts nothing, and the 7 of "Windows 7" is part of a name."""
+    return [m for m in mentions_in(stated) if not _lone_one(m.quantity) and not _is_label(stated, m.quantity)]
+
+
+def _lone_one(quantity: Quantity) -> bool:
+    return quantity.spelled and quantity.value == 1 and quantity.unit is None
+
+
+def _is_label(stated: Wording, quantity: Quantity) -> bool:
+    lead = _LABELLED.search(stated.text[max(0, quantity.start - 24) : quantity.start])
+    if (
+        not lead
+        or quantity.unit
+        or quantity.spelled
+        or quantity.scale > 1
+        or "," in stated.text[quantity.start : quantity.end]
+    ):
+        return False
+    word = stated.between(quantity.start - len(lead[0]), quantity.start)
+    return bool(word and word[0].term) and (
+        word[0].term in stated.name_terms or _LABELLED.match(f"{word[0].plain} ") is not None
+    )
+
+
+def figure_faults(case: Case) -> Iterator[Reason]:
+    quoted = [mention for passage in case.passages for mention in figures_of(passage)[0]]
+    nearby = [mention for passage in case.passages for mention in figures_of(passage)[1]]
+    for stated in stated_figures(case.stated):
+        if fault := _fault(case, stated, quoted, nearby):
+            yield fault
+    for quantity in case.stated.quantities:
+        if _is_label(case.stated, quantity) and not _label_known(case, quantity):
+            yield Reason.FIGURE_NOT_IN_QUOTE
+    if _other_multiple(case) or _one_for_many(case, quoted):
+        yield Reason.FIGURE_NOT_IN_QUOTE
+
+
+def _label_known(case: Case, quantity: Quantity) -> bool:
+    digits = re.escape(f"{quantity.value:f}".lstrip("-"))
+    written = re.compile(rf"(?<!\d)(?<!\d[.,]){digits}(?![.,]?\d)")
+    return any(written.search(s.text) or any(q.value == quantity.value for q in s.quantities) for s in case.known)
+
+
+def _other_multiple(case: Case) -> bool:
+    said = {pattern for pattern in _MULTIPLES if pattern.search(case.stated.text)}
+    quoted = {pattern for pattern in _MULTIPLES if any(pattern.search(sentence.text) for sentence in case.quoted)}
+    return bool(said - quoted and quoted - said)
+
+
+def _one_for_many(case: Case, quoted: Sequence[Mention]) -> bool:
+    for stated in mentions_in(case.stated):
+        counts = [m.quantity.value for m in quoted if m.counted & stated.counted] if _lone_one(stated.quantity) else []
+        if counts and 1 not in counts and stated.counted:
+            return True
+    return False
+
+
+def _fault(case: Case, stated: Mention, quoted: Sequence[Mention], nearby: Sequence[Mention]) -> Reason | None:
+    matches = [mention for mention in quoted if bears_out(stated, mention)]
+    if not matches:
+        return _absence(case, stated, quoted)
+    rivals = [m for m in (*quoted, *nearby) if same_kind(stated, m) and not same_number(stated.quantity, m.quantity)]
+    best_rivals = nlargest(_BEST_FEW, rivals, key=lambda rival: _likeness(stated, rival))
+    best = nlargest(_BEST_FEW, matches, key=lambda match: _likeness(stated, match))
+    faults = [_misplaced(case.stated, stated, match, best_rivals) for match in best]
+    return faults[0] if all(faults) else None
+
+
+def _likeness(stated: Mention, other: Mention) -> tuple[int, bool, str]:
+    return affinity(stated, other), not other_period(stated.periods, other.periods), other.text
+
+
+def bears_out(stated: Mention, quoted: Mention) -> bool:
+    """A minus sign may be put into words, as a fall or a loss, and accounts put it in brackets."""
+    said, found = stated.quantity, quoted.quantity
+    if quoted.bracketed and found.value > 0:
+        found = replace(found, value=-found.value)
+    if said.value * found.value < 0:
+        worded = stated if said.value > 0 else quoted
+        costs = quoted.bracketed and not RISING.search(stated.text)
+        if FALLING.search(worded.text) or costs:
+            found = replace(found, value=-found.value)
+    return holds(said, found)
+
+
+def _absence(case: Case, stated: Mention, quoted: Sequence[Mention]) -> Reason | None:
+    said = stated.quantity
+    words = (
+        _IN_OTHER_WORDS.get(int(said.value))
+        if said.value % 1 == 0 and comparable(said, Quantity(said.value, said.step))
+        else None
+    )
+    if words and not any(same_kind(stated, m) and m.counted & stated.counted for m in quoted):
+        if any(words.search(sentence.text) for sentence in case.quoted):
+            return None
+    alike = [m.quantity for m in quoted if abs(m.quantity.value) == abs(said.value) or same_number(said, m.quantity)]
+    if any(
+        comparable(said, other) and other.bound is not said.bound and other.value * said.value > 0 for other in alike
+    ):
+        return Reason.BOUND_DROPPED
+    return Reason.UNIT_DIFFERS if any(other.unit != said.unit for other in alike) else Reason.FIGURE_NOT_IN_QUOTE
+
+
+def same_kind(stated: Mention, other: Mention) -> bool:
+    """Whether the other figure could stand in the stated one's place."""
+    if not comparable(stated.quantity, other.quantity) or _lone_one(other.quantity):
+        return False
+    if stated.quantity.unit or other.row_label is not None or not (stated.counted or other.counted):
+        return True
+    both_people = stated.counted & _PEOPLE and other.counted & _PEOPLE
+    if stated.counted and other.counted:
+        return bool(stated.counted & other.counted or both_people)
+    return bool(stated.counted & other.terms or other.counted & stated.terms)
+
+
+def affinity(stated: Mention, other: Mention) -> int:
+    """How many of the stated figure's words the other has. A name, or a word right beside both, counts double."""
+    common = stated.terms & other.terms
+    return (
+        len(common)
+        + len(common & (stated.names | other.names))
+        + len((stated.own & other.own) - stated.names - other.names)
+    )
+
+
+def other_period(stated: Sequence[Period], quoted: Sequence[Period]) -> bool:
+    return bool(stated and quoted) and all(one.clashes(other) for one in stated for other in quoted)
+
+
+def _misplaced(sentence: Wording, stated: Mention, match: Mention, rivals: Sequence[Mention]) -> Reason | None:
+    rates = stated.rates or rates_in(sentence.text)
+    if rates and match.rates and rates.isdisjoint(match.rates):
+        return Reason.UNIT_DIFFERS
+    if other_period(stated.periods, match.periods):
+        taken = any(rival.periods and not other_period(stated.periods, rival.periods) for rival in rivals)
+        if taken or match.row_label is not None or other_period(sentence.periods, match.periods):
+            return Reason.OTHER_PERIOD
+    if _other_role(sentence, stated, match) or (match.row_label and match.row_label.isdisjoint(sentence.terms)):
+        return Reason.FIGURE_OF_OTHER_SUBJECT
+    beaten = any(_fits_better(stated, match, rival) for rival in rivals)
+    return Reason.FIGURE_OF_OTHER_SUBJECT if beaten else None
+
+
+def _other_role(sentence: Wording, stated: Mention, match: Mention) -> bool:
+    """Rising by 5 is not rising to 5, nor from it."""
+    changes = CHANGE.search(sentence.text)
+    if stated.role and match.role:
+        return stated.role != match.role and bool(changes)
+    return match.role == "change" and not changes and bool(RISING.search(match.text) or FALLING.search(match.text))
+
+
+def _fits_better(stated: Mention, match: Mention, rival: Mention) -> bool:
+    if other_period(stated.periods, rival.periods) or (stated.role and stated.role == match.role != rival.role):
+        return False
+    for_rival = (stated.own | stated.names) & (rival.own | rival.names) - match.terms
+    if (stated.counted & match.counted) - rival.counted or stated.quantity.in_range:
+        for_rival &= rival.names
+    # The match must be of something that the statement does not speak of, or it is merely terse.
+    unsaid = (match.own | match.names) - stated.terms - rival.terms
+    return bool(for_rival and unsaid) and affinity(stated, rival) > affinity(stated, match)

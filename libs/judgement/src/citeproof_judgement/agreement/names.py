@@ -1,0 +1,197 @@
+"""Names and dates are in the quotes or their context."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from citeproof_judgement.agreement.passages import Case
+from citeproof_judgement.agreement.vocabulary import is_common, plain
+from citeproof_judgement.agreement.wording import Name, Word, Wording
+from citeproof_judgement.quantities import Period
+from citeproof_judgement.reasons import Reason
+
+_ALIASES = """
+    us usa america american americans states
+    uk britain british kingdom england english
+    eu europe european
+    netherlands dutch holland
+    france french
+    spain spanish
+    germany german deutschland
+    switzerland swiss
+    denmark danish
+    sweden swedish
+    finland finnish
+    poland polish
+    ireland irish
+    wales welsh
+    scotland scottish
+    greece greek
+    norway norwegian
+    china chinese
+    italy italian
+    turkey turkish
+    co2 carbon
+    covid coronavirus sars
+    earth global world planet
+"""
+_ALIAS = {word: line.split() for line in _ALIASES.splitlines() for word in line.split()}
+_ENDING = re.compile(r"(?:ians?|ans?|ese|ish|ic|ns?|i|s|a|e|o|y)$")
+_LONGEST_ACRONYM = 6
+_FEW = 2
+
+
+@dataclass(frozen=True)
+class Roll:
+    """The words of some sentences, for looking names up."""
+
+    sentences: Sequence[Wording]
+
+    @cached_property
+    def _spellings(self) -> frozenset[str]:
+        words = [word for sentence in self.sentences for word in sentence.words]
+        return frozenset(s for word in words for s in (word.plain, word.term, _ENDING.sub("", word.plain)) if s)
+
+    @cached_property
+    def _letters(self) -> str:
+        """Pages run words together, and spell "Covid-19" and "e-Bay" in several ways."""
+        return "".join(word.plain for sentence in self.sentences for word in sentence.words)
+
+    @cached_property
+    def _initials(self) -> str:
+        return " ".join(
+            "".join(word.plain[0] for word in s.words if word.term or word.written.istitle()) for s in self.sentences
+        )
+
+    def has(self, word: Word) -> bool:
+        root = _ENDING.sub("", word.plain)
+        if not self._spellings.isdisjoint(
+            (word.plain, word.term, *_ALIAS.get(word.plain, ()), root if len(root) > 3 else "")
+        ):
+            return True
+        acronym = word.written.removesuffix("s")
+        if acronym.isupper() and 1 < len(acronym) <= _LONGEST_ACRONYM and plain(acronym) in self._initials:
+            return True
+        if acronym[1:] != acronym[1:].lower() and any(_is_variant(plain(acronym), other) for other in self._acronyms):
+            return True
+        return len(word.plain) > 5 and word.plain in self._letters
+
+    def knows(self, name: Name) -> bool:
+        """A surname or a short form will do, unless the source joins it to another name."""
+        missing = [word for word in name if not self.has(word)]
+        initials = "".join(word.plain[0] for word in name)
+        if not missing or (len(name) > 1 and any(initials in word for word in self._acronyms)):
+            return True
+        found = [word for word in name if word not in missing]
+        if not found or (
+            all(is_common(w.plain) for w in found)
+            and not all(is_common(w.plain) for w in missing)
+            and not self._stands_alone(found)
+        ):
+            return False
+        return not self._names_another(name, found)
+
+    @cached_property
+    def _acronyms(self) -> frozenset[str]:
+        return frozenset(
+            word.plain.removesuffix("s" * word.written.endswith("s"))
+            for sentence in self.sentences
+            for word in sentence.words
+            if word.written[1:] != word.written[1:].lower()
+        )
+
+    def _sharing(self, found: Sequence[Word]) -> list[set[str]]:
+        wanted = {word.plain for word in found}
+        others = ({word.plain for word in other} for sentence in self.sentences for other in sentence.names)
+        return [other for other in others if wanted <= other]
+
+    def _stands_alone(self, found: Sequence[Word]) -> bool:
+        return any(len(other) == len(found) for other in self._sharing(found))
+
+    def _names_another(self, name: Name, found: Sequence[Word]) -> bool:
+        sharing = self._sharing(found)
+        return bool(sharing) and all(len(other) == len(name) for other in sharing)
+
+
+def _is_variant(one: str, other: str) -> bool:
+    """As BRCA and BRCA1, or SMC and VSMC; but not HIV1 and HIV2."""
+    shorter, longer = sorted((one, other), key=len)
+    return len(shorter) > 2 and shorter in longer and not (shorter[-1].isdecimal() and longer != shorter)
+
+
+def unknown_names(case: Case) -> list[Name]:
+    roll, stated = Roll(case.known), case.stated
+    return [name for name in stated.names if not roll.knows(name) and not _may_be_no_name(stated, name)]
+
+
+def _may_be_no_name(stated: Wording, name: Name) -> bool:
+    """A rare word that opens the sentence, or an abbreviation that the statement itself brings in."""
+    word = name[0]
+    opens = word.start == 0 and word.written.istitle() and word.written.isalpha()
+    abbreviates = not word.written.istitle() and stated.text[word.start - 1 : word.end + 1] == f"({word.written})"
+    return len(name) == 1 and (opens or abbreviates)
+
+
+def name_faults(case: Case) -> Iterator[Reason]:
+    if unknown_names(case) or _other_coinage(case):
+        yield Reason.NAME_NOT_IN_QUOTE
+
+
+def coinages(sentence: Wording) -> list[Word]:
+    """Names without a capital, such as those of drugs."""
+    rare = (word for word in sentence.words if word.term and not is_common(word.plain) and not is_common(word.term))
+    return [
+        word
+        for word in rare
+        if word.plain.isascii() and word.plain.isalpha() and (len(word.plain) > 6 or word.written.istitle())
+    ]
+
+
+def _other_coinage(case: Case) -> bool:
+    """One unknown word for another, where the rest of the statement is plain English."""
+    roll, said = Roll(case.known), Roll([case.stated])
+    coined = coinages(case.stated)
+    mine = [word for word in coined if not roll.has(word) and (word.written.islower() or word.start == 0)]
+    if not mine or len(coined) * 2 > len(case.stated.words):
+        return False
+    theirs = [word for sentence in case.closest for word in coinages(sentence) if not said.has(word)]
+    # A text full of terms of art has many ways to name one thing.
+    return 0 < len({word.plain for word in theirs}) <= _FEW
+
+
+def date_faults(case: Case) -> Iterator[Reason]:
+    quoted = [period for sentence in case.closest for period in sentence.periods]
+    known = [period for sentence in case.known for period in sentence.periods]
+    for period in case.stated.periods:
+        if not _is_known(period, known) and not _is_a_count(case, period):
+            yield Reason.OTHER_PERIOD if any(period.clashes(other) for other in quoted) else Reason.DATE_NOT_IN_QUOTE
+        elif _only_in_context(case, period, quoted):
+            yield Reason.OTHER_PERIOD
+
+
+def _is_known(period: Period, known: Sequence[Period]) -> bool:
+    """A day may take its year from another date nearby, as news does."""
+    fitting = [other.implied for other in known if not period.clashes(other)]
+    wanted = period.stated
+    if "shift" in wanted:
+        return bool(fitting) or not known
+    year = wanted.pop("year", None)
+    rest = not wanted or any(wanted.items() <= other.items() for other in fitting)
+    if year is None:
+        return rest
+    whole = any(other.get("year") == year and wanted.items() <= other.items() for other in fitting)
+    return whole or (rest and any(other.year == year for other in known))
+
+
+def _is_a_count(case: Case, period: Period) -> bool:
+    """Four digits may be a year on one side and a count on the other."""
+    values = (quantity.value for sentence in case.quoted for quantity in sentence.quantities)
+    return period.stated.keys() == {"year"} and period.year in values
+
+
+def _only_in_context(case: Case, period: Period, quoted: Sequence[Period]) -> bool:
+    """The quote has a date of its own, which the statement replaces with one from a sentence nearby."""
+    own = [other for sentence in case.quoted for other in sentence.periods]
+    replaced = [other for other in quoted if all(said.clashes(other) for said in case.stated.periods)]
+    return bool(replaced) and all(period.clashes(other) for other in own)

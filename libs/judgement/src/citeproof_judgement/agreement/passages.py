@@ -1,0 +1,118 @@
+"""A quote as the rules read it, with what stands around it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from citeproof_contracts.evidence import Context, Quote
+from citeproof_judgement.agreement.wording import Wording, wording_of
+from citeproof_judgement.text import readable, sentences_of
+from citeproof_judgement.text.layout import is_row
+from citeproof_judgement.text.tables import Row, row_of
+
+_LIST_NUMBER = re.compile(r"^\d\d?[.)] (?=[A-Z*])")
+_ROW_PIECE = re.compile(r"[|\t]")
+
+
+@dataclass(frozen=True)
+class Passage:
+    quote: Quote
+
+    @cached_property
+    def row(self) -> Row | None:
+        return row_of(self.quote)
+
+    @cached_property
+    def sentences(self) -> tuple[Wording, ...]:
+        """A table row reads as one sentence, with its caption and column names."""
+        return (wording_of(readable(self.quote)),) if self.row else _sentences(self.quote.quote)
+
+    @cached_property
+    def before(self) -> tuple[Wording, ...]:
+        return _sentences(self._without_rows(self.quote.context.before))
+
+    @cached_property
+    def after(self) -> tuple[Wording, ...]:
+        return _sentences(self._without_rows(self.quote.context.after))
+
+    @cached_property
+    def headings(self) -> tuple[Wording, ...]:
+        context = self.quote.context
+        return tuple(wording_of(text) for text in (context.title, context.heading, context.table) if text)
+
+    @property
+    def surroundings(self) -> tuple[Wording, ...]:
+        return (*self.headings, *self.before, *self.after)
+
+    @cached_property
+    def other_rows(self) -> list[Row]:
+        """The whole rows of the same table that the context holds."""
+        context = self.quote.context
+        header = context.table.split("\n")
+        rows = []
+        for lines in (context.before.split("\n")[-2:0:-1], context.after.split("\n")[1:]):
+            for line in lines:
+                if not is_row(line) or line.strip(" \r") in header:
+                    break
+                rows.append(row_of(self.quote.replace(quote=line)))
+        return [row for row in rows if row]
+
+    def _without_rows(self, text: str) -> str:
+        """Another row of a table says nothing of this one."""
+        return "\n".join(line for line in text.split("\n") if not _ROW_PIECE.search(line)) if self.row else text
+
+
+@lru_cache(maxsize=4096)
+def _sentences(text: str) -> tuple[Wording, ...]:
+    return tuple(map(wording_of, sentences_of(text)))
+
+
+def passage_of(quote: Quote) -> Passage:
+    return _passage(quote.quote, quote.context)
+
+
+@lru_cache(maxsize=2048)
+def _passage(text: str, context: Context) -> Passage:
+    return Passage(Quote(source_ref="", quote=text, start=0, end=len(text), context=context))
+
+
+@dataclass(frozen=True)
+class Case:
+    """A statement and the passages that are to bear it out."""
+
+    stated: Wording
+    passages: tuple[Passage, ...]
+
+    @cached_property
+    def quoted(self) -> tuple[Wording, ...]:
+        return tuple(dict.fromkeys(sentence for passage in self.passages for sentence in passage.sentences))
+
+    @cached_property
+    def known(self) -> tuple[Wording, ...]:
+        """The quotes and their context."""
+        return tuple(dict.fromkeys((*self.quoted, *(s for passage in self.passages for s in passage.surroundings))))
+
+    @cached_property
+    def quoted_terms(self) -> frozenset[str]:
+        return frozenset().union(*(sentence.terms for sentence in self.quoted))
+
+    @cached_property
+    def known_terms(self) -> frozenset[str]:
+        return frozenset().union(*(sentence.terms for sentence in self.known))
+
+    @cached_property
+    def closest(self) -> tuple[Wording, ...]:
+        """The quoted sentences that share most with the statement, or nearly."""
+        shared = {sentence: self.overlap(sentence) for sentence in self.quoted}
+        most = max(shared.values(), default=0)
+        return tuple(sentence for sentence, count in shared.items() if count >= 0.75 * most)
+
+    def overlap(self, sentence: Wording) -> int:
+        values = {quantity.value for quantity in self.stated.quantities}
+        figures = values.intersection(quantity.value for quantity in sentence.quantities)
+        return len(self.stated.terms & sentence.terms) + 2 * len(figures)
+
+
+def case_of(statement: str, quotes: Sequence[Quote]) -> Case:
+    return Case(wording_of(_LIST_NUMBER.sub("", statement)), tuple(dict.fromkeys(map(passage_of, quotes))))

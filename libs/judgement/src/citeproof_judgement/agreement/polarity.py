@@ -1,0 +1,92 @@
+"""Polarity agrees: neither side affirms what the other denies."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from citeproof_judgement.agreement.passages import Case
+from citeproof_judgement.agreement.vocabulary import terms
+from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
+from citeproof_judgement.reasons import Reason
+
+NEGATION = any_word(r"""
+    not(?! only| just| merely| least| until| to mention| more than| less than| exceed)|\w+n['’]t|cannot|never|neither|nor
+    no(?! (?:more|less|fewer|later|earlier) than|\. ?\d| ?\d| doubt| matter| wonder|,)|none|nobody|nothing|without
+    fail(?:s|ed|ing)? to|unable to|refus(?:es|ed) to|declined to|yet to|nicht|kein\w{0,2}|nunca|не
+""")
+# Any of these may be the other side's way to say no.
+_DENIAL = re.compile(
+    NEGATION.pattern
+    + "|"
+    + any_word(r"""
+        no|not|fail\w*|lack\w*|absen\w+|den(?:y|ies|ied|ial)|refus\w+|reject\w*|exempt\w*|exclu\w+|except|free|zero|nil|only
+        ban(?:s|ned)?|prohibit\w*|forbid\w*|prevent\w*|avoid\w*|stop\w*|ceas\w+|end(?:s|ed)|halt\w*|rul(?:es|ed) out|rather than
+        instead|hardly|scarcely|barely|rarely|seldom|little|few|false\w*|myth|fro(?:ze|zen)|flat|same|similar|steady|stable
+        (?:un|non-?)(?!der|it|ion|iver|til|iq|if)[a-z]{4,}|in(?:effect|sufficien|depend|activ|abil|capab|eligib|valid|signif|compat)\w+
+        im(?:possib|mun)\w+|illegal\w*|irrelevant|dis(?:abl|allow|approv|agree|miss|continu|prov|pens)\w+|\w{3,}less|optional|spared
+        intact|cleared|acquitted|abandon\w*|cancel\w*|scrap\w*|waive\w*|block\w*|miss(?:es|ed|ing)|resist\w*|dropped|withh\w+|sole\w*
+    """).pattern,
+    re.IGNORECASE,
+)
+_CONDITION = any_word("if|unless|whether|when|until|those who|even")
+_LIGHT = terms("significant significantly statistically longer find show evidence make give take get able appear seem")
+_REACH = 3
+
+
+@lru_cache(maxsize=8192)
+def denials_in(sentence: Wording) -> tuple[tuple[frozenset[str], frozenset[str]], ...]:
+    """For each negation, the first terms that it denies and all those of its clause."""
+    found = []
+    for negation in NEGATION.finditer(sentence.text):
+        start, end = sentence.clause_at(negation.start())
+        if _CONDITION.search(sentence.text, start, negation.start()) or negation[0].istitle() and negation.start() > 1:
+            continue
+        following = [word for word in sentence.between(negation.end(), end) if word.term and word.term not in _LIGHT]
+        if following:
+            found.append((terms_in(following[:_REACH]), terms_in(sentence.between(start, end))))
+    return tuple(found)
+
+
+def _affirmed(sentence: Wording, denied: frozenset[str]) -> bool:
+    """Whether the sentence has most of these terms, in clauses that deny nothing."""
+    shared = denied & sentence.terms
+    if len(shared) * 2 <= len(denied):
+        return False
+    holding = [(start, end) for start, end in sentence.clauses if shared & terms_in(sentence.between(start, end))]
+    # A negation reaches over the items of a list.
+    listed = any(
+        _DENIAL.search(sentence.text, 0, start) for start, end in holding if len(sentence.between(start, end)) < 4
+    )
+    return not listed and not any(_DENIAL.search(sentence.text, start, end) for start, end in holding)
+
+
+def polarity_faults(case: Case) -> Iterator[Reason]:
+    if _drops_a_denial(case) or _adds_a_denial(case):
+        yield Reason.POLARITY_DIFFERS
+
+
+def _drops_a_denial(case: Case) -> bool:
+    for sentence in case.quoted:
+        for denied, clause in denials_in(sentence):
+            shared = clause & case.stated.terms
+            if _affirmed(case.stated, denied) and len(shared) * 2 >= len(clause):
+                if not any(_affirms_too(other, denied & shared, shared) for other in case.quoted):
+                    return True
+    return False
+
+
+def _affirms_too(sentence: Wording, denied: frozenset[str], shared: frozenset[str]) -> bool:
+    """Whether another clause says yes to it: "approved for adults, and not approved for children"."""
+    clauses = (span for span in sentence.clauses if not NEGATION.search(sentence.text, *span))
+    plainly = terms_in(word for span in clauses for word in sentence.between(*span))
+    return denied <= plainly and len(shared & plainly) * 2 > len(shared)
+
+
+def _adds_a_denial(case: Case) -> bool:
+    for denied, clause in denials_in(case.stated):
+        speaking = [sentence for sentence in case.quoted if denied & sentence.terms]
+        affirming = [s for s in speaking if _affirmed(s, denied) and len(clause & s.terms) * 2 >= len(clause)]
+        denying = [s for s in speaking if s not in affirming and _DENIAL.search(s.text)]
+        if affirming and not denying:
+            return True
+    return False

@@ -1,0 +1,76 @@
+"""The parties are the right way round."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from citeproof_judgement.agreement.figures import bears_out, figures_of, stated_figures
+from citeproof_judgement.agreement.passages import Case, Passage
+from citeproof_judgement.agreement.vocabulary import terms
+from citeproof_judgement.agreement.wording import Name, Wording, terms_in, wording_of
+from citeproof_judgement.reasons import Reason
+from citeproof_judgement.text.tables import Row
+
+_TURNED = re.compile(r"\b(?:by|from) (?:the |its |rival )*$")
+_JOINS = re.compile(r"[,;:()]|\b(?:and|or|with|while|but|in|at|of the)\b\W*(?:the )?$")
+_ACTS = terms("""
+    buy sell pay sue beat bid supply lend borrow fine own accuse replace succeed overtake outperform outsell hire invade
+    attack owe license send export import ship fund finance invest acquire control audit approve dismiss appoint
+    criticise investigate sanction inspect compensate refund win lose outbid charge order award donate absorb deliver
+""")
+_TO_COURT = re.compile(r"\bto court\b|\blegal action\b|\b(?:case|suit|claim) against\b")
+_RECEIVING = re.compile(
+    r"\b(?:to|importer|buyer|borrower|recipient|destination|defendant|target|payee|loser)\b", re.IGNORECASE
+)
+_GIVING = re.compile(
+    r"\b(?:from|exporter|seller|lender|donor|origin|sender|plaintiff|claimant|acquirer|payer|winner)\b", re.IGNORECASE
+)
+_LONGEST_LINK = 90
+
+
+def _acts(sentence: Wording) -> Iterator[tuple[Name, frozenset[str], Name]]:
+    """Who does what to whom, for each two names with a verb between them."""
+    for one, other in pairwise(sentence.names):
+        start, end = one[-1].end, other[0].start
+        link = sentence.text[start:end]
+        acts = terms_in(sentence.between(start, end))
+        if _TO_COURT.search(sentence.text, start, other[-1].end + 12):
+            acts |= terms("sue")
+        if acts and len(link) < _LONGEST_LINK and not _JOINS.search(link[-12:]):
+            yield (other, acts, one) if _TURNED.search(link) else (one, acts, other)
+
+
+def _same(one: Name, other: Name) -> bool:
+    mine, theirs = terms_in(one), terms_in(other)
+    return mine <= theirs or theirs <= mine
+
+
+def role_faults(case: Case) -> Iterator[Reason]:
+    quoted = [act for passage in case.passages if not passage.row for s in passage.sentences for act in _acts(s)]
+    for doer, acts, done_to in _acts(case.stated):
+        if _same(doer, done_to):
+            continue
+        same_act = [(one, other) for one, theirs, other in quoted if acts & theirs & _ACTS or acts == theirs]
+        same_act += [pair for passage in case.passages if passage.row and (pair := _parties(passage.row))]
+        turned = any(_same(doer, other) and _same(done_to, one) for one, other in same_act)
+        if turned and not _also_straight(case, doer, done_to, same_act):
+            yield Reason.ROLES_SWAPPED
+
+
+def _also_straight(case: Case, doer: Name, done_to: Name, pairs: list[tuple[Name, Name]]) -> bool:
+    """Of a table that has both ways, the row with the stated figure counts."""
+    rows = [p.row for p in case.passages if p.row and _has_a_stated_figure(case, p)]
+    chosen = [pair for row in rows if (pair := _parties(row))] or pairs
+    return any(_same(doer, one) and _same(done_to, other) for one, other in chosen)
+
+
+def _has_a_stated_figure(case: Case, passage: Passage) -> bool:
+    return any(bears_out(stated, cell) for stated in stated_figures(case.stated) for cell in figures_of(passage)[0])
+
+
+def _parties(row: Row) -> tuple[Name, Name] | None:
+    giver, taker = (
+        next((wording_of(cell.text).words for cell in row.cells if side.search(cell.column)), ())
+        for side in (_GIVING, _RECEIVING)
+    )
+    return (giver, taker) if giver and taker else None

@@ -1,0 +1,86 @@
+"""When a quoted quantity bears out a stated one."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from citeproof_judgement.quantities.bounds import CEILINGS, FLOORS, Bound
+from citeproof_judgement.quantities.parsing import Quantity
+from citeproof_judgement.thresholds import HEDGED_ROUNDING, LOOSEST_BOUND
+
+
+def comparable(one: Quantity, other: Quantity) -> bool:
+    """Whether they are of one type: the same unit or currency, percent or points, or both plain counts."""
+    if one.ordinal != other.ordinal:
+        return False
+    if one.unit and other.unit:
+        return one.unit.fits(other.unit)
+    unit = one.unit or other.unit
+    return unit is None or "count" in unit.kinds
+
+
+def holds(stated: Quantity, quoted: Quantity) -> bool:
+    """The same typed quantity, or a fair rounding of it, with any bound kept."""
+    same_sign = stated.value * quoted.value >= 0
+    return comparable(stated, quoted) and same_sign and same_number(stated, quoted) and bound_survives(stated, quoted)
+
+
+def compatible(one: Quantity, other: Quantity) -> bool:
+    """Whether both can be true of one thing: either may be the other rounded, or lie within the other's bound."""
+    for loose, exact in ((one, other), (other, one)):
+        factor = exact.unit.factor / loose.unit.factor if loose.unit and exact.unit else Decimal(1)
+        gap = exact.value * factor - loose.value
+        within = (loose.bound in FLOORS and gap >= 0) or (loose.bound in CEILINGS and gap <= 0)
+        if within or (loose.value * exact.value >= 0 and same_number(replace(loose, bound=Bound.ABOUT), exact)):
+            return True
+    return False
+
+
+def same_number(stated: Quantity, quoted: Quantity) -> bool:
+    """A rounder figure holds if the exact one rounds to it, but trailing zeros need a hedge. Signs are not read."""
+    converts = stated.unit and quoted.unit and stated.unit.fits(quoted.unit)
+    factor = quoted.unit.factor / stated.unit.factor if converts and stated.unit and quoted.unit else Decimal(1)
+    said, exact = abs(stated.value), abs(quoted.value) * factor
+    gap = exact - said
+    if abs(gap) <= said.scaleb(-20):
+        return True
+    if stated.fraction and quoted.fraction:
+        return False
+    # "Two minutes" is no fair rounding of 90 seconds, nor "12.0" of a figure given as 12.04 thousand of something else.
+    rounds = -stated.step / 2 <= gap <= stated.step / 2 and (factor == 1 or abs(gap) <= said / 100)
+    near = rounds or abs(gap) <= _hedged_reach(stated)
+    reach = max(said * LOOSEST_BOUND, min(_roundness(stated), said))
+    if stated.in_range or stated.bound in (Bound.EXACT, Bound.AT_MOST):
+        return rounds
+    return {
+        Bound.ABOUT: near,
+        Bound.NEARLY: near and gap < 0,
+        Bound.UNDER: -min(reach, said / 2) <= gap < 0,
+    }.get(stated.bound, 0 < gap < reach)
+
+
+def bound_survives(stated: Quantity, quoted: Quantity) -> bool:
+    for side, opposite in ((CEILINGS, FLOORS), (FLOORS, CEILINGS)):
+        if quoted.bound in side:
+            return stated.bound in side or (quoted.bound is Bound.UNDER and stated.bound is Bound.NEARLY)
+        if stated.bound in side and quoted.bound in opposite:
+            return False
+    if abs(stated.value) != abs(quoted.value):
+        return True
+    # Exactly 140 is not "more than 140", and "nearly 140" is neither.
+    if quoted.bound is Bound.NEARLY:
+        return stated.bound not in FLOORS
+    return stated.bound not in (Bound.OVER, Bound.UNDER)
+
+
+def _roundness(quantity: Quantity) -> Decimal:
+    """The place of the last digit that is not zero."""
+    if quantity.fraction:
+        return Decimal(5)
+    return max(quantity.step, Decimal(1).scaleb(int(quantity.value.normalize().as_tuple().exponent)))
+
+
+def _hedged_reach(stated: Quantity) -> Decimal:
+    place = _roundness(stated)
+    # People round to fives as well as to tens: "about 250".
+    place *= 5 if not stated.fraction and stated.value / place % 5 == 0 and stated.value / place > 5 else 1
+    return min(place / 2, abs(stated.value) * HEDGED_ROUNDING)

@@ -1,0 +1,194 @@
+"""Finding the quantities in a text."""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import lru_cache
+from itertools import pairwise
+
+from citeproof_judgement.quantities import spelled
+from citeproof_judgement.quantities.bounds import Bound, bound_around
+from citeproof_judgement.quantities.numerals import (
+    DIGITS,
+    LETTER_SCALES,
+    SCALES,
+    Numeral,
+    has_decimal_commas,
+    read_digits,
+)
+from citeproof_judgement.quantities.periods import periods_in
+from citeproof_judgement.quantities.units import CURRENCY_SIGN, PERCENT, UNIT, Unit, any_of, unit_named
+
+_NUMBER = re.compile(rf"(?P<digits>{DIGITS})|{spelled.OPENING}", re.IGNORECASE)
+_SIGN_BEFORE = re.compile(rf"(?<![a-z])(?P<sign>{CURRENCY_SIGN})\s{{0,2}}[(−-]?$", re.IGNORECASE)
+_MINUS_BEFORE = re.compile(r"(?:(?:^|[^\w%)°-])(?<!\d )(?<!% )[-−–]|\bminus |\bnegative )$", re.IGNORECASE)
+_SCALE = re.compile(rf"[\s-]?({any_of(SCALES)})(?:(?<=mrd|mio|tsd|млн|лрд|тыс)\.(?= ))?", re.IGNORECASE)
+_LETTER_SCALE = re.compile(r"( ?)(mm|mil|[kmbt])(?![\w/²³-])", re.IGNORECASE)
+_UNIT = re.compile(
+    rf"(?:\s{{0,2}}|-|\)\s?| (?:de|of) (?=euro|dólar))({UNIT})(?!\d|\s?[$€£]?(?<=[$€£])\s?\d)", re.IGNORECASE
+)
+_PLURAL = re.compile(r" (?:[a-z]+ )?(?:people|children|staff|men|women|(?!(?:acros|a|i|wa|ha|it|thi|plu)s\b)[a-z]+s)\b")
+_NOT_A_NOUN = re.compile(r" (?:long|high|tall|wide|deep|thick|above|below|from|away|in|of|and|to|at)\b")
+_ORDINAL = re.compile(r"(?:st|nd|rd|th)\b", re.IGNORECASE)
+_SPELLED_ORDINAL = re.compile(rf"[- ](?:{'|'.join(list(spelled.ORDINALS)[:9])})\b", re.IGNORECASE)
+# Digits that are part of a name, a footnote mark, a link or a time of day.
+_NOT_FIGURES = re.compile(
+    r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|\bhttps?://\S+|\b\d\d?:\d\d(?::\d\d)?|\b24/7\b"
+    r"|\b(?:[A-Z][A-Za-z]{0,12}[A-Z]|[A-Z]|[Cc]ovid)[-‐‑]\d{1,4}\b"
+)
+_LONE_ONE = re.compile(r"one\b(?![ -](?:hundred|thousand|million|billion|trillion|dozen|point))", re.IGNORECASE)
+_UNIT_BEFORE = re.compile(r"\b(?:age[ds]?(?: of)?|(week|day|month)) $", re.IGNORECASE)
+_RANGE_JOINT = re.compile(r"\s?[-–—]\s?|-?\s(?:to|through|bis)[\s-]|-to-")
+_PAIR_JOINT = re.compile(r"[,-]?\s(?:and|or|und)\s")
+_OPENS_PAIR = re.compile(r"\b(between|zwischen|from|by)\s$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    """A figure. `value` and `step`, the place of its last digit, are scaled, and count `unit`s."""
+
+    value: Decimal
+    step: Decimal
+    unit: Unit | None = None
+    bound: Bound = Bound.EXACT
+    start: int = 0
+    end: int = 0
+    scale: Decimal = Decimal(1)
+    in_range: bool = False
+    fraction: bool = False
+    ordinal: bool = False
+    spelled: bool = False
+
+    def scaled(self, scale: Decimal) -> "Quantity":
+        return replace(self, value=self.value * scale, step=self.step * scale, scale=scale)
+
+
+@lru_cache(maxsize=4096)
+def quantities_in(text: str) -> tuple[Quantity, ...]:
+    """Every figure but the dates. The ends of a range are two quantities, a floor and a ceiling."""
+    found: list[Quantity] = []
+    skipped = bytearray(len(text))
+    dates = ((period.start, period.end) for period in periods_in(text))
+    for start, end in (*dates, *(match.span() for match in _NOT_FIGURES.finditer(text))):
+        skipped[start:end] = b"\1" * (end - start)
+    commas = has_decimal_commas(text)
+    position = 0
+    while match := _NUMBER.search(text, position):
+        quantity = None if skipped[match.start()] else _quantity(text, match, decimal_commas=commas)
+        position = max(match.end(), quantity.end if quantity else 0)
+        found += [quantity] if quantity else []
+    for index, (one, other) in enumerate(pairwise(found[:])):
+        found[index : index + 2] = _paired(text, found[index] if index else one, other)
+    return tuple(found)
+
+
+def _quantity(text: str, match: re.Match[str], *, decimal_commas: bool) -> Quantity | None:
+    start, digits = match.start(), match["digits"]
+    sign = _SIGN_BEFORE.search(text[max(0, start - 8) : start]) if digits else None
+    if not sign and start and (text[start - 1] == "_" or (text[start - 1].isalpha() and text[start - 1] < "\u0600")):
+        return None
+    numeral = (
+        read_digits(digits, match.end(), decimal_commas=decimal_commas) if digits else spelled.read_words(text, start)
+    )
+    if numeral is None:
+        return None
+    if ordinal := (_ORDINAL if digits else _SPELLED_ORDINAL).match(text, numeral.end):
+        if digits or numeral.value >= 20:
+            place = numeral.value + spelled.ORDINALS.get(ordinal[0][1:].lower(), 0)
+            return Quantity(place, Decimal(1), start=start, end=ordinal.end(), ordinal=True)
+    start -= len(sign[0]) if sign else 0
+    unscaled = numeral if sign else spelled.with_part(text, numeral)
+    numeral = _with_scale(text, unscaled, is_money=bool(sign))
+    unit, end = _unit_after(text, numeral.end, unit_named(sign["sign"]) if sign else None)
+    if text[end : end + 1].isalpha() and text[end] < "\u0600" and text[end - 1].isdecimal():
+        return None
+    if not digits and not unit and not numeral.fraction and numeral.value == 1 and _LONE_ONE.match(text, start) is None:
+        return None
+    minus = _MINUS_BEFORE.search(text[max(0, start - 10) : start]) or (sign and sign[0][-1] in "−-")
+    bound, opening = bound_around(text, start, end)
+    if (
+        bound is Bound.OVER
+        and unit
+        and unit.name in ("second", "month")
+        and text[opening:start].lower().startswith("over")
+    ):
+        bound = Bound.ABOUT if not re.match(r" (?:old|ago|of)\b", text[end : end + 5]) else bound
+    if not unit and (counted := _UNIT_BEFORE.search(text[max(0, start - 10) : start])):
+        unit = unit_named(counted[1] or "year")
+    share = numeral.fraction and unit is None
+    quantity = Quantity(
+        value=-numeral.value if minus else numeral.value,
+        step=numeral.step,
+        unit=PERCENT if share else unit,
+        bound=bound,
+        start=opening,
+        end=end,
+        scale=numeral.value / unscaled.value if unscaled.value else Decimal(1),
+        fraction=share,
+        spelled=not digits,
+    )
+    return replace(quantity, value=quantity.value * 100, step=Decimal(1)) if share else quantity
+
+
+def _with_scale(text: str, numeral: Numeral, *, is_money: bool) -> Numeral:
+    for _ in range(2):
+        word = _SCALE.match(text, numeral.end)
+        if word is None or (word[1] == "千" and text[word.end() : word.end() + 1] in ("米", "克")):
+            break
+        numeral = numeral.times(SCALES.get(" ".join(word[1].lower().split()), Decimal(1)), word.end())
+    letter = _LETTER_SCALE.match(text, numeral.end)
+    if letter and (is_money or _scales_a_count(text, letter)):
+        return numeral.times(LETTER_SCALES[letter[2].lower()], letter.end())
+    return numeral
+
+
+def _scales_a_count(text: str, letter: re.Match[str]) -> bool:
+    """In "5m users" and "5m euros" it is a million; in "5m long", metres."""
+    if letter[2] in ("mm", "t", "T") or (letter[1] and letter[2].lower() != "m"):
+        return False
+    counted = _UNIT.match(text, letter.end()) or _PLURAL.match(text, letter.end())
+    return (letter[2] in ("k", "K", "M", "B", "mil") and not letter[1]) or bool(
+        counted and not _NOT_A_NOUN.match(text, letter.end())
+    )
+
+
+def _unit_after(text: str, end: int, currency: Unit | None) -> tuple[Unit | None, int]:
+    written = _UNIT.match(text, end)
+    unit = unit_named(written[1]) if written else None
+    if written is None or unit is None or (currency and not (unit.is_money and unit.fits(currency))):
+        return currency, end
+    if written[1] in ("G", "X", "H", "T") or (
+        written[1].lower() == "second" and text[end] != "-" and text[end - 2 : end] not in (" 1", "ne")
+    ):
+        return currency, end
+    return (currency if currency and len(currency.kinds) < len(unit.kinds) else unit), written.end()
+
+
+def _paired(text: str, one: Quantity, other: Quantity) -> tuple[Quantity, Quantity]:
+    """In "5 to 10 million euros" the first figure borrows the scale and unit of the second."""
+    joint = text[one.end : other.start]
+    opening = _OPENS_PAIR.search(text[max(0, one.start - 10) : one.start])
+    opener = opening[1].lower() if opening else ""
+    between = opener in ("between", "zwischen") and bool(_PAIR_JOINT.fullmatch(joint))
+    joined = between or _RANGE_JOINT.fullmatch(joint)
+    if not (joined or _PAIR_JOINT.fullmatch(joint)) or one.ordinal or other.ordinal or one.fraction:
+        return one, other
+    if one.unit and other.unit and not one.unit.fits(other.unit):
+        return one, other
+    if joined and one.scale == 1 and other.scale > 1 and (not one.unit or one.unit.is_money):
+        alike = other.value / 20 <= one.value * other.scale <= other.value * (20 if opener == "from" else 1)
+        one = one.scaled(other.scale) if alike else one
+    if one.unit is None and (joined or one.scale == other.scale):
+        one = replace(one, unit=other.unit)
+    elif joined and other.unit is None and one.unit and (one.unit.is_money or text[one.end - 1].isdecimal()):
+        other = replace(other, unit=one.unit)
+    is_change = "to" in joint and (opener == "from" or _is_change(text, one, opener))
+    if joined and not is_change and one.unit == other.unit and one.value < other.value:
+        return replace(one, bound=Bound.AT_LEAST, in_range=True), replace(other, bound=Bound.AT_MOST, in_range=True)
+    return one, other
+
+
+def _is_change(text: str, one: Quantity, opener: str) -> bool:
+    """In "rose $2m to $9m" the first figure is complete, unlike in "rose 2 to 9 percent"."""
+    moved = re.search(r"\b(?:rose|grew|fell|up|down|\w+ed)\s$", text[max(0, one.start - 12) : one.start])
+    return bool(opener == "by" or moved) and not text[one.end - 1].isdecimal()
