@@ -11,15 +11,17 @@ from citeproof_client import Client, discovery
 
 def connect(*, current: bool = False, models: Iterable[str] = ()) -> Client:
     """A command that starts work asks for `current` settings, and names the roles of the local models that it needs."""
-    if named := discovery.deployment():
+    home, named = Home.chosen(), discovery.deployment()
+    if named and not home.serves(named[0]):
         return Client(*named)
     prepare_models(models)
 
     def running(*, current: bool = False) -> tuple[str, str]:
-        state = launcher.ensure(Home.chosen(), output.say, current=current)
-        return state.url, state.api_key
+        state = launcher.ensure(home, output.say, current=current)
+        return state.url, named[1] if named else state.api_key
 
-    return Client(*running(current=current), revive=running)
+    # What `citeproof env` printed names this stack: it is started again if it has stopped, and otherwise left alone.
+    return Client(*running(current=current and not named), revive=running)
 
 
 def prepare_models(roles: Iterable[str]) -> None:
@@ -33,7 +35,9 @@ def prepare_models(roles: Iterable[str]) -> None:
 
     output.say("Fetching the local models; this happens once")
     columns = TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn()
-    with Progress(*columns, console=output.console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+    with Progress(
+        *columns, console=output.console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
         task = bar.add_task("", total=None)
 
         def show(what: str, done: int, total: int) -> None:

@@ -2,12 +2,14 @@
 
 import json
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from enum import IntEnum
 from functools import cache
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
 
-from citeproof_contracts.errors import CiteproofError
+from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.values import Value, without_controls
 
 if TYPE_CHECKING:
@@ -62,6 +64,32 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
         grid.add_row(*("" if cell is None else plain(cell) for cell in row))
     console().print(grid)
+
+
+def records(rows: Sequence[Mapping[str, object]], *, as_json: bool) -> None:
+    """As JSON Lines, or as a table of their fields."""
+    if as_json:
+        for row in rows:
+            emit(row)
+    elif rows:
+        cells = ([",".join(cell) if isinstance(cell, list) else cell for cell in row.values()] for row in rows)
+        table([name.replace("_", " ") for name in rows[0]], cells)
+    else:
+        say("There are none")
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[IO[bytes]]:
+    """It takes the place of any older file only once it is whole."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+    except OSError as error:
+        raise CiteproofError(Code.INVALID_INPUT, f"{path}: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def exit_code(error: CiteproofError) -> Exit:

@@ -56,6 +56,10 @@ class Secrets:
     http_port: int = 0
     nats_port: int = 0
 
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.http_port}"
+
 
 @dataclass(frozen=True)
 class State:
@@ -100,6 +104,9 @@ class Home:
     def running(self) -> bool:
         with self.lock("running", fcntl.LOCK_SH | fcntl.LOCK_NB) as free:
             return not free
+
+    def serves(self, url: str) -> bool:
+        return (self.path / "secrets.json").exists() and url.rstrip("/") == self.secrets().url
 
     def secrets(self) -> Secrets:
         file = self.path / "secrets.json"

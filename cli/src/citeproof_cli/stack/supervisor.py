@@ -63,9 +63,8 @@ def main(home: Home) -> None:
         port = settings.port if "port" in settings.model_fields_set else free_port(secrets.http_port)
         listener = started.enter_context(socket.create_server(("127.0.0.1", port)))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        home.save(replace(secrets, http_port=port))
-        url = f"http://127.0.0.1:{port}"
-        state = State(os.getpid(), fingerprint(), url, secrets.api_key, nats_url, database_url, broker_url)
+        home.save(secrets := replace(secrets, http_port=port))
+        state = State(os.getpid(), fingerprint(), secrets.url, secrets.api_key, nats_url, database_url, broker_url)
         resources = Resources.of(settings)
         uvloop.run(_serve(home, state, resources, Host(resources, builds), listener, servers))
 

@@ -12,6 +12,12 @@ SERVICES = "_services"
 OUTCOMES = "CITEPROOF_OUTCOMES"
 
 
+def variable(user: str) -> str:
+    """The environment variable from which nats-server reads a user's password."""
+    # No tenant's id has capitals, so no two users share a variable.
+    return "$NATS_SERVICES_PASSWORD" if user == SERVICES else f"$NATS_PASSWORD_{user.replace('-', 'X')}"
+
+
 def _crossings(tenant: str) -> list[tuple[str, str]]:
     """A tenant may send requests, hear its outcomes live, and pull them from the durable consumer named after it."""
     return [

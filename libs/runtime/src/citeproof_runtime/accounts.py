@@ -3,16 +3,21 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import bindparam, select
+from pydantic import ValidationError
+from sqlalchemy import Row, bindparam, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
+from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_runtime.database import Database
-from citeproof_runtime.plans import limits_from
+from citeproof_runtime.plans import PLANS, Limits, limits_from
 from citeproof_runtime.tables.tenants import api_keys, tenants, users
 
 TENANT_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}")
+_USER_ID = re.compile(r"[\w.@+-]{1,200}")
 _HOLDER = (
     select(api_keys.c.tenant_id, api_keys.c.user_id, api_keys.c.id, tenants.c.plan, tenants.c.limits)
     .join_from(api_keys, tenants)
@@ -39,18 +44,68 @@ def _digest(key: str) -> str:
 
 async def add_tenant(database: Database, tenant_id: str, plan: str) -> bool:
     """False if it is already there."""
+    if not TENANT_ID.fullmatch(tenant_id):
+        raise CiteproofError(Code.INVALID_INPUT, "tenant: must be up to 63 small letters, digits, `-` and `_`")
+    _valid_limits(plan, {})
     adding = insert(tenants).values(id=tenant_id, plan=plan).on_conflict_do_nothing()
     return await database.row(adding.returning(tenants.c.id)) is not None
 
 
+async def list_tenants(database: Database) -> Sequence[Row[Any]]:
+    return await database.rows(select(tenants).order_by(tenants.c.id))
+
+
+async def find_tenant(database: Database, tenant_id: str) -> Row[Any]:
+    if row := await database.row(select(tenants).where(tenants.c.id == tenant_id)):
+        return row
+    raise CiteproofError(Code.NOT_FOUND, f"there is no tenant `{tenant_id}`")
+
+
+async def change_tenant(database: Database, tenant_id: str, plan: str | None, changes: Mapping[str, object]) -> Limits:
+    """A new plan clears the limits that the tenant had of its own."""
+    tenant = await find_tenant(database, tenant_id)
+    own = {**({} if plan else tenant.limits), **changes}
+    limits = _valid_limits(plan or tenant.plan, own)
+    stored = {"plan": plan or tenant.plan, "limits": limits.model_dump(mode="json", include=set(own))}
+    await database.rows(update(tenants).where(tenants.c.id == tenant_id).values(stored))
+    return limits
+
+
+def _valid_limits(plan: str, own: dict[str, object]) -> Limits:
+    if plan not in PLANS:
+        raise CiteproofError(Code.INVALID_INPUT, f"plan: must be one of {', '.join(PLANS)}")
+    try:
+        return limits_from(plan, own)
+    except ValidationError as error:
+        raise CiteproofError.invalid(error.errors()) from None
+
+
 async def add_key(database: Database, tenant_id: str, user_id: str, key: str) -> str:
     """Give a key to a user, who is added if new. Returns the key's id, which is no secret."""
+    await find_tenant(database, tenant_id)
+    if not _USER_ID.fullmatch(user_id):
+        raise CiteproofError(Code.INVALID_INPUT, "user: must be up to 200 letters, digits and `.@+_-`")
     digest = _digest(key)
     row = {"id": digest[:12], "sha256": digest, "tenant_id": tenant_id, "user_id": user_id}
     async with database.transaction() as connection:
         await connection.execute(insert(users).values(tenant_id=tenant_id, id=user_id).on_conflict_do_nothing())
         await connection.execute(insert(api_keys).values(row).on_conflict_do_nothing())
     return row["id"]
+
+
+async def list_keys(database: Database, tenant_id: str) -> Sequence[Row[Any]]:
+    await find_tenant(database, tenant_id)
+    shown = api_keys.c["id", "user_id", "created_at", "revoked_at"]
+    return await database.rows(select(shown).where(api_keys.c.tenant_id == tenant_id).order_by(api_keys.c.created_at))
+
+
+async def revoke_keys(database: Database, tenant_id: str, key_or_user_id: str) -> int:
+    """One key, or all of one user's."""
+    named = (api_keys.c.id == key_or_user_id) | (api_keys.c.user_id == key_or_user_id)
+    revoking = update(api_keys).where(api_keys.c.tenant_id == tenant_id, named, api_keys.c.revoked_at.is_(None))
+    if revoked := await database.rows(revoking.values(revoked_at=func.now()).returning(api_keys.c.id)):
+        return len(revoked)
+    raise CiteproofError(Code.NOT_FOUND, f"`{tenant_id}` has no live key or user `{key_or_user_id}`")
 
 
 async def holder_of(database: Database, key: str) -> Principal | None:

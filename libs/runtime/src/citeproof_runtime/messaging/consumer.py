@@ -1,6 +1,7 @@
 """Runs one subscription on FastStream: pulls, keeps messages alive, and acknowledges by hand."""
 
 import asyncio
+from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 
@@ -15,10 +16,14 @@ from citeproof_runtime import telemetry
 from citeproof_runtime.database import Database, is_outage
 from citeproof_runtime.messaging import dead_letters, streams
 from citeproof_runtime.messaging.subscriptions import LaterError, PoisonError, Subscription
+from citeproof_runtime.messaging.turns import Turns
 from citeproof_runtime.settings import Settings
 
-MOST_DELIVERIES = 5
+MOST_FAILURES = 5
 _PULL_SECONDS = 5
+_PULL_SIZE = 64
+# Enough to see past the runs that a few tenants may have in flight.
+_MOST_WAITING = 512
 # How long work may wait before it is taken for lost: with nothing in the broker, and with a backlog there.
 _LOST_WHEN_EMPTY = timedelta(seconds=5)
 _LOST_IN_BACKLOG = timedelta(minutes=5)
@@ -31,15 +36,17 @@ class Consumer:
         self._settings = settings
         self._broker = broker
         self._database = database
-        self._slots = asyncio.Semaphore(subscription.concurrency)
-        self._held: dict[str, Msg] = {}
-        self._working: set[asyncio.Task[None]] = set()
+        self._turns = Turns[Msg](subscription.concurrency)
+        self._room = asyncio.Event()
+        self._working: dict[asyncio.Task[None], Msg] = {}
+        # Counted here, since the broker's count of deliveries includes every wait.
+        self._failures: Counter[int] = Counter()
         self._draining = False
         self._subscriber = broker.subscriber(
             subscription.subject,
             stream=JStream(subscription.stream, declare=False),
             durable=subscription.durable,
-            pull_sub=PullSub(batch_size=subscription.concurrency, timeout=_PULL_SECONDS),
+            pull_sub=PullSub(batch_size=_PULL_SIZE, timeout=_PULL_SECONDS),
             ack_policy=AckPolicy.MANUAL,
             no_reply=True,
             decoder=_undecoded,
@@ -58,8 +65,10 @@ class Consumer:
         self.healthy = True
 
     async def keep_alive(self) -> None:
-        for message in list(self._held.values()):
+        """Work in hand is kept. What has only waited goes back, for a replica that has room."""
+        for message in list(self._working.values()):
             await message.in_progress()
+        await self._give_back()
 
     async def watch(self) -> None:
         """Put back a consumer that the broker has lost, and the work that was lost with it."""
@@ -82,35 +91,47 @@ class Consumer:
         """Take no more, and give the work in hand a while to finish."""
         self._draining = True
         self.healthy = False
+        await self._give_back()
         await self._subscriber.stop()
         if self._working:
             await asyncio.wait(self._working, timeout=self._settings.drain_seconds)
-        for task in self._working:
+        for task in list(self._working):
             task.cancel()
         await asyncio.gather(*self._working, return_exceptions=True)
 
     async def _receive(self, message: Msg) -> None:
-        """Return as soon as the work has a slot, so that a slow message never holds up its batch."""
-        self._held[message.reply] = message
-        await self._slots.acquire()
-        task = asyncio.create_task(self._work(message))
-        self._working.add(task)
-        task.add_done_callback(self._working.discard)
+        """Return as soon as the message is in line, so that a slow one never holds up its batch."""
+        self._turns.join(self.subscription.tenant_of(message), message)
+        if self._draining:
+            await self._give_back()
+        self._start_due()
+        while self._turns.waiting > _MOST_WAITING:
+            self._room.clear()
+            await self._room.wait()
 
-    async def _work(self, message: Msg) -> None:
+    def _start_due(self) -> None:
+        for tenant, message in self._turns.due():
+            task = asyncio.create_task(self._work(tenant, message))
+            self._working[task] = message
+            task.add_done_callback(self._working.pop)
+            self._room.set()
+
+    async def _give_back(self) -> None:
+        self._room.set()
+        for message in self._turns.dismiss():
+            await _answer(message, 0)
+
+    async def _work(self, tenant: str, message: Msg) -> None:
         delay: float | None = 0
         try:
-            if not self._draining:
-                delay = await self._handle(message)
+            delay = await self._handle(message)
         except Exception as error:
             telemetry.report("message not settled", error, subject=message.subject)
             delay = self._settings.retry_seconds
         finally:
-            self._held.pop(message.reply, None)
-            self._slots.release()
-            # An answer that is lost means a redelivery, which every handler bears.
-            with suppress(NatsError):
-                await (message.ack() if delay is None else message.nak(delay))
+            self._turns.leave(tenant)
+            self._start_due()
+            await _answer(message, delay)
 
     async def _handle(self, message: Msg) -> float | None:
         """The delay before the next delivery, or None if there is to be none."""
@@ -122,10 +143,20 @@ class Consumer:
             telemetry.report("message not handled", error, subject=message.subject)
             if is_outage(error):
                 return self._settings.retry_seconds
-            if not isinstance(error, PoisonError) and message.metadata.num_delivered < MOST_DELIVERIES:
+            sequence = message.metadata.sequence.stream
+            self._failures[sequence] += 1
+            if not isinstance(error, PoisonError) and self._failures[sequence] < MOST_FAILURES:
                 return self._settings.retry_seconds
-            await dead_letters.bury(self._database, message, error)
+            await dead_letters.bury(self._database, self.subscription.tenant_of(message), message, error)
+        if self._failures:
+            self._failures.pop(message.metadata.sequence.stream, None)
         return None
+
+
+async def _answer(message: Msg, delay: float | None) -> None:
+    """An answer that is lost means a redelivery, which every handler bears."""
+    with suppress(NatsError):
+        await (message.ack() if delay is None else message.nak(delay))
 
 
 async def _undecoded(message: NatsMessage) -> Msg:

@@ -1,16 +1,43 @@
 """Messages that no handler could take."""
 
-from nats.aio.msg import Msg
-from sqlalchemy import insert
+from collections.abc import Sequence
+from typing import Any
 
+from nats.aio.msg import Msg
+from sqlalchemy import Row, delete, insert, select
+
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.values import storable
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import redacted
 from citeproof_runtime.ids import new_id
+from citeproof_runtime.messaging import outbox
 from citeproof_runtime.tables.runs import dead_letters
+from citeproof_runtime.tables.tenants import tenants
 
 
-async def bury(database: Database, message: Msg, error: Exception) -> None:
-    reason = redacted(f"{type(error).__name__}: {error}")
-    await database.rows(
-        insert(dead_letters).values(id=new_id(), subject=message.subject, body=message.data, reason=reason)
-    )
+async def bury(database: Database, tenant_id: str, message: Msg, error: Exception) -> None:
+    letter = {
+        "id": new_id(),
+        "tenant_id": select(tenants.c.id).where(tenants.c.id == tenant_id).scalar_subquery(),
+        "subject": message.subject,
+        "body": storable(message.data.decode(errors="replace")),
+        "reason": redacted(f"{type(error).__name__}: {error}"),
+    }
+    await database.rows(insert(dead_letters).values(letter))
+
+
+async def listed(database: Database) -> Sequence[Row[Any]]:
+    return await database.rows(select(dead_letters).order_by(dead_letters.c.id))
+
+
+async def take(database: Database, ids: Sequence[str], *, replay: bool) -> int:
+    """Remove these letters, or with no ids all of them. With `replay`, they are sent again."""
+    taking = delete(dead_letters).where(*([dead_letters.c.id.in_(ids)] if ids else []))
+    async with database.transaction() as connection:
+        taken = (await connection.execute(taking.returning(dead_letters.c["id", "subject", "body"]))).all()
+        if unknown := set(ids) - {letter.id for letter in taken}:
+            raise CiteproofError(Code.NOT_FOUND, f"there is no dead letter {min(unknown)}")
+        if replay:
+            await outbox.store(connection, [outbox.Letter._make(letter) for letter in taken])
+    return len(taken)

@@ -57,6 +57,12 @@ def letters(
     return [letter(subject) for subject in payload.subjects(tenant_id)]
 
 
+async def store(connection: AsyncConnection, outgoing: Sequence[Letter]) -> None:
+    """Any service's relay will send them, so this needs no broker."""
+    if outgoing:
+        await connection.execute(_STORE, [letter._asdict() for letter in outgoing])
+
+
 @dataclass
 class Transaction:
     connection: AsyncConnection
@@ -83,8 +89,7 @@ class Outbox:
         async with self._database.transaction() as connection:
             transaction = Transaction(connection)
             yield transaction
-            if transaction.letters:
-                await connection.execute(_STORE, [letter._asdict() for letter in transaction.letters])
+            await store(connection, transaction.letters)
         await self.send(transaction.letters)
 
     async def send(self, stored: Sequence[Letter]) -> None:

@@ -1,5 +1,6 @@
 """What a service listens to."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -8,11 +9,12 @@ from typing import TypeVar
 from nats.aio.msg import Msg
 from pydantic import ValidationError
 
-from citeproof_contracts.events import Event, Internal, work_subject
+from citeproof_contracts.events import Event, Internal, tenant_of, work_subject
 from citeproof_runtime.messaging.streams import WORK
 
 Heard = TypeVar("Heard", bound=Internal)
 Republish = Callable[[timedelta], Awaitable[None]]
+_TENANT = re.compile(rb'"tenantid": ?"([\w-]+)"')
 
 
 class LaterError(Exception):
@@ -40,6 +42,12 @@ class Subscription:
     handle: Callable[[Msg], Awaitable[None]]
     concurrency: int
     republish: Republish | None = None
+
+    def tenant_of(self, message: Msg) -> str:
+        """Empty if the message names none."""
+        if self.stream != WORK:
+            return tenant_of(message.subject)
+        return named[1].decode() if (named := _TENANT.search(message.data)) else ""
 
 
 def on(

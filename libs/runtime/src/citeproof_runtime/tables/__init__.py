@@ -6,6 +6,8 @@ from decimal import Decimal
 from sqlalchemy import Column, DateTime, ForeignKey, MetaData, Numeric, Text, func
 
 metadata = MetaData(naming_convention={"ix": "%(table_name)s_%(column_0_N_name)s_idx"})
+# As a column's `info`: it is left out of a tenant's export.
+SECRET = {"secret": True}
 
 
 def tenant_id(*, primary_key: bool = False) -> Column[str]:

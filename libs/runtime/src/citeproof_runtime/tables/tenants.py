@@ -3,7 +3,7 @@
 from sqlalchemy import Boolean, Column, ForeignKeyConstraint, Integer, Table, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_runtime.tables import metadata, moment, stamp, tenant_id
+from citeproof_runtime.tables import SECRET, metadata, moment, stamp, tenant_id
 
 tenants = Table(
     "tenants",
@@ -26,7 +26,7 @@ api_keys = Table(
     "api_keys",
     metadata,
     Column("id", Text, primary_key=True),
-    Column("sha256", Text, nullable=False, unique=True),
+    Column("sha256", Text, nullable=False, unique=True, info=SECRET),
     tenant_id(),
     Column("user_id", Text, nullable=False),
     stamp("created_at"),

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Index, LargeBinary, Table, Text, text
 
-from citeproof_runtime.tables import metadata, moment, stamp, tenant_id
+from citeproof_runtime.tables import SECRET, metadata, moment, stamp, tenant_id
 
 uploads = Table(
     "uploads",
@@ -17,7 +17,7 @@ uploads = Table(
     # Set in place of content, for a page that gather is to fetch.
     Column("url", Text),
     Column("content", LargeBinary),
-    Column("password", Text),
+    Column("password", Text, info=SECRET),
     Column("sha256", Text, nullable=False),
     stamp("created_at"),
     stamp("queued_at"),

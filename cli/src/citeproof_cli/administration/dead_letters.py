@@ -1,0 +1,41 @@
+"""`citeproof admin dead-letters`."""
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from citeproof_cli import output
+from citeproof_cli.operating import on_database
+from citeproof_cli.options import Json, one_of
+from citeproof_runtime.messaging import dead_letters
+
+app = typer.Typer(help="Messages that no handler could take.")
+
+Ids = Annotated[list[str] | None, typer.Argument(help="As `list` gives them.", show_default=False)]
+All = Annotated[bool, typer.Option("--all", help="Every dead letter.")]
+
+
+@app.command("list")
+def list_letters(as_json: Json = False) -> None:
+    """Oldest first; with --json, their bodies too."""
+    letters = [letter._asdict() for letter in on_database(dead_letters.listed)]
+    shown = ("id", "subject", "reason")
+    output.records(letters if as_json else [{name: row[name] for name in shown} for row in letters], as_json=as_json)
+
+
+@app.command()
+def replay(ids: Ids = None, every: All = False) -> None:
+    """Send them again, once the cause is mended."""
+    output.say(f"Replayed {_take(ids, every, replay=True)}")
+
+
+@app.command()
+def drop(ids: Ids = None, every: All = False) -> None:
+    """Delete them."""
+    output.say(f"Dropped {_take(ids, every, replay=False)}")
+
+
+def _take(ids: list[str] | None, every: bool, *, replay: bool) -> int:
+    one_of({"the ids": ids or None, "--all": every or None})
+    return on_database(partial(dead_letters.take, ids=ids or (), replay=replay))

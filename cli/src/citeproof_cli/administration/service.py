@@ -1,0 +1,33 @@
+"""The `citeproof admin` commands that concern all tenants."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+import typer
+
+from citeproof_cli.operating import on_database
+from citeproof_contracts import nats_accounts
+from citeproof_runtime import accounts, switches
+from citeproof_runtime.database import Database
+
+app = typer.Typer()
+
+
+@app.command()
+def research(state: Annotated[Literal["on", "off"] | None, typer.Argument(show_default=False)] = None) -> None:
+    """The kill switch: while it is off, no run is admitted. With no argument, it is shown."""
+    if state:
+        on_database(partial(switches.set_research, enabled=state == "on"))
+    print("Research is", "on" if on_database(_enabled) else "off")
+
+
+async def _enabled(database: Database) -> bool:
+    async with database.transaction() as connection:
+        return await switches.research_enabled(connection)
+
+
+@app.command("nats-config")
+def nats_config() -> None:
+    """Print the NATS accounts that confine each tenant to its own subjects. Passwords are left as variables."""
+    passwords = {tenant.id: nats_accounts.variable(tenant.id) for tenant in on_database(accounts.list_tenants)}
+    print(nats_accounts.configuration(nats_accounts.variable(nats_accounts.SERVICES), passwords), end="")

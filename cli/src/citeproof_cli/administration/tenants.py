@@ -1,0 +1,84 @@
+"""`citeproof admin tenants`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from citeproof_cli import output
+from citeproof_cli.operating import on_database
+from citeproof_cli.options import Json
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.kinds import kind_named
+from citeproof_runtime import accounts, tenant_data
+from citeproof_runtime.plans import PLANS, Limits, limits_from
+
+app = typer.Typer(help="Add, limit, export and erase tenants.")
+
+Tenant = Annotated[str, typer.Argument(help="The tenant's id.", show_default=False)]
+Count = Annotated[str | None, typer.Option(metavar="N|none")]
+Names = Annotated[str | None, typer.Option(metavar="A,B")]
+_PLAN = f"One of {', '.join(PLANS)}."
+
+
+@app.command()
+def add(tenant: Tenant, plan: Annotated[str, typer.Option(help=_PLAN)] = "standard", as_json: Json = False) -> None:
+    """Add a tenant. Then give it a key with `keys add`."""
+    if not on_database(partial(accounts.add_tenant, tenant_id=tenant, plan=plan)):
+        raise CiteproofError(Code.INVALID_INPUT, f"tenant: `{tenant}` is already there")
+    output.records([_record(tenant, PLANS[plan], plan=plan)], as_json=as_json)
+
+
+@app.command("list")
+def list_tenants(as_json: Json = False) -> None:
+    """Every tenant with its limits."""
+    found = on_database(accounts.list_tenants)
+    output.records([_record(t.id, limits_from(t.plan, t.limits), plan=t.plan) for t in found], as_json=as_json)
+
+
+@app.command("set")
+def set_limits(
+    tenant: Tenant,
+    plan: Annotated[str | None, typer.Option(help=f"{_PLAN} It clears the tenant's own limits.")] = None,
+    monthly_usd: Annotated[str | None, typer.Option(metavar="USD")] = None,
+    monthly_runs: Count = None,
+    runs_in_flight: Annotated[int | None, typer.Option(metavar="N")] = None,
+    requests_per_minute: Count = None,
+    kinds: Names = None,
+    depths: Names = None,
+    as_json: Json = False,
+) -> None:
+    """Change a tenant's plan, or lay limits of its own over it."""
+    given = {
+        "monthly_usd": monthly_usd,
+        "monthly_runs": monthly_runs,
+        "runs_in_flight": runs_in_flight,
+        "requests_per_minute": requests_per_minute,
+        "kinds": kinds and [kind_named(name).kind for name in kinds.split(",")],
+        "depths": depths and depths.split(","),
+    }
+    changes = {name: None if value == "none" else value for name, value in given.items() if value is not None}
+    limits = on_database(partial(accounts.change_tenant, tenant_id=tenant, plan=plan, changes=changes))
+    output.records([_record(tenant, limits)], as_json=as_json)
+
+
+@app.command()
+def export(tenant: Tenant, file: Annotated[Path, typer.Option("--output", help="The zip to write.")]) -> None:
+    """Write all that is stored of a tenant, as JSON Lines in a zip."""
+    with output.new_file(file) as target:
+        on_database(partial(tenant_data.export, tenant_id=tenant, target=target))
+    output.say(f"Wrote {file}")
+
+
+@app.command()
+def erase(tenant: Tenant, yes: Annotated[bool, typer.Option("--yes", help="It cannot be undone.")] = False) -> None:
+    """Delete a tenant with its keys, documents, runs and reports."""
+    if not yes:
+        raise CiteproofError(Code.INVALID_INPUT, f"this deletes all of `{tenant}` for good; repeat it with --yes")
+    on_database(partial(tenant_data.erase, tenant_id=tenant))
+    output.say(f"Erased {tenant}")
+
+
+def _record(tenant: str, limits: Limits, **more: str) -> dict[str, object]:
+    return {"tenant": tenant, **more, **limits.model_dump(mode="json")}

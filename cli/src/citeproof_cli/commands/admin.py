@@ -1,0 +1,19 @@
+"""`citeproof admin`. Its commands work on the database, so they load only when one is asked for."""
+
+import typer
+
+from citeproof_cli.options import STACK
+
+app = typer.Typer()
+
+
+@app.command(
+    rich_help_panel=STACK,
+    add_help_option=False,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)
+def admin(context: typer.Context) -> None:
+    """Tenants, keys, plans, the kill switch and dead letters."""
+    from citeproof_cli import administration
+
+    administration.app(context.args, prog_name="citeproof admin")
