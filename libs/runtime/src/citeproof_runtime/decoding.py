@@ -1,12 +1,11 @@
 """Bytes as text."""
 
-from charset_normalizer import from_bytes
-
-# Among all its hundred code pages, the library reads a short "Café €3" as Baltic or Arabic.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "gb18030"]
+import chardet
 
 
 def text_of(content: bytes) -> str | None:
     """Without its byte order mark; None if it is not text."""
-    match = from_bytes(content, cp_isolation=_ENCODINGS).best()
-    return None if match is None else str(match).removeprefix("\ufeff")
+    # Among DOS and mainframe code pages too, the library would read a German price list as Hebrew.
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
+    return None if encoding is None else content.decode(encoding, "replace").removeprefix("\ufeff")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import tantivy
@@ -11,10 +12,12 @@ from citeproof_gather.library.store import Stored
 from citeproof_gather.search.words import terms
 
 _FILE_NAME = re.compile(r"([^/]+)\.[A-Za-z]{2,8}\Z")
+# What two words add by standing side by side, as they do in the query.
+_PAIR_WEIGHT = 0.15
 _WRITER_BYTES = 64_000_000
 _SCHEMA = (
     tantivy.SchemaBuilder()
-    .add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    .add_text_field("terms", tokenizer_name="whitespace", index_option="position")
     .add_unsigned_field("document", indexed=True, fast=True)
     .add_unsigned_field("section", fast=True)
     .build()
@@ -47,9 +50,14 @@ class Snapshot:
 
     def search(self, query: str, top: int) -> Ranking:
         """The query is only ever words: no parser sees it."""
-        wanted = sorted({term for language in self.languages for term in terms(query, language)})
-        any_term = [(tantivy.Occur.Should, tantivy.Query.term_query(_SCHEMA, "terms", term, "freq")) for term in wanted]
-        hits = self.searcher.search(tantivy.Query.boolean_query(any_term), top, count=False).hits
+        readings = [terms(query, language) for language in self.languages]
+        words = [tantivy.Query.term_query(_SCHEMA, "terms", term, "freq") for term in sorted(set(chain(*readings)))]
+        pairs = [
+            tantivy.Query.boost_query(tantivy.Query.phrase_query(_SCHEMA, "terms", list(pair)), _PAIR_WEIGHT)
+            for pair in sorted({pair for reading in readings for pair in pairwise(reading)})
+        ]
+        any_of = tantivy.Query.boolean_query([(tantivy.Occur.Should, clause) for clause in words + pairs])
+        hits = self.searcher.search(any_of, top, count=False).hits
         addresses = [address for _, address in hits]
         numbers, sections = (self.searcher.fast_field_values(field, addresses) for field in ("document", "section"))
         ranking = [
@@ -76,7 +84,10 @@ class KeywordIndex:
             self._languages.add(each.language)
             for section in range(len(each.spans)):
                 entry = tantivy.Document()
-                entry.add_text("terms", " ".join(terms(wording(each, section), each.language)))
+                # The title counts twice.
+                entry.add_text(
+                    "terms", " ".join(terms(f"{each.document.title}\n{wording(each, section)}", each.language))
+                )
                 entry.add_unsigned("document", self._next)
                 entry.add_unsigned("section", section)
                 self._writing().add_document(entry)

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from citeproof_gather.search.keywords import Place, Ranking
 from citeproof_models.local.catalog import Role, model_for
 
-# How far down each ranking fusion looks, how slowly a rank's worth falls, and the share that meaning has in it.
+# How far down each ranking fusion looks, and the share that meaning has in it.
 DEPTH = 100
-_RANK_OFFSET = 10
-_MEANING_SHARE = 0.5
+_MEANING_SHARE = 0.4
 _LEAST_ENGLISH_SHARE = 0.8
 
 EMBEDDERS = (Role.EMBEDDER, Role.MULTILINGUAL_EMBEDDER)
@@ -45,9 +44,11 @@ class Vectors:
 
 
 def fuse(by_keyword: Ranking, by_meaning: Ranking) -> Ranking:
-    """Reciprocal rank fusion, scaled so that a section which is first in both scores 1."""
+    """A weighted sum of both scores, each scaled to its ranking's range. Ranks alone would lose how clear a lead is."""
     scores: defaultdict[Place, float] = defaultdict(float)
     for ranking, share in ((by_keyword, 1 - _MEANING_SHARE), (by_meaning, _MEANING_SHARE)):
-        for rank, (place, _) in enumerate(ranking):
-            scores[place] += share * _RANK_OFFSET / (_RANK_OFFSET + rank)
+        values = [score for _, score in ranking] + [0.0] * (len(ranking) < DEPTH)
+        least, spread = min(values), max(values) - min(values)
+        for place, score in ranking:
+            scores[place] += share * (score - least) / (spread or 1)
     return sorted(scores.items(), key=lambda ranked: -ranked[1])

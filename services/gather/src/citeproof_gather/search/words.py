@@ -26,6 +26,14 @@ _HAS_STOP_WORDS = (*_LATIN, "russian")
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 # Soft hyphens, joiners, and Arabic's optional vowels and stretching.
 _UNSPELLED = re.compile("[\u00ad\u200c\u200d\u0640\u064b-\u0652\u0670]")
+# Letters and digits part, so that FY2018 finds 2018 and IL6 finds IL-6.
+_WORD = r"[\p{L}\p{M}]+|\d+"
+# Common in questions and rare in reports, so they would weigh much. The library's other lists have their like already.
+_ASKING = (
+    *("what", "which", "who", "whom", "whose", "when", "where", "why", "how", "many", "much", "do", "does", "did"),
+    *("has", "have", "had", "been", "were", "being", "can", "could", "would", "should", "from", "its", "about"),
+    *("than", "those", "also", "we", "you", "he", "she", "his", "her", "our"),
+)
 _SAMPLE_CHARACTERS = 600
 _LONGEST_TERM = 80
 
@@ -58,20 +66,21 @@ def _grams(run: re.Match[str]) -> str:
     return f" {' '.join(letters)} {' '.join(map(str.__add__, letters, letters[1:]))} "
 
 
-def _words(stopping: str | None) -> TextAnalyzerBuilder:
-    builder = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.lowercase())
-    return builder.filter(Filter.stopword(stopping)) if stopping in _HAS_STOP_WORDS and stopping else builder
+def _stopped(builder: TextAnalyzerBuilder, language: str | None) -> TextAnalyzerBuilder:
+    builder = builder.filter(Filter.lowercase())
+    return builder.filter(Filter.stopword(language)) if language and language in _HAS_STOP_WORDS else builder
 
 
 @cache
 def _splitter(language: str | None) -> TextAnalyzer:
-    return _words(language).build()
+    return _stopped(TextAnalyzerBuilder(Tokenizer.simple()), language).build()
 
 
 @cache
 def _analyzer(language: str) -> TextAnalyzer:
-    builder = _words(language).filter(Filter.remove_long(_LONGEST_TERM))
+    builder = TextAnalyzerBuilder(Tokenizer.regex(_WORD)).filter(Filter.remove_long(_LONGEST_TERM))
+    # Before the case is folded, so that the WHO stays.
+    builder = builder.filter(Filter.custom_stopword([*_ASKING, *map(str.capitalize, _ASKING)]))
     # Latin words within another script are mostly English.
-    return (
-        builder.filter(Filter.stemmer(ENGLISH if language == OTHER else language)).filter(Filter.ascii_fold()).build()
-    )
+    stemmer = Filter.stemmer(ENGLISH if language == OTHER else language)
+    return _stopped(builder, language).filter(stemmer).filter(Filter.ascii_fold()).build()

@@ -3,23 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import chain
 
 from citeproof_gather.reading.pdf.geometry import Row, Span, rows_of
 
 _MARGIN_SHARE = 0.17
+_EDGE_SHARE = 0.05
 _MARGIN_ROWS = 3
+# The figures of every page need it.
+_UNIT = re.compile(r"(?i)\bin (?:thousands|millions|billions|mio|tsd)\b")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |seite |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of|von|de) ?\d+)?\W*")
 
 
 def running(pages: Sequence[tuple[list[Span], float, float]]) -> list[set[Span]]:
     """For pages given as (spans, top, bottom), the spans to drop. A header's first appearance stays."""
     margins = [list(_margin_rows(*page)) for page in pages]
-    # A title often crowds the first page's header, which then shows that it repeats without being in the margin.
-    opening = {key for spans, _, _ in pages[:1] for row in rows_of(spans)[:1] for key in _keys(row, 0)}
-    keys = [{key for row in rows for key in _keys(row, number)} for number, rows in enumerate(margins)]
-    seen = opening.difference(*keys[:1])
-    counts = Counter(chain(seen, *keys))
+    counts = Counter(
+        key for number, rows in enumerate(margins) for key in {key for row in rows for key in _keys(row, number)}
+    )
+    seen: set[Hashable] = set()
     dropped: list[set[Span]] = []
     for number, rows in enumerate(margins):
         dropped.append(set())
@@ -33,17 +34,19 @@ def running(pages: Sequence[tuple[list[Span], float, float]]) -> list[set[Span]]
 
 
 def _margin_rows(spans: list[Span], top: float, bottom: float) -> Iterator[Row]:
-    """The outermost rows, if clear space parts them from the body: a table's repeated header has none."""
+    """Outermost rows, if clear space parts them from the body (a repeated table header has none) or at the edge."""
     rows = rows_of(spans)
     for edge, inward in ((top, rows), (bottom, rows[::-1])):
+        outermost = [row for row in inward[:1] if len(row) == 1 and abs(row[0].y - edge) < _EDGE_SHARE * (bottom - top)]
         for count in range(1, min(_MARGIN_ROWS + 1, len(rows))):
             outer, inner = inward[count - 1][0], inward[count][0]
             if abs(outer.y - edge) > _MARGIN_SHARE * (bottom - top):
                 break
             heads_table = len(inward[count - 1]) > 1 and len(inward[count - 1]) == len(inward[count]) and edge == top
             if abs(outer.y - inner.y) > (3.5 if heads_table else 1.8) * outer.size and len(inward[count - 1]) <= 3:
-                yield from inward[:count]
+                outermost = inward[:count]
                 break
+        yield from (row for row in outermost if not any(_UNIT.search(span.text) for span in row))
 
 
 def _keys(row: Row, page: int) -> Iterator[Hashable]:
