@@ -12,7 +12,11 @@ STORE = "store"
 
 Words = Annotated[str, Field(max_length=200), ONE_LINE, HAS_WORDS]
 Unit = Annotated[str, Field(max_length=30), ONE_LINE]
-Amount = Annotated[Decimal, Field(gt=-(10**18), lt=10**18)]
+Amount = Annotated[
+    Decimal,
+    Field(gt=-(10**18), lt=10**18),
+    AfterValidator(lambda value: value if int(value.as_tuple().exponent) >= -6 else round(value, 6).normalize()),
+]
 Currency = Annotated[str, Field(pattern=r"^[A-Za-z]{3}$"), AfterValidator(str.upper)]
 
 

@@ -4,10 +4,15 @@ from functools import partial
 
 from citeproof_admission import inboxes, requests, sweeps, uploads
 from citeproof_admission.admitting import Door
+from citeproof_admission.exports.storing import purge_superseded
+from citeproof_admission.routes import decisions as decision_routes
+from citeproof_admission.routes import exports as export_routes
 from citeproof_admission.routes import progress as progress_routes
 from citeproof_admission.routes import runs as run_routes
+from citeproof_admission.routes import schedules as schedule_routes
 from citeproof_admission.routes import uploads as upload_routes
 from citeproof_admission.routes import usage as usage_routes
+from citeproof_admission.schedules import Scheduler
 from citeproof_admission.watching import Watchers
 from citeproof_contracts.events import TenantErased, UploadRead
 from citeproof_runtime.host import serve_alone
@@ -31,6 +36,9 @@ def build(resources: Resources) -> Service:
             progress_routes.routes(database, watchers),
             upload_routes.routes(resources.outbox),
             usage_routes.routes(resources),
+            export_routes.routes(resources),
+            decision_routes.routes(resources),
+            schedule_routes.routes(resources, door),
         ],
         subscriptions=[
             requests.subscription(door, resources.outbox),
@@ -38,6 +46,8 @@ def build(resources: Resources) -> Service:
             on(NAME, TenantErased, partial(inboxes.erase, resources)),
         ],
         chores=[
+            Chore(resources.settings.lease_seconds, Scheduler(resources, door).tick),
+            Chore(6 * _HOUR, partial(purge_superseded, resources)),
             Chore(resources.settings.lease_seconds, partial(inboxes.provision, resources)),
             Chore(60, partial(sweeps.fail_stuck, resources)),
             Chore(6 * _HOUR, partial(sweeps.purge_working_papers, resources)),

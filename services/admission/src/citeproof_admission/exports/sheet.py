@@ -8,12 +8,10 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
-from charset_normalizer import from_bytes
-
 from citeproof_admission.exports.layouts import LAYOUTS, plain
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.exports import EXPORT_ROWS, ExportKind
-from citeproof_contracts.limits import ENCODINGS
+from citeproof_runtime.decoding import encoding_of
 
 T = TypeVar("T")
 
@@ -80,10 +78,9 @@ def lines_of(file: io.BufferedReader) -> Iterator[str]:
         raise refusal("this is a workbook or a zip archive: save or unpack it as CSV")
     # Cut after a whole line, so that the sample does not end within a character.
     whole = sample[: sample.rfind(b"\n") + 1] if len(sample) >= SAMPLE_BYTES and b"\0" not in sample else sample
-    match = from_bytes(whole, cp_isolation=ENCODINGS).best()
-    if match is None:
+    if (encoding := encoding_of(whole)) is None:
         raise refusal("this is binary, or text in an unknown encoding: save it as CSV in UTF-8")
-    text = io.TextIOWrapper(file, match.encoding, errors="replace")
+    text = io.TextIOWrapper(file, encoding, errors="replace")
     while line := text.readline(_LONGEST_LINE):
         yield line
 
@@ -135,7 +132,7 @@ def _rows(lines: Iterator[str], header: Header, places: Sequence[int]) -> Iterat
             if len(row) != width:
                 if any(map(str.strip, row[width:])):
                     raise refusal(
-                        f"line {number} has more cells than the header: put quotes around a cell that holds `{header.separator}`"
+                        f"line {number} has more cells than the header: quote those with `{header.separator}`"
                     )
                 row += [""] * (width - len(row))
             repeats_header = row[first].endswith(header.names[first]) and all(

@@ -2,10 +2,18 @@
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from citeproof_admission.work import Work
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.exports import LATEST
 from citeproof_contracts.kinds.swot import SwotInput
+from citeproof_contracts.runs import Depth
 from citeproof_runtime import market_rows
+
+_ITEMS = 16
+
+
+def work(request: SwotInput, depth: Depth) -> Work:
+    return Work(statements=_ITEMS, writings=1)
 
 
 async def contents(connection: AsyncConnection, tenant_id: str, request: SwotInput) -> object:

@@ -1,9 +1,22 @@
 """What an X-Ray reads besides its request."""
 
+from decimal import Decimal
+
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from citeproof_admission.work import Work
 from citeproof_contracts.kinds.xray import XrayInput
+from citeproof_contracts.runs import Depth
 from citeproof_runtime import market_rows
+from citeproof_runtime.rank_choice import RANK_PAGE_USD, RankChoice
+
+_QUESTIONS, _CLAIMS_A_QUESTION = 3, 4
+
+
+def work(request: XrayInput, depth: Depth) -> Work:
+    ranks = len(request.searches) * RANK_PAGE_USD if RankChoice().dataforseo_login else Decimal(0)
+    calls = _QUESTIONS + bool(request.keywords)
+    return Work(questions=_QUESTIONS, statements=_QUESTIONS * _CLAIMS_A_QUESTION, extractions=calls, other_usd=ranks)
 
 
 async def contents(connection: AsyncConnection, tenant_id: str, request: XrayInput) -> object:

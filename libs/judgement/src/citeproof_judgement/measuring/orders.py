@@ -1,0 +1,200 @@
+"""Revenue, orders, order value, repeat customers, refunds and discounts. Currencies are never summed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import partial
+from typing import Self
+
+from citeproof_contracts.exports import Sale
+from citeproof_contracts.signals import Better, Signal
+from citeproof_judgement.measuring.measures import PERCENT, Measures, Number, Windows, note, percent, ratio, rounded
+from citeproof_judgement.thresholds import DISCOUNTS_AT_RISK, FEWEST_ORDERS, REFUNDS_AT_RISK
+
+SOURCE = "the order export"
+_TOO_FEW = "the export has too few orders in its last period"
+
+
+@dataclass
+class Takings:
+    """The orders of one period in one currency. A sum is None if the export lacks its column."""
+
+    orders: int = 0
+    revenue: Decimal = Decimal(0)
+    refunded: Decimal | None = None
+    discounts: Decimal | None = None
+    at_list_price: Decimal = Decimal(0)
+
+    def add(self, sale: Sale, total: Decimal) -> None:
+        self.orders += 1
+        self.revenue += total
+        if sale.refunded is not None:
+            self.refunded = (self.refunded or 0) + sale.refunded
+        if sale.discount is not None:
+            self.discounts = (self.discounts or 0) + sale.discount
+            # Shopify's subtotal is what is left after the discount.
+            self.at_list_price += (total if sale.subtotal is None else sale.subtotal) + sale.discount
+
+
+@dataclass
+class Sold:
+    """What one line item came to. `money` is None unless every line had a price."""
+
+    units: int = 0
+    money: Decimal | None = Decimal(0)
+
+
+@dataclass
+class Trade:
+    """One period's orders, summed."""
+
+    takings: defaultdict[str, Takings] = field(default_factory=lambda: defaultdict(Takings))
+    customers: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def orders(self) -> int:
+        return sum(takings.orders for takings in self.takings.values())
+
+
+@dataclass
+class Sales:
+    """An order export, summed in one pass. `sold` is by line item's name and SKU, for the current period."""
+
+    windows: Windows
+    current: Trade = field(default_factory=Trade)
+    previous: Trade = field(default_factory=Trade)
+    sold: defaultdict[tuple[str, str], Sold] = field(default_factory=lambda: defaultdict(Sold))
+
+    @classmethod
+    def of(cls, lines: Iterable[Sale], windows: Windows, currency: str = "") -> Self:
+        """`currency` is that of an export which names none."""
+        sales, first, start, end = cls(windows), windows.previous.start, windows.current.start, windows.current.end
+        for line in (line for line in lines if first <= line.day <= end):
+            trade = sales.current if line.day >= start else sales.previous
+            if line.total is not None:
+                trade.takings[line.currency or currency].add(line, line.total)
+                if line.customer:
+                    trade.customers[line.customer] += 1
+            if trade is sales.current and line.quantity and (line.product or line.sku):
+                sold = sales.sold[line.product, line.sku]
+                sold.units += line.quantity
+                sold.money = (
+                    None if sold.money is None or line.price is None else sold.money + line.price * line.quantity
+                )
+        return sales
+
+    @property
+    def currency(self) -> str | None:
+        """None if the current period has several, or no orders."""
+        return next(iter(self.current.takings)) if len(self.current.takings) == 1 else None
+
+
+def order_signals(sales: Sales) -> Measures:
+    now, before, windows = sales.current, sales.previous, sales.windows
+    if now.orders < FEWEST_ORDERS and not (windows.whole and before.orders >= FEWEST_ORDERS):
+        yield note("revenue, orders, order value, repeat customers, refunds and discounts", _TOO_FEW)
+        return
+    if not windows.whole:
+        yield note("revenue, order and repeat-customer trends", "the export does not cover two whole periods")
+    elif before.orders < FEWEST_ORDERS:
+        yield note("trends", "the export has too few orders in the period before its last")
+    compared = windows.whole and before.orders >= FEWEST_ORDERS
+    signal = partial(Signal, period=windows.current, source=SOURCE, better=Better.HIGHER)
+    currencies = sorted(now.takings.keys() | before.takings.keys())
+    for currency in currencies:
+        yield from _money_signals(sales, currency, signal, mixed=len(currencies) > 1)
+    previous = before.orders if compared else None
+    yield signal(
+        key="orders",
+        metric="the number of orders",
+        value=now.orders,
+        previous=previous,
+        sample=now.orders + (previous or 0),
+    )
+    yield from _repeat_customers(sales, signal)
+
+
+def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *, mixed: bool) -> Measures:
+    now, before = (trade.takings.get(currency, Takings()) for trade in (sales.current, sales.previous))
+    label = currency or "no named currency"
+    suffix, among = (f".{currency.lower() or 'other'}", f" of orders in {label}") if mixed else ("", "")
+    enough = before.orders >= FEWEST_ORDERS
+    if now.orders >= FEWEST_ORDERS or (enough and sales.windows.whole):
+        previous = rounded(before.revenue) if enough and sales.windows.whole else None
+        sample = now.orders + (before.orders if previous is not None else 0)
+        metric = f"the revenue{among}" if mixed else "revenue"
+        yield signal(
+            key=f"revenue{suffix}",
+            metric=metric,
+            value=rounded(now.revenue),
+            unit=currency,
+            previous=previous,
+            sample=sample,
+        )
+    if now.orders < FEWEST_ORDERS:
+        yield note(f"order value, refunds and discounts{among}", _TOO_FEW)
+        return
+    previous = ratio(before.revenue, before.orders) if enough else None
+    metric = f"the average value{among}" if mixed else "the average order value"
+    value = ratio(now.revenue, now.orders)
+    yield signal(
+        key=f"order_value{suffix}", metric=metric, value=value, unit=currency, previous=previous, sample=now.orders
+    )
+
+    def leak(
+        key: str, metric: str, column: str, at_risk: int, parts: Callable[[Takings], tuple[Decimal | None, Decimal]]
+    ) -> Measures:
+        (lost, whole), (lost_before, whole_before) = parts(now), parts(before)
+        if lost is None or whole <= 0:
+            yield note(metric.removeprefix("the "), f"the export has no amounts under `{column}`")
+            return
+        yield signal(
+            key=key + suffix,
+            metric=metric + among,
+            value=percent(lost, whole),
+            unit=PERCENT,
+            better=Better.LOWER,
+            previous=percent(lost_before, whole_before)
+            if enough and lost_before is not None and whole_before > 0
+            else None,
+            exposure=rounded(lost) or None if percent(lost, whole) >= at_risk else None,
+            exposure_unit=currency,
+            sample=now.orders,
+        )
+
+    yield from leak(
+        "refund_rate",
+        "the refunded share of revenue" if not mixed else "the refunded share",
+        "Refunded Amount",
+        REFUNDS_AT_RISK,
+        lambda t: (t.refunded, t.revenue),
+    )
+    yield from leak(
+        "discount_depth",
+        "the average discount",
+        "Discount Amount",
+        DISCOUNTS_AT_RISK,
+        lambda t: (t.discounts, t.at_list_price),
+    )
+
+
+def _repeat_share(trade: Trade) -> Number | None:
+    """Within one period, since the earlier period has less of a past in which a customer could have ordered."""
+    if len(trade.customers) < FEWEST_ORDERS:
+        return None
+    return percent(sum(orders > 1 for orders in trade.customers.values()), len(trade.customers))
+
+
+def _repeat_customers(sales: Sales, signal: Callable[..., Signal]) -> Measures:
+    if (share := _repeat_share(sales.current)) is None:
+        yield note("repeat customers", "too few orders in the last period name a customer")
+        return
+    yield signal(
+        key="repeat_customers",
+        metric="the share of customers who ordered more than once",
+        value=share,
+        unit=PERCENT,
+        previous=_repeat_share(sales.previous) if sales.windows.whole else None,
+        sample=len(sales.current.customers),
+    )

@@ -1,0 +1,91 @@
+"""A store's prices against a competitor's, over the products that both sell."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+from citeproof_contracts.exports import Variant
+from citeproof_contracts.signals import STORE, Better, Offer, Signal
+from citeproof_judgement.measuring.measures import Measures, name_key, note, ratio
+from citeproof_judgement.thresholds import FEWEST_MATCHES
+
+KEY = "matched_price"
+# Few products are ever matched, and each match is exact, so one counts for as much as several orders do.
+_ROWS_A_MATCH = 5
+
+
+def key_for(seller: str) -> str:
+    spelt = re.sub(r"[^a-z0-9.-]", lambda other: f"_{ord(other[0]):x}", seller.casefold().replace(" ", "-"))
+    return f"{KEY}.{spelt[:250]}"
+
+
+def offers_of(variants: Iterable[Variant], currency: str, seller: str = STORE) -> list[Offer]:
+    return [
+        Offer(
+            seller=seller,
+            title=each.title,
+            variant=each.options,
+            # One shop's SKU means nothing at another.
+            sku=each.sku if seller == STORE else "",
+            barcode=each.barcode,
+            price=each.price,
+            currency=currency,
+        )
+        for each in variants
+        if each.price and each.price > 0
+    ]
+
+
+def _keys(offer: Offer) -> Iterator[tuple[str, str]]:
+    """What makes two offers one product, the surest first."""
+    name = name_key(f"{offer.title} {offer.variant}") if offer.title else ""
+    keys = ("barcode", offer.barcode.lstrip("0")), ("sku", offer.sku.casefold()), ("name", name)
+    return (key for key in keys if key[1])
+
+
+def matched(own: Sequence[Offer], theirs: Sequence[Offer]) -> list[tuple[Decimal, Decimal]]:
+    """Both prices of each product that they share. Of several offers for one product, the lowest counts."""
+    index: defaultdict[tuple[str, str], list[Offer]] = defaultdict(list)
+    for offer in theirs:
+        for key in _keys(offer):
+            index[key].append(offer)
+    pairs = []
+    for offer in own:
+        alike = next((index[key] for key in _keys(offer) if key in index), [])
+        barcode = offer.barcode.lstrip("0")
+        if prices := [each.price for each in alike if not barcode or each.barcode.lstrip("0") in ("", barcode)]:
+            pairs.append((offer.price, min(prices)))
+    return pairs
+
+
+def price_signals(own: Sequence[Offer], competitors: Iterable[Offer], currency: str) -> Measures:
+    """One signal for each competitor. Only offers in the store's `currency` are compared."""
+    sellers: defaultdict[str, list[Offer]] = defaultdict(list)
+    for offer in competitors:
+        sellers[offer.seller[:100].casefold()].append(offer)
+    for _, offers in sorted(sellers.items()):
+        seller = offers[0].seller[:100]
+        comparable = [offer for offer in offers if offer.currency == currency]
+        if not comparable:
+            cause = (
+                "its prices are in another currency"
+                if currency
+                else "the store's currency is not known: give `--currency`"
+            )
+            yield note(f"price against {seller}", cause)
+        elif len(pairs := matched(own, comparable)) < FEWEST_MATCHES:
+            yield note(f"price against {seller}", "too few products match by barcode, SKU or name")
+        else:
+            yield Signal(
+                key=key_for(seller),
+                metric=f"the average price of the {len(pairs):,} matched products",
+                value=ratio(sum(price for price, _ in pairs), len(pairs)),
+                unit=currency,
+                better=Better.LOWER,
+                competitor=ratio(sum(price for _, price in pairs), len(pairs)),
+                competitor_name=seller,
+                external=True,
+                sample=len(pairs) * _ROWS_A_MATCH,
+                source="the store's and competitors' prices",
+            )

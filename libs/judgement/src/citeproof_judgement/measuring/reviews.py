@@ -1,0 +1,43 @@
+"""The trend of a store's ratings."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+
+from citeproof_contracts.exports import Review
+from citeproof_contracts.signals import Better, Period, Signal
+from citeproof_judgement.measuring.measures import STARS, Measures, Windows, note, ratio
+from citeproof_judgement.thresholds import FEWEST_REVIEWS
+
+SOURCE = "the review export"
+
+
+def average(ratings: Sequence[Decimal]) -> Decimal | None:
+    return ratio(sum(ratings), len(ratings)) if len(ratings) >= FEWEST_REVIEWS else None
+
+
+def review_signals(reviews: Sequence[Review], today: date) -> Measures:
+    days = [review.day for review in reviews]
+    windows = Windows.of(min(days), max(days), today)
+    yield from windows.age(SOURCE, today)
+    now, before = _within(reviews, windows.current), _within(reviews, windows.previous)
+    if (value := average(now)) is None:
+        yield note("rating trend", "the export has too few reviews in its last period")
+        return
+    if (previous := average(before)) is None:
+        yield note("rating trend", "the export has too few reviews in the period before its last")
+    yield Signal(
+        key="rating",
+        metric="the average rating of new reviews",
+        value=value,
+        unit=STARS,
+        period=windows.current,
+        better=Better.HIGHER,
+        previous=previous,
+        sample=len(now) if previous is None else min(len(now), len(before)),
+        source=SOURCE,
+    )
+
+
+def _within(reviews: Sequence[Review], period: Period) -> list[Decimal]:
+    return [review.rating for review in reviews if period.start <= review.day <= period.end]

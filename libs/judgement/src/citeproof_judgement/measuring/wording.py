@@ -1,0 +1,65 @@
+"""A signal as the sentence that is stored, quoted and shown."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from citeproof_contracts.signals import STORE, Period, Signal
+from citeproof_judgement.measuring.comparing import gap
+from citeproof_judgement.measuring.measures import PERCENT, STARS, rounded
+
+_LONGEST_NAME = 70
+
+
+def opening(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def in_prose(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def listed(names: Sequence[str]) -> str:
+    """Outside text, in quotation marks and of bounded length."""
+    return in_prose([f"“{name[:_LONGEST_NAME]}{'…' * (len(name) > _LONGEST_NAME)}”" for name in names])
+
+
+def amount(value: Decimal, unit: str) -> str:
+    if len(unit) == 3 and unit.isupper():
+        return f"{unit} {value:,f}"
+    if unit == PERCENT:
+        return f"{value:,f}%"
+    return f"{value:,f} {unit.removesuffix('s') if value == 1 else unit}".rstrip()
+
+
+def _span(period: Period) -> str:
+    start, end = period.start, period.end
+    last = f"{end.day} {end:%B} {end.year}"
+    year = f" {start.year}" * (start.year != end.year)
+    return f"on {last}" if start == end else f"from {start.day} {start:%B}{year} to {last}"
+
+
+def _relative(signal: Signal, other: Decimal) -> str:
+    """A percentage of a percentage would mislead, as would one of a loss."""
+    if signal.unit in (PERCENT, STARS) or other <= 0 or signal.value < 0:
+        return ""
+    change = rounded(gap(signal.value, other) * 100, 1)
+    return f"{change:,f}% " if change else ""
+
+
+def sentence_of(signal: Signal) -> str:
+    where = "" if signal.subject == STORE else f"at {signal.subject}, "
+    verb = f"{'was' if signal.period else 'is'}{' estimated at' * signal.estimated}"
+    text = f"{where}{signal.metric} {verb} {amount(signal.value, signal.unit)}"
+    if signal.period:
+        text += f" {_span(signal.period)}"
+    if signal.period and (previous := signal.previous) is not None:
+        way = "unchanged" if signal.value == previous else "up" if signal.value > previous else "down"
+        before = f"{signal.period.days} days" if signal.period.days > 1 else "day"
+        text += f", {way} {_relative(signal, previous)}from {amount(previous, signal.unit)} in the {before} before"
+    if (rival := signal.competitor) is not None:
+        side = "level with" if signal.value == rival else "above" if signal.value > rival else "below"
+        joint = ", and" if signal.previous is not None else ","
+        text += f"{joint} {_relative(signal, rival)}{side} the {amount(rival, signal.unit)} at {signal.competitor_name}"
+    if signal.exposure is not None:
+        text += f", with {amount(signal.exposure, signal.exposure_unit)} at stake"
+    return opening(f"{text}; {signal.detail.rstrip('.')}." if signal.detail else f"{text}.")

@@ -1,0 +1,84 @@
+"""What to call an item, and what to advise. Advice is a thing to do, and asserts nothing."""
+
+from typing import NamedTuple
+
+from citeproof_contracts.items import Quadrant
+from citeproof_contracts.signals import STORE, Comparator, Signal
+from citeproof_judgement.measuring.wording import opening
+
+
+class Topic(NamedTuple):
+    """Items of one `theme` make the likeliest strategies. `exposed` is the title of an exposure."""
+
+    noun: str
+    theme: str
+    when_good: str
+    when_bad: str
+    exposed: str = ""
+
+
+class Words(NamedTuple):
+    title: str
+    advice: str
+    theme: str = ""
+
+
+_RESTOCK = "restock the sold-out variants, best sellers first"
+_TOPICS = {
+    "revenue": Topic("revenue", "demand", "put more behind the channels that brought the growth", "find the products and channels that lost sales"),
+    "orders": Topic("order volume", "demand", "check that stock and shipping can keep up", "review traffic and checkout for where orders are lost"),
+    "order_value": Topic("order value", "price", "extend the bundles and add-ons that sell", "try bundles or a free-shipping threshold"),
+    "repeat_customers": Topic("repeat buying", "loyalty", "offer regulars a subscription or a referral reward", "send first-time buyers a follow-up offer"),
+    "refund_rate": Topic("refund rate", "loyalty", "keep the checks that hold refunds down", "go through the reasons for refunds, product by product", "Costly refunds"),
+    "discount_depth": Topic("discounting", "price", "keep discounts for chosen products and dates", "cap discounts and end the codes that add no orders", "Deep discounts"),
+    "concentration": Topic("concentration", "supply", "", "secure the best seller's supply and promote a second line", "Reliance on one product"),
+    "stock_out": Topic("stock-outs", "supply", "", _RESTOCK, "Sold-out sellers"),
+    "sold_out": Topic("stock-outs", "supply", "", _RESTOCK, "Sold-out variants"),
+    "dead_stock": Topic("dead stock", "supply", "", "clear or bundle the unsold stock, and stop reordering it", "Dead stock"),
+    "rating": Topic("ratings", "loyalty", "show the reviews on product pages and in advertising", "read the recent low ratings and answer them"),
+    "matched_price": Topic("prices", "price", "advertise the price gap, or test a rise", "reprice the matched products, or make the case for the premium"),
+    "products": Topic("product count", "supply", "advertise the wider choice", "look for gaps in the range that are worth filling"),
+    "on_sale": Topic("share of products on sale", "price", "advertise the reductions", "decide which reductions to match and which to sit out"),
+    "share_of_voice": Topic("search visibility", "demand", "keep the pages that rank up to date", "improve the pages for the searches that are being lost"),
+}
+
+# By the question that a market claim answered, and whether it favours the store.
+_MARKET = {
+    ("growth", True): Words("Market growth", "plan range and marketing for the growing demand", "demand"),
+    ("growth", False): Words("Market decline", "order stock cautiously and hold on to regulars", "demand"),
+    ("size", True): Words("Market size", "work out what share of the market is within reach", "demand"),
+    ("segments", True): Words("A market segment", "test an offer for this segment", "supply"),
+    ("customers", True): Words("Customer demand", "test an offer that meets this demand", "loyalty"),
+    ("trends", True): Words("A market trend", "try a small offer that follows this trend", "demand"),
+    ("regulation", False): Words("Regulation", "check what the rule asks of the store, and by when", "supply"),
+    ("competitors", False): Words("Competition", "sharpen what sets the store apart", "price"),
+    ("moves", False): Words("A competitor's move", "watch its effect and prepare an answer", "loyalty"),
+    ("opinion", True): Words("A competitor's reputation", "address those customers in advertising", "loyalty"),
+}
+_OTHER = {
+    True: Words("A market opening", "test how the store could use this"),
+    False: Words("A market risk", "work out what this would cost the store"),
+}
+
+
+def of_signal(signal: Signal, comparator: Comparator, quadrant: Quadrant) -> Words:
+    noun = signal.metric.removeprefix("the ").removeprefix("The ")
+    own = Topic(noun, "", f"make the most of the {noun}", f"look into the {noun}")
+    stem, _, part = signal.key.partition(".")
+    # Advice about the store's own figure does not fit a competitor's trend.
+    topic = _TOPICS.get(stem, own) if signal.subject == STORE or comparator is Comparator.COMPETITOR else own
+    higher = signal.value > signal.comparisons[comparator]
+    rival = signal.competitor_name if signal.subject == STORE else signal.subject
+    at = "" if signal.subject == STORE else f" at {signal.subject}"
+    titles = {
+        Comparator.HISTORY: f"{'rising' if higher else 'falling'} {topic.noun}{at}",
+        Comparator.COMPETITOR: f"{'higher' if higher == (signal.subject == STORE) else 'lower'} {topic.noun} than {rival}",
+        Comparator.EXPOSURE: (topic.exposed or f"exposure in {topic.noun}") + at,
+    }
+    currency = f" in {part.upper()}" if part and part.upper() in (signal.unit, signal.exposure_unit) else ""
+    advice = (topic.when_good or own.when_good) if quadrant.favourable else topic.when_bad
+    return Words(opening(titles[comparator]) + currency, advice, topic.theme)
+
+
+def of_market(question_ref: str | None, quadrant: Quadrant) -> Words:
+    return _MARKET.get((question_ref or "", quadrant.favourable), _OTHER[quadrant.favourable])

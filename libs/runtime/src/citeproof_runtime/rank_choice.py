@@ -1,0 +1,14 @@
+"""Whether the operator measures search ranks, and what that costs. Admission estimates by these."""
+
+from decimal import Decimal
+
+from pydantic import Field
+
+from citeproof_runtime.settings import Environment
+
+# An estimate that errs high: a page costs $0.002, and five times that if its keyword holds an operator.
+RANK_PAGE_USD = Decimal("0.01")
+
+
+class RankChoice(Environment):
+    dataforseo_login: str | None = Field(default=None, description="With it, X-Rays measure search ranks.")

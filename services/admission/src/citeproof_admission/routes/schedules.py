@@ -1,0 +1,89 @@
+"""Making, pausing and removing schedules."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from sqlalchemy import ColumnElement, Row, delete, func, insert, select, update
+
+from citeproof_admission.admitting import Ask, Door
+from citeproof_admission.slots import slot_after, zone_named
+from citeproof_contracts.errors import STATUS, CiteproofError, Code
+from citeproof_contracts.kinds import parse_input
+from citeproof_contracts.runs import RunRequest
+from citeproof_contracts.schedules import Schedule, ScheduleChange, ScheduleRequest
+from citeproof_runtime import usage
+from citeproof_runtime.accounts import Principal
+from citeproof_runtime.http.auth import Caller
+from citeproof_runtime.ids import new_id
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.tables.shop import schedules
+
+MOST_SCHEDULES = 100
+_PASSING = {code for code, status in STATUS.items() if status == 429} | {Code.QUEUE_UNAVAILABLE, Code.RESEARCH_DISABLED}
+
+
+def _schedule(row: Row[Any] | None) -> Schedule:
+    if row is None:
+        raise CiteproofError(Code.NOT_FOUND, "there is no such schedule")
+    return Schedule(**{**row._asdict(), "run": RunRequest.model_validate_json(row.run)})
+
+
+def _own(caller: Principal, schedule_id: str) -> ColumnElement[bool]:
+    return (schedules.c.tenant_id == caller.tenant_id) & (schedules.c.schedule_id == schedule_id)
+
+
+async def _add(resources: Resources, door: Door, caller: Principal, request: ScheduleRequest) -> Schedule:
+    now, timezone = resources.clock(), zone_named(request.timezone)
+    slot = slot_after(request.cron, timezone, now)
+    title = parse_input(request.run.kind, request.run.input).title
+    try:
+        await door.estimate(Ask(caller, request.run))
+    except CiteproofError as error:
+        if error.code not in _PASSING:
+            raise
+    row = {"schedule_id": new_id(), "tenant_id": caller.tenant_id, "user_id": caller.user_id, "title": title}
+    row |= {"cron": request.cron, "timezone": timezone, "run": request.run.model_dump_json()}
+    adding = insert(schedules).values(**row, slot=slot, next_at=slot, created_at=now)
+    async with resources.database.transaction() as connection:
+        await usage.lock_tenant(connection, caller.tenant_id)
+        count = await connection.scalar(select(func.count()).where(schedules.c.tenant_id == caller.tenant_id))
+        if (count or 0) >= MOST_SCHEDULES:
+            raise CiteproofError(Code.FORBIDDEN, f"a tenant has at most {MOST_SCHEDULES} schedules")
+        return _schedule((await connection.execute(adding.returning(schedules))).one())
+
+
+def routes(resources: Resources, door: Door) -> APIRouter:
+    router = APIRouter(prefix="/v1/schedules", tags=["schedules"])
+    database = resources.database
+
+    @router.post("", status_code=201)
+    async def add_schedule(request: ScheduleRequest, caller: Caller) -> Schedule:
+        """Refused at once if its run would be, for a reason that does not pass by itself."""
+        return await _add(resources, door, caller, request)
+
+    @router.get("")
+    async def list_schedules(caller: Caller) -> list[Schedule]:
+        mine = select(schedules).where(schedules.c.tenant_id == caller.tenant_id).order_by(schedules.c.schedule_id)
+        return [_schedule(row) for row in await database.rows(mine)]
+
+    @router.get("/{schedule_id}")
+    async def read_schedule(schedule_id: str, caller: Caller) -> Schedule:
+        return _schedule(await database.row(select(schedules).where(_own(caller, schedule_id))))
+
+    @router.patch("/{schedule_id}")
+    async def change_schedule(schedule_id: str, change: ScheduleChange, caller: Caller) -> Schedule:
+        """Resuming ends any back-off, and does not make up for the slots that passed meanwhile."""
+        values: dict[str, object] = {"paused": change.paused}
+        schedule = await read_schedule(schedule_id, caller)
+        if schedule.paused and not change.paused:
+            slot = slot_after(schedule.cron, schedule.timezone, resources.clock())
+            values |= {"slot": slot, "next_at": slot, "failures": 0, "error": None}
+        changing = update(schedules).where(_own(caller, schedule_id)).values(values)
+        return _schedule(await database.row(changing.returning(schedules)))
+
+    @router.delete("/{schedule_id}")
+    async def remove_schedule(schedule_id: str, caller: Caller) -> Schedule:
+        """Its runs and reports stay."""
+        return _schedule(await database.row(delete(schedules).where(_own(caller, schedule_id)).returning(schedules)))
+
+    return router
