@@ -25,21 +25,80 @@ class Words(NamedTuple):
 
 _RESTOCK = "restock the sold-out variants, best sellers first"
 _TOPICS = {
-    "revenue": Topic("revenue", "demand", "put more behind the channels that brought the growth", "find the products and channels that lost sales"),
-    "orders": Topic("order volume", "demand", "check that stock and shipping can keep up", "review traffic and checkout for where orders are lost"),
-    "order_value": Topic("order value", "price", "extend the bundles and add-ons that sell", "try bundles or a free-shipping threshold"),
-    "repeat_customers": Topic("repeat buying", "loyalty", "offer regulars a subscription or a referral reward", "send first-time buyers a follow-up offer"),
-    "refund_rate": Topic("refund rate", "loyalty", "keep the checks that hold refunds down", "go through the reasons for refunds, product by product", "Costly refunds"),
-    "discount_depth": Topic("discounting", "price", "keep discounts for chosen products and dates", "cap discounts and end the codes that add no orders", "Deep discounts"),
-    "concentration": Topic("concentration", "supply", "", "secure the best seller's supply and promote a second line", "Reliance on one product"),
+    "revenue": Topic(
+        "revenue",
+        "demand",
+        "put more behind the channels that brought the growth",
+        "find the products and channels that lost sales",
+    ),
+    "orders": Topic(
+        "order volume",
+        "demand",
+        "check that stock and shipping can keep up",
+        "review traffic and checkout for where orders are lost",
+    ),
+    "order_value": Topic(
+        "order value", "price", "extend the bundles and add-ons that sell", "try bundles or a free-shipping threshold"
+    ),
+    "repeat_customers": Topic(
+        "repeat buying",
+        "loyalty",
+        "offer regulars a subscription or a referral reward",
+        "send first-time buyers a follow-up offer",
+    ),
+    "refund_rate": Topic(
+        "refund rate",
+        "loyalty",
+        "keep the checks that hold refunds down",
+        "go through the reasons for refunds, product by product",
+        "Costly refunds",
+    ),
+    "discount_depth": Topic(
+        "discounting",
+        "price",
+        "keep discounts for chosen products and dates",
+        "cap discounts and end the codes that add no orders",
+        "Deep discounts",
+    ),
+    "concentration": Topic(
+        "concentration",
+        "supply",
+        "",
+        "secure the best seller's supply and promote a second line",
+        "Reliance on one product",
+    ),
     "stock_out": Topic("stock-outs", "supply", "", _RESTOCK, "Sold-out sellers"),
     "sold_out": Topic("stock-outs", "supply", "", _RESTOCK, "Sold-out variants"),
-    "dead_stock": Topic("dead stock", "supply", "", "clear or bundle the unsold stock, and stop reordering it", "Dead stock"),
-    "rating": Topic("ratings", "loyalty", "show the reviews on product pages and in advertising", "read the recent low ratings and answer them"),
-    "matched_price": Topic("prices", "price", "advertise the price gap, or test a rise", "reprice the matched products, or make the case for the premium"),
-    "products": Topic("product count", "supply", "advertise the wider choice", "look for gaps in the range that are worth filling"),
-    "on_sale": Topic("share of products on sale", "price", "advertise the reductions", "decide which reductions to match and which to sit out"),
-    "share_of_voice": Topic("search visibility", "demand", "keep the pages that rank up to date", "improve the pages for the searches that are being lost"),
+    "dead_stock": Topic(
+        "dead stock", "supply", "", "clear or bundle the unsold stock, and stop reordering it", "Dead stock"
+    ),
+    "rating": Topic(
+        "ratings",
+        "loyalty",
+        "show the reviews on product pages and in advertising",
+        "read the recent low ratings and answer them",
+    ),
+    "matched_price": Topic(
+        "prices",
+        "price",
+        "advertise the price gap, or test a rise",
+        "reprice the matched products, or make the case for the premium",
+    ),
+    "products": Topic(
+        "product count", "supply", "advertise the wider choice", "look for gaps in the range that are worth filling"
+    ),
+    "on_sale": Topic(
+        "share of products on sale",
+        "price",
+        "advertise the reductions",
+        "decide which reductions to match and which to sit out",
+    ),
+    "share_of_voice": Topic(
+        "search visibility",
+        "demand",
+        "keep the pages that rank up to date",
+        "improve the pages for the searches that are being lost",
+    ),
 }
 
 # By the question that a market claim answered, and whether it favours the store.
