@@ -31,8 +31,8 @@ format: install
 lock:
 	$(BIN)/uv export --quiet --no-emit-workspace --no-header --no-annotate --output-file requirements.txt
 
-# After adding to a contract.
+# After adding to a contract or a route.
 schemas: install
-	$(BIN)/python -m citeproof_contracts.schemas libs/contracts/schemas
+	$(BIN)/python -m tests.contracts.generated
 
 include $(wildcard */targets.mk tests/*/targets.mk)

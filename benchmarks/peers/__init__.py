@@ -1,0 +1,1 @@
+"""The peers. Each script here runs in an environment of its own, and imports nothing of citeproof."""

@@ -1,0 +1,72 @@
+"""The JSON Schemas of the contracts, and the AsyncAPI document of the public events."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from citeproof_contracts import VERSION
+from citeproof_contracts.claims import Claim
+from citeproof_contracts.errors import Problem
+from citeproof_contracts.events import (
+    CONTENT_TYPE,
+    OUTCOME_EVENTS,
+    Event,
+    Internal,
+    Payload,
+    RunRequested,
+    tenant_subject,
+)
+from citeproof_contracts.evidence import Evidence
+from citeproof_contracts.kinds import KINDS
+from citeproof_contracts.report import Report
+
+Schema = dict[str, Any]
+
+
+def json_schemas() -> dict[str, Schema]:
+    """By file name. What callers send is described as it is read, and the rest as it is written."""
+    sent: dict[str, type[BaseModel]] = {f"input.{kind}": shape for kind, shape in KINDS.items()}
+    events = (RunRequested, *OUTCOME_EVENTS, *Internal.__subclasses__())
+    written: dict[str, type[BaseModel]] = {"claim": Claim, "evidence": Evidence, "report": Report, "problem": Problem}
+    return {
+        **{name: shape.model_json_schema() for name, shape in sent.items()},
+        **{event.type(): _event_schema(event) for event in events},
+        **{name: shape.model_json_schema(mode="serialization") for name, shape in written.items()},
+    }
+
+
+def _event_schema(payload: type[Payload]) -> Schema:
+    envelope: type[BaseModel] = Event[payload]  # type: ignore[valid-type]
+    schema = envelope.model_json_schema(mode="serialization")
+    schema["properties"]["type"]["const"] = payload.type()
+    return {**schema, "title": payload.type()}
+
+
+def asyncapi(schemas_at: str) -> Schema:
+    """From citeproof's side. `schemas_at` is the folder of the JSON Schemas, relative to the document."""
+    events = (RunRequested, *OUTCOME_EVENTS)
+    tenant = {"tenant": {"description": "The tenant's id. NATS permissions tie it to the client's credentials."}}
+    return {
+        "asyncapi": "3.0.0",
+        "info": {
+            "title": "citeproof",
+            "version": VERSION,
+            "description": "Structured CloudEvents on NATS. Delivery is at least once; a repeat has the same id.",
+        },
+        "defaultContentType": CONTENT_TYPE,
+        "channels": {
+            event.name: {
+                "address": tenant_subject("{tenant}", event.name),
+                "parameters": tenant,
+                "messages": {"event": {"name": event.type(), "payload": {"$ref": f"{schemas_at}/{event.type()}.json"}}},
+            }
+            for event in events
+        },
+        "operations": {
+            event.name: {
+                "action": "receive" if event is RunRequested else "send",
+                "channel": {"$ref": f"#/channels/{event.name}"},
+            }
+            for event in events
+        },
+    }

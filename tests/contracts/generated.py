@@ -1,0 +1,48 @@
+"""The files that are generated from the contracts and routes. Run this to write them; it refuses a breaking change."""
+
+import json
+import sys
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from citeproof_cli.services import SERVICES, bootstrap_of
+from citeproof_contracts import schemas
+from citeproof_runtime.host import Host
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.settings import Settings
+from tests.contracts.compatibility import breaks
+
+ROOT = Path(__file__).parents[2]
+SCHEMAS = "libs/contracts/schemas"
+
+
+def openapi(*services):
+    """Building the routes connects to nothing."""
+    settings = Settings(database_url=SecretStr("postgresql://"), broker_url=SecretStr("nats://127.0.0.1"))
+    return Host(Resources.of(settings), [bootstrap_of(service).build for service in services]).app.openapi()
+
+
+def documents():
+    return {
+        **{f"{SCHEMAS}/{name}.json": schema for name, schema in schemas.json_schemas().items()},
+        "docs/asyncapi.json": schemas.asyncapi(f"../{SCHEMAS}"),
+        "docs/openapi.json": openapi(*SERVICES),
+    }
+
+
+def breaking_changes():
+    current = schemas.json_schemas()
+    return [
+        f"{pinned.stem}: {fault}"
+        for pinned in sorted((ROOT / SCHEMAS).glob("*.json"))
+        for fault in breaks(json.loads(pinned.read_text()), current.get(pinned.stem, {}))
+    ]
+
+
+if __name__ == "__main__":
+    if faults := breaking_changes():
+        sys.exit("\n".join(["These changes need a new version of their contract:", *faults]))
+    (ROOT / SCHEMAS).mkdir(exist_ok=True)
+    for name, document in documents().items():
+        (ROOT / name).write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n")
