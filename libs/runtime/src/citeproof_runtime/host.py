@@ -12,7 +12,7 @@ import uvloop
 from fastapi import FastAPI
 from pydantic import ValidationError
 
-from citeproof_runtime import telemetry
+from citeproof_runtime import schema, telemetry
 from citeproof_runtime.http.app import application
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import Build
@@ -66,9 +66,15 @@ def serve_alone(name: str, build: Build) -> None:
     try:
         settings = Settings()
         telemetry.configure(f"citeproof-{name}", settings.log_level)
-        host = Host(Resources.of(settings), [build])
+        resources = Resources.of(settings)
+        host = Host(resources, [build])
     except ValidationError as error:
         print(explain(error), file=sys.stderr)
         sys.exit(2)
     telemetry.log.info("starting", port=settings.port)
-    uvloop.run(host.serve())
+
+    async def serve() -> None:
+        await schema.wait_for(resources.database)
+        await host.serve()
+
+    uvloop.run(serve())

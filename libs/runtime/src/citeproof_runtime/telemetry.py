@@ -1,35 +1,81 @@
-"""Traces and JSON logs. Neither ever holds a question or a document's text."""
+"""Traces, metrics and JSON logs, set up from the standard `OTEL_*` variables. None holds a question or a document."""
 
 import logging
 import os
 import sys
 import traceback
-from collections.abc import MutableMapping
-from contextlib import AbstractContextManager
-from typing import Any
+from collections.abc import Callable, MutableMapping
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any, Literal
 
 import structlog
-from opentelemetry import trace
-from opentelemetry.sdk.resources import Resource
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import BatchSpanProcessor
+from opentelemetry import metrics, trace
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 from opentelemetry.util.types import Attributes
 
+from citeproof_contracts import VERSION
+
+if TYPE_CHECKING:
+    from opentelemetry.sdk.resources import Resource
+
+Signal = Literal["TRACES", "METRICS"]
+
+PROTOCOL = "http/protobuf"
 _PROPAGATOR = TraceContextTextMapPropagator()
 _tracer = trace.get_tracer("citeproof")
+_exported: set[Signal] = set()
 log = structlog.get_logger()
 
 
-def configure(service: str, log_level: str) -> None:
-    name = os.environ.get("OTEL_SERVICE_NAME", service)
-    provider = TracerProvider(resource=Resource.create({"service.name": name}))
-    if os.environ.get("OTEL_EXPORTER_OTLP_ENDPOINT") or os.environ.get("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"):
-        from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+def otlp_setting(signal: Signal, name: str) -> str | None:
+    return os.environ.get(f"OTEL_EXPORTER_OTLP_{signal}_{name}") or os.environ.get(f"OTEL_EXPORTER_OTLP_{name}")
 
-        provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+
+def wanted(signal: Signal) -> bool:
+    """Nothing is sent until an endpoint is named."""
+    disabled = os.environ.get("OTEL_SDK_DISABLED", "").lower() == "true"
+    refused = os.environ.get(f"OTEL_{signal}_EXPORTER", "").lower() == "none"
+    return bool(otlp_setting(signal, "ENDPOINT")) and not disabled and not refused
+
+
+def exports(signal: Signal) -> bool:
+    return signal in _exported
+
+
+def configure(service: str, log_level: str) -> None:
+    """With no exporter the SDK is not even loaded: spans then only pass a caller's trace context along."""
+    name = os.environ.get("OTEL_SERVICE_NAME") or service
+    configure_logs(name, log_level)
+    for signal, start in _STARTS.items():
+        if not wanted(signal):
+            continue
+        if (otlp_setting(signal, "PROTOCOL") or PROTOCOL) != PROTOCOL:
+            log.warning(f"OTEL_EXPORTER_OTLP_PROTOCOL is ignored: only {PROTOCOL} is spoken, usually on port 4318")
+        from opentelemetry.sdk.resources import Resource
+
+        start(Resource.create({"service.name": name, "service.version": VERSION}))
+        _exported.add(signal)
+
+
+def _export_traces(resource: "Resource") -> None:
+    from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+    from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+    provider = TracerProvider(resource=resource)
+    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
     trace.set_tracer_provider(provider)
-    _configure_logs(name, log_level)
+
+
+def _export_metrics(resource: "Resource") -> None:
+    from opentelemetry.exporter.otlp.proto.http.metric_exporter import OTLPMetricExporter
+    from opentelemetry.sdk.metrics import MeterProvider
+    from opentelemetry.sdk.metrics.export import PeriodicExportingMetricReader
+
+    metrics.set_meter_provider(MeterProvider([PeriodicExportingMetricReader(OTLPMetricExporter())], resource))
+
+
+_STARTS: dict[Signal, Callable[["Resource"], None]] = {"TRACES": _export_traces, "METRICS": _export_metrics}
 
 
 def span(
@@ -46,6 +92,15 @@ def span(
     )
 
 
+def child_span(name: str, attributes: Attributes) -> AbstractContextManager[object]:
+    """A span only within a trace that is being recorded, so that background work starts no traces of its own."""
+    return span(name, attributes) if trace.get_current_span().is_recording() else nullcontext()
+
+
+def annotate(attributes: dict[str, str]) -> None:
+    trace.get_current_span().set_attributes(attributes)
+
+
 def traceparent() -> str | None:
     carrier: dict[str, str] = {}
     _PROPAGATOR.inject(carrier)
@@ -60,11 +115,14 @@ def report(event: str, error: BaseException, **fields: object) -> None:
     log.error(event, exc_info=error, **fields)
 
 
-def _configure_logs(service: str, level: str) -> None:
+def configure_logs(service: str, level: str) -> None:
     def stamp(_logger: object, _method: str, entry: MutableMapping[str, Any]) -> MutableMapping[str, Any]:
         entry["service"] = service
+        # What follows the first line of a library's message is often an exception, with its input.
+        entry["event"] = str(entry["event"]).partition("\n")[0]
         if (context := trace.get_current_span().get_span_context()).is_valid:
             entry["trace_id"] = trace.format_trace_id(context.trace_id)
+            entry["span_id"] = trace.format_span_id(context.span_id)
         if raised := entry.pop("exc_info", None):
             # An exception's message may quote its input, so only its type and frames are logged.
             error = raised[1] if isinstance(raised, tuple) else raised
@@ -83,3 +141,4 @@ def _configure_logs(service: str, level: str) -> None:
     libraries = logging.StreamHandler()
     libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=shared))
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)

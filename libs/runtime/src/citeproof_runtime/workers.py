@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from sqlalchemy import select
 
 from citeproof_contracts.events import StageQueued
-from citeproof_runtime import telemetry
+from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.messaging.consumer import Consumer
 from citeproof_runtime.messaging.streams import provision_streams
@@ -43,6 +43,8 @@ class Workers:
                 )
         self.consumers = [Consumer(s, settings, resources.broker, resources.database) for s in subscriptions]
         self._chores += [Chore(beat, do) for c in self.consumers for do in (c.keep_alive, c.watch)]
+        if telemetry.exports("METRICS"):
+            self._chores.append(Chore(metrics.SAMPLE_SECONDS, self._sample))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -74,6 +76,9 @@ class Workers:
         except Exception:
             faults.append("database")
         return faults
+
+    async def _sample(self) -> None:
+        metrics.READY.set(dict.fromkeys((service.name for service in self._services), int(not await self.faults())))
 
 
 async def _repeat(chore: Chore) -> None:

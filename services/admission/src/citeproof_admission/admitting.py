@@ -17,7 +17,7 @@ from citeproof_contracts.kinds import kind_named, parse_input
 from citeproof_contracts.kinds.scope import Input
 from citeproof_contracts.runs import Admitted, RunRequest
 from citeproof_judgement import RULES_VERSION
-from citeproof_runtime import plans, switches, telemetry, usage
+from citeproof_runtime import metrics, plans, switches, telemetry, usage
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.messaging.outbox import Transaction, letters
@@ -55,6 +55,16 @@ class Door:
         self._broker_ready = broker_ready
 
     async def admit(self, ask: Ask) -> Admitted:
+        try:
+            run = await self._admit(ask)
+        except CiteproofError as refusal:
+            metrics.requested(refusal.code)
+            raise
+        metrics.requested("duplicate" if run.duplicate else "accepted")
+        telemetry.annotate({"citeproof.run.id": run.run_id, "citeproof.run.kind": run.kind})
+        return run
+
+    async def _admit(self, ask: Ask) -> Admitted:
         tenant_id = ask.principal.tenant_id
         async with self._resources.outbox.transaction() as transaction:
             decided = await self._decide(transaction, ask)

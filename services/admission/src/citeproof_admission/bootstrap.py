@@ -15,6 +15,7 @@ from citeproof_admission.routes import usage as usage_routes
 from citeproof_admission.schedules import Scheduler
 from citeproof_admission.watching import Watchers
 from citeproof_contracts.events import TenantErased, UploadRead
+from citeproof_runtime import backlog, metrics, telemetry
 from citeproof_runtime.host import serve_alone
 from citeproof_runtime.messaging.subscriptions import on
 from citeproof_runtime.model_setup import ModelChoice
@@ -29,6 +30,7 @@ def build(resources: Resources) -> Service:
     database = resources.database
     door = Door(resources, ModelChoice(), lambda: resources.broker.connection.is_connected)
     watchers = Watchers(resources.broker)
+    sampling = Chore(metrics.SAMPLE_SECONDS, partial(backlog.sample, database))
     return Service(
         NAME,
         routers=[
@@ -48,6 +50,7 @@ def build(resources: Resources) -> Service:
         chores=[
             Chore(resources.settings.lease_seconds, Scheduler(resources, door).tick),
             Chore(6 * _HOUR, partial(purge_superseded, resources)),
+            *([sampling] if telemetry.exports("METRICS") else []),
             Chore(resources.settings.lease_seconds, partial(inboxes.provision, resources)),
             Chore(60, partial(sweeps.fail_stuck, resources)),
             Chore(6 * _HOUR, partial(sweeps.purge_working_papers, resources)),

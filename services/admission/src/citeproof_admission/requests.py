@@ -26,19 +26,29 @@ def subscription(door: Door, outbox: Outbox) -> Subscription:
         tenant_id = tenant_of(message.subject)
         envelope = _envelope(message.data)
         parent = envelope.get("traceparent") or (message.headers or {}).get("traceparent")
-        attributes = {"messaging.system.name": "nats", "citeproof.tenant.id": tenant_id}
+        attributes = {
+            "messaging.system.name": "nats",
+            "messaging.operation.name": "process",
+            "messaging.operation.type": "process",
+            "messaging.destination.name": message.subject,
+            "citeproof.tenant.id": tenant_id,
+        }
         with telemetry.span("admit", attributes, parent=parent, kind=SpanKind.CONSUMER):
             try:
                 event = _parse(message.data)
                 key = f"event {envelope['source']} {envelope['id']}"
-                await door.admit(Ask(Principal(tenant_id), event.data, key, envelope.get("correlationid"), envelope["id"]))
+                await door.admit(
+                    Ask(Principal(tenant_id), event.data, key, envelope.get("correlationid"), envelope["id"])
+                )
             except CiteproofError as error:
                 if error.code == Code.QUEUE_UNAVAILABLE:
                     raise LaterError(1) from None
                 rejected = RunRejected(code=error.code, message=error.message, request_id=envelope.get("id"))
                 event_id = digest(tenant_id, message.data, message.metadata.timestamp, error.code)[:32]
                 async with outbox.transaction() as transaction:
-                    transaction.letters += letters(tenant_id, rejected, envelope.get("correlationid"), event_id=event_id)
+                    transaction.letters += letters(
+                        tenant_id, rejected, envelope.get("correlationid"), event_id=event_id
+                    )
 
     return Subscription(REQUESTS, tenant_subject("*", RunRequested.name), "admission-run-requested", handle, 8)
 

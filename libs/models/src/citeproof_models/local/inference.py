@@ -14,6 +14,7 @@ from citeproof_models.local import workers
 from citeproof_models.local.catalog import Model, Role, model_for
 from citeproof_models.local.network import Floats, Network, batches
 from citeproof_models.local.store import folder_of, prepare
+from citeproof_runtime import telemetry
 
 _loaded: dict[Model, Network] = {}
 _loading = {role: threading.Lock() for role in Role}
@@ -45,7 +46,9 @@ async def _run(network: Network, groups: Sequence[Sequence[Encoding]], *, backgr
     encodings = [encoding for group in groups for encoding in group]
     order = list(batches(encodings))
     work = (partial(network.run, [encodings[index] for index in batch]) for batch in order)
-    outputs = np.concatenate(await asyncio.gather(*(workers.submit(run, background=background) for run in work)))
+    attributes = {"gen_ai.provider.name": "onnxruntime", "gen_ai.request.model": network.name}
+    with telemetry.child_span(f"infer {network.name}", {**attributes, "citeproof.windows": len(encodings)}):
+        outputs = np.concatenate(await asyncio.gather(*(workers.submit(run, background=background) for run in work)))
     rows = outputs[np.argsort(np.concatenate(order))]
     return np.split(rows, np.cumsum([len(group) for group in groups])[:-1])
 

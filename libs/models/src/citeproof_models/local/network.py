@@ -35,6 +35,7 @@ def _session(graph: Path, *, careful: bool = False) -> onnxruntime.InferenceSess
 class Network:
     def __init__(self, folder: Path, window: int) -> None:
         overflows = _session(folder / OVERFLOW_PROBE).run(None, {"bytes": np.full((16, 16), 255, np.int64)})[0].any()
+        self.name = folder.name
         self._session = _session(folder / GRAPH, careful=bool(overflows))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         config = json.loads((folder / "config.json").read_bytes())

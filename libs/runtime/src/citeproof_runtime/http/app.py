@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from fastapi import FastAPI
 from fastapi.responses import JSONResponse
+from starlette.types import Scope
 
 from citeproof_contracts import VERSION
 from citeproof_contracts.errors import Problem
@@ -13,12 +14,22 @@ from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import Service
 
 
+def _is_probe(scope: Scope) -> bool:
+    return scope["path"] in ("/healthz", "/readyz")
+
+
 def application(
     resources: Resources, services: Sequence[Service], faults: Callable[[], Awaitable[list[str]]]
 ) -> FastAPI:
     problem = {"description": "A problem", "content": {problems.MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
     app = FastAPI(
-        title="citeproof", version=VERSION, docs_url=None, redoc_url=None, responses={"4XX": problem, "5XX": problem}
+        title="citeproof",
+        version=VERSION,
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": problem, "5XX": problem},
+        # FastAPI's own spans and logs would hold each URL's query, which may be a search or a token.
+        telemetry={"tracing": False, "logs": False, "auto_configure": False, "exclude": _is_probe},
     )
     app.state.resources = resources
     app.add_middleware(RequestLimits)

@@ -5,6 +5,7 @@ from sqlalchemy import ColumnElement, func, update
 from citeproof_contracts.errors import Failure
 from citeproof_contracts.events import RunCancelled, RunFailed
 from citeproof_contracts.runs import Status
+from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.failures import redacted
 from citeproof_runtime.messaging.outbox import Outbox
 from citeproof_runtime.tables.runs import runs
@@ -19,11 +20,12 @@ async def cancel(outbox: Outbox, *which: ColumnElement[bool]) -> int:
 
 
 async def _end(outbox: Outbox, failure: Failure | None, which: tuple[ColumnElement[bool], ...]) -> int:
+    status, code = (Status.FAILED, failure.code) if failure else (Status.CANCELLED, "")
     ending = (
         update(runs)
         .where(runs.c.finished_at.is_(None), *which)
         .values(
-            status=Status.FAILED if failure else Status.CANCELLED,
+            status=status,
             error=failure and failure.model_dump(),
             finished_at=func.now(),
             leased_until=None,
@@ -31,9 +33,12 @@ async def _end(outbox: Outbox, failure: Failure | None, which: tuple[ColumnEleme
         )
     )
     async with outbox.transaction() as transaction:
-        returning = ending.returning(runs.c.id, runs.c.tenant_id, runs.c.correlation_id, runs.c.traceparent)
+        returning = ending.returning(*runs.c["id", "tenant_id", "kind", "correlation_id", "traceparent"])
         ended = (await transaction.execute(returning)).all()
         for run in ended:
             event = RunFailed(run_id=run.id, **failure.model_dump()) if failure else RunCancelled(run_id=run.id)
             transaction.emit(run.tenant_id, event, run.correlation_id, run.traceparent)
+    for run in ended:
+        metrics.ended(run.kind, status, code)
+        telemetry.log.info(f"run {status}", run_id=run.id, code=code, traceparent=run.traceparent)
     return len(ended)

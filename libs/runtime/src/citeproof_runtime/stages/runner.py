@@ -1,6 +1,7 @@
 """Claim a lease, do the stage, commit its result and events together, publish, and only then acknowledge."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import timedelta
 from functools import partial
@@ -10,10 +11,11 @@ from opentelemetry.trace import SpanKind
 from sqlalchemy import Row, func, or_, select, update
 
 from citeproof_contracts.errors import CiteproofError
-from citeproof_contracts.events import Event, StageQueued
+from citeproof_contracts.events import Event, StageQueued, work_subject
+from citeproof_contracts.report import Report
 from citeproof_contracts.runs import Stage
 from citeproof_contracts.values import Value
-from citeproof_runtime import telemetry
+from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.failures import RetryableError, SupersededError, TerminalError
 from citeproof_runtime.groups import Group
@@ -47,14 +49,17 @@ class Runner:
         job = self._job(row)
         attributes: dict[str, str | int] = {
             "messaging.system.name": "nats",
+            "messaging.operation.name": "process",
             "messaging.operation.type": "process",
+            "messaging.destination.name": work_subject(job.stage.service, StageQueued.name),
+            "messaging.consumer.group.name": job.stage.service,
             "messaging.message.id": event.id,
             "citeproof.tenant.id": tenant_id,
             "citeproof.run.id": job.run.id,
             "citeproof.run.kind": job.run.kind,
             "citeproof.attempt": job.attempts + 1,
         }
-        self._held[id(job)] = job
+        self._held[id(job)], began = job, time.perf_counter()
         try:
             with telemetry.span(job.stage.value, attributes, parent=event.traceparent, kind=SpanKind.CONSUMER):
                 await self._attempt(job)
@@ -63,6 +68,7 @@ class Runner:
             raise
         finally:
             del self._held[id(job)]
+            metrics.staged(job.stage, time.perf_counter() - began)
 
     async def renew(self) -> None:
         if self._held:
@@ -112,6 +118,7 @@ class Runner:
             return
         if isinstance(error, RetryableError):
             delay = max(delay, error.retry_after or 0)
+        metrics.retried(job.stage, error)
         await leases.release(self._database, job, delay)
         raise LaterError(delay)
 
@@ -120,6 +127,8 @@ class Runner:
         if not await self._commit(step):
             raise SupersededError
         job.step += 1
+        if isinstance(result, Report):
+            metrics.published(result)
         await self._outbox.send(step.letters)
 
     def _job(self, row: Row[Any]) -> Job:

@@ -1,0 +1,60 @@
+"""What is waiting, read from the database: a service that is down cannot tell of its own queue."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Select, func, literal, or_, select, union_all
+
+from citeproof_contracts.runs import Stage
+from citeproof_runtime import metrics
+from citeproof_runtime.database import Database
+from citeproof_runtime.tables.runs import dead_letters, outbox, runs
+from citeproof_runtime.tables.shop import rank_accounts
+from citeproof_runtime.tables.uploads import uploads
+
+
+class Queue(NamedTuple):
+    length: int = 0
+    age_seconds: float = 0
+
+
+@dataclass(frozen=True)
+class Backlog:
+    """`queues` has each stage, `uploads` and `outbox`. Dead letters are counted by the service that gave up."""
+
+    queues: dict[str, Queue]
+    dead_letters: Counter[str]
+
+
+def _queue(name: ColumnElement[str], since: ColumnElement[object]) -> Select[str, int, float]:
+    return select(name, func.count(), func.extract("epoch", func.now() - func.min(since))).having(func.count() > 0)
+
+
+_UNHELD = or_(runs.c.leased_until.is_(None), runs.c.leased_until < func.now())
+_QUEUES = union_all(
+    # Not by queued_at, which starts again whenever the run is republished.
+    _queue(runs.c.stage, runs.c.heartbeat_at).where(runs.c.finished_at.is_(None), _UNHELD).group_by(runs.c.stage),
+    _queue(literal("uploads"), uploads.c.created_at).where(uploads.c.read_at.is_(None)),
+    _queue(literal("outbox"), outbox.c.created_at),
+)
+_DEAD = select(dead_letters.c.subject, func.count()).group_by(dead_letters.c.subject)
+_ACCOUNTS = select(rank_accounts, (rank_accounts.c.closed_until > func.now()).label("breaker_open"))
+
+
+async def measure(database: Database) -> Backlog:
+    empty = dict.fromkeys([*map(str, Stage), "uploads", "outbox"], Queue())
+    found = {name: Queue(length, max(0, float(age))) for name, length, age in await database.rows(_QUEUES)}
+    dead: Counter[str] = Counter()
+    for subject, count in await database.rows(_DEAD):
+        dead[subject.split(".")[3] if subject.startswith("citeproof.work.") else "admission"] += count
+    return Backlog(empty | found, dead)
+
+
+async def sample(database: Database) -> None:
+    backlog, accounts = await measure(database), await database.rows(_ACCOUNTS)
+    metrics.QUEUE_LENGTH.set({name: queue.length for name, queue in backlog.queues.items()})
+    metrics.QUEUE_AGE.set({name: queue.age_seconds for name, queue in backlog.queues.items()})
+    metrics.DEAD_LETTERS.set({"admission": 0, **backlog.dead_letters})
+    metrics.BALANCE.set({a.provider: float(a.balance_usd) for a in accounts if a.balance_usd is not None})
+    metrics.BREAKER_OPEN.set({a.provider: int(bool(a.breaker_open)) for a in accounts})

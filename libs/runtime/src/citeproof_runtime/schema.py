@@ -1,0 +1,42 @@
+"""Whether the database has the schema that this release needs. A later schema will do: migrations only add."""
+
+import asyncio
+from pathlib import Path
+
+from psycopg.errors import UndefinedTable
+from sqlalchemy import exc, text
+
+from citeproof_runtime.database import Database, is_outage
+from citeproof_runtime.telemetry import log
+
+_POLL_SECONDS = 2
+
+
+def needed() -> int:
+    """Revisions are numbered in their files' names, so this needs no alembic."""
+    return max(int(file.name[:4]) for file in (Path(__file__).parent / "migrations" / "versions").glob("[0-9]*.py"))
+
+
+async def present(database: Database) -> int:
+    """0 for a database that was never migrated."""
+    try:
+        rows = await database.rows(text("SELECT version_num FROM alembic_version"))
+    except exc.ProgrammingError as error:
+        if isinstance(error.orig, UndefinedTable):
+            return 0
+        raise
+    return max((int(revision) for (revision,) in rows), default=0)
+
+
+async def wait_for(database: Database) -> None:
+    """A release that is rolled out ahead of its migration must take no work, for it would fail all of it."""
+    while True:
+        try:
+            if (found := await present(database)) >= needed():
+                return
+            log.warning("waiting for the migration", schema=found, needed=needed())
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            log.warning("database unreachable")
+        await asyncio.sleep(_POLL_SECONDS)
