@@ -139,10 +139,12 @@ class Gateway:
         return await self.meter.paid(job, call, send)
 
     def _cost(self, served: str, asked: str, usage: Usage) -> Decimal:
-        """At the model that served the call. A snapshot or alias of the one asked for has that one's price."""
+        """At the model that served the call, unless it is only another name for one that the operator has priced."""
+        own_prices, alias = self._choice.model_prices, served.startswith(asked) or self._choice.self_hosted
         try:
-            alias = served.startswith(asked) and served not in self._choice.model_prices
-            return price(self._choice, asked if alias and asked in self._choice.model_prices else served, usage)
+            return price(
+                self._choice, asked if alias and asked in own_prices and served not in own_prices else served, usage
+            )
         except CiteproofError:
             return price(self._choice, asked, usage)
 

@@ -1,6 +1,6 @@
 """Sorting a paid provider's HTTP failures by whether they were billed, and whether retrying can help."""
 
-import asyncio
+from asyncio import sleep
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -34,7 +34,7 @@ async def with_retries(attempt: Callable[[], Awaitable[Result]], retry_seconds: 
             if tried + 1 == ATTEMPTS:
                 # The cause alone, as a report shows no figure or wording of a provider's.
                 raise UnavailableError("the provider is overloaded or out of reach") from error
-            await asyncio.sleep(max(error.retry_after or 0, retry_seconds * 2**tried))
+            await sleep(max(error.retry_after or 0, retry_seconds * 2**tried))
             tried += 1
 
 

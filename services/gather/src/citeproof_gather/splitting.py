@@ -15,7 +15,7 @@ from citeproof_runtime.stages.job import Job
 _MOST_PARTS = 8
 _INSTRUCTIONS = (
     "Split the claim into the fewest statements that can each be checked alone and together say all of it. Use only "
-    "its own words, in its language; repeat the subject, period, speaker and hedge in each part that they govern. "
+    "its own words in their order; repeat the subject, period, speaker and hedge in each part that they govern. "
     "Never split a cause from its effect, a condition from its result, or a comparison. If it is one fact, return it."
 )
 _MAY_JOIN = re.compile(r"[,;，；、،]|[.!?。] ?\w|\b(?:and|but|while|whereas|und|aber|y|pero|et|mais|e|и|но)\b")
@@ -30,6 +30,8 @@ _QUALIFIES = re.compile(
     r"\b(?:not|no|all|any|each|some|may|might|must|can|could|should|will|would|about|up|under|than)\b|n['’]t\b"
 )
 _JOINTS = {"whereas", "yet", "howev", "well"}
+# A phrase between commas needs one of these to stand alone.
+_COPULAS = {"is", "are", "was", "were", "a", "an", "the"}
 
 
 class Parts(BaseModel):
@@ -66,7 +68,7 @@ def covers(statement: str, parts: list[str]) -> bool:
 
 def _within(part: str, whole: list[str]) -> bool:
     remaining = iter(whole)
-    return all(word in remaining for word in _words(part))
+    return all(word in remaining for word in _words(part) if word not in _COPULAS)
 
 
 def _words(text: str) -> list[str]:

@@ -49,7 +49,7 @@ class Research:
 
 class Provider(Protocol):
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        """Raises RetryableError, SoftError or TerminalError when the provider gives no answer."""
+        """A lost search goes in `tool_errors`. A RetryableError or TerminalError ends the stage only if it is alone."""
 
 
 def day_of(stamp: str | None) -> date | None:

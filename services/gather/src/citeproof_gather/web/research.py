@@ -17,7 +17,7 @@ from citeproof_gather.web.reasons import FetchError, Reason
 from citeproof_gather.web.settings import WebSettings
 from citeproof_gather.web.settling import Cited, settle
 from citeproof_runtime.allowances import ALLOWANCES
-from citeproof_runtime.failures import RetryableError, SoftError, TerminalError, redacted
+from citeproof_runtime.failures import RetryableError, TerminalError, redacted
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.web_choice import SEARCHES_A_QUESTION, Searcher
 
@@ -84,8 +84,8 @@ class Researcher:
     async def _ask(self, name: Searcher, job: Job, ask: Ask, *, alone: bool) -> Research:
         try:
             return await self.providers[name](job, ask)
-        except (RetryableError, SoftError, TerminalError) as error:
-            if alone and not isinstance(error, SoftError):
+        except (RetryableError, TerminalError) as error:
+            if alone:
                 raise
             return Research(tool_errors=(redacted(error),), stop_reason="failed")
 

@@ -12,6 +12,7 @@ from citeproof_gather.web.snippets import clean, snippet
 from citeproof_models import answers
 from citeproof_models.gateway import Gateway
 from citeproof_models.hosted.prompts import CUT_OFF
+from citeproof_runtime.failures import SoftError, redacted
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.web_choice import fetches_for
 
@@ -28,6 +29,12 @@ class Claude:
     gateway: Gateway
 
     async def __call__(self, job: Job, ask: Ask) -> Research:
+        try:
+            return await self._research(job, ask)
+        except SoftError as error:
+            return Research(tool_errors=(redacted(error),), stop_reason="failed")
+
+    async def _research(self, job: Job, ask: Ask) -> Research:
         turn = await self.gateway.research(
             job,
             instructions=_INSTRUCTIONS + _window(ask.bounds),

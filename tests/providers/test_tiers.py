@@ -1,0 +1,87 @@
+import pytest
+
+from citeproof_contracts.evidence import Label, Stance
+from citeproof_contracts.runs import Stage
+from citeproof_gather.splitting import covers, split
+from citeproof_models.tiers import Tiers
+from citeproof_runtime.failures import SoftError
+from tests.fakes.anthropic import says
+
+CHEAP, STRONG = "claude-haiku-5-5", "claude-opus-5-6"
+
+
+def reads(stance, close=False):
+    return says({"stance": stance, "close": close})
+
+
+def local(stance, score):
+    return Label(stance=stance, judge="local", score=score)
+
+
+async def label(bench, given=None):
+    job = await bench.job(stage=Stage.VERIFY)
+    return await Tiers(bench.database, bench.gateway).label(job, "It sails.", "The ferry sails.", given)
+
+
+@pytest.mark.parametrize(
+    ("given", "replies", "stance", "judge"),
+    [
+        (local("NEUTRAL", 0.97), [], "NEUTRAL", "local"),
+        (local("NEUTRAL", 0.6), [reads("Supports")], "SUPPORTS", CHEAP),
+        (None, [reads("CONTRADICTS")], "CONTRADICTS", CHEAP),
+        (local("SUPPORTS", 0.6), [reads("SUPPORTS", close=True), reads("NEUTRAL")], "NEUTRAL", STRONG),
+        (local("SUPPORTS", 0.6), [reads("CONTRADICTS"), reads("SUPPORTS")], "SUPPORTS", STRONG),
+        (local("SUPPORTS", 0.6), [says("yes"), reads("SUPPORTS")], "SUPPORTS", STRONG),
+    ],
+)
+async def test_the_cheapest_judge_that_is_sure_decides(bench, claude, given, replies, stance, judge):
+    claude.script(*replies)
+    found = await label(bench, given)
+    assert (found.stance, found.judge, len(claude.requests)) == (Stance(stance), judge, len(replies))
+
+
+async def test_an_unreadable_reply_is_no_label(bench, claude):
+    claude.respond = lambda body: reads("MAYBE")
+    with pytest.raises(SoftError, match="malformed"):
+        await label(bench, local("NEUTRAL", 0.6))
+
+
+async def test_labels_are_cached_for_one_tenant_alone(bench, claude):
+    assert await label(bench) == await label(bench)
+    assert len(claude.requests) == 1
+    await bench.new_tenant()
+    await label(bench)
+    assert len(claude.requests) == 2
+
+
+CLAIM = "Norvik, founded in 1998, does not sell about 40 boats a year."
+
+
+@pytest.mark.parametrize(
+    ("parts", "accepted"),
+    [
+        (["Norvik was founded in 1998.", "Norvik does not sell about 40 boats a year."], True),
+        (["Norvik was founded in 1998.", "Norvik sells boats."], False),
+        (["Norvik was founded in 1998.", "Norvik does sell about 40 boats a year."], False),
+        (["Norvik was founded in 1998.", "Norvik does not sell 40 boats a year."], False),
+        (["Norvik was founded in 1999.", "Norvik does not sell about 40 boats a year."], False),
+        (["Norvik was founded in 1998.", "Boats do not sell about 40 Norvik a year."], False),
+        (["Norvik was founded in 1998.", CLAIM, "See https://invented.example"], False),
+    ],
+)
+def test_parts_must_say_all_of_the_claim_and_nothing_else(parts, accepted):
+    assert covers(CLAIM, parts) is accepted
+
+
+async def test_a_model_splits_only_what_may_be_compound_and_can_be_parted(bench, claude):
+    parts = ["Norvik was founded in 1998.", "Norvik does not sell about 40 boats a year."]
+    claude.script(says({"parts": parts}))
+    job = await bench.job()
+    assert await split(job, bench.gateway, CLAIM, [CLAIM]) == parts
+    for whole in (
+        "Norvik sells boats.",
+        "Sales fell, because prices rose.",
+        "Norvik and Halden sold 40 boats in total.",
+    ):
+        assert await split(job, bench.gateway, whole, [whole]) == [whole]
+    assert len(claude.requests) == 1
