@@ -1,0 +1,36 @@
+"""The real stage runner with stages that a test or a benchmark supplies: `python -m MODULE SERVICE`."""
+
+import sys
+
+from citeproof_contracts.report import Report
+from citeproof_contracts.runs import Stage, Status
+from citeproof_contracts.stages import StageResult
+from citeproof_runtime.host import serve_alone
+from citeproof_runtime.service import Service
+from tests.support.command import SCRIPTS
+
+
+async def empty(job):
+    if job.stage is Stage.PUBLISH:
+        return Report(run_id=job.run.id, kind=job.run.kind, status=Status.PUBLISHED, cost_usd=job.cost_usd)
+    return StageResult()
+
+
+def standing_in(stage_function, *services):
+    """A build whose one function does every stage of these services; by default, of all."""
+
+    def builds(name):
+        return lambda _: Service(name, {stage: stage_function for stage in Stage if stage.service == name})
+
+    return [builds(name) for name in services or dict.fromkeys(stage.service for stage in Stage)]
+
+
+def command_for(module):
+    """For `Deployment.command`: admission is the real one."""
+    return lambda name: (
+        [SCRIPTS / "citeproof-admission"] if name == "admission" else [sys.executable, "-m", module, name]
+    )
+
+
+if __name__ == "__main__":
+    serve_alone(sys.argv[1], *standing_in(empty, sys.argv[1]))
