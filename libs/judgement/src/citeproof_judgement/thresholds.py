@@ -43,3 +43,11 @@ MATERIAL_POINTS = Decimal("0.3")
 MATERIAL_STARS = Decimal("0.2")
 # How far a value may drift from the one that a user decided on.
 WOBBLE = Decimal("0.02")
+
+# Briefs. Scores are the log-odds that a quote answers the question.
+ANSWER_SENTENCES = 3
+ANSWER_CHARACTERS = 900
+ANSWERING = -2.5
+SURE_ANSWER = -1.0
+BEHIND_BEST_ANSWER = 5.0
+BEHIND_BEST_EVIDENCE = 5.0

@@ -3,16 +3,15 @@
 import asyncio
 from collections.abc import Sequence
 
-from citeproof_contracts.evidence import Quote
 from citeproof_gather.findings import Scored, Wanted, most_promising, quotes_by_place, relevance
 from citeproof_gather.search.corpus import Corpus, Section
 from citeproof_judgement.answering.language import language_of
-from citeproof_judgement.answering.leaning import introduces, is_fragment, lead_end, with_cue
-from citeproof_judgement.answering.questions import core_of, spelled_out, years_in
-from citeproof_judgement.answering.scoring import Candidate, log_odds, signals_of
+from citeproof_judgement.answering.leaning import introduces, is_fragment, leads_of, with_cue
+from citeproof_judgement.answering.questions import core_of, spelled_out, without_years, years_in
+from citeproof_judgement.answering.scoring import IRRELEVANT, Candidate, log_odds, signals_of
 from citeproof_judgement.answering.subjects import Subject, owners_of
 from citeproof_judgement.answering.terms import coverage
-from citeproof_judgement.text import quotes_in, readable
+from citeproof_judgement.text import shown
 
 # Filings repeat each other's words, so the right company's and year's may rank far down.
 _DEEPER = 10
@@ -40,7 +39,9 @@ def _own_filings(question: str, sections: Sequence[Section]) -> list[Section]:
     subject, year = Subject.of(question, language_of(question)), max(years_in(question), default=None)
     owned = {key for key, document in {s.document.id: s.document for s in sections}.items() if subject.owns(document)}
     own = [section for section in sections if section.document.id in owned]
-    return sorted(own, key=lambda section: year not in years_in(f"{section.document.title} {section.document.external_id}"))
+    return sorted(
+        own, key=lambda section: year not in years_in(f"{section.document.title} {section.document.external_id}")
+    )
 
 
 def _best_of_both(own: Sequence[Section], others: Sequence[Section], ranked: Sequence[Section]) -> list[Section]:
@@ -50,31 +51,53 @@ def _best_of_both(own: Sequence[Section], others: Sequence[Section], ranked: Seq
     return [section for section in kept if section]
 
 
+async def ranked_answers(sections: Sequence[Section], question: str, wanted: Wanted) -> Scored:
+    """The likeliest answers, best first, and after them the sentences that they lean on."""
+    candidates = await candidates_in(sections, question, wanted.sections * _QUOTES_A_SECTION)
+    return await asyncio.to_thread(_best, sections, question, candidates, wanted.findings)
+
+
+def _best(sections: Sequence[Section], question: str, candidates: Sequence[Candidate], most: int) -> Scored:
+    odds = map(log_odds, signals_of(core_of(question), candidates))
+    scores = dict(sorted(zip((each.quote for each in candidates), odds, strict=True), key=lambda pair: -pair[1])[:most])
+    documents = {section.document.id: section.document for section in sections}
+    for quote in list(scores):
+        for lead in leads_of(documents[quote.source_ref], quote):
+            scores.setdefault(lead, IRRELEVANT)
+    return list(scores.items())
+
+
 async def candidates_in(sections: Sequence[Section], question: str, most: int) -> list[Candidate]:
-    asked = spelled_out(core_of(question))
-    unranked = await asyncio.to_thread(_unranked, sections, question, asked, most)
+    asked, unranked = await asyncio.to_thread(_unranked, sections, question, most)
     logits = await relevance(asked, [each.quote for each in unranked], with_cue)
     return [each._replace(relevance=logit) for each, logit in zip(unranked, logits, strict=True)]
 
 
-def _unranked(sections: Sequence[Section], question: str, asked: str, most: int) -> list[Candidate]:
+def _unranked(sections: Sequence[Section], question: str, most: int) -> tuple[str, list[Candidate]]:
+    """The question as the reranker should read it, and the quotes that are worth its time."""
     language = language_of(question)
     subject = Subject.of(question, language)
-    documents = subject.readable_among({section.document.id: section.document for section in sections}.values())
-    strangers = {document.id for document in documents if owners_of(document) and not subject.owns(document)}
-    readable_ids = {document.id for document in documents}
-    sections = [section for section in sections if section.document.id in readable_ids]
+    found = {section.document.id: section.document for section in sections}
+    documents = {document.id: document for document in subject.readable_among(found.values())}
+    own = {key for key, document in documents.items() if subject.owns(document)}
+    strangers = {key for key, document in documents.items() if key not in own and owners_of(document)}
+    asked = spelled_out(subject.unnamed(core_of(question), (documents[key] for key in own)))
+    sections = [section for section in sections if section.document.id in documents]
     places = {
         quote: place
         for quote, place in quotes_by_place(sections).items()
         if not (is_fragment(quote) or introduces(quote))
         and (quote.source_ref not in strangers or subject.named_by(quote))
     }
-    shares = coverage(asked, [with_cue(quote) for quote in places], language)
-    covered = dict(zip(places, shares, strict=True))
-    alone = dict(zip(places, coverage(asked, [readable(quote) for quote in places], language), strict=True))
+    covered = dict(zip(places, coverage(asked, list(map(with_cue, places)), language), strict=True))
+    alone = dict(zip(places, coverage(without_years(asked), list(map(shown, places)), language), strict=True))
     by_section = coverage(asked, [f"{section.document.title}\n{section.text}" for section in sections], language)
-    return [
-        Candidate(quote, 0, places[quote], covered[quote], alone[quote], by_section[places[quote]])
-        for quote in most_promising(places, shares, most)
+    return asked, [
+        Candidate(
+            quote, 0, places[quote], covered[quote], alone[quote], by_section[places[quote]], quote.source_ref in own
+        )
+        for quote in most_promising(places, list(covered.values()), most)
     ]
+
+
+WANTED = Wanted(sections=6, findings=9, search=search_by_subject, rank=ranked_answers)

@@ -27,7 +27,9 @@ Scored = list[tuple[Quote, float]]
 Ranker = Callable[[Sequence[Section], str, "Wanted"], Awaitable[Scored]]
 
 
-async def relevance(question: str, quotes: Sequence[Quote], wording: Callable[[Quote], str] = in_context) -> list[float]:
+async def relevance(
+    question: str, quotes: Sequence[Quote], wording: Callable[[Quote], str] = in_context
+) -> list[float]:
     """The logit of a reranker that knows the languages of the question and the quotes."""
 
     def read() -> tuple[list[str], bool]:

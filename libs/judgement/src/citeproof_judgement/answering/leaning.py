@@ -2,9 +2,10 @@
 
 import re
 
+from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answering.context import in_context, topic_of
-from citeproof_judgement.text import readable, sentences_of
+from citeproof_judgement.text import quotes_in, readable, sentences_of
 from citeproof_judgement.text.tables import group_label, row_of
 
 _PRONOUNS = (
@@ -15,7 +16,9 @@ _PRONOUNS = (
     r"|он[аио]?|это|этот|эта|эти|его|её|их"
 )
 _OPENER = r"(?:(?:however|but|yet|and|so|also|thus|therefore|then|later|instead|(?:in|on|by|at) [\w ]{1,20}?\d{4}),? )?"
-_DANGLES = re.compile(rf"\W*{_OPENER}(?:(?:because of|despite|after|for|in|during) )?(?:{_PRONOUNS})\b|[他她它这该]", re.I)
+_DANGLES = re.compile(
+    rf"\W*{_OPENER}(?:(?:because of|despite|after|for|in|during) )?(?:{_PRONOUNS})\b|[他她它这该]", re.I
+)
 _EMPTY_IT = re.compile(r"It (?:is|was|has been|seems|appears|(?:can|should|may) be) (?:\w+ ){1,2}(?:that|to|whether)\b")
 _ITEM = r"[ \t]*(?:[-*+–•◦▪●]|\d{1,2}[.)])[ \t]*"
 _LEAD_IN = re.compile(rf"(?<=[:：])(?:\s*\n{_ITEM}[^\n]*+)*\s*\n{_ITEM}\Z")
@@ -23,6 +26,7 @@ _IS_ITEM = re.compile(rf"(?:^|\n){_ITEM}\Z")
 _IS_HEADING = re.compile(r"(?:^|\n)#{1,6}[ \t]+\Z")
 _ENDING = re.compile(r"[.!。！।;:：][\W\d]{0,6}$")
 _ASKS = re.compile(r"[?？؟]$")
+MOST_LEADS = 2
 _FEWEST_WORDS = 8
 _LONGEST_CUE = 150
 
@@ -55,6 +59,17 @@ def lead_end(quote: Quote) -> int | None:
     if _DANGLES.match(quote.quote) and not _EMPTY_IT.match(quote.quote):
         return quote.start - len(before) + len(_IS_ITEM.sub("", before).rstrip())
     return None
+
+
+def leads_of(document: Document, quote: Quote) -> list[Quote]:
+    """What the quote leans on, and what that leans on in turn."""
+    leads: list[Quote] = []
+    while len(leads) < MOST_LEADS and (end := lead_end(leads[-1] if leads else quote)):
+        lead = next((each for each in quotes_in(document, end - 1, end) if each.end == end), None)
+        if lead is None or (is_fragment(lead) and not introduces(lead)):
+            break
+        leads.append(lead)
+    return leads
 
 
 def with_cue(quote: Quote) -> str:

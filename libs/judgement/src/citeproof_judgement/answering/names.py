@@ -17,12 +17,83 @@ _CODE = re.compile(r"(?:FY|CY|[QH])?\d+(?:[QH]\d+|[KQF]|s|st|nd|rd|th)?|FY|\w", 
 _CAPITALISED_NOUNS = "de"
 _GERMAN_NAME = regex.compile(r"\b(?:von|bei|Firma|Unternehmen) (\p{Lu}[\w&-]+)")
 _NOT_NAMES = frozenset(
-    """january february march april may june july august september october november december monday tuesday wednesday
-    thursday friday saturday sunday usd eur gbp ceo cfo coo cto agm gaap non ifrs eps ebit ebitda cogs capex opex fcf roa
-    roe roi dpo dso dio ccc ar ap ppe ppne fx yoy ytd cagr kpi sg&a r&d d&a pp&e p&l m&a""".split()
+    [
+        "january",
+        "february",
+        "march",
+        "april",
+        "may",
+        "june",
+        "july",
+        "august",
+        "september",
+        "october",
+        "november",
+        "december",
+        "monday",
+        "tuesday",
+        "wednesday",
+        "thursday",
+        "friday",
+        "saturday",
+        "sunday",
+        "usd",
+        "eur",
+        "gbp",
+        "ceo",
+        "cfo",
+        "coo",
+        "cto",
+        "agm",
+        "gaap",
+        "non",
+        "ifrs",
+        "eps",
+        "ebit",
+        "ebitda",
+        "cogs",
+        "capex",
+        "opex",
+        "fcf",
+        "roa",
+        "roe",
+        "roi",
+        "dpo",
+        "dso",
+        "dio",
+        "ccc",
+        "ar",
+        "ap",
+        "ppe",
+        "ppne",
+        "fx",
+        "yoy",
+        "ytd",
+        "cagr",
+        "kpi",
+        "sg&a",
+        "r&d",
+        "d&a",
+        "pp&e",
+        "p&l",
+        "m&a",
+    ]
 )
 _NO_OWNERS = frozenset(
-    "company firm business group corporation organization organisation management year quarter world let".split()
+    [
+        "company",
+        "firm",
+        "business",
+        "group",
+        "corporation",
+        "organization",
+        "organisation",
+        "management",
+        "year",
+        "quarter",
+        "world",
+        "let",
+    ]
 )
 _PREFIX = 4
 _LIKENESS = 0.8
@@ -46,7 +117,10 @@ def names_in(text: str, language: str = ENGLISH) -> list[str]:
 
 def _runs(sentence: str, idle: frozenset[str]) -> list[str]:
     tokens = list(_TOKEN.finditer(sentence))
-    named = [not t[0].islower() and t[0].lower() != t[0] and t[0].casefold() not in idle and not _CODE.fullmatch(t[0]) for t in tokens]
+    named = [
+        not t[0].islower() and t[0].lower() != t[0] and t[0].casefold() not in idle and not _CODE.fullmatch(t[0])
+        for t in tokens
+    ]
     if len(tokens) > 1 and tokens[0][0].istitle() and tokens[1][0] not in ("'s", "’s"):
         named[0] = False
     spans: list[tuple[int, int]] = []

@@ -14,6 +14,7 @@ _PREAMBLE = re.compile(
 )
 _INSTRUCTION = re.compile(r"(?:Answer|Round|Respond|Assume|Address|Approach|Base|Give a response|Please|If)\b")
 _UNIT = re.compile(r"\s*\((?:in|as an?) [^()]*\)")
+_FISCAL = re.compile(r"\bFY ?(?=\d{4})")
 _WANTS_FIGURE = re.compile(
     r"\b(?:how (?:many|much|long|old|far|large|big)|when (?:did|was|were|is|does|do|will)"
     r"|(?:what|which) (?:year|date|day|century|decade|percent\w*|share))\b",
@@ -53,7 +54,8 @@ def core_of(question: str) -> str:
     sentences = sentences_of(question)
     last = max((index for index, sentence in enumerate(sentences) if _ASKS.search(sentence)), default=len(sentences))
     kept = [s for s in sentences[: last + 1] if _ASKS.search(s) or not _INSTRUCTION.match(s)]
-    return _UNIT.sub("", " ".join(_PREAMBLE.sub("", sentence) for sentence in kept)) or question
+    core = _UNIT.sub("", " ".join(_PREAMBLE.sub("", sentence) for sentence in kept))
+    return _FISCAL.sub("", core) or question
 
 
 def spelled_out(question: str) -> str:
@@ -64,6 +66,10 @@ def spelled_out(question: str) -> str:
 
 def years_in(text: str) -> set[str]:
     return set(_YEAR.findall(text))
+
+
+def without_years(text: str) -> str:
+    return _YEAR.sub("", text)
 
 
 def wants_figure(question: str) -> bool:

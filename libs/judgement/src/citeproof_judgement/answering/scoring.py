@@ -11,6 +11,7 @@ from citeproof_judgement.text import readable
 
 Signals = dict[str, float]
 
+IRRELEVANT = -20.0
 WEIGHTS: Signals = {"relevance": 0.5}
 
 _FIGURE = re.compile(
@@ -29,6 +30,7 @@ class Candidate(NamedTuple):
     covered: float
     covered_alone: float
     section_covered: float
+    own_filing: bool = False
 
 
 def signals_of(question: str, candidates: Sequence[Candidate]) -> list[Signals]:
@@ -46,6 +48,8 @@ def signals_of(question: str, candidates: Sequence[Candidate]) -> list[Signals]:
             "section_covered": each.section_covered,
             "lacks_figure": figure and not _FIGURE.search(each.quote.quote),
             "other_year": bool(years) and years.isdisjoint(years_in(surroundings(each.quote))),
+            "own_filing": each.own_filing and each.covered_alone > 0,
+            "own_year": each.own_filing and max(years, default="") in years_in(each.quote.context.title),
             "length": math.log(len(each.quote.quote.encode()) / 150),
         }
         for each in candidates

@@ -21,7 +21,8 @@ _COVER_SIGNS = re.compile(
 )
 _LEGAL_FORMS = "Inc|Incorporated|Corp|Corporation|Company|Co|plc|PLC|Ltd|Limited|LLC|AG|SE|GmbH|SA|NV|Holdings|Group"
 _LEGAL_NAME = re.compile(
-    rf"^\W*((?:[A-Z\d][\w.'’-]*,? (?:& )?){{1,5}}?)(?i:{_LEGAL_FORMS})\b\.?(?: and [Ss]ubsidiar.*| AND SUBSIDIAR.*)?\s*$", re.M
+    rf"^\W*((?:[A-Z\d][\w.'’-]*,? (?:& )?){{1,5}}?)(?i:{_LEGAL_FORMS})\b\.?(?: and [Ss]ubsidiar.*| AND SUBSIDIAR.*)?\s*$",
+    re.M,
 )
 _TICKER = re.compile(r"\b(?:NYSE|N(?:asdaq|ASDAQ)|LSE|ASX) ?: ?([A-Z]{1,5})\b")
 _FILLER = re.compile(rf"(?i:{_LEGAL_FORMS})|the|and|for|of|s|page|pages|final|draft|fiscal|year|pdf|docx?|html?|txt|md")
@@ -88,6 +89,14 @@ class Subject:
             or any(_opens(name, document.title) for name in self.names)
         )
 
+    def unnamed(self, asked: str, own: Iterable[Document]) -> str:
+        """Within a company's own filings its name tells no passage from another."""
+        documents = list(own)
+        for name in self.names:
+            if any(type(self)(name, (name,), (), ()).owns(document) for document in documents):
+                asked = re.sub(rf"(?: (?:for|of|at))? ?{re.escape(name)}(?:['’]s?)?", "", asked)
+        return asked
+
     @property
     def _candidates(self) -> tuple[str, ...]:
         return (*self.names, *self.unmarked)
@@ -122,4 +131,6 @@ class Subject:
 
 def _opens(name: str, title: str) -> bool:
     """As "JPM" does "JPMorgan"."""
-    return len(name) >= _SHORTEST_ABBREVIATION and re.match(rf"{re.escape(name)}(?<=[A-Z]{{3}})[a-z]", title) is not None
+    return (
+        len(name) >= _SHORTEST_ABBREVIATION and re.match(rf"{re.escape(name)}(?<=[A-Z]{{3}})[a-z]", title) is not None
+    )

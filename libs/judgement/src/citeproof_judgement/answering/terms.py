@@ -15,6 +15,7 @@ from citeproof_judgement.answering.language import ENGLISH
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 # Figures part from letters, so that "FY2022" meets "2022".
 _WORD = regex.compile(rf"({_UNSPACED}+)|\d+(?:[.,]\d+)*|[[\p{{L}}\p{{M}}]--{_UNSPACED}]+", regex.V1)
+_LONG_WORD = regex.compile(r"\p{Latin}{13,}")
 _STEM_LETTERS = 6
 
 # The published English list holds words such as "invention" and "problem", which questions turn on.
@@ -54,8 +55,14 @@ def _stems(words: list[str], language: str) -> list[str]:
 def coverage(question: str, texts: Sequence[str], language: str = ENGLISH) -> list[float]:
     """The share of the question's terms in each text. A term that few of the texts have counts for more."""
     asked = terms_of(question, language)
-    shared = [asked & terms_of(text, language) for text in texts]
+    shared = [(asked & terms_of(text, language)) | _run_together(asked, text) for text in texts]
     holders = Counter(term for terms in shared for term in terms)
     weights = {term: math.log(1 + len(texts) / max(1, holders[term])) for term in asked}
     whole = math.fsum(weights.values()) or 1
     return [math.fsum(weights[term] for term in terms) / whole for terms in shared]
+
+
+def _run_together(terms: set[str], text: str) -> set[str]:
+    """Some PDFs lose their spaces ("Totalcurrentassets"), and some languages write compounds so."""
+    long_words = " ".join(_LONG_WORD.findall(text)).casefold()
+    return {term for term in terms if len(term) > 3 and term in long_words} if long_words else set()

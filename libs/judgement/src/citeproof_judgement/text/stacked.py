@@ -42,7 +42,12 @@ def stacked_rows(text: str, start: int, end: int) -> Iterator[StackedRow]:
     previous = max(0, start - _REACH)
     for stack in _STACK.finditer(text, previous, end + _HEADER_REACH):
         label, *figures = stacked_cells(stack[0])
-        if not figures or _PERIOD.fullmatch(label) or _CAPTION.search(label[-25:]) or all(map(_YEAR.fullmatch, figures)):
+        if (
+            not figures
+            or _PERIOD.fullmatch(label)
+            or _CAPTION.search(label[-25:])
+            or all(map(_YEAR.fullmatch, figures))
+        ):
             continue
         above = [line.strip() for line in text[previous : stack.start()].split("\n")]
         if len(found := [line for line in above if _PERIOD.fullmatch(line)]) > 1:

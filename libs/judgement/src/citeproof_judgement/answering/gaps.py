@@ -1,0 +1,114 @@
+"""What a brief leaves open, and what to ask next. Every name and figure here is the request's or a source's."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from citeproof_contracts.claims import Claim, Flag
+from citeproof_contracts.evidence import Finding, Source, Stance
+from citeproof_judgement.answering.language import is_english, language_of
+from citeproof_judgement.answering.names import hints_at, names_in
+from citeproof_judgement.answering.questions import core_of, wants_calculation, years_in
+from citeproof_judgement.answering.scoring import surroundings
+from citeproof_judgement.sources import name_of
+from citeproof_judgement.thresholds import SURE_ANSWER
+
+_MOST_QUESTIONS = 3
+
+
+class Gap(NamedTuple):
+    statement: str
+    question: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`answer` and `evidence` are the claims that those sections cite. `complete` says that no search was lost."""
+
+    question: str
+    findings: Sequence[Finding]
+    answer: Sequence[Claim]
+    evidence: Sequence[Claim]
+    sources: Mapping[str, Source]
+    complete: bool = True
+
+
+def gaps_of(outcome: Outcome) -> list[Gap]:
+    gaps = [*_answer_gaps(outcome)] if outcome.answer else [*_refusal(outcome)]
+    if not outcome.complete:
+        gaps.append(Gap("Part of the research failed, so there may be more to find."))
+    return list(dict.fromkeys(gaps))
+
+
+def next_questions(outcome: Outcome, gaps: Sequence[Gap]) -> list[str]:
+    """What would close each gap, and then the names that the answer brings up."""
+    brought_up = [
+        name
+        for claim in outcome.answer
+        for item in claim.evidence
+        if not item.context.table and is_english(item.quote)
+        for name in names_in(item.quote)
+        if " " in name and not hints_at(outcome.question, name)
+    ]
+    questions = [
+        *(gap.question for gap in gaps),
+        *(f"What else do the sources say about {name}?" for name in brought_up),
+    ]
+    return list(dict.fromkeys(filter(None, questions)))[:_MOST_QUESTIONS]
+
+
+def _refusal(outcome: Outcome) -> Iterator[Gap]:
+    names = _listed(_unmet_names(outcome), "or")
+    if not outcome.complete:
+        yield Gap("What could be read does not answer this question.")
+    elif names:
+        yield Gap("The sources do not answer this question.")
+        yield Gap(f"No passage was found on what it asks about {names}.", f"Which source covers {names}?")
+    else:
+        yield Gap("The sources do not answer this question.", "Which other source would cover this?")
+
+
+def _unmet_names(outcome: Outcome) -> list[str]:
+    text = "\n".join(map(surroundings, outcome.findings))
+    return [
+        name for name in names_in(core_of(outcome.question), language_of(outcome.question)) if not hints_at(text, name)
+    ]
+
+
+def _answer_gaps(outcome: Outcome) -> Iterator[Gap]:
+    yield from _disagreements(outcome)
+    quotes = [item for claim in outcome.answer for item in claim.evidence]
+    if names := _listed(_unmet_names(outcome), "or"):
+        yield Gap(f"The passages found do not mention {names}.", f"Which source covers {names}?")
+    dated = years_in(
+        "\n".join(surroundings(item) for claim in (*outcome.answer, *outcome.evidence) for item in claim.evidence)
+    )
+    if years := _listed(sorted(years_in(core_of(outcome.question)) - dated), "or"):
+        yield Gap(f"The quoted passages do not mention {years}.", f"Which source covers {years}?")
+    if max(finding.relevance for finding in outcome.findings) < SURE_ANSWER:
+        yield Gap("These are the closest passages; they may not answer the question directly.")
+    if wants_calculation(outcome.question) and any(item.context.table for item in quotes):
+        yield Gap("The figures are shown as the source states them; nothing was calculated from them.")
+    backers = [outcome.sources[item.source_ref] for item in quotes]
+    if all(Flag.STALE in claim.flags for claim in outcome.answer) and all(source.published for source in backers):
+        year = max(source.published.year for source in backers if source.published)
+        yield Gap(f"The newest source of the answer is from {year}.", f"Has this changed since {year}?")
+    if len({item.origin for item in quotes}) == 1:
+        yield Gap(
+            f"The answer rests on a single source, {name_of(backers[0])}.", "Does an independent source confirm it?"
+        )
+
+
+def _disagreements(outcome: Outcome) -> Iterator[Gap]:
+    for claim in (*outcome.answer, *outcome.evidence):
+        if any(item.stance is Stance.CONTRADICTS for item in claim.evidence):
+            names = sorted({name_of(outcome.sources[item.source_ref]) for item in claim.evidence})
+            sides = _listed(names, "and") if len(names) > 1 else f"passages of {names[0]}"
+            yield Gap(
+                f"{'The sources ' if len(names) > 1 else 'Different '}{sides} disagree; both sides are quoted.",
+                f"Why do {sides} differ?",
+            )
+
+
+def _listed(words: Sequence[str], conjunction: str) -> str:
+    return f" {conjunction} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

@@ -1,0 +1,56 @@
+"""`brief`: one question, the quotes that answer it and, with a hosted model, that model's cited answer."""
+
+from pydantic import BaseModel
+
+from citeproof_contracts.kinds.brief import BriefInput
+from citeproof_contracts.runs import Depth
+from citeproof_contracts.stages import Gathered, Plan, Question
+from citeproof_gather.answers import WANTED
+from citeproof_gather.research import research
+from citeproof_gather.tools import Tools
+from citeproof_gather.writing import written
+from citeproof_judgement.answering.questions import core_of, spelled_out
+from citeproof_judgement.answering.selection import answers
+from citeproof_judgement.text import sentences_of
+from citeproof_runtime.failures import SoftError
+from citeproof_runtime.model_setup import Task
+from citeproof_runtime.stages.job import Job
+
+_FURTHER_SEARCHES = {Depth.QUICK: 0, Depth.STANDARD: 3, Depth.DEEP: 5}
+_LONGEST_QUERY = 200
+_PLANNING = "Give up to {most} short web searches that would find independent, primary sources for the question."
+
+
+class Searches(BaseModel):
+    queries: list[str]
+
+
+async def plan(job: Job, tools: Tools) -> Plan:
+    request = job.input_as(BriefInput)
+    most = _FURTHER_SEARCHES[job.run.depth] if request.web else 0
+    proposed = await _searches(job, tools, request.question, most) if most else []
+    queries = dict.fromkeys(" ".join(query.split())[:_LONGEST_QUERY] for query in proposed)
+    further = tuple(query for query in queries if query and query != request.question)[:most]
+    return Plan(questions=(Question(ref="q1", text=request.question, queries=further),))
+
+
+async def _searches(job: Job, tools: Tools, question: str, most: int) -> list[str]:
+    core = core_of(question)
+    by_rule = [spelled_out(core), *sentences_of(core)]
+    if not tools.gateway.hosted(job):
+        return by_rule
+    try:
+        planned = await tools.gateway.structured(
+            job, Task.PLAN, Searches, instructions=_PLANNING.format(most=most), data={"question": question}
+        )
+    except SoftError:
+        return by_rule
+    return planned.queries
+
+
+async def gather(job: Job, tools: Tools) -> Gathered:
+    (question,) = job.result(Plan).questions
+    gathered = await research(job, tools, [question], WANTED)
+    if tools.gateway.hosted(job) and answers(gathered.findings):
+        return await written(job, tools, question, gathered)
+    return gathered
