@@ -84,6 +84,7 @@ _TOPICS = {
         "advertise the price gap, or test a rise",
         "reprice the matched products, or make the case for the premium",
     ),
+    "median_price": Topic("typical price", "price", "advertise the lower prices", "make the case for the premium"),
     "products": Topic(
         "product count", "supply", "advertise the wider choice", "look for gaps in the range that are worth filling"
     ),
@@ -129,9 +130,10 @@ def of_signal(signal: Signal, comparator: Comparator, quadrant: Quadrant) -> Wor
     higher = signal.value > signal.comparisons[comparator]
     rival = signal.competitor_name if signal.subject == STORE else signal.subject
     at = "" if signal.subject == STORE else f" at {signal.subject}"
+    store_higher = higher == (signal.subject == STORE)
     titles = {
         Comparator.HISTORY: f"{'rising' if higher else 'falling'} {topic.noun}{at}",
-        Comparator.COMPETITOR: f"{'higher' if higher == (signal.subject == STORE) else 'lower'} {topic.noun} than {rival}",
+        Comparator.COMPETITOR: f"{'higher' if store_higher else 'lower'} {topic.noun} than {rival}",
         Comparator.EXPOSURE: (topic.exposed or f"exposure in {topic.noun}") + at,
     }
     currency = f" in {part.upper()}" if part and part.upper() in (signal.unit, signal.exposure_unit) else ""

@@ -3,13 +3,13 @@
 from sqlalchemy import Boolean, Column, Date, Index, Integer, LargeBinary, Numeric, Table, Text, text
 from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_runtime.tables import metadata, moment, stamp, tenant_id
+from citeproof_runtime.tables import SECRET, metadata, moment, stamp, tenant_id
 
 customer_keys = Table(
     "customer_keys",
     metadata,
     tenant_id(primary_key=True),
-    Column("key", LargeBinary, nullable=False),
+    Column("key", LargeBinary, nullable=False, info=SECRET),
 )
 
 exports = Table(

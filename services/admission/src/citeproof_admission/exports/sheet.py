@@ -80,7 +80,8 @@ def lines_of(file: io.BufferedReader) -> Iterator[str]:
     whole = sample[: sample.rfind(b"\n") + 1] if len(sample) >= SAMPLE_BYTES and b"\0" not in sample else sample
     if (encoding := encoding_of(whole)) is None:
         raise refusal("this is binary, or text in an unknown encoding: save it as CSV in UTF-8")
-    text = io.TextIOWrapper(file, encoding, errors="replace")
+    # Shops and review apps write UTF-8, of which a plain start gives no sign.
+    text = io.TextIOWrapper(file, "utf-8" if whole.isascii() and b"\0" not in whole else encoding, errors="replace")
     while line := text.readline(_LONGEST_LINE):
         yield line
 
