@@ -1,0 +1,124 @@
+"""The questions of an industry report and of an X-Ray, and which findings answer them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from citeproof_contracts.evidence import Finding, Quote
+from citeproof_judgement.answering.language import ENGLISH, language_of
+from citeproof_judgement.answering.leaning import introduces, is_fragment, lead_end
+from citeproof_judgement.text import readable
+
+# The reranker's logit from which a quote in another language, where the cues are blind, answers a question.
+_SURELY_RELEVANT = 0.0
+
+
+@dataclass(frozen=True)
+class Aspect:
+    """`question` and `query` have a place for the subject. A quote that answers it has one of the `cues`."""
+
+    key: str
+    noun: str
+    question: str
+    query: str
+    cues: str = ""
+
+    def cued_by(self, text: str) -> int:
+        return len({cue.casefold() for cue in re.findall(rf"\b(?:{'|'.join(self.cues.split())})\b", text, re.I)})
+
+
+INDUSTRY = (
+    Aspect(
+        "size",
+        "market size",
+        "How large is the market for {}?",
+        "{} market size value worth",
+        r"worth valued market.(?:size|value) turnover (?:sales|revenues?|spending).(?:of|reached|totall?ed|were|was)",
+    ),
+    Aspect(
+        "growth",
+        "growth",
+        "How fast is the market for {} growing?",
+        "{} market growth rate forecast CAGR",
+        r"CAGR growth grew grow(?:s|ing)? shr[aiu]nk\w* forecasts? projected",
+    ),
+    Aspect(
+        "segments",
+        "segments",
+        "What are the main segments of the market for {}?",
+        "{} segment share category",
+        r"segments? categor(?:y|ies) channels? account(?:s|ed)?.for ma[kd]es?.up",
+    ),
+    Aspect(
+        "competitors",
+        "competitors",
+        "Which companies lead the market for {}?",
+        "{} leading companies market share",
+        r"competitors? rivals? leaders? leads players market.share largest biggest acquired merger vendors",
+    ),
+    Aspect(
+        "customers",
+        "customers",
+        "Who buys {}, and what do they want?",
+        "{} consumers buyers survey",
+        r"customers? consumers? buyers? shoppers? households? respondents survey(?:ed)? aged prefer\w* willing",
+    ),
+    Aspect(
+        "trends",
+        "trends",
+        "What trends are changing the market for {}?",
+        "{} trend demand shift",
+        r"trends? trending increasingly shift\w* emerging popular\w* adoption driven.by demand.for gaining",
+    ),
+    Aspect(
+        "regulation",
+        "regulation",
+        "What laws and regulations apply to {}?",
+        "{} regulation law rules tax",
+        r"regulat\w+ laws? legislation directives? rules? tariffs? tax(?:es)? dut(?:y|ies) ban(?:s|ned)? compliance must",
+    ),
+)
+COMPETITOR = (
+    Aspect(
+        "positioning",
+        "positioning and offer",
+        "What does {} sell, and how does it position itself?",
+        "{} about us offer range free shipping",
+        r"we our sells? offers? speciali[sz]\w+ positions? founded free.(?:shipping|delivery|returns) guarantee\w*",
+    ),
+    Aspect(
+        "opinion",
+        "customer opinion",
+        "What do customers say about {}?",
+        "{} reviews complaints rating",
+        r"review(?:s|ers?)? complain\w+ prais\w+ rat(?:ed|ings?) stars customers.(?:say|report|like|love) disappoint\w+",
+    ),
+    Aspect(
+        "moves",
+        "recent moves",
+        "What has {} recently launched, opened or announced?",
+        "{} news launch announces",
+        r"launch\w* open(?:ed|s|ing) announc\w+ acquir\w+ raised expand\w+ introduc\w+ closed partner(?:ed|ship) cut",
+    ),
+)
+
+
+def place_of(quote: Quote) -> tuple[str, int]:
+    return quote.source_ref, quote.start
+
+
+def stands_alone(quote: Quote) -> bool:
+    return not (is_fragment(quote) or introduces(quote) or lead_end(quote) is not None)
+
+
+def answering(findings: Iterable[Finding], aspects: Sequence[Aspect]) -> list[Finding]:
+    """Each quote once, under the question that it answers best, the most relevant first."""
+    by_key = {aspect.key: aspect for aspect in aspects}
+    best: dict[tuple[str, int], tuple[int, float, Finding]] = {}
+    for finding in filter(stands_alone, findings):
+        text = readable(finding)
+        cues = by_key[finding.question_ref].cued_by(text)
+        if cues or (finding.relevance >= _SURELY_RELEVANT and language_of(text) != ENGLISH):
+            scored = (cues, finding.relevance, finding)
+            best[place_of(finding)] = max(best.get(place_of(finding), scored), scored, key=lambda each: each[:2])
+    return sorted((finding for _, _, finding in best.values()), key=lambda finding: -finding.relevance)

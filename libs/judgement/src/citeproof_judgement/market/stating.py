@@ -1,0 +1,120 @@
+"""Claims as a report's sentences."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from citeproof_contracts.claims import Claim, Figure, Flag, Provenance
+from citeproof_contracts.evidence import Source
+from citeproof_contracts.report import Author, Section, Sentence
+from citeproof_judgement.flags import rivals
+from citeproof_judgement.guard import supporting_quotes
+from citeproof_judgement.guard.objections import same_words
+from citeproof_judgement.market.aspects import Aspect
+from citeproof_judgement.market.figures import FORECAST, GROWTH, SHARE, SIZE, YEARLY_GROWTH, Market
+from citeproof_judgement.market.places import WORLD
+from citeproof_judgement.measuring.wording import amount, in_prose, opening
+from citeproof_judgement.quantities import Bound, quantities_in
+from citeproof_judgement.sources import name_of
+from citeproof_judgement.text import shown
+
+_SCALES = ((10**12, " trillion"), (10**9, " billion"), (10**6, " million"), (1, ""))
+_HEADLINES = (SIZE, GROWTH, YEARLY_GROWTH, FORECAST + SIZE, FORECAST + GROWTH, FORECAST + YEARLY_GROWTH)
+_SHOWN_FLAGS = (Flag.STALE,)
+_LEADERS = 3
+
+
+def stated(claim: Claim) -> Sentence:
+    """A claim that is its quote is shown as that source's own words; any other is a model's."""
+    quotes = (each for each in supporting_quotes([claim]) if same_words(claim.statement, each.quote))
+    flags = tuple(flag for flag in claim.flags if flag in _SHOWN_FLAGS)
+    if quote := next(quotes, None):
+        return Sentence(text=shown(quote), claim_refs=(claim.ref,), author=Author.SOURCE, flags=flags)
+    return Sentence(text=claim.statement, claim_refs=(claim.ref,), flags=flags)
+
+
+def by_code(text: str, claims: Iterable[Claim] = ()) -> Sentence:
+    cited = list(claims)
+    flags = tuple(flag for flag in _SHOWN_FLAGS if any(flag in claim.flags for claim in cited))
+    return Sentence(text=text, claim_refs=tuple(claim.ref for claim in cited), author=Author.CODE, flags=flags)
+
+
+def answers(claims: Sequence[Claim], aspects: Sequence[Aspect]) -> list[Section]:
+    """A section for each question. A sentence with several figures is several claims, and is shown once."""
+    keys: dict[str, str | None] = {}
+    sentences: dict[str, Sentence] = {}
+    for claim in (claim for claim in claims if claim.provenance is not Provenance.MEASURED and claim.question_ref):
+        sentence = stated(claim)
+        earlier = sentences.get(sentence.text)
+        keys.setdefault(sentence.text, claim.question_ref)
+        sentences[sentence.text] = earlier.replace(claim_refs=(*earlier.claim_refs, claim.ref)) if earlier else sentence
+    return [
+        Section(key=aspect.key, sentences=tuple(each for text, each in sentences.items() if keys[text] == aspect.key))
+        for aspect in aspects
+    ]
+
+
+def value_of(figure: Figure) -> str:
+    scale, word = next((scale, word) for scale, word in _SCALES if abs(figure.value) >= scale or scale == 1)
+    number = (figure.value / Decimal(scale)).normalize()
+    return (
+        amount(number, figure.unit) + word if figure.unit.isupper() else amount(figure.value.normalize(), figure.unit)
+    )
+
+
+def _attributed(claim: Claim, figure: Figure, sources: Mapping[str, Source]) -> str:
+    """The figure with its hedge, and whose it is."""
+    bounds = (each.bound for each in quantities_in(claim.statement) if abs(each.value) == abs(figure.value))
+    hedge = next((f"{bound.value} " for bound in bounds if bound in (Bound.ABOUT, Bound.NEARLY)), "")
+    names = dict.fromkeys(name_of(sources[each.source_ref]) for each in supporting_quotes([claim]))
+    return f"{hedge}{value_of(figure)} ({', '.join(names)})"
+
+
+def _side_by_side(claims: Sequence[Claim], sources: Mapping[str, Source]) -> str:
+    figures = sorted(((claim.figure, claim) for claim in claims if claim.figure), key=lambda each: each[0].value)
+    return in_prose(list(dict.fromkeys(_attributed(claim, figure, sources) for figure, claim in figures)))
+
+
+def _when(figure: Figure) -> str:
+    return f" {'for' if figure.metric.startswith(FORECAST) else 'in'} {figure.period}" if figure.period else ""
+
+
+def headline_figures(claims: Sequence[Claim], market: Market, sources: Mapping[str, Source]) -> Iterator[Sentence]:
+    """For each metric of the market itself, every figure of its latest period. None is picked over another."""
+    subjects = (market.subject, *[f"{market.topic} in {WORLD}"] * (not market.region))
+    contested, figured = rivals(claims), [(claim.figure, claim) for claim in claims if claim.figure]
+    for metric in _HEADLINES:
+        own = [(figure, claim) for figure, claim in figured if figure.metric == metric and figure.subject in subjects]
+        if latest := max((figure for figure, _ in own), key=lambda figure: (figure.period or "")[-4:], default=None):
+            alike = [
+                claim for figure, claim in own if (figure.period, figure.subject) == (latest.period, latest.subject)
+            ]
+            differ = "sources disagree, giving " * any(claim.ref in contested for claim in alike)
+            where = " worldwide" * (latest.subject != market.subject)
+            yield by_code(f"{opening(metric)}{where}{_when(latest)}: {differ}{_side_by_side(alike, sources)}.", alike)
+    shares = sorted((each for each in figured if each[0].metric == SHARE), key=lambda each: -each[0].value)
+    if leaders := [
+        each for each in shares if not market.is_elsewhere(each[1].statement) and each[1].ref not in contested
+    ][:_LEADERS]:
+        named = (f"{figure.subject}{_when(figure)}, {_attributed(claim, figure, sources)}" for figure, claim in leaders)
+        yield by_code(f"Market shares: {'; '.join(named)}.", (claim for _, claim in leaders))
+
+
+def disagreements(claims: Sequence[Claim], sources: Mapping[str, Source]) -> Iterator[Sentence]:
+    """Each contested figure beside all its rivals."""
+    contested, shown_refs = rivals(claims), set()
+    for claim in claims:
+        if claim.ref in contested and claim.ref not in shown_refs and (figure := claim.figure):
+            near = [claim, *contested[claim.ref]]
+            group = list({each.ref: each for one in near for each in (one, *contested[one.ref])}.values())
+            shown_refs |= {each.ref for each in group}
+            about = f"{opening(figure.metric)} of {figure.subject}{_when(figure)}"
+            yield by_code(f"{about}: {_side_by_side(group, sources)}.", group)
+
+
+def gaps(sections: Sequence[Section], aspects: Sequence[Aspect], failed: Iterable[str]) -> Iterator[Sentence]:
+    """A search that failed is not one that found nothing."""
+    empty, lost = {section.key for section in sections if not section.sentences}, set(failed)
+    if nouns := [aspect.noun for aspect in aspects if aspect.key in empty - lost]:
+        yield by_code(f"Nothing was found in the sources on {in_prose(nouns)}.")
+    if nouns := [aspect.noun for aspect in aspects if aspect.key in lost]:
+        yield by_code(f"The research on {in_prose(nouns)} was not completed.")

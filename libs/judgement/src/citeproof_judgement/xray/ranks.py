@@ -1,0 +1,84 @@
+"""Numbers from search ranks. All of them are worked out from `measured` rows alone."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from decimal import Decimal
+
+from citeproof_contracts.claims import Provenance
+from citeproof_contracts.ranks import Device, Rank, Visibility
+from citeproof_judgement.measuring.measures import percent, rounded
+
+# How often each of the first ten results is clicked, relative to the others. An assumption, not a measurement.
+_CLICKS = dict(enumerate((28, 15, 11, 8, 7, 5, 4, 3, 3, 2), 1))
+_BRAND = "brand"
+_WEIGHTS = {Device.DESKTOP.value: 2, Device.MOBILE.value: 2, _BRAND: 1}
+# They rank for everything, and are nobody's competitor.
+_PLATFORMS = frozenset(
+    "amazon ebay etsy facebook google instagram linkedin medium pinterest quora reddit tiktok trustpilot wikipedia x "
+    "yelp youtube".split()
+)
+_DISCOVERED = 5
+
+Search = tuple[str, Device]
+
+
+def measured(ranks: Iterable[Rank]) -> list[Rank]:
+    """The one filter. A row that nothing stamped is an estimate."""
+    return [rank for rank in ranks if rank.provenance is Provenance.MEASURED and rank.rank in _CLICKS]
+
+
+def fused(components: Mapping[str, Decimal]) -> Decimal | None:
+    """The weighted mean of the components that there are."""
+    weights = sum(_WEIGHTS[name] for name in components)
+    return (
+        rounded(sum(_WEIGHTS[name] * value for name, value in components.items()) / Decimal(weights), 1)
+        if weights
+        else None
+    )
+
+
+def _name(domain: str) -> str:
+    return domain.partition(".")[0]
+
+
+def _components(domain: str, searches: Collection[Search], best: Mapping[Search, int]) -> dict[str, Decimal]:
+    """From 0 to 100, for each device, and apart from those for searches of the domain's own name."""
+    name = _name(domain).replace("-", "")
+    clicks: defaultdict[str, list[int]] = defaultdict(list)
+    for keyword, device in searches:
+        branded = len(name) > 3 and name in "".join(filter(str.isalnum, keyword))
+        clicks[_BRAND if branded else device].append(_CLICKS.get(best.get((keyword, device), 0), 0))
+    return {component: percent(sum(each), len(each) * _CLICKS[1]) for component, each in clicks.items()}
+
+
+def roll_up(ranks: Iterable[Rank], always: Iterable[str] = ()) -> list[Visibility]:
+    """Each ranked domain and each of `always`, the most visible first. With nothing measured there are none."""
+    rows = measured(ranks)
+    searches = {(row.keyword, row.device) for row in rows}
+    by_domain: defaultdict[str, list[Rank]] = defaultdict(list, {domain: [] for domain in always if rows})
+    for row in sorted(rows, key=lambda row: -row.rank):
+        by_domain[row.domain].append(row)
+    clicks, found = sum(_CLICKS[row.rank] for row in rows), []
+    for domain, own in by_domain.items():
+        best = {(row.keyword, row.device): row.rank for row in own}
+        found.append(
+            Visibility(
+                domain=domain,
+                searches=len(best),
+                best_rank=min(best.values(), default=None),
+                average_rank=rounded(Decimal(sum(best.values())) / len(best), 1) if best else None,
+                share_of_voice=percent(sum(_CLICKS[row.rank] for row in own), clicks),
+                score=fused(_components(domain, searches, best)),
+            )
+        )
+    return sorted(found, key=lambda each: (-each.share_of_voice, each.domain))
+
+
+def discovered(ranks: Sequence[Rank], known: Collection[str]) -> list[Visibility]:
+    """Other sites that rank for the same keywords: for two of them, if there are two."""
+    keywords: defaultdict[str, set[str]] = defaultdict(set)
+    for row in measured(ranks):
+        keywords[row.domain].add(row.keyword)
+    fewest = min(2, len(set().union(*keywords.values())))
+    others = (each for each in roll_up(ranks) if each.domain not in known and _name(each.domain) not in _PLATFORMS)
+    return [each for each in others if len(keywords[each.domain]) >= fewest][:_DISCOVERED]

@@ -1,0 +1,115 @@
+"""What is measured of a competitor, each figure beside the store's own where that is known."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+from statistics import median
+from typing import NamedTuple
+
+from citeproof_contracts.exports import Variant
+from citeproof_contracts.ranks import Rank
+from citeproof_contracts.signals import Better, Signal
+from citeproof_judgement.measuring.measures import PERCENT, STARS, Measures, note, percent, rounded
+from citeproof_judgement.measuring.prices import offers_of, price_signals
+from citeproof_judgement.thresholds import FEWEST_PRODUCTS, FEWEST_REVIEWS
+from citeproof_judgement.xray.ranks import discovered, measured, roll_up
+
+THE_STORE = "the store"
+_RANKS = "Google's results, through DataForSEO"
+# A search shows ten results, and so counts for as many rows.
+_ROWS_A_SEARCH = 10
+
+
+class Stars(NamedTuple):
+    average: Decimal
+    reviews: int
+
+
+@dataclass(frozen=True)
+class Shop:
+    """`whole` says that `variants` are its entire catalogue, with their list prices, and not a sample from its pages."""
+
+    name: str
+    domain: str = ""
+    variants: Sequence[Variant] = ()
+    whole: bool = False
+    currency: str = ""
+    stars: Stars | None = None
+
+    @property
+    def products(self) -> list[list[Variant]]:
+        by_handle: defaultdict[str, list[Variant]] = defaultdict(list)
+        for variant in self.variants:
+            by_handle[variant.handle].append(variant)
+        return list(by_handle.values())
+
+
+def _count(shop: Shop) -> Decimal | None:
+    return Decimal(len(shop.products)) if shop.whole else None
+
+
+def _median_price(shop: Shop) -> Decimal | None:
+    """Of each product's lowest price, so that one with many sizes counts once."""
+    lowest = [min(prices) for product in shop.products if (prices := [each.price for each in product if each.price])]
+    return rounded(median(lowest)) if shop.currency and len(lowest) >= FEWEST_PRODUCTS else None
+
+
+def _on_sale(shop: Shop) -> Decimal | None:
+    reduced = [any((each.compare_at or 0) > (each.price or 0) > 0 for each in product) for product in shop.products]
+    return percent(sum(reduced), len(reduced)) if shop.whole and len(reduced) >= FEWEST_PRODUCTS else None
+
+
+def _stars(shop: Shop) -> Decimal | None:
+    return shop.stars.average if shop.stars and shop.stars.reviews >= FEWEST_REVIEWS else None
+
+
+def _against_the_store(rival: Shop) -> Callable[..., Signal]:
+    return partial(Signal, subject=rival.name, competitor_name=THE_STORE, external=True, better=Better.HIGHER)
+
+
+def shop_signals(rival: Shop, store: Shop) -> Measures:
+    signal = partial(_against_the_store(rival), source=f"the shop of {rival.name}"[:200])
+    if (count := _count(rival)) is not None:
+        yield signal(key="products", metric="the number of products", value=count, competitor=_count(store))
+    if (price := _median_price(rival)) is not None:
+        yield signal(
+            key="median_price",
+            metric="the median price"
+            if rival.whole
+            else f"the median price of the {len(rival.products):,} products read",
+            value=price,
+            unit=rival.currency,
+            better=Better.LOWER,
+            competitor=_median_price(store) if store.currency == rival.currency else None,
+            sample=len(rival.products),
+        )
+    if rival.variants and not rival.currency:
+        yield note("prices", "the shop does not say which currency they are in")
+    elif rival.variants and store.variants:
+        theirs = offers_of(rival.variants, rival.currency, rival.name)
+        yield from price_signals(offers_of(store.variants, store.currency), theirs, store.currency)
+    if (share := _on_sale(rival)) is not None:
+        yield signal(
+            key="on_sale", metric="the share of products on sale", value=share, unit=PERCENT, competitor=_on_sale(store)
+        )
+    if rival.stars and (stars := _stars(rival)) is not None:
+        metric = f"the average of the {rival.stars.reviews:,} ratings on its own pages"
+        sample = min(shop.stars.reviews for shop in (rival, store) if shop.stars)
+        yield signal(key="rating", metric=metric, value=stars, unit=STARS, competitor=_stars(store), sample=sample)
+
+
+def rank_signals(ranks: Sequence[Rank], rival: Shop, store: Shop) -> Measures:
+    known = [shop.domain for shop in (rival, store) if shop.domain]
+    shares = {each.domain: each.share_of_voice for each in roll_up(ranks, known)}
+    searches = len({(rank.keyword, rank.device) for rank in measured(ranks)})
+    metric = f"the share of voice in {searches} Google search{'es' * (searches > 1)}"
+    about = {"metric": metric, "unit": PERCENT, "source": _RANKS, "sample": searches * _ROWS_A_SEARCH}
+    signal = partial(_against_the_store(rival), key="share_of_voice", **about)
+    if shares:
+        yield signal(value=shares[rival.domain], competitor=shares.get(store.domain))
+    for other in discovered(ranks, known):
+        yield signal(
+            subject=other.domain[:200], value=other.share_of_voice, detail=f"its best rank is {other.best_rank}"
+        )
