@@ -54,16 +54,16 @@ def _evenness(text: str, separator: str) -> int:
 
 
 def _point_decimals(rows: list[list[str]]) -> None:
-    """Write 1.234,5 as 1234.5, if some figure can only have a decimal comma and none contradicts it."""
+    """Write 1.234,5 as 1234.5, in a column that shows a decimal comma, and in the rest unless one shows a point."""
     columns = {
         number: amounts
         for number, column in enumerate(zip_longest(*rows, fillvalue=""))
         if (amounts := [cell for cell in column if len(cell) > 1 and is_amount(cell)])
     }
     numeric = [number for number, amounts in columns.items() if all(map(_COMMA_FIGURE.fullmatch, amounts))]
-    commas = any(_SURE_DECIMAL_COMMA.search(cell) for number in numeric for cell in columns[number])
-    if not commas or any(_SURE_DECIMAL_POINT.fullmatch(cell) for amounts in columns.values() for cell in amounts):
-        return
+    sure = [number for number in numeric if any(map(_SURE_DECIMAL_COMMA.search, columns[number]))]
+    if not sure or any(_SURE_DECIMAL_POINT.fullmatch(cell) for amounts in columns.values() for cell in amounts):
+        numeric = sure
     for row in rows:
         for number in numeric:
             if number < len(row) and (figure := _COMMA_FIGURE.fullmatch(row[number])):

@@ -1,45 +1,92 @@
 """Words from a page's picture, when the `ocr` extra is installed."""
 
+import cmath
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from statistics import median
+from typing import Any, NamedTuple
 
 from citeproof_gather.reading.pdf.geometry import Span
 
 _LONG_SIDE_PIXELS = 2_000
 # A misread figure would be quoted as fact, so a doubtful line is better left out.
 _LEAST_SCORE = 0.8
+_WELL_READ_SHARE = 0.6
+_SETTINGS = {
+    "Global.log_level": "error",
+    "Global.text_score": 0,
+    # It would turn single lines over, which hides that the whole page is upside down.
+    "Global.use_cls": False,
+    # Wider boxes run into the next column.
+    "Det.use_dilation": False,
+    "Det.unclip_ratio": 1.3,
+}
 
 
 def is_installed() -> bool:
     return find_spec("rapidocr") is not None
 
 
+class _Line(NamedTuple):
+    """Its corners, clockwise from the top left, as complex numbers: a product turns them."""
+
+    text: str
+    corners: list[complex]
+
+    @property
+    def along(self) -> complex:
+        return self.corners[1] - self.corners[0]
+
+    @property
+    def height(self) -> float:
+        return abs(self.corners[3] - self.corners[0])
+
+
 @cache
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    return RapidOCR(params={"Global.log_level": "error", "Global.text_score": _LEAST_SCORE})
+    return RapidOCR(params=_SETTINGS)
 
 
 def recognised(page: Any) -> list[Span]:
+    """A page that reads badly is tried on each of its sides."""
+    best: list[_Line] = []
+    for rotation in (0, 90, 270, 180):
+        lines, found = _lines(page, rotation)
+        best = max(best, lines, key=lambda reading: sum(len(line.text) for line in reading))
+        if len(lines) >= _WELL_READ_SHARE * found:
+            break
+    return _straightened(best) if best else []
+
+
+def _lines(page: Any, rotation: int) -> tuple[list[_Line], int]:
+    """Those that run across the page and were read with confidence, and how many were found in all."""
     scale = _LONG_SIDE_PIXELS / max(page.get_size())
-    found = _engine()(page.render(scale=scale).to_pil())
+    found = _engine()(page.render(scale=scale, rotation=rotation).to_pil())
     if not found.txts:
-        return []
-    boxes = [box / scale for box in found.boxes]
-    heights = [float(box[3][1] - box[0][1]) for box in boxes]
-    usual = sorted(heights)[len(heights) // 2]
-    return [
+        return [], 0
+    lines = (
+        _Line(text.strip(), [complex(x, y) / scale for x, y in box])
+        for text, box, score in zip(found.txts, found.boxes, found.scores, strict=True)
+        if score >= _LEAST_SCORE and text.strip()
+    )
+    return [line for line in lines if line.height and (abs(line.along) > line.height or len(line.text) < 3)], len(
+        found.txts
+    )
+
+
+def _straightened(lines: list[_Line]) -> list[Span]:
+    longest = sorted(lines, key=lambda line: -abs(line.along))[: len(lines) // 3 + 1]
+    turn = cmath.rect(1, -median(cmath.phase(line.along) for line in longest))
+    usual = median(line.height for line in lines)
+    spans = []
+    for number, line in enumerate(lines):
+        corners = [corner * turn for corner in line.corners]
+        xs = [corner.real for corner in corners]
         # Boxes are loose, and vary with a line's letters where its type does not.
-        Span(
-            text.strip(),
-            float(box[:, 0].min()) + 0.2 * height,
-            float(box[:, 0].max()) - 0.2 * height,
-            float(box[:, 1].mean()),
-            0.85 * (usual if 0.6 < height / usual < 1.45 else height),
-            order,
-        )
-        for order, (text, box, height) in enumerate(zip(found.txts, boxes, heights, strict=True))
-        if text.strip() and height > 0
-    ]
+        slack = min(0.35 * line.height, (max(xs) - min(xs)) / 4)
+        size = 0.85 * (usual if 0.6 < line.height / usual < 1.45 else line.height)
+        # No two are next in order: that a line was found after its neighbour does not make them cells of one row.
+        spans.append(Span(line.text, min(xs) + slack, max(xs) - slack, sum(corners).imag / 4, size, 2 * number))
+    return spans
