@@ -62,7 +62,9 @@ def start_services(stack, postgres_url, folder):
     stack.callback(deployment.close)
     deployment.command = stand_ins.command_for(stand_ins.__name__)
     deployment.environment = {name: url for name, url in backend.environment.items() if name.endswith("_URL")}
-    deployment.start(OTEL_EXPORTER_OTLP_ENDPOINT=f"http://127.0.0.1:{collector.server_port}")
+    deployment.start(
+        CITEPROOF_CONCURRENCY=IN_FLIGHT, OTEL_EXPORTER_OTLP_ENDPOINT=f"http://127.0.0.1:{collector.server_port}"
+    )
     return deployment
 
 

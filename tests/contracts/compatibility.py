@@ -6,11 +6,12 @@ Old and new run side by side, so a field may only be added, as optional; an enum
 _PROSE = {"title", "description", "examples", "$defs"}
 
 
-def breaks(old, new):
-    def resolved(schema, root):
-        target = root["$defs"][schema["$ref"].rpartition("/")[2]] if "$ref" in schema else {}
-        return {key: value for key, value in {**target, **schema}.items() if key not in {*_PROSE, "$ref"}}
+def resolved(schema, root):
+    target = root["$defs"][schema["$ref"].rpartition("/")[2]] if "$ref" in schema else {}
+    return {key: value for key, value in {**target, **schema}.items() if key not in {*_PROSE, "$ref"}}
 
+
+def breaks(old, new):  # noqa: C901  # one branch for each keyword
     def compare(before, after, path):
         before, after = resolved(before, old), resolved(after, new)
         for key in sorted(before.keys() | after.keys()):

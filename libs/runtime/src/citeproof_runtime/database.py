@@ -1,11 +1,11 @@
 """PostgreSQL. Nothing here keeps state in a session, so PgBouncer's transaction mode is safe."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from typing import Any
 
 import psycopg
-from sqlalchemy import URL, Executable, Row, exc, make_url
+from sqlalchemy import URL, Executable, Row, exc, make_url, text
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from citeproof_runtime.settings import DatabaseSettings
@@ -13,6 +13,8 @@ from citeproof_runtime.settings import DatabaseSettings
 # No prepared statements: they are session state.
 _CONNECTION = {"prepare_threshold": None, "connect_timeout": 10, "keepalives_idle": 30, "client_encoding": "utf8"}
 _LIMIT_EXCEEDED = "54"
+# A process that is frozen or cut off in a transaction would otherwise keep the others waiting for ever.
+_NEVER_HOLD_LOCKS_IDLY = text("SET LOCAL idle_in_transaction_session_timeout = '30s'")
 
 
 def driver_url(url: str) -> URL:
@@ -32,8 +34,11 @@ class Database:
         )
         self._transactional = self._engine.execution_options(isolation_level="READ COMMITTED")
 
-    def transaction(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        return self._transactional.begin()
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[AsyncConnection]:
+        async with self._transactional.begin() as connection:
+            await connection.execute(_NEVER_HOLD_LOCKS_IDLY)
+            yield connection
 
     async def rows(self, statement: Executable, values: Mapping[str, Any] | None = None) -> Sequence[Row[Any]]:
         """Run one statement as its own transaction."""
@@ -53,4 +58,4 @@ def is_outage(error: BaseException) -> bool:
     cause = error.orig if isinstance(error, exc.DBAPIError) else error
     if isinstance(cause, psycopg.OperationalError):
         return not (cause.sqlstate or "").startswith(_LIMIT_EXCEEDED)
-    return isinstance(cause, psycopg.InterfaceError | exc.TimeoutError)
+    return isinstance(cause, psycopg.InterfaceError | psycopg.errors.IdleInTransactionSessionTimeout | exc.TimeoutError)

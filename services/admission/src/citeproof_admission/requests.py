@@ -19,6 +19,7 @@ from citeproof_runtime.messaging.streams import REQUESTS
 from citeproof_runtime.messaging.subscriptions import LaterError, Subscription
 
 _LONGEST_ID = 255
+_AT_ONCE = 64
 
 
 def subscription(door: Door, outbox: Outbox) -> Subscription:
@@ -50,7 +51,7 @@ def subscription(door: Door, outbox: Outbox) -> Subscription:
                         tenant_id, rejected, envelope.get("correlationid"), event_id=event_id
                     )
 
-    return Subscription(REQUESTS, tenant_subject("*", RunRequested.name), "admission-run-requested", handle, 8)
+    return Subscription(REQUESTS, tenant_subject("*", RunRequested.name), "admission-run-requested", handle, _AT_ONCE)
 
 
 def _envelope(body: bytes) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """What a request would read, pinned as it is now."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -17,33 +17,43 @@ _COLLECTION = select(collections.c["id", "version"]).where(
 _HOW_TO_ADD = "Add documents with `citeproof add PATH`, give some with `--source PATH`, or search with `--web`."
 
 
-@dataclass(frozen=True)
-class Pinned:
-    collection_id: str | None
-    collection_version: int | None
-    contents: object
+class Pinned(NamedTuple):
+    collection_id: str | None = None
+    collection_version: int | None = None
+    contents: object = None
 
 
-async def pin(connection: AsyncConnection, tenant_id: str, request: Input) -> Pinned:
-    _, own_documents = request.detach_documents()
-    collection = None
-    if own_documents is None:
-        name = request.collection or DEFAULT_COLLECTION
-        collection = (await connection.execute(_COLLECTION, {"tenant_id": tenant_id, "name": name})).first()
-        if collection is None and name != DEFAULT_COLLECTION:
+class Sources:
+    """One tenant's, for one transaction."""
+
+    def __init__(self, connection: AsyncConnection, tenant_id: str) -> None:
+        self._connection, self._tenant_id = connection, tenant_id
+        self._collections: dict[str, Pinned] = {}
+
+    async def pin(self, request: Input) -> Pinned:
+        _, own_documents = request.detach_documents()
+        pinned = (
+            Pinned() if own_documents is not None else await self._collection(request.collection or DEFAULT_COLLECTION)
+        )
+        if request.needs_documents and not (pinned.collection_id or own_documents or request.uploads):
+            empty = "input.documents: is empty" if own_documents is not None else "there are no documents to read"
+            raise CiteproofError(Code.INVALID_INPUT, f"{empty}. {_HOW_TO_ADD}")
+        contents = await self._uploaded(request), await kinds.contents(self._connection, self._tenant_id, request)
+        return pinned._replace(contents=contents)
+
+    async def _collection(self, name: str) -> Pinned:
+        if name not in self._collections:
+            found = await self._connection.execute(_COLLECTION, {"tenant_id": self._tenant_id, "name": name})
+            self._collections[name] = Pinned(*(found.first() or ()))
+        if name != DEFAULT_COLLECTION and not self._collections[name].collection_id:
             raise CiteproofError(Code.INVALID_INPUT, f"input.collection: `{name}` has no documents. {_HOW_TO_ADD}")
-    if request.needs_documents and not (collection or own_documents or request.uploads):
-        empty = "input.documents: is empty" if own_documents is not None else "there are no documents to read"
-        raise CiteproofError(Code.INVALID_INPUT, f"{empty}. {_HOW_TO_ADD}")
-    contents = await _uploaded(connection, tenant_id, request), await kinds.contents(connection, tenant_id, request)
-    return Pinned(*(collection or (None, None)), contents)
+        return self._collections[name]
 
-
-async def _uploaded(connection: AsyncConnection, tenant_id: str, request: Input) -> list[tuple[str, str]]:
-    if not request.uploads:
-        return []
-    mine = (uploads.c.tenant_id == tenant_id, uploads.c.id.in_(request.uploads))
-    found = (await connection.execute(select(uploads.c["name", "sha256"]).where(*mine))).all()
-    if len(found) < len(set(request.uploads)):
-        raise CiteproofError(Code.NOT_FOUND, "input.uploads: there is no such upload")
-    return sorted((name, sha256) for name, sha256 in found)
+    async def _uploaded(self, request: Input) -> list[tuple[str, str]]:
+        if not request.uploads:
+            return []
+        mine = (uploads.c.tenant_id == self._tenant_id, uploads.c.id.in_(request.uploads))
+        found = (await self._connection.execute(select(uploads.c["name", "sha256"]).where(*mine))).all()
+        if len(found) < len(set(request.uploads)):
+            raise CiteproofError(Code.NOT_FOUND, "input.uploads: there is no such upload")
+        return sorted((name, sha256) for name, sha256 in found)

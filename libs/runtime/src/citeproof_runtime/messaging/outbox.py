@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from faststream.nats import NatsBroker
 from nats.errors import Error as NatsError
-from sqlalchemy import CursorResult, Executable, func, insert, select, text
+from pydantic_core import to_json
+from sqlalchemy import CursorResult, Executable, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from citeproof_contracts.events import CONTENT_TYPE, Event, Payload
+from citeproof_contracts.events import CONTENT_TYPE, Payload
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import Database
 from citeproof_runtime.groups import Group
@@ -21,8 +22,11 @@ from citeproof_runtime.tables.runs import outbox
 
 _ABANDONED_AFTER = timedelta(seconds=3)
 _RELAY_PAGE = 500
-_STORE = insert(outbox)
-_FORGET = text("DELETE FROM outbox WHERE id = ANY(:ids)")
+_STORE = text("""
+INSERT INTO outbox (id, subject, body)
+SELECT * FROM json_to_recordset(CAST(:letters AS json)) AS letter(id text, subject text, body text)
+""")
+_FORGET = text("DELETE FROM outbox WHERE id = ANY(string_to_array(:ids, ','))")
 
 
 class Letter(NamedTuple):
@@ -40,27 +44,29 @@ def letters(
 ) -> list[Letter]:
     """One letter for each of the event's subjects."""
 
-    def letter(subject: str) -> Letter:
+    made = []
+    for subject in payload.subjects(tenant_id):
         letter_id = new_id()
-        event = Event[Payload].model_construct(
-            id=event_id or letter_id,
-            source="citeproof",
-            type=payload.type(),
-            time=datetime.now(UTC),
-            tenantid=tenant_id,
-            correlationid=correlation_id,
-            traceparent=traceparent or telemetry.traceparent(),
-            data=payload,
-        )
-        return Letter(letter_id, subject, event.model_dump_json(serialize_as_any=True))
-
-    return [letter(subject) for subject in payload.subjects(tenant_id)]
+        # The fields of `Event`. Building that model would take most of the time that an event takes.
+        event = {
+            "specversion": "1.0",
+            "id": event_id or letter_id,
+            "source": "citeproof",
+            "type": payload.type(),
+            "time": datetime.now(UTC),
+            "tenantid": tenant_id,
+            "correlationid": correlation_id,
+            "traceparent": traceparent or telemetry.traceparent(),
+            "data": payload,
+        }
+        made.append(Letter(letter_id, subject, to_json(event).decode()))
+    return made
 
 
 async def store(connection: AsyncConnection, outgoing: Sequence[Letter]) -> None:
     """Any service's relay will send them, so this needs no broker."""
     if outgoing:
-        await connection.execute(_STORE, [letter._asdict() for letter in outgoing])
+        await connection.execute(_STORE, {"letters": to_json([letter._asdict() for letter in outgoing]).decode()})
 
 
 @dataclass
@@ -128,5 +134,5 @@ class Outbox:
         return [sent for sent in await asyncio.gather(*map(publish, stored)) if sent]
 
     async def _delete(self, groups: Sequence[list[str]]) -> list[None]:
-        await self._database.rows(_FORGET, {"ids": [sent for group in groups for sent in group]})
+        await self._database.rows(_FORGET, {"ids": ",".join(sent for group in groups for sent in group)})
         return [None] * len(groups)

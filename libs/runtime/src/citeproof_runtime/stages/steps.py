@@ -10,6 +10,7 @@ from sqlalchemy import text
 from citeproof_contracts.events import Payload, RunProgressed, RunPublished, StageQueued
 from citeproof_contracts.report import Report
 from citeproof_contracts.values import Value
+from citeproof_runtime import telemetry
 from citeproof_runtime.database import Database
 from citeproof_runtime.messaging.outbox import Letter, letters
 from citeproof_runtime.stages.job import Job
@@ -68,7 +69,8 @@ def step_of(job: Job, result: Value, question_ref: str | None = None) -> Step:
     elif question_ref is None:
         row["next"] = run.stages[run.stages.index(job.stage) + 1]
         events.append(StageQueued(run_id=run.id, stage=row["next"]))
-    outgoing = [letter for event in events for letter in letters(run.tenant_id, event, run.correlation_id)]
+    context = run.correlation_id, telemetry.traceparent()
+    outgoing = [letter for event in events for letter in letters(run.tenant_id, event, *context)]
     return Step(row, result.model_dump_json(), outgoing)
 
 
