@@ -1,18 +1,25 @@
 """A claim's flags and confidence."""
 
-import re
+from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
 from citeproof_contracts.claims import Claim, Confidence, Figure, Flag, Provenance, Support
 from citeproof_contracts.evidence import Quote, Reliability, Source
+from citeproof_judgement.agreement.cells import scale_in, unit_in
+from citeproof_judgement.agreement.figures import figures_of
+from citeproof_judgement.agreement.mentions import rates_in
+from citeproof_judgement.agreement.passages import passage_of
+from citeproof_judgement.agreement.wording import wording_of
+from citeproof_judgement.quantities import Period, Quantity, comparable, periods_in, same_number
+from citeproof_judgement.quantities.numerals import SCALES
 from citeproof_judgement.thresholds import CONTESTED_RATIO, STALE_MONTHS
 
 _LEVELS = (Confidence.LOW, Confidence.MEDIUM, Confidence.HIGH)
 _WEAK = (Reliability.VENDOR, Reliability.USER_GENERATED)
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 def flags_of(
@@ -25,17 +32,41 @@ def flags_of(
     disputed: bool,
 ) -> tuple[Flag, ...]:
     """`quotes` and `backers` are the valid supporting quotes and their sources."""
-    years = _YEAR.findall((figure and figure.period) or statement)
-    period = date(int(max(years)), 12, 31) if years else None
+    period = max(filter(None, map(_last_day, periods_in((figure and figure.period) or statement))), default=None)
     published = max((source.published for source in backers if source.published), default=None)
     dates = [day for day in (period, published) if day]
     raised = {
         Flag.CONTESTED: disputed,
         Flag.STALE: bool(quotes) and any(_is_stale(day, today) for day in dates),
         Flag.UNDATED: bool(quotes) and not dates,
-        Flag.VALUE_UNVERIFIED: figure is not None and not quotes,
+        Flag.VALUE_UNVERIFIED: figure is not None and not _is_quoted(figure, quotes),
     }
     return tuple(flag for flag, holds in raised.items() if holds)
+
+
+def _last_day(period: Period) -> date | None:
+    if period.year is None:
+        return None
+    month = period.month or 3 * (period.quarter or 0) or 6 * (period.half or 2)
+    length = monthrange(period.year, month)[1]
+    return date(period.year, month, min(period.day or length, length))
+
+
+def _typed(figure: Figure) -> Quantity:
+    """Its unit may hold a scale, as in "USD billion"."""
+    plain = Quantity(figure.value, Decimal(1).scaleb(min(0, int(figure.value.normalize().as_tuple().exponent))))
+    unit, scale = unit_in(figure.unit), scale_in(figure.unit)
+    return replace(plain.scaled(scale) if scale else plain, unit=unit)
+
+
+def _is_quoted(figure: Figure, quotes: Sequence[Quote]) -> bool:
+    typed = _typed(figure)
+    found = (mention.quantity for quote in quotes for mention in figures_of(passage_of(quote))[0])
+    # The statement has been through the rules of agreement; this is about the value that charts and tables show.
+    return any(
+        same_number(typed, quantity) and (not typed.unit or not quantity.unit or comparable(typed, quantity))
+        for quantity in found
+    )
 
 
 def _is_stale(day: date, today: date) -> bool:
@@ -61,7 +92,7 @@ def rivals(claims: Sequence[Claim]) -> dict[str, list[Claim]]:
     alike: defaultdict[tuple[str, ...], list[tuple[Claim, Decimal]]] = defaultdict(list)
     for claim in claims:
         if claim.figure and claim.support is not Support.UNSUPPORTED and Flag.VALUE_UNVERIFIED not in claim.flags:
-            alike[_topic(claim.figure)].append((claim, claim.figure.value))
+            alike[topic_of(claim.figure)].append((claim, _amount(claim.figure)))
     found = {
         claim.ref: [other for other, other_value in group if _far_apart(value, other_value)]
         for group in alike.values()
@@ -78,9 +109,24 @@ def flag_contested(claims: Sequence[Claim]) -> list[Claim]:
     ]
 
 
-def _topic(figure: Figure) -> tuple[str, ...]:
-    year = max(_YEAR.findall(figure.period or ""), default="")
-    return (*(" ".join(part.casefold().split()) for part in (figure.metric, figure.subject, figure.unit)), year)
+def topic_of(figure: Figure) -> tuple[str, ...]:
+    """Metric, subject, unit and year, however each is worded."""
+    typed = _typed(figure)
+    year = max((period.year for period in periods_in(figure.period or "") if period.year), default="")
+    metric, subject, counted = (_key(words) for words in (figure.metric, figure.subject, figure.unit))
+    unit = f"{typed.unit.name} {' '.join(sorted(rates_in(figure.unit)))}".strip() if typed.unit else counted
+    return metric, subject, unit, str(year)
+
+
+def _key(words: str) -> str:
+    wording = wording_of(words.casefold())
+    figures = [str(quantity.value) for quantity in wording.quantities]
+    return " ".join(sorted({*figures, *(word.term for word in wording.words if word.plain not in SCALES)})).strip()
+
+
+def _amount(figure: Figure) -> Decimal:
+    typed = _typed(figure)
+    return typed.value * (typed.unit.factor if typed.unit else 1)
 
 
 def _far_apart(one: Decimal, other: Decimal) -> bool:

@@ -13,7 +13,9 @@ CONTESTED_RATIO = Decimal("1.25")
 STALE_MONTHS = 24
 
 # Origins: the share of one passage's word triples that another must repeat to be its copy.
-NEAR_COPY = 0.5
+NEAR_COPY = 0.4
+# Or so many of them, whatever stands around: a long sentence, lifted.
+COPIED_TRIPLES = 18
 
 # Figures: how far the exact one may be from "about N", and beyond "more than N", as shares of N.
 HEDGED_ROUNDING = Decimal("0.12")

@@ -8,7 +8,7 @@ from citeproof_contracts.claims import Claim, Confidence, Figure, Provenance, Su
 from citeproof_contracts.evidence import Evidence, Source, Stance
 from citeproof_judgement.flags import confidence_of, flags_of
 from citeproof_judgement.labels import reviewed
-from citeproof_judgement.origins import origins_of
+from citeproof_judgement.origins import merged, origins_of
 from citeproof_judgement.thresholds import BAND_Z
 
 _WORST_FIRST = (Verdict.CONTRADICTED, Verdict.DISPUTED, Verdict.INSUFFICIENT_EVIDENCE, Verdict.SUPPORTED)
@@ -33,13 +33,12 @@ def settle(
     `unjudged` says that relevant evidence got no label. `ceiling` is a model's own confidence.
     """
     by_ref = {source.ref: source for source in sources}
-    labels, joint = reviewed(statement, evidence)
+    labels, jointly = reviewed(statement, evidence)
     valid = [item for item in labels if not item.void]
-    origins = origins_of(valid, by_ref)
-    for group in joint:
-        # Quotes that support only together are one witness.
-        merged = {origins[item.source_ref] for item in group}
-        origins = {source: min(merged) if origin in merged else origin for source, origin in origins.items()}
+    origins = origins_of(valid, by_ref, statement)
+    if jointly:
+        # Sources that support only together are one witness.
+        origins = merged(origins, {origins[item.source_ref] for item in valid if item.stance is Stance.SUPPORTS})
     counted = tuple(item.replace(origin=origins[item.source_ref]) for item in valid)
     supporting = [item for item in counted if item.stance is Stance.SUPPORTS]
     s = len({item.origin for item in supporting})

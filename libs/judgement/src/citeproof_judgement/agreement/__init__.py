@@ -3,10 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from citeproof_contracts.evidence import Quote
-from citeproof_judgement.agreement.additions import cause_faults, clause_faults, clause_shares, superlative_faults
+from citeproof_judgement.agreement.additions import (
+    cause_faults,
+    clause_faults,
+    clause_shares,
+    superlative_faults,
+    sweep_faults,
+)
+from citeproof_judgement.agreement.dates import date_faults
 from citeproof_judgement.agreement.directions import direction_faults
 from citeproof_judgement.agreement.figures import figure_faults, stated_figures
-from citeproof_judgement.agreement.names import date_faults, name_faults, unknown_names
+from citeproof_judgement.agreement.names import name_faults, unknown_names
 from citeproof_judgement.agreement.opposition import beside_the_point, conflicts
 from citeproof_judgement.agreement.passages import Case, case_of
 from citeproof_judgement.agreement.polarity import polarity_faults
@@ -26,6 +33,7 @@ _RULES = (
     standing_faults,
     cause_faults,
     superlative_faults,
+    sweep_faults,
     clause_faults,
 )
 

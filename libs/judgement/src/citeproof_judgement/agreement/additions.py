@@ -13,7 +13,7 @@ _CAUSES = r"""
     because|(?<!is )(?<!are )due to|owing to|thanks to|on account of|(?<!all-)(?<!all )caus(?:e|es|ed|ing)|as a (?:result|consequence) of
     (?:led|leads?|leading) to|result(?:s|ed|ing)? (?:in|from)|drove|driven by|trigger(?:s|ed|ing)|prompt(?:ed|ing)|spark(?:ed|ing)
     forc(?:ed|ing)|blamed?|attribut(?:ed|able) to|stem(?:s|med|ming) from|brought about|fuell?ed|spurred|in response to|responsible for
-    on the back of|which is why|explains why|(?:is|was) the (?:reason|result|consequence)
+    (?:pushed|sent|dragged|knocked) (?:[\w-]+ ){1,4}(?:up|down|higher|lower)|put down to|on the back of|which is why|explains why|(?:is|was) the (?:reason|result|consequence)
 """
 _CAUSE = any_word(_CAUSES)
 _ANY_CAUSE = any_word(
@@ -44,7 +44,7 @@ _SUPERLATIVES = r"""
 _CLASSES = [any_word(line) for line in _SUPERLATIVES.strip().splitlines()]
 _SUPERLATIVE = re.compile(
     r"\b(?<!at )(?:(?P<graded>[a-z]{3,}est|best|worst)|(?:(?<=the )|(?<=['’]s )|(?<=its ))(?:most|least|only|sole|first(?![ -](?:half|quarter|\w+ (?:months|years|days|weeks))))"
-    r"|(?:(?<=\ba )|(?<=new )|(?<=\bon )|(?<=\bat )|(?<=\bto ))record(?! (?:of|label|deal|company|the|an?|its|their)\b)|record(?=[ -](?:high|low|breaking))"
+    r"|(?:(?<=\ba )|(?<=new )|(?<=\bat )|(?<=\bto ))record(?! (?:of|label|deal|company|the|an?|its|their)\b)|record(?=[ -](?:high|low|breaking))"
     r"|all-time|unprecedented|(?<=['’]s )leading|first(?=[ -]ever))\b"
 )
 _NOT_GRADED = re.compile(
@@ -58,6 +58,14 @@ _RANKED_LOWER = re.compile(
 _ASIDE = any_word(
     "for example|for instance|such as|in (?:other words|summary|short|general|addition|conclusion|fact|total)"
 )
+_SWEEPS = (
+    any_word(r"some(?! \W?\d)|a few|several|a minority|a handful|sometimes|occasionally|rarely|partly|partially"),
+    any_word("(?<!the )most|a majority|the majority|usually|mostly|(?:nearly|almost) (?:all|every)"),
+    any_word("(?<!not )(?<!nearly )(?<!almost )(?<!at )(?:all|every|always|entirely|completely)"),
+)
+_COPIED = 0.8
+# Beyond this a sentence is a list, whose items are often put in other words.
+_MOST_CLAUSES = 4
 
 
 def cause_faults(case: Case) -> Iterator[Reason]:
@@ -90,6 +98,22 @@ def _is_ranked_lower(sentence: Wording, superlative: re.Match[str]) -> bool:
     return bool(_RANKED_LOWER.search(sentence.text[max(0, superlative.start() - 50) : superlative.start()]))
 
 
+def sweep_faults(case: Case) -> Iterator[Reason]:
+    """What holds for some does not hold for most, nor what holds for most for all."""
+    quoted = [sweep for sentence in case.closest for sweep in _sweeps(sentence)]
+    for rank, about in _sweeps(case.stated):
+        ranks = [other for other, theirs in quoted if about & theirs]
+        if ranks and max(ranks) < rank:
+            yield Reason.BOUND_DROPPED
+
+
+def _sweeps(sentence: Wording) -> Iterator[tuple[int, frozenset[str]]]:
+    for rank, pattern in enumerate(_SWEEPS):
+        for found in pattern.finditer(sentence.text):
+            following = [word for word in sentence.between(found.end(), found.end() + 30) if word.term]
+            yield rank, terms_in(following[:1])
+
+
 def clause_shares(case: Case) -> list[tuple[int, float]]:
     """For each clause of the statement, how many terms it has and the share of them that the sources know."""
     stated = case.stated
@@ -106,7 +130,7 @@ def clause_shares(case: Case) -> list[tuple[int, float]]:
 def clause_faults(case: Case) -> Iterator[Reason]:
     """A statement in other words throughout is the judge's business; one that copies and then adds is not."""
     shares = clause_shares(case)
-    if any(size >= 2 and share == 0 for size, share in shares[1:]) and any(
-        size >= 2 and share >= 0.75 for size, share in shares
-    ):
+    others = [(size, share) for size, share in shares if share]
+    copied = sum(size * share for size, share in others) >= max(3, _COPIED * sum(size for size, _ in others))
+    if copied and len(shares) <= _MOST_CLAUSES and any(size >= 2 and share == 0 for size, share in shares[1:]):
         yield Reason.CLAUSE_NOT_IN_QUOTE

@@ -88,21 +88,21 @@ def _merged(own: tuple[Period, ...], captioned: tuple[Period, ...]) -> tuple[Per
 
 def _typed(quantity: Quantity, hints: tuple[str, ...], heading: str, around: str) -> Iterator[Quantity]:
     """Each way to read the cell. The nearest hint decides; a unit that nothing states may be left unsaid."""
-    unit = quantity.unit or next(filter(None, map(_unit_in, hints)), None)
+    unit = quantity.unit or next(filter(None, map(unit_in, hints)), None)
     if not quantity.unit and _A_SHARE.search(heading) and (unit is None or unit.is_money):
         yield replace(quantity, unit=PERCENT)
     unscaled = quantity.scale > 1 or unit == PERCENT or _UNSCALED.search(heading)
-    scale = None if unscaled else next(filter(None, map(_scale_in, (*hints, around))), None)
+    scale = None if unscaled else next(filter(None, map(scale_in, (*hints, around))), None)
     scaled = quantity.scaled(scale) if scale else quantity
     yield replace(scaled, unit=unit)
     if unit is None and (sign := _SIGN.search(around)):
         yield replace(scaled, unit=unit_named(sign[0]))
-    elif unit and not quantity.unit and not _unit_in(hints[0]):
+    elif unit and not quantity.unit and not unit_in(hints[0]):
         # A caption's unit need not be that of every row: a table in euros may count staff too.
         yield scaled if unit.is_money else replace(scaled, unit=unit)
 
 
-def _unit_in(hint: str) -> Unit | None:
+def unit_in(hint: str) -> Unit | None:
     """Years and months in a header are its period, and a lone letter is a footnote or a scale."""
     units = (unit_named(found) for found in _UNIT.findall(hint) if len(found) > 1 or not found.isalpha())
     timed = re.search(r"(?:\(|\bin )(?:years|months|weeks|days|hours|minutes|seconds|ms)\b", hint)
@@ -111,7 +111,7 @@ def _unit_in(hint: str) -> Unit | None:
     return next((unit for unit in units if unit and (timed or unit.name not in ("month", "second"))), None)
 
 
-def _scale_in(hint: str) -> Decimal | None:
+def scale_in(hint: str) -> Decimal | None:
     found = _SCALE.search(hint)
     if found is None:
         return None

@@ -11,7 +11,6 @@ from citeproof_judgement.agreement.passages import Case
 from citeproof_judgement.agreement.polarity import NEGATION
 from citeproof_judgement.agreement.poles import AXES
 from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
-from citeproof_judgement.quantities import comparable
 from citeproof_judgement.reasons import Reason
 
 # "Lacking X raises Y" and "X lowers Y" say the same.
@@ -19,6 +18,8 @@ _INVERTS = any_word(r"""
     lack\w*|loss of|absence|deficien\w+|deplet\w+|delet\w+|knock\w*|inhibit\w*|block\w*|silenc\w+|suppress\w*|ablat\w+
     without|remov\w+|mutant|low|stopping|quitting
 """)
+# "Adults with raised cholesterol" says who they were, not what happened.
+_DESCRIBES_PEOPLE = re.compile(r"\b(?:adults|patients|people|children|women|men|those|participants) with $")
 _COMPARED_WITH = re.compile(r"\b(?:than|compared (?:with|to)|relative to|versus|before|after)\b")
 
 
@@ -42,20 +43,22 @@ def leans_in(sentence: Wording) -> tuple[Lean, ...]:
                 own = terms_in(sentence.between(*word.span()))
                 if any(start <= word.start() < end for start, end in figures) or own & sentence.name_terms:
                     continue
+                if _DESCRIBES_PEOPLE.search(sentence.text[max(0, word.start() - 20) : word.start()]):
+                    continue
                 start, end = sentence.clause_at(word.start())
-                about = terms_in(sentence.between(start, end)) - own or sentence.terms - own
+                about = terms_in(sentence.between(start, end)) - own
                 values = {str(q.value.normalize()) for q in sentence.quantities if start <= q.start < end}
                 values |= {str(period.stated) for period in sentence.periods if start <= period.start < end}
                 compared = _COMPARED_WITH.search(sentence.text, word.start(), min(len(sentence.text), end + 20))
                 against = terms_in(sentence.between(compared.end(), compared.end() + 40)) if compared else frozenset()
                 negated = bool(NEGATION.search(sentence.text, start, word.start()))
-                found.append(Lean(axis, pole, about | values, against, negated))
+                found.append(Lean(axis, pole, (about | values) or sentence.terms - own, against, negated))
     return tuple(found)
 
 
 def direction_faults(case: Case) -> Iterator[Reason]:
     stated = [lean for lean in leans_in(case.stated) if not lean.negated]
-    if any(_opposed(case, lean) for lean in stated) or _against_the_table(case, stated):
+    if any(_opposed(case, lean) for lean in stated) or _against_the_figures(case, stated):
         yield Reason.DIRECTION_DIFFERS
 
 
@@ -63,7 +66,9 @@ def _opposed(case: Case, lean: Lean) -> bool:
     """Whether the quotes speak of the same thing more closely with the opposite word than with this one."""
     agreeing = opposing = 0
     inverted = bool(_INVERTS.search(case.stated.text))
-    for sentence in case.quoted:
+    # A row named "profit" holds a loss in brackets.
+    signed = {s for p in case.passages if p.row and any(map(_is_negative, figures_of(p)[0])) for s in p.sentences}
+    for sentence in set(case.quoted) - signed:
         for other in leans_in(sentence):
             if other.axis != lean.axis or other.negated:
                 continue
@@ -77,23 +82,29 @@ def _opposed(case: Case, lean: Lean) -> bool:
     return opposing > agreeing
 
 
+def _is_negative(cell: Mention) -> bool:
+    return cell.bracketed or cell.quantity.value < 0
+
+
 def _compared_the_other_way(one: Lean, other: Lean) -> bool:
     crossed = one.against & (other.about - other.against) and other.against & (one.about - one.against)
     return bool(crossed) and len(one.against & other.against) < min(len(one.against), len(other.against))
 
 
-def _against_the_table(case: Case, leans: list[Lean]) -> bool:
-    """A table has no verbs, so code compares the stated cell with that of the year before."""
+def _against_the_figures(case: Case, leans: list[Lean]) -> bool:
+    """A table has no verbs, so code compares the stated figure with that of the year before."""
     poles = {lean.pole for lean in leans if lean.axis == 0 and not lean.against}
     if len(poles) != 1:
         return False
     moves = {
         match.quantity.value < earlier.quantity.value
         for passage in case.passages
-        if passage.row
         for stated in stated_figures(case.stated)
         for match in figures_of(passage)[0]
-        if stated.role != "start" and bears_out(stated, match) and not match.bracketed
+        if stated.role not in ("start", "change")
+        and match.role != "change"
+        and bears_out(stated, match)
+        and not _is_negative(match)
         for earlier in (*figures_of(passage)[0], *figures_of(passage)[1])
         if _just_before(earlier, match)
     }
@@ -101,7 +112,8 @@ def _against_the_table(case: Case, leans: list[Lean]) -> bool:
 
 
 def _just_before(earlier: Mention, later: Mention) -> bool:
-    if earlier.own != later.own or not comparable(earlier.quantity, later.quantity):
+    same_thing = earlier.own == later.own or (later.row_label is None and earlier.own <= later.terms)
+    if not same_thing or earlier.quantity.unit != later.quantity.unit:
         return False
     steps = [
         (new.year or 0) * 4 + (new.quarter or 0) - (old.year or 0) * 4 - (old.quarter or 0)

@@ -30,6 +30,20 @@ _MULTIPLES = tuple(
     )
 )
 _IN_OTHER_WORDS = {2: any_word("both|pair|couple|twice|twins?|duo|doubled?"), 3: any_word("trio|thrice|tripled?")}
+_MEASURES = tuple(
+    map(
+        terms,
+        (
+            "revenue profit debt dividend assets liabilities valuation expenses ebitda",
+            "net gross operating",
+            "average median",
+            "die injure",
+            "import export",
+            "length width wide height depth deep",
+            "inflation unemployment interest",
+        ),
+    )
+)
 _BEST_FEW = 12
 
 
@@ -184,10 +198,19 @@ def _misplaced(sentence: Wording, stated: Mention, match: Mention, rivals: Seque
         taken = any(rival.periods and not other_period(stated.periods, rival.periods) for rival in rivals)
         if taken or match.row_label is not None or other_period(sentence.periods, match.periods):
             return Reason.OTHER_PERIOD
-    if _other_role(sentence, stated, match) or (match.row_label and match.row_label.isdisjoint(sentence.terms)):
+    other_row = match.row_label and match.row_label.isdisjoint(sentence.terms)
+    if other_row or other_measure(stated, match) or _other_role(sentence, stated, match):
         return Reason.FIGURE_OF_OTHER_SUBJECT
     beaten = any(_fits_better(stated, match, rival) for rival in rivals)
     return Reason.FIGURE_OF_OTHER_SUBJECT if beaten else None
+
+
+def other_measure(stated: Mention, other: Mention) -> bool:
+    """Revenue is not profit, nor net profit gross, even where the quotes give only one of them."""
+    return any(
+        stated.own & kinds and other.own & kinds and not (stated.own & other.terms | stated.terms & other.own) & kinds
+        for kinds in _MEASURES
+    )
 
 
 def _other_role(sentence: Wording, stated: Mention, match: Mention) -> bool:
@@ -201,9 +224,14 @@ def _other_role(sentence: Wording, stated: Mention, match: Mention) -> bool:
 def _fits_better(stated: Mention, match: Mention, rival: Mention) -> bool:
     if other_period(stated.periods, rival.periods) or (stated.role and stated.role == match.role != rival.role):
         return False
+    if match.row_label is not None and rival.row_label is not None:
+        # A caption speaks of every cell, so only rows and columns tell cells apart.
+        match, rival = replace(match, shared=frozenset()), replace(rival, shared=frozenset())
     for_rival = (stated.own | stated.names) & (rival.own | rival.names) - match.terms
     if (stated.counted & match.counted) - rival.counted or stated.quantity.in_range:
         for_rival &= rival.names
     # The match must be of something that the statement does not speak of, or it is merely terse.
     unsaid = (match.own | match.names) - stated.terms - rival.terms
-    return bool(for_rival and unsaid) and affinity(stated, rival) > affinity(stated, match)
+    for_match = stated.terms & match.terms - rival.terms
+    names = stated.names | match.names | rival.names
+    return bool(unsaid) and len(for_rival) + len(for_rival & names) > len(for_match) + len(for_match & names)

@@ -27,6 +27,8 @@ _YEAR_BEFORE = re.compile(
 )
 _SECOND_HALF = re.compile(r"\b(?:from|to|with|than|on|or)\b")
 _NEAR = 24
+# Room for ", and" or "against" before a figure, and for no verb of its own.
+_BARE = 9
 _RESPECTIVELY = re.compile(r"\brespectively\b")
 # Verbs that go with any figure, and so tell none from another.
 _EMPTY = terms("report total reach stand come record post book make amount figure number show see take get hit bring")
@@ -117,6 +119,8 @@ def _completed(sentence: Wording, found: Sequence[Mention]) -> Iterator[Mention]
         if mention.role == "start" and not mention.periods and not _YEAR_BEFORE.search(mention.text):
             periods = ()
         shared = subject - found[0].names if mention.names else subject
+        if previous and mention.text.find(sentence.text[mention.quantity.start : mention.quantity.end]) < _BARE:
+            shared |= telling(terms_in(lead)) - (found[0].names if mention.names else set())
         if previous and not mention.own - mention.counted:
             shared |= previous.terms - previous.counted
         names = mention.names or (previous.names if previous else frozenset())

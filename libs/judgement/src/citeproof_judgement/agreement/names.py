@@ -1,4 +1,4 @@
-"""Names and dates are in the quotes or their context."""
+"""Names are in the quotes or their context."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,6 @@ from functools import cached_property
 from citeproof_judgement.agreement.passages import Case
 from citeproof_judgement.agreement.vocabulary import is_common, plain
 from citeproof_judgement.agreement.wording import Name, Word, Wording
-from citeproof_judgement.quantities import Period
 from citeproof_judgement.reasons import Reason
 
 _ALIASES = """
@@ -158,40 +157,3 @@ def _other_coinage(case: Case) -> bool:
     theirs = [word for sentence in case.closest for word in coinages(sentence) if not said.has(word)]
     # A text full of terms of art has many ways to name one thing.
     return 0 < len({word.plain for word in theirs}) <= _FEW
-
-
-def date_faults(case: Case) -> Iterator[Reason]:
-    quoted = [period for sentence in case.closest for period in sentence.periods]
-    known = [period for sentence in case.known for period in sentence.periods]
-    for period in case.stated.periods:
-        if not _is_known(period, known) and not _is_a_count(case, period):
-            yield Reason.OTHER_PERIOD if any(period.clashes(other) for other in quoted) else Reason.DATE_NOT_IN_QUOTE
-        elif _only_in_context(case, period, quoted):
-            yield Reason.OTHER_PERIOD
-
-
-def _is_known(period: Period, known: Sequence[Period]) -> bool:
-    """A day may take its year from another date nearby, as news does."""
-    fitting = [other.implied for other in known if not period.clashes(other)]
-    wanted = period.stated
-    if "shift" in wanted:
-        return bool(fitting) or not known
-    year = wanted.pop("year", None)
-    rest = not wanted or any(wanted.items() <= other.items() for other in fitting)
-    if year is None:
-        return rest
-    whole = any(other.get("year") == year and wanted.items() <= other.items() for other in fitting)
-    return whole or (rest and any(other.year == year for other in known))
-
-
-def _is_a_count(case: Case, period: Period) -> bool:
-    """Four digits may be a year on one side and a count on the other."""
-    values = (quantity.value for sentence in case.quoted for quantity in sentence.quantities)
-    return period.stated.keys() == {"year"} and period.year in values
-
-
-def _only_in_context(case: Case, period: Period, quoted: Sequence[Period]) -> bool:
-    """The quote has a date of its own, which the statement replaces with one from a sentence nearby."""
-    own = [other for sentence in case.quoted for other in sentence.periods]
-    replaced = [other for other in quoted if all(said.clashes(other) for said in case.stated.periods)]
-    return bool(replaced) and all(period.clashes(other) for other in own)

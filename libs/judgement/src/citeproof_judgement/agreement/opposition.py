@@ -5,6 +5,7 @@ from citeproof_judgement.agreement.figures import (
     bears_out,
     figure_faults,
     figures_of,
+    other_measure,
     other_period,
     same_kind,
     stated_figures,
@@ -23,6 +24,11 @@ _ONCE = terms("""
     born die found establish open reopen close build finish launch sign invent discover write release publish begin end
     buy merge elect win capital direct compose paint design incorporate enact introduce
 """)
+_PARTS = terms("""
+    net gross operating adjusted underlying core online domestic overseas export import division segment unit branch depot
+    subsidiary region regional average median additional extra new remaining male female youth women men first
+""")
+_LOOSE = terms("people end year total pay make")
 
 
 def beside_the_point(statement: str, quote: Quote) -> Reason | None:
@@ -84,26 +90,41 @@ def conflicts(statement: str, quote: Quote) -> bool:
     figures = stated_figures(case.stated)
     if not figures or not any(figure_faults(case)) or unknown_names(case) or beside_the_point(statement, quote):
         return False
-    if _denies(case) and not any(True for _ in figures_of(case.passages[0])[0]):
-        return False
     return any(_is_gainsaid(case, stated) for stated in figures)
 
 
 def _is_gainsaid(case: Case, stated: Mention) -> bool:
     wanted = stated.terms - case.stated.name_terms
     fitting = [
-        (len(wanted & other.terms) + len(wanted & other.own), other)
+        (len(wanted & other.own), other)
         for other in figures_of(case.passages[0])[0]
-        if same_kind(stated, other)
-        and _same_measure(stated, other)
-        and len(wanted & other.terms) * 2 >= len(wanted) > 0
+        if same_kind(stated, other) and _same_measure(stated, other) and _same_thing(case, wanted, other)
     ]
-    best = [other for fit, other in fitting if fit == max(fit for fit, _ in fitting)]
+    most = max((fit for fit, _ in fitting), default=0)
+    best = [other for fit, other in fitting if fit == most]
     return bool(best) and not any(bears_out(stated, m) or compatible(stated.quantity, m.quantity) for m in best)
+
+
+def _same_thing(case: Case, wanted: frozenset[str], other: Mention) -> bool:
+    """A figure for a part, such as one depot or one product, says nothing against the whole."""
+    said = case.stated.terms
+    if not wanted & other.terms or (other.own & _PARTS) != (wanted & _PARTS) or NEGATION.search(other.text):
+        return False
+    if other.row_label is not None:
+        return (
+            other.row_label <= said and len(wanted - case.known_terms) * 2 <= len(wanted) and bool(wanted & other.own)
+        )
+    strangers = (other.names & other.own) - said
+    return not strangers and len(wanted - other.terms) * 3 <= len(wanted) and wanted <= case.known_terms | _LOOSE
 
 
 def _same_measure(stated: Mention, other: Mention) -> bool:
     same_role = (stated.role == "change") == (other.role == "change") and (stated.role == "start") == (
         other.role == "start"
     )
-    return same_role and stated.rates == other.rates and not other_period(stated.periods, other.periods)
+    return (
+        same_role
+        and not other_measure(stated, other)
+        and stated.rates == other.rates
+        and not other_period(stated.periods, other.periods)
+    )

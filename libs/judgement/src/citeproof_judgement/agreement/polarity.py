@@ -11,7 +11,7 @@ from citeproof_judgement.reasons import Reason
 
 NEGATION = any_word(r"""
     not(?! only| just| merely| least| until| to mention| more than| less than| exceed)|\w+n['’]t|cannot|never|neither|nor
-    no(?! (?:more|less|fewer|later|earlier) than|\. ?\d| ?\d| doubt| matter| wonder|,)|none|nobody|nothing|without
+    no(?! (?:more|less|fewer|later|earlier) than|\. ?\d| ?\d| doubt| matter| wonder|,)|none|nobody|nothing
     fail(?:s|ed|ing)? to|unable to|refus(?:es|ed) to|declined to|yet to|nicht|kein\w{0,2}|nunca|не
 """)
 # Any of these may be the other side's way to say no.
@@ -19,7 +19,7 @@ _DENIAL = re.compile(
     NEGATION.pattern
     + "|"
     + any_word(r"""
-        no|not|fail\w*|lack\w*|absen\w+|den(?:y|ies|ied|ial)|refus\w+|reject\w*|exempt\w*|exclu\w+|except|free|zero|nil|only
+        no|not|without|fail\w*|lack\w*|absen\w+|den(?:y|ies|ied|ial)|refus\w+|reject\w*|exempt\w*|exclu\w+|except|free|zero|nil|only
         ban(?:s|ned)?|prohibit\w*|forbid\w*|prevent\w*|avoid\w*|stop\w*|ceas\w+|end(?:s|ed)|halt\w*|rul(?:es|ed) out|rather than
         instead|hardly|scarcely|barely|rarely|seldom|little|few|false\w*|myth|fro(?:ze|zen)|flat|same|similar|steady|stable
         (?:un|non-?)(?!der|it|ion|iver|til|iq|if)[a-z]{4,}|in(?:effect|sufficien|depend|activ|abil|capab|eligib|valid|signif|compat)\w+
@@ -39,9 +39,12 @@ def denials_in(sentence: Wording) -> tuple[tuple[frozenset[str], frozenset[str]]
     found = []
     for negation in NEGATION.finditer(sentence.text):
         start, end = sentence.clause_at(negation.start())
-        if _CONDITION.search(sentence.text, start, negation.start()) or negation[0].istitle() and negation.start() > 1:
+        if _CONDITION.search(sentence.text, start, negation.start()) or (
+            negation[0].istitle() and negation.start() > 1
+        ):
             continue
         following = [word for word in sentence.between(negation.end(), end) if word.term and word.term not in _LIGHT]
+        following = [word for word in following if word.term not in sentence.name_terms] or following
         if following:
             found.append((terms_in(following[:_REACH]), terms_in(sentence.between(start, end))))
     return tuple(found)

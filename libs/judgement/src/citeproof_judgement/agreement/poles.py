@@ -35,7 +35,7 @@ _PAIRS = r"""
     earlier|sooner|early|ahead of schedule ~ later|late|behind schedule|delayed
     before|preced\w+|prior to ~ after|follow(?:ed|ing)
     above|exceed\w*|beat|surpass\w*|over budget ~ below|missed|short of|under budget
-    won|wins?|victory|beat|defeated ~ lost|loses?
+    won|wins?|victory ~ lost|loses?
     approv\w+|accept\w*|passed|upheld|granted|backed|ratified ~ reject\w*|refus\w+|blocked|overturn\w*|vetoed|voted down|struck down|turned down
     allow\w*|permit\w*|legal(?:is|iz)ed|legal|lawful ~ ban(?:s|ned)?|prohibit\w*|forbid\w*|illegal|unlawful|outlaw\w*
     (?:re)?open(?:s|ed|ing) ~ clos(?:es|ed|ing|ure)|shut\w*

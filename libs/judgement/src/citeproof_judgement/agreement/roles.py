@@ -7,18 +7,30 @@ from itertools import pairwise
 from citeproof_judgement.agreement.figures import bears_out, figures_of, stated_figures
 from citeproof_judgement.agreement.passages import Case, Passage
 from citeproof_judgement.agreement.vocabulary import terms
-from citeproof_judgement.agreement.wording import Name, Wording, terms_in, wording_of
+from citeproof_judgement.agreement.wording import Name, Wording, any_word, terms_in, wording_of
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.text.tables import Row
 
-_TURNED = re.compile(r"\b(?:by|from) (?:the |its |rival )*$")
+_TURNED = re.compile(r"\b(?:by|from|los(?:t|es) (?:\S+ )?to) (?:the |its |rival )*$")
 _JOINS = re.compile(r"[,;:()]|\b(?:and|or|with|while|but|in|at|of the)\b\W*(?:the )?$")
 _ACTS = terms("""
     buy sell pay sue beat bid supply lend borrow fine own accuse replace succeed overtake outperform outsell hire invade
     attack owe license send export import ship fund finance invest acquire control audit approve dismiss appoint
     criticise investigate sanction inspect compensate refund win lose outbid charge order award donate absorb deliver
 """)
-_TO_COURT = re.compile(r"\bto court\b|\blegal action\b|\b(?:case|suit|claim) against\b")
+# Other ways to word an act. Where the doer comes second, "from" or "lost to" turns the pair round.
+_PHRASES = tuple(
+    (any_word(phrases), terms(act))
+    for act, phrases in {
+        "sue": "to court|legal action|(?:case|suit|claim) against",
+        "buy": r"(?:t(?:ake|akes|aken|ook)|taking) over|snapped up|absorb\w*",
+        "lend": r"borrow\w*",
+        "beat": r"los(?:t|es) (?:\S+ )?to|won against",
+        "send": r"(?:import|export|ship|deliver)(?:s|ed|ped)?",
+        "pay": r"receiv\w+|compensat\w+|award\w*|refund\w*|reimburs\w+",
+        "supply": r"sourc(?:es|ed)|provid(?:es|ed)",
+    }.items()
+)
 _RECEIVING = re.compile(
     r"\b(?:to|importer|buyer|borrower|recipient|destination|defendant|target|payee|loser)\b", re.IGNORECASE
 )
@@ -34,10 +46,20 @@ def _acts(sentence: Wording) -> Iterator[tuple[Name, frozenset[str], Name]]:
         start, end = one[-1].end, other[0].start
         link = sentence.text[start:end]
         acts = terms_in(sentence.between(start, end))
-        if _TO_COURT.search(sentence.text, start, other[-1].end + 12):
-            acts |= terms("sue")
-        if acts and len(link) < _LONGEST_LINK and not _JOINS.search(link[-12:]):
+        acts = acts.union(*(act for phrase, act in _PHRASES if phrase.search(sentence.text, start, other[-1].end + 12)))
+        if acts and len(link) < _LONGEST_LINK and "," not in link and not _JOINS.search(link[-12:]):
             yield (other, acts, one) if _TURNED.search(link) else (one, acts, other)
+    yield from _unnamed_acts(sentence)
+
+
+def _unnamed_acts(sentence: Wording) -> Iterator[tuple[Name, frozenset[str], Name]]:
+    """As in "the landlord sued the tenant"."""
+    words = [word for word in sentence.words if word.term]
+    for one, verb, other in zip(words, words[1:], words[2:], strict=False):
+        link = sentence.text[verb.end : other.start]
+        if verb.term in _ACTS and (link == " the " or link.startswith(" by ")) and other.written.islower():
+            acts = frozenset([verb.term])
+            yield ((other,), acts, (one,)) if _TURNED.search(link) else ((one,), acts, (other,))
 
 
 def _same(one: Name, other: Name) -> bool:

@@ -19,11 +19,12 @@ _FORECASTS = r"""
     anticipates|forecasts?|forecasted|projected|projections?|projects(?= (?:that|an?|its)\b)|outlook|guidance
     (?:plan|aim|intend|hope|propos|pledg|promis|vow|seek)(?:s|es|ed|ned|ning|ing|e)? to|(?:set|due|poised|scheduled|slated|on track|on course) to(?= [a-z]+(?<!the)(?<!an)(?<! a)(?<!ing)(?<!s)\b)
     (?:scheduled|slated|planned|due) for|target(?:s|ing)? (?:of|is)|is targeting|(?:is|are) considering
+    sees?(?= (?:\w+ ){1,4}\w+ing\b[^.]{0,80}\b(?:next|by 2))|(?:goal|aim|target|ambition) (?:is|of)|wants to|(?:is|are) to(?= be\b)
 """
 _FUTURE = r"""
-    will|\w+['’]ll|won['’]t|would|shall|going to|expect\w*|anticipat\w+|predict\w*|fore(?:cast|see)\w*|project\w*|outlook|guid\w+
-    plan\w*|aim\w*|inten[dt]\w*|hop(?:e|es|ed|ing)|propos\w+|pledg\w+|promis\w+|vow\w*|seek\w*|set to|due|poised|schedul\w+|slated
-    on (?:track|course)|target\w*|goals?|consider\w+|upcoming|future|next|(?:is|are|was|were) to|estimat\w+|sees|wants?|commit\w+|agreed to|announc\w+
+    will|\w+['’]ll|won['’]t|would|shall|going to|expect\w*|anticipat\w+|predict\w*|fore(?:cast|see)\w*|project(?:ed|ions?|ing)|projects(?= (?:that|an?|its|\W?\d))|outlook|guidance
+    plan(?:s|ned|ning)?|aim\w*|intend\w*|intention|hop(?:e|es|ed|ing)|propos\w+|pledg\w+|promis\w+|vow\w*|seek\w*|set to|due|poised|schedul\w+|slated
+    on (?:track|course)|target\w*|goals?|consider(?:s|ing)|upcoming|future|next|(?:is|are|was|were) to|estimat\w+|sees|wants?|commit(?:s|ted|ment)|ambition|agreed to|announc\w+
 """
 _DOUBT = r"""
     may|might|could|can|would|should|possib\w+|probab\w+|perhaps|(?:un)?likely|potential\w*|appear\w*|seem\w*|suggest\w*|indicat\w+
@@ -32,16 +33,16 @@ _DOUBT = r"""
 _SPEAKER = r"""
     alleg\w+|accus\w+|claim\w*|according|sa(?:y|ys|id|ying)|argu\w+|assert\w*|contend\w*|insist\w*|maintain(?:s|ed)?|belie\w+|suspect\w*
     rumou?r\w*|reported(?:ly)?|purported\w*|suppos\w+|myth\w*|hoax|false\w*|thought|thinks?|charge[sd]?|su(?:es|ed|ing)|lawsuit|complain\w+
-    views?|opinions?|told|states?|stated|den(?:y|ies|ied)|theory|legend|misconception|considered|fears?|warn\w*|blame[sd]?|wrote|described
+    views?|opinions?|told|states? that|stated|den(?:y|ies|ied)|theory|legend|misconception|considered|fears?|warn\w*|blame[sd]?|wrote|described
 """
 _PARTISANS = (
-    r"critics|campaigners|activists|opponents|supporters|proponents|s[ck]eptics|rivals|plaintiffs?|prosecutors|lawsuit|suit"
+    r"critics|campaigners|activists|opponents|supporters|proponents|s[ck]eptics|rivals|opposition|unions?|plaintiffs?|prosecutors|lawsuit|suit"
     r"|complaint|indictment|posts?|rumou?rs?|advert\w*|influencers|bloggers|protesters|detractors|sellers|promoters|some people|many people"
 )
 _ALLEGATIONS = rf"""
-    alleg(?:e|es|ed|ing|edly|ations?)|accus(?:e|es|ed|ing|ations?)|claim(?:s|ed|ing)?(?= (?:that|to|it|he|she|they|the|its)\b)|suspected of
+    alleg(?:e|es|ed|ing|edly|ations?)|accus(?:e|es|ed|ing|ations?)|claim(?:s|ed|ing)?(?= (?:that|to|it|he|she|they|the|its|an?|(?-i:[A-Z]\w+))\b)|suspected of
     rumou?r(?:s|ed)?|purported(?:ly)?|supposedly|myth|hoax|misconception|old wives['’] tale|urban legend|conspiracy theor\w+|folklore
-    (?:popular|common|widespread) (?:belief|claim|notion)|(?:widely|commonly|often|once) (?:believed|claimed|assumed|repeated)|contends?|insists?
+    (?:popular|common|widespread) (?:belief|claim|notion)|(?:widely|commonly|often|once) (?:believed|claimed|assumed|repeated|said(?= that)|thought(?= that))|contends?|insists?
     (?:{_PARTISANS})\b[^.;]{{0,50}}?\b(?:sa(?:y|ys|id)|argued?|argues|claim(?:s|ed)?|believe|maintain|asserts?|states?|suggest(?:s|ed)?)
     according to (?:\w+ ){{0,3}}(?:{_PARTISANS})|charged with|unconfirmed|unverified|unproven
 """
@@ -52,6 +53,11 @@ _REFUTED = any_word(r"""
     (?:this|that|it|the \w+|these \w+|such \w+|which) (?:is|was|are|were|has been|have been|proved|turned out to be) (?:\w+ )?(?:false|untrue|not true|wrong|incorrect|baseless|unfounded|fabricated|fake|debunked|disproved|disproven|refuted|retracted|(?:a|an) (?:\w+ )?(?:myth|hoax|lie|fabrication|misconception))
     ^(?:it|they|he|she|this|that) (?:does|do|did|is|are|was|were|has|have|can|will) ?(?:not|n['’]t)(?=[.!:;,])|^(?:false|wrong|not so|not true)(?=[.!:])
     no such \w+ (?:exists?|occurred|happened|took place)|never happened|no truth (?:to|in)|^(?:verdict|rating): (?:false|fake)
+""")
+_SAID = any_word("sa(?:y|ys|id)|claim(?:s|ed)?|according to|told|report(?:s|ed)")
+_DENIED = any_word(r"""
+    (?:den(?:y|ies|ied)|disput(?:es|ed)|reject(?:s|ed)) (?:it|this|that(?=\.)|(?:the|these|those|any|all) (?:\w+ )?(?:claims?|charges?|allegations?|accusations?|wrongdoing|reports?|account))
+    (?:could|has|have) not (?:been |be )?(?:independently )?(?:verif|confirm|substantiat)\w+|no evidence (?:for|of|to support) (?:this|that|it|the claims?)
 """)
 _MYTH_HEADING = re.compile(r"\W*(?:(?:myth|false claim|rumou?r|misconception|hoax)(?: \W?\d+)?\W*)$", re.IGNORECASE)
 _SUPPOSES = re.compile(
@@ -77,7 +83,9 @@ class Standing:
 
 
 _FORECAST = Standing(Reason.FORECAST_AS_FACT, any_word(_FORECASTS), any_word(_FUTURE + "may|might|could|likely|should"))
-_WILL = Standing(Reason.FORECAST_AS_FACT, any_word("will|would"), _FORECAST.kept_by)
+_WILL = Standing(Reason.FORECAST_AS_FACT, any_word("will"), _FORECAST.kept_by)
+_WOULD = Standing(Reason.FORECAST_AS_FACT, any_word("would"), any_word(_FUTURE + _DOUBT))
+_CONDITIONAL = any_word(r"if|unless|provided|propos\w+|bill|draft|plans?|once approved")
 _HEDGE = Standing(
     Reason.HEDGE_DROPPED,
     any_word(
@@ -87,7 +95,7 @@ _HEDGE = Standing(
 )
 _ALLEGED = Standing(Reason.SPEAKER_DROPPED, any_word(_ALLEGATIONS), any_word(_SPEAKER))
 _PAST = re.compile(
-    r"\b(?:was|were|had|has|have|did|took|made|went|rose|fell|grew|began|built|sold|paid|won|cut|bought|(?<!is )(?<!are )(?<!be )[a-z]{3,}ed)\b"
+    r"\b(?:was|were|had|has|have|did|took|made|went|rose|fell|grew|began|built|sold|paid|won|cut|bought|(?<!is )(?<!are )(?<!be )(?<!the )(?<!ly )[a-z]{3,}ed)\b"
 )
 
 
@@ -113,14 +121,20 @@ def _rests_on(case: Case, standing: Standing) -> bool:
     if not marked:
         return False
     plain = terms_in(word for s in prose for word in s.words if not _within(word.start, _scopes(s, standing)))
-    for stated in stated_figures(case.stated):
+    figures = stated_figures(case.stated)
+    for stated in figures:
         places = [(s, q) for s in case.quoted for q in s.quantities if same_number(stated.quantity, q)]
         if places and all(_within(quantity.start, _scopes(s, standing)) for s, quantity in places):
             return True
+    fewest = 2 if figures else 1
     for sentence, span in marked:
         gist = telling(terms_in(sentence.between(*span)[1:]))
         taken = (gist & case.stated.terms) - plain
-        if sentence in case.closest and taken - sentence.name_terms and len(taken) >= min(3, len(gist - plain) / 2):
+        if (
+            sentence in case.closest
+            and taken - sentence.name_terms
+            and len(taken) >= max(fewest, min(3, len(gist - plain) / 2))
+        ):
             return True
     return False
 
@@ -163,6 +177,9 @@ def standing_faults(case: Case) -> Iterator[Reason]:
     # "The app will ask for a key" describes the present, so "will" is a forecast only beside a past tense.
     if _PAST.search(text) and not _WILL.kept_by.search(text) and _rests_on(case, _WILL):
         yield _WILL.reason
+    conditional = any(_CONDITIONAL.search(sentence.text) for sentence in case.closest)
+    if conditional and not _WOULD.kept_by.search(text) and _rests_on(case, _WOULD):
+        yield _WOULD.reason
 
 
 def assertion_faults(case: Case) -> Iterator[Reason]:
@@ -191,5 +208,8 @@ def _unasserted(stated: Wording, passage: Passage, sentence: Wording) -> Reason 
         return None
     reported = following if _ALLEGED.kept_by.search(sentence.text) else following[:1]
     refuted = any(_REFUTED.search(other.text) for other in reported) and not passage.row
+    said = _SAID.search(sentence.text)
+    if said and any(_DENIED.search(other.text) for other in following) and not NEGATION.search(sentence.text):
+        return Reason.SPEAKER_DROPPED
     headed = any(_MYTH_HEADING.match(other.text) for other in previous)
     return Reason.RETRACTED if refuted or headed else None

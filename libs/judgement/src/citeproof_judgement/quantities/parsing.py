@@ -17,7 +17,7 @@ from citeproof_judgement.quantities.numerals import (
     read_digits,
 )
 from citeproof_judgement.quantities.periods import periods_in
-from citeproof_judgement.quantities.units import CURRENCY_SIGN, PERCENT, UNIT, Unit, any_of, unit_named
+from citeproof_judgement.quantities.units import AGE, CURRENCY_SIGN, PERCENT, UNIT, Unit, any_of, unit_named
 
 _NUMBER = re.compile(rf"(?P<digits>{DIGITS})|{spelled.OPENING}", re.IGNORECASE)
 _SIGN_BEFORE = re.compile(rf"(?<![a-z])(?P<sign>{CURRENCY_SIGN})\s{{0,2}}[(−-]?$", re.IGNORECASE)
@@ -114,7 +114,7 @@ def _quantity(text: str, match: re.Match[str], *, decimal_commas: bool) -> Quant
     ):
         bound = Bound.ABOUT if not re.match(r" (?:old|ago|of)\b", text[end : end + 5]) else bound
     if not unit and (counted := _UNIT_BEFORE.search(text[max(0, start - 10) : start])):
-        unit = unit_named(counted[1] or "year")
+        unit = unit_named(counted[1]) if counted[1] else AGE
     share = numeral.fraction and unit is None
     quantity = Quantity(
         value=-numeral.value if minus else numeral.value,

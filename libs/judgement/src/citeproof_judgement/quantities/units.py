@@ -26,7 +26,7 @@ class Unit:
 
 
 PERCENT = Unit(("percent",))
-POINTS = Unit(("points",))
+AGE = Unit(("month", "count"), Decimal(12))
 _DOLLARS = "USD CAD AUD NZD SGD HKD TWD MXN"
 
 # Spellings are parted by commas. A final "+" allows a plural "s".

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import accumulate, islice, takewhile
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.text.layout import Line, Shape, is_row, lines_in
@@ -104,6 +104,7 @@ def row_of(quote: Quote) -> Row | None:
     lines = quote.context.table.split("\n")
     cells = stacked_cells(quote.quote) if stacked else cells_of(quote.quote)
     header = [_spread(cells_of(line), len(cells)) for line in lines if is_row(line)]
+    header[:-1] = map(_carried, header[:-1])
     names = [" ".join(dict.fromkeys(row[index] for row in header if row[index])) for index in range(len(cells))]
     caption = "\n".join(line for line in lines if not is_row(line))
     filled = tuple(Cell(name, cell) for name, cell in zip(names, cells, strict=True) if cell)
@@ -115,6 +116,11 @@ def _spread(names: list[str], width: int) -> list[str]:
     names = ([""] * (width - len(names)) + names)[:width]
     filled = [name for name in names[1:] if name]
     return [names[0], *filled * (width - 1)] if len(filled) == 1 and not _YEAR.fullmatch(filled[0]) else names
+
+
+def _carried(names: list[str]) -> list[str]:
+    """A name in an upper row spans the empty cells to its right."""
+    return [names[0], *accumulate(names[1:], lambda left, name: name or left)]
 
 
 def readable(quote: Quote) -> str:

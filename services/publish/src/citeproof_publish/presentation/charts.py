@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from citeproof_contracts.claims import Figure, Flag
 from citeproof_contracts.evidence import Stance
-from citeproof_judgement.flags import _topic as topic_of
+from citeproof_judgement.flags import topic_of
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.evidence import ShownClaim
 

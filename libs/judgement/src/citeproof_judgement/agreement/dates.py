@@ -1,0 +1,66 @@
+"""Dates are in the quotes or their context, and are dates of the same event."""
+
+from collections.abc import Iterator, Sequence
+
+from citeproof_judgement.agreement.mentions import telling
+from citeproof_judgement.agreement.passages import Case
+from citeproof_judgement.agreement.wording import Wording, terms_in
+from citeproof_judgement.quantities import Period
+from citeproof_judgement.reasons import Reason
+
+
+def date_faults(case: Case) -> Iterator[Reason]:
+    quoted = [period for sentence in case.closest for period in sentence.periods]
+    known = [period for sentence in case.known for period in sentence.periods]
+    for period in case.stated.periods:
+        if not _is_known(period, known) and not _is_a_count(case, period):
+            yield Reason.OTHER_PERIOD if any(period.clashes(other) for other in quoted) else Reason.DATE_NOT_IN_QUOTE
+        elif _only_in_context(case, period, quoted) or _of_another_event(case, period):
+            yield Reason.OTHER_PERIOD
+
+
+def _is_known(period: Period, known: Sequence[Period]) -> bool:
+    """A day may take its year from another date nearby, as news does."""
+    fitting = [other.implied for other in known if not period.clashes(other)]
+    wanted = period.stated
+    if "shift" in wanted:
+        return bool(fitting) or not known
+    year = wanted.pop("year", None)
+    rest = not wanted or any(wanted.items() <= other.items() for other in fitting)
+    if year is None:
+        return rest
+    whole = any(other.get("year") == year and wanted.items() <= other.items() for other in fitting)
+    return whole or (rest and any(other.year == year for other in known))
+
+
+def _is_a_count(case: Case, period: Period) -> bool:
+    """Four digits may be a year on one side and a count on the other."""
+    values = (quantity.value for sentence in case.quoted for quantity in sentence.quantities)
+    return period.stated.keys() == {"year"} and period.year in values
+
+
+def _only_in_context(case: Case, period: Period, quoted: Sequence[Period]) -> bool:
+    """The quote has a date of its own, which the statement replaces with one from a sentence nearby."""
+    own = [other for sentence in case.quoted for other in sentence.periods]
+    replaced = [other for other in quoted if all(said.clashes(other) for said in case.stated.periods)]
+    return bool(replaced) and all(period.clashes(other) for other in own)
+
+
+def _of_another_event(case: Case, period: Period) -> bool:
+    """Whether the statement's words stand beside another date in the quotes, and other words beside this one."""
+    said = _beside(case.stated, period)
+    prose = [sentence for passage in case.passages if not passage.row for sentence in passage.sentences]
+    dated = [(other, _beside(sentence, other)) for sentence in prose for other in sentence.periods]
+    theirs = [words for other, words in dated if not period.clashes(other) and period.implied.keys() & other.stated]
+    unused = [words for other, words in dated if all(mine.clashes(other) for mine in case.stated.periods)]
+    return bool(theirs) and any(
+        all(said & rival - own and not said & own - rival and own - rival - case.stated.terms for own in theirs)
+        for rival in unused
+        if len(said & rival) * 2 > len(said)
+    )
+
+
+def _beside(sentence: Wording, period: Period) -> frozenset[str]:
+    """The terms of the date's clause; or, where it stands alone as in "In 2020, …", those of its sentence."""
+    clause = terms_in(sentence.between(*sentence.clause_at(period.start)))
+    return telling((clause if len(sentence.periods) > 1 else None) or sentence.terms) - sentence.name_terms

@@ -1,0 +1,104 @@
+"""Whom a passage credits for its fact, and whether that is another source."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from citeproof_contracts.evidence import Source
+from citeproof_judgement.agreement.passages import Passage
+from citeproof_judgement.agreement.wording import Name, Wording, any_word, wording_of
+
+_PAPERS = "reports?|figures|data|statistics|study|survey|analysis|statement|release|announcement|article|story|findings"
+_TELLS = r"report(?:s|ed)|sa(?:ys|id)|found|finds|announce[sd]|wrote|writes|reveal(?:s|ed)|stat(?:es|ed)|estimat(?:es|ed)|shows?|showed|confirm(?:s|ed)|notes|noted|puts|disclosed|published"
+_CUE = any_word(rf"""
+    according to|cit(?:es?|ed|ing)|quot(?:es|ed|ing)|sources?|via|told|credit\w*|courtesy|based on|reporting|laut|según|selon
+    {_TELLS}|{_PAPERS}|learn(?:ed|t)|(?:taken|comes?|drawn|adapted|republished|reprinted) from|read|rel(?:y|ies|ied|ying)|origin\w+|broke
+""")
+_BEFORE_SPEAKER = re.compile(
+    rf"\b(?:according to|citing|quoting|told|via|sources?:|laut|según|selon|(?:{_PAPERS}|{_TELLS}) (?:by|from)|, (?:{_TELLS}))"
+    rf" (?:an? |the )?(?:[a-z]+ ){{0,3}}?(?:(?:by|from|in|of) )?(?:the )?$",
+    re.IGNORECASE,
+)
+_AFTER_SPEAKER = re.compile(rf",? (?:(?:has|have|had|first|also|now) )?(?:{_TELLS}|{_PAPERS})\b")
+_DATELINE = re.compile(r"\((Reuters|AP|AFP|Bloomberg|dpa|PTI|Xinhua|PRNewswire|BUSINESS WIRE|GLOBE NEWSWIRE)\)")
+_UNNAMED = re.compile(
+    rf"\b[Aa]ccording to (?:the|an?|its) ((?:[a-z'’]+ ?){{1,4}})|\b[Tt]he ((?:[a-z'’]+ ){{1,3}})(?:{_TELLS})\b"
+)
+_ITSELF = re.compile(r"\b(?:company|firm|group|maker|manufacturer|operator|bank|retailer|its own|spokes\w+)")
+_SITE_NAME = re.compile(r": | [|–—-] ")
+_ROOT = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    """A source with its quoted passages."""
+
+    source: Source
+    passages: tuple[Passage, ...]
+
+    @property
+    def host_words(self) -> list[str]:
+        host = urlsplit(self.source.url or "").hostname or ""
+        return re.split(r"[.-]", host.rpartition(".")[0])
+
+    @property
+    def near(self) -> list[Wording]:
+        return [s for p in self.passages for s in (*p.before[-2:], *p.sentences, *p.after[:2])]
+
+
+def speakers(witness: Witness) -> set[tuple[str, ...]]:
+    """Those who are plainly named as the ones who said it."""
+    named = {_words(name) for s in witness.near for name in s.names if _speaks(s, name)}
+    wires = (wire for p in witness.passages for s in (*p.before, *p.sentences) for wire in _DATELINE.findall(s.text))
+    return named | {(wire.lower(),) for wire in wires}
+
+
+def _speaks(sentence: Wording, name: Name) -> bool:
+    start, end = name[0].start, name[-1].end
+    lead = sentence.text[max(0, start - 60) : start]
+    place = lead.endswith((" in ", " at ", " of "))
+    return bool(_BEFORE_SPEAKER.search(lead) or (_AFTER_SPEAKER.match(sentence.text, end) and not place))
+
+
+def _words(name: Name) -> tuple[str, ...]:
+    return tuple(word.plain for word in name)
+
+
+def credited(witness: Witness, statement: str) -> Iterator[tuple[str, ...]]:
+    """All whom it may be crediting. The subject of the statement is named by everyone, so it must be the speaker."""
+    stated = wording_of(statement)
+    yield from speakers(witness)
+    for sentence in witness.near:
+        if _CUE.search(sentence.text):
+            yield from (_words(name) for name in sentence.names if not all(w.term in stated.terms for w in name))
+        for phrase in map("".join, _UNNAMED.findall(sentence.text)):
+            words = tuple(
+                word.plain for word in wording_of(phrase).words if word.term and word.term not in stated.terms
+            )
+            yield from [words] if words else []
+            yield from map(_words, stated.names[:1]) if _ITSELF.search(phrase) else []
+
+
+def is_named(witness: Witness, name: Sequence[str], statement: str) -> bool:
+    """Whether the name is the source's own, going by its address and its title."""
+    host = witness.host_words
+    whole, initials = "".join(name), "".join(word[0] for word in name)
+    if whole in host or (len(whole) > 5 and whole in "".join(host)) or (len(initials) > 2 and initials in host):
+        return True
+    subject = {word.plain for word in wording_of(statement).words}
+    in_host = [word for word in name if any(_same_root(word, label) for label in host)]
+    if len(in_host) * 2 >= len(name) and (len(in_host) > 1 or len(name) == 1) and not subject.issuperset(in_host):
+        return True
+    parts = _SITE_NAME.split(witness.source.title)
+    titled = [{word.plain for word in wording_of(part).words} for part in parts]
+    return len(name) > 1 and not subject.issuperset(name) and any(words.issuperset(name) for words in titled)
+
+
+def _same_root(word: str, label: str) -> bool:
+    shorter, longer = sorted((word, label), key=len)
+    return len(shorter) >= _ROOT and longer.startswith(shorter.removesuffix("s")[:7])
+
+
+def links_to(witness: Witness, other: Source) -> bool:
+    return bool(other.url) and any(other.publisher in sentence.text.lower() for sentence in witness.near)
