@@ -6,7 +6,8 @@ import shutil
 import stat
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -21,20 +22,36 @@ Say = Callable[[str], None]
 
 def postgres_folder(major: int | None, say: Say) -> Path:
     """The folder of PostgreSQL's programs. A data folder needs the `major` version that made it."""
-    for program in _installed_postgres():
-        found = _major(program)
-        if (program.parent / "initdb").exists() and (found == major if major else found >= OLDEST_POSTGRES):
-            return program.parent
+    if folder := postgres_at_hand(major):
+        return folder
     wanted = f"postgresql={major}" if major else f"postgresql>={OLDEST_POSTGRES}"
     return _download("PostgreSQL", "postgres", say, lambda prefix: _from_conda(wanted, prefix)).parent
 
 
+def postgres_at_hand(major: int | None) -> Path | None:
+    for program in _installed_postgres():
+        found = _major(program)
+        if (program.parent / "initdb").exists() and (found == major if major else found >= OLDEST_POSTGRES):
+            return program.parent
+    return None
+
+
 def nats_server(say: Say) -> Path:
-    if installed := shutil.which("nats-server", path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"])):
+    return obtain("nats-server", say, conda="nats-server", debian=["nats-server"])
+
+
+def at_hand(program: str) -> Path | None:
+    """Installed, or downloaded before."""
+    if installed := shutil.which(program, path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"])):
         return Path(installed)
-    if cached := next(_cache().glob("nats-server-*/bin/nats-server"), None):
-        return _trusted(cached)
-    return _download("NATS", "nats-server", say, lambda prefix: _from_conda("nats-server", prefix), _nats_from_debian)
+    return next(map(_trusted, _cache().glob(f"{program}-*/bin/{program}")), None)
+
+
+def obtain(program: str, say: Say, *, conda: str = "", debian: Sequence[str] = ()) -> Path:
+    """`conda` and `debian` name the packages that may hold it."""
+    sources = [partial(_from_conda, conda)] if conda else []
+    sources += [partial(_from_debian, package, program) for package in debian]
+    return at_hand(program) or _download(program, program, say, *sources)
 
 
 def _installed_postgres() -> Iterator[Path]:
@@ -112,14 +129,14 @@ def _from_conda(package: str, prefix: Path) -> None:
         asyncio.run(install(Path(cache)))
 
 
-def _nats_from_debian(prefix: Path) -> None:
+def _from_debian(package: str, program: str, prefix: Path) -> None:
     """Unpacked and not installed, with package lists of its own, so it needs no privilege."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "lists" / "partial").mkdir(parents=True)
         apt = ["apt-get", "-qq", "-o", f"Dir::State::lists={folder}/lists", "-o", f"Dir::Cache={folder}"]
-        for command in ([*apt, "update"], [*apt, "download", "nats-server"]):
+        for command in ([*apt, "update"], [*apt, "download", package]):
             subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
-        package = next(Path(folder).glob("*.deb"))
-        subprocess.run(["dpkg", "-x", package, f"{folder}/root"], check=True, capture_output=True, text=True)
+        archive = next(Path(folder).glob("*.deb"))
+        subprocess.run(["dpkg", "-x", archive, f"{folder}/root"], check=True, capture_output=True, text=True)
         (_scratch(prefix) / "bin").mkdir(parents=True)
-        shutil.copy(next(Path(folder).glob("root/usr/*bin/nats-server")), _scratch(prefix) / "bin")
+        shutil.copy(next(Path(folder).glob(f"root/usr/*bin/{program}")), _scratch(prefix) / "bin")

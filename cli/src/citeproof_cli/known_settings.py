@@ -1,0 +1,45 @@
+"""Every variable that citeproof reads, found from the settings classes."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from pydantic.fields import FieldInfo
+
+from citeproof_cli.services import SERVICES, bootstrap_of
+from citeproof_models.local.catalog import Role
+from citeproof_runtime.settings import Environment
+
+PREFIX = "CITEPROOF_"
+# Read where loading a settings class would slow every command.
+OTHERS = {
+    "CITEPROOF_URL": "A deployment for commands and the Python client to use. Without it they use the local stack.",
+    "CITEPROOF_API_KEY": "The key for that deployment. A secret.",
+    "CITEPROOF_NATS_URL": "For your own apps: NATS with a tenant's credentials. `citeproof env` prints it.",
+    "CITEPROOF_HOME": "The local stack's data, secrets and log. Default: `citeproof` in your user data folder.",
+    "CITEPROOF_CACHE": "Downloaded models and programs. Default: `citeproof` in your user cache folder.",
+}
+
+
+def groups() -> list[type[Environment]]:
+    """In the same order whatever was imported first."""
+    for service in SERVICES:
+        bootstrap_of(service)
+    import_module("citeproof_cli.stack.supervisor")
+    ours = {group for group in _descendants(Environment) if group.__module__.startswith("citeproof_")}
+    return sorted(ours, key=lambda group: (len(group.__mro__), group.__name__))
+
+
+def _descendants(group: type[Environment]) -> Iterator[type[Environment]]:
+    for child in group.__subclasses__():
+        yield child
+        yield from _descendants(child)
+
+
+def variables_of(group: type[Environment]) -> dict[str, FieldInfo]:
+    """Its own, without those that it inherits."""
+    own = {name: field for name, field in group.model_fields.items() if name in vars(group).get("__annotations__", ())}
+    return {str(field.validation_alias or PREFIX + name.upper()): field for name, field in own.items()}
+
+
+def names() -> set[str]:
+    return {*OTHERS, *(role.setting for role in Role), *(name for group in groups() for name in variables_of(group))}

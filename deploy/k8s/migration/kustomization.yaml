@@ -1,0 +1,5 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [job.yaml, network-policy.yaml]
+images:
+  - {name: citeproof-admission, newTag: 0.1.0}

@@ -1,0 +1,35 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: citeproof
+spec:
+  template:
+    spec:
+      containers:
+        - name: service
+          command: [citeproof-gather]
+          resources:
+            requests: {cpu: "1", memory: 1Gi}
+            limits: {memory: 6Gi}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata:
+  name: citeproof
+spec:
+  maxReplicaCount: 30
+  triggers:
+    - type: nats-jetstream
+      metadata:
+        natsServerMonitoringEndpoint: nats.citeproof.svc:8222
+        account: _services
+        stream: CITEPROOF_WORK
+        consumer: gather-stage-queued
+        lagThreshold: "12"
+    - type: nats-jetstream
+      metadata:
+        natsServerMonitoringEndpoint: nats.citeproof.svc:8222
+        account: _services
+        stream: CITEPROOF_WORK
+        consumer: gather-upload-received
+        lagThreshold: "32"
