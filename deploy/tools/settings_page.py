@@ -13,7 +13,8 @@ _INTRODUCTION = """\
 
 Every setting is an environment variable, read when a process starts; an empty one counts as unset. Give all five
 services the same settings: admission estimates a run by the models and providers that the others will use.
-`citeproof doctor` names any variable that is wrong or misspelt. [Observability](observability.md) has the `OTEL_*` ones.
+`citeproof doctor` names any variable that is wrong or misspelt. The `OTEL_*` variables are in
+[Observability](observability.md).
 
 The local stack needs none. It takes the settings of the command that starts it, and restarts when they change.
 """

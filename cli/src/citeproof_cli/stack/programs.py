@@ -37,21 +37,23 @@ def postgres_at_hand(major: int | None) -> Path | None:
 
 
 def nats_server(say: Say) -> Path:
-    return obtain("nats-server", say, conda="nats-server", debian=["nats-server"])
+    return nats_at_hand() or obtain("nats-server", say, conda="nats-server", debian=["nats-server"])
 
 
-def at_hand(program: str) -> Path | None:
-    """Installed, or downloaded before."""
-    if installed := shutil.which(program, path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"])):
-        return Path(installed)
+def nats_at_hand() -> Path | None:
+    installed = shutil.which("nats-server", path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"]))
+    return Path(installed) if installed else _cached("nats-server")
+
+
+def _cached(program: str) -> Path | None:
     return next(map(_trusted, _cache().glob(f"{program}-*/bin/{program}")), None)
 
 
 def obtain(program: str, say: Say, *, conda: str = "", debian: Sequence[str] = ()) -> Path:
-    """`conda` and `debian` name the packages that may hold it."""
+    """From the cache, or else from one of the packages that may hold it."""
     sources = [partial(_from_conda, conda)] if conda else []
     sources += [partial(_from_debian, package, program) for package in debian]
-    return at_hand(program) or _download(program, program, say, *sources)
+    return _cached(program) or _download(program, program, say, *sources)
 
 
 def _installed_postgres() -> Iterator[Path]:

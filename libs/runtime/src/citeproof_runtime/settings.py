@@ -3,6 +3,15 @@
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from citeproof_contracts.values import Word
+
+
+class LogLevel(Word):
+    DEBUG = "debug"
+    INFO = "info"
+    WARNING = "warning"
+    ERROR = "error"
+
 
 class Environment(BaseSettings):
     """The base of every group of settings: `CITEPROOF_` and the field's name."""
@@ -24,12 +33,17 @@ class Settings(DatabaseSettings):
     lease_seconds: float = Field(default=15, gt=0, description="How long a dead worker keeps a run from the others.")
     retry_seconds: float = Field(default=2, gt=0, description="The wait before a second attempt; it then doubles.")
     drain_seconds: float = Field(default=25, ge=0, description="How long work in hand may go on after SIGTERM.")
-    log_level: str = Field(default="info", description="`debug`, `info`, `warning` or `error`.")
+    log_level: LogLevel = Field(default=LogLevel.INFO, description="`debug`, `info`, `warning` or `error`.")
 
 
 def explain(error: ValidationError) -> str:
     """Name each variable that is wrong, and never its value."""
     return "\n".join(
-        f"CITEPROOF_{str(fault['loc'][0]).upper()}: {fault['msg']}" if fault["loc"] else fault["msg"]
+        f"{_variable(str(fault['loc'][0]))}: {fault['msg']}" if fault["loc"] else fault["msg"]
         for fault in error.errors()
     )
+
+
+def _variable(field: str) -> str:
+    """A provider's own variable, such as ANTHROPIC_BASE_URL, is its field's alias."""
+    return field if field.isupper() else f"CITEPROOF_{field.upper()}"

@@ -1,0 +1,1 @@
+"""What `citeproof doctor` looks at."""

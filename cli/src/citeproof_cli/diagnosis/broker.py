@@ -1,0 +1,62 @@
+"""NATS, and what it says of the services: each one that runs is asking it for work."""
+
+import asyncio
+from contextlib import suppress
+
+import nats
+from nats.errors import Error as NatsError
+from nats.js import JetStreamContext
+from nats.js.errors import NotFoundError
+
+from citeproof_cli.diagnosis.notes import Note, fault, ok, warning
+from citeproof_cli.services import SERVICES
+from citeproof_runtime.failures import redacted
+from citeproof_runtime.messaging.streams import REQUESTS, WORK
+
+_TIMEOUT_SECONDS = 3
+# Between two pulls a consumer is asking for nothing.
+_LOOKS, _PAUSE_SECONDS = 4, 0.2
+
+
+async def check(url: str) -> list[Note]:
+    causes: list[Exception] = []
+
+    async def remember(error: Exception) -> None:
+        causes.append(error)
+
+    options = {"max_reconnect_attempts": 1, "reconnect_time_wait": 0, "connect_timeout": _TIMEOUT_SECONDS}
+    try:
+        connection = await nats.connect(url.split(","), error_cb=remember, allow_reconnect=False, **options)
+    except (NatsError, OSError, ValueError) as error:
+        cause = causes[-1] if causes else error
+        return [fault("broker", f"cannot connect: {redacted(cause) or type(cause).__name__}")]
+    try:
+        jetstream = connection.jetstream(timeout=_TIMEOUT_SECONDS)
+        await jetstream.account_info()
+        version = connection.connected_server_version
+        return [ok("broker", f"NATS {version.major}.{version.minor} with JetStream"), *await _services(jetstream)]
+    except NatsError:
+        return [fault("broker", "JetStream does not answer: it is off, or these are not the services' credentials")]
+    finally:
+        await connection.close()
+
+
+async def _services(jetstream: JetStreamContext) -> list[Note]:
+    asking: set[str] = set()
+    holding: set[str] = set()
+    for _ in range(_LOOKS):
+        for stream in (WORK, REQUESTS):
+            with suppress(NotFoundError):
+                consumers = await jetstream.consumers_info(stream)
+                asking |= {consumer.name.partition("-")[0] for consumer in consumers if consumer.num_waiting}
+                holding |= {consumer.name.partition("-")[0] for consumer in consumers if consumer.num_ack_pending}
+        if asking.issuperset(SERVICES):
+            return [ok("services", "all five are taking work")]
+        await asyncio.sleep(_PAUSE_SECONDS)
+    return [
+        warning("services", f"{name} holds work and asks for no more: it is fully busy, or it has died")
+        if name in holding
+        else fault("services", f"{name} is not running")
+        for name in SERVICES
+        if name not in asking
+    ]
