@@ -70,3 +70,11 @@ def _published(choice: ModelChoice, model: str, usage: Usage) -> Decimal:
     if choice.model is Provider.ANTHROPIC:
         return genai_prices.calc_price(used, model, provider_id="anthropic").total_price
     return genai_prices.calc_price(used, model, provider_api_url=choice.base_url).total_price
+
+
+def require_ready(models: ModelChoice) -> None:
+    """Refuse at the door what would fail in a stage: a missing key, or a paid model with no price."""
+    if models.missing_key:
+        raise CiteproofError(Code.RESEARCH_NOT_CONFIGURED, models.missing_key)
+    for model in set(models.setup.models.values()):
+        price(models, model, Usage())

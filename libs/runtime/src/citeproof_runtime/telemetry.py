@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Signal = Literal["TRACES", "METRICS"]
 
+SIGNALS: tuple[Signal, ...] = ("TRACES", "METRICS")
 PROTOCOL = "http/protobuf"
 _PROPAGATOR = TraceContextTextMapPropagator()
 _tracer = trace.get_tracer("citeproof")
@@ -46,14 +47,12 @@ def configure(service: str, log_level: str) -> None:
     """With no exporter the SDK is not even loaded: spans then only pass a caller's trace context along."""
     name = os.environ.get("OTEL_SERVICE_NAME") or service
     configure_logs(name, log_level)
-    for signal, start in _STARTS.items():
-        if not wanted(signal):
-            continue
+    for signal in filter(wanted, SIGNALS):
         if (otlp_setting(signal, "PROTOCOL") or PROTOCOL) != PROTOCOL:
             log.warning(f"OTEL_EXPORTER_OTLP_PROTOCOL is ignored: only {PROTOCOL} is spoken, usually on port 4318")
         from opentelemetry.sdk.resources import Resource
 
-        start(Resource.create({"service.name": name, "service.version": VERSION}))
+        _STARTS[signal](Resource.create({"service.name": name, "service.version": VERSION}))
         _exported.add(signal)
 
 

@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from citeproof_admission import allowances, uploads
 from citeproof_admission.books import Books, Row
-from citeproof_admission.estimates import estimate, require_ready
+from citeproof_admission.estimates import estimate
 from citeproof_admission.keys import digest
 from citeproof_admission.sources import Sources
 from citeproof_contracts.errors import CiteproofError, Code
@@ -25,6 +25,7 @@ from citeproof_runtime.groups import Group
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.messaging.outbox import Transaction, letters
 from citeproof_runtime.model_setup import ModelChoice
+from citeproof_runtime.prices import require_ready
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.web_choice import WebChoice
 

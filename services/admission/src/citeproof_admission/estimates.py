@@ -9,7 +9,7 @@ from citeproof_contracts.kinds.scope import Input
 from citeproof_contracts.runs import Depth, Provider
 from citeproof_runtime.allowances import ALLOWANCES
 from citeproof_runtime.model_setup import ModelChoice, Task
-from citeproof_runtime.prices import Usage, at_most, price
+from citeproof_runtime.prices import at_most, price
 from citeproof_runtime.web_choice import SEARCH_USD, SEARCHES_A_QUESTION, Searcher, WebChoice, fetches_for
 
 _DEPTHS = {Depth.QUICK: 1, Depth.STANDARD: 1, Depth.DEEP: 2}
@@ -26,14 +26,6 @@ _CALLS = {
 # The meter admits a call only if its worst case fits, so even the smallest run needs room for one such call.
 _WORST_JUDGING = at_most(4_000, 2_200)
 _RESEARCH_TOKENS = (2_500, 3_000)
-
-
-def require_ready(models: ModelChoice) -> None:
-    """Refuse at the door what would fail in a stage: a missing key, or a paid model with no price."""
-    if models.missing_key:
-        raise CiteproofError(Code.RESEARCH_NOT_CONFIGURED, models.missing_key)
-    for model in set(models.setup.models.values()):
-        price(models, model, Usage())
 
 
 def estimate(request: Input, depth: Depth, models: ModelChoice, web: WebChoice) -> Decimal:
