@@ -17,9 +17,6 @@ _SETTINGS = {
     "Global.text_score": 0,
     # It would turn single lines over, which hides that the whole page is upside down.
     "Global.use_cls": False,
-    # Wider boxes run into the next column.
-    "Det.use_dilation": False,
-    "Det.unclip_ratio": 1.3,
 }
 
 

@@ -1,0 +1,31 @@
+import pytest
+
+from citeproof_contracts.limits import DOCUMENT_BYTES
+from citeproof_gather import reading
+from citeproof_gather.reading.file import File
+from citeproof_gather.reading.pool import Limits, Pool
+
+NOTE = File("note.txt", b"Four berths.")
+
+
+@pytest.mark.parametrize(
+    ("limits", "code"), [(Limits(silent_seconds=0), "timed_out"), (Limits(memory_bytes=1), "input_too_large")]
+)
+async def test_a_reader_that_passes_a_limit_is_ended(limits, code):
+    (item,) = await Pool(limits).read(NOTE)
+    assert (item.external_id, item.code) == ("note.txt", code)
+
+
+async def test_a_reader_that_has_died_is_replaced():
+    pool = Pool()
+    await pool.read(NOTE)
+    (worker,) = pool._idle
+    worker.end()
+    (item,) = await pool.read(NOTE)
+    pool.close()
+    assert item.text == "Four berths."
+
+
+async def test_too_many_bytes_reach_no_reader():
+    (item,) = await reading.read("big.pdf", bytes(DOCUMENT_BYTES + 1))
+    assert item.reason == "input_too_large: it is over the limit of 100 MB"

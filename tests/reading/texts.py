@@ -1,0 +1,16 @@
+"""What a file reads as."""
+
+from citeproof_contracts.documents import Content
+from citeproof_gather.reading.file import File
+from citeproof_gather.reading.formats import read_file
+
+
+def read(name, data, **more):
+    (item,) = read_file(File(name, data.encode() if isinstance(data, str) else data, **more))
+    return item
+
+
+def text_of(name, data):
+    item = read(name, data)
+    assert isinstance(item, Content), item
+    return item.text.strip()
