@@ -29,6 +29,7 @@ def ranked(query, *contents):
     ("query", "text"),
     [
         ("dredged", "The dredging of the channel is done."),
+        ("berths", "Moss has one berth."),
         ("cafe", "The café is open."),
         ("cafe\u0301", "The café is open."),
         ("ＡＢＣ", "The ABC is open."),
@@ -50,6 +51,10 @@ def test_a_word_is_found_in_its_other_forms_in_any_script(query, text):
 
 def test_the_words_of_asking_find_nothing():
     assert ranked("How many were there?", Content(text="How many were asked is unknown.")) == []
+
+
+def test_english_stop_words_find_no_page_in_another_language():
+    assert ranked("the crane", Content(text="Das ist der Film The Wall, und er ist nicht neu.")) == []
 
 
 def test_words_side_by_side_rank_higher():

@@ -51,7 +51,7 @@ def language_of(text: str) -> str:
     if stop_words[ENGLISH] < words / 6:
         stop_words |= {name: words - len(_splitter(name).analyze(sample)) for name in _LATIN[1:]}
     likeliest = max(stop_words, key=stop_words.__getitem__)
-    return likeliest if stop_words[likeliest] > words / 6 else ENGLISH
+    return likeliest if stop_words[likeliest] > max(words / 6, 1) else ENGLISH
 
 
 def terms(text: str, language: str) -> list[str]:
@@ -67,6 +67,9 @@ def _grams(run: re.Match[str]) -> str:
 
 
 def _stopped(builder: TextAnalyzerBuilder, language: str | None) -> TextAnalyzerBuilder:
+    if language == ENGLISH:
+        # Before the case is folded, so that the WHO stays.
+        builder = builder.filter(Filter.custom_stopword([*_ASKING, *map(str.capitalize, _ASKING)]))
     builder = builder.filter(Filter.lowercase())
     return builder.filter(Filter.stopword(language)) if language and language in _HAS_STOP_WORDS else builder
 
@@ -78,9 +81,11 @@ def _splitter(language: str | None) -> TextAnalyzer:
 
 @cache
 def _analyzer(language: str) -> TextAnalyzer:
-    builder = TextAnalyzerBuilder(Tokenizer.regex(_WORD)).filter(Filter.remove_long(_LONGEST_TERM))
-    # Before the case is folded, so that the WHO stays.
-    builder = builder.filter(Filter.custom_stopword([*_ASKING, *map(str.capitalize, _ASKING)]))
+    # English's stop words go from every text, or a query's "the" would be a rare word that finds German pages.
+    builder = _stopped(TextAnalyzerBuilder(Tokenizer.regex(_WORD)).filter(Filter.remove_long(_LONGEST_TERM)), ENGLISH)
+    if language != ENGLISH:
+        builder = _stopped(builder, language)
     # Latin words within another script are mostly English.
-    stemmer = Filter.stemmer(ENGLISH if language == OTHER else language)
-    return _stopped(builder, language).filter(stemmer).filter(Filter.ascii_fold()).build()
+    return (
+        builder.filter(Filter.stemmer(ENGLISH if language == OTHER else language)).filter(Filter.ascii_fold()).build()
+    )
