@@ -11,6 +11,7 @@ from citeproof_contracts.stages import Gathered, Ledger, Plan, Question
 from citeproof_judgement.judging.stances import passages_on
 from citeproof_judgement.verdicts import settle
 from citeproof_runtime.stages.job import Job
+from citeproof_verify.citations import miscited
 from citeproof_verify.ledger import entered, labelled, not_judged
 from citeproof_verify.tools import Tools
 
@@ -26,7 +27,8 @@ async def verify(job: Job, tools: Tools) -> Ledger:
         part.ref: partial(_checked, job, tools, part, findings[part.ref], gathered)
         for part in job.result(Plan).questions
     }
-    return await entered(job, entries, gathered.sources)
+    ledger = await entered(job, entries, gathered.sources)
+    return ledger.replace(unchecked=(*ledger.unchecked, *miscited(job.result(Plan), gathered, ledger)))
 
 
 async def _checked(job: Job, tools: Tools, part: Question, findings: Sequence[Finding], gathered: Gathered) -> Ledger:
