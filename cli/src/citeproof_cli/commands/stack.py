@@ -14,14 +14,17 @@ app = typer.Typer()
 
 @app.command(rich_help_panel=STACK)
 def up(as_json: Json = False) -> None:
-    """Start the local stack, and keep it running until `down`."""
+    """Start the local stack, and keep it running until `down`. It prints a link that signs in to the web page."""
+    from citeproof_client import Client
+
     home = Home.chosen()
     state = launcher.ensure(home, output.say, current=True)
     home.pin.touch()
+    link = Client(state.url, state.api_key).sign_in_link()
     if as_json:
-        output.emit({"running": True, "pid": state.pid, "url": state.url})
+        output.emit({"running": True, "pid": state.pid, "url": state.url, "sign_in_url": link})
     else:
-        print(f"citeproof is running at {state.url}")
+        print(f"citeproof is running. This link signs you in, once, within 15 minutes:\n{link}")
 
 
 @app.command(rich_help_panel=STACK)

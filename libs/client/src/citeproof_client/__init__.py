@@ -2,11 +2,12 @@
 
 from citeproof_client.api import UnreachableError
 from citeproof_client.library import Library
+from citeproof_client.publishing import Publishing
 from citeproof_client.runs import Runs
 from citeproof_contracts.errors import CiteproofError
 
 __all__ = ["CiteproofError", "Client", "UnreachableError"]
 
 
-class Client(Library, Runs):
+class Client(Library, Publishing, Runs):
     """With no arguments it uses `CITEPROOF_URL` and `CITEPROOF_API_KEY`, or else the local stack, which it starts."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
-from sqlalchemy import Row, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from citeproof_contracts.errors import CiteproofError, Code
@@ -18,11 +18,12 @@ from citeproof_runtime.tables.tenants import api_keys, tenants, users
 
 TENANT_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}")
 _USER_ID = re.compile(r"[\w.@+-]{1,200}")
-_HOLDER = (
+_HOLDERS = (
     select(api_keys.c.tenant_id, api_keys.c.user_id, api_keys.c.id, tenants.c.plan, tenants.c.limits)
     .join_from(api_keys, tenants)
-    .where(api_keys.c.sha256 == bindparam("sha256"), api_keys.c.revoked_at.is_(None))
+    .where(api_keys.c.revoked_at.is_(None))
 )
+_HOLDER = _HOLDERS.where(api_keys.c.sha256 == bindparam("sha256"))
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def new_key() -> str:
     return f"cp_{secrets.token_urlsafe(32)}"
 
 
-def _digest(key: str) -> str:
+def digest(key: str) -> str:
     """A key is 256 random bits, so a slow hash would add nothing."""
     return hashlib.sha256(key.encode()).hexdigest()
 
@@ -85,8 +86,8 @@ async def add_key(database: Database, tenant_id: str, user_id: str, key: str) ->
     await find_tenant(database, tenant_id)
     if not _USER_ID.fullmatch(user_id):
         raise CiteproofError(Code.INVALID_INPUT, "user: must be up to 200 letters, digits and `.@+_-`")
-    digest = _digest(key)
-    row = {"id": digest[:12], "sha256": digest, "tenant_id": tenant_id, "user_id": user_id}
+    sha256 = digest(key)
+    row = {"id": sha256[:12], "sha256": sha256, "tenant_id": tenant_id, "user_id": user_id}
     async with database.transaction() as connection:
         await connection.execute(insert(users).values(tenant_id=tenant_id, id=user_id).on_conflict_do_nothing())
         await connection.execute(insert(api_keys).values(row).on_conflict_do_nothing())
@@ -109,7 +110,14 @@ async def revoke_keys(database: Database, tenant_id: str, key_or_user_id: str) -
 
 
 async def holder_of(database: Database, key: str) -> Principal | None:
-    row = await database.row(_HOLDER, {"sha256": _digest(key)})
+    return _principal(await database.row(_HOLDER, {"sha256": digest(key)}))
+
+
+async def holder_where(database: Database, key_is: ColumnElement[bool]) -> Principal | None:
+    return _principal(await database.row(_HOLDERS.where(key_is)))
+
+
+def _principal(row: Row[Any] | None) -> Principal | None:
     if row is None:
         return None
     return Principal(row.tenant_id, row.user_id, row.id, limits_from(row.plan, row.limits).requests_per_minute)

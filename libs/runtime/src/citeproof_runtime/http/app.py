@@ -10,6 +10,7 @@ from citeproof_contracts import VERSION
 from citeproof_contracts.errors import Problem
 from citeproof_runtime.http import problems
 from citeproof_runtime.http.limits import RequestLimits
+from citeproof_runtime.http.site import SiteSettings
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import Service
 
@@ -32,6 +33,7 @@ def application(
         telemetry={"tracing": False, "logs": False, "auto_configure": False, "exclude": _is_probe},
     )
     app.state.resources = resources
+    app.state.site = SiteSettings()
     app.add_middleware(RequestLimits)
     problems.install(app)
     for service in services:

@@ -1,25 +1,45 @@
-"""Who is calling."""
+"""Who is calling: a program with an API key, or a browser with a session."""
 
+import hmac
 from typing import Annotated
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_runtime.accounts import Principal, holder_of
+from citeproof_runtime import accounts, sessions
+from citeproof_runtime.accounts import Principal
 from citeproof_runtime.http.rate_limit import count_request
+from citeproof_runtime.http.site import refuse_other_origins, site_of
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+_NO_KEY = "send an API key as `Authorization: Bearer KEY`"
 
 
 async def authenticate(request: Request, bearer: _Bearer) -> Principal:
-    if bearer is None:
-        raise CiteproofError(Code.UNAUTHENTICATED, "send an API key as `Authorization: Bearer KEY`")
     database = request.app.state.resources.database
-    principal = await holder_of(database, bearer.credentials)
-    if principal is None:
+    if bearer is None:
+        principal = await _signed_in(request)
+    elif not (principal := await accounts.holder_of(database, bearer.credentials)):
         raise CiteproofError(Code.UNAUTHENTICATED, "this API key is unknown or revoked")
     await count_request(database, principal)
+    return principal
+
+
+async def _signed_in(request: Request) -> Principal:
+    if not any("citeproof" in name for name in request.cookies):
+        raise CiteproofError(Code.UNAUTHENTICATED, _NO_KEY)
+    site = site_of(request)
+    token = request.cookies.get(site.cookie, "")
+    principal = await sessions.holder_of(request.app.state.resources.database, token)
+    if principal is None:
+        raise CiteproofError(Code.UNAUTHENTICATED, f"sign in again, or {_NO_KEY}")
+    if request.method not in ("GET", "HEAD"):
+        refuse_other_origins(request, site)
+        if not hmac.compare_digest(
+            request.headers.get("x-csrf-token", "").encode(), sessions.csrf_token(token).encode()
+        ):
+            raise CiteproofError(Code.FORBIDDEN, "the request lacks this session's CSRF token; reload the page")
     return principal
 
 

@@ -50,6 +50,7 @@ def outline_of(view: View) -> Outline:
         *_verdict(view),
         *_section("Draft", _draft(view, notes)),
         *(block for part in view.written for block in _section(part.heading, _part(part, notes))),
+        *(block for shown in view.tables for block in _section(shown.title, [table([shown.header, *shown.rows])])),
         *_section("Contested figures", _charts(view)),
         *_section("Evidence", (block for claim in view.claims.values() if lone for block in _evidence(claim))),
         *_section("Claims", _ledger(view) if not lone else ()),

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count
 
 from citeproof_contracts.claims import Verdict
-from citeproof_contracts.items import Item
+from citeproof_contracts.items import Item, Quadrant
 from citeproof_contracts.report import Report, Sentence
 from citeproof_contracts.runs import Status
 from citeproof_judgement.guard import markers
@@ -15,8 +15,10 @@ from citeproof_judgement.reasons import explain
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.charts import Chart, charts_of
 from citeproof_publish.presentation.evidence import Citation, ShownClaim, ShownSource
+from citeproof_publish.presentation.tables import Table, tables_of
 
 _PROSE = {"answer", "summary"}
+_DISMISSED = "dismissed"
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,16 @@ class Part:
 
     @property
     def heading(self) -> str:
-        return wording.one_line(wording.words(self.key))
+        return wording.HEADINGS.get(self.key) or wording.one_line(wording.words(self.key))
 
     @property
     def prose(self) -> bool:
         """Whether its sentences read as a paragraph, and not as a list."""
         return self.key in _PROSE
+
+    @property
+    def quadrant(self) -> bool:
+        return self.key in set(Quadrant)
 
 
 @dataclass(frozen=True)
@@ -79,7 +85,9 @@ class View:
 
         def line(key: str, sentence: Sentence) -> Line:
             cited = tuple(self.claims[ref] for ref in sentence.claim_refs)
-            items = (i for i in self.report.items if (i.quadrant, i.text) == (key, sentence.text))
+            items = (
+                item for item in self.report.items if item.text == sentence.text and key in (item.quadrant, _DISMISSED)
+            )
             return Line(next(numbers), sentence, cited, markers(sentence, claims), next(items, None))
 
         return tuple(Part(s.key, tuple(line(s.key, each) for each in s.sentences)) for s in self.report.sections)
@@ -87,6 +95,10 @@ class View:
     @cached_property
     def lines(self) -> tuple[Line, ...]:
         return tuple(line for part in self.parts for line in part.lines)
+
+    def line_citing(self, claim_ref: str) -> Line:
+        """The one that cites the fewest other claims."""
+        return min((line for line in self.lines if claim_ref in line.sentence.claim_refs), key=lambda x: len(x.claims))
 
     @cached_property
     def draft(self) -> tuple[tuple[str, Line | None], ...]:
@@ -111,6 +123,10 @@ class View:
     @cached_property
     def charts(self) -> tuple[Chart, ...]:
         return charts_of(list(self.claims.values()))
+
+    @property
+    def tables(self) -> list[Table]:
+        return tables_of(self.report)
 
     @property
     def tally(self) -> list[tuple[Verdict, int]]:

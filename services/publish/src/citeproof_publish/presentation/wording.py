@@ -17,6 +17,14 @@ KINDS = {
     "swot": "SWOT",
     "xray": "Competitor X-Ray",
 }
+HEADINGS = {
+    "size": "Market size",
+    "changes": "What changed",
+    "positioning": "Positioning and offer",
+    "opinion": "Customer opinion",
+    "moves": "Recent moves",
+    "figures": "Measured figures",
+}
 VERDICTS = {
     Verdict.SUPPORTED: "Supported",
     Verdict.CONTRADICTED: "Contradicted",

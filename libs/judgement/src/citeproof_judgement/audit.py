@@ -1,0 +1,207 @@
+"""The audit of a bundle: its hashes, its quotes, its verdicts and the guard's code checks, all worked out again."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from citeproof_contracts import bundle
+from citeproof_contracts.claims import Claim, Confidence, Flag, Verdict
+from citeproof_contracts.errors import CiteproofError
+from citeproof_contracts.kinds import parse_input
+from citeproof_contracts.kinds.check import CheckInput
+from citeproof_contracts.kinds.ground import GroundInput
+from citeproof_contracts.kinds.scope import Input
+from citeproof_contracts.report import Author, Report, Sentence
+from citeproof_contracts.runs import PUBLISHED, Status
+from citeproof_contracts.values import Value
+from citeproof_judgement import RULES_VERSION
+from citeproof_judgement.guard import recheck
+from citeproof_judgement.verdicts import compound_verdict, settle
+
+Files = Mapping[str, bytes]
+_Shape = TypeVar("_Shape", bound=Value)
+_LEVELS = list(Confidence)
+
+
+class Audit(Value):
+    """`report_sha256` is what to compare with a copy that one trusts: a bundle is consistent, not signed."""
+
+    faults: tuple[str, ...]
+    run_id: str | None = None
+    report_sha256: str | None = None
+    sentences: int = 0
+    claims: int = 0
+    quotes: int = 0
+    documents: int = 0
+    notes: tuple[str, ...] = ()
+
+
+class _UnreadError(Exception):
+    pass
+
+
+def audit(files: Files) -> Audit:
+    try:
+        manifest, report = _read(files, bundle.MANIFEST, bundle.Manifest), _read(files, bundle.REPORT, Report)
+    except _UnreadError as error:
+        return Audit(faults=(str(error),))
+    texts = {s.ref: files[path] for s in report.sources if (path := bundle.document_path(s.document_id)) in files}
+    faults = [*_hashes(manifest, report, files), *_listings(report, files), *_quotes(report, texts)]
+    faults += recheck(report) or _beyond_the_guard(report)
+    other_rules = f"the report was made under rules {report.rules_version}, and these are rules {RULES_VERSION}"
+    unread = f"{len(report.sources) - len(texts)} of {len(report.sources)} sources are here as quotes and context only"
+    notes = {other_rules: report.rules_version != RULES_VERSION, unread: len(texts) < len(report.sources)}
+    return Audit(
+        faults=tuple(dict.fromkeys(faults)),
+        run_id=report.run_id,
+        report_sha256=bundle.digest(files[bundle.REPORT]),
+        sentences=len(_sentences(report)),
+        claims=len(report.claims),
+        quotes=sum(len(claim.evidence) for claim in report.claims),
+        documents=len(texts),
+        notes=tuple(note for note, holds in notes.items() if holds),
+    )
+
+
+def _read(files: Files, name: str, shape: type[_Shape]) -> _Shape:
+    if name not in files:
+        raise _UnreadError(f"{name} is missing")
+    try:
+        return shape.model_validate_json(files[name])
+    except ValidationError as error:
+        raise _UnreadError(f"{name} cannot be read: {CiteproofError.invalid(error.errors()).message}") from None
+
+
+def _hashes(manifest: bundle.Manifest, report: Report, files: Files) -> Iterator[str]:
+    found = bundle.manifest_of(report, files)
+    for name in sorted(found.sha256.keys() | manifest.sha256.keys()):
+        if name not in found.sha256:
+            yield f"{name} is missing"
+        elif name not in manifest.sha256:
+            yield f"{name} is not in the manifest"
+        elif found.sha256[name] != manifest.sha256[name]:
+            yield f"{name} does not match its hash in the manifest"
+    for name in ("bundle_version", "run_id", "rules_version"):
+        if getattr(manifest, name) != getattr(found, name):
+            yield f"the manifest's {name} is {getattr(manifest, name)}, not {getattr(found, name)}"
+    known = {
+        bundle.REPORT,
+        bundle.QUOTES,
+        bundle.LABELS,
+        *(bundle.document_path(s.document_id) for s in report.sources),
+    }
+    yield from (f"{name} is no part of this report" for name in found.sha256 if name not in known)
+
+
+def _listings(report: Report, files: Files) -> Iterator[str]:
+    for name, expected in bundle.listings(report).items():
+        try:
+            same = [*map(json.loads, files[name].splitlines())] == [*map(json.loads, expected.splitlines())]
+        except (KeyError, ValueError, RecursionError):
+            same = False
+        if not same:
+            yield f"{name} does not list what {bundle.REPORT} holds"
+
+
+def _quotes(report: Report, documents: Files) -> Iterator[str]:
+    for source in report.sources:
+        if source.ref in documents and bundle.digest(documents[source.ref]) != source.sha256:
+            yield f"source {source.ref}: the document is not the one that the run read"
+    texts = {ref: content.decode(errors="replace") for ref, content in documents.items()}
+    for claim in report.claims:
+        for item in (*claim.evidence, *claim.voided):
+            before, after, text = item.context.before, item.context.after, texts.get(item.source_ref)
+            if text is not None and text[item.start : item.end] != item.quote:
+                yield f"claim {claim.ref}: a quote is not in source {item.source_ref} at {item.start}:{item.end}"
+            elif text is not None and not (text.endswith(before, 0, item.start) and text.startswith(after, item.end)):
+                yield f"claim {claim.ref}: a quote's context is not that of source {item.source_ref}"
+
+
+def _sentences(report: Report) -> list[Sentence]:
+    return [sentence for section in report.sections for sentence in section.sentences]
+
+
+def _beyond_the_guard(report: Report) -> Iterator[str]:
+    """The guard lets a report say less than its evidence. An audit asks for exactly what the evidence gives."""
+    try:
+        request = parse_input(report.kind, report.input)
+    except CiteproofError as error:
+        yield f"the request cannot be read: {error.message}"
+        return
+    if report.title != request.title:
+        yield "the title is not the request's"
+    if report.status not in PUBLISHED or (report.status is Status.PARTIAL) != any(n.fault for n in report.unchecked):
+        yield f"the status {report.status} does not follow from what was not checked"
+    if report.coverage.removed != len(report.removed):
+        yield "the count of removed sentences is not that of their list"
+    for claim in report.claims:
+        yield from (f"claim {claim.ref}: {fault}" for fault in _standing(claim, report))
+    verdict, faults = _VERDICTS.get(report.kind, _no_verdict)(report, request)
+    yield from faults
+    if report.verdict != verdict:
+        yield f"the verdict is {report.verdict}, but the evidence gives {verdict}"
+
+
+def _standing(claim: Claim, report: Report) -> Iterator[str]:
+    if claim.unjudged and not report.unchecked:
+        yield "it has evidence that was not judged, but the report lists nothing as not checked"
+    if report.created_at is None:
+        yield "its age cannot be checked, as the report has no date"
+        return
+    again = settle(
+        claim.statement,
+        claim.evidence,
+        report.sources,
+        ref=claim.ref,
+        min_sources=claim.min_sources,
+        today=report.created_at.date(),
+        figure=claim.figure,
+        provenance=claim.provenance,
+    )
+    if _LEVELS.index(claim.confidence) > _LEVELS.index(again.confidence):
+        yield f"its confidence is {claim.confidence}, but its evidence gives {again.confidence}"
+    if Flag.STALE in again.flags and Flag.STALE not in claim.flags:
+        yield f"it lacks the flag {Flag.STALE}"
+
+
+_Outcome = tuple[Verdict | None, Sequence[str]]
+
+
+def _no_verdict(report: Report, _: Input) -> _Outcome:
+    given = any(sentence.verdict or sentence.author is Author.REQUESTER for sentence in _sentences(report))
+    return None, [f"a {report.kind} checks no sentence of the requester's"] * given
+
+
+def _ground_verdict(report: Report, request: Input) -> _Outcome:
+    assert isinstance(request, GroundInput)
+    kept = [sentence for sentence in _sentences(report) if sentence.author is Author.MODEL]
+    faults = ["the sentence that was kept is not the request's"] * any(
+        claim.statement != request.sentence for claim in report.claims
+    )
+    return Verdict.SUPPORTED if kept else Verdict.INSUFFICIENT_EVIDENCE, faults
+
+
+def _check_verdict(report: Report, request: Input) -> _Outcome:
+    assert isinstance(request, CheckInput)
+    verdicts = {claim.ref: claim.verdict for claim in report.claims}
+    faults = [
+        f"claim {claim.ref}: it asks for {claim.min_sources} origins, but the request for {request.origins_needed}"
+        for claim in report.claims
+        if claim.min_sources != request.origins_needed
+    ]
+    for number, sentence in enumerate(_sentences(report), 1):
+        asked = request.claim or (request.draft or "")[sentence.start : sentence.end]
+        if sentence.author is not Author.CODE and sentence.text != asked:
+            faults.append(f"sentence {number}: it is not the request's")
+        verdict = compound_verdict([verdicts[ref] for ref in sentence.claim_refs])
+        if sentence.text == asked and sentence.verdict != verdict:
+            faults.append(f"sentence {number}: its verdict is {sentence.verdict}, but its claims give {verdict}")
+    return compound_verdict(list(verdicts.values())), faults
+
+
+_VERDICTS: dict[str, Callable[[Report, Input], _Outcome]] = {
+    CheckInput.kind: _check_verdict,
+    GroundInput.kind: _ground_verdict,
+}

@@ -1,0 +1,50 @@
+"""A browser's session stands for an API key, and ends when that key is revoked. Only hashes are stored."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, delete, func, insert, select
+
+from citeproof_runtime.accounts import Principal, digest, holder_where
+from citeproof_runtime.database import Database
+from citeproof_runtime.tables.sessions import sessions
+from citeproof_runtime.tables.tenants import api_keys
+
+SESSION_LIFE = timedelta(days=14)
+LINK_LIFE = timedelta(minutes=15)
+
+
+async def start(database: Database, key_id: str | None, *, link: bool = False) -> str:
+    """The token for a cookie, or for a link."""
+    token = secrets.token_urlsafe(32)
+    expires_at = func.now() + (LINK_LIFE if link else SESSION_LIFE)
+    await database.rows(insert(sessions).values(sha256=digest(token), key_id=key_id, link=link, expires_at=expires_at))
+    return token
+
+
+async def redeem(database: Database, link_token: str) -> str | None:
+    """The token of a new session, unless the link is unknown, old or used."""
+    used = await database.row(delete(sessions).where(_live(link_token, link=True)).returning(sessions.c.key_id))
+    return await start(database, used.key_id) if used else None
+
+
+async def holder_of(database: Database, token: str) -> Principal | None:
+    return await holder_where(database, api_keys.c.id.in_(select(sessions.c.key_id).where(_live(token, link=False))))
+
+
+async def end(database: Database, token: str) -> None:
+    await database.rows(delete(sessions).where(sessions.c.sha256 == digest(token)))
+
+
+async def forget_expired(database: Database) -> None:
+    await database.rows(delete(sessions).where(sessions.c.expires_at < func.now()))
+
+
+def csrf_token(token: str) -> str:
+    """Only a page that was served to this session can know it."""
+    return hashlib.sha256(f"csrf {token}".encode()).hexdigest()
+
+
+def _live(token: str, *, link: bool) -> ColumnElement[bool]:
+    return (sessions.c.sha256 == digest(token)) & (sessions.c.link == link) & (sessions.c.expires_at > func.now())

@@ -1,0 +1,28 @@
+"""The page of proposals. Admission's tables are only read here."""
+
+from fastapi import APIRouter, Request, Response
+from sqlalchemy import ColumnElement, select
+
+from citeproof_contracts.items import Proposal, ProposalStatus
+from citeproof_publish.web.rendering import Visitor, page, pages
+from citeproof_runtime.database import Database
+from citeproof_runtime.tables.shop import proposals
+
+_LISTED = 200
+
+
+async def proposals_of(database: Database, tenant_id: str, *which: ColumnElement[bool]) -> list[Proposal]:
+    """Those that wait for a ruling first, then the newest."""
+    order = (proposals.c.status != ProposalStatus.PENDING, proposals.c.proposal_id.desc())
+    theirs = select(proposals).where(proposals.c.tenant_id == tenant_id, *which).order_by(*order).limit(_LISTED)
+    return [Proposal.model_validate(row._asdict()) for row in await database.rows(theirs)]
+
+
+def routes(database: Database) -> APIRouter:
+    router = pages()
+
+    @router.get("/approvals")
+    async def approvals_page(request: Request, visitor: Visitor) -> Response:
+        return page(request, "approvals.html", proposals=await proposals_of(database, visitor.tenant_id))
+
+    return router

@@ -1,0 +1,94 @@
+"""The pages of the collections, and of one stored document. Gather's tables are only read here."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy import func, select
+
+from citeproof_contracts.documents import Document
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
+from citeproof_judgement.sources import source_of
+from citeproof_publish.presentation.evidence import ShownSource
+from citeproof_publish.web.passages import passages_of
+from citeproof_publish.web.rendering import Visitor, page, pages
+from citeproof_runtime.database import Database
+from citeproof_runtime.tables.library import collections, documents, members
+
+_LISTED = 50
+_WINDOW, _LONGEST_LINE = 20_000, 2_000
+
+_Offset = Annotated[int, Query(ge=0, lt=10**9)]
+
+
+async def sizes_of(database: Database, tenant_id: str, chosen: str) -> dict[str, int]:
+    """The number of documents in each collection. The default and the chosen one are there to add to, even if new."""
+    named = select(collections.c["name", "size"]).filter_by(tenant_id=tenant_id).where(collections.c.name.is_not(None))
+    sizes = {DEFAULT_COLLECTION: 0} | {row.name: row.size for row in await database.rows(named.order_by("name"))}
+    return sizes | {chosen: sizes.get(chosen, 0)}
+
+
+def routes(database: Database) -> APIRouter:
+    router = pages()
+
+    @router.get("/documents")
+    async def list_page(
+        request: Request, visitor: Visitor, collection: CollectionName = DEFAULT_COLLECTION, skip: _Offset = 0
+    ) -> Response:
+        held = (
+            select(*documents.c["id", "external_id", "title", "url", "published"])
+            .add_columns(func.jsonb_array_length(documents.c.pages).label("pages"))
+            .select_from(members.join(documents).join(collections, collections.c.id == members.c.collection_id))
+            .where(collections.c.tenant_id == visitor.tenant_id, collections.c.name == collection)
+            .where(members.c.removed_in.is_(None))
+        )
+        rows = await database.rows(held.order_by(members.c.id.desc()).offset(skip).limit(_LISTED + 1))
+        return page(
+            request,
+            "documents.html",
+            collections=await sizes_of(database, visitor.tenant_id, collection),
+            collection=collection,
+            documents=rows[:_LISTED],
+            older=skip + _LISTED if len(rows) > _LISTED else None,
+        )
+
+    @router.get("/documents/{document_id}")
+    async def document_page(
+        request: Request,
+        visitor: Visitor,
+        document_id: str,
+        start: _Offset = 0,
+        end: _Offset = 0,
+        at: _Offset | None = None,
+        run: Annotated[str, Query(pattern=r"^[0-9a-f]*$")] = "",
+    ) -> Response:
+        """A window on the text, from `at` or around the span to mark."""
+        left = max(0, start - _WINDOW // 4) if at is None else at
+        window = func.substr(documents.c.text, left + 1, _WINDOW + _LONGEST_LINE).label("text")
+        stored = select(*(column for column in documents.c if column.name not in ("text", "bounds")), window)
+        row = await database.row(
+            stored.where(documents.c.id == document_id, documents.c.tenant_id == visitor.tenant_id)
+        )
+        if row is None or row.text is None:
+            raise CiteproofError(Code.NOT_FOUND, "this document has been removed; a report still shows its quotes")
+        document = Document.model_validate(row._asdict())
+        first, last = _whole_lines(document.text, opened=left > 0 and at is None)
+        offset = left + first
+        passages = passages_of(document.text[first:last], start - offset, end - offset)
+        return page(
+            request,
+            "document.html",
+            shown=ShownSource(source_of(document)),
+            passages=[(passage, document.page_at(offset + passage.start)) for passage in passages],
+            earlier=max(0, offset - _WINDOW) if offset else None,
+            later=left + last if last < len(document.text) or last == _WINDOW + _LONGEST_LINE else None,
+            kept={"start": start, "end": end, "run": run},
+        )
+
+    return router
+
+
+def _whole_lines(text: str, *, opened: bool) -> tuple[int, int]:
+    """`opened` says that the text may start within a line."""
+    first = text.find("\n", 0, _LONGEST_LINE) + 1 if opened else 0
+    return first, (text.find("\n", _WINDOW) + 1) or len(text)

@@ -1,0 +1,38 @@
+"""The first page: start a run, add documents, see the latest runs."""
+
+from fastapi import APIRouter, Request, Response
+
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
+from citeproof_publish.web.documents import sizes_of
+from citeproof_publish.web.forms import FORMS
+from citeproof_publish.web.rendering import Visitor, page, pages
+from citeproof_runtime import run_rows, usage
+from citeproof_runtime.resources import Resources
+
+_LATEST = 6
+
+
+def routes(resources: Resources) -> APIRouter:
+    router, database = pages(), resources.database
+
+    @router.get("/")
+    async def home(
+        request: Request, visitor: Visitor, form: str = "ask", collection: CollectionName = DEFAULT_COLLECTION
+    ) -> Response:
+        if form not in FORMS:
+            raise CiteproofError(Code.NOT_FOUND, "there is no such form")
+        async with database.transaction() as connection:
+            used = await usage.usage_of(connection, visitor.tenant_id, resources.clock())
+        return page(
+            request,
+            "home.html",
+            forms=FORMS,
+            form=FORMS[form],
+            collections=await sizes_of(database, visitor.tenant_id, collection),
+            collection=collection,
+            runs=(await run_rows.page_of(database, visitor.tenant_id, _LATEST)).runs,
+            used=used,
+        )
+
+    return router

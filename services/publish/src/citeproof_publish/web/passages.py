@@ -1,0 +1,64 @@
+"""Stored text laid out for reading, with one span of it marked."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from citeproof_contracts.evidence import Quote
+from citeproof_judgement.text.layout import is_row
+from citeproof_judgement.text.tables import cells_of
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_HEADING = re.compile(r"#{1,6}[ \t]+")
+_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
+_BEFORE, _AFTER = 240, 160
+
+Piece = tuple[str, bool]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A heading or paragraph has one row, of pieces; a table has a row of cells for each line. True is marked."""
+
+    shape: str
+    start: int
+    rows: tuple[tuple[Piece, ...], ...]
+
+
+def passages_of(text: str, start: int = 0, end: int = 0) -> Iterator[Passage]:
+    for shape, grouped in groupby(_LINE.finditer(text), key=lambda line: _shape(line[0])):
+        lines = list(grouped)
+        left, right = lines[0].start(), lines[-1].start() + len(lines[-1][0].rstrip())
+        if shape == "table":
+            marks = [
+                (line[0], line.start() < end and start < line.end()) for line in lines if not _RULE.fullmatch(line[0])
+            ]
+            yield Passage(
+                shape, left, tuple(tuple((cell, on) for cell in cells_of(row.strip("\r\n"))) for row, on in marks)
+            )
+        elif shape:
+            first = hashes.end() if (hashes := _HEADING.match(text, left, right)) else left
+            low, high = (min(max(edge, first), right) for edge in (start, max(start, end)))
+            pieces = (text[first:low], False), (text[low:high], True), (text[high:right], False)
+            yield Passage(shape, left, (tuple(piece for piece in pieces if piece[0]),))
+
+
+def _shape(line: str) -> str:
+    if is_row(line):
+        return "table"
+    return "heading" if _HEADING.match(line) else "paragraph" if line.strip() else ""
+
+
+def excerpt_of(quote: Quote) -> list[Passage]:
+    """A quote with a little of the text around it; a table's row under its header."""
+    context = quote.context
+    if context.table and is_row(quote.quote):
+        before, after = f"{context.table}\n", ""
+    else:
+        before, after = context.before, context.after
+        if len(before) > _BEFORE:
+            before = "… " + re.sub(r"^\S{0,30}\s+", "", before[-_BEFORE:])
+        if len(after) > _AFTER:
+            after = re.sub(r"\s+\S{0,30}$", "", after[:_AFTER]) + " …"
+    return list(passages_of(before + quote.quote + after, len(before), len(before) + len(quote.quote)))

@@ -1,0 +1,94 @@
+"""What every page shares: its templates, its headers, and errors as pages."""
+
+from collections.abc import Callable, Coroutine
+from http import HTTPStatus
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.routing import APIRoute
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from sqlalchemy.exc import SQLAlchemyError
+
+from citeproof_contracts import limits
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_publish.presentation import wording
+from citeproof_runtime import sessions
+from citeproof_runtime.accounts import Principal
+from citeproof_runtime.database import is_outage
+from citeproof_runtime.http.auth import Caller
+from citeproof_runtime.http.site import site_of
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+    # So that no template can forget it. Markup that a macro made is a subclass, and was cleaned as it was made.
+    finalize=lambda value: wording.visible(value) if type(value) is str else value,
+)
+_TEMPLATES.globals |= {"wording": wording, "limits": limits}
+
+
+def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
+    visitor = getattr(request.state, "visitor", None)
+    csrf = visitor and sessions.csrf_token(request.cookies.get(site_of(request).cookie, ""))
+    shared = {"visitor": visitor, "csrf": csrf, "path": request.url.path}
+    return HTMLResponse(_TEMPLATES.get_template(template).render(**shared, **values), status)
+
+
+async def _visitor(request: Request, caller: Caller) -> Principal:
+    request.state.visitor = caller
+    return caller
+
+
+Visitor = Annotated[Principal, Depends(_visitor)]
+
+
+class PageRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def as_page(request: Request) -> Response:
+            try:
+                site_of(request)
+                response = await handle(request)
+            except CiteproofError as error:
+                response = _refusal(request, error)
+            except RequestValidationError as error:
+                response = _refusal(request, CiteproofError.invalid(error.errors()))
+            except SQLAlchemyError as error:
+                if not is_outage(error):
+                    raise
+                response = _refusal(request, CiteproofError(Code.QUEUE_UNAVAILABLE, "the database is unreachable"))
+            for name, value in _HEADERS.items():
+                response.headers.setdefault(name, value)
+            return response
+
+        return as_page
+
+
+def _refusal(request: Request, error: CiteproofError) -> Response:
+    if error.code == Code.UNAUTHENTICATED:
+        here = request.url.path + (f"?{request.url.query}" if request.url.query else "")
+        return RedirectResponse("/sign-in" + f"?{urlencode({'next': here})}" * (here != "/"), HTTPStatus.SEE_OTHER)
+    return page(request, "error.html", error.problem.status, problem=error.problem)
+
+
+def pages() -> APIRouter:
+    return APIRouter(route_class=PageRoute, include_in_schema=False)

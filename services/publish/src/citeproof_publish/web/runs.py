@@ -1,0 +1,96 @@
+"""The pages of runs: the list, one in progress, and its report."""
+
+import asyncio
+
+from fastapi import APIRouter, Request, Response
+
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.formats import Format
+from citeproof_contracts.items import Proposal
+from citeproof_contracts.report import Report
+from citeproof_contracts.runs import IN_FLIGHT, PUBLISHED, Stage
+from citeproof_judgement.swot.decisions import inherited
+from citeproof_publish.presentation.view import View
+from citeproof_publish.reports import report_of
+from citeproof_publish.web.approvals import proposals_of
+from citeproof_publish.web.passages import excerpt_of
+from citeproof_publish.web.rendering import Visitor, page, pages
+from citeproof_runtime import market_rows, run_rows
+from citeproof_runtime.database import Database
+from citeproof_runtime.tables.shop import proposals
+
+_LISTED = 30
+_STAGES = {
+    Stage.PLAN: ("Plan", "Working out what to look for"),
+    Stage.COLLECT: ("Collect", "Measuring signals"),
+    Stage.GATHER: ("Gather", "Reading the sources and picking quotes"),
+    Stage.EXTRACT: ("Extract", "Drawing figures from the quotes"),
+    Stage.VERIFY: ("Verify", "Judging each claim against its quotes"),
+    Stage.SYNTHESIZE: ("Synthesize", "Writing, then removing what the quotes do not bear out"),
+    Stage.PUBLISH: ("Publish", "Checking everything once more"),
+}
+_FORMATS = {
+    Format.PDF: "PDF",
+    Format.DOCX: "Word",
+    Format.MD: "Markdown",
+    Format.HTML: "HTML",
+    Format.CSV: "CSV",
+    Format.JSON: "JSON",
+    Format.CLAIMREVIEW: "ClaimReview",
+    Format.BUNDLE: "Audit bundle",
+}
+
+
+def routes(database: Database) -> APIRouter:
+    router = pages()
+
+    @router.get("/runs")
+    async def list_page(request: Request, visitor: Visitor, kind: str = "", after: str | None = None) -> Response:
+        found = await run_rows.page_of(database, visitor.tenant_id, _LISTED, after, kind=kind)
+        return page(request, "runs.html", runs=found.runs, older=found.next, kind=kind)
+
+    @router.get("/runs/{run_id}")
+    async def run_page(request: Request, visitor: Visitor, run_id: str, sentence: int | None = None) -> Response:
+        run = await run_rows.state_of(database, visitor.tenant_id, run_id)
+        if run.status in IN_FLIGHT:
+            return page(request, "progress.html", run=run, stages=_STAGES)
+        if run.status not in PUBLISHED:
+            return page(request, "ended.html", run=run)
+        report = await report_of(database, visitor.tenant_id, run_id)
+        report, proposed = await _as_decided(database, visitor.tenant_id, report)
+        return await asyncio.to_thread(_report_page, request, View(report), sentence, proposed)
+
+    @router.get("/runs/{run_id}/sentences/{number}")
+    async def evidence_panel(request: Request, visitor: Visitor, run_id: str, number: int) -> Response:
+        view = View(await report_of(database, visitor.tenant_id, run_id))
+        if not 0 < number <= len(view.lines):
+            raise CiteproofError(Code.NOT_FOUND, "the report has no such sentence")
+        return page(request, "evidence.html", view=view, line=view.lines[number - 1], excerpt_of=excerpt_of)
+
+    return router
+
+
+def _report_page(request: Request, view: View, sentence: int | None, proposed: dict[str, Proposal]) -> Response:
+    cited = [line for line in view.lines if line.claims]
+    chosen = next((line for line in cited if line.number == sentence), None)
+    return page(
+        request,
+        "report.html",
+        view=view,
+        line=chosen or next(iter(cited), None),
+        opened=bool(chosen),
+        proposed=proposed,
+        formats={key: name for key, name in _FORMATS.items() if view.report.verdict or key is not Format.CLAIMREVIEW},
+        excerpt_of=excerpt_of,
+    )
+
+
+async def _as_decided(database: Database, tenant_id: str, report: Report) -> tuple[Report, dict[str, Proposal]]:
+    """The report with the decisions that stand now, and the foremost proposal on each item, by its hash."""
+    if not report.items:
+        return report, {}
+    async with database.transaction() as connection:
+        decided = await market_rows.decisions_of(connection, tenant_id)
+    on_these = proposals.c.evidence_hash.in_([item.evidence_hash for item in report.items])
+    proposed = {p.evidence_hash: p for p in reversed(await proposals_of(database, tenant_id, on_these))}
+    return report.replace(items=tuple(inherited(item, decided) for item in report.items)), proposed

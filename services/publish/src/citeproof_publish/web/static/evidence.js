@@ -1,0 +1,71 @@
+// A click on a sentence shows its quotes. Without this script the same link loads the page with them.
+
+import { rendered, showFault } from "./api.js";
+
+const STEPS = { j: 1, k: -1 };
+
+export function evidence(panel) {
+  const report = panel.closest(".report");
+  const sentences = [...report.querySelectorAll("a.sentence")];
+  const bodies = new Map();
+  let current = report.querySelector("a.sentence[aria-current]");
+
+  function bodyOf(number) {
+    if (!bodies.has(number)) bodies.set(number, rendered(report.dataset.sentences + number, ".evidence-body"));
+    return bodies.get(number);
+  }
+
+  async function show(link) {
+    const number = link.dataset.sentence;
+    current?.removeAttribute("aria-current");
+    const chosen = (current = sentences.find(({ dataset }) => dataset.sentence === number));
+    chosen.setAttribute("aria-current", "true");
+    history.replaceState(null, "", `?sentence=${number}`);
+    try {
+      const body = await bodyOf(number);
+      if (chosen !== current) return;
+      panel.querySelector(".evidence-body").replaceWith(body);
+      showFault(panel);
+    } catch (error) {
+      bodies.delete(number);
+      // The last sentence's quotes must not pass for this one's.
+      panel.querySelector(".evidence-body").replaceWith(Object.assign(document.createElement("div"), { className: "evidence-body" }));
+      showFault(panel, error);
+    }
+    panel.classList.add("open");
+    link.scrollIntoView({ block: "nearest" });
+    revealQuote();
+  }
+
+  /** Scrolls the panel, and not the page, until the first quote is in view. */
+  function revealQuote() {
+    panel.scrollTop = 0;
+    const mark = panel.querySelector("mark")?.getBoundingClientRect();
+    const frame = panel.getBoundingClientRect();
+    if (mark) panel.scrollTop = Math.min(mark.bottom - Math.min(frame.bottom, innerHeight) + 24, mark.top - frame.top - 72);
+  }
+
+  function close() {
+    panel.classList.remove("open");
+    history.replaceState(null, "", location.pathname);
+    current.focus({ preventScroll: true });
+  }
+
+  report.addEventListener("click", async (event) => {
+    const link = event.target.closest("[data-sentence], .close");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    if (link.matches(".close")) return close();
+    await show(link);
+    panel.focus({ preventScroll: true });
+  });
+
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea, select")) return;
+    if (event.key === "Escape" && panel.classList.contains("open")) close();
+    const next = event.key in STEPS && sentences[sentences.indexOf(current) + STEPS[event.key]];
+    if (!next) return;
+    next.focus({ preventScroll: true });
+    show(next);
+  });
+}

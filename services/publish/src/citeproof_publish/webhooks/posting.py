@@ -1,0 +1,81 @@
+"""One signed attempt, to the address that was checked."""
+
+import asyncio
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from http import HTTPStatus
+
+import httpx
+from standardwebhooks import Webhook
+
+from citeproof_contracts import VERSION
+from citeproof_runtime.addresses import AddressError, Addresses, Destination, Reach
+
+ATTEMPT_SECONDS = 15
+_CONNECT_SECONDS = 5
+_LONGEST_DELAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    words: str
+    delivered: bool = False
+    gone: bool = False
+    delay: timedelta = timedelta(0)
+
+
+class Poster:
+    def __init__(self, addresses: Addresses, reach: Reach) -> None:
+        self._addresses, self._reach = addresses, reach
+
+    async def vet(self, url: str) -> Destination:
+        if self._reach.forbids(url):
+            raise AddressError("invalid_url", "CITEPROOF_LOOPBACK_ONLY forbids its host")
+        return await self._addresses.vet(url)
+
+    @cached_property
+    def _transport(self) -> httpx.AsyncHTTPTransport:
+        """It follows no redirect and keeps no connection, since each is good for one name only."""
+        return httpx.AsyncHTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
+
+    async def post(self, url: str, secret: str, event_id: str, body: str, now: datetime) -> Outcome:
+        headers = {
+            "Content-Type": "application/json",
+            "User-Agent": f"citeproof/{VERSION}",
+            "webhook-id": event_id,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": Webhook(secret).sign(event_id, now, body),
+        }
+        try:
+            async with asyncio.timeout(ATTEMPT_SECONDS):
+                # Checked at each attempt: a name can come to point somewhere private.
+                destination = await self.vet(url)
+                async with aclosing(await self._send(destination, headers, body)) as response:
+                    return _outcome(response)
+        except AddressError as error:
+            return Outcome(str(error))
+        except (TimeoutError, httpx.TimeoutException):
+            return Outcome("no answer in time")
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            return Outcome(f"no answer: {type(error).__name__}")
+
+    async def _send(self, destination: Destination, headers: dict[str, str], body: str) -> httpx.Response:
+        headers = {"Host": destination.authority, **headers}
+        extensions = {"sni_hostname": destination.host, "timeout": {"connect": _CONNECT_SECONDS}}
+        *first, last = (
+            httpx.Request("POST", destination.url_at(address), headers=headers, content=body, extensions=extensions)
+            for address in destination.addresses
+        )
+        for request in first:
+            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                return await self._transport.handle_async_request(request)
+        return await self._transport.handle_async_request(last)
+
+
+def _outcome(response: httpx.Response) -> Outcome:
+    """The body is never read."""
+    wait = response.headers.get("Retry-After", "")[:9]
+    delay = min(timedelta(seconds=int(wait) if wait.isdecimal() else 0), _LONGEST_DELAY)
+    return Outcome(f"HTTP {response.status_code}", response.is_success, response.status_code == HTTPStatus.GONE, delay)

@@ -1,0 +1,108 @@
+"""From an event to a stored delivery for each webhook that wants it."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
+
+from nats.aio.msg import Msg
+from pydantic import ValidationError
+from sqlalchemy import ColumnElement, Row, Text, case, delete, exists, literal, select
+from sqlalchemy.dialects.postgresql import insert
+
+from citeproof_contracts.events import Event, Payload, RunCancelled, RunFailed, RunPublished, stored_subject, tenant_of
+from citeproof_contracts.nats_accounts import OUTCOMES
+from citeproof_contracts.runs import Status
+from citeproof_contracts.webhooks import HOOKED_EVENTS, RUN_ENDINGS
+from citeproof_runtime.messaging.outbox import letters
+from citeproof_runtime.messaging.subscriptions import PoisonError, Subscription
+from citeproof_runtime.resources import Resources
+from citeproof_runtime.tables.runs import runs
+from citeproof_runtime.tables.webhooks import deliveries, webhooks
+
+KEPT = timedelta(days=30)
+_OVERDUE, _LOOKED_BACK = timedelta(minutes=1), timedelta(days=7)
+_ENDINGS: dict[str, type[Payload]] = {
+    Status.PUBLISHED: RunPublished,
+    Status.PARTIAL: RunPublished,
+    Status.FAILED: RunFailed,
+    Status.CANCELLED: RunCancelled,
+}
+
+
+class Queue:
+    """`wake` is called when there is something to send."""
+
+    def __init__(self, resources: Resources, wake: Callable[[], None]) -> None:
+        self._database, self._clock, self._wake = resources.database, resources.clock, wake
+
+    def subscriptions(self) -> list[Subscription]:
+        return [
+            Subscription(
+                OUTCOMES,
+                stored_subject("*", payload.name),
+                f"webhooks-{payload.name.replace('.', '-')}",
+                partial(self._hear, payload),
+                concurrency=16,
+            )
+            for payload in HOOKED_EVENTS
+        ]
+
+    async def send(self, tenant_id: str, payload: Payload, webhook_id: str, correlation_id: str | None = None) -> str:
+        """A new event, for one webhook. Returns its id."""
+        (letter,) = letters(tenant_id, payload, correlation_id)
+        await self._store(letter.id, payload, letter.body, webhooks.c.webhook_id == webhook_id)
+        return letter.id
+
+    async def recover(self) -> None:
+        """PostgreSQL is the truth: a run's ending is delivered even if the broker lost its event."""
+        now = self._clock()
+        name = case({status: payload.name for status, payload in _ENDINGS.items()}, value=runs.c.status)
+        untold = (
+            select(webhooks.c.webhook_id, runs.c.id.label("run_id"), runs.c.tenant_id, runs.c.correlation_id)
+            .add_columns(*runs.c["status", "verdict", "answered", "cost_usd", "error"])
+            .join_from(webhooks, runs, runs.c.tenant_id == webhooks.c.tenant_id)
+            .where(_wants(name, runs.c.finished_at), runs.c.created_at > now - _LOOKED_BACK)
+            .where(runs.c.finished_at < now - _OVERDUE)
+            .where(
+                ~exists().where(
+                    deliveries.c.webhook_id == webhooks.c.webhook_id, deliveries.c.ended_run_id == runs.c.id
+                )
+            )
+        )
+        for run in await self._database.rows(untold):
+            await self.send(run.tenant_id, _ending(run), run.webhook_id, run.correlation_id)
+
+    async def forget_old(self) -> None:
+        old = deliveries.c.created_at < self._clock() - KEPT
+        await self._database.rows(delete(deliveries).where(old, deliveries.c.next_at.is_(None)))
+
+    async def _hear(self, payload: type[Payload], message: Msg) -> None:
+        try:
+            event = Event[payload].model_validate_json(message.data)  # type: ignore[valid-type]
+        except ValidationError as error:
+            raise PoisonError(f"not a {payload.type()} event") from error
+        theirs = webhooks.c.tenant_id == tenant_of(message.subject)
+        wanted = _wants(literal(payload.name, Text), event.time or self._clock())
+        await self._store(event.id, event.data, message.data.decode(), theirs & wanted)
+
+    async def _store(self, event_id: str, payload: Payload, body: str, which: ColumnElement[bool]) -> None:
+        now = self._clock()
+        ended = payload.run_id if isinstance(payload, RUN_ENDINGS) else None
+        row = {"event_id": event_id, "event": payload.name, "ended_run_id": ended, "body": body}
+        values = {**row, "created_at": now, "next_at": now}
+        each = select(webhooks.c.webhook_id, *(literal(v, deliveries.c[name].type) for name, v in values.items()))
+        storing = insert(deliveries).from_select(["webhook_id", *values], each.where(which)).on_conflict_do_nothing()
+        if await self._database.rows(storing.returning(deliveries.c.event_id)):
+            self._wake()
+
+
+def _wants(name: ColumnElement[str], happened_at: ColumnElement[datetime] | datetime) -> ColumnElement[bool]:
+    """A webhook hears nothing from before it was made."""
+    return (
+        webhooks.c.disabled_at.is_(None) & (name == webhooks.c.events.any_()) & (webhooks.c.created_at <= happened_at)
+    )
+
+
+def _ending(run: Row[Any]) -> Payload:
+    return _ENDINGS[run.status].model_validate({**run._asdict(), **(run.error or {})})
