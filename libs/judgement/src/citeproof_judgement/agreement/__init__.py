@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.agreement.additions import (
-    cause_faults,
     clause_faults,
     clause_shares,
     superlative_faults,
     sweep_faults,
 )
+from citeproof_judgement.agreement.causes import cause_faults
 from citeproof_judgement.agreement.dates import date_faults
 from citeproof_judgement.agreement.directions import direction_faults
 from citeproof_judgement.agreement.figures import figure_faults, stated_figures
@@ -40,9 +40,7 @@ _RULES = (
 
 def _faults(case: Case) -> Iterator[Reason]:
     yield from assertion_faults(case)
-    if case.stated not in case.quoted and not any(
-        p.quote.quote.split() == case.stated.text.split() for p in case.passages
-    ):
+    if not case.is_verbatim:
         for rule in _RULES:
             yield from rule(case)
 

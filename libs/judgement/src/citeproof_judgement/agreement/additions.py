@@ -1,4 +1,4 @@
-"""Causes, superlatives and clauses are the source's own."""
+"""Superlatives, sweeping words and clauses are the source's own."""
 
 import re
 from collections.abc import Iterator
@@ -9,26 +9,6 @@ from citeproof_judgement.agreement.vocabulary import is_common
 from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
 from citeproof_judgement.reasons import Reason
 
-_CAUSES = r"""
-    because|(?<!is )(?<!are )due to|owing to|thanks to|on account of|(?<!all-)(?<!all )caus(?:e|es|ed|ing)|as a (?:result|consequence) of
-    (?:led|leads?|leading) to|result(?:s|ed|ing)? (?:in|from)|drove|driven by|trigger(?:s|ed|ing)|prompt(?:ed|ing)|spark(?:ed|ing)
-    forc(?:ed|ing)|blamed?|attribut(?:ed|able) to|stem(?:s|med|ming) from|brought about|fuell?ed|spurred|in response to|responsible for
-    (?:pushed|sent|dragged|knocked) (?:[\w-]+ ){1,4}(?:up|down|higher|lower)|put down to|on the back of|which is why|explains why|(?:is|was) the (?:reason|result|consequence)
-"""
-_CAUSE = any_word(_CAUSES)
-_ANY_CAUSE = any_word(
-    _CAUSES
-    + r"""
-    due to|since|so|thus|hence|therefore|thereby|consequen\w+|result\w*|reasons?|why|effects?|affect\w*|impact\w*|induc\w+|driv\w+|contribut\w+
-    mak(?:e|es|ing)|made|creat\w+|produc(?:e|es|ed|ing)|generat\w+|allow\w*|enabl\w+|help\w*|promot\w+|prevent\w*|mediat\w+|requir\w+|depend\w*
-    increases|reduces|raises|lowers|reflect\w*|explain\w*|in order to|by \w+ing|through|for \w+ing|as (?:\w+ ){1,4}(?:\w+ed|is|are|was|were|has|have|had)
-    amid|citing|cited|killed|died (?:of|from)|destroy\w*|damaged|risks?|role|factors?|influenc\w+|respons\w+|trigger\w*|forc\w+|leav(?:es|ing)|wegen|weil|durch|debido|porque
-"""
-)
-_NO_CAUSE = any_word(r"""
-    no (?:\w+ )?(?:reasons?|cause|explanation)|(?:cause|reasons?)\b[^.]{0,50}\b(?:unknown|unclear|undetermined|under investigation|not)
-    not (?:\w+ ){1,3}(?:reasons?|cause|why)|(?:not|cannot) (?:\w+ ){1,3}caus\w+
-""")
 # A superlative is borne out by any word of its line.
 _SUPERLATIVES = r"""
     largest|biggest|greatest|highest|heaviest|most|record|all-time|top|leading|peak|maximum|unprecedented|tallest|longest|main|primary|major|no\. 1|number one
@@ -46,6 +26,8 @@ _SUPERLATIVE = re.compile(
     r"\b(?<!at )(?:(?P<graded>[a-z]{3,}est|best|worst)|(?:(?<=the )|(?<=['’]s )|(?<=its ))(?:most|least|only|sole|first(?![ -](?:half|quarter|\w+ (?:months|years|days|weeks))))"
     r"|(?:(?<=\ba )|(?<=new )|(?<=\bat )|(?<=\bto ))record(?! (?:of|label|deal|company|the|an?|its|their)\b)|record(?=[ -](?:high|low|breaking))"
     r"|all-time|unprecedented|(?<=['’]s )leading|first(?=[ -]ever))\b"
+    r"|\b(?P<peerless>than ever|than any other|(?:br(?:oke|oken|eaks?|eaking)|smashed) (?:\w+ ){0,2}records?|never before|[Nn]o other"
+    r"|(?:market|world|industry)[ -]lead(?:er|ing)|unmatched|unrivall?ed|unparalleled|number one)\b"
 )
 _NOT_GRADED = re.compile(
     r"(?:inter|for|harv|prot|requ|sugg|inv|cont|hon|mod|arr|dig|manif|conqu|ch|gu|qu|pri|earn|temp|att|det|inf|ing|cr|wr|cong|beq|unr|lat)est"
@@ -68,23 +50,16 @@ _COPIED = 0.8
 _MOST_CLAUSES = 4
 
 
-def cause_faults(case: Case) -> Iterator[Reason]:
-    cause = _CAUSE.search(case.stated.text)
-    if cause is None or _NO_CAUSE.search(case.stated.text):
-        return
-    texts = [sentence.text for sentence in case.quoted if not _NO_CAUSE.search(sentence.text)]
-    if not any(_ANY_CAUSE.search(text) for text in texts):
-        yield Reason.CAUSE_NOT_IN_QUOTE
-
-
 def superlative_faults(case: Case) -> Iterator[Reason]:
     stated = case.stated
     for found in _SUPERLATIVE.finditer(stated.text):
         word = found[0]
         if found["graded"] and (_NOT_GRADED.fullmatch(word) or not is_common(word)):
             continue
-        alike = [pattern for pattern in _CLASSES if pattern.fullmatch(word)] or [any_word(f"{word}|most|record")]
-        if word in ("most", "record"):
+        alike = [pattern for pattern in _CLASSES if pattern.fullmatch(word)] or [
+            any_word(f"{re.escape(word)}|most|record")
+        ]
+        if word in ("most", "record") or found["peerless"]:
             alike.append(_SUPERLATIVE)
         sentences = (*case.quoted, *(heading for passage in case.passages for heading in passage.headings))
         ranks = [

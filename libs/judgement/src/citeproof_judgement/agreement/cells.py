@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
-from citeproof_judgement.agreement.mentions import Mention, rates_in, telling
+from citeproof_judgement.agreement.mentions import Mention, numbered, rates_in, telling
 from citeproof_judgement.agreement.vocabulary import terms
 from citeproof_judgement.agreement.wording import wording_of
 from citeproof_judgement.quantities import Period, Quantity, Unit
@@ -26,6 +26,7 @@ _UNIT_LINE = re.compile(
     r"\([^()]{1,120}\)|(?:\bin|,) [^().,]{1,40}(?=[.:]?$)|\bin (?:thousands|millions|billions)[^().]{0,30}", re.I | re.M
 )
 _UNSCALED = re.compile(r"\bper (?:\w+ ){0,3}(?:share|unit|employee|head|capita)\b|\bEPS\b", re.IGNORECASE)
+_MAY_BE_UNSCALED = re.compile(r"\b(?:price|number of|employees|staff|headcount|ratio|years|days)\b", re.IGNORECASE)
 _A_SHARE = re.compile(r"%|\b(?:percent\w*|margin|rate|share of)\b", re.IGNORECASE)
 _BRACKETED = re.compile(r"[^\w(]{0,4}\([^a-z()]{1,30}\)[ %]{0,2}")
 _ANY_ROW = terms("total all overall value amount sum actual group balance")
@@ -47,7 +48,7 @@ def cell_mentions(row: Row, around: str) -> tuple[Mention, ...]:
         found += [
             Mention(
                 typed,
-                telling(column.terms | label.terms),
+                telling(column.terms | label.terms) | numbered((*column.quantities, *label.quantities)),
                 shared=caption.terms | wording_of(row.corner).terms,
                 names=label.name_terms,
                 periods=_merged((*column.periods, *label.periods), caption.periods),
@@ -89,7 +90,8 @@ def _merged(own: tuple[Period, ...], captioned: tuple[Period, ...]) -> tuple[Per
 def _typed(quantity: Quantity, hints: tuple[str, ...], heading: str, around: str) -> Iterator[Quantity]:
     """Each way to read the cell. The nearest hint decides; a unit that nothing states may be left unsaid."""
     unit = quantity.unit or next(filter(None, map(unit_in, hints)), None)
-    if not quantity.unit and _A_SHARE.search(heading) and (unit is None or unit.is_money):
+    in_shares = _A_SHARE.search(heading) or (unit is None and "%" in around)
+    if not quantity.unit and in_shares and (unit is None or unit.is_money):
         yield replace(quantity, unit=PERCENT)
     unscaled = quantity.scale > 1 or unit == PERCENT or _UNSCALED.search(heading)
     scale = None if unscaled else next(filter(None, map(scale_in, (*hints, around))), None)
@@ -97,14 +99,15 @@ def _typed(quantity: Quantity, hints: tuple[str, ...], heading: str, around: str
     yield replace(scaled, unit=unit)
     if unit is None and (sign := _SIGN.search(around)):
         yield replace(scaled, unit=unit_named(sign[0]))
-    elif unit and not quantity.unit and not unit_in(hints[0]):
-        # A caption's unit need not be that of every row: a table in euros may count staff too.
-        yield scaled if unit.is_money else replace(scaled, unit=unit)
+    if scale and _MAY_BE_UNSCALED.search(heading) and not scale_in(heading):
+        yield replace(quantity, unit=unit)
 
 
 def unit_in(hint: str) -> Unit | None:
     """Years and months in a header are its period, and a lone letter is a footnote or a scale."""
-    units = (unit_named(found) for found in _UNIT.findall(hint) if len(found) > 1 or not found.isalpha())
+    units = (
+        unit_named(found) for found in _UNIT.findall(hint.replace("’", " ")) if len(found) > 1 or not found.isalpha()
+    )
     timed = re.search(r"(?:\(|\bin )(?:years|months|weeks|days|hours|minutes|seconds|ms)\b", hint)
     if metres := re.search(r"\((m|g|t)\)", hint):
         return unit_named(metres[1])

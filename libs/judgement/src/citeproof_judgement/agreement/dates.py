@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from citeproof_judgement.agreement.figures import stated_figures
 from citeproof_judgement.agreement.mentions import telling
 from citeproof_judgement.agreement.passages import Case
 from citeproof_judgement.agreement.wording import Wording, terms_in
@@ -48,6 +49,8 @@ def _only_in_context(case: Case, period: Period, quoted: Sequence[Period]) -> bo
 
 def _of_another_event(case: Case, period: Period) -> bool:
     """Whether the statement's words stand beside another date in the quotes, and other words beside this one."""
+    if stated_figures(case.stated):
+        return False  # the rule for figures has tied each to its period
     said = _beside(case.stated, period)
     prose = [sentence for passage in case.passages if not passage.row for sentence in passage.sentences]
     dated = [(other, _beside(sentence, other)) for sentence in prose for other in sentence.periods]
@@ -56,7 +59,7 @@ def _of_another_event(case: Case, period: Period) -> bool:
     return bool(theirs) and any(
         all(said & rival - own and not said & own - rival and own - rival - case.stated.terms for own in theirs)
         for rival in unused
-        if len(said & rival) * 2 > len(said)
+        if len(said & rival) * 2 >= len(said)
     )
 
 

@@ -31,6 +31,7 @@ class Lean(NamedTuple):
     about: frozenset[str]
     against: frozenset[str]
     negated: bool
+    lesser: bool
 
 
 @lru_cache(maxsize=8192)
@@ -52,7 +53,16 @@ def leans_in(sentence: Wording) -> tuple[Lean, ...]:
                 compared = _COMPARED_WITH.search(sentence.text, word.start(), min(len(sentence.text), end + 20))
                 against = terms_in(sentence.between(compared.end(), compared.end() + 40)) if compared else frozenset()
                 negated = bool(NEGATION.search(sentence.text, start, word.start()))
-                found.append(Lean(axis, pole, (about | values) or sentence.terms - own, against, negated))
+                found.append(
+                    Lean(
+                        axis,
+                        pole,
+                        (about | values) or sentence.terms - own,
+                        against,
+                        negated,
+                        " less than" in sentence.text[word.end() : end] and bool(against),
+                    )
+                )
     return tuple(found)
 
 
@@ -73,7 +83,9 @@ def _opposed(case: Case, lean: Lean) -> bool:
             if other.axis != lean.axis or other.negated:
                 continue
             shared = len(lean.about & other.about)
-            turned = _compared_the_other_way(lean, other)
+            turned = _compared_the_other_way(lean, other) != (
+                bool(lean.against and other.against) and lean.lesser != other.lesser
+            )
             if (other.pole == lean.pole) != turned:
                 agreeing = max(agreeing, shared)
             elif sentence in case.closest and inverted == bool(_INVERTS.search(sentence.text)):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from heapq import nlargest
 
 from citeproof_judgement.agreement.cells import cell_mentions
-from citeproof_judgement.agreement.mentions import Mention, in_running_text, mentions_in, rates_in
+from citeproof_judgement.agreement.mentions import Mention, in_running_text, mentions_in, numbered, rates_in
 from citeproof_judgement.agreement.passages import Case, Passage
 from citeproof_judgement.agreement.poles import CHANGE, FALLING, RISING
 from citeproof_judgement.agreement.vocabulary import terms
@@ -44,6 +44,7 @@ _MEASURES = tuple(
         ),
     )
 )
+_PART_OF_YEAR = any_word(r"quarter\w*|half|months?|early|late|end|start|period")
 _BEST_FEW = 12
 
 
@@ -122,11 +123,24 @@ def _fault(case: Case, stated: Mention, quoted: Sequence[Mention], nearby: Seque
     matches = [mention for mention in quoted if bears_out(stated, mention)]
     if not matches:
         return _absence(case, stated, quoted)
-    rivals = [m for m in (*quoted, *nearby) if same_kind(stated, m) and not same_number(stated.quantity, m.quantity)]
+    rivals = [
+        other
+        for other in (*quoted, *nearby)
+        if (same_kind(stated, other) or _elided(matches[0], other)) and not same_number(stated.quantity, other.quantity)
+    ]
     best_rivals = nlargest(_BEST_FEW, rivals, key=lambda rival: _likeness(stated, rival))
     best = nlargest(_BEST_FEW, matches, key=lambda match: _likeness(stated, match))
-    faults = [_misplaced(case.stated, stated, match, best_rivals) for match in best]
+    faults = [
+        _misplaced(case.stated, stated, match, best_rivals) or _of_a_stranger(case, stated, match) for match in best
+    ]
     return faults[0] if all(faults) else None
+
+
+def _of_a_stranger(case: Case, stated: Mention, match: Mention) -> Reason | None:
+    """The figure's sentence is about someone else, and the stated name is only in another."""
+    titled = (heading.terms for passage in case.passages for heading in passage.headings)
+    strange = stated.subject and match.subject and case.stated.terms.isdisjoint(match.subject)
+    return Reason.FIGURE_OF_OTHER_SUBJECT if strange and not any(stated.subject & terms for terms in titled) else None
 
 
 def _likeness(stated: Mention, other: Mention) -> tuple[int, bool, str]:
@@ -136,6 +150,8 @@ def _likeness(stated: Mention, other: Mention) -> tuple[int, bool, str]:
 def bears_out(stated: Mention, quoted: Mention) -> bool:
     """A minus sign may be put into words, as a fall or a loss, and accounts put it in brackets."""
     said, found = stated.quantity, quoted.quantity
+    if quoted.row_label is not None and not said.unit and (not stated.counted or stated.counted & quoted.terms):
+        found = replace(found, unit=None)  # a table's unit may go without saying
     if quoted.bracketed and found.value > 0:
         found = replace(found, value=-found.value)
     if said.value * found.value < 0:
@@ -150,7 +166,7 @@ def _absence(case: Case, stated: Mention, quoted: Sequence[Mention]) -> Reason |
     said = stated.quantity
     words = (
         _IN_OTHER_WORDS.get(int(said.value))
-        if said.value % 1 == 0 and comparable(said, Quantity(said.value, said.step))
+        if said.step == 1 and comparable(said, Quantity(said.value, said.step))
         else None
     )
     if words and not any(same_kind(stated, m) and m.counted & stated.counted for m in quoted):
@@ -166,7 +182,8 @@ def _absence(case: Case, stated: Mention, quoted: Sequence[Mention]) -> Reason |
 
 def same_kind(stated: Mention, other: Mention) -> bool:
     """Whether the other figure could stand in the stated one's place."""
-    if not comparable(stated.quantity, other.quantity) or _lone_one(other.quantity):
+    unsaid = other.row_label is not None and not stated.quantity.unit
+    if not (unsaid or comparable(stated.quantity, other.quantity)) or _lone_one(other.quantity):
         return False
     if stated.quantity.unit or other.row_label is not None or not (stated.counted or other.counted):
         return True
@@ -174,6 +191,14 @@ def same_kind(stated: Mention, other: Mention) -> bool:
     if stated.counted and other.counted:
         return bool(stated.counted & other.counted or both_people)
     return bool(stated.counted & other.terms or other.counted & stated.terms)
+
+
+def _elided(match: Mention, other: Mention) -> bool:
+    """A second figure often leaves out what it counts: "310 million litres, and the other 95 million"."""
+    bare = not other.quantity.unit and not other.counted and not other.quantity.ordinal
+    return (
+        bare and other.quantity.scale == match.quantity.scale and (other.quantity.scale > 1 or not match.quantity.unit)
+    )
 
 
 def affinity(stated: Mention, other: Mention) -> int:
@@ -198,11 +223,22 @@ def _misplaced(sentence: Wording, stated: Mention, match: Mention, rivals: Seque
         taken = any(rival.periods and not other_period(stated.periods, rival.periods) for rival in rivals)
         if taken or match.row_label is not None or other_period(sentence.periods, match.periods):
             return Reason.OTHER_PERIOD
+    if _part_for_whole(sentence, stated, match):
+        return Reason.OTHER_PERIOD
     other_row = match.row_label and match.row_label.isdisjoint(sentence.terms)
     if other_row or other_measure(stated, match) or _other_role(sentence, stated, match):
         return Reason.FIGURE_OF_OTHER_SUBJECT
+    if match.row_label is not None:
+        stated = replace(stated, own=stated.own | numbered([q for q in sentence.quantities if q != stated.quantity]))
     beaten = any(_fits_better(stated, match, rival) for rival in rivals)
     return Reason.FIGURE_OF_OTHER_SUBJECT if beaten else None
+
+
+def _part_for_whole(sentence: Wording, stated: Mention, match: Mention) -> bool:
+    """A quarter's figure is not the year's."""
+    years = stated.periods and all(period.stated.keys() == {"year"} for period in sentence.periods)
+    parts = match.periods and all(period.quarter or period.half for period in match.periods)
+    return bool(years and parts) and not _PART_OF_YEAR.search(sentence.text)
 
 
 def other_measure(stated: Mention, other: Mention) -> bool:
@@ -222,7 +258,9 @@ def _other_role(sentence: Wording, stated: Mention, match: Mention) -> bool:
 
 
 def _fits_better(stated: Mention, match: Mention, rival: Mention) -> bool:
-    if other_period(stated.periods, rival.periods) or (stated.role and stated.role == match.role != rival.role):
+    if other_period(stated.periods, rival.periods) or (
+        stated.role in ("start", "end") and stated.role == match.role != rival.role
+    ):
         return False
     if match.row_label is not None and rival.row_label is not None:
         # A caption speaks of every cell, so only rows and columns tell cells apart.
@@ -234,4 +272,9 @@ def _fits_better(stated: Mention, match: Mention, rival: Mention) -> bool:
     unsaid = (match.own | match.names) - stated.terms - rival.terms
     for_match = stated.terms & match.terms - rival.terms
     names = stated.names | match.names | rival.names
+    if (
+        bool(for_rival & names) != bool(for_match & names)
+        and match.names - stated.terms - rival.names | rival.names - stated.terms - match.names
+    ):
+        return bool(for_rival & names and unsaid & names)
     return bool(unsaid) and len(for_rival) + len(for_rival & names) > len(for_match) + len(for_match & names)

@@ -13,12 +13,12 @@ from citeproof_judgement.quantities import Period, Quantity
 _SPANS = "second|minute|hour|day|night|week|month|quarter|year"
 _RATE = re.compile(
     rf"(?:\b(?:per|each|every|(?<!in )(?<!for )(?<!over )(?<!than )(?<!from )(?<!after )an?)[ -]|/)({_SPANS}|annum)\b"
-    r"(?! (?:ago|earlier|before|later|after|of|on)\b|-)|\b(hour|dai|night|week|month|quarter|year|annual)ly\b|\b(annual)\b",
+    r"(?! (?:ago|earlier|before|later|after|of)\b|-)|\bfirst (day|week|weekend|month|year)\b|\b(hour|dai|night|week|month|quarter|year|annual)ly\b|\b(annual)\b",
     re.IGNORECASE,
 )
 _SAME_SPAN = {"dai": "day", "night": "day", "annual": "year", "annum": "year"}
 _ROLE = re.compile(
-    r"\b(?:(?P<start>from)|(?P<end>to)|(?P<change>by|rose|fell|grew|up|down|gained|dropped|climbed|jumped|increased"
+    r"\b(?:(?P<start>from)|(?P<end>to)|(?P<change>by|rose|fell|grew|(?<!made )(?<!make )(?<!makes )(?<!set )(?<!took )(?<!take )(?<!ing )up|down|gained|dropped|climbed|jumped|increased"
     r"|decreased|declined|risen|fallen|grown|(?:rise|fall|increase|decrease|drop|decline) of)) $",
     re.IGNORECASE,
 )
@@ -26,6 +26,11 @@ _YEAR_BEFORE = re.compile(
     r"\b(?:from|against|versus|vs\.?|with|to)\b.{1,40}\b(?:year (?:earlier|before|ago)|(?:previous|prior|preceding) year)"
 )
 _SECOND_HALF = re.compile(r"\b(?:from|to|with|than|on|or)\b")
+_POINTS_BACK = re.compile(r"(?:It|They|He|She|Their|His|Her|The (?:company|firm|group))\b(?! (?:rival|parent))")
+_OWN_SUBJECT = re.compile(
+    r"\W*(?:and|but|while|whereas|;) (?:[^\W\d]+ ){1,5}(?:was|were|is|are|has|have|had|rose|fell|grew)\b"
+)
+_PRONOUN = re.compile(r"\b(?:it|they|he|she|him|her|his|their|them|we|our|th(?:is|at|e) (?:company|firm|group))\b")
 _NEAR = 24
 # Room for ", and" or "against" before a figure, and for no verb of its own.
 _BARE = 9
@@ -47,6 +52,7 @@ class Mention:
     rates: frozenset[str] = frozenset()
     role: str | None = None
     text: str = ""
+    subject: frozenset[str] = frozenset()
     row_label: frozenset[str] | None = None
     bracketed: bool = False
 
@@ -102,7 +108,15 @@ def _mention(sentence: Wording, quantity: Quantity, start: int, end: int) -> Men
         rates=rates_in(text),
         role=role.lastgroup if role and not quantity.in_range else None,
         text=text,
+        subject=_named_subject(sentence),
     )
+
+
+@lru_cache(maxsize=1024)
+def _named_subject(sentence: Wording) -> frozenset[str]:
+    """All the sentence's names, if it opens with one and has no pronoun that could bring in somebody else."""
+    opens = sentence.names and sentence.text[: sentence.names[0][0].start] in ("", "The ")
+    return sentence.name_terms if opens and not _PRONOUN.search(sentence.text) else frozenset()
 
 
 def _completed(sentence: Wording, found: Sequence[Mention]) -> Iterator[Mention]:
@@ -119,6 +133,8 @@ def _completed(sentence: Wording, found: Sequence[Mention]) -> Iterator[Mention]
         if mention.role == "start" and not mention.periods and not _YEAR_BEFORE.search(mention.text):
             periods = ()
         shared = subject - found[0].names if mention.names else subject
+        if previous and _OWN_SUBJECT.match(mention.text):
+            shared = frozenset()
         if previous and mention.text.find(sentence.text[mention.quantity.start : mention.quantity.end]) < _BARE:
             shared |= telling(terms_in(lead)) - (found[0].names if mention.names else set())
         if previous and not mention.own - mention.counted:
@@ -148,10 +164,15 @@ def in_running_text(sentences: Sequence[Wording]) -> Iterator[tuple[Wording, Men
     """A sentence that names nobody is about whoever was named last."""
     named: frozenset[str] = frozenset()
     for sentence in sentences:
-        points_back = bool(sentence.words) and (not sentence.names or sentence.names[0][0].start > 12)
         for mention in mentions_in(sentence):
+            points_back = _POINTS_BACK.match(sentence.text) or not any(
+                n[0].start < mention.quantity.start for n in sentence.names
+            )
             yield sentence, replace(mention, names=mention.names | named) if points_back else mention
-        named = (
-            sentence.name_terms | (named if sentence.text.startswith(("It ", "They ", "He ", "She ")) else set())
-            or named
-        )
+        if sentence.name_terms:
+            named = sentence.name_terms | named if _POINTS_BACK.match(sentence.text) else sentence.name_terms
+
+
+def numbered(quantities: Sequence[Quantity]) -> frozenset[str]:
+    """Figures as terms, for rows and columns such as "16-24" and "Two bedrooms"."""
+    return frozenset(f"#{quantity.value.normalize()}" for quantity in quantities)

@@ -80,16 +80,15 @@ class Roll:
         """A surname or a short form will do, unless the source joins it to another name."""
         missing = [word for word in name if not self.has(word)]
         initials = "".join(word.plain[0] for word in name)
-        if not missing or (len(name) > 1 and any(initials in word for word in self._acronyms)):
-            return True
         found = [word for word in name if word not in missing]
-        if not found or (
-            all(is_common(w.plain) for w in found)
-            and not all(is_common(w.plain) for w in missing)
-            and not self._stands_alone(found)
-        ):
-            return False
-        return not self._names_another(name, found)
+        if not missing or (found and self._names_another(name, found)):
+            return not missing
+        if len(name) > 1 and any(word.startswith(initials) for word in self._acronyms):
+            return True
+        only_generic = all(is_common(word.plain) for word in found) and not all(
+            is_common(word.plain) for word in missing
+        )
+        return bool(found) and (not only_generic or self._stands_alone(found))
 
     @cached_property
     def _acronyms(self) -> frozenset[str]:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from citeproof_contracts.evidence import Context, Quote
 from citeproof_judgement.agreement.wording import Wording, wording_of
-from citeproof_judgement.text import readable, sentences_of
+from citeproof_judgement.text import readable, sentences_of, shown
 from citeproof_judgement.text.layout import is_row
 from citeproof_judgement.text.tables import Row, row_of
 
@@ -87,6 +87,12 @@ class Case:
     @cached_property
     def quoted(self) -> tuple[Wording, ...]:
         return tuple(dict.fromkeys(sentence for passage in self.passages for sentence in passage.sentences))
+
+    @property
+    def is_verbatim(self) -> bool:
+        """A source's own sentence or row agrees with itself, in any language."""
+        whole = (wording_of(text) for passage in self.passages for text in (passage.quote.quote, shown(passage.quote)))
+        return self.stated in self.quoted or self.stated in whole
 
     @cached_property
     def known(self) -> tuple[Wording, ...]:

@@ -12,7 +12,7 @@ from citeproof_judgement.reasons import Reason
 NEGATION = any_word(r"""
     not(?! only| just| merely| least| until| to mention| more than| less than| exceed)|\w+n['’]t|cannot|never|neither|nor
     no(?! (?:more|less|fewer|later|earlier) than|\. ?\d| ?\d| doubt| matter| wonder|,)|none|nobody|nothing
-    fail(?:s|ed|ing)? to|unable to|refus(?:es|ed) to|declined to|yet to|nicht|kein\w{0,2}|nunca|не
+    fail(?:s|ed|ing)? to|unable to|refus(?:es|ed) to|declined to|yet to|rul(?:es|ed) out|exempt(?:ed)? from|stopped short of|free of|tested negative|nicht|kein\w{0,2}|nunca|не
 """)
 # Any of these may be the other side's way to say no.
 _DENIAL = re.compile(
@@ -31,6 +31,10 @@ _DENIAL = re.compile(
 _CONDITION = any_word("if|unless|whether|when|until|those who|even")
 _LIGHT = terms("significant significantly statistically longer find show evidence make give take get able appear seem")
 _REACH = 3
+_PREFIXES = ("un", "in", "im", "il", "ir", "non", "dis")
+_NOT_A_PREFIX = re.compile(
+    r"in(?:c(?:reas|om[ei]|orp)|form(?!al$)|side|take|put|stall|vest|deed|land|flow|stead|to)|im(?:p(?:ort|rov|act|ress|lant)|migr)|dis(?:c(?:ov|ount|los|harg|ours)|play|eas|solv|pos)|un(?:less|til)"
+)
 
 
 @lru_cache(maxsize=8192)
@@ -50,6 +54,15 @@ def denials_in(sentence: Wording) -> tuple[tuple[frozenset[str], frozenset[str]]
     return tuple(found)
 
 
+def _may_deny(sentence: Wording, start: int, end: int, denied: frozenset[str]) -> bool:
+    """In "does not resist" and "resists", the second is no way to say no."""
+    for word in _DENIAL.finditer(sentence.text, start, end):
+        own = terms_in(sentence.between(*word.span()))
+        if NEGATION.match(sentence.text, word.start()) or not own or not own <= denied:
+            return True
+    return False
+
+
 def _affirmed(sentence: Wording, denied: frozenset[str]) -> bool:
     """Whether the sentence has most of these terms, in clauses that deny nothing."""
     shared = denied & sentence.terms
@@ -58,14 +71,30 @@ def _affirmed(sentence: Wording, denied: frozenset[str]) -> bool:
     holding = [(start, end) for start, end in sentence.clauses if shared & terms_in(sentence.between(start, end))]
     # A negation reaches over the items of a list.
     listed = any(
-        _DENIAL.search(sentence.text, 0, start) for start, end in holding if len(sentence.between(start, end)) < 4
+        _may_deny(sentence, 0, start, denied) for start, end in holding if len(sentence.between(start, end)) < 4
     )
-    return not listed and not any(_DENIAL.search(sentence.text, start, end) for start, end in holding)
+    return not listed and not any(_may_deny(sentence, start, end, denied) for start, end in holding)
 
 
 def polarity_faults(case: Case) -> Iterator[Reason]:
-    if _drops_a_denial(case) or _adds_a_denial(case):
+    if _drops_a_denial(case) or _adds_a_denial(case) or _turns_a_word(case):
         yield Reason.POLARITY_DIFFERS
+
+
+def _turns_a_word(case: Case) -> bool:
+    """As "safe" for "unsafe", where nothing else denies."""
+    said = {word.plain for word in case.stated.words if word.term}
+    quoted = {word.plain for sentence in case.quoted for word in sentence.words}
+    closest = {word.plain for s in case.closest if not NEGATION.search(s.text) for word in s.words}
+    if NEGATION.search(case.stated.text):
+        return False
+    return any(
+        prefixed.removeprefix(prefix) in bare
+        for words, bare in ((said - quoted, closest - said), (closest - said, said - quoted))
+        for prefixed in words
+        for prefix in _PREFIXES
+        if prefixed.startswith(prefix) and len(prefixed) > len(prefix) + 3 and not _NOT_A_PREFIX.match(prefixed)
+    )
 
 
 def _drops_a_denial(case: Case) -> bool:

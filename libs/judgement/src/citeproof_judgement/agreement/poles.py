@@ -10,12 +10,12 @@ RISING = any_word(r"""
     higher|greater|larger|bigger|longer|heavier|dearer|elevat(?:e|es|ed)|lengthen\w*|prolong\w*|extend(?:s|ed)
     (?<!set )(?<!made )(?<!make )(?<!makes )(?<!sign )(?<!signed )(?<!-)up(?! to\b|-)|upwards?|doubl(?:ed|ing)|tripl(?:ed|ing)
     accelerat\w+|strengthen\w*|rall(?:ied|ies)|upregulat\w+|enhanc\w+|more(?! than| and| or| recent| information)
-    appreciated|rebound\w*|added|profit\w*|surplus
+    appreciated|recover(?:s|ed|ing)|stronger|firmed|put up|rebound\w*|added|profit\w*|surplus
 """)
 FALLING = any_word(r"""
     decreas\w+|fall(?:s|en|ing)?|fell|declin(?:e|es|ed|ing)(?! to [a-z]{3,} )|drop(?:s|ped|ping)?|reduc\w+|lower(?:s|ed|ing)?
     cut(?:s|ting)?|shr[iau]nk\w*|narrow(?:s|ed|ing|er)|contract(?:ed|ion)|slump\w*|plung\w+|plummet\w*|tumbl\w+|slid(?:e|es)?
-    slip(?:s|ped)|dip(?:s|ped)?|s[au]nk|eas(?:ed|ing)|soften\w*|weaken\w*|slash\w*|trim(?:s|med)|shed|dwindl\w+|diminish\w*
+    slip(?:s|ped)|dip(?:s|ped)?|s[aiu]nk(?:s|ing)?|weaker|eas(?:ed|ing)|soften\w*|weaken\w*|slash\w*|trim(?:s|med)|shed|dwindl\w+|diminish\w*
     (?<!shut )(?<!-)down(?!-)|downwards?|smaller|shorter|shorten\w*|lighter|cheaper|fewer(?! than)|less(?! than| and| or)|halv(?:ed|ing)
     slow(?:s|ed|ing)|downregulat\w+|depreciated|sooner|los(?:e|es|t|ing|s|ses)|deficits?|negative|minus|sav(?:e|es|ed|ings?)
 """)
@@ -31,10 +31,10 @@ _MORE_OR_LESS = (
 _PAIRS = r"""
     profit\w*|surplus|in the black ~ loss(?:es)?|deficits?|unprofitable|in the red|lost(?= [$€£\d])
     improv\w+|better|outperform\w* ~ worse\w*|deteriorat\w+|underperform\w*
-    faster|quicker|sped ~ slower
+    faster|quicker|more quickly|sped|speeds? up ~ slow(?:er|s|ed)|more slowly
     earlier|sooner|early|ahead of schedule ~ later|late|behind schedule|delayed
     before|preced\w+|prior to ~ after|follow(?:ed|ing)
-    above|exceed\w*|beat|surpass\w*|over budget ~ below|missed|short of|under budget
+    above|topped|exceed\w*|beat|surpass\w*|over budget ~ below|missed|short of|under budget
     won|wins?|victory ~ lost|loses?
     approv\w+|accept\w*|passed|upheld|granted|backed|ratified ~ reject\w*|refus\w+|blocked|overturn\w*|vetoed|voted down|struck down|turned down
     allow\w*|permit\w*|legal(?:is|iz)ed|legal|lawful ~ ban(?:s|ned)?|prohibit\w*|forbid\w*|illegal|unlawful|outlaw\w*
@@ -49,7 +49,6 @@ _PAIRS = r"""
     tighten\w*|stricter ~ loosen\w*|relax(?:es|ed)|looser
     warm(?:er|ed|ing)|hotter ~ cool(?:er|ed|ing)|colder
     wetter ~ drier
-    stronger ~ weaker
     older ~ younger
     inflows? ~ outflows?
     indoors? ~ outdoors?

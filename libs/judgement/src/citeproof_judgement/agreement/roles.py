@@ -11,7 +11,9 @@ from citeproof_judgement.agreement.wording import Name, Wording, any_word, terms
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.text.tables import Row
 
-_TURNED = re.compile(r"\b(?:by|from|los(?:t|es) (?:\S+ )?to) (?:the |its |rival )*$")
+_TURNED = re.compile(
+    r"\b(?:by|(?<!over )from|(?:subsidiary|unit|division) of|belongs to|los(?:t|es) (?:\S+ )?to) (?:the |its |rival )*$"
+)
 _JOINS = re.compile(r"[,;:()]|\b(?:and|or|with|while|but|in|at|of the)\b\W*(?:the )?$")
 _ACTS = terms("""
     buy sell pay sue beat bid supply lend borrow fine own accuse replace succeed overtake outperform outsell hire invade
@@ -23,11 +25,13 @@ _PHRASES = tuple(
     (any_word(phrases), terms(act))
     for act, phrases in {
         "sue": "to court|legal action|(?:case|suit|claim) against",
-        "buy": r"(?:t(?:ake|akes|aken|ook)|taking) over|snapped up|absorb\w*",
+        "buy": r"(?:t(?:ake|akes|aken|ook)|taking) over(?! from)|snapped up|absorb\w*",
+        "replace": "took over from|succeed(?:s|ed)",
+        "own": "subsidiary of|unit of|division of|parent (?:company )?of|belongs to",
         "lend": r"borrow\w*",
         "beat": r"los(?:t|es) (?:\S+ )?to|won against",
         "send": r"(?:import|export|ship|deliver)(?:s|ed|ped)?",
-        "pay": r"receiv\w+|compensat\w+|award\w*|refund\w*|reimburs\w+",
+        "pay": r"compensat\w+|award\w*|refund\w*|reimburs\w+",
         "supply": r"sourc(?:es|ed)|provid(?:es|ed)",
     }.items()
 )
@@ -37,6 +41,7 @@ _RECEIVING = re.compile(
 _GIVING = re.compile(
     r"\b(?:from|exporter|seller|lender|donor|origin|sender|plaintiff|claimant|acquirer|payer|winner)\b", re.IGNORECASE
 )
+_PAYS = terms("pay buy")
 _LONGEST_LINK = 90
 
 
@@ -47,7 +52,7 @@ def _acts(sentence: Wording) -> Iterator[tuple[Name, frozenset[str], Name]]:
         link = sentence.text[start:end]
         acts = terms_in(sentence.between(start, end))
         acts = acts.union(*(act for phrase, act in _PHRASES if phrase.search(sentence.text, start, other[-1].end + 12)))
-        if acts and len(link) < _LONGEST_LINK and "," not in link and not _JOINS.search(link[-12:]):
+        if acts and len(link) < _LONGEST_LINK and ", " not in link and not _JOINS.search(link[-12:]):
             yield (other, acts, one) if _TURNED.search(link) else (one, acts, other)
     yield from _unnamed_acts(sentence)
 
@@ -73,7 +78,9 @@ def role_faults(case: Case) -> Iterator[Reason]:
         if _same(doer, done_to):
             continue
         same_act = [(one, other) for one, theirs, other in quoted if acts & theirs & _ACTS or acts == theirs]
-        same_act += [pair for passage in case.passages if passage.row and (pair := _parties(passage.row))]
+        # Money goes the other way from the goods in a table of sales.
+        rows = [passage.row for passage in case.passages if passage.row and acts.isdisjoint(_PAYS)]
+        same_act += [pair for row in rows if (pair := _parties(row))]
         turned = any(_same(doer, other) and _same(done_to, one) for one, other in same_act)
         if turned and not _also_straight(case, doer, done_to, same_act):
             yield Reason.ROLES_SWAPPED

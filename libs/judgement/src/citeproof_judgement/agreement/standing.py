@@ -18,7 +18,7 @@ _FORECASTS = r"""
     (?<!as )(?<!than )(?:expect|anticipat|predict|foresee)(?:s|es|ed|ing|e)?(?= (?:to|that|an?|the|its|it|their)\b)|expects
     anticipates|forecasts?|forecasted|projected|projections?|projects(?= (?:that|an?|its)\b)|outlook|guidance
     (?:plan|aim|intend|hope|propos|pledg|promis|vow|seek)(?:s|es|ed|ned|ning|ing|e)? to|(?:set|due|poised|scheduled|slated|on track|on course) to(?= [a-z]+(?<!the)(?<!an)(?<! a)(?<!ing)(?<!s)\b)
-    (?:scheduled|slated|planned|due) for|target(?:s|ing)? (?:of|is)|is targeting|(?:is|are) considering
+    (?:scheduled|slated|planned|due|aim(?:s|ing)?|budget(?:s|ing)) for|pencill?ed in|envisag\w+|target(?:s|ing)? (?:of|is)|is targeting|(?:is|are) considering
     sees?(?= (?:\w+ ){1,4}\w+ing\b[^.]{0,80}\b(?:next|by 2))|(?:goal|aim|target|ambition) (?:is|of)|wants to|(?:is|are) to(?= be\b)
 """
 _FUTURE = r"""
@@ -33,18 +33,18 @@ _DOUBT = r"""
 _SPEAKER = r"""
     alleg\w+|accus\w+|claim\w*|according|sa(?:y|ys|id|ying)|argu\w+|assert\w*|contend\w*|insist\w*|maintain(?:s|ed)?|belie\w+|suspect\w*
     rumou?r\w*|reported(?:ly)?|purported\w*|suppos\w+|myth\w*|hoax|false\w*|thought|thinks?|charge[sd]?|su(?:es|ed|ing)|lawsuit|complain\w+
-    views?|opinions?|told|states? that|stated|den(?:y|ies|ied)|theory|legend|misconception|considered|fears?|warn\w*|blame[sd]?|wrote|described
+    views?|opinions?|told|states? that|stated|den(?:y|ies|ied)|theory|legend|misconception|considered|fears?|warn\w*|blame[sd]?|holds?(?= .{0,40}responsible)|wrote|described
 """
 _PARTISANS = (
     r"critics|campaigners|activists|opponents|supporters|proponents|s[ck]eptics|rivals|opposition|unions?|plaintiffs?|prosecutors|lawsuit|suit"
     r"|complaint|indictment|posts?|rumou?rs?|advert\w*|influencers|bloggers|protesters|detractors|sellers|promoters|some people|many people"
 )
 _ALLEGATIONS = rf"""
-    alleg(?:e|es|ed|ing|edly|ations?)|accus(?:e|es|ed|ing|ations?)|claim(?:s|ed|ing)?(?= (?:that|to|it|he|she|they|the|its|an?|(?-i:[A-Z]\w+))\b)|suspected of
+    alleg(?:e|es|ed|ing|edly|ations?)|accus(?:e|es|ed|ing|ations?)|claim(?:s|ed|ing)?(?= (?:that|to|it|he|she|they|the|its|an?|(?-i:[A-Z]\w+))\b)|suspected of|suspects?(?= that)|swears?|advertis(?:es|ed)(?= .{{0,40}}\b(?:as|that)\b)|tout(?:s|ed)|boasts that|argue[sd]? that
     rumou?r(?:s|ed)?|purported(?:ly)?|supposedly|myth|hoax|misconception|old wives['’] tale|urban legend|conspiracy theor\w+|folklore
-    (?:popular|common|widespread) (?:belief|claim|notion)|(?:widely|commonly|often|once) (?:believed|claimed|assumed|repeated|said(?= that)|thought(?= that))|contends?|insists?
+    (?:popular|common|widespread) (?:belief|claim|notion)|(?:widely|commonly|often|once) (?:believed|claimed|assumed|repeated|said(?= that)|thought(?= that))|contends?|insists?|asserts? that|legend has it|(?:is|are) (?:said|reputed) to|blames?
     (?:{_PARTISANS})\b[^.;]{{0,50}}?\b(?:sa(?:y|ys|id)|argued?|argues|claim(?:s|ed)?|believe|maintain|asserts?|states?|suggest(?:s|ed)?)
-    according to (?:\w+ ){{0,3}}(?:{_PARTISANS})|charged with|unconfirmed|unverified|unproven
+    according to (?:\w+ ){{0,3}}(?:{_PARTISANS})|according to (?:an?|one|two) (?:former|anonymous|unnamed|viral)|charged with|unconfirmed|unverified|unproven
 """
 _ENDS_SCOPE = re.compile(
     r";|\b(?:but|although|though|while|whereas|which|after|because|having)\b|, (?:up|down|from|compared|against|and)\b"
@@ -57,6 +57,7 @@ _REFUTED = any_word(r"""
 _SAID = any_word("sa(?:y|ys|id)|claim(?:s|ed)?|according to|told|report(?:s|ed)")
 _DENIED = any_word(r"""
     (?:den(?:y|ies|ied)|disput(?:es|ed)|reject(?:s|ed)) (?:it|this|that(?=\.)|(?:the|these|those|any|all) (?:\w+ )?(?:claims?|charges?|allegations?|accusations?|wrongdoing|reports?|account))
+    (?:call(?:s|ed)|dismiss(?:es|ed)|describe[sd]) (?:\w+ ){1,4}(?:false|fiction|baseless|untrue|nonsense|unfounded)|no \w+ (?:supports?|backs?|confirms?) (?:this|that|it)
     (?:could|has|have) not (?:been |be )?(?:independently )?(?:verif|confirm|substantiat)\w+|no evidence (?:for|of|to support) (?:this|that|it|the claims?)
 """)
 _MYTH_HEADING = re.compile(r"\W*(?:(?:myth|false claim|rumou?r|misconception|hoax)(?: \W?\d+)?\W*)$", re.IGNORECASE)
@@ -83,7 +84,7 @@ class Standing:
 
 
 _FORECAST = Standing(Reason.FORECAST_AS_FACT, any_word(_FORECASTS), any_word(_FUTURE + "may|might|could|likely|should"))
-_WILL = Standing(Reason.FORECAST_AS_FACT, any_word("will"), _FORECAST.kept_by)
+_WILL = Standing(Reason.FORECAST_AS_FACT, any_word("will|should"), _FORECAST.kept_by)
 _WOULD = Standing(Reason.FORECAST_AS_FACT, any_word("would"), any_word(_FUTURE + _DOUBT))
 _CONDITIONAL = any_word(r"if|unless|provided|propos\w+|bill|draft|plans?|once approved")
 _HEDGE = Standing(
@@ -93,7 +94,9 @@ _HEDGE = Standing(
     ),
     any_word(_DOUBT + "expect\\w*|predict\\w*|forecast\\w*|project\\w*|consider\\w+|allow\\w*|permit\\w*|able|up to"),
 )
-_ALLEGED = Standing(Reason.SPEAKER_DROPPED, any_word(_ALLEGATIONS), any_word(_SPEAKER))
+_ALLEGED = Standing(
+    Reason.SPEAKER_DROPPED, any_word(_ALLEGATIONS), any_word(_SPEAKER + r"advertis\w+|swears?|tout\w*|boasts?")
+)
 _PAST = re.compile(
     r"\b(?:was|were|had|has|have|did|took|made|went|rose|fell|grew|began|built|sold|paid|won|cut|bought|(?<!is )(?<!are )(?<!be )(?<!the )(?<!ly )[a-z]{3,}ed)\b"
 )
@@ -128,6 +131,8 @@ def _rests_on(case: Case, standing: Standing) -> bool:
             return True
     fewest = 2 if figures else 1
     for sentence, span in marked:
+        if standing is _ALLEGED and NEGATION.search(case.stated.text) and not NEGATION.search(sentence.text, *span):
+            continue
         gist = telling(terms_in(sentence.between(*span)[1:]))
         taken = (gist & case.stated.terms) - plain
         if (

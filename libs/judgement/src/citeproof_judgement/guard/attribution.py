@@ -8,7 +8,7 @@ from citeproof_contracts.evidence import Evidence, Source, Stance
 from citeproof_contracts.report import Author, Sentence
 from citeproof_judgement.guard.objections import supporting_quotes
 from citeproof_judgement.sources import name_of
-from citeproof_judgement.text import readable
+from citeproof_judgement.text import shown
 
 
 def attribution(cited: Sequence[Claim], sources: Mapping[str, Source]) -> str:
@@ -29,5 +29,5 @@ def other_side(claim: Claim, rivals: Sequence[Claim], sources: Mapping[str, Sour
 
 
 def _quotation(claim: Claim, item: Evidence, sources: Mapping[str, Source]) -> Sentence:
-    text = f"By contrast, {name_of(sources[item.source_ref])} says: “{readable(item)}”"
+    text = f"By contrast, {name_of(sources[item.source_ref])} says: “{shown(item)}”"
     return Sentence(text=text, claim_refs=(claim.ref,), author=Author.CODE, flags=(Flag.CONTESTED,))

@@ -7,7 +7,7 @@ from citeproof_contracts.claims import Claim
 from citeproof_contracts.evidence import Evidence, Stance
 from citeproof_contracts.report import Author, Body, Sentence
 from citeproof_judgement.guard.sections import FACTUAL
-from citeproof_judgement.text import readable
+from citeproof_judgement.text import shown
 
 AnyBody = TypeVar("AnyBody", bound=Body)
 
@@ -18,7 +18,7 @@ def markers(sentence: Sentence, claims: Iterable[Claim] | Mapping[str, Claim]) -
     evidence = [item for ref in sentence.claim_refs if ref in by_ref for item in by_ref[ref].evidence]
     if sentence.author in FACTUAL:
         evidence = [item for item in evidence if item.stance is Stance.SUPPORTS]
-    elif sentence.author is Author.CODE and (quoted := [e for e in evidence if f"“{readable(e)}”" in sentence.text]):
+    elif sentence.author is Author.CODE and (quoted := [e for e in evidence if f"“{shown(e)}”" in sentence.text]):
         sides = {(item.stance, item.origin) for item in quoted}
         evidence = [item for item in evidence if (item.stance, item.origin) in sides]
     refs = dict.fromkeys(item.source_ref for item in evidence)

@@ -8,7 +8,7 @@ from citeproof_contracts.evidence import Evidence, Stance
 from citeproof_contracts.report import Author, Sentence
 from citeproof_judgement.agreement import disagreement
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.text import readable
+from citeproof_judgement.text import shown
 
 _LINK = re.compile(r"\b(?:[a-z]{3,10}://|www\.|mailto:)[^\s<>\"')\]]+|\]\([^\s)]{1,2000}\)", re.IGNORECASE)
 
@@ -48,9 +48,7 @@ def _against_model(text: str, cited: Sequence[Claim]) -> Reason | None:
 
 
 def _against_quotation(text: str, cited: Sequence[Claim]) -> Reason | None:
-    verbatim = any(
-        same_words(text, shown) for item in supporting_quotes(cited) for shown in (item.quote, readable(item))
-    )
+    verbatim = any(same_words(text, words) for item in supporting_quotes(cited) for words in (item.quote, shown(item)))
     return _unsupported(cited) or (None if verbatim else Reason.NOT_VERBATIM)
 
 

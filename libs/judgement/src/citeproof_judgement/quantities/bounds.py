@@ -17,7 +17,7 @@ class Bound(Enum):
 CEILINGS = (Bound.AT_MOST, Bound.UNDER)
 FLOORS = (Bound.AT_LEAST, Bound.OVER)
 
-_MOVED = "went|go|goes|going|gone|moved|edged|climbed|shot|jumped|crept|pushed|rose|add|adds|added|adding|leading"
+_MOVED = "put|went|go|goes|going|gone|moved|edged|climbed|shot|jumped|crept|pushed|rose|add|adds|added|adding|leading"
 _BEFORE = {
     Bound.AT_MOST: r"up to|upto|at most|as (?:much|many|high|long|large|far) as|(?:no|not) (?:more|higher|greater|longer) "
     r"than|not exceed(?:ing)?|(?:a |the )?(?:maximum|max|ceiling|cap|limit)(?: \w+)? (?:of|is)|capped at|limited to|within"
@@ -53,6 +53,8 @@ def bound_around(text: str, start: int, end: int) -> tuple[Bound, int]:
     """The bound on the figure at `start:end`, and where its words begin."""
     lead = text[max(0, start - _REACH) : start].replace("\n", " ")
     before = None if _MOVED_UP_TO.search(lead) else _WORDS_BEFORE.search(lead)
+    if before and before[0].endswith((" a ", " an ", " the ")) and "-" in text[start : end + 1]:
+        before = None  # "under a ten-year contract"
     found = _WORDS_AFTER.match(text, end) or before
     opening = start - len(before[0]) if before else start
     return Bound[found.lastgroup] if found and found.lastgroup else Bound.EXACT, opening

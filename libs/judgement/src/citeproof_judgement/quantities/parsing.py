@@ -25,7 +25,8 @@ _MINUS_BEFORE = re.compile(r"(?:(?:^|[^\w%)°-])(?<!\d )(?<!% )[-−–]|\bminus
 _SCALE = re.compile(rf"[\s-]?({any_of(SCALES)})(?:(?<=mrd|mio|tsd|млн|лрд|тыс)\.(?= ))?", re.IGNORECASE)
 _LETTER_SCALE = re.compile(r"( ?)(mm|mil|[kmbt])(?![\w/²³-])", re.IGNORECASE)
 _UNIT = re.compile(
-    rf"(?:\s{{0,2}}|-|\)\s?| (?:de|of) (?=euro|dólar))({UNIT})(?!\d|\s?[$€£]?(?<=[$€£])\s?\d)", re.IGNORECASE
+    rf"(?:\s{{0,2}}|-|\)\s?| (?:de |of |d['’]|di )(?=euro|dólar|dollar))({UNIT})(?!\d|\s?[$€£]?(?<=[$€£])\s?\d)",
+    re.IGNORECASE,
 )
 _PLURAL = re.compile(r" (?:[a-z]+ )?(?:people|children|staff|men|women|(?!(?:acros|a|i|wa|ha|it|thi|plu)s\b)[a-z]+s)\b")
 _NOT_A_NOUN = re.compile(r" (?:long|high|tall|wide|deep|thick|above|below|from|away|in|of|and|to|at)\b")
@@ -38,6 +39,7 @@ _NOT_FIGURES = re.compile(
 )
 _LONE_ONE = re.compile(r"one\b(?![ -](?:hundred|thousand|million|billion|trillion|dozen|point))", re.IGNORECASE)
 _UNIT_BEFORE = re.compile(r"\b(?:age[ds]?(?: of)?|(week|day|month)) $", re.IGNORECASE)
+_ENDS = re.compile(r"[.,;)]|$| (?:in|by|over|and|last|this)\b")
 _RANGE_JOINT = re.compile(r"\s?[-–—]\s?|-?\s(?:to|through|bis)[\s-]|-to-")
 _PAIR_JOINT = re.compile(r"[,-]?\s(?:and|or|und)\s")
 _OPENS_PAIR = re.compile(r"\b(between|zwischen|from|by)\s$", re.IGNORECASE)
@@ -76,10 +78,26 @@ def quantities_in(text: str) -> tuple[Quantity, ...]:
     while match := _NUMBER.search(text, position):
         quantity = None if skipped[match.start()] else _quantity(text, match, decimal_commas=commas)
         position = max(match.end(), quantity.end if quantity else 0)
-        found += [quantity] if quantity else []
+        if quantity and found and _continues(text, found[-1], quantity):
+            found[-1] = _summed(found[-1], quantity)
+        elif quantity:
+            found.append(quantity)
     for index, (one, other) in enumerate(pairwise(found[:])):
         found[index : index + 2] = _paired(text, found[index] if index else one, other)
     return tuple(found)
+
+
+def _continues(text: str, whole: Quantity, part: Quantity) -> bool:
+    """As in "5 feet 2 inches" and "thirteen dollars and ten cents"."""
+    if not (whole.unit and part.unit and whole.unit.fits(part.unit) and text[whole.end : part.start] in (" ", " and ")):
+        return False
+    paired = _OPENS_PAIR.search(text[max(0, whole.start - 10) : whole.start])
+    return not paired and whole.step == 1 and 0 < part.value * part.unit.factor < whole.unit.factor > part.unit.factor
+
+
+def _summed(whole: Quantity, part: Quantity) -> Quantity:
+    ratio = part.unit.factor / whole.unit.factor if whole.unit and part.unit else 1
+    return replace(whole, value=whole.value + part.value * ratio, step=part.step * ratio, end=part.end)
 
 
 def _quantity(text: str, match: re.Match[str], *, decimal_commas: bool) -> Quantity | None:
@@ -99,7 +117,10 @@ def _quantity(text: str, match: re.Match[str], *, decimal_commas: bool) -> Quant
     start -= len(sign[0]) if sign else 0
     unscaled = numeral if sign else spelled.with_part(text, numeral)
     numeral = _with_scale(text, unscaled, is_money=bool(sign))
+    numeral = numeral if numeral == unscaled or sign else spelled.with_part(text, numeral)
     unit, end = _unit_after(text, numeral.end, unit_named(sign["sign"]) if sign else None)
+    if unit and unit.is_money and numeral == unscaled and (late := _SCALE.match(text, end)):
+        numeral, end = numeral.times(SCALES.get(late[1].lower(), Decimal(1)), late.end()), late.end()
     if text[end : end + 1].isalpha() and text[end] < "\u0600" and text[end - 1].isdecimal():
         return None
     if not digits and not unit and not numeral.fraction and numeral.value == 1 and _LONE_ONE.match(text, start) is None:
@@ -180,7 +201,12 @@ def _paired(text: str, one: Quantity, other: Quantity) -> tuple[Quantity, Quanti
         one = one.scaled(other.scale) if alike else one
     if one.unit is None and (joined or one.scale == other.scale):
         one = replace(one, unit=other.unit)
-    elif joined and other.unit is None and one.unit and (one.unit.is_money or text[one.end - 1].isdecimal()):
+    elif (
+        joined
+        and other.unit is None
+        and one.unit
+        and (one.unit.is_money or text[one.end - 1].isdecimal() or _ENDS.match(text, other.end))
+    ):
         other = replace(other, unit=one.unit)
     is_change = "to" in joint and (opener == "from" or _is_change(text, one, opener))
     if joined and not is_change and one.unit == other.unit and one.value < other.value:

@@ -22,7 +22,7 @@ _MONTH_NAMES = (
     "december dec dezember dez diciembre décembre декабря декабре",
 )
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+_WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _SEASONS = {"spring": 1, "summer": 2, "autumn": 3, "fall": 3, "winter": 4}
 _SHIFTS = {"last": -1, "this": 0, "next": 1}
 _NUMBERED = ORDINALS | {"final": 4, "last": 4, "opening": 1, "latter": 2}
@@ -45,6 +45,7 @@ _DATED = (
     rf"\b{_YEAR}[\s-]?(?:Q(?P<quarter>[1-4])|H(?P<half>[12]))\b",
     rf"\b(?:Q(?P<quarter>[1-4])|(?P<quarter2>[1-4])Q)(?:\s?(?:FY|['’])\s?(?P<short>\d\d)\b|\b{_OF_YEAR})",
     rf"\b(?:H(?P<half>[12])|(?P<half2>[12])H)\s(?:FY\s?)?{_YEAR}",
+    rf"\b(?:(?:FY|fiscal)\s?)?{_YEAR}\s(?P<quarter>{_NTH})[\s-]quarter\b",
     rf"\b(?:FY|F(?=\d\d\b)|fiscal\s(?:year\s)?)\s?['’]?(?:{_YEAR}|(?P<short>\d\d)\b)",
     r"\b(?P<decade>1\d\d0|20\d0)['’]?s\b",
 )

@@ -5,19 +5,60 @@ from decimal import Decimal
 
 from citeproof_judgement.quantities.numerals import SCALES, Numeral, fraction_of
 
-_ONES = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen"
-).split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-CARDINALS = {word: value for value, word in enumerate(_ONES)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
-_FIRST_ORDINALS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth "
-    "sixteenth seventeenth eighteenth nineteenth"
-).split()
+_ONES = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+]
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+CARDINALS = (
+    {"nought": 0, "naught": 0}
+    | {word: value for value, word in enumerate(_ONES)}
+    | {w: 10 * n for n, w in enumerate(_TENS, 2)}
+)
+_FIRST_ORDINALS = [
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+    "eleventh",
+    "twelfth",
+    "thirteenth",
+    "fourteenth",
+    "fifteenth",
+    "sixteenth",
+    "seventeenth",
+    "eighteenth",
+    "nineteenth",
+]
 ORDINALS = {w: n for n, w in enumerate(_FIRST_ORDINALS, 1)} | {f"{w[:-1]}ieth": 10 * n for n, w in enumerate(_TENS, 2)}
 _PARTS = {word: value for word, value in ORDINALS.items() if value > 2} | {"half": 2, "quarter": 4, "hundredth": 100}
-_LARGE = {word: SCALES[word] for word in "hundred dozen thousand lakh million crore billion trillion".split()}
+_LARGE = {
+    word: SCALES[word] for word in ["hundred", "dozen", "thousand", "lakh", "million", "crore", "billion", "trillion"]
+}
 
 _CARDINAL = "|".join(sorted(CARDINALS, key=len, reverse=True))
 _PART = "|".join(_PARTS)
@@ -58,6 +99,8 @@ def with_part(text: str, whole: Numeral) -> Numeral:
     joined = _AND_A_PART.match(text, whole.end)
     if joined and (part := _FRACTION.match(text, joined.end())) and part[1]:
         share = Decimal(CARDINALS.get(part[1].lower(), 1)) / _PARTS[part[2].lower()]
+        if whole.step > 1 and text[part.end() : part.end() + 12].strip(" .,").startswith(tuple(_LARGE)):
+            return whole
         return Numeral(whole.value + share * whole.step, whole.step / 10, part.end())
     if out_of := _OUT_OF.match(text, whole.end):
         total = Numeral(Decimal(out_of[1].replace(",", "")), whole.step, out_of.end()) if out_of[1] else None
@@ -101,5 +144,8 @@ def _whole(text: str, start: int) -> Numeral | None:
 
 
 def _starts_another(text: str, position: int, scale: Decimal) -> bool:
-    """As in "between two million and three million"."""
-    return any(_LARGE.get(word.strip(".,;"), 0) >= scale for word in text[position : position + 40].lower().split()[:3])
+    """As in "between two million and three million", or "two million and one half"."""
+    part = _FRACTION.match(text, position + 1)
+    return bool(part and part[1]) or any(
+        _LARGE.get(word.strip(".,;"), 0) >= scale for word in text[position : position + 40].lower().split()[:3]
+    )

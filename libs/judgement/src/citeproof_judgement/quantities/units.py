@@ -187,6 +187,8 @@ _MONEY = {code.lower(): Unit((code,)) for code in _CODES} | {
     for kinds, listed in _CURRENCIES.items()
     for spelling in _spellings(listed)
 }
+# Nordic accounts write MSEK and MEUR for millions.
+_MONEY |= {f"m{code.lower()}": Unit((code,), Decimal(10**6)) for code in _CODES}
 _UNITS = _MONEY | {
     _key(spelling): Unit(tuple(kinds.split()), Decimal(factor))
     for kinds, sizes in _MEASURES.items()
@@ -203,7 +205,11 @@ def any_of(spellings: Iterable[str]) -> str:
     return rf"(?:(?:{'|'.join(words)})(?![^\W\d_]|['’&]\w)|{'|'.join(signs) or '(?!)'})"
 
 
-_SIGNS = [s for s in _MONEY if s.upper() in _CODES or not s.replace(" ", "").isalpha() or s in ("rs", "rmb", "ksh")]
+_SIGNS = [
+    s
+    for s in _MONEY
+    if s.upper() in _CODES or s[1:].upper() in _CODES or not s.replace(" ", "").isalpha() or s in ("rs", "rmb", "ksh")
+]
 CURRENCY_SIGN = any_of(_SIGNS)
 UNIT = any_of(_UNITS)
 

@@ -11,6 +11,8 @@ from citeproof_judgement.text.stacked import is_stacked, stacked_cells
 _PIPE = re.compile(r"(?<!\\)\|")
 _FIGURE = re.compile(r"[^\w]{0,4}(?!(?:19|20)\d\d\b(?![.,]\d))\d[\d.,' ]*[^\w]{0,4}")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_SCALE_NOTE = re.compile(r"\([^()\d]{0,60}\bin (?:thousands|millions|billions)\b[^()]{0,80}\)", re.IGNORECASE)
+_SCALE_NOTE_REACH = 4_000
 _HEADER_ROWS = 4
 _CAPTION_LINES = 3
 _CAPTION_CHARACTERS = 300
@@ -82,7 +84,13 @@ def _caption(text: str, table_start: int) -> list[str]:
     above = list(lines_in(text, max(0, table_start - _CAPTION_CHARACTERS), table_start))
     lines = [line for line in above if line.shape not in (Shape.BLANK, Shape.MARKUP)]
     nearest = list(islice(takewhile(lambda line: line.shape is not Shape.ROW, reversed(lines)), _CAPTION_LINES))
-    return [line.text for line in reversed(nearest)]
+    caption = [line.text for line in reversed(nearest)]
+    if any(map(_SCALE_NOTE.search, caption)):
+        return caption
+    # Accounts often give the scale once, some paragraphs up. It holds until another table comes between.
+    further = list(lines_in(text, max(0, table_start - _SCALE_NOTE_REACH), table_start))
+    prose = takewhile(lambda line: line.shape is not Shape.ROW, reversed(further))
+    return [*next(filter(None, (_SCALE_NOTE.findall(line.text) for line in prose)), [])[-1:], *caption]
 
 
 def _has_figures(row: Line) -> bool:
