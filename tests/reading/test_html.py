@@ -87,5 +87,10 @@ def test_a_page_that_was_saved_again_as_utf8_is_not_read_by_its_old_declaration(
     assert text_of("a.html", page("<p>Größe und Maße</p>", '<meta charset="iso-8859-1">')) == "Größe und Maße"
 
 
+def test_a_page_that_is_read_only_so_far_says_so():
+    assert read("a.html", page("<p>Seen.</p><p>Sloppy <b><i>markup</b></i></td>")).left_out == ()
+    assert "too deeply nested" in read("a.html", page("<p>Seen.</p>" + "<div>" * 5_000 + "Lost.")).left_out[0]
+
+
 def test_a_check_for_robots_is_no_evidence():
     assert read("a.html", page("<p>Verify you are human.</p>", "<title>Just a moment</title>")).code == "bot_check"

@@ -39,7 +39,8 @@ def build(resources: Resources) -> Service:
         Chore(_HOUR, web.purge),
     ]
     if settings.embeddings:
-        chores.append(Chore(1, Embedder(database, library.store).catch_up))
+        embedder = Embedder(database, library.store, library.indexes)
+        chores.append(Chore(0, lambda: embedder.catch_up(intake.filed)))
     return Service(
         NAME,
         stages=by_kind("citeproof_gather.kinds", tools, *(stage for stage in Stage if stage.service == NAME)),

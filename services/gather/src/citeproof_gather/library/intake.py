@@ -18,6 +18,7 @@ from citeproof_gather import reading
 from citeproof_gather.library import store
 from citeproof_gather.library.filing import Parsed, file_all, file_id
 from citeproof_gather.library.sql import among
+from citeproof_gather.reading.pdf import ocr
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.groups import Group
@@ -28,8 +29,9 @@ from citeproof_runtime.tables.uploads import uploads
 Fetch = Callable[[str, str], Awaitable[Content | Unreadable]]
 """Given a tenant's id and a URL."""
 
-# An upload of the largest size is held in memory several times over while it is read.
-_PARSED_AT_ONCE = 4
+# An upload of the largest size is held in memory several times over while it is read. One reader stays free for
+# the pages that runs fetch.
+_PARSED_AT_ONCE = 3
 _POLL_SECONDS = 0.5
 _EXPIRED = Unreadable(code="expired", detail="its text is no longer kept; send it again")
 _IS_READ = exists().where(readings.c.upload_id == uploads.c.id)
@@ -39,6 +41,7 @@ class Intake:
     def __init__(self, resources: Resources, fetch: Fetch) -> None:
         self._database, self._outbox = resources.database, resources.outbox
         self._fetch = fetch
+        self.filed = asyncio.Event()
         self._file = Group(partial(file_all, resources))
         self._parsing = asyncio.Semaphore(_PARSED_AT_ONCE)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -58,6 +61,8 @@ class Intake:
                     return
                 parsed = await self._parse(upload)
             await self._store(parsed)
+        if upload.collection:
+            self.filed.set()
         if awaited := self._awaited.get(upload_id):
             awaited.set()
 
@@ -96,7 +101,12 @@ class Intake:
             return {}
         asked = {file_id(collection.id, version.identity): version for version in versions}
         rows = await self._database.rows(select(files).where(among(files.c.id, asked)))
-        same = (row for row in rows if row.sha256 == asked[row.id].sha256)
+        # Pages that were left out for want of OCR are read once it is there.
+        same = (
+            row
+            for row in rows
+            if row.sha256 == asked[row.id].sha256 and not (ocr.EXTRA in row.added and ocr.is_installed())
+        )
         return {asked[row.id].identity: Reading.model_validate_json(row.added) for row in same}
 
     async def republish(self, waited: timedelta) -> None:

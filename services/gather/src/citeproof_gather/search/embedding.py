@@ -1,6 +1,8 @@
 """Fills in embeddings behind the keyword index, a turn at each collection, on whichever replica is free."""
 
+import asyncio
 import time
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -11,6 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from citeproof_contracts.errors import CiteproofError
 from citeproof_gather.library.sql import SECTION_COUNT, in_latest
 from citeproof_gather.library.store import Store
+from citeproof_gather.search.indexes import Indexes
 from citeproof_gather.search.keywords import Place, wording
 from citeproof_gather.search.vectors import EMBEDDERS, STORED_AS, embedder_for, name_of
 from citeproof_models.local.catalog import Role
@@ -18,9 +21,10 @@ from citeproof_runtime.database import Database, is_outage
 from citeproof_runtime.failures import redacted
 from citeproof_runtime.tables.library import collections, documents, embeddings, members
 
+_POLL_SECONDS = 2
 _TURN_SECONDS = 10
 _SECTIONS_A_TURN = 512
-# Small, because a run's inference waits for a batch that has started.
+# Enough to keep the cores busy. A run's inference goes ahead of every window that has not started.
 _SECTIONS_AT_ONCE = 4
 # A replica that dies holds up a collection for this long. One that is merely slow only has some work done twice.
 _LEASE = timedelta(seconds=3 * _TURN_SECONDS)
@@ -28,10 +32,14 @@ _AFTER_FAILURE = timedelta(minutes=1)
 
 
 class Embedder:
-    def __init__(self, database: Database, store: Store) -> None:
-        self._database, self._store = database, store
+    def __init__(self, database: Database, store: Store, indexes: Indexes) -> None:
+        self._database, self._store, self._indexes = database, store, indexes
 
-    async def catch_up(self) -> None:
+    async def catch_up(self, filed: asyncio.Event) -> None:
+        """It starts at once on what this replica has filed, and soon on any other change."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(filed.wait(), _POLL_SECONDS)
+        filed.clear()
         while collection := await self._claim():
             outcome: dict[str, Any] = {"embedding_due_at": func.now(), "embedding_error": None}
             try:
@@ -62,6 +70,8 @@ class Embedder:
         places = await self._missing(collection.id, name_of(embedder))
         if not places:
             return True
+        # Keywords first: the first search needs them, and would otherwise build them in a race for the cores.
+        await self._indexes.view(collection.tenant_id, collection.id, collection.version)
         from citeproof_models.local.inference import embed
 
         stored = await self._store.load(collection.tenant_id, {place.document_id for place in places})

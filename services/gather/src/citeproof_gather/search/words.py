@@ -27,7 +27,7 @@ _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 # Soft hyphens, joiners, and Arabic's optional vowels and stretching.
 _UNSPELLED = re.compile("[\u00ad\u200c\u200d\u0640\u064b-\u0652\u0670]")
 # Letters and digits part, so that FY2018 finds 2018 and IL6 finds IL-6.
-_WORD = r"[\p{L}\p{M}]+|\d+"
+_DIGITS = re.compile("([0-9]+)")
 # Common in questions and rare in reports, so they would weigh much. The library's other lists have their like already.
 _ASKING = (
     *("what", "which", "who", "whom", "whose", "when", "where", "why", "how", "many", "much", "do", "does", "did"),
@@ -58,7 +58,7 @@ def terms(text: str, language: str) -> list[str]:
     """Stems without stop words. Scripts that put no space between words give each character and each pair."""
     if not text.isascii():
         text = _UNSPACED_RUN.sub(_grams, _UNSPELLED.sub("", unicodedata.normalize("NFKC", text)))
-    return _analyzer(language).analyze(text)
+    return _analyzer(language).analyze(" ".join(_DIGITS.split(text)))
 
 
 def _grams(run: re.Match[str]) -> str:
@@ -82,7 +82,7 @@ def _splitter(language: str | None) -> TextAnalyzer:
 @cache
 def _analyzer(language: str) -> TextAnalyzer:
     # English's stop words go from every text, or a query's "the" would be a rare word that finds German pages.
-    builder = _stopped(TextAnalyzerBuilder(Tokenizer.regex(_WORD)).filter(Filter.remove_long(_LONGEST_TERM)), ENGLISH)
+    builder = _stopped(TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.remove_long(_LONGEST_TERM)), ENGLISH)
     if language != ENGLISH:
         builder = _stopped(builder, language)
     # Latin words within another script are mostly English.

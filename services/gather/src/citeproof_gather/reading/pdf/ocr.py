@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from citeproof_gather.reading.pdf.geometry import Span
 
+EXTRA = "citeproof[ocr]"
 _LONG_SIDE_PIXELS = 2_000
 # A misread figure would be quoted as fact, so a doubtful line is better left out.
 _LEAST_SCORE = 0.8

@@ -76,7 +76,7 @@ def _sheets(file: File, count: int) -> Iterator[Sheet]:
 def _cause(fault: Reason) -> str:
     if fault is Reason.DAMAGED:
         return _FAULTS[fault]
-    advice = "OCR found no words" if ocr.is_installed() else 'for OCR, install the extra: pip install "citeproof[ocr]"'
+    advice = "OCR found no words" if ocr.is_installed() else f'for OCR, install the extra: pip install "{ocr.EXTRA}"'
     return f"{_FAULTS[fault]}; {advice}"
 
 

@@ -30,6 +30,7 @@ _OTHER_DATES = "//*[contains(@class, 'bday') or contains(@class, 'dtstart') or @
 _HEADING_CLUTTER = (
     "(//h1 | //h2 | //h3 | //h4)//*[self::time or @class='date' or @class='mw-editsection' or @class='headerlink']"
 )
+_TOO_DEEP = "the end of the page: damaged: its markup is too deeply nested; print it to PDF in a browser"
 _SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)(\S+?)\s*-->")
 
 
@@ -55,6 +56,7 @@ def read_html(file: File) -> Content:
         text=joined(block.text for block in main_text(blocks, root)),
         title=about.title or title,
         url=url,
+        left_out=(_TOO_DEEP,) if parser.error_log.filter_from_fatals() else (),
         published=date.fromisoformat(about.date) if about.date else None,
     )
 
