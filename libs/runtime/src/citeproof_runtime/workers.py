@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
+from nats.errors import Error as NatsError
 from sqlalchemy import select
 
 from citeproof_contracts.events import StageQueued
@@ -58,11 +59,13 @@ class Workers:
             yield
         finally:
             await asyncio.gather(*(consumer.drain() for consumer in self.consumers))
-            for chore in chores:
-                chore.cancel()
-            await asyncio.gather(*chores, return_exceptions=True)
+            # Python 3.11's wait_for can swallow a cancellation, so it is repeated until it is heard.
+            while unfinished := [chore for chore in chores if chore.cancel()]:
+                await asyncio.wait(unfinished, timeout=_PROBE_SECONDS / 10)
             await asyncio.gather(*(close() for service in self._services for close in service.closers))
-            await broker.stop()
+            with suppress(NatsError):
+                await broker.stop()
+            await connection.close()
             await self._resources.database.close()
 
     async def faults(self) -> list[str]:

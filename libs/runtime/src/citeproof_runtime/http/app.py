@@ -1,9 +1,11 @@
 """The HTTP application of one or more services."""
 
+import warnings
 from collections.abc import Awaitable, Callable, Sequence
 
 from fastapi import FastAPI
 from fastapi.responses import JSONResponse
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.types import Scope
 
 from citeproof_contracts import VERSION
@@ -17,6 +19,10 @@ from citeproof_runtime.service import Service
 
 def _is_probe(scope: Scope) -> bool:
     return scope["path"] in ("/healthz", "/readyz")
+
+
+# FastAPI silences this for each body that it wraps, but the contracts build their validators only when first used.
+warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
 
 
 def application(

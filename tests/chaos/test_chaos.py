@@ -1,0 +1,151 @@
+"""Real runs through two replicas of each service, with a paid provider, while everything breaks.
+
+`make chaos` drives 1,000 runs; the test suite, a few dozen.
+"""
+
+import json
+import os
+import random
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from itertools import count
+
+import pytest
+
+from citeproof_client import CiteproofError
+from tests.chaos.faults import Faults
+from tests.fakes.anthropic import FakeAnthropic
+from tests.fakes.model_server import Failure
+from tests.support import backends
+from tests.support.deployment import Deployment
+from tests.support.waiting import until
+
+RUNS = int(os.environ.get("CITEPROOF_TEST_CHAOS_RUNS", 48))
+SEED = int(os.environ.get("CITEPROOF_TEST_CHAOS_SEED", 1))
+FEWEST_FAULTS, AT_ONCE = 8, 12
+# Triggers witness what the product itself forgets: every event that was committed, and when each reply was journalled.
+WITNESSES = """
+CREATE TABLE told (event jsonb);
+CREATE TABLE journalled (call_id text, at timestamptz);
+CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO told VALUES (NEW.body::jsonb); RETURN NULL; END';
+CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql
+    AS 'BEGIN INSERT INTO journalled VALUES (NEW.id, clock_timestamp()); RETURN NULL; END';
+CREATE TRIGGER tell AFTER INSERT ON outbox FOR EACH ROW EXECUTE FUNCTION tell();
+CREATE TRIGGER note AFTER UPDATE ON calls FOR EACH ROW WHEN (NEW.reply IS NOT NULL) EXECUTE FUNCTION note();
+"""
+
+
+def request(number):
+    documents = [
+        {"id": "log", "text": f"Ferry {number} carried {number + 300} passengers in May. It sails from Skarn."}
+    ]
+    if number % 2:
+        return "brief", {"question": f"How many passengers did ferry {number} carry in May?", "documents": documents}
+    return "check", {
+        "claim": f"Ferry {number} had {number + 300} passengers, and it sails from Skarn.",
+        "documents": documents,
+    }
+
+
+def patiently(call, *arguments):
+    """As a careful caller does, through outages."""
+
+    def attempt():
+        try:
+            return call(*arguments)
+        except CiteproofError as error:
+            if error.code not in ("unreachable", "queue_unavailable"):
+                raise
+
+    return until(attempt, 300)
+
+
+def drive(clients, number):
+    """The run's id, and whether a cancellation was granted."""
+    client, chance = clients[number % len(clients)], random.Random(f"{SEED} {number}")
+    run_id = patiently(client.start, *request(number), "standard", f"run-{number}").run_id
+    if chance.random() < 0.1:
+        time.sleep(chance.random())
+        with suppress(CiteproofError):
+            return patiently(client.cancel, run_id).run_id, True
+    until(lambda: patiently(client.state, run_id, 5).finished_at, 300)
+    return run_id, False
+
+
+@pytest.fixture
+def storm(tmp_path):
+    with ExitStack() as stack:
+        postgres = backends.start_postgres(tmp_path / "postgres")
+        stack.callback(postgres.stop)
+        backend = backends.Backend.start(postgres.url, tmp_path / "nats")
+        stack.callback(backend.nats.stop)
+        backend.sql(WITNESSES)
+        claude, weather = stack.enter_context(FakeAnthropic()), random.Random(SEED)
+        overloaded = Failure(529, "overloaded_error", "Overloaded")
+        claude.respond = lambda _: overloaded if weather.random() < 0.02 else time.sleep(weather.random() / 2)
+        deployment = Deployment(backend, tmp_path)
+        stack.callback(deployment.close)
+        deployment.environment |= claude.environment
+        deployment.start(replicas=2)
+        yield deployment, Faults(SEED, deployment, postgres), claude
+
+
+@pytest.mark.timeout(600 + 3 * RUNS)
+def test_every_run_ends_once_and_the_money_adds_up(storm):
+    deployment, faults, claude = storm
+    backend, suffered = deployment.backend, Counter()
+    clients = [deployment.client(tenant) for tenant in backends.TENANTS]
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        numbers, driven = count(), []
+        for fault in faults.schedule():
+            # Each fault finds fresh work in hand.
+            until(lambda: sum(not run.done() for run in driven) <= AT_ONCE / 2, 300)
+            share = min(RUNS // FEWEST_FAULTS, 2 * AT_ONCE, RUNS - len(driven))
+            if not share:
+                break
+            driven += [pool.submit(drive, clients, next(numbers)) for _ in range(share)]
+            time.sleep(0.7)
+            fault()
+            suffered[fault.__name__] += 1
+        cancelled = dict(run.result() for run in driven)
+    until(lambda: not backend.value("SELECT count(*) FROM outbox"))
+
+    statuses = dict(backend.sql("SELECT id, status FROM runs"))
+    assert statuses.keys() == cancelled.keys()
+    assert len(statuses) == RUNS
+    assert set(statuses.values()) <= {"published", "partial", "cancelled"}
+    terminal = backend.sql(
+        "SELECT event#>>'{data,run_id}', split_part(event->>'type', '.', 3) FROM told "
+        "WHERE event->>'type' ~ 'run.(published|failed|cancelled)'"
+    )
+    assert sorted(terminal) == sorted((run, status.replace("partial", "published")) for run, status in statuses.items())
+    assert all(statuses[run] == "cancelled" for run, granted in cancelled.items() if granted)
+    reported = {run for (run,) in backend.sql("SELECT run_id FROM reports")}
+    assert reported == {run for run, status in statuses.items() if status != "cancelled"}
+    assert backend.sql("SELECT 1 FROM steps GROUP BY run_id, stage, question_ref HAVING count(*) > 1") == []
+    assert backend.sql("SELECT reason FROM dead_letters") == []
+
+    paid_again = """
+        SELECT later.id FROM calls first JOIN journalled j ON j.call_id = first.id
+        JOIN calls later USING (run_id, key) WHERE later.created_at > j.at
+    """
+    assert backend.sql(paid_again) == []
+    assert backend.value("SELECT sum(cost_usd) FROM runs") == backend.value("SELECT sum(cost_usd) FROM calls")
+    metered = Counter(cost for (cost,) in backend.sql("SELECT cost_usd FROM calls WHERE outcome = 'replied'"))
+    unknown = backend.sql("SELECT cost_usd, estimate_usd FROM calls WHERE outcome = 'unknown'")
+    unheard = Counter(claude.charges) - metered
+    assert metered.total() > RUNS / 4
+    assert metered <= Counter(claude.charges)
+    assert all(cost == estimate for cost, estimate in unknown)
+    assert unheard.total() <= len(unknown)
+    assert sum(unheard.elements()) <= sum(cost for cost, _ in unknown)
+
+    figures = {
+        "runs": Counter(statuses.values()),
+        "faults": suffered,
+        "calls": {"billed": len(claude.charges), "metered": metered.total(), "charged their estimate": len(unknown)},
+        "usd": {"billed": claude.bill, "metered": backend.value("SELECT sum(cost_usd) FROM runs")},
+    }
+    print(json.dumps(figures, default=str))
