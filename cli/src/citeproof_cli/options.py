@@ -14,6 +14,7 @@ from citeproof_contracts.errors import CiteproofError, Code
 if TYPE_CHECKING:
     from citeproof_client import Client
 
+MARKET = "Market intelligence"
 RESEARCH, DOCUMENTS, REPORTS, STACK = "Research", "Documents", "Reports", "Stack and operations"
 _READS = "What to read"
 

@@ -10,6 +10,7 @@ from rich.text import Text
 from citeproof_cli.output import console, plain
 from citeproof_contracts.claims import Claim, Verdict
 from citeproof_contracts.evidence import Evidence, Source, Stance
+from citeproof_contracts.items import Item
 from citeproof_contracts.report import Report, Section, Sentence
 from citeproof_contracts.runs import PUBLISHED, Status
 from citeproof_judgement.guard import markers
@@ -46,8 +47,9 @@ def _blocks(report: Report, explained: bool) -> Iterator[RenderableType]:
     yield _headline(report)
     claims = {claim.ref: claim for claim in report.claims}
     for section in report.sections:
+        items = {item.text: item for item in report.items if section.key in (item.quadrant, "dismissed")}
         if section.sentences and not _is_headline(section, report):
-            lines = [_sentence(sentence, claims) for sentence in section.sentences]
+            lines = [_as_item(items.get(sentence.text), _sentence(sentence, claims)) for sentence in section.sentences]
             yield _listing(section.key.replace("_", " ").capitalize(), lines)
     if report.sources:
         yield _listing("Sources", list(_sources(report)))
@@ -99,6 +101,15 @@ def _sentence(sentence: Sentence, claims: dict[str, Claim]) -> Line:
         return "•", text
     sign, colour = _LOOKS[sentence.verdict]
     return Text(f"{sign} {sentence.verdict.split('_')[0].lower()}", colour), text
+
+
+def _as_item(item: Item | None, line: Line) -> Line:
+    """A SWOT's sentence, between its item's title and advice."""
+    if item is None:
+        return line
+    decided = f" · {': '.join(filter(None, (item.decision.choice, item.decision.reason)))}" if item.decision else ""
+    heading = (plain(item.title), "bold"), (f" {plain(f'· {item.confidence} confidence{decided}')}", "dim")
+    return Text(item.ref, "bold"), Text.assemble(*heading, "\n", line[1], (f"\n→ {plain(item.advice)}", "italic"))
 
 
 def _sources(report: Report) -> Iterator[Line]:

@@ -24,6 +24,7 @@ class Collected(StageResult):
     signals: tuple[QuotedSignal, ...] = ()
     earlier: tuple[Claim, ...] = Field(default=(), description="Claims of earlier reports, to be settled again.")
     ranks: tuple[Rank, ...] = ()
+    domains: tuple[str, ...] = Field(default=(), description="Of a competitor, then of the store if it is known.")
     pages: tuple[str, ...] = Field(default=(), description="Ids of the documents that were fetched.")
     name: str = Field(default="", description="What a competitor calls itself.")
     sources: tuple[Source, ...] = ()

@@ -58,6 +58,7 @@ class Gathered(StageResult):
 class Extracted(StageResult):
     stage = Stage.EXTRACT
     claims: tuple[ProposedClaim, ...] = ()
+    quoted: tuple[ProposedClaim, ...] = Field(default=(), description="Each is one finding, word for word.")
     unchecked: tuple[Unchecked, ...] = ()
 
 

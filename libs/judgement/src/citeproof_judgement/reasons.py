@@ -32,6 +32,7 @@ class Reason(StrEnum):
     NOT_VERBATIM = "not_verbatim"
     MODEL_URL = "model_url"
     VETOED = "vetoed"
+    NOT_ADMISSIBLE = "not_admissible"
     LEANS_ON_REMOVED = "leans_on_removed"
 
 
@@ -63,6 +64,7 @@ EXPLANATIONS = {
     Reason.VALUE_UNVERIFIED: "the claim's figure is in no quote",
     Reason.NOT_VERBATIM: "a quotation is not a whole sentence of its source, word for word",
     Reason.MODEL_URL: "the model wrote a link of its own",
+    Reason.NOT_ADMISSIBLE: "the item has no supported claim of the kind that its quadrant needs",
     Reason.VETOED: "the judge found that the quotes do not say this",
     Reason.LEANS_ON_REMOVED: "the sentence leans on one that was removed",
 }

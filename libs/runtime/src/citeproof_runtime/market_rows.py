@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.exports import LATEST, Export, ExportKind
 from citeproof_contracts.items import Decided
 from citeproof_contracts.kinds.industry import IndustryInput
@@ -21,7 +22,7 @@ _MOST_REPORTS = 10
 async def exports_of(
     connection: AsyncConnection, tenant_id: str, wanted: Mapping[ExportKind, str]
 ) -> dict[ExportKind, Export]:
-    """Those of the wanted exports that the tenant has."""
+    """A named export must be there. With none of its kind, `latest` is left out."""
     found = {}
     for kind, export_id in wanted.items():
         query = select(*exports.c[*Export.model_fields]).where(exports.c.tenant_id == tenant_id, exports.c.kind == kind)
@@ -29,6 +30,8 @@ async def exports_of(
             query = query.where(exports.c.export_id == export_id)
         if row := (await connection.execute(query.order_by(exports.c.received_at.desc()).limit(1))).first():
             found[kind] = Export(**row._asdict())
+        elif export_id != LATEST:
+            raise CiteproofError(Code.NOT_FOUND, f"input.{kind}: there is no such export of {kind}")
     return found
 
 

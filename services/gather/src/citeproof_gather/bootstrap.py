@@ -8,6 +8,7 @@ from citeproof_gather.library.catalog import Catalog
 from citeproof_gather.library.library import Library
 from citeproof_gather.library.routes import collection_routes, document_routes
 from citeproof_gather.library.settings import SearchSettings
+from citeproof_gather.market.ranks import Ranks
 from citeproof_gather.search.embedding import Embedder
 from citeproof_gather.tools import Tools
 from citeproof_gather.web import Web
@@ -30,8 +31,9 @@ def build(resources: Resources) -> Service:
     web = Web(resources, gateway)
     library = Library(resources, web.page, settings)
     catalog, intake = Catalog(database, settings), library.intake
-    tools = Tools(resources, library, gateway, web)
+    tools = Tools(resources, library, gateway, web, Ranks(resources, gateway))
     chores = [
+        Chore(_HOUR, tools.ranks.purge),
         Chore(10, lambda: retention.sweep(database)),
         Chore(60, library.forget),
         Chore(_HOUR, lambda: retention.purge(database, resources.clock())),
@@ -50,7 +52,7 @@ def build(resources: Resources) -> Service:
             on(NAME, TenantErased, lambda *_: library.forget()),
         ],
         chores=chores,
-        closers=[web.close, gateway.close, reading.close],
+        closers=[tools.ranks.close, web.close, gateway.close, reading.close],
     )
 
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Gathered, Question
 from citeproof_gather.findings import Wanted, findings_in
+from citeproof_gather.library.store import Stored
 from citeproof_gather.search.corpus import Corpus, Section
 from citeproof_gather.tools import Tools
 from citeproof_gather.web import Scopes
@@ -23,9 +24,11 @@ _USUAL = Wanted()
 _REMOTE_AT_ONCE = 4
 
 
-async def research(job: Job, tools: Tools, questions: Sequence[Question], wanted: Wanted = _USUAL) -> Gathered:
-    """Each question is checkpointed as it ends, and one that fails does not stop the rest."""
-    corpus = await tools.library.corpus(job)
+async def research(
+    job: Job, tools: Tools, questions: Sequence[Question], wanted: Wanted = _USUAL, also: Sequence[Stored] = ()
+) -> Gathered:
+    """Each question is checkpointed as it ends, and one that fails does not stop the rest. `also` is read too."""
+    corpus = await (await tools.library.corpus(job)).with_stored(also)
     scopes = await tools.web.scopes(job, corpus)
     work = partial(_researched, scopes, wanted.at(job.run.depth))
     checkpoints = (partial(job.checkpointed, question.ref, Gathered, partial(work, question)) for question in questions)

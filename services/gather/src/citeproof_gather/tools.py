@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from citeproof_gather.library.library import Library
+from citeproof_gather.market.ranks import Ranks
 from citeproof_gather.web import Web
 from citeproof_models.gateway import Gateway
 from citeproof_runtime.resources import Resources
@@ -14,3 +15,4 @@ class Tools:
     library: Library
     gateway: Gateway
     web: Web
+    ranks: Ranks

@@ -27,7 +27,7 @@ def build(resources: Resources, poster: Poster | None = None) -> Service:
     queue = Queue(resources, sender.wake)
     return Service(
         NAME,
-        stages={Stage.PUBLISH: publish},
+        stages={Stage.PUBLISH: partial(publish, database)},
         routers=[
             reports.routes(database),
             export_routes.routes(database),

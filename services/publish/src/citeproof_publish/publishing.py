@@ -8,16 +8,19 @@ from citeproof_contracts.report import Report, Unchecked
 from citeproof_contracts.runs import Status
 from citeproof_contracts.stages import Gathered, Manuscript
 from citeproof_judgement import RULES_VERSION
+from citeproof_judgement.changes import changes
 from citeproof_judgement.guard import number_sources, recheck
+from citeproof_publish.previous import previous_report
+from citeproof_runtime.database import Database
 from citeproof_runtime.failures import TerminalError
 from citeproof_runtime.stages.job import Job
 
 
-async def publish(job: Job) -> Report:
-    return await asyncio.to_thread(report_of, job)
+async def publish(database: Database, job: Job) -> Report:
+    return await asyncio.to_thread(report_of, job, await previous_report(database, job.run))
 
 
-def report_of(job: Job) -> Report:
+def report_of(job: Job, previous: Report | None = None) -> Report:
     run, gathered = job.run, job.result_if_any(Gathered) or Gathered()
     unchecked = _unchecked(job)
     report = Report(
@@ -35,6 +38,9 @@ def report_of(job: Job) -> Report:
         retrieval=gathered.retrieval,
         retrieved=gathered.retrieved,
     )
+    if previous:
+        sections = (*report.sections[:1], changes(previous, report), *report.sections[1:])
+        report = report.replace(sections=sections, previous_run_id=previous.run_id)
     if faults := recheck(report):
         raise TerminalError("report_withheld", f"the report did not pass its last check: {'; '.join(faults)}")
     return report

@@ -1,8 +1,8 @@
 """Puts the synthesize service together."""
 
-from citeproof_models.judge import Judge
-
 from citeproof_contracts.runs import Stage
+from citeproof_models.gateway import Gateway
+from citeproof_models.judge import Judge
 from citeproof_runtime.host import serve_alone
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import Service
@@ -13,8 +13,10 @@ NAME = "synthesize"
 
 
 def build(resources: Resources) -> Service:
-    tools = Tools(resources, Judge(resources))
-    return Service(NAME, stages=by_kind("citeproof_synthesize.kinds", tools, Stage.SYNTHESIZE))
+    tools = Tools(resources, Judge(resources), Gateway(resources))
+    return Service(
+        NAME, stages=by_kind("citeproof_synthesize.kinds", tools, Stage.SYNTHESIZE), closers=[tools.gateway.close]
+    )
 
 
 def main() -> None:

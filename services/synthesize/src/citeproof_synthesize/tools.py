@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from citeproof_models.gateway import Gateway
 from citeproof_models.judge import Judge
-
 from citeproof_runtime.resources import Resources
 
 
@@ -11,3 +11,4 @@ from citeproof_runtime.resources import Resources
 class Tools:
     resources: Resources
     judge: Judge
+    gateway: Gateway

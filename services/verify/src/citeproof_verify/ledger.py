@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 
-from citeproof_contracts.claims import Claim, Provenance
+from citeproof_contracts.claims import Claim, Confidence, Figure, Provenance
 from citeproof_contracts.evidence import Evidence, Label, Quote, Source, Stance
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Ledger
@@ -27,7 +27,9 @@ def quotation(
     *,
     ref: str,
     question_ref: str | None = None,
+    figure: Figure | None = None,
     provenance: Provenance = Provenance.REPORTED,
+    ceiling: Confidence = Confidence.HIGH,
 ) -> Claim:
     """A source's own sentence as a claim, which needs no judge. A measured signal's sentence is one too."""
     return settle(
@@ -38,7 +40,9 @@ def quotation(
         min_sources=1,
         today=job.run.created_at.date(),
         question_ref=question_ref,
+        figure=figure,
         provenance=provenance,
+        ceiling=ceiling,
     )
 
 

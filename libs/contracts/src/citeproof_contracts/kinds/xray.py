@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from citeproof_contracts.exports import LATEST, ExportKind
+from citeproof_contracts.exports import LATEST, ExportId, ExportKind
 from citeproof_contracts.kinds.scope import Input, Url
 from citeproof_contracts.ranks import Device
 from citeproof_contracts.runs import Stage
@@ -33,11 +33,14 @@ Shop = Annotated[Url, BeforeValidator(_with_scheme), AfterValidator(_with_host)]
 
 class XrayInput(Input):
     kind = "xray"
-    stages = (Stage.PLAN, Stage.COLLECT, Stage.GATHER, Stage.EXTRACT, Stage.VERIFY, Stage.SYNTHESIZE, Stage.PUBLISH)
+    stages = (Stage.COLLECT, Stage.PLAN, Stage.GATHER, Stage.EXTRACT, Stage.VERIFY, Stage.SYNTHESIZE, Stage.PUBLISH)
 
     url: Shop
-    name: Words | None = Field(default=None, description="What sources call the competitor. Default: its own word.")
+    name: Words | None = Field(default=None, description="What to call it. Default: its address.")
     store_url: Shop | None = Field(default=None, description="The tenant's own shop. Default: its latest exports.")
+    orders: ExportId = LATEST
+    products: ExportId = LATEST
+    reviews: ExportId = LATEST
     currency: Currency | None = Field(default=None, description="Of the store's exports. Default: the orders'.")
     keywords: tuple[Words, ...] = Field(default=(), max_length=20, description="Searches whose ranks are measured.")
     devices: tuple[Device, ...] = Field(default=(Device.DESKTOP,), min_length=1, max_length=2)
@@ -45,8 +48,12 @@ class XrayInput(Input):
     language_code: str = Field(default="en", pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")
 
     @property
+    def subject(self) -> str:
+        return self.name or site_of(self.url)
+
+    @property
     def title(self) -> str:
-        return f"X-Ray of {site_of(self.url)}"
+        return f"X-Ray of {self.subject}"
 
     @property
     def needs_documents(self) -> bool:
@@ -54,7 +61,7 @@ class XrayInput(Input):
 
     @property
     def exports(self) -> dict[ExportKind, str]:
-        return dict.fromkeys((ExportKind.ORDERS, ExportKind.PRODUCTS, ExportKind.REVIEWS), LATEST)
+        return {ExportKind.ORDERS: self.orders, ExportKind.PRODUCTS: self.products, ExportKind.REVIEWS: self.reviews}
 
     @property
     def searches(self) -> list[tuple[str, Device]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from citeproof_contracts.evidence import Finding, Quote
+from citeproof_contracts.stages import Question
 from citeproof_judgement.answering.language import ENGLISH, language_of
 from citeproof_judgement.answering.leaning import introduces, is_fragment, lead_end
 from citeproof_judgement.text import readable
@@ -22,6 +23,9 @@ class Aspect:
     question: str
     query: str
     cues: str = ""
+
+    def asked_of(self, subject: str) -> Question:
+        return Question(ref=self.key, text=self.question.format(subject), queries=(self.query.format(subject),))
 
     def cued_by(self, text: str) -> int:
         return len({cue.casefold() for cue in re.findall(rf"\b(?:{'|'.join(self.cues.split())})\b", text, re.I)})
@@ -91,14 +95,16 @@ COMPETITOR = (
         "customer opinion",
         "What do customers say about {}?",
         "{} reviews complaints rating",
-        r"review(?:s|ers?)? complain\w+ prais\w+ rat(?:ed|ings?) stars customers.(?:say|report|like|love) disappoint\w+",
+        r"review(?:s|ers?)? complain\w+ prais\w+ rat(?:ed|ings?) stars "
+        r"customers.(?:say|report|like|love) disappoint\w+",
     ),
     Aspect(
         "moves",
         "recent moves",
         "What has {} recently launched, opened or announced?",
         "{} news launch announces",
-        r"launch\w* open(?:ed|s|ing) announc\w+ acquir\w+ raised expand\w+ introduc\w+ closed partner(?:ed|ship) cut",
+        r"launch\w* open(?:ed|s|ing) announc\w+ acquir\w+ raised expand\w+ introduc\w+ "
+        r"closed partner(?:ed|ship) cut",
     ),
 )
 

@@ -18,7 +18,7 @@ from citeproof_judgement.agreement.poles import FALLING, RISING
 from citeproof_judgement.agreement.wording import wording_of
 from citeproof_judgement.answering.language import ENGLISH
 from citeproof_judgement.answering.terms import function_words, terms_of
-from citeproof_judgement.market.places import place_named, places_in, without_places
+from citeproof_judgement.market.places import WORLD, place_named, places_in, without_places
 from citeproof_judgement.quantities import Bound, Quantity, periods_in, quantities_in
 from citeproof_judgement.quantities.units import PERCENT
 from citeproof_judgement.reasons import Reason
@@ -33,14 +33,110 @@ _HEAD = re.compile(
     re.IGNORECASE,
 )
 _LINKS = frozenset(
-    """a about almost also amounted an and annual annually anticipated approximately are around at average be been
-    between by cagr came close compound could during estimated expected for forecast forecasted from generated had has
-    have hit in is it its last nearly now of on over per period poised predicted projected rate reach reached reaching
-    registering roughly set should size some stands stood than the through to total totaled totalled totals until value
-    valued was were which will with worth year years exhibiting representing further""".split()
+    [
+        "a",
+        "about",
+        "almost",
+        "also",
+        "amounted",
+        "an",
+        "and",
+        "annual",
+        "annually",
+        "anticipated",
+        "approximately",
+        "are",
+        "around",
+        "at",
+        "average",
+        "be",
+        "been",
+        "between",
+        "by",
+        "cagr",
+        "came",
+        "close",
+        "compound",
+        "could",
+        "during",
+        "estimated",
+        "expected",
+        "for",
+        "forecast",
+        "forecasted",
+        "from",
+        "generated",
+        "had",
+        "has",
+        "have",
+        "hit",
+        "in",
+        "is",
+        "it",
+        "its",
+        "last",
+        "nearly",
+        "now",
+        "of",
+        "on",
+        "over",
+        "per",
+        "period",
+        "poised",
+        "predicted",
+        "projected",
+        "rate",
+        "reach",
+        "reached",
+        "reaching",
+        "registering",
+        "roughly",
+        "set",
+        "should",
+        "size",
+        "some",
+        "stands",
+        "stood",
+        "than",
+        "the",
+        "through",
+        "to",
+        "total",
+        "totaled",
+        "totalled",
+        "totals",
+        "until",
+        "value",
+        "valued",
+        "was",
+        "were",
+        "which",
+        "will",
+        "with",
+        "worth",
+        "year",
+        "years",
+        "exhibiting",
+        "representing",
+        "further",
+    ]
 )
 _BEFORE_SUBJECT = frozenset(
-    "puts put values valued estimates estimated expects says said sizes found shows forecasts".split()
+    [
+        "puts",
+        "put",
+        "values",
+        "valued",
+        "estimates",
+        "estimated",
+        "expects",
+        "says",
+        "said",
+        "sizes",
+        "found",
+        "shows",
+        "forecasts",
+    ]
 )
 _IDLE = terms_of("total overall whole entire annual retail size value")
 _FORECASTS = re.compile(
@@ -73,6 +169,11 @@ class Market:
     @property
     def subject(self) -> str:
         return f"{self.topic} in {place_named(self.region)}" if self.region else self.topic
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """With no region, the world's figures are this market's too."""
+        return (self.subject,) if self.region else (self.subject, f"{self.topic} in {WORLD}")
 
     def is_about(self, text: str) -> bool:
         asked = terms_of(self.topic)

@@ -11,7 +11,6 @@ from citeproof_judgement.guard import supporting_quotes
 from citeproof_judgement.guard.objections import same_words
 from citeproof_judgement.market.aspects import Aspect
 from citeproof_judgement.market.figures import FORECAST, GROWTH, SHARE, SIZE, YEARLY_GROWTH, Market
-from citeproof_judgement.market.places import WORLD
 from citeproof_judgement.measuring.wording import amount, in_prose, opening
 from citeproof_judgement.quantities import Bound, quantities_in
 from citeproof_judgement.sources import name_of
@@ -80,10 +79,13 @@ def _when(figure: Figure) -> str:
 
 def headline_figures(claims: Sequence[Claim], market: Market, sources: Mapping[str, Source]) -> Iterator[Sentence]:
     """For each metric of the market itself, every figure of its latest period. None is picked over another."""
-    subjects = (market.subject, *[f"{market.topic} in {WORLD}"] * (not market.region))
     contested, figured = rivals(claims), [(claim.figure, claim) for claim in claims if claim.figure]
     for metric in _HEADLINES:
-        own = [(figure, claim) for figure, claim in figured if figure.metric == metric and figure.subject in subjects]
+        own = [
+            (figure, claim)
+            for figure, claim in figured
+            if figure.metric == metric and figure.subject in market.subjects
+        ]
         if latest := max((figure for figure, _ in own), key=lambda figure: (figure.period or "")[-4:], default=None):
             alike = [
                 claim for figure, claim in own if (figure.period, figure.subject) == (latest.period, latest.subject)

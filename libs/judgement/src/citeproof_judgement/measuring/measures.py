@@ -1,6 +1,6 @@
 """What every collector yields, and the arithmetic that they share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple, Self
@@ -17,6 +17,15 @@ PERCENT, STARS = "%", "stars"
 
 def note(what: str, reason: str) -> Unchecked:
     return Unchecked(what=what, reason=reason, fault=False)
+
+
+def merged(pushed: Sequence[Signal], measures: Iterable[Signal | Unchecked]) -> list[Signal | Unchecked]:
+    """A pushed signal takes the place of the measured one with its subject and key."""
+    taken = {(signal.subject, signal.key) for signal in pushed}
+    return [
+        *(each for each in measures if isinstance(each, Unchecked) or (each.subject, each.key) not in taken),
+        *pushed,
+    ]
 
 
 def rounded(value: Number, places: int = 2) -> Decimal:

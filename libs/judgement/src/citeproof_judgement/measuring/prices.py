@@ -79,7 +79,7 @@ def price_signals(own: Sequence[Offer], competitors: Iterable[Offer], currency: 
         else:
             yield Signal(
                 key=key_for(seller),
-                metric=f"the average price of the {len(pairs):,} matched products",
+                metric=f"the store's average price for the {len(pairs):,} matched products",
                 value=ratio(sum(price for price, _ in pairs), len(pairs)),
                 unit=currency,
                 better=Better.LOWER,

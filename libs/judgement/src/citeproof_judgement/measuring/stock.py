@@ -106,7 +106,10 @@ def stock_signals(sales: Sales | None, variants: Sequence[Variant], currency: st
 
 
 def _largest(amounts: Mapping[Variant, Decimal]) -> str:
-    return listed([variant.name for variant in sorted(amounts, key=lambda each: (-amounts[each], each.name))[:_NAMED]])
+    names = [variant.name for variant in sorted(amounts, key=lambda each: (-amounts[each], each.name))[:_NAMED]]
+    if len(amounts) > _NAMED:
+        return f"the main ones are {listed(names)}"
+    return f"{'they are' if len(names) > 1 else 'that is'} {listed(names)}" if names else ""
 
 
 def _concentration(sales: Sales, demand: Demand) -> Measures:
@@ -139,7 +142,7 @@ def _sold_out(tracked: Sequence[Variant]) -> Signal:
         unit=PERCENT,
         exposure=len(gone) if share >= SOLD_OUT_AT_RISK else None,
         exposure_unit="variants",
-        detail=f"they include {_largest({variant: variant.price or Decimal(0) for variant in gone})}" if gone else "",
+        detail=_largest({variant: variant.price or Decimal(0) for variant in gone}),
         source="the stock export",
     )
 
@@ -159,7 +162,7 @@ def _missed_sales(sales: Sales, demand: Demand, tracked: Sequence[Variant]) -> S
         exposure=demand.amount(amount) or None if share >= SOLD_OUT_AT_RISK else None,
         exposure_unit=demand.unit,
         sample=sales.current.orders,
-        detail=f"they are led by {_largest(gone)}" if gone else "",
+        detail=_largest(gone),
         source=_SOURCE,
     )
 
@@ -194,6 +197,6 @@ def _dead_stock(sales: Sales, demand: Demand, tracked: Sequence[Variant], curren
         exposure=(amount if unit == _UNITS else rounded(amount)) or None if share >= DEAD_STOCK_AT_RISK else None,
         exposure_unit=unit,
         sample=sales.current.orders,
-        detail=f"it is led by {_largest(idle)}" if idle else "",
+        detail=_largest(idle),
         source=_SOURCE,
     )

@@ -11,6 +11,8 @@ from citeproof_contracts.report import Sentence
 from citeproof_contracts.signals import STORE, Comparator, Signal
 from citeproof_judgement.market.stating import stated
 from citeproof_judgement.measuring.comparing import favours_store, gap
+from citeproof_judgement.measuring.measures import PERCENT
+from citeproof_judgement.measuring.prices import key_for
 from citeproof_judgement.swot import topics
 
 # The most pressing comparison of a signal makes its item.
@@ -74,7 +76,10 @@ def _carries(claim: Claim, signal: Signal | None, draft: Draft) -> topics.Words 
 
 def drafts_of(facts: Facts) -> Iterator[Draft]:
     """An item for each signal that has moved, lags or is at risk, and for each kind of market news of a clear sign."""
+    keys = {signal.key for signal in facts.signals.values()}
     for ref, signal in facts.signals.items():
+        if signal.key == "median_price" and key_for(signal.subject) in keys:
+            continue  # The prices of matched products say it better.
         leaning = {each: good for each in _PRESSING_FIRST if (good := favours_store(signal, each)) is not None}
         sides: dict[bool, Comparator] = {}
         for comparator in leaning:
@@ -99,7 +104,7 @@ def weight(draft: Draft, facts: Facts) -> tuple[int, bool, Decimal]:
     signals = [facts.signals[ref] for ref in draft.sentence.claim_refs if ref in facts.signals]
     exposed = draft.comparator is Comparator.EXPOSURE
     sizes = (
-        other if exposed else gap(signal.value, other)
+        other if exposed else abs(signal.value - other) / 100 if signal.unit == PERCENT else gap(signal.value, other)
         for signal in signals
         if draft.comparator and (other := signal.comparisons.get(draft.comparator)) is not None
     )

@@ -11,10 +11,10 @@ from citeproof_judgement.swot.decisions import basis_of, evidence_hash, inherite
 from citeproof_judgement.swot.items import CONFIDENCES, Draft, Facts, footing, weight
 
 _STRATEGIES = {
-    Tows.SO: "Build on {inner}: {outer_advice}.",
+    Tows.SO: "Use {inner} to make the most of {outer}: {outer_advice}.",
     Tows.ST: "Lean on {inner} in the face of {outer}: {outer_advice}.",
     Tows.WO: "To make the most of {outer}, first {inner_advice}.",
-    Tows.WT: "Do not let {inner} add to {outer}: {inner_advice}.",
+    Tows.WT: "With {outer} to face, deal with {inner} first: {inner_advice}.",
 }
 _MOST_STRATEGIES = 8
 _LEADS = {

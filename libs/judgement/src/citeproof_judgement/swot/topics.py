@@ -101,6 +101,12 @@ _TOPICS = {
         "improve the pages for the searches that are being lost",
     ),
 }
+# Where the store has more, and where it has less.
+_VERSUS = {
+    "products": ("a wider range", "a narrower range"),
+    "on_sale": ("more promotions", "fewer promotions"),
+    "median_price": ("higher typical prices", "lower typical prices"),
+}
 
 # By the question that a market claim answered, and whether it favours the store.
 _MARKET = {
@@ -131,9 +137,10 @@ def of_signal(signal: Signal, comparator: Comparator, quadrant: Quadrant) -> Wor
     rival = signal.competitor_name if signal.subject == STORE else signal.subject
     at = "" if signal.subject == STORE else f" at {signal.subject}"
     store_higher = higher == (signal.subject == STORE)
+    versus = _VERSUS.get(stem, (f"higher {topic.noun}", f"lower {topic.noun}"))
     titles = {
         Comparator.HISTORY: f"{'rising' if higher else 'falling'} {topic.noun}{at}",
-        Comparator.COMPETITOR: f"{'higher' if store_higher else 'lower'} {topic.noun} than {rival}",
+        Comparator.COMPETITOR: f"{versus[not store_higher]} than {rival}",
         Comparator.EXPOSURE: (topic.exposed or f"exposure in {topic.noun}") + at,
     }
     currency = f" in {part.upper()}" if part and part.upper() in (signal.unit, signal.exposure_unit) else ""

@@ -3,6 +3,7 @@
 from datetime import date
 from decimal import Decimal
 from itertools import chain
+from unicodedata import normalize
 
 from citeproof_admission.exports.days import Days
 from citeproof_admission.exports.numbers import Numbers, currency_in
@@ -30,7 +31,7 @@ class Cells:
         self._numbers = Numbers(spelling.decimal) if spelling.decimal else Numbers.proven_by(amounts)
 
     def texts(self, column: str) -> list[str]:
-        return self._sheet.read(column, without_controls, "")
+        return self._sheet.read(column, lambda cell: normalize("NFC", without_controls(cell)), "")
 
     def words(self, column: str) -> list[str]:
         return self._sheet.read(column, str.casefold, "")

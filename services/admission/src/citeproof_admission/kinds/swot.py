@@ -4,7 +4,6 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_admission.work import Work
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_contracts.exports import LATEST
 from citeproof_contracts.kinds.swot import SwotInput
 from citeproof_contracts.runs import Depth
 from citeproof_runtime import market_rows
@@ -18,9 +17,6 @@ def work(request: SwotInput, depth: Depth) -> Work:
 
 async def contents(connection: AsyncConnection, tenant_id: str, request: SwotInput) -> object:
     exports = await market_rows.exports_of(connection, tenant_id, request.exports)
-    for kind, export_id in request.exports.items():
-        if kind not in exports and export_id != LATEST:
-            raise CiteproofError(Code.NOT_FOUND, f"input.{kind}: there is no such export of {kind}")
     reports = await market_rows.earlier_reports(connection, tenant_id, request.reports)
     if len(reports) < len(set(request.reports or ())):
         raise CiteproofError(Code.NOT_FOUND, "input.reports: there is no such report")

@@ -1,0 +1,128 @@
+"""`citeproof industry`, `xray` and `swot`."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from citeproof_cli.options import MARKET, Json, Scope, grouped
+from citeproof_contracts.errors import CiteproofError, Code
+
+if TYPE_CHECKING:
+    from citeproof_client import Client
+
+app = typer.Typer()
+
+_STORE = "The store's exports, as CSV"
+
+
+def _store(about: str, metavar: str = "FILE") -> Any:
+    return Option(help=about, metavar=metavar, rich_help_panel=_STORE, show_default=False)
+
+
+@dataclass(frozen=True)
+class Exports:
+    """Each is a file, or `latest` for the last one that was sent."""
+
+    orders: Annotated[str | None, _store("Shopify's order export. Like the others, it may be `latest`.")] = None
+    products: Annotated[str | None, _store("Shopify's product export.")] = None
+    inventory: Annotated[str | None, _store("Shopify's inventory export.")] = None
+    reviews: Annotated[str | None, _store("From Judge.me, Yotpo or any app with `rating` and `date`.")] = None
+    competitors: Annotated[str | None, _store("Their prices: Competitor, Price, and Title, SKU or Barcode.")] = None
+    currency: Annotated[str | None, _store("Of the store's prices; the orders' if not given.", "CODE")] = None
+    dates: Annotated[str | None, _store("Settles dates such as 01/02/2026.", "day-first|month-first")] = None
+    decimal: Annotated[str | None, _store("Settles amounts such as 1,250.", "point|comma")] = None
+
+    def fields(self, client: "Client") -> dict[str, str]:
+        """As fields of a run's input. This sends the files."""
+        from citeproof_contracts.exports import LATEST, ExportKind
+
+        return {
+            kind.value: path
+            if path == LATEST
+            else client.send_export(kind, path, dates=self.dates, decimal=self.decimal).export_id
+            for kind in ExportKind
+            if (path := getattr(self, kind))
+        }
+
+
+def _given(**fields: object) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+@app.command(rich_help_panel=MARKET)
+@grouped
+def industry(
+    topic: Annotated[str, Argument(help='Such as "specialty coffee".', show_default=False)],
+    scope: Scope,
+    region: Annotated[str | None, Option(help="A country or region. Figures for other places are left out.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Report on a market: its size, growth, segments, competitors, customers, trends and regulation."""
+    from citeproof_cli.running import Runner
+
+    Runner("industry", scope, as_json, ("reranker",)).one(_given(topic=topic, region=region))
+
+
+@app.command(rich_help_panel=MARKET)
+@grouped
+def xray(
+    url: Annotated[str, Argument(help="The competitor's shop.", show_default=False)],
+    scope: Scope,
+    exports: Exports,
+    name: Annotated[str | None, Option(help="What to call it; its address if not given.")] = None,
+    store_url: Annotated[str | None, Option(metavar="URL", help="Your own shop; else your latest exports.")] = None,
+    keyword: Annotated[list[str] | None, Option(help="A Google search whose ranks are measured. Repeatable.")] = None,
+    device: Annotated[list[str] | None, Option(metavar="desktop|mobile", help="Repeatable.")] = None,
+    location_code: Annotated[int | None, Option(metavar="N", help="DataForSEO's; 2840 is the United States.")] = None,
+    language_code: Annotated[str | None, Option(metavar="CODE", help="Of the searches; `en` if not given.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Rate a competitor's range, prices, promotion, reputation and search visibility against your own store."""
+    from citeproof_cli.running import Runner
+
+    searches = _given(keywords=keyword, devices=device, location_code=location_code, language_code=language_code)
+    fields = _given(url=url, name=name, store_url=store_url, currency=exports.currency, **searches)
+    Runner("xray", scope, as_json, ("reranker",)).one(fields, exports.fields)
+
+
+@app.command(rich_help_panel=MARKET)
+@grouped
+def swot(
+    exports: Exports,
+    store: Annotated[str | None, Option(metavar="NAME", help="The store's name, for the title.")] = None,
+    signals: Annotated[str | None, Option(metavar="FILE", help="Figures of your own, as a JSON list.")] = None,
+    report: Annotated[
+        list[str] | None, Option(metavar="RUN", help="Draw on this report, and not on the latest ones. Repeatable.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Find a store's strengths, weaknesses, opportunities and threats in its exports and your earlier reports."""
+    from citeproof_cli.running import Runner
+
+    fields = _given(store=store, signals=signals and json_in(Path(signals)), reports=report, currency=exports.currency)
+    Runner("swot", as_json=as_json).one(fields, exports.fields)
+
+
+@app.command(rich_help_panel=MARKET)
+@grouped
+def refresh(exports: Exports, as_json: Json = False) -> None:
+    """Send newer exports, which scheduled SWOTs and later X-Rays then read."""
+    from citeproof_cli import output
+    from citeproof_cli.connection import connect
+
+    if not (sent := exports.fields(connect())):
+        raise CiteproofError(Code.INVALID_INPUT, "give an export, as with `--orders FILE`")
+    output.records([{"kind": kind, "export_id": export_id} for kind, export_id in sent.items()], as_json=as_json)
+
+
+def json_in(path: Path) -> Any:
+    from citeproof_cli.typed_files import read_text
+
+    try:
+        return json.loads(read_text(path), parse_float=str)
+    except ValueError as error:
+        raise CiteproofError(Code.INVALID_INPUT, f"{path}: is not JSON: {error}") from None

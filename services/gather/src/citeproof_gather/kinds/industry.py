@@ -1,0 +1,66 @@
+"""`industry`: seven questions about a market, the quotes that answer them, and their figures."""
+
+import asyncio
+
+from pydantic import BaseModel
+
+from citeproof_contracts.kinds.industry import IndustryInput
+from citeproof_contracts.report import Unchecked
+from citeproof_contracts.stages import Extracted, Gathered, Plan, Question
+from citeproof_contracts.values import without_controls
+from citeproof_gather.market.extracting import CLAIMS_A_QUESTION, WANTED, extracted
+from citeproof_gather.research import research
+from citeproof_gather.tools import Tools
+from citeproof_judgement.market.aspects import INDUSTRY
+from citeproof_judgement.market.figures import Market
+from citeproof_judgement.market.quoting import on_the_market
+from citeproof_runtime.failures import SoftError, redacted
+from citeproof_runtime.model_setup import Task
+from citeproof_runtime.stages.job import Job
+
+_MOST_SEARCHES, _LONGEST_SEARCH = 2, 200
+_PLANNING = (
+    f"You plan a market report. For each question, give its key and up to {_MOST_SEARCHES} short searches, in this "
+    "industry's own terms and its region's language, that would find primary sources."
+)
+
+
+class Inquiry(BaseModel):
+    key: str
+    searches: list[str]
+
+
+class Inquiries(BaseModel):
+    questions: list[Inquiry]
+
+
+async def plan(job: Job, tools: Tools) -> Plan:
+    questions = [aspect.asked_of(job.input.title) for aspect in INDUSTRY]
+    if not tools.gateway.hosted(job):
+        return Plan(questions=tuple(questions))
+    data = {question.ref: question.text for question in questions}
+    try:
+        planned = await tools.gateway.structured(job, Task.PLAN, Inquiries, instructions=_PLANNING, data=data)
+    except SoftError as error:
+        note = Unchecked(
+            what="a plan for this market", reason=f"the standard one was used: {redacted(error)}", fault=False
+        )
+        return Plan(questions=tuple(questions), unchecked=(note,))
+    searches = {inquiry.key.casefold(): inquiry.searches for inquiry in planned.questions}
+    return Plan(questions=tuple(_with(question, searches.get(question.ref, [])) for question in questions))
+
+
+def _with(question: Question, searches: list[str]) -> Question:
+    tidy = (" ".join(without_controls(search).split())[:_LONGEST_SEARCH] for search in searches[:_MOST_SEARCHES])
+    return question.replace(queries=tuple(dict.fromkeys(filter(None, (*tidy, *question.queries)))))
+
+
+async def gather(job: Job, tools: Tools) -> Gathered:
+    return await research(job, tools, job.result(Plan).questions, WANTED)
+
+
+async def extract(job: Job, tools: Tools) -> Extracted:
+    request, findings = job.input_as(IndustryInput), job.result(Gathered).findings
+    market = Market(request.topic, request.region)
+    quoted = await asyncio.to_thread(on_the_market, findings, market, CLAIMS_A_QUESTION[job.run.depth])
+    return await extracted(job, tools, findings, quoted, market)

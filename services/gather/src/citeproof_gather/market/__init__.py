@@ -1,0 +1,1 @@
+"""What SWOTs, industry reports and X-Rays gather: exports, storefronts, search ranks and earlier reports."""

@@ -1,0 +1,140 @@
+"""DataForSEO's live Google results. Nothing else stamps a rank as measured."""
+
+from datetime import datetime
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+import httpx
+from pydantic import Field, SecretStr
+
+from citeproof_contracts.claims import Provenance
+from citeproof_contracts.ranks import Device, Rank
+from citeproof_contracts.values import Value, storable
+from citeproof_gather.web.providers.api import parse, raise_for_status
+from citeproof_gather.web.settings import BaseUrl
+from citeproof_judgement.sources import publisher_of
+from citeproof_models.meter import Call, Meter, OutOfMoneyError, Reply, UnknownOutcomeError, Usage
+from citeproof_models.responses import post
+from citeproof_runtime.addresses import Reach
+from citeproof_runtime.failures import RetryableError, SoftError
+from citeproof_runtime.rank_choice import RANK_PAGE_USD, RankChoice
+from citeproof_runtime.stages.job import Job
+
+PROVIDER = "dataforseo"
+_TOP = 10
+_USABLE = {20000, 40102, 40106}
+_BILLING = {40200, 40203, 40210}
+_PASSING = {40101, 40103, 40202, 40209, 50000, 50301, 50401}
+_NO_MONEY = "the rank provider's account is out of money"
+_NO_ENTRY = "the rank provider refused the operator's login"
+_SECONDS = 120
+
+
+class RankSettings(RankChoice, Reach):
+    dataforseo_password: SecretStr = Field(default=SecretStr(""), description="The API password of that login.")
+    dataforseo_url: BaseUrl = Field(default="https://api.dataforseo.com", description="DataForSEO's API.")
+    dataforseo_low_balance_usd: Decimal = Field(default=Decimal(5), description="Below this, gather logs an alert.")
+
+
+class _Task(Value):
+    status_code: int
+    result: tuple[dict[str, Any], ...] | None = None
+
+
+class _Answer(Value):
+    status_code: int
+    cost: Decimal | None = Field(default=None, ge=0)
+    tasks: tuple[_Task, ...] | None = None
+
+    @property
+    def codes(self) -> set[int]:
+        """A request can succeed while its task fails."""
+        return {self.status_code, *(task.status_code for task in self.tasks or ())}
+
+    @property
+    def results(self) -> list[dict[str, Any]]:
+        return [result for task in self.tasks or () for result in task.result or ()]
+
+
+class DataForSeo:
+    def __init__(self, settings: RankSettings, meter: Meter) -> None:
+        self._settings, self._meter = settings, meter
+
+    @cached_property
+    def _client(self) -> httpx.AsyncClient:
+        settings = self._settings
+        if settings.forbids(settings.dataforseo_url):
+            raise SoftError("CITEPROOF_LOOPBACK_ONLY forbids the rank provider's server")
+        auth = (settings.dataforseo_login or "", settings.dataforseo_password.get_secret_value())
+        return httpx.AsyncClient(
+            base_url=settings.dataforseo_url, auth=auth, timeout=_SECONDS, trust_env=not settings.loopback_only
+        )
+
+    async def ranks(
+        self, job: Job, keyword: str, device: Device, location: int, language: str, now: datetime
+    ) -> list[Rank]:
+        """Raises SoftError, or OutOfMoneyError for a billing failure."""
+        escaped = keyword.replace("%", "%25").replace("+", "%2B")
+        task = {
+            "keyword": escaped,
+            "location_code": location,
+            "language_code": language,
+            "device": device,
+            "depth": _TOP,
+        }
+
+        async def send() -> Reply:
+            response = await post(
+                self._client, "/v3/serp/google/organic/live/advanced", provider="DataForSEO", json=[task]
+            )
+            answer = _answer(response)
+            return Reply(response.text, RANK_PAGE_USD if answer.cost is None else answer.cost, Usage())
+
+        reply = await self._meter.paid(job, Call(PROVIDER, "rank", task, RANK_PAGE_USD), send)
+        answer = parse(reply.body, _Answer)
+        if not answer.tasks or not answer.codes <= _USABLE:
+            raise SoftError("the rank provider refused the search")
+        items = [item for result in answer.results for item in result.get("items") or () if isinstance(item, dict)]
+        stamp: dict[str, Any] = {
+            "keyword": keyword,
+            "device": device,
+            "provenance": Provenance.MEASURED,
+            "seen_at": now,
+        }
+        return [
+            Rank(rank=item["rank_group"], domain=domain, url=url, **stamp)
+            for item in items
+            if item.get("type") == "organic" and item.get("rank_group") in range(1, _TOP + 1)
+            if (url := storable(str(item.get("url") or ""))).startswith("http") and (domain := publisher_of(url))
+        ]
+
+    async def balance(self) -> Decimal | None:
+        """It costs nothing to ask. None if the answer does not say."""
+        try:
+            answer = _answer(await self._client.get("/v3/appendix/user_data"))
+            return Decimal(str(answer.results[0]["money"]["balance"]))
+        except (httpx.HTTPError, SoftError, RetryableError, LookupError, TypeError, ArithmeticError):
+            return None
+
+    async def close(self) -> None:
+        if "_client" in vars(self):
+            await self._client.aclose()
+
+
+def _answer(response: httpx.Response) -> _Answer:
+    """Raises for what was not billed."""
+    if response.status_code == httpx.codes.PAYMENT_REQUIRED:
+        raise OutOfMoneyError(_NO_MONEY)
+    if response.status_code == httpx.codes.UNAUTHORIZED:
+        raise SoftError(_NO_ENTRY)
+    raise_for_status(response)
+    try:
+        answer = parse(response.text, _Answer)
+    except SoftError:
+        raise UnknownOutcomeError("DataForSEO's answer could not be read") from None
+    if answer.codes & _BILLING:
+        raise OutOfMoneyError(_NO_MONEY)
+    if answer.codes & _PASSING and not answer.cost:
+        raise RetryableError("DataForSEO could not search just now")
+    return answer

@@ -1,0 +1,108 @@
+"""Claims from findings. Code takes quotes as they stand; a hosted model may word claims of its own besides."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from pydantic import BaseModel
+
+from citeproof_contracts.claims import Confidence, Figure
+from citeproof_contracts.evidence import Finding
+from citeproof_contracts.report import Unchecked
+from citeproof_contracts.runs import Depth
+from citeproof_contracts.stages import Extracted, Plan, ProposedClaim, Question
+from citeproof_contracts.values import without_controls
+from citeproof_gather.findings import Wanted
+from citeproof_gather.tools import Tools
+from citeproof_judgement.answering.context import in_context
+from citeproof_judgement.market.figures import Market, figure_named, figures_in
+from citeproof_runtime.failures import SoftError, redacted
+from citeproof_runtime.model_setup import Task
+from citeproof_runtime.stages.job import Job
+from citeproof_runtime.stages.together import together
+
+CLAIMS_A_QUESTION = {Depth.QUICK: 2, Depth.STANDARD: 4, Depth.DEEP: 8}
+# Many, since a reranker is unsure of such broad questions, and rules then pick among them.
+WANTED = Wanted(sections=6, findings=30)
+_FINDINGS_A_CLAIM = 4
+_AT_ONCE = 4
+_LONGEST = 500
+_EXTRACTING = """From the findings, state up to {most} facts that answer the question, the most useful first.
+Each is one English sentence that stands alone, names its subject and year, and has at most one figure.
+Say nothing that its findings do not: keep their figures, hedges, forecasts and speakers. Do no arithmetic.
+Name every finding that says it. Where findings differ, give each side as a fact of its own.
+For a figure, give its metric and subject in the sentence's own words, and the figure as the sentence writes it.
+If no finding answers the question, give no facts."""
+
+
+class Measure(BaseModel):
+    metric: str
+    subject: str
+    figure: str
+
+
+class Fact(BaseModel):
+    statement: str
+    findings: list[str]
+    measure: Measure | None
+    confidence: Confidence
+
+
+class Facts(BaseModel):
+    facts: list[Fact]
+
+
+async def extracted(
+    job: Job, tools: Tools, findings: Sequence[Finding], quoted: Sequence[ProposedClaim], market: Market | None = None
+) -> Extracted:
+    """A hosted model's claims from `findings`, checkpointed by question, and then code's."""
+    batches = [(each, [one for one in findings if one.question_ref == each.ref]) for each in job.result(Plan).questions]
+    works = (
+        partial(
+            job.checkpointed,
+            f"extract.{question.ref}",
+            Extracted,
+            partial(_worded, job, tools, question, batch, market),
+        )
+        for question, batch in batches
+        if batch and tools.gateway.hosted(job)
+    )
+    parts = await together(works, _AT_ONCE)
+    return Extracted(
+        claims=tuple(claim for part in parts for claim in part.claims),
+        quoted=tuple(quoted),
+        unchecked=tuple(note for part in parts for note in part.unchecked),
+    )
+
+
+async def _worded(
+    job: Job, tools: Tools, question: Question, batch: Sequence[Finding], market: Market | None
+) -> Extracted:
+    most = CLAIMS_A_QUESTION[job.run.depth]
+    batch = batch[: most * _FINDINGS_A_CLAIM]
+    refs = {finding.ref for finding in batch}
+    data = {"question": question.text, **{finding.ref: in_context(finding) for finding in batch}}
+    try:
+        reply = await tools.gateway.structured(
+            job, Task.EXTRACT, Facts, instructions=_EXTRACTING.format(most=most), data=data, max_tokens=200 * most
+        )
+    except SoftError as error:
+        return Extracted(unchecked=(Unchecked(what=question.text, reason=redacted(error)),))
+    claims = (
+        ProposedClaim(
+            statement=statement,
+            question_ref=question.ref,
+            finding_refs=tuple(dict.fromkeys(fact.findings)),
+            figure=_figure(statement, fact.measure, market),
+            ceiling=fact.confidence,
+        )
+        for fact in reply.facts[:most]
+        if refs.issuperset(fact.findings)
+        if 0 < len(statement := " ".join(without_controls(fact.statement).split())) <= _LONGEST
+    )
+    return Extracted(claims=tuple(claims))
+
+
+def _figure(statement: str, measure: Measure | None, market: Market | None) -> Figure | None:
+    """Code's own reading comes first, so that a model's figures and the quoted ones can contest each other."""
+    own = next((figure for figure, _ in figures_in(statement, market, market.topic)), None) if market else None
+    return own or (measure and figure_named(statement, measure.metric, measure.subject, measure.figure))

@@ -1,0 +1,41 @@
+"""Signals as stored documents, so that a measured sentence has an exact quote like any other."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from citeproof_contracts.collected import Collected, QuotedSignal
+from citeproof_contracts.documents import Content
+from citeproof_contracts.evidence import Quote
+from citeproof_contracts.report import Unchecked
+from citeproof_contracts.signals import Signal
+from citeproof_gather.tools import Tools
+from citeproof_judgement.measuring.wording import sentence_of
+from citeproof_judgement.sources import source_of
+from citeproof_runtime.stages.job import Job
+
+
+async def recorded(job: Job, tools: Tools, measures: Iterable[Signal | Unchecked]) -> Collected:
+    """One document for each thing that was measured, with a paragraph for each signal."""
+    by_source: defaultdict[str, list[Signal]] = defaultdict(list)
+    notes = []
+    for each in measures:
+        if isinstance(each, Signal):
+            by_source[each.source].append(each)
+        else:
+            notes.append(each)
+    contents = [
+        Content(
+            title=f"{'Figures' if any(each.estimated for each in signals) else 'Measured'} from {source}",
+            text="\n\n".join(map(sentence_of, signals)),
+            published=job.run.created_at.date(),
+        )
+        for source, signals in by_source.items()
+    ]
+    documents, quoted = await tools.library.store.put(job.run.tenant_id, contents), []
+    for document, signals in zip(documents, by_source.values(), strict=True):
+        start = 0
+        for signal, sentence in zip(signals, document.text.split("\n\n"), strict=True):
+            quote = Quote(source_ref=document.id, quote=sentence, start=start, end=start + len(sentence))
+            quoted.append(QuotedSignal(signal=signal.replace(claim_ref=f"m{len(quoted) + 1}"), quote=quote))
+            start = quote.end + 2
+    return Collected(signals=tuple(quoted), sources=tuple(map(source_of, documents)), unchecked=tuple(notes))

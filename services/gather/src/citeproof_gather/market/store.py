@@ -1,0 +1,91 @@
+"""The tenant's own store, as its exports show it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Self
+
+from sqlalchemy import select
+
+from citeproof_contracts.exports import Export, ExportKind, Review, Row, Sale, Variant, unpacked
+from citeproof_contracts.signals import Offer
+from citeproof_judgement.measuring import orders
+from citeproof_judgement.measuring.measures import Measures, Windows, note, ratio
+from citeproof_judgement.measuring.orders import Sales, order_signals
+from citeproof_judgement.measuring.prices import offers_of, price_signals
+from citeproof_judgement.measuring.reviews import review_signals
+from citeproof_judgement.measuring.stock import stock_signals, stocked
+from citeproof_judgement.xray.shops import THE_STORE, Shop, Stars
+from citeproof_runtime import market_rows
+from citeproof_runtime.database import Database
+from citeproof_runtime.stages.job import Job
+from citeproof_runtime.tables.shop import exports
+
+
+@dataclass(frozen=True)
+class OwnStore:
+    """Its rows are unpacked when they are first needed, which can take seconds: use it in a thread."""
+
+    receipts: Mapping[ExportKind, Export]
+    contents: Mapping[ExportKind, bytes]
+    named_currency: str | None
+    today: date
+
+    @classmethod
+    async def of(cls, job: Job, database: Database, wanted: Mapping[ExportKind, str], currency: str | None) -> Self:
+        tenant_id = job.run.tenant_id
+        async with database.transaction() as connection:
+            receipts = await market_rows.exports_of(connection, tenant_id, wanted)
+            ids = exports.c.export_id.in_([export.export_id for export in receipts.values()])
+            rows = await connection.execute(
+                select(exports.c["kind", "content"]).where(exports.c.tenant_id == tenant_id, ids)
+            )
+        return cls(receipts, {ExportKind(row.kind): row.content for row in rows}, currency, job.run.created_at.date())
+
+    def rows(self, kind: ExportKind, shape: type[Row]) -> Iterator[Row]:
+        return unpacked(self.contents[kind], shape) if kind in self.contents else iter(())
+
+    @cached_property
+    def sales(self) -> Sales | None:
+        export = self.receipts.get(ExportKind.ORDERS)
+        if not (export and export.first_day and export.last_day):
+            return None
+        windows = Windows.of(export.first_day, export.last_day, self.today)
+        return Sales.of(self.rows(ExportKind.ORDERS, Sale), windows, self.named_currency or "")
+
+    @property
+    def currency(self) -> str:
+        """Of its prices, which a product export does not name. Empty if that is not known."""
+        return self.named_currency or (self.sales and self.sales.currency) or ""
+
+    def as_shop(self) -> Shop:
+        variants = list(self.rows(ExportKind.PRODUCTS, Variant))
+        ratings = [review.rating for review in self.rows(ExportKind.REVIEWS, Review)]
+        stars = Stars(ratio(sum(ratings), len(ratings)), len(ratings)) if ratings else None
+        return Shop(
+            THE_STORE, variants=variants, whole=bool(variants), currency=self.currency if variants else "", stars=stars
+        )
+
+    def measures(self, seen: Sequence[Offer]) -> Measures:
+        """`seen` are the offers that X-Rays read. A list of competitors' prices takes the place of its sellers' own."""
+        if self.sales:
+            yield from self.sales.windows.age(orders.SOURCE, self.today)
+            yield from order_signals(self.sales)
+        else:
+            yield note("revenue, orders, repeat customers, refunds and discounts", "no order export was given")
+        products, inventory = (list(self.rows(kind, Variant)) for kind in (ExportKind.PRODUCTS, ExportKind.INVENTORY))
+        yield from stock_signals(self.sales, stocked(products, inventory), self.currency)
+        if reviews := list(self.rows(ExportKind.REVIEWS, Review)):
+            yield from review_signals(reviews, self.today)
+        else:
+            yield note("rating trend", "no review export was given")
+        listed = [
+            each.replace(currency=each.currency or self.currency) for each in self.rows(ExportKind.COMPETITORS, Offer)
+        ]
+        sellers = {offer.seller.casefold() for offer in listed}
+        offers = [*listed, *(offer for offer in seen if offer.seller.casefold() not in sellers)]
+        if products and offers:
+            yield from price_signals(offers_of(products, self.currency), offers, self.currency)
+        else:
+            yield note("price against competitors", "it needs a product export, and an X-Ray or a list of their prices")

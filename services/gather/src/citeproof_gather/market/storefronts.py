@@ -1,0 +1,125 @@
+"""Reading a shop from outside: its homepage, `/products.json` and the JSON-LD of some product pages."""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote, urljoin, urlsplit
+
+from pydantic import ValidationError
+
+from citeproof_contracts.exports import Variant
+from citeproof_contracts.report import Unchecked
+from citeproof_contracts.runs import Depth
+from citeproof_contracts.values import Value
+from citeproof_gather.market.markup import Markup, number_of, words_of
+from citeproof_gather.web import FetchError, Web
+from citeproof_gather.web.reasons import Reason
+from citeproof_judgement.measuring.measures import note, ratio
+from citeproof_judgement.sources import publisher_of
+from citeproof_judgement.xray.shops import Shop, Stars
+from citeproof_runtime.stages.job import Job
+
+_A_PAGE = 250
+_CATALOGUE_PAGES = {Depth.QUICK: 4, Depth.STANDARD: 20, Depth.DEEP: 80}
+_PRODUCT_PAGES = {Depth.QUICK: 4, Depth.STANDARD: 12, Depth.DEEP: 40}
+_STORY_PAGES = 3
+_PRODUCT_LINK = re.compile(r"/(?:products?|produkte?|p|item|shop)/[^/]", re.IGNORECASE)
+_STORY_LINK = re.compile(r"about|story|ueber-uns|news|press|shipping", re.IGNORECASE)
+# Other shops than Shopify's answer in any of these ways when asked for its catalogue.
+_NO_CATALOGUE = (Reason.DEAD_LINK, Reason.ACCESS_DENIED, Reason.ROBOTS_DISALLOWED)
+
+
+class _Product(Value):
+    handle: str
+    title: str = ""
+    variants: tuple[dict[str, Any], ...] = ()
+
+    def listed(self) -> Iterator[Variant]:
+        for each in self.variants:
+            options = Variant.options_of([words_of(each.get("title"))])
+            prices = number_of(each.get("price")), number_of(each.get("compare_at_price"))
+            yield Variant(
+                self.handle, words_of(self.title), options, "", None, *prices, barcode=words_of(each.get("barcode"))
+            )
+
+
+class _Catalogue(Value):
+    products: tuple[_Product, ...]
+
+
+@dataclass(frozen=True)
+class Storefront:
+    """`pages` are those worth reading for its story, the homepage first."""
+
+    shop: Shop
+    own_name: str = ""
+    pages: Sequence[str] = ()
+    unchecked: Sequence[Unchecked] = ()
+
+
+async def read_storefront(job: Job, web: Web, url: str, name: str) -> Storefront:
+    try:
+        fetched = await web.raw(job, url)
+    except FetchError as error:
+        return Storefront(Shop(name, publisher_of(url) or ""), unchecked=[Unchecked(what=url, reason=str(error))])
+    home = await asyncio.to_thread(Markup.of, fetched.url, fetched.body)
+    products, unchecked = await _catalogue(job, web, fetched.url)
+    links = [urljoin(fetched.url, f"/products/{quote(each.handle, safe='')}") for each in products]
+    links = links or [link for link in home.links if _PRODUCT_LINK.search(urlsplit(link).path)]
+    most = _PRODUCT_PAGES[job.run.depth]
+    spread = links[:: max(1, len(links) // most)][:most]
+    pages = [home, *filter(None, await asyncio.gather(*(_markup(job, web, link) for link in spread)))]
+    offers = dict.fromkeys(offer for page in pages for offer in page.offers)
+    # The catalogue names no currency. It is the one that the same visitor is shown.
+    named = Counter(filter(None, [page.currency for page in pages])) or Counter(code for _, code in offers if code)
+    currency = max(named, key=named.__getitem__, default="")
+    variants = [variant for product in products for variant in product.listed()]
+    variants = variants or [variant for variant, code in offers if code in ("", currency)]
+    shop = Shop(
+        name, publisher_of(fetched.url) or "", variants, bool(products) and not unchecked, currency, _stars(pages)
+    )
+    stories = [
+        link
+        for link in home.links
+        if _STORY_LINK.search(path := urlsplit(link).path) and not _PRODUCT_LINK.search(path)
+    ]
+    return Storefront(shop, home.name, [url, *sorted(stories, key=len)[:_STORY_PAGES]], unchecked)
+
+
+async def _catalogue(job: Job, web: Web, home: str) -> tuple[list[_Product], list[Unchecked]]:
+    """All of it, unless a note says why not."""
+    products: dict[str, _Product] = {}
+    what = f"the whole catalogue of {urlsplit(home).netloc}"
+    for page in range(1, _CATALOGUE_PAGES[job.run.depth] + 1):
+        try:
+            fetched = await web.raw(job, urljoin(home, f"/products.json?limit={_A_PAGE}&page={page}"), 30_000_000)
+            listed = (await asyncio.to_thread(_Catalogue.model_validate_json, fetched.body)).products
+        except (FetchError, ValidationError) as error:
+            if not products and (isinstance(error, ValidationError) or error.reason in _NO_CATALOGUE):
+                return [], [note(what, "the shop publishes none, so only some product pages were read")]
+            reason = str(error) if isinstance(error, FetchError) else "a part of it could not be read"
+            return list(products.values()), [Unchecked(what=what, reason=reason)]
+        if all(each.handle in products for each in listed):
+            return list(products.values()), []
+        products |= {each.handle: each for each in listed}
+    return list(products.values()), [note(what, "it is longer than this depth reads")]
+
+
+async def _markup(job: Job, web: Web, url: str) -> Markup | None:
+    with suppress(FetchError):
+        fetched = await web.raw(job, url)
+        return await asyncio.to_thread(Markup.of, fetched.url, fetched.body)
+    return None
+
+
+def _stars(pages: Sequence[Markup]) -> Stars | None:
+    """The shop's own rating, or else that of the products read, by their numbers of reviews."""
+    of_products = {name: stars for page in pages for name, stars in page.product_stars.items()}
+    # Some themes print the whole shop's rating on every product.
+    rated = [page.shop_stars for page in pages if page.shop_stars][:1] or set(of_products.values())
+    reviews = sum(each.reviews for each in rated)
+    return Stars(ratio(sum(each.average * each.reviews for each in rated), reviews), reviews) if reviews else None
