@@ -1,5 +1,6 @@
 """The fixtures that all tests share. Servers are real; providers are fakes on loopback."""
 
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,10 @@ from tests.support.deployment import Deployment
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--containers", action="store_true", help="Run the fixtures' PostgreSQL and NATS in Docker.")
 
 
 def pytest_configure(config):
@@ -29,16 +34,24 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def postgres_url(tmp_path_factory):
-    postgres = backends.start_postgres(tmp_path_factory.mktemp("postgres"), fsync="off")
+def servers(pytestconfig):
+    """Where `Postgres` and `Nats` come from."""
+    return import_module(
+        "tests.support.containers" if pytestconfig.option.containers else "citeproof_cli.stack.servers"
+    )
+
+
+@pytest.fixture(scope="session")
+def postgres_url(tmp_path_factory, servers):
+    postgres = backends.start_postgres(tmp_path_factory.mktemp("postgres"), servers, fsync="off")
     yield postgres.url
     postgres.stop()
 
 
 @pytest.fixture
-def backend(postgres_url, tmp_path_factory):
+def backend(postgres_url, tmp_path_factory, servers):
     """A fresh database and broker."""
-    backend = backends.Backend.start(postgres_url, tmp_path_factory.mktemp("nats"))
+    backend = backends.Backend.start(postgres_url, tmp_path_factory.mktemp("nats"), servers)
     yield backend
     backend.nats.stop()
 

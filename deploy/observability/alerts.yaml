@@ -111,6 +111,16 @@ groups:
           summary: Over $50 was spent in the last hour
           runbook: docs/observability.md#citeproofspendishigh
 
+      - alert: CiteproofProviderErrors
+        expr: |
+          sum by (gen_ai_provider_name) (rate(citeproof_paid_calls_total{citeproof_outcome!="replied"}[15m]))
+          / sum by (gen_ai_provider_name) (rate(citeproof_paid_calls_total[15m])) > 0.2
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Over 20% of calls to {{ $labels.gen_ai_provider_name }} get no reply
+          runbook: docs/observability.md#citeproofprovidererrors
+
       - alert: CiteproofProviderOutOfMoney
         expr: |
           count by (gen_ai_provider_name) (

@@ -98,7 +98,7 @@ tests:
               summary: Over 2% of requests to citeproof-publish get a server error
               runbook: docs/observability.md#citeproofhttperrors
 
-  # A provider starts to throttle.
+  # A stage starts to need second attempts.
   - interval: 1m
     input_series:
       - {series: 'citeproof_stage_duration_seconds_count{stage="gather"}', values: 0+10x60}
@@ -172,6 +172,21 @@ tests:
             exp_annotations:
               summary: Over $50 was spent in the last hour
               runbook: docs/observability.md#citeproofspendishigh
+
+  # A provider starts to throttle.
+  - interval: 1m
+    input_series:
+      - {series: 'citeproof_paid_calls_total{citeproof_outcome="replied", gen_ai_provider_name="anthropic"}', values: 0+10x60}
+      - {series: 'citeproof_paid_calls_total{citeproof_outcome="refused", gen_ai_provider_name="anthropic"}', values: 0+1x30 39+9x29}
+    alert_rule_test:
+      - {alertname: CiteproofProviderErrors, eval_time: 30m}
+      - alertname: CiteproofProviderErrors
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {severity: warning, gen_ai_provider_name: anthropic}
+            exp_annotations:
+              summary: Over 20% of calls to anthropic get no reply
+              runbook: docs/observability.md#citeproofprovidererrors
 
   # The very first refusal is seen, and the alert ends by itself.
   - interval: 1m

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import psycopg
 from pydantic import SecretStr
 
-from citeproof_cli.stack.servers import Nats, Postgres
+from citeproof_cli.stack import servers
 from citeproof_runtime.migrations import migrate
 from citeproof_runtime.settings import Settings
 
@@ -18,9 +18,9 @@ def key_of(tenant, user="owner"):
     return f"cp_test_{tenant}_{user}"
 
 
-def start_postgres(folder, **settings):
+def start_postgres(folder, servers=servers, **settings):
     """With a migrated database named `template`, to copy."""
-    postgres = Postgres(folder, secrets.token_hex(8), settings={"max_connections": "300", **settings})
+    postgres = servers.Postgres(folder, secrets.token_hex(8), settings={"max_connections": "300", **settings})
     postgres.start()
     migrate(new_database(postgres.url, "template", "template0"))
     return postgres
@@ -38,11 +38,11 @@ class Backend:
     """One database, which has the tenants `acme` and `globex` on the `local` plan, and one broker."""
 
     database_url: str
-    nats: Nats
+    nats: servers.Nats
 
     @classmethod
-    def start(cls, postgres_url, folder):
-        nats = Nats(folder, "services", {tenant: f"{tenant}-secret" for tenant in TENANTS})
+    def start(cls, postgres_url, folder, servers=servers):
+        nats = servers.Nats(folder, "services", {tenant: f"{tenant}-secret" for tenant in TENANTS})
         nats.start()
         backend = cls(new_database(postgres_url), nats)
         for tenant in TENANTS:

@@ -1,0 +1,66 @@
+import asyncio
+
+import psycopg
+import pytest
+
+from citeproof_runtime import schema
+from citeproof_runtime.messaging.streams import WORK
+from tests.support.hosting import hosting
+from tests.support.stand_ins import empty, standing_in
+from tests.support.waiting import PATIENCE
+
+
+@pytest.fixture
+async def http(resources):
+    async with hosting(resources, *standing_in(empty, "verify")) as http:
+        assert (await http.get("/readyz")).status_code == 200
+        yield http
+
+
+async def becomes(http, fault):
+    """With None, ready."""
+    async with asyncio.timeout(PATIENCE):
+        while True:
+            answer = await http.get("/readyz")
+            if (fault in answer.json()["faults"] and answer.status_code == 503) if fault else answer.is_success:
+                break
+            await asyncio.sleep(0.02)
+    assert (await http.get("/healthz")).is_success
+
+
+async def test_a_service_is_unready_while_its_database_refuses_it(http, backend, postgres_url):
+    name = backend.database_url.rpartition("/")[2]
+    with psycopg.connect(postgres_url, autocommit=True) as server:
+        server.execute(f'ALTER DATABASE "{name}" ALLOW_CONNECTIONS false')
+        server.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s", [name])
+        await becomes(http, "database")
+        server.execute(f'ALTER DATABASE "{name}" ALLOW_CONNECTIONS true')
+    await becomes(http, None)
+
+
+async def test_a_service_is_unready_while_the_broker_is_down(http, backend):
+    await asyncio.to_thread(backend.nats.stop)
+    await becomes(http, "broker")
+    await asyncio.to_thread(backend.nats.start)
+    await becomes(http, None)
+
+
+async def test_a_service_is_unready_while_its_consumer_is_gone(http, resources):
+    jetstream = resources.broker.connection.jetstream()
+    # While this stream has the subjects, the service cannot put its own back.
+    subjects = (await jetstream.stream_info(WORK)).config.subjects
+    await jetstream.delete_stream(WORK)
+    await jetstream.add_stream(name="IN_THE_WAY", subjects=subjects)
+    await becomes(http, "consumer verify-stage-queued")
+    await jetstream.delete_stream("IN_THE_WAY")
+    await becomes(http, None)
+
+
+async def test_a_release_waits_for_its_migration_and_accepts_a_later_one(resources, backend, monkeypatch):
+    monkeypatch.setattr(schema, "_POLL_SECONDS", 0.01)
+    backend.sql("ALTER TABLE alembic_version RENAME TO hidden")
+    waiting = asyncio.create_task(schema.wait_for(resources.database))
+    assert await schema.present(resources.database) == 0
+    assert (await asyncio.wait([waiting], timeout=0.1))[1] == {waiting}
+    backend.sql("UPDATE hidden SET version_num = '9999'; ALTER TABLE hidden RENAME TO alembic_version")
+    await waiting

@@ -1,0 +1,180 @@
+"""Restarts, a release that runs ahead, and a restored backup, on the five real services."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import count
+
+import pytest
+
+from citeproof_cli.services import SERVICES
+from citeproof_cli.stack.programs import postgres_folder
+from citeproof_runtime import schema
+from deploy.tools import ROOT
+from tests.support.backends import new_database
+from tests.support.waiting import until
+
+pytestmark = pytest.mark.deployment
+
+CALLERS = 3
+MIGRATE = [sys.executable, "-m", "citeproof_runtime.migrations"]
+NEXT_MIGRATION = """
+from alembic import op
+
+revision, down_revision = "{revision:04}", "{last:04}"
+
+def upgrade():
+    op.execute("ALTER TABLE runs ADD COLUMN urgency int NOT NULL DEFAULT 0")
+"""
+
+
+def fact(number):
+    return f"The ferry carried {1000 + number} passengers in 2019."
+
+
+class Load:
+    """Callers that each start a run, wait for its report, and start the next."""
+
+    def __init__(self, deployment):
+        self.reports = []
+        self._deployment, self._numbers, self._stop = deployment, count(), threading.Event()
+
+    @contextmanager
+    def running(self):
+        with ThreadPoolExecutor(CALLERS) as threads:
+            self._callers = [threads.submit(self._call) for _ in range(CALLERS)]
+            try:
+                self.goes_on()
+                yield self
+                self.goes_on()
+            finally:
+                self._stop.set()
+        assert [caller.result() for caller in self._callers] == [None] * CALLERS
+        assert {(report.status, report.verdict) for report in self.reports} == {("published", "SUPPORTED")}
+        statuses = self._deployment.backend.sql("SELECT status, count(*) FROM runs GROUP BY status")
+        assert statuses == [("published", len(self.reports))]
+        print(f"{len(self.reports)} runs were published")
+
+    def goes_on(self):
+        wanted = len(self.reports) + CALLERS
+        until(lambda: len(self.reports) >= wanted or any(caller.done() for caller in self._callers))
+
+    def _call(self):
+        with self._deployment.client() as client:
+            while not self._stop.is_set():
+                sentence = fact(next(self._numbers))
+                self.reports.append(client.ground(sentence, [sentence]))
+
+
+def replace(deployment, service, **environment):
+    """As a Deployment does: the new replica is ready before the old one is told to stop."""
+    (old,) = deployment.of(service)
+    deployment.start(service, **environment)
+    assert deployment.stop(old, signal.SIGTERM) == 0
+
+
+def test_a_rolling_restart_of_all_five_under_load_fails_no_run_and_no_caller(deployment):
+    deployment.start()
+    with Load(deployment).running() as load:
+        for service in SERVICES:
+            replace(deployment, service)
+            load.goes_on()
+
+
+def test_callers_who_wait_on_a_run_outlast_the_replica_that_they_wait_on(deployment):
+    deployment.start("admission", "gather", "synthesize", "publish")
+    client = deployment.client()
+    run_id = client.start("ground", {"sentence": fact(0), "passages": [fact(0)]}).run_id
+    with ThreadPoolExecutor() as threads:
+        report = threads.submit(client.wait, run_id)
+        steps = threads.submit(lambda: [step.stage for step in client.progress(run_id) if not step.question_ref])
+        replace(deployment, "admission")
+        deployment.start("verify")
+        assert report.result().status == "published"
+        assert steps.result() == ["gather", "verify", "synthesize", "publish"]
+
+
+def next_release(folder):
+    """These libraries with one more column, which the runner writes, and one more field in its events."""
+    for library in ("contracts", "runtime"):
+        shutil.copytree(ROOT / f"libs/{library}/src/citeproof_{library}", folder / f"citeproof_{library}")
+
+    def change(file, old, new):
+        assert old in (text := (folder / file).read_text())
+        (folder / file).write_text(text.replace(old, new))
+
+    last = schema.needed()
+    migration = folder / f"citeproof_runtime/migrations/versions/{last + 1:04}_urgency.py"
+    migration.write_text(NEXT_MIGRATION.format(revision=last + 1, last=last))
+    change("citeproof_runtime/stages/leases.py", "SET status = 'running',", "SET urgency = 7, status = 'running',")
+    for event in ('name = "stage.queued"', 'name = "run.progressed"'):
+        change("citeproof_contracts/events.py", event, f"{event}\n    urgency: int = 7")
+    return {"PYTHONPATH": str(folder)}
+
+
+def test_one_service_runs_ahead_with_a_new_migration_and_a_new_event_field_and_is_rolled_back(deployment, tmp_path):
+    backend, ahead = deployment.backend, next_release(tmp_path / "next")
+    environment = {**os.environ, **backend.environment}
+    backend.sql("""
+        CREATE TABLE sent (subject text, body text);
+        CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
+            $$ BEGIN INSERT INTO sent VALUES (NEW.subject, NEW.body); RETURN NEW; END $$;
+        CREATE TRIGGER note AFTER INSERT ON outbox FOR EACH ROW EXECUTE FUNCTION note()
+    """)
+    deployment.start()
+    with Load(deployment).running() as load:
+        (old,), (new,) = deployment.of("verify"), deployment.start("verify", wait=False, **ahead)
+        until(lambda: "waiting for the migration" in new.log.read_text())
+        load.goes_on()
+        assert not new.ready()
+        subprocess.run(MIGRATE, env={**environment, **ahead}, check=True)
+        until(new.ready)
+        load.goes_on()
+        assert deployment.stop(old, signal.SIGTERM) == 0
+        load.goes_on()
+        subprocess.run(MIGRATE, env=environment, check=True)
+        replace(deployment, "verify")
+    assert backend.value("SELECT count(*) FROM runs WHERE urgency = 7") > 0
+    heard = backend.sql("SELECT body FROM sent WHERE subject = 'citeproof.work.v1.synthesize.stage.queued'")
+    assert {json.loads(body)["data"].get("urgency") for (body,) in heard} == {None, 7}
+
+
+def test_a_restored_backup_opens_every_report_and_finishes_the_runs_in_hand(deployment, postgres_url, tmp_path):
+    backend, client, programs = deployment.backend, deployment.client(), postgres_folder(None, print)
+    deployment.start()
+    (tmp_path / "ferry.txt").write_text(f"{fact(0)} It sails from Torpoint — 渡し船.")
+    client.add(tmp_path / "ferry.txt")
+    reports = [client.check(fact(0)), client.check(fact(1)), client.ask("How many passengers did the ferry carry?")]
+    reports += [client.ground(fact(number), [fact(1)]) for number in range(3)]
+    reports += [(other := deployment.client("globex")).ground(fact(0), [fact(0)])]
+    deployment.stop(*deployment.of("verify"))
+    unfinished = client.start("ground", {"sentence": fact(9), "passages": [fact(9)]}).run_id
+    until(lambda: client.state(unfinished).stage == "verify")
+
+    dump = tmp_path / "citeproof.dump"
+    subprocess.run([programs / "pg_dump", "--format=custom", f"--file={dump}", backend.database_url], check=True)
+    for replica in list(deployment.replicas):
+        deployment.stop(replica)
+    backend.nats.stop()
+    shutil.rmtree(backend.nats.folder / "jetstream")
+    backend.nats.start()
+    restored = new_database(postgres_url, template="template0")
+    subprocess.run(
+        [programs / "pg_restore", "--no-owner", "--single-transaction", f"--dbname={restored}", dump], check=True
+    )
+    deployment.start(CITEPROOF_DATABASE_URL=restored)
+
+    assert [*(client.report(r.run_id) for r in reports[:-1]), other.report(reports[-1].run_id)] == reports
+    quotes = [(report, item) for report in reports[:-1] for claim in report.claims for item in claim.evidence]
+    assert quotes
+    for report, item in quotes:
+        (source,) = (source for source in report.sources if source.ref == item.source_ref)
+        assert client.text(source.document_id)[item.start : item.end] == item.quote
+    assert client.wait(unfinished).verdict == "SUPPORTED"
+    assert client.search("Torpoint").hits
