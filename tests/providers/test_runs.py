@@ -226,3 +226,11 @@ async def test_a_report_is_checked_against_its_own_links_alone(world, site):
         (BRIDGE, "uncited"),
     }
     assert site.paths.count("/moved") == 1
+
+
+async def test_a_page_is_added_to_a_collection(world, site):
+    await world.start()
+    page = {"url": site.article("/ferry", "Ferry", FERRY), "collection": "pages"}
+    upload_id = (await world.http.post("/v1/uploads", params=page)).json()["upload_id"]
+    assert (await world.http.get(f"/v1/readings/{upload_id}?wait=30")).json()["added"][0]["status"] == "ready"
+    assert (await world.check(claim=FERRY, collection="pages")).sources[0].url == page["url"]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
-from citeproof_contracts.documents import Content
+from citeproof_contracts.documents import Content, Form
 from citeproof_gather.web.bounds import Bounds
 from citeproof_gather.web.pages import text_of
 from citeproof_gather.web.port import Ask, Citation, Research, day_of
@@ -54,7 +54,7 @@ class Claude:
             )
         )
         return Research(
-            sources=await _sources(turn, findings, ask.bounds, job.run.created_at.date()),
+            sources=await _sources(turn, findings, job.run.created_at.date()),
             findings=findings,
             queries=turn.queries,
             tool_errors=_losses(turn),
@@ -64,9 +64,7 @@ class Claude:
         )
 
 
-async def _sources(
-    turn: answers.Research, findings: tuple[Citation, ...], bounds: Bounds, today: date
-) -> tuple[Content, ...]:
+async def _sources(turn: answers.Research, findings: tuple[Citation, ...], today: date) -> tuple[Content, ...]:
     """Those that it cited, those that it fetched, then the other hits."""
     hits, pages = {hit.url: hit for hit in turn.hits}, {page.url: page for page in turn.pages}
     sources = []
@@ -75,10 +73,10 @@ async def _sources(
         if not (known := page or hit):
             continue
         published = _dated(hit.page_age or "", today) if hit else None
-        # It gives no date for a page that it fetched, so under a date window we read the page ourselves.
-        text = page.text if page and bounds.admits_date(published) else ""
-        if text and isinstance(whole := await text_of(url, clean(text).encode(), "text/plain; charset=utf-8"), Content):
-            sources.append(whole.replace(title=clean(known.title), published=published))
+        # Its copy may be weeks old and hold hidden text, so it ranks as a snippet: used only if our own fetch fails.
+        text = clean(page.text) if page else ""
+        if text and isinstance(copy := await text_of(url, text.encode(), "text/plain; charset=utf-8"), Content):
+            sources.append(copy.replace(title=clean(known.title), published=published, form=Form.SNIPPET))
         else:
             cited = "\n...\n".join(finding.text for finding in findings if finding.url == url)
             sources.append(snippet(url, known.title, cited, published))
