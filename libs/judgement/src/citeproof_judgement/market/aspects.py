@@ -79,7 +79,7 @@ INDUSTRY = (
         "regulation",
         "What laws and regulations apply to {}?",
         "{} regulation law rules tax",
-        r"regulat\w+ laws? legislation directives? rules? tariffs? tax(?:es)? dut(?:y|ies) ban(?:s|ned)? compliance must",
+        r"regulat\w+ laws? legislation directives? rules? tariffs? tax(?:es)? dut(?:y|ies) ban(?:s|ned)? compliance",
     ),
 )
 COMPETITOR = (

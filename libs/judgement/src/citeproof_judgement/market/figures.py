@@ -6,8 +6,6 @@ is still quoted; one that is misread would be set against another market's.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from citeproof_contracts.claims import Figure
 from citeproof_contracts.evidence import Quote
@@ -16,9 +14,8 @@ from citeproof_judgement.agreement.cells import cell_mentions
 from citeproof_judgement.agreement.mentions import Mention, mentions_in
 from citeproof_judgement.agreement.poles import FALLING, RISING
 from citeproof_judgement.agreement.wording import wording_of
-from citeproof_judgement.answering.language import ENGLISH
-from citeproof_judgement.answering.terms import function_words, terms_of
-from citeproof_judgement.market.places import WORLD, place_named, places_in, without_places
+from citeproof_judgement.answering.terms import terms_of
+from citeproof_judgement.market.phrases import Market, linked, phrases_in
 from citeproof_judgement.quantities import Bound, Quantity, periods_in, quantities_in
 from citeproof_judgement.quantities.units import PERCENT
 from citeproof_judgement.reasons import Reason
@@ -27,118 +24,6 @@ from citeproof_judgement.text.tables import Row, row_of
 SIZE, GROWTH, YEARLY_GROWTH, SHARE = "market size", "growth", "yearly growth", "market share"
 FORECAST = "forecast "
 
-_HEAD = re.compile(
-    r"\b(?:market|industry|sector|sales|spending|turnover|revenues?)\b(?: size| value)?"
-    r"(?! (?:leader|share|research|report|data|player|cap|analy|group|body|association|tax|team)\w*)",
-    re.IGNORECASE,
-)
-_LINKS = frozenset(
-    [
-        "a",
-        "about",
-        "almost",
-        "also",
-        "amounted",
-        "an",
-        "and",
-        "annual",
-        "annually",
-        "anticipated",
-        "approximately",
-        "are",
-        "around",
-        "at",
-        "average",
-        "be",
-        "been",
-        "between",
-        "by",
-        "cagr",
-        "came",
-        "close",
-        "compound",
-        "could",
-        "during",
-        "estimated",
-        "expected",
-        "for",
-        "forecast",
-        "forecasted",
-        "from",
-        "generated",
-        "had",
-        "has",
-        "have",
-        "hit",
-        "in",
-        "is",
-        "it",
-        "its",
-        "last",
-        "nearly",
-        "now",
-        "of",
-        "on",
-        "over",
-        "per",
-        "period",
-        "poised",
-        "predicted",
-        "projected",
-        "rate",
-        "reach",
-        "reached",
-        "reaching",
-        "registering",
-        "roughly",
-        "set",
-        "should",
-        "size",
-        "some",
-        "stands",
-        "stood",
-        "than",
-        "the",
-        "through",
-        "to",
-        "total",
-        "totaled",
-        "totalled",
-        "totals",
-        "until",
-        "value",
-        "valued",
-        "was",
-        "were",
-        "which",
-        "will",
-        "with",
-        "worth",
-        "year",
-        "years",
-        "exhibiting",
-        "representing",
-        "further",
-    ]
-)
-_BEFORE_SUBJECT = frozenset(
-    [
-        "puts",
-        "put",
-        "values",
-        "valued",
-        "estimates",
-        "estimated",
-        "expects",
-        "says",
-        "said",
-        "sizes",
-        "found",
-        "shows",
-        "forecasts",
-    ]
-)
-_IDLE = terms_of("total overall whole entire annual retail size value")
 _FORECASTS = re.compile(
     r"\b(?:expect|project|forecast|anticipat|predict)\w*|\b(?:will|could|should|set to|poised)\b", re.I
 )
@@ -150,167 +35,96 @@ _SHARE = re.compile(
 _OF_THE_MARKET = re.compile(r" (?:market share|(?:share )?of the (?:\S+ ){0,4}?market)")
 _PLAIN = (Bound.EXACT, Bound.ABOUT, Bound.NEARLY)
 _DISOWNED = {Reason.POLARITY_DIFFERS, Reason.SPEAKER_DROPPED, Reason.RETRACTED}
-_WORD = re.compile(r"[^\W\d][\w'’.&-]*\w\.?|[^\W\d]|[,;:()]")
-
-
-class Phrase(NamedTuple):
-    """The words that say which market is meant, and where they stand in their sentence."""
-
-    words: str
-    start: int
-    end: int
-
-
-@dataclass(frozen=True)
-class Market:
-    topic: str
-    region: str | None = None
-
-    @property
-    def subject(self) -> str:
-        return f"{self.topic} in {place_named(self.region)}" if self.region else self.topic
-
-    @property
-    def subjects(self) -> tuple[str, ...]:
-        """With no region, the world's figures are this market's too."""
-        return (self.subject,) if self.region else (self.subject, f"{self.topic} in {WORLD}")
-
-    def is_about(self, text: str) -> bool:
-        asked = terms_of(self.topic)
-        return 2 * len(asked & terms_of(text)) >= len(asked)
-
-    def is_elsewhere(self, text: str) -> bool:
-        places = places_in(text)
-        return bool(self.region and places) and place_named(self.region or "") not in places
-
-    def subject_of(self, words: str, sentence: str, around: str) -> str:
-        """`subject` only for this very market: a part of it, a wider one and another place each have their own."""
-        thing = " ".join(without_places(words).split())
-        own = terms_of(thing) - _IDLE - terms_of(self.region or "")
-        same = own == terms_of(without_places(self.topic)) - _IDLE - terms_of("market industry sector")
-        name = self.topic if same or (not own and self.is_about(around)) else thing.casefold() or "an unnamed market"
-        places = places_in(words) or places_in(sentence) or places_in(around)
-        place = " and ".join(places) or (self.region and place_named(self.region))
-        return f"{name} in {place}" if place and place not in places_in(name) else name
-
-
-def _is_link(word: str) -> bool:
-    word = word.casefold().rstrip(".")
-    return word in _LINKS or not word[:1].isalpha() or bool(RISING.fullmatch(word) or FALLING.fullmatch(word))
-
-
-def _ends_phrase(word: str) -> bool:
-    plain = word.casefold() in function_words(ENGLISH) or word in _BEFORE_SUBJECT or _is_link(word)
-    return plain and not places_in(word) and word.casefold() not in ("total", "annual")
-
-
-def _phrases(text: str) -> Iterator[Phrase]:
-    for head in _HEAD.finditer(text):
-        start, end = head.start(), head.end()
-        for word in reversed(list(_WORD.finditer(text, 0, start))):
-            if _ends_phrase(word[0]) or text[word.end() : start].strip():
-                break
-            start = word.start()
-        after: list[str] = []
-        while joint := re.compile(r" (?:for|of|on|in|across)(?: the)?(?= [^\W\d])").match(text, end):
-            reached = joint.end()
-            while (word := _WORD.match(text, reached + 1)) and text[reached] == " " and not _ends_phrase(word[0]):
-                reached = word.end()
-            if reached == joint.end():
-                break
-            after.append(text[joint.end() : reached])
-            end = reached
-        yield Phrase(text[start : head.start()] + "".join(after), start, end)
-
-
-def _linked(text: str) -> bool:
-    return all(map(_is_link, _WORD.findall(without_places(text))))
+_LEVEL = re.compile(r"\b(?:to|from|reach\w*|worth|at)\b")
+_OF_A_PART = re.compile(r" (?:share|(?:per|an?|each) (?!year|annum))")
+_SMALLEST_MARKET = 100_000
 
 
 def _unit(quantity: Quantity) -> str:
     return "" if quantity.unit is None else "%" if quantity.unit == PERCENT else quantity.unit.name
 
 
-def _is_plain(quantity: Quantity) -> bool:
-    return quantity.bound in _PLAIN and not quantity.in_range
+def _is_plain(mention: Mention) -> bool:
+    """Not a bound or a range, and not for part of a year: a quarter's sales are no rival to the year's."""
+    whole_years = all(period.stated.keys() <= {"year", "shift"} for period in mention.periods)
+    return whole_years and mention.quantity.bound in _PLAIN and not mention.quantity.in_range
 
 
 def _period(mention: Mention) -> str | None:
-    """None unless it is whole years: a quarter's sales are no rival to the year's."""
     years = sorted({period.year for period in mention.periods if period.year})
     return "–".join(map(str, dict.fromkeys((*years[:1], *years[-1:])))) or None
 
 
-def _within_a_year(mention: Mention) -> bool:
-    return any(period.stated.keys() - {"year", "shift"} for period in mention.periods)
+def _figure(mention: Mention, metric: str, subject: str, *, fell: bool = False) -> Figure:
+    value = -abs(mention.quantity.value) if fell else mention.quantity.value
+    return Figure(metric=metric, subject=subject, value=value, unit=_unit(mention.quantity), period=_period(mention))
 
 
-def figures_in(text: str, market: Market, around: str = "") -> Iterator[tuple[Figure, Phrase]]:
-    """`around` is the title and heading above the sentence."""
-    phrases, measured, end = list(_phrases(text)), None, 0
+def _forecast(mention: Mention, lead: str, market: Market) -> str:
+    ahead = any((period.year or 0) > market.this_year for period in mention.periods)
+    return FORECAST if ahead or (_FORECASTS.search(lead) and mention.role != "start") else ""
+
+
+def _fell(link: str) -> bool:
+    """Growth that "slowed to 3%" is still growth."""
+    return bool(FALLING.search(link)) and not RISING.search(link) and not re.search(r"\b(?:to|from) (?:about )?$", link)
+
+
+def figures_in(text: str, market: Market, around: str = "") -> Iterator[tuple[Figure, int]]:
+    """Each with where the words for what it measures start. `around` is the title and heading above the sentence."""
+    phrases, measured, end = list(phrases_in(text)), None, 0
     for mention in mentions_in(wording_of(text)):
         quantity = mention.quantity
         # A later figure may go on about the same market: "…in 2025, and is to reach…".
         own = [each for each in phrases if end <= each.start and each.end <= quantity.start][-1:]
         measured, end = (own[0], own[0].end) if own else (measured, end)
-        link, end = text[end : quantity.start], quantity.end
-        measured = measured if _linked(link) else None
-        if not _is_plain(quantity) or _within_a_year(mention):
+        link, end, lead = text[end : quantity.start], quantity.end, text[: quantity.start]
+        measured = measured if linked(link) else None
+        if not _is_plain(mention):
             continue
-        if share := _share(text, mention):
-            yield share, Phrase(share.subject, text.index(share.subject), quantity.start)
-        elif measured and (metric := _metric(text, link, mention, measured)):
-            falling = metric.endswith(GROWTH) and FALLING.search(link) and not RISING.search(link)
-            period = _period(mention)
-            if YEARLY_GROWTH in metric and len(years := sorted({p.year for p in periods_in(text) if p.year})) > 1:
-                period = period if period and "–" in period else f"{years[0]}–{years[-1]}"
-            subject = market.subject_of(measured.words, text, around)
-            value = -abs(quantity.value) if falling else quantity.value
-            yield Figure(metric=metric, subject=subject, value=value, unit=_unit(quantity), period=period), measured
+        if holder := _holder(text, quantity, market, around):
+            yield _figure(mention, SHARE, holder["who"].strip()), holder.start()
+        elif measured and (metric := _metric(mention, lead, link, text[end:])):
+            subject, fell = market.subject_of(measured.words, text, around), metric != SIZE and _fell(link)
+            yield _figure(mention, _forecast(mention, lead, market) + metric, subject, fell=fell), measured.start
 
 
-def _metric(text: str, link: str, mention: Mention, phrase: Phrase) -> str | None:
+def _metric(mention: Mention, lead: str, link: str, rest: str) -> str | None:
     unit, moved = mention.quantity.unit, RISING.search(link) or FALLING.search(link)
-    forecast = FORECAST if _FORECASTS.search(text, 0, mention.quantity.start) and mention.role != "start" else ""
-    if unit and unit.is_money:
-        # "Grew by $2m" is a change, and "sales of $5 a cup" a price.
-        is_change = moved and not re.search(r"\b(?:to|from|reach\w*|worth|at)\b", link[moved.end() :])
-        return None if is_change or mention.quantity.scale == 1 > mention.quantity.value / 10**5 else forecast + SIZE
-    if (
-        unit == PERCENT
-        and (moved or _YEARLY.search(link))
-        and not re.match(r" (?:of|share)\b", text[mention.quantity.end :])
-    ):
-        return forecast + (YEARLY_GROWTH if _YEARLY.search(mention.text) else GROWTH)
-    return None
+    if unit is None or _OF_A_PART.match(rest):
+        return None
+    if unit.is_money:
+        # "Grew by $2m" is a change, and "sales of $5" a price.
+        is_change = moved and not _LEVEL.search(link, moved.end())
+        return SIZE if not is_change and mention.quantity.value >= _SMALLEST_MARKET else None
+    if unit != PERCENT or rest.startswith(" of "):
+        return None
+    # A market falls by a rate, and its growth falls to one. The other two pairings are not rates of growth.
+    to_a_rate = bool(re.search(r"\b(?:to|from) (?:about )?$", link))
+    if to_a_rate != ("growth" in lead.casefold()) and (to_a_rate or FALLING.search(link)):
+        return None
+    return YEARLY_GROWTH if _YEARLY.search(mention.text) else GROWTH if moved else None
 
 
-def _share(text: str, mention: Mention) -> Figure | None:
-    quantity = mention.quantity
+def _holder(text: str, quantity: Quantity, market: Market, around: str) -> re.Match[str] | None:
+    """Who has this share of the market, if it is a share of this very one."""
     held = _SHARE.search(text, 0, quantity.start) if quantity.unit == PERCENT else None
-    if held and (
-        "market share" in held[0] or "leads the market" in held[0] or _OF_THE_MARKET.match(text, quantity.end)
-    ):
-        return Figure(
-            metric=SHARE, subject=held["who"].strip(), value=quantity.value, unit="%", period=_period(mention)
-        )
-    return None
+    if held is None or not ("market" in held[0] or _OF_THE_MARKET.match(text, quantity.end)):
+        return None
+    named = next((each.words for each in phrases_in(text) if each.start >= quantity.end), "")
+    return held if market.subject_of(named, text, around) in market.subjects else None
 
 
 def _in_a_row(row: Row, market: Market, around: str) -> Iterator[Figure]:
     label = "" if periods_in(row.cells[0].text) else row.cells[0].text
-    for mention in cell_mentions(row, ""):
-        heading = f"{mention.text}; {row.caption}"
-        quantity, phrase = mention.quantity, next(_phrases(heading), None)
-        if phrase and quantity.unit and quantity.unit.is_money and _period(mention) and not _within_a_year(mention):
-            words = phrase.words if _HEAD.search(label) else f"{label} {phrase.words}"
-            yield Figure(
-                metric=FORECAST * bool(_FORECASTS.search(heading)) + SIZE,
-                subject=market.subject_of(words, row.caption, around),
-                value=quantity.value,
-                unit=_unit(quantity),
-                period=_period(mention),
-            )
+    for mention in filter(_is_plain, cell_mentions(row, "")):
+        # The nearest heading says what a cell is: its row's, its column's, or the caption's last line.
+        headings = (mention.text, *reversed(row.caption.split("\n")))
+        heading, phrase = next(((each, phrase) for each in headings for phrase in phrases_in(each)), ("", None))
+        if phrase and mention.quantity.unit and mention.quantity.unit.is_money and _period(mention):
+            words = phrase.words if any(phrases_in(label)) else f"{label} {phrase.words}"
+            metric = _forecast(mention, f"{heading} {mention.text}", market) + SIZE
+            yield _figure(mention, metric, market.subject_of(words, heading, around))
 
 
 def figures_of(quote: Quote, market: Market) -> list[Figure]:
@@ -319,24 +133,16 @@ def figures_of(quote: Quote, market: Market) -> list[Figure]:
     if row := row_of(quote):
         return list(dict.fromkeys(_in_a_row(row, market, around)))
     found = figures_in(text, market, around)
-    return [figure for figure, phrase in found if _DISOWNED.isdisjoint(disagreements(text[phrase.start :], [quote]))]
+    return [figure for figure, start in found if _DISOWNED.isdisjoint(disagreements(text[start:], [quote]))]
 
 
 def figure_named(statement: str, metric: str, subject: str, written: str) -> Figure | None:
     """A figure that a model points to in its statement. Its value, unit and year are read from the statement."""
-    pointed = [quantity.value for quantity in quantities_in(written)]
-    named = terms_of(f"{metric} {subject}")
-    for mention in mentions_in(wording_of(statement)):
-        if pointed == [mention.quantity.value] and _is_plain(mention.quantity) and named <= terms_of(statement):
-            unit, period = _unit(mention.quantity), _period(mention)
-            fell = mention.quantity.unit == PERCENT and re.search(
-                rf"(?:{FALLING.pattern})(?: by)?(?: about)? $", statement[: mention.quantity.start], FALLING.flags
-            )
-            return Figure(
-                metric=metric.casefold(),
-                subject=subject,
-                value=-abs(pointed[0]) if fell else pointed[0],
-                unit=unit,
-                period=period,
-            )
+    pointed = [abs(quantity.value) for quantity in quantities_in(written)]
+    if not terms_of(f"{metric} {subject}") <= terms_of(statement):
+        return None
+    for mention in filter(_is_plain, mentions_in(wording_of(statement))):
+        if pointed == [abs(mention.quantity.value)]:
+            link = " ".join(statement[: mention.quantity.start].split()[-3:]) + " "
+            return _figure(mention, metric.casefold(), subject, fell=mention.quantity.unit == PERCENT and _fell(link))
     return None

@@ -9,7 +9,8 @@ from citeproof_contracts.stages import Gathered, ProposedClaim
 from citeproof_judgement.answering.context import in_context
 from citeproof_judgement.answering.names import has_name
 from citeproof_judgement.market.aspects import COMPETITOR, INDUSTRY, answering, place_of, stands_alone
-from citeproof_judgement.market.figures import SHARE, SIZE, Market, figures_of
+from citeproof_judgement.market.figures import SHARE, SIZE, figures_of
+from citeproof_judgement.market.phrases import Market
 
 
 def _claim(finding: Finding, question_ref: str, figure: Figure | None = None) -> ProposedClaim:

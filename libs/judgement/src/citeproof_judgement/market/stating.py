@@ -10,7 +10,8 @@ from citeproof_judgement.flags import rivals
 from citeproof_judgement.guard import supporting_quotes
 from citeproof_judgement.guard.objections import same_words
 from citeproof_judgement.market.aspects import Aspect
-from citeproof_judgement.market.figures import FORECAST, GROWTH, SHARE, SIZE, YEARLY_GROWTH, Market
+from citeproof_judgement.market.figures import FORECAST, GROWTH, SHARE, SIZE, YEARLY_GROWTH
+from citeproof_judgement.market.phrases import Market
 from citeproof_judgement.measuring.wording import amount, in_prose, opening
 from citeproof_judgement.quantities import Bound, quantities_in
 from citeproof_judgement.sources import name_of

@@ -43,7 +43,7 @@ class Pairing(NamedTuple):
 def entries_of(
     kept: Iterable[tuple[Draft, tuple[Sentence, ...]]], facts: Facts, decisions: Sequence[Decided]
 ) -> list[Entry]:
-    """The admissible ones, the weightiest of each quadrant first. One that adds no claim to its quadrant is left out."""
+    """The admissible ones, each quadrant's weightiest first. One that adds no claim to its quadrant is left out."""
     taken: set[tuple[Quadrant, str]] = set()
     standing = []
     for draft, sentences in kept:
@@ -74,7 +74,7 @@ def entries_of(
 
 
 def strategies_of(entries: Sequence[Entry], proposed: Iterable[Pairing] = ()) -> list[Strategy]:
-    """The proposed ones that join surviving items of the quadrants that they name, and code's for any type left over."""
+    """The proposed ones that join surviving items of the quadrants that they name, then code's for other types."""
     live = {entry.draft: entry for entry in entries if not entry.item.dismissed}
     pairs = [
         (tows, live[inner], live[outer])

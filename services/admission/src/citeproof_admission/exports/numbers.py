@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
+from unicodedata import normalize
 
 from citeproof_contracts.exports import DecimalMark
 
 _MONEY = r"(?:[A-Z]{3}|[A-Z]{0,2}\$|[€£¥₹])"
 _AMOUNT = re.compile(
     rf"(?P<open>\()?(?P<sign>[-−–+])? ?(?P<before>{_MONEY})? ?(?P<inner>[-−–])?"
-    rf"(?P<digits>[.,]?\d[\d.,'’ ]{{0,24}}?)(?P<power>[eE][-+]?\d)? ?(?P<after>{_MONEY})?(?P<trailing>-)?(?(open)\))"
+    rf"(?P<digits>[.,]?\d[\d.,'’ ]{{0,24}}?)(?P<power>[eE][-+]?\d\d?)? ?(?P<after>{_MONEY})?(?P<trailing>-)?(?(open)\))"
 )
 _SPELLINGS = {
     DecimalMark.POINT: re.compile(r"(\d*|[1-9]\d{0,2}(?:[,'’ ]\d{2,3})*[,'’ ]\d{3})(?:\.(\d*))?"),
@@ -24,7 +25,7 @@ _FINEST = 6
 
 def _readings(cell: str) -> dict[DecimalMark, Decimal]:
     """What the cell is worth with each decimal mark that fits it."""
-    if not (amount := _AMOUNT.fullmatch(cell)):
+    if not (amount := _AMOUNT.fullmatch(normalize("NFKC", cell))):
         return {}
     negative = amount["open"] or amount["inner"] or amount["trailing"] or amount["sign"] not in (None, "+")
     return {

@@ -12,7 +12,7 @@ from citeproof_gather.market.extracting import CLAIMS_A_QUESTION, WANTED, extrac
 from citeproof_gather.research import research
 from citeproof_gather.tools import Tools
 from citeproof_judgement.market.aspects import INDUSTRY
-from citeproof_judgement.market.figures import Market
+from citeproof_judgement.market.phrases import Market
 from citeproof_judgement.market.quoting import on_the_market
 from citeproof_runtime.failures import SoftError, redacted
 from citeproof_runtime.model_setup import Task
@@ -61,6 +61,6 @@ async def gather(job: Job, tools: Tools) -> Gathered:
 
 async def extract(job: Job, tools: Tools) -> Extracted:
     request, findings = job.input_as(IndustryInput), job.result(Gathered).findings
-    market = Market(request.topic, request.region)
+    market = Market(request.topic, request.region, job.run.created_at.year)
     quoted = await asyncio.to_thread(on_the_market, findings, market, CLAIMS_A_QUESTION[job.run.depth])
     return await extracted(job, tools, findings, quoted, market)

@@ -14,7 +14,8 @@ from citeproof_contracts.values import without_controls
 from citeproof_gather.findings import Wanted
 from citeproof_gather.tools import Tools
 from citeproof_judgement.answering.context import in_context
-from citeproof_judgement.market.figures import Market, figure_named, figures_in
+from citeproof_judgement.market.figures import figure_named, figures_in
+from citeproof_judgement.market.phrases import Market
 from citeproof_runtime.failures import SoftError, redacted
 from citeproof_runtime.model_setup import Task
 from citeproof_runtime.stages.job import Job

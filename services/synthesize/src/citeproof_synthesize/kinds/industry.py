@@ -4,7 +4,7 @@ from citeproof_contracts.kinds.industry import IndustryInput
 from citeproof_contracts.report import Section
 from citeproof_contracts.stages import Ledger, Manuscript
 from citeproof_judgement.market.aspects import INDUSTRY
-from citeproof_judgement.market.figures import Market
+from citeproof_judgement.market.phrases import Market
 from citeproof_judgement.market.stating import by_code, headline_figures
 from citeproof_runtime.stages.job import Job
 from citeproof_synthesize.market import framed, researched

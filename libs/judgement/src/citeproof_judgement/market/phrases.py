@@ -1,0 +1,205 @@
+"""Which market a sentence speaks of."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import MAXYEAR
+from typing import NamedTuple
+
+from citeproof_judgement.agreement.poles import FALLING, RISING
+from citeproof_judgement.answering.language import ENGLISH
+from citeproof_judgement.answering.terms import function_words, terms_of
+from citeproof_judgement.market.places import WORLD, place_named, places_in, without_places
+
+_HEAD = re.compile(
+    r"\b(?:market|industry|sector|sales|spending|turnover|revenues?)\b(?: size| value)?"
+    r"(?! (?:leader|share|research|report|data|player|cap|analy|group|body|association|tax|team)\w*)",
+    re.IGNORECASE,
+)
+_LINKS = frozenset(
+    [
+        "a",
+        "about",
+        "almost",
+        "also",
+        "amounted",
+        "an",
+        "and",
+        "annual",
+        "annually",
+        "anticipated",
+        "approximately",
+        "are",
+        "around",
+        "at",
+        "average",
+        "be",
+        "been",
+        "between",
+        "by",
+        "cagr",
+        "came",
+        "close",
+        "compound",
+        "could",
+        "during",
+        "estimated",
+        "expected",
+        "for",
+        "forecast",
+        "forecasted",
+        "from",
+        "generated",
+        "had",
+        "has",
+        "have",
+        "hit",
+        "in",
+        "is",
+        "it",
+        "its",
+        "last",
+        "nearly",
+        "now",
+        "of",
+        "on",
+        "over",
+        "per",
+        "period",
+        "poised",
+        "predicted",
+        "projected",
+        "rate",
+        "reach",
+        "reached",
+        "reaching",
+        "registering",
+        "roughly",
+        "set",
+        "should",
+        "size",
+        "some",
+        "stands",
+        "stood",
+        "than",
+        "the",
+        "through",
+        "to",
+        "total",
+        "totaled",
+        "totalled",
+        "totals",
+        "until",
+        "value",
+        "valued",
+        "was",
+        "were",
+        "which",
+        "will",
+        "with",
+        "worth",
+        "year",
+        "years",
+        "exhibiting",
+        "representing",
+        "further",
+    ]
+)
+_BEFORE_SUBJECT = frozenset(
+    [
+        "puts",
+        "put",
+        "values",
+        "valued",
+        "estimates",
+        "estimated",
+        "expects",
+        "says",
+        "said",
+        "sizes",
+        "found",
+        "shows",
+        "forecasts",
+    ]
+)
+_IDLE = terms_of("total overall whole entire annual retail size value fast growing booming huge")
+_JOINT = re.compile(r" (?:for|of|on|in|across)(?: the)?(?= [^\W\d])")
+_WORD = re.compile(r"[^\W\d][\w'’.&-]*\w\.?|[^\W\d]|[,;:()]")
+
+
+class Phrase(NamedTuple):
+    """The words that say which market is meant, and where they stand in their sentence."""
+
+    words: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Market:
+    """A figure for a year after `this_year` is a forecast, whatever its wording."""
+
+    topic: str
+    region: str | None = None
+    this_year: int = MAXYEAR
+
+    @property
+    def subject(self) -> str:
+        return f"{self.topic} in {place_named(self.region)}" if self.region else self.topic
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """With no region, the world's figures are this market's too."""
+        return (self.subject,) if self.region else (self.subject, f"{self.topic} in {WORLD}")
+
+    def is_about(self, text: str) -> bool:
+        asked = terms_of(self.topic)
+        return 2 * len(asked & terms_of(text)) >= len(asked)
+
+    def is_elsewhere(self, text: str) -> bool:
+        places = places_in(text)
+        return bool(self.region and places) and place_named(self.region or "") not in places
+
+    def subject_of(self, words: str, sentence: str, around: str) -> str:
+        """`subject` only for this very market: a part of it, a wider one and another place each have their own."""
+        thing = " ".join(without_places(words).split())
+        own = terms_of(thing) - _IDLE - terms_of(self.region or "")
+        same = own == terms_of(without_places(self.topic)) - _IDLE - terms_of("market industry sector")
+        name = self.topic if same or (not own and self.is_about(around)) else thing.casefold() or "an unnamed market"
+        places = places_in(words) or places_in(sentence) or places_in(around)
+        place = " and ".join(places) or (self.region and place_named(self.region))
+        return f"{name} in {place}" if place and place not in places_in(name) else name
+
+
+def _is_link(word: str) -> bool:
+    word = word.casefold().rstrip(".")
+    return word in _LINKS or not word[:1].isalpha() or bool(RISING.fullmatch(word) or FALLING.fullmatch(word))
+
+
+def _ends_phrase(word: str) -> bool:
+    plain = word.casefold() in function_words(ENGLISH) or word in _BEFORE_SUBJECT or _is_link(word)
+    return plain and not places_in(word) and word.casefold() not in ("total", "annual")
+
+
+def phrases_in(text: str) -> Iterator[Phrase]:
+    for head in _HEAD.finditer(text):
+        start, end = head.start(), head.end()
+        for word in reversed(list(_WORD.finditer(text, 0, start))):
+            if _ends_phrase(word[0]) or text[word.end() : start].strip():
+                break
+            start = word.start()
+        after: list[str] = []
+        while joint := _JOINT.match(text, end):
+            reached = joint.end()
+            while (word := _WORD.match(text, reached + 1)) and text[reached] == " " and not _ends_phrase(word[0]):
+                reached = word.end()
+            if reached == joint.end():
+                break
+            after.append(text[joint.end() : reached])
+            end = reached
+        yield Phrase(text[start : head.start()] + "".join(after), start, end)
+
+
+def linked(text: str) -> bool:
+    """Whether these words do nothing but join a market to its figure."""
+    return all(map(_is_link, _WORD.findall(without_places(text))))
