@@ -29,7 +29,8 @@ FEWEST_FAULTS, AT_ONCE = 8, 12
 WITNESSES = """
 CREATE TABLE told (event jsonb);
 CREATE TABLE journalled (call_id text, at timestamptz);
-CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO told VALUES (NEW.body::jsonb); RETURN NULL; END';
+CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql
+    AS 'BEGIN INSERT INTO told VALUES (NEW.body::jsonb); RETURN NULL; END';
 CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql
     AS 'BEGIN INSERT INTO journalled VALUES (NEW.id, clock_timestamp()); RETURN NULL; END';
 CREATE TRIGGER tell AFTER INSERT ON outbox FOR EACH ROW EXECUTE FUNCTION tell();
@@ -105,7 +106,7 @@ def test_every_run_ends_once_and_the_money_adds_up(storm):
             share = min(RUNS // FEWEST_FAULTS, 2 * AT_ONCE, RUNS - len(driven))
             if not share:
                 break
-            driven += [pool.submit(drive, clients, next(numbers)) for _ in range(share)]
+            driven.extend(pool.submit(drive, clients, next(numbers)) for _ in range(share))
             time.sleep(0.7)
             fault()
             suffered[fault.__name__] += 1

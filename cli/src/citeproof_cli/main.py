@@ -1,5 +1,6 @@
 """The `citeproof` command."""
 
+import io
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -19,7 +20,9 @@ def _version(asked: bool) -> None:
 
 
 def _root(
-    version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
 ) -> None:
     """Check claims and answer questions. Every factual sentence traces to an exact quote in a stored source."""
 
@@ -34,6 +37,10 @@ def application(wanted: str = "") -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    # httpx would import a command line of its own, which takes a fifth of a command's time.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:
         application("".join(sys.argv[1:2]))(prog_name="citeproof")
     except CiteproofError as error:

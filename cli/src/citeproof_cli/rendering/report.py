@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from rich.cells import cell_len
 from rich.console import RenderableType
+from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
@@ -11,7 +13,7 @@ from citeproof_cli.output import console, plain
 from citeproof_contracts.claims import Claim, Verdict
 from citeproof_contracts.evidence import Evidence, Source, Stance
 from citeproof_contracts.items import Item
-from citeproof_contracts.report import Report, Section, Sentence
+from citeproof_contracts.report import Author, Report, Section, Sentence
 from citeproof_contracts.runs import PUBLISHED, Status
 from citeproof_judgement.guard import markers
 from citeproof_judgement.reasons import explain
@@ -33,10 +35,17 @@ def show(report: Report, *, heading: str | None = None, explained: bool = False)
     if heading:
         out.rule(Text(plain(heading), "bold"), align="left", style="dim")
     for block in _blocks(report, explained):
-        out.print(block)
-        out.print()
+        out.print(Segments(_trimmed(out.render_lines(block, pad=False))), end="")
     if report.run_id:
         out.print(_footer(report), style="dim", soft_wrap=True)
+
+
+def _trimmed(lines: list[list[Segment]]) -> Iterator[Segment]:
+    """Without the spaces that fill a table's cells, which would be copied with the text."""
+    for line in lines:
+        yield from Segment.adjust_line_length(line, cell_len("".join(part.text for part in line).rstrip()))
+        yield Segment.line()
+    yield Segment.line()
 
 
 def _blocks(report: Report, explained: bool) -> Iterator[RenderableType]:
@@ -114,7 +123,9 @@ def _as_item(item: Item | None, line: Line) -> Line:
 
 def _sources(report: Report) -> Iterator[Line]:
     """A quote that a sentence already shows whole is not repeated."""
-    shown = "\n".join(sentence.text for section in report.sections for sentence in section.sentences)
+    sentences = (sentence for section in report.sections for sentence in section.sentences)
+    verbatim = {ref for sentence in sentences if sentence.author is Author.SOURCE for ref in sentence.claim_refs}
+    shown = {(e.source_ref, e.start) for claim in report.claims if claim.ref in verbatim for e in claim.evidence[:1]}
     quotes: dict[str, dict[tuple[int, Stance], Evidence]] = {source.ref: {} for source in report.sources}
     for claim in report.claims:
         for item in claim.evidence:
@@ -123,7 +134,7 @@ def _sources(report: Report) -> Iterator[Line]:
         items = list(quotes[source.ref].values())
         yield Text(f"[{source.ref}]", "cyan"), _source(source, items)
         for item in items:
-            if report.verdict or readable(item) not in shown:
+            if (item.source_ref, item.start) not in shown:
                 yield _SIDES.get(item.stance, "") if report.verdict else "", f"“{plain(readable(item))}”"
 
 
