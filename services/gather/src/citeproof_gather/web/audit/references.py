@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 
 from citeproof_gather.web.audit.syntax import key_of, urls_in
 
@@ -48,7 +49,9 @@ class References:
     def by_author(self, name: str, year: str) -> tuple[str, ...]:
         """The entry that "(Name, 2024)" means, if only one fits."""
         author = re.compile(rf"\b{re.escape(name)}\b.*\b{year}\b", re.DOTALL)
-        fitting = [entry for entry in self.entries if author.search(entry.text)]
+        fitting = list(
+            islice((e for e in self.entries if name in e.text and year in e.text and author.search(e.text)), 2)
+        )
         return urls_in(fitting[0].text) if len(fitting) == 1 else ()
 
 
