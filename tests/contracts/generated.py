@@ -17,17 +17,26 @@ ROOT = Path(__file__).parents[2]
 SCHEMAS = "libs/contracts/schemas"
 
 
-def openapi(*services):
+def unconnected():
     """Building the routes connects to nothing."""
-    settings = Settings(database_url=SecretStr("postgresql://"), broker_url=SecretStr("nats://127.0.0.1"))
-    return Host(Resources.of(settings), [bootstrap_of(service).build for service in services]).app.openapi()
+    return Resources.of(Settings(database_url=SecretStr("postgresql://"), broker_url=SecretStr("nats://127.0.0.1")))
+
+
+def openapi():
+    return Host(unconnected(), [bootstrap_of(service).build for service in SERVICES]).app.openapi()
+
+
+def every_route(services=SERVICES):
+    """Each method and path, pages too."""
+    routers = (router for service in services for router in bootstrap_of(service).build(unconnected()).routers)
+    return [(method, route.path) for router in routers for route in router.routes for method in route.methods]
 
 
 def documents():
     return {
         **{f"{SCHEMAS}/{name}.json": schema for name, schema in schemas.json_schemas().items()},
         "docs/asyncapi.json": schemas.asyncapi(f"../{SCHEMAS}"),
-        "docs/openapi.json": openapi(*SERVICES),
+        "docs/openapi.json": openapi(),
     }
 
 

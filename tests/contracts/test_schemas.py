@@ -56,4 +56,4 @@ def test_readers_ignore_unknown_fields():
 
 @pytest.mark.parametrize("service", SERVICES)
 def test_the_route_table_sends_each_path_to_the_service_that_answers_it(service):
-    assert {path for path in generated.openapi(service)["paths"] if service_for(path) != service} == set()
+    assert {path for _, path in generated.every_route([service]) if service_for(path) != service} == set()
