@@ -54,7 +54,10 @@ def outline_of(view: View) -> Outline:
         *_section("Contested figures", _charts(view)),
         *_section("Evidence", (block for claim in view.claims.values() if lone for block in _evidence(claim))),
         *_section("Claims", _ledger(view) if not lone else ()),
-        *_section("Not checked", (_bullet(Span(text=what), Span(text=f": {why}")) for what, why in view.unchecked)),
+        *_section(
+            "Not checked",
+            (_bullet(Span(text=what), _SPACE, Span(text=f"({why})", ink=MUTED)) for what, why in view.unchecked),
+        ),
         *_section("Removed by the guard", (_bullet(Span(text=reason)) for reason in view.removed)),
         *_section("Sources", map(_source, view.sources.values())),
         *_section("About this report", _about(view)),
@@ -135,10 +138,8 @@ def _evidence(shown: ShownClaim) -> Iterator[Block]:
     claim = shown.claim
     yield _paragraph(Span(text=shown.statement, strong=True))
     origins = f"{wording.counted(shown.supporting, 'origin')} for, {shown.contradicting} against"
-    flags = "".join(f" {wording.FLAGS[flag]}" for flag in claim.flags)
-    yield _paragraph(
-        _tag(claim.verdict, "{}:"), Span(text=f" {origins}; band {shown.band}; {claim.confidence} confidence.{flags}")
-    )
+    standing = "; ".join((origins, f"band {shown.band}", *shown.remarks))
+    yield _paragraph(_tag(claim.verdict, "{}:"), Span(text=f" {standing}."))
     for citation in shown.citations:
         yield _paragraph(Span(text=f"{citation.stance}: ", ink=MUTED), Span(text=citation.where, ink=MUTED))
         yield Block(shape="quotation", spans=(Span(text=citation.text),))
@@ -151,12 +152,12 @@ def _ledger(view: View) -> Iterator[Block]:
             wording.VERDICTS[shown.claim.verdict],
             f"{shown.supporting} for, {shown.contradicting} against",
             shown.band,
-            ", ".join((shown.claim.confidence, *(wording.words(flag).lower() for flag in shown.claim.flags))),
+            ", ".join(shown.remarks),
         )
         for shown in view.claims.values()
     ]
     if rows:
-        yield table([("Claim", "Verdict", "Origins", "Band", "Confidence"), *rows])
+        yield table([("Claim", "Verdict", "Origins", "Band", "Remarks"), *rows])
 
 
 def _source(shown: ShownSource) -> Block:

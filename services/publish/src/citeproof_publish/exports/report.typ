@@ -17,6 +17,7 @@
 #show heading: set text(12pt, weight: 600)
 #show heading: set block(above: 1.8em, below: 0.9em)
 #show footnote.entry: set text(8pt)
+#set footnote.entry(indent: 0pt, gap: 0.8em)
 #show link: set text(fill: rgb("2747B8"))
 // A word longer than a line would run off the page.
 #show regex("[!-~]{60,}"): word => word.text.clusters().map(box).join()
@@ -53,8 +54,8 @@
     set text(8.5pt)
     let (header, ..rows) = item.rows
     table(
-      columns: (3fr,) + (1fr,) * (header.len() - 1),
-      stroke: (bottom: rule),
+      columns: (2.4fr,) + (1fr,) * (header.len() - 1),
+      stroke: (x, y) => (bottom: rule, rest: none),
       inset: 5pt,
       table.header(..header.map(cell => text(weight: 600, cell.text))),
       ..rows.flatten().map(cell => directed(cell, block(width: 100%, cell.text))),
@@ -76,7 +77,6 @@
 )
 
 #text(9pt, fill: muted, report.subtitle)
-#v(-0.4em)
 #directed(report.title, block(width: 100%, below: 1.6em, text(17pt, weight: 600, report.title.text)))
 
 #for item in report.blocks {

@@ -19,7 +19,7 @@ from docx.text.paragraph import Paragraph
 from citeproof_publish.exports.blocks import MUTED, Block, Outline, Span
 
 _STYLES = {"heading": "Heading 1", "paragraph": "Normal", "bullet": "List Bullet", "quotation": "Quote"}
-_NOTE, _MARK = "footnote text", "footnote reference"
+_NOTE, _MARK, _CELL = "footnote text", "footnote reference", "Table Text"
 _TEXT_MM = 166
 _LONGEST_PROPERTY = 255
 _FOOTNOTES = f"""<w:footnotes {nsdecls("w")}>
@@ -51,8 +51,9 @@ def _blank(title: str) -> Document:
     page.page_width, page.page_height, page.left_margin, page.right_margin = Mm(210), Mm(297), Mm(22), Mm(22)
     styles["Normal"].font.name, styles["Normal"].font.size, styles["Title"].font.size = "Calibri", Pt(10.5), Pt(20)
     styles["Quote"].font.italic, styles["Quote"].paragraph_format.left_indent = False, Mm(8)
-    note = styles.add_style(_NOTE, WD_STYLE_TYPE.PARAGRAPH, builtin=True)
-    note.base_style, note.font.size, note.paragraph_format.space_after = styles["Normal"], Pt(8.5), Pt(2)
+    for name in (_NOTE, _CELL):
+        small = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH, builtin=name == _NOTE)
+        small.base_style, small.font.size, small.paragraph_format.space_after = styles["Normal"], Pt(8.5), Pt(2)
     styles.add_style(_MARK, WD_STYLE_TYPE.CHARACTER, builtin=True).font.superscript = True
     return document
 
@@ -71,14 +72,14 @@ class _Writer:
         self._fill(self._document.add_paragraph(), style, spans, rtl=rtl)
 
     def table(self, block: Block) -> None:
-        shares = [3] + [1] * (len(block.rows[0]) - 1)
-        table = self._document.add_table(0, len(shares), "Light List")
+        shares = [2.4] + [1.0] * (len(block.rows[0]) - 1)
+        table = self._document.add_table(0, len(shares), "Light List Accent 1")
         table.autofit = False
         for column, share in zip(table.columns, shares, strict=True):
             column.width = Mm(_TEXT_MM * share / sum(shares))
         for row in block.rows:
             for cell, span in zip(table.add_row().cells, row, strict=True):
-                self._fill(cell.paragraphs[0], "Normal", [span], rtl=span.rtl)
+                self._fill(cell.paragraphs[0], _CELL, [span], rtl=span.rtl)
         table._tbl.tblPr.find(qn("w:tblLook")).attrib.update({qn("w:firstColumn"): "0", qn("w:val"): "0420"})
         table.rows[0]._tr.get_or_add_trPr().append(_element("w:tblHeader"))
 

@@ -1,7 +1,7 @@
 """Sources, quotes and claims as they are shown."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -81,7 +81,7 @@ class ShownClaim:
     @classmethod
     def of(cls, claim: Claim, sources: Mapping[str, ShownSource]) -> "ShownClaim":
         """The best quote of each side comes first, so that a dispute shows at a glance."""
-        sides = [[item for item in claim.evidence if item.stance is stance] for stance in Stance]
+        sides = [_joined([item for item in claim.evidence if item.stance is stance]) for stance in Stance]
         ordered = [item for side in sides for item in side[:1]] + [item for side in sides for item in side[1:]]
         return cls(claim, tuple(Citation(item, sources[item.source_ref]) for item in ordered))
 
@@ -102,9 +102,31 @@ class ShownClaim:
         return "{:.0%} to {:.0%}".format(*self.claim.band)
 
     @property
+    def remarks(self) -> list[str]:
+        """Confidence is in the claim, so one that nothing supports shows none."""
+        confidence = [f"{self.claim.confidence} confidence"] * bool(self.supporting)
+        return confidence + [wording.words(flag).lower() for flag in self.claim.flags]
+
+    @property
     def overruled(self) -> list[tuple[str, str]]:
         """Each quote whose label a rule made void, with the reason."""
         return [(wording.one_line(readable(item)), explain(item.void or "")) for item in self.claim.voided]
 
     def _origins(self, stance: Stance) -> int:
         return len({item.origin for item in self.claim.evidence if item.stance is stance})
+
+
+def _joined(quotes: Sequence[Evidence]) -> list[Evidence]:
+    """Sentences that follow each other in a source are shown as one quote. The best comes first."""
+    joined: list[Evidence] = []
+    for item in sorted(quotes, key=lambda item: (item.source_ref, item.start)):
+        last = joined[-1] if joined else item
+        gap = last.context.after[: item.start - last.end]
+        adjacent = last.source_ref == item.source_ref and len(gap) == item.start - last.end and not gap.strip()
+        if adjacent and not (last.context.table or item.context.table):
+            context = last.context.replace(after=item.context.after)
+            quote, score = last.quote + gap + item.quote, max(last.score, item.score)
+            joined[-1] = last.replace(quote=quote, end=item.end, context=context, score=score)
+        else:
+            joined.append(item)
+    return sorted(joined, key=lambda item: -item.score)

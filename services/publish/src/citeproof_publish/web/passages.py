@@ -56,9 +56,13 @@ def excerpt_of(quote: Quote) -> list[Passage]:
     if context.table and is_row(quote.quote):
         before, after = f"{context.table}\n", ""
     else:
-        before, after = context.before, context.after
-        if len(before) > _BEFORE:
-            before = "… " + re.sub(r"^\S{0,30}\s+", "", before[-_BEFORE:])
-        if len(after) > _AFTER:
-            after = re.sub(r"\s+\S{0,30}$", "", after[:_AFTER]) + " …"
+        before, after = _opening(context.before[::-1], _BEFORE)[::-1], _opening(context.after, _AFTER)
     return list(passages_of(before + quote.quote + after, len(before), len(before) + len(quote.quote)))
+
+
+def _opening(text: str, most: int) -> str:
+    """Cut where a paragraph ends, or else between words."""
+    if len(text) <= most:
+        return text
+    paragraphs, found, _ = text[:most].rpartition("\n\n")
+    return paragraphs if found else re.sub(r"\s+\S{0,30}$", "", text[:most]) + " …"

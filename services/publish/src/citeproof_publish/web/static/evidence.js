@@ -3,6 +3,7 @@
 import { rendered, showFault } from "./api.js";
 
 const STEPS = { j: 1, k: -1 };
+const MARGIN = 24;
 
 export function evidence(panel) {
   const report = panel.closest(".report");
@@ -34,15 +35,19 @@ export function evidence(panel) {
     }
     panel.classList.add("open");
     link.scrollIntoView({ block: "nearest" });
-    revealQuote();
+    reveal(link.dataset.claim);
   }
 
-  /** Scrolls the panel, and not the page, until the first quote is in view. */
-  function revealQuote() {
-    panel.scrollTop = 0;
-    const mark = panel.querySelector("mark")?.getBoundingClientRect();
+  /** Scrolls the panel, and not the page, to a claim, and on until its first quote is in view. */
+  function reveal(ref) {
+    const claims = [...panel.querySelectorAll(".claim")];
+    const claim = claims.find(({ dataset }) => dataset.claim === ref) ?? claims[0];
+    panel.scrollTop = claim ? claim.offsetTop - claims[0].offsetTop : 0;
+    const mark = claim?.querySelector("mark")?.getBoundingClientRect();
+    if (!mark) return;
     const frame = panel.getBoundingClientRect();
-    if (mark) panel.scrollTop = Math.min(mark.bottom - Math.min(frame.bottom, innerHeight) + 24, mark.top - frame.top - 72);
+    const hidden = mark.bottom + MARGIN - Math.min(frame.bottom, innerHeight);
+    panel.scrollTop += Math.max(0, Math.min(hidden, mark.top - frame.top - 3 * MARGIN));
   }
 
   function close() {

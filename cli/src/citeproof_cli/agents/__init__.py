@@ -1,0 +1,1 @@
+"""citeproof as tools for agents, over the Model Context Protocol."""

@@ -1,0 +1,106 @@
+"""The MCP server. Like any command it is a client of the HTTP API; it gives an agent no way to read a file."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Annotated, Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from citeproof_cli.agents.results import Result, result_of
+from citeproof_client import Client
+from citeproof_contracts import VERSION
+from citeproof_contracts.documents import CorpusRow
+from citeproof_contracts.errors import CiteproofError
+from citeproof_contracts.runs import Depth
+from citeproof_contracts.search import SearchResult
+
+_INSTRUCTIONS = (
+    "citeproof checks claims and answers questions against stored sources. Every factual sentence that it returns "
+    "traces to an exact quote. Pass on its verdicts and what it could not check as they are."
+)
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+# A run is stored and may cost money, so it is not read-only.
+_RUNS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True)
+
+_Collection = Annotated[str | None, Field(description="The user's collection to read. Default: `default`.")]
+_Documents = Annotated[list[CorpusRow] | None, Field(description="Texts to read in place of a collection.")]
+_Urls = Annotated[list[str] | None, Field(description="Public pages to read too.")]
+_Web = Annotated[bool, Field(description="Search the open web too, if the operator has set that up.")]
+
+
+def server(connect: Callable[[], Client]) -> MCPServer:
+    """`connect` is called for each tool call, so the server answers at once and outlives an idle local stack."""
+    mcp = MCPServer("citeproof", version=VERSION, instructions=_INSTRUCTIONS, log_level="WARNING")
+
+    @mcp.tool(annotations=_RUNS)
+    async def check(
+        claim: Annotated[str | None, Field(description="One statement.")] = None,
+        draft: Annotated[str | None, Field(description="In place of `claim`: a text, checked by sentence.")] = None,
+        collection: _Collection = None,
+        documents: _Documents = None,
+        urls: _Urls = None,
+        web: _Web = False,
+        min_sources: Annotated[int | None, Field(description="Independent origins that a verdict needs.")] = None,
+    ) -> Result:
+        """Check a claim or a draft: SUPPORTED, CONTRADICTED, DISPUTED or INSUFFICIENT_EVIDENCE, with the quotes."""
+        scope = {"collection": collection, "documents": documents, "urls": urls, "web": web}
+        return await _run(connect, "check", {"claim": claim, "draft": draft, "min_sources": min_sources, **scope})
+
+    @mcp.tool(annotations=_RUNS)
+    async def ask(
+        question: str,
+        collection: _Collection = None,
+        documents: _Documents = None,
+        urls: _Urls = None,
+        web: _Web = False,
+        depth: Depth = Depth.STANDARD,
+    ) -> Result:
+        """Answer a question from the sources, with a quote behind each sentence, or say that they do not cover it."""
+        scope = {"collection": collection, "documents": documents, "urls": urls, "web": web}
+        return await _run(connect, "brief", {"question": question, **scope}, depth)
+
+    @mcp.tool(annotations=_RUNS)
+    async def ground(sentence: str, passages: list[str]) -> Result:
+        """Whether these passages bear out a sentence that you wrote. If not SUPPORTED, `removed` says why."""
+        return await _run(connect, "ground", {"sentence": sentence, "passages": passages})
+
+    @mcp.tool(annotations=_READS)
+    def search(query: str, collection: _Collection = None, documents: _Documents = None, top: int = 5) -> SearchResult:
+        """The sections of the user's documents that bear most on a query, best first. Nothing is verified."""
+        with _refusals(), connect() as client:
+            return client.search(query, **_given({"collection": collection, "documents": documents, "top": top}))
+
+    return mcp
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except CiteproofError as error:
+        raise ToolError(f"{error.code}: {error.message}") from None
+
+
+async def _run(
+    connect: Callable[[], Client], kind: str, fields: dict[str, Any], depth: Depth = Depth.STANDARD
+) -> Result:
+    """A call that the agent cancels cancels its run, which then spends no more."""
+    with _refusals(), await asyncio.to_thread(connect) as client:
+        run = await asyncio.to_thread(client.start, kind, _given(fields), depth)
+        try:
+            report = await asyncio.to_thread(client.wait, run.run_id)
+        except asyncio.CancelledError:
+            with suppress(CiteproofError):
+                client.cancel(run.run_id)
+            raise
+        if report.error:
+            raise CiteproofError(report.error.code, report.error.message)
+    return result_of(report)

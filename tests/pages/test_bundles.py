@@ -1,0 +1,133 @@
+import io
+import json
+import re
+import zipfile
+
+import pytest
+
+from citeproof_contracts import bundle
+from citeproof_contracts.claims import Confidence, Verdict
+from citeproof_contracts.report import Section, Sentence
+from citeproof_judgement.audit import audit
+from tests.pages import samples
+from tests.pages.samples import ANNUAL, CARRIED, REGISTER, VESSELS
+from tests.support.command import Command
+
+TEXTS = {document.id: document.text for document in (ANNUAL, REGISTER)}
+
+
+def files_of(report, documents=()):
+    return bundle.unpack(io.BytesIO(bundle.pack(report, dict(documents))))
+
+
+def rehashed(files):
+    manifest = json.loads(files[bundle.MANIFEST])
+    manifest["sha256"] = {name: bundle.digest(content) for name, content in files.items() if name != bundle.MANIFEST}
+    return files | {bundle.MANIFEST: json.dumps(manifest).encode()}
+
+
+def rewritten(files, old, new):
+    """The change is made in every file, and every hash in the manifest is worked out again."""
+    assert any(old.encode() in content for content in files.values())
+    return rehashed({name: content.replace(old.encode(), new.encode()) for name, content in files.items()})
+
+
+def zipped(files, path):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def grounded():
+    claims = [samples.claim("c1", CARRIED, [samples.labelled(ANNUAL, CARRIED)], [ANNUAL])]
+    sections = [Section(key="sentence", sentences=(Sentence(text=CARRIED, claim_refs=("c1",)),))]
+    return samples.published("ground", {"sentence": CARRIED}, sections, claims, [ANNUAL], Verdict.SUPPORTED)
+
+
+REPORTS = {
+    "claim": lambda: samples.checked(CARRIED),
+    "dispute": lambda: samples.checked(VESSELS),
+    "draft": lambda: samples.checked(CARRIED, VESSELS, "Northgate has 3 hotels."),
+    "ground": grounded,
+    "market": lambda: samples.market("4", "9"),
+}
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_a_bundle_holds_as_it_was_made_and_when_only_packed_again(name):
+    files = files_of(REPORTS[name]())
+    assert audit(files).faults == audit(rehashed(files)).faults == ()
+
+
+def test_whole_documents_go_in_only_when_given():
+    report = samples.checked(VESSELS)
+    assert set(files_of(report)) == {"manifest.json", "report.json", "quotes.jsonl", "labels.jsonl"}
+    found = audit(files_of(report, TEXTS))
+    assert (found.documents, found.faults, found.notes) == (2, (), ())
+
+
+def test_changing_any_one_figure_anywhere_is_caught():
+    files = files_of(samples.checked(VESSELS), TEXTS)
+    places = [(name, found.start()) for name, content in files.items() for found in re.finditer(rb"(?<!\d)\d", content)]
+    assert len(places) > 300
+    for name, at in places:
+        content = files[name]
+        changed = content[:at] + str((int(content[at : at + 1]) + 1) % 10).encode() + content[at + 1 :]
+        assert audit(files | {name: changed}).faults, (name, content[at - 30 : at + 10])
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_any_changed_verdict_is_caught_with_every_hash_recomputed(name):
+    files = files_of(REPORTS[name]())
+    text = files[bundle.REPORT].decode()
+    for found in re.finditer(r'"verdict": ("\w+"|null)', text):
+        for other in {"null", *(f'"{verdict}"' for verdict in Verdict)} - {found[1]}:
+            one = text[: found.start(1)] + other + text[found.end(1) :]
+            everywhere = text.replace(found[0], f'"verdict": {other}')
+            for forged in (one, everywhere):
+                assert audit(rehashed(files | {bundle.REPORT: forged.encode()})).faults, (found, other)
+
+
+@pytest.mark.parametrize(
+    ("excuse", "fault"), [({"min_sources": 2}, "it asks for 2 origins"), ({"unjudged": True}, "nothing as not checked")]
+)
+def test_a_lowered_verdict_cannot_bring_its_own_excuse(excuse, fault):
+    files = files_of((report := samples.checked(CARRIED)).replace(claims=(report.claims[0].replace(**excuse),)))
+    forged = rewritten(files, '"SUPPORTED"', '"INSUFFICIENT_EVIDENCE"')
+    assert any(fault in each for each in audit(forged).faults)
+
+
+def test_a_changed_quote_no_longer_supports_its_claim():
+    report = samples.checked(CARRIED)
+    (claim,) = report.claims
+    quote = claim.evidence[0].replace(quote=CARRIED.replace("2.4", "7.4"))
+    assert "is void" in audit(files_of(report.replace(claims=(claim.replace(evidence=(quote,)),)))).faults[0]
+
+
+def test_a_figure_changed_everywhere_is_caught_by_the_documents_hash():
+    files = files_of(samples.checked(CARRIED), {ANNUAL.id: ANNUAL.text})
+    assert audit(rewritten(files, "2.4 million", "7.4 million")).faults == (
+        "source 1: the document is not the one that the run read",
+    )
+
+
+def test_raised_confidence_and_stray_files_are_named():
+    report = samples.checked(CARRIED)
+    files = files_of(report.replace(claims=(report.claims[0].replace(confidence=Confidence.HIGH),)))
+    assert audit(rehashed(files | {"note.txt": b"Trust this."})).faults == (
+        "note.txt is no part of this report",
+        "claim q1: its confidence is high, but its evidence gives medium",
+    )
+
+
+def test_the_command_needs_no_stack_and_exits_by_the_result(tmp_path):
+    citeproof = Command(CITEPROOF_HOME=tmp_path / "home")
+    files = files_of(samples.checked(CARRIED))
+    assert citeproof("audit", zipped(files, tmp_path / "good.zip"), "--json").json["holds"]
+    forged = zipped(rewritten(files, '"SUPPORTED"', '"CONTRADICTED"'), tmp_path / "forged.zip")
+    assert "its verdict is CONTRADICTED, but its evidence gives SUPPORTED" in citeproof("audit", forged, code=1).out
+    (tmp_path / "edited.zip").write_bytes((tmp_path / "good.zip").read_bytes().replace(b"2.4 m", b"3.4 m", 1))
+    assert "damaged" in citeproof("audit", tmp_path / "edited.zip", code=1).out
+    assert "not a zip" in citeproof("audit", __file__, code=2).err
+    assert not (tmp_path / "home").exists()
