@@ -77,7 +77,7 @@ def _fence(job: Job) -> dict[str, object]:
 
 async def standing(database: Database, job: Job, provider: str) -> Standing:
     if row := await database.row(_STANDING, {**_fence(job), "provider": provider}):
-        return Standing(*row)
+        return Standing(**row._asdict())
     raise SupersededError
 
 

@@ -12,7 +12,7 @@ __all__ = ["CitedSentence", "cited_sentences", "gaps_in"]
 
 def gaps_in(sentences: Iterable[CitedSentence]) -> Iterator[Unchecked]:
     """What is wrong with the citations before any is followed. The report is at fault, and no work is lost."""
-    urls = set()
+    urls: set[str] = set()
     for sentence in sentences:
         urls.update(sentence.urls)
         for marker in sentence.unresolved:

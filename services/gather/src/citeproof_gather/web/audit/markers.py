@@ -57,7 +57,7 @@ def _address(match: re.Match[str], references: References) -> Marker:
 
 
 def _numbers(match: re.Match[str], references: References) -> Marker:
-    labels = []
+    labels: list[int] = []
     for part in re.split("[,;]", match[1].translate(SUPERSCRIPTS)):
         first, *last = map(int, re.findall(r"\d+", part))
         labels += range(first, last[-1] + 1) if last and 0 < last[-1] - first < _LONGEST_RANGE else [first, *last]
