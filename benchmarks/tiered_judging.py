@@ -19,7 +19,7 @@ from unittest.mock import patch
 
 from citeproof_cli.services import SERVICES
 from citeproof_contracts.runs import Stage
-from citeproof_models.tiers import SURE, Tiers
+from citeproof_models.tiers import Tiers, stands
 from citeproof_runtime.model_setup import Task
 from citeproof_runtime.resources import Resources
 from tests.fakes.answers import data_of
@@ -90,7 +90,7 @@ async def measure(backend, claude, folder, count):
     heard = await hearings_of(Resources.of(backend.settings()), (folder / "corpus.jsonl").read_bytes(), claims)
     splitting = claude.bill / len(claims)
     labels = [(local, gold(c, premise)) for c, each in zip(claims, heard, strict=True) for _, premise, local in each]
-    sure = [local.stance == stance for local, stance in labels if local and local.score >= SURE]
+    sure = [local.stance == stance for local, stance in labels if local and stands(local)]
     print(
         f"{len(claims)} checks, {len(labels)} labels; {len(sure)} settled locally, {sum(sure)} of those as gold has it"
     )

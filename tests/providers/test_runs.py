@@ -150,8 +150,7 @@ async def test_money_running_out_gives_a_partial_report_with_the_reason(world, c
     assert "out of money" in report.unchecked[0].reason
 
 
-async def test_an_unreadable_judge_blocks_support(world, claude, monkeypatch):
-    monkeypatch.setattr("citeproof_models.tiers.SURE", 1.1)
+async def test_an_unreadable_judge_blocks_support(world, claude):
     claude.respond = lambda body: says("Perhaps") if schema_of(body) else None
     await world.start(claude.environment)
     report = await world.check(claim=FERRY, documents=OWN)

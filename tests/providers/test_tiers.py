@@ -28,6 +28,7 @@ async def label(bench, given=None):
     [
         (local("NEUTRAL", 0.97), [], "NEUTRAL", "local"),
         (local("NEUTRAL", 0.6), [reads("Supports")], "SUPPORTS", CHEAP),
+        (local("SUPPORTS", 0.99), [reads("NEUTRAL")], "NEUTRAL", CHEAP),
         (None, [reads("CONTRADICTS")], "CONTRADICTS", CHEAP),
         (local("SUPPORTS", 0.6), [reads("SUPPORTS", close=True), reads("NEUTRAL")], "NEUTRAL", STRONG),
         (local("SUPPORTS", 0.6), [reads("CONTRADICTS"), reads("SUPPORTS")], "SUPPORTS", STRONG),

@@ -1,4 +1,4 @@
-"""The hosted tiers of judging: a cheap model for what the local one is unsure of, and a strong one for close calls.
+"""The hosted tiers of judging: a cheap model for what the local one leaves open, and a strong one for close calls.
 
 Each call reads one passage, so that no page can sway the label of another. The rules still review every label.
 """
@@ -18,7 +18,6 @@ from citeproof_runtime.model_setup import Task
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.tables.journal import labels
 
-# A local label this likely to be right stands.
 SURE = 0.9
 _UNSURE = 0.5
 _MOST_TOKENS = 60
@@ -35,13 +34,18 @@ class Reading(BaseModel):
     close: bool
 
 
+def stands(local: Label) -> bool:
+    """The local judge sees well that a passage says nothing. When it takes a side, it is often sure and wrong."""
+    return local.stance is Stance.NEUTRAL and local.score >= SURE
+
+
 class Tiers:
     def __init__(self, database: Database, gateway: Gateway) -> None:
         self._database, self._gateway = database, gateway
 
     async def label(self, job: Job, statement: str, premise: str, local: Label | None) -> Label:
         """The label of the cheapest judge that is sure. Raises SoftError if the one that had to decide gave none."""
-        if local and local.score >= SURE:
+        if local and stands(local):
             return local
         models = job.run.setup.models
         if models[Task.LABEL] != models[Task.REVIEW]:
