@@ -92,5 +92,11 @@ def test_a_page_that_is_read_only_so_far_says_so():
     assert "too deeply nested" in read("a.html", page("<p>Seen.</p>" + "<div>" * 5_000 + "Lost.")).left_out[0]
 
 
+@pytest.mark.parametrize("after", ["", "<div>Last.</div>"])
+def test_a_page_needs_no_body_tag(after):
+    markup = f"<!doctype html><title>Port</title><script></script><nav>Home</nav><main>{ARTICLE}</main>{after}"
+    assert text_of("a.html", markup).split("\n\n")[:3] == [*BODY]
+
+
 def test_a_check_for_robots_is_no_evidence():
     assert read("a.html", page("<p>Verify you are human.</p>", "<title>Just a moment</title>")).code == "bot_check"

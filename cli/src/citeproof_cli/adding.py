@@ -93,7 +93,7 @@ def _list(heading: str, causes: Sequence[tuple[Added, str]]) -> None:
     for each, cause in causes:
         seen[_code(each)] += 1
         if seen[_code(each)] <= _MOST_LISTED:
-            output.say(f"{heading} {each.external_id or 'a row'}: {cause}")
+            output.say(f"{heading} {'a row' if each.external_id is None else each.external_id}: {cause}")
     if unlisted := sum(max(0, count - _MOST_LISTED) for count in seen.values()):
         output.say(f"{heading} {unlisted:,} more; --json lists them all")
 

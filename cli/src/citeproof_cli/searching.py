@@ -46,7 +46,9 @@ def show(result: SearchResult, query: str, *, as_json: bool, ref: object = None)
         output.say("Nothing found.")
     wanted = _words_of(query)
     for rank, hit in enumerate(result.hits, 1):
-        names = dict.fromkeys(filter(None, (hit.title, hit.external_id, hit.page and f"page {hit.page}")))
+        names = dict.fromkeys(
+            filter(None, (hit.title, hit.external_id, hit.page_label or (hit.page and f"page {hit.page}")))
+        )
         heading = output.plain(f"{rank}. {' · '.join(map(str, names))}")
         output.console().print(Text.assemble((heading, "bold"), (f"  {hit.document_id}", "dim")))
         excerpt = Text(_excerpt(output.plain(hit.text), wanted))

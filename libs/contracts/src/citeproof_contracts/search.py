@@ -35,6 +35,7 @@ class Hit(Value):
     start: int
     end: int
     page: int | None = None
+    page_label: str | None = None
 
 
 class SearchResult(Value):

@@ -41,8 +41,7 @@ def build(resources: Resources) -> Service:
         Chore(_HOUR, web.purge),
     ]
     if settings.embeddings:
-        embedder = Embedder(database, library.store, library.indexes)
-        chores.append(Chore(0, lambda: embedder.catch_up(intake.filed)))
+        chores.append(Chore(0, Embedder(database, library).catch_up))
     return Service(
         NAME,
         stages=by_kind("citeproof_gather.kinds", tools, *(stage for stage in Stage if stage.service == NAME)),

@@ -47,6 +47,10 @@ class Intake:
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._awaited: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
+    @property
+    def busy(self) -> bool:
+        return any(turn.locked() for turn in self._turns.values())
+
     async def handle(self, tenant_id: str, event: Event[UploadReceived]) -> None:
         await self.read(tenant_id, event.data.upload_id)
 
@@ -61,7 +65,7 @@ class Intake:
                     return
                 parsed = await self._parse(upload)
             await self._store(parsed)
-        if upload.collection:
+        if upload.collection and not self.busy:
             self.filed.set()
         if awaited := self._awaited.get(upload_id):
             awaited.set()

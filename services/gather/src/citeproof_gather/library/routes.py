@@ -101,4 +101,5 @@ async def _searched(library: Library, catalog: Catalog, tenant_id: str, request:
 
 def _hit(section: Section) -> Hit:
     page = section.document.page_at(section.start)
-    return Hit(**section.retrieved.model_dump(), text=section.text, page=page.number if page else None)
+    number, label = (page.number, page.label) if page else (None, None)
+    return Hit(**section.retrieved.model_dump(), text=section.text, page=number, page_label=label)

@@ -11,9 +11,8 @@ from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.exc import IntegrityError
 
 from citeproof_contracts.errors import CiteproofError
+from citeproof_gather.library.library import Library
 from citeproof_gather.library.sql import SECTION_COUNT, in_latest
-from citeproof_gather.library.store import Store
-from citeproof_gather.search.indexes import Indexes
 from citeproof_gather.search.keywords import Place, wording
 from citeproof_gather.search.vectors import EMBEDDERS, STORED_AS, embedder_for, name_of
 from citeproof_models.local.catalog import Role
@@ -22,6 +21,8 @@ from citeproof_runtime.failures import redacted
 from citeproof_runtime.tables.library import collections, documents, embeddings, members
 
 _POLL_SECONDS = 2
+# Someone is waiting for the files that are being read, but a stream of them must not stop embedding altogether.
+_GIVE_WAY_SECONDS = 2
 _TURN_SECONDS = 10
 _SECTIONS_A_TURN = 512
 # Enough to keep the cores busy. A run's inference goes ahead of every window that has not started.
@@ -32,11 +33,12 @@ _AFTER_FAILURE = timedelta(minutes=1)
 
 
 class Embedder:
-    def __init__(self, database: Database, store: Store, indexes: Indexes) -> None:
-        self._database, self._store, self._indexes = database, store, indexes
+    def __init__(self, database: Database, library: Library) -> None:
+        self._database, self._library = database, library
 
-    async def catch_up(self, filed: asyncio.Event) -> None:
+    async def catch_up(self) -> None:
         """It starts at once on what this replica has filed, and soon on any other change."""
+        filed = self._library.intake.filed
         with suppress(TimeoutError):
             await asyncio.wait_for(filed.wait(), _POLL_SECONDS)
         filed.clear()
@@ -70,13 +72,16 @@ class Embedder:
         places = await self._missing(collection.id, name_of(embedder))
         if not places:
             return True
-        # Keywords first: the first search needs them, and would otherwise build them in a race for the cores.
-        await self._indexes.view(collection.tenant_id, collection.id, collection.version)
+        if not self._library.intake.busy:
+            # Keywords first: the first search needs them, and would otherwise build them in a race for the cores.
+            await self._library.indexes.view(collection.tenant_id, collection.id, collection.version)
         from citeproof_models.local.inference import embed
 
-        stored = await self._store.load(collection.tenant_id, {place.document_id for place in places})
+        stored = await self._library.store.load(collection.tenant_id, {place.document_id for place in places})
         present = [place for place in places if place.document_id in stored]
         for start in range(0, len(present), _SECTIONS_AT_ONCE):
+            if self._library.intake.busy:
+                await asyncio.sleep(_GIVE_WAY_SECONDS)
             batch = present[start : start + _SECTIONS_AT_ONCE]
             vectors = await embed([wording(stored[key], section) for key, section in batch], embedder, background=True)
             rows = [

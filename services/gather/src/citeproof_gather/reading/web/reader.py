@@ -31,6 +31,7 @@ _HEADING_CLUTTER = (
     "(//h1 | //h2 | //h3 | //h4)//*[self::time or @class='date' or @class='mw-editsection' or @class='headerlink']"
 )
 _TOO_DEEP = "the end of the page: damaged: its markup is too deeply nested; print it to PDF in a browser"
+_NOT_OF_THE_HEAD = "head/*[not(self::title or self::meta or self::link or self::style or self::script or self::base)]"
 _SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)(\S+?)\s*-->")
 
 
@@ -39,6 +40,9 @@ def read_html(file: File) -> Content:
     # Browsers show what follows a stray </html>; libxml2 does not.
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = document_fromstring(f"{re.sub(r'(?i)</(?:html|body) *>', '', markup)}<p>".encode(), parser)
+    # Where <body> is left out, libxml2 keeps the elements that it does not know, such as <main>, in the head.
+    for stray in reversed(root.xpath(_NOT_OF_THE_HEAD)):
+        next(root.iter("body"), root).insert(0, stray)
     title = one_line(root.findtext(".//title") or "")
     # The extensive search takes any date that the text mentions for the page's own.
     about = extract_metadata(
