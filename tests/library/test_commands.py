@@ -55,6 +55,11 @@ def test_a_missing_file_or_a_bad_name_is_bad_input(citeproof, notes, arguments):
     assert "invalid_input" in citeproof("add", *arguments, cwd=notes, code=2).err
 
 
+def test_an_empty_query_is_refused_by_its_name(citeproof):
+    with pytest.raises(CiteproofError, match="query: is empty"):
+        citeproof.client.search(" ")
+
+
 def test_adding_again_sends_only_what_changed_and_replaces_it(citeproof, notes, name, monkeypatch):
     client, sent = citeproof.client, []
     client.add(notes, collection=name)

@@ -1,6 +1,6 @@
 """`citeproof search`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -29,7 +29,8 @@ def search(
     one_of({"a query": query, "--batch": batch})
     rows = batches.rows_of(batch) if batch else None
     client = connect()
-    fields = {"collection": collection, "top": top, "uploads": client.upload_all(source or (), password)}
+    uploads = client.upload_all(source or (), password)
+    fields: dict[str, Any] = {"collection": collection, "top": top, "uploads": uploads}
     if rows:
         raise typer.Exit(search_all(client, rows, fields, as_json=as_json))
     show(client.search(query or "", **fields), query or "", as_json=as_json)

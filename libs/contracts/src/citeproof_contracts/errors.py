@@ -78,7 +78,8 @@ class CiteproofError(Exception):
     def invalid(cls, errors: Sequence[Mapping[str, Any]], *, within: str = "") -> Self:
         """The first of pydantic's errors, naming its field."""
         error = errors[0]
-        path = [str(step) for step in (within, *error["loc"]) if step not in ("", "body", "query", "path", "header")]
+        in_request = error["loc"] and error["loc"][0] in ("body", "query", "path", "header")
+        path = [str(step) for step in (within, *error["loc"][bool(in_request) :]) if step != ""]
         field = ".".join(path) or "the request"
         if unit := _TOO_LARGE.get(error["type"]):
             return cls(Code.INPUT_TOO_LARGE, f"{field}: is over the limit of {error['ctx']['max_length']:,} {unit}")

@@ -20,6 +20,7 @@ _JOIN = text("""
     SELECT :collection_id, file_id, document_id, likeness, :version
     FROM json_to_recordset(CAST(:rows AS json)) AS joining(file_id text, document_id text, likeness text)
 """)
+Held = Row[*tuple[Any, ...]]
 HELD = (
     select(
         *members.c["id", "file_id", "document_id"],
@@ -43,12 +44,12 @@ async def open_collection(connection: AsyncConnection, tenant_id: str, name: str
     return (await connection.execute(lock.returning(collections.c.id, collections.c.version))).one()
 
 
-def displaced(held: Sequence[Row[Any]], added: Sequence[Added]) -> list[Row[Any]]:
+def displaced(held: Sequence[Held], added: Sequence[Added]) -> list[Held]:
     """The members that a file's new reading replaces or no longer has. What has become unreadable stays as it was."""
     ready = {each.external_id: each.document_id for each in added if each.document_id}
     broken = {each.external_id for each in added if not each.document_id}
 
-    def goes(member: Row[Any]) -> bool:
+    def goes(member: Held) -> bool:
         if member.external_id in ready:
             return bool(ready[member.external_id] != member.document_id)
         return bool(ready) and not {member.external_id, None} & broken
@@ -57,9 +58,9 @@ def displaced(held: Sequence[Row[Any]], added: Sequence[Added]) -> list[Row[Any]
 
 
 async def change(
-    connection: AsyncConnection, collection: Row[Any], joining: Sequence[Joining], leaving: Sequence[Row[Any]]
+    connection: AsyncConnection, collection: Row[Any], joining: Sequence[Joining], leaving: Sequence[Held]
 ) -> None:
-    """Make the next version of a locked collection, unless nothing changes. `leaving` are rows of HELD."""
+    """Make the next version of a locked collection, unless nothing changes."""
     if not joining and not leaving:
         return
     version = collection.version + 1

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import select
 
 from citeproof_contracts.search import Retrieval
@@ -105,7 +106,7 @@ class Indexes:
     async def _keywords(self, index: _Index, collection_id: str, version: int) -> View:
         held = select(members.c.likeness, members.c.document_id).where(in_version(collection_id, version))
         # Of several copies, the one that was added first is the one that is found.
-        first = {row[0]: row[1] for row in await self._database.rows(held.order_by(members.c.id.desc()))}
+        first = {row.likeness: row.document_id for row in await self._database.rows(held.order_by(members.c.id.desc()))}
         wanted = set(first.values())
         if len(gone := index.keywords.numbers.keys() - wanted) > len(wanted) / 4:
             # Deleted sections would still count in the statistics of the terms.
@@ -120,7 +121,8 @@ class Indexes:
     async def _vectors(self, index: _Index, view: View, embedder: Role) -> Vectors | None:
         """None if a section lacks its vector, as one does that was removed before its turn came."""
         wanted = set(view.keywords.ids.values())
-        places, blocks = [], []
+        places: list[Place] = []
+        blocks: list[NDArray[np.floating]] = []
         if (earlier := index.vectors) and earlier.embedder is embedder:
             kept = [row for row, place in enumerate(earlier.places) if place.document_id in wanted]
             places, blocks = [earlier.places[row] for row in kept], [earlier.matrix[kept]]
