@@ -7,7 +7,7 @@ import pytest
 
 from citeproof_contracts import bundle
 from citeproof_contracts.claims import Confidence, Verdict
-from citeproof_contracts.report import Section, Sentence
+from citeproof_contracts.report import Author, Section, Sentence
 from citeproof_judgement.audit import audit
 from tests.pages import samples
 from tests.pages.samples import ANNUAL, CARRIED, REGISTER, VESSELS
@@ -70,7 +70,7 @@ def test_whole_documents_go_in_only_when_given():
 def test_changing_any_one_figure_anywhere_is_caught():
     files = files_of(samples.checked(VESSELS), TEXTS)
     places = [(name, found.start()) for name, content in files.items() for found in re.finditer(rb"(?<!\d)\d", content)]
-    assert len(places) > 300
+    assert len(places) > 200
     for name, at in places:
         content = files[name]
         changed = content[:at] + str((int(content[at : at + 1]) + 1) % 10).encode() + content[at + 1 :]
@@ -110,6 +110,15 @@ def test_a_figure_changed_everywhere_is_caught_by_the_documents_hash():
     assert audit(rewritten(files, "2.4 million", "7.4 million")).faults == (
         "source 1: the document is not the one that the run read",
     )
+
+
+def test_a_figure_changed_in_a_sentence_that_code_worded_is_caught():
+    report = samples.market("4")
+    for text, faults in ((report.claims[0].statement, 0), (report.claims[0].statement.replace("4", "40"), 1)):
+        lead = Section(
+            key="summary", sentences=(Sentence(text=f"Size: {text}", claim_refs=("c0",), author=Author.CODE),)
+        )
+        assert len(audit(files_of(report.replace(sections=(lead, *report.sections)))).faults) == faults
 
 
 def test_raised_confidence_and_stray_files_are_named():

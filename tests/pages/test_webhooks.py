@@ -136,7 +136,8 @@ async def test_an_ending_that_the_broker_lost_is_delivered_once(hooks, site, tim
     async with hooks() as h:
         await h.add(site.serve("/", ""))
         backend.sql(
-            """INSERT INTO runs (id, tenant_id, kind, depth, title, input, setup, stages, stage, status, error, finished_at)
+            """INSERT INTO runs
+            (id, tenant_id, kind, depth, title, input, setup, stages, stage, status, error, finished_at)
             VALUES ('r1', 'acme', 'check', 'quick', '', '{}', '{}', '{}', 'plan', 'failed', %s, now())""",
             '{"code": "run_stalled", "message": "silent"}',
         )

@@ -1,6 +1,7 @@
 """The audit of a bundle: its hashes, its quotes, its verdicts and the guard's code checks, all worked out again."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
@@ -18,6 +19,7 @@ from citeproof_contracts.runs import PUBLISHED, Status
 from citeproof_contracts.values import Value
 from citeproof_judgement import RULES_VERSION
 from citeproof_judgement.guard import recheck
+from citeproof_judgement.text import readable
 from citeproof_judgement.verdicts import compound_verdict, settle
 
 Files = Mapping[str, bytes]
@@ -138,10 +140,32 @@ def _beyond_the_guard(report: Report) -> Iterator[str]:
         yield "the count of removed sentences is not that of their list"
     for claim in report.claims:
         yield from (f"claim {claim.ref}: {fault}" for fault in _standing(claim, report))
+    yield from _repetitions(report)
     verdict, faults = _VERDICTS.get(report.kind, _no_verdict)(report, request)
     yield from faults
     if report.verdict != verdict:
         yield f"the verdict is {report.verdict}, but the evidence gives {verdict}"
+
+
+def _repetitions(report: Report) -> Iterator[str]:
+    """The guard trusts what code worded. Where that repeats a claim, a quote or a sentence, the figures must agree."""
+    claims, sentences = {claim.ref: claim for claim in report.claims}, _sentences(report)
+    for number, sentence in enumerate(sentences, 1):
+        cited = [claims[ref] for ref in sentence.claim_refs if sentence.author is Author.CODE]
+        texts = [text for claim in cited for text in (claim.statement, *map(readable, claim.evidence))]
+        repeated = {
+            _without_figures(text) for text in texts if _without_figures(text) in _without_figures(sentence.text)
+        }
+        if repeated - {_without_figures(text) for text in texts if text in sentence.text}:
+            yield f"sentence {number}: it repeats its claim with another figure"
+    written = {sentence.text for sentence in sentences}
+    yield from (
+        f"item {item.ref}: it is no sentence of the report" for item in report.items if item.text not in written
+    )
+
+
+def _without_figures(text: str) -> str:
+    return re.sub(r"\d+(?:[.,]\d+)*", "0", text)
 
 
 def _standing(claim: Claim, report: Report) -> Iterator[str]:
@@ -180,6 +204,7 @@ def _ground_verdict(report: Report, request: Input) -> _Outcome:
     faults = ["the sentence that was kept is not the request's"] * any(
         claim.statement != request.sentence for claim in report.claims
     )
+    faults += ["a sentence has a verdict of its own"] * any(sentence.verdict for sentence in _sentences(report))
     return Verdict.SUPPORTED if kept else Verdict.INSUFFICIENT_EVIDENCE, faults
 
 

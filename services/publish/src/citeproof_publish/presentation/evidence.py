@@ -13,6 +13,7 @@ from citeproof_judgement.text import readable
 from citeproof_publish.presentation import wording
 
 _WEB = re.compile(r"https?://[^\s/]", re.IGNORECASE)
+_FOLDERS = re.compile(r"^(?:[~.]*/|[A-Za-z]:\\).*[/\\]")
 
 
 def link_of(url: str | None) -> str | None:
@@ -22,12 +23,14 @@ def link_of(url: str | None) -> str | None:
 
 @dataclass(frozen=True)
 class ShownSource:
+    """`measured` says that code wrote the document, from signals."""
+
     source: Source
+    measured: bool = False
 
     @property
     def name(self) -> str:
-        source = self.source
-        return wording.one_line(source.title or source.external_id or source.url or "") or "Untitled document"
+        return wording.one_line(self.source.title or self._file or self.source.url or "") or "Untitled document"
 
     @property
     def link(self) -> str | None:
@@ -36,16 +39,23 @@ class ShownSource:
     @property
     def publisher(self) -> str:
         """A document with no URL is its own publisher, so it goes by its file's name."""
-        source = self.source
-        own = source.external_id if source.external_id and source.title not in ("", source.external_id) else None
-        return wording.one_line(source.publisher if source.url else own or "your document")
+        if self.source.url:
+            return wording.one_line(self.source.publisher)
+        return self._file if self._file not in ("", self.name) else "your document"
 
     @property
     def details(self) -> list[str]:
         source = self.source
         published = wording.day(source.published) if source.published else "undated"
+        if self.measured:
+            return ["measured", published]
         snippet = ["search snippet only"] * (source.form is Form.SNIPPET)
         return [self.publisher, published, wording.RELIABILITIES[source.reliability], *snippet]
+
+    @property
+    def _file(self) -> str:
+        """Without its folders, which say more of the user's machine than of the source."""
+        return wording.one_line(_FOLDERS.sub("", self.source.external_id or ""))
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from citeproof_contracts.claims import Provenance
 from citeproof_contracts.report import Report
+from citeproof_judgement.xray.ranks import measured
 from citeproof_publish.presentation.wording import one_line
 
 
@@ -16,24 +16,17 @@ class Table:
 
 
 def tables_of(report: Report) -> list[Table]:
-    """Estimated ranks stand apart from measured ones, under a title that says what they are."""
+    """Measured rows only. A model's guess at ranks is a sentence, which says that it is one."""
     visibility = [
         (row.domain, row.searches, row.best_rank, row.average_rank, f"{row.share_of_voice}%", row.score)
         for row in report.visibility
     ]
-    ranks = {
-        title: [
-            (r.keyword, r.device, r.rank, r.domain)
-            for r in report.ranks
-            if (r.provenance is Provenance.MEASURED) is real
-        ]
-        for title, real in (("Measured search ranks", True), ("Search ranks: a model's estimate, not measured", False))
-    }
+    ranks = [(row.keyword, row.device, row.rank, row.domain) for row in measured(report.ranks)]
     tables = [
         _table(
             "Search visibility", ("Domain", "Searches", "Best rank", "Mean rank", "Share of voice", "Score"), visibility
         ),
-        *(_table(title, ("Keyword", "Device", "Rank", "Domain"), rows) for title, rows in ranks.items()),
+        _table("Measured search ranks", ("Keyword", "Device", "Rank", "Domain"), ranks),
     ]
     return [table for table in tables if table.rows]
 

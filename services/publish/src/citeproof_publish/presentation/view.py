@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from citeproof_contracts.claims import Verdict
+from citeproof_contracts.claims import Provenance, Verdict
 from citeproof_contracts.items import Item, Quadrant
 from citeproof_contracts.report import Report, Sentence
 from citeproof_contracts.runs import Status
@@ -17,7 +17,7 @@ from citeproof_publish.presentation.charts import Chart, charts_of
 from citeproof_publish.presentation.evidence import Citation, ShownClaim, ShownSource
 from citeproof_publish.presentation.tables import Table, tables_of
 
-_PROSE = {"answer", "summary"}
+_PROSE = "answer"
 _DISMISSED = "dismissed"
 
 
@@ -52,7 +52,7 @@ class Part:
     @property
     def prose(self) -> bool:
         """Whether its sentences read as a paragraph, and not as a list."""
-        return self.key in _PROSE
+        return self.key == _PROSE
 
     @property
     def quadrant(self) -> bool:
@@ -73,7 +73,9 @@ class View:
 
     @cached_property
     def sources(self) -> Mapping[str, ShownSource]:
-        return {source.ref: ShownSource(source) for source in self.report.sources}
+        measurements = (claim for claim in self.report.claims if claim.provenance is Provenance.MEASURED)
+        measured = {item.source_ref for claim in measurements for item in claim.evidence}
+        return {source.ref: ShownSource(source, source.ref in measured) for source in self.report.sources}
 
     @cached_property
     def claims(self) -> Mapping[str, ShownClaim]:

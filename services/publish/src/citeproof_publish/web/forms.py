@@ -28,6 +28,8 @@ class RunForm:
     reads_documents: bool = True
 
 
+_CURRENCY = Field("currency", "Currency of your prices", example="If empty, that of your orders")
+
 FORMS = {
     "ask": RunForm(
         "Ask",
@@ -90,6 +92,9 @@ FORMS = {
             Field("store_url", "Your store's address", example="If empty, your latest exports"),
             Field("name", "Competitor's name"),
             Field("keywords", "Searches to rank", "list", "trail shoes, running socks"),
+            Field(ExportKind.PRODUCTS, "Your products", "export"),
+            Field(ExportKind.REVIEWS, "Your reviews", "export"),
+            _CURRENCY,
         ),
     ),
     "swot": RunForm(
@@ -98,7 +103,7 @@ FORMS = {
         "Build a SWOT",
         "From your store's CSV exports and your earlier market reports. Personal columns are dropped on receipt.",
         "Build",
-        (Field("store", "Store's name"), *(Field(kind, kind.capitalize(), "export") for kind in ExportKind)),
+        (Field("store", "Store's name"), *(Field(kind, kind.capitalize(), "export") for kind in ExportKind), _CURRENCY),
         reads_documents=False,
     ),
 }

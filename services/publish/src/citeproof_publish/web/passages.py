@@ -12,6 +12,7 @@ from citeproof_judgement.text.tables import cells_of
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _HEADING = re.compile(r"#{1,6}[ \t]+")
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")
+_WRAP = re.compile(r"(?<=[\w,])\r?\n(?=[a-z(])")
 _BEFORE, _AFTER = 240, 160
 
 Piece = tuple[str, bool]
@@ -27,6 +28,7 @@ class Passage:
 
 
 def passages_of(text: str, start: int = 0, end: int = 0) -> Iterator[Passage]:
+    flowing = _WRAP.sub(lambda wrap: " " * len(wrap[0]), text)
     for shape, grouped in groupby(_LINE.finditer(text), key=lambda line: _shape(line[0])):
         lines = list(grouped)
         left, right = lines[0].start(), lines[-1].start() + len(lines[-1][0].rstrip())
@@ -40,7 +42,7 @@ def passages_of(text: str, start: int = 0, end: int = 0) -> Iterator[Passage]:
         elif shape:
             first = hashes.end() if (hashes := _HEADING.match(text, left, right)) else left
             low, high = (min(max(edge, first), right) for edge in (start, max(start, end)))
-            pieces = (text[first:low], False), (text[low:high], True), (text[high:right], False)
+            pieces = (flowing[first:low], False), (flowing[low:high], True), (flowing[high:right], False)
             yield Passage(shape, left, (tuple(piece for piece in pieces if piece[0]),))
 
 
