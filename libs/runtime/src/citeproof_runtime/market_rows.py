@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
 from sqlalchemy import func, select
+from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.errors import CiteproofError, Code
@@ -43,7 +44,7 @@ async def earlier_reports(connection: AsyncConnection, tenant_id: str, named: Se
         query = query.where(
             runs.c.kind.in_((IndustryInput.kind, XrayInput.kind)), runs.c.created_at > func.now() - RECENT
         )
-        query = query.distinct(*about).order_by(*about, runs.c.created_at.desc())
+        query = query.ext(distinct_on(*about)).order_by(*about, runs.c.created_at.desc())
     else:
         query = query.where(runs.c.id.in_(named))
     found = sorted(await connection.execute(query), key=lambda run: (run.created_at, run.id), reverse=True)

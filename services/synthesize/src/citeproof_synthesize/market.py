@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from citeproof_contracts.collected import Collected
-from citeproof_contracts.report import Section
+from citeproof_contracts.report import Section, Unchecked
 from citeproof_contracts.stages import Gathered, Ledger, Manuscript
 from citeproof_judgement.guard import guard
 from citeproof_judgement.market import stating
 from citeproof_judgement.market.aspects import Aspect
+from citeproof_judgement.measuring.measures import note
 from citeproof_judgement.swot.items import Facts
 from citeproof_runtime.stages.job import Job
 from citeproof_synthesize.guarding import guarded
@@ -16,6 +17,12 @@ from citeproof_synthesize.tools import Tools
 
 def facts_of(job: Job, ledger: Ledger) -> Facts:
     return Facts.of(ledger.claims, [each.signal for each in job.result(Collected).signals])
+
+
+def unstated(job: Job, facts: Facts) -> list[Unchecked]:
+    """Signals whose own sentence the rules refuse, as when a product's name reads like an instruction."""
+    lost = (each.signal for each in job.result(Collected).signals if each.signal.claim_ref not in facts.signals)
+    return [note(signal.key.replace("_", " "), "its sentence is not a plain statement of a figure") for signal in lost]
 
 
 async def researched(job: Job, tools: Tools, ledger: Ledger, aspects: Sequence[Aspect]) -> Manuscript:

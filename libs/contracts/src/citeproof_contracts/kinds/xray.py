@@ -23,11 +23,6 @@ def _with_host(url: str) -> str:
     return url
 
 
-def site_of(url: str) -> str:
-    """What a report calls the shop at this address."""
-    return urlsplit(url).netloc.lower().removeprefix("www.")[:150]
-
-
 Shop = Annotated[Url, BeforeValidator(_with_scheme), AfterValidator(_with_host)]
 
 
@@ -49,7 +44,7 @@ class XrayInput(Input):
 
     @property
     def subject(self) -> str:
-        return self.name or site_of(self.url)
+        return self.name or urlsplit(self.url).netloc.lower().removeprefix("www.")[:150]
 
     @property
     def title(self) -> str:

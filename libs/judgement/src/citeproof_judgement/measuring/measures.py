@@ -1,6 +1,6 @@
 """What every collector yields, and the arithmetic that they share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple, Self
@@ -51,16 +51,19 @@ class Windows(NamedTuple):
     current: Period
     previous: Period
     whole: bool
+    skips_future: bool
 
     @classmethod
-    def of(cls, first: date, last: date, today: date) -> Self:
+    def of(cls, days: Collection[date], today: date) -> Self:
         """`whole` says that the export covers both, without which two sums do not compare."""
-        # A store east of the run's clock is a day ahead.
-        end = max(first, min(last, today + timedelta(days=1)))
+        # A store east of the run's clock is a day ahead. Any later date is a slip, and must not move the periods.
+        first, end = min(days), max((day for day in days if (day - today).days <= 1), default=max(days))
         start, length = end - timedelta(days=WINDOW_DAYS - 1), timedelta(days=WINDOW_DAYS)
         previous = Period(start=start - length, end=end - length)
-        return cls(Period(start=max(start, first), end=end), previous, first <= previous.start)
+        return cls(Period(start=max(start, first), end=end), previous, first <= previous.start, max(days) > end)
 
-    def age(self, export: str, today: date) -> Measures:
+    def caveats(self, export: str, today: date) -> Measures:
         if (today - self.current.end).days > OLD_EXPORT_DAYS:
             yield note("recent months", f"{export} ends long before this run, and its figures describe that time")
+        if self.skips_future:
+            yield note(f"some rows of {export}", "they are dated in the future")

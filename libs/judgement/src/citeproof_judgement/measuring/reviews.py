@@ -17,9 +17,8 @@ def average(ratings: Sequence[Decimal]) -> Decimal | None:
 
 
 def review_signals(reviews: Sequence[Review], today: date) -> Measures:
-    days = [review.day for review in reviews]
-    windows = Windows.of(min(days), max(days), today)
-    yield from windows.age(SOURCE, today)
+    windows = Windows.of({review.day for review in reviews}, today)
+    yield from windows.caveats(SOURCE, today)
     now, before = _within(reviews, windows.current), _within(reviews, windows.previous)
     if (value := average(now)) is None:
         yield note("rating trend", "the export has too few reviews in its last period")

@@ -92,7 +92,7 @@ def drafts_of(facts: Facts) -> Iterator[Draft]:
     ]
     news: dict[tuple[str | None, Quadrant], Claim] = {}
     for claim in market:
-        if claim.question_ref == _GROWTH and claim.figure and claim.figure.value:
+        if claim.question_ref == _GROWTH and claim.figure and claim.figure.unit == PERCENT and claim.figure.value:
             news.setdefault((_GROWTH, _QUADRANTS[False, claim.figure.value > 0]), claim)
         elif claim.question_ref in _THREATENING:
             news.setdefault((claim.question_ref, Quadrant.THREATS), claim)

@@ -14,8 +14,25 @@ _BRAND = "brand"
 _WEIGHTS = {Device.DESKTOP.value: 2, Device.MOBILE.value: 2, _BRAND: 1}
 # They rank for everything, and are nobody's competitor.
 _PLATFORMS = frozenset(
-    "amazon ebay etsy facebook google instagram linkedin medium pinterest quora reddit tiktok trustpilot wikipedia x "
-    "yelp youtube".split()
+    [
+        "amazon",
+        "ebay",
+        "etsy",
+        "facebook",
+        "google",
+        "instagram",
+        "linkedin",
+        "medium",
+        "pinterest",
+        "quora",
+        "reddit",
+        "tiktok",
+        "trustpilot",
+        "wikipedia",
+        "x",
+        "yelp",
+        "youtube",
+    ]
 )
 _DISCOVERED = 5
 
@@ -37,13 +54,14 @@ def fused(components: Mapping[str, Decimal]) -> Decimal | None:
     )
 
 
-def _name(domain: str) -> str:
-    return domain.partition(".")[0]
+def brand_in(domain: str) -> str:
+    """A domain without its suffix. An address has no such name, and stays whole."""
+    return domain if domain[-1:].isdecimal() else domain.partition(".")[0]
 
 
 def _components(domain: str, searches: Collection[Search], best: Mapping[Search, int]) -> dict[str, Decimal]:
     """From 0 to 100, for each device, and apart from those for searches of the domain's own name."""
-    name = _name(domain).replace("-", "")
+    name = brand_in(domain).replace("-", "")
     clicks: defaultdict[str, list[int]] = defaultdict(list)
     for keyword, device in searches:
         branded = len(name) > 3 and name in "".join(filter(str.isalnum, keyword))
@@ -80,5 +98,5 @@ def discovered(ranks: Sequence[Rank], known: Collection[str]) -> list[Visibility
     for row in measured(ranks):
         keywords[row.domain].add(row.keyword)
     fewest = min(2, len(set().union(*keywords.values())))
-    others = (each for each in roll_up(ranks) if each.domain not in known and _name(each.domain) not in _PLATFORMS)
+    others = (each for each in roll_up(ranks) if each.domain not in known and brand_in(each.domain) not in _PLATFORMS)
     return [each for each in others if len(keywords[each.domain]) >= fewest][:_DISCOVERED]

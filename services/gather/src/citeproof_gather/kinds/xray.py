@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from citeproof_contracts.collected import Collected
 from citeproof_contracts.documents import Content
-from citeproof_contracts.kinds.xray import XrayInput, site_of
+from citeproof_contracts.kinds.xray import XrayInput
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Extracted, Gathered, Plan
 from citeproof_gather.market.earlier import keep_offers
@@ -18,6 +18,7 @@ from citeproof_gather.tools import Tools
 from citeproof_judgement.market.aspects import COMPETITOR
 from citeproof_judgement.market.quoting import about_the_competitor, on_the_competitor
 from citeproof_judgement.measuring.prices import offers_of
+from citeproof_judgement.xray.ranks import brand_in
 from citeproof_judgement.xray.shops import THE_STORE, rank_signals, shop_signals
 from citeproof_runtime.failures import TerminalError
 from citeproof_runtime.stages.job import Job
@@ -42,7 +43,7 @@ async def collect(job: Job, tools: Tools) -> Collected:
         ranks=ranks.ranks,
         domains=tuple(shop.domain for shop in (rival, store) if shop.domain),
         pages=tuple(page.id for page in pages),
-        name=request.name or front.own_name or site_of(request.url),
+        name=request.name or front.own_name or brand_in(rival.domain),
         unchecked=(*collected.unchecked, *unread),
     )
 

@@ -51,7 +51,10 @@ class OwnStore:
         export = self.receipts.get(ExportKind.ORDERS)
         if not (export and export.first_day and export.last_day):
             return None
-        windows = Windows.of(export.first_day, export.last_day, self.today)
+        days = {export.first_day, export.last_day}
+        if export.last_day > self.today:
+            days = {sale.day for sale in self.rows(ExportKind.ORDERS, Sale)}
+        windows = Windows.of(days, self.today)
         return Sales.of(self.rows(ExportKind.ORDERS, Sale), windows, self.named_currency or "")
 
     @property
@@ -70,7 +73,7 @@ class OwnStore:
     def measures(self, seen: Sequence[Offer]) -> Measures:
         """`seen` are the offers that X-Rays read. A list of competitors' prices takes the place of its sellers' own."""
         if self.sales:
-            yield from self.sales.windows.age(orders.SOURCE, self.today)
+            yield from self.sales.windows.caveats(orders.SOURCE, self.today)
             yield from order_signals(self.sales)
         else:
             yield note("revenue, orders, repeat customers, refunds and discounts", "no order export was given")

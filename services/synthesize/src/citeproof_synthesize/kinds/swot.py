@@ -17,7 +17,7 @@ from citeproof_runtime.failures import SoftError, redacted
 from citeproof_runtime.model_setup import Task
 from citeproof_runtime.stages.job import Job
 from citeproof_synthesize.guarding import guarded
-from citeproof_synthesize.market import facts_of, figures
+from citeproof_synthesize.market import facts_of, figures, unstated
 from citeproof_synthesize.tools import Tools
 
 _MOST_ITEMS, _MOST_CLAIMS = 16, 80
@@ -77,7 +77,7 @@ async def synthesize(job: Job, tools: Tools) -> Manuscript:
         strategies=tuple(strategies),
         removed=removed,
         coverage=draft.coverage.replace(cited_share=round(share, 4), removed=len(removed)),
-        unchecked=(*written.unchecked, *draft.unchecked),
+        unchecked=(*written.unchecked, *draft.unchecked, *unstated(job, facts)),
     )
 
 

@@ -1,0 +1,118 @@
+import pytest
+
+from citeproof_contracts.documents import Document
+from citeproof_contracts.evidence import Finding
+from citeproof_contracts.report import Section
+from citeproof_judgement.market.aspects import INDUSTRY
+from citeproof_judgement.market.figures import figure_named, figures_of
+from citeproof_judgement.market.phrases import Market
+from citeproof_judgement.market.quoting import on_the_market
+from citeproof_judgement.market.stating import gaps
+from citeproof_judgement.text import quotes_in
+
+MARKET = Market("electric bikes", "germany", 2026)
+HERE = "electric bikes in Germany"
+BILLION = 10**9
+
+
+def quotes(text):
+    return quotes_in(Document(id="d", sha256="", text=text, title="Electric bike report"))
+
+
+def figures(text):
+    found = (figure for quote in quotes(text) for figure in figures_of(quote, MARKET))
+    return [(each.metric, each.subject, each.value, each.unit, each.period) for each in found]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The German electric bike market was worth €5 billion in 2025.",
+        "Analysts put the value of the market for electric bikes in Germany at about EUR 5bn in 2025.",
+        "In 2025, Germany's fast-growing electric bike industry generated revenues of 5,000 million euros.",
+        "The market was worth €5 billion in 2025, according to Velo.",
+        "Electric bike market size (EUR billion)\nCountry\t2025\nGermany\t5",
+    ],
+)
+def test_one_markets_size_has_one_subject_however_it_is_worded(text):
+    assert figures(text) == [("market size", HERE, 5 * BILLION, "EUR", "2025")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The global electric bike market was worth €40 billion in 2025.",
+        "In France, the electric bike market was worth €2 billion in 2025.",
+        "The electric bike battery market was worth €1 billion in 2025.",
+        "The bike market was worth €9 billion in 2025.",
+        "Acme's electric bike sales were €300 million in 2025.",
+    ],
+)
+def test_another_markets_figure_has_another_subject(text):
+    ((_, subject, *_),) = figures(text)
+    assert subject != HERE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Acme invested €5 million in the electric bike market in 2025.",
+        "The electric bike market leader Acme earned €500 million in 2025.",
+        "The electric bike market was not worth €90 billion in 2025.",
+        "Critics allege that the electric bike market was worth €2 billion in 2025.",
+        "The electric bike market grew by €3 billion in 2025.",
+        "In the first quarter of 2025, electric bike sales were €1 billion.",
+        "The electric bike market is worth between €3 billion and €5 billion.",
+        "Electric bike sales were €2 million a day.",
+        "Electric bike sales rose to 48% of the total in 2025.",
+        "Acme holds 14% of the scooter market.",
+    ],
+)
+def test_what_is_not_the_markets_size_growth_or_share_gives_no_figure(text):
+    assert figures(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Electric bike sales fell 12% in 2025.", [("growth", -12, "2025")]),
+        ("Growth of the electric bike market slowed to 3% in 2025.", [("growth", 3, "2025")]),
+        ("Giant held 18% of the electric bike market in 2025.", [("market share", 18, "2025")]),
+        (
+            "The electric bike market was worth €5 billion in 2025 and is expected to reach €8 billion by 2030.",
+            [("market size", 5 * BILLION, "2025"), ("forecast market size", 8 * BILLION, "2030")],
+        ),
+        (
+            "Electric bike market size (EUR billion)\nCountry\t2025\t2030\nGermany\t5\t8",
+            [("market size", 5 * BILLION, "2025"), ("forecast market size", 8 * BILLION, "2030")],
+        ),
+    ],
+)
+def test_a_figure_keeps_its_sign_year_and_being_a_forecast(text, expected):
+    assert [(metric, value, period) for metric, _, value, _, period in figures(text)] == expected
+
+
+def test_a_models_figure_is_taken_only_from_its_statement():
+    statement = "The number of dealers in Germany was 6,200 in 2025."
+    assert figure_named(statement, "number of dealers", "Germany", "6,200").value == 6200
+    assert figure_named(statement, "number of dealers", "Germany", "9,000") is None
+    assert figure_named(statement, "number of fraudulent dealers", "Germany", "6,200") is None
+
+
+def test_every_figure_is_kept_past_the_limit_and_other_places_are_left_out():
+    text = " ".join(
+        f"The {place} electric bike market was worth €{size} billion in 2025."
+        for place, size in (("German", 5), ("French", 2), ("German", 6), ("German", 9))
+    )
+    findings = [
+        Finding(**dict(quote), ref=str(quote.start), question_ref="size", relevance=0) for quote in quotes(text)
+    ]
+    assert [claim.figure.value / BILLION for claim in on_the_market(findings, MARKET, most=1)] == [5, 6, 9]
+
+
+def test_a_failed_search_is_not_reported_as_nothing_found():
+    empty = [Section(key=key, sentences=()) for key in ("size", "trends")]
+    assert [each.text for each in gaps(empty, INDUSTRY, ["trends"])] == [
+        "Nothing was found in the sources on market size.",
+        "The research on trends was not completed.",
+    ]

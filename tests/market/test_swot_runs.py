@@ -1,0 +1,126 @@
+import gzip
+from datetime import timedelta
+
+from tests.fakes.anthropic import FakeAnthropic, says, schema_of
+from tests.market.shops import orders, signal, texts
+from tests.support.hosting import calling_as
+from tests.support.upstream import Upstream, requested
+from tests.support.waiting import eventually
+
+
+def pushed(*signals):
+    return [each.model_dump(mode="json") for each in signals]
+
+
+def returns(value):
+    return pushed(signal("returns", value, better="lower", exposure=value))
+
+
+async def test_an_export_leaves_nothing_personal_in_the_database_and_is_its_tenants_alone(market, backend):
+    await market.start()
+    lines = [(0, 15, "EUR", f"zelda{n}@example.com", "Zelda Quill", "9 Zelda Road", "0170555") for n in range(12)]
+    content = orders(*lines, columns="Currency,Email,Billing Name,Shipping Street,Phone")
+    export_id = (await market.http.post("/v1/exports?kind=orders", content=content)).json()["export_id"]
+    report = await market.run("swot", orders=export_id)
+    assert (report.status, report.signals[0].value) == ("published", 180)
+    (claim,) = (each for each in report.claims if each.ref == report.signals[0].claim_ref)
+    (quote,) = claim.evidence
+    assert backend.value("SELECT text FROM documents")[quote.start : quote.end] == quote.quote
+    assert (claim.provenance, claim.support) == ("measured", "SINGLE_SOURCE")
+
+    tables = backend.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    stored = str([backend.sql(f"SELECT * FROM {table}") for (table,) in tables])
+    stored += gzip.decompress(backend.value("SELECT content FROM exports")).decode()
+    assert "zelda" not in stored.casefold()
+    assert "0170555" not in stored
+    body = {"kind": "swot", "input": {"orders": export_id}}
+    assert (await market.http.post("/v1/runs", json=body, headers=calling_as("globex"))).status_code == 404
+    refused = await market.http.post("/v1/exports?kind=orders", content=b"a,b\n" * 500_000)
+    assert (refused.status_code, "`Created at`" in refused.json()["detail"]) == (400, True)
+
+
+async def test_decisions_are_inherited_and_approval_takes_a_second_user_and_each_is_an_event(market, backend):
+    await market.start()
+    http, colleague = market.http, {"Authorization": f"Bearer {backend.add_user('acme', 'colleague')}"}
+    async with Upstream(backend, "acme") as app:
+        await app.send(requested(data={"kind": "swot", "input": {"signals": returns(1245)}}))
+        run_id = (await app.next("run.published"))["data"]["run_id"]
+
+        proposal = (await http.post("/v1/proposals", json={"run_id": run_id, "item_ref": "w1"})).json()
+        assert (await http.post("/v1/proposals", json={"run_id": run_id, "item_ref": "W1"})).json() == proposal
+        assert (await app.next("proposal.created"))["data"]["status"] == "pending"
+        ruling = f"/v1/proposals/{proposal['proposal_id']}/ruling"
+        callers = (None, calling_as("globex"), colleague, colleague)
+        answers = [await http.post(ruling, json={"approved": True}, headers=caller) for caller in callers]
+        assert [answer.status_code for answer in answers] == [403, 404, 200, 403]
+        decided = (await app.next("proposal.decided"))["data"]
+        assert (decided["status"], decided["requested_by"], decided["decided_by"]) == ("approved", "owner", "colleague")
+
+        decision = f"/v1/runs/{run_id}/items/W1/decision"
+        await http.put(decision, json={"choice": "dismissed", "reason": "A recall"})
+        assert (await app.next("item.decided"))["data"]["choice"] == "dismissed"
+
+    same, wobbled, moved = [await market.run("swot", signals=returns(value)) for value in (1245, 1257, 1600)]
+    assert [each.items[0].decision and each.items[0].decision.reason for each in (same, wobbled, moved)] == [
+        "A recall",
+        "A recall",
+        None,
+    ]
+    assert (texts(wobbled, "weaknesses"), len(texts(moved, "weaknesses"))) == ([], 1)
+    assert (await market.run("swot", calling_as("globex"), signals=returns(1245))).items[0].decision is None
+    await http.delete(f"/v1/runs/{wobbled.run_id}/items/W1/decision")
+    assert (await http.get(f"/v1/runs/{run_id}/items")).json()[0]["decision"] is None
+
+
+async def test_a_models_unsupported_item_and_its_strategy_are_dropped(market):
+    claude = market.fake(FakeAnthropic())
+    await market.start()
+    fair = "Revenue was EUR 1,200 from 2 April to 30 June 2026."
+
+    def item(name, quadrant, text, claims, comparator=None):
+        return {"id": name, "quadrant": quadrant, "text": text, "claims": claims, "comparator": comparator}
+
+    items = [
+        item("fair", "strengths", fair, ["m1"], "history"),
+        item("baseless", "opportunities", "Demand in Asia is booming.", []),
+        item("misplaced", "weaknesses", fair, ["m1"], "history"),
+        item("inflated", "threats", "Delivery was 40 days from 2 April to 30 June 2026.", ["m2"], "competitor"),
+    ]
+    strategies = [
+        {"tows": "SO", "internal": "fair", "external": "baseless"},
+        {"tows": "WT", "internal": "misplaced", "external": "inflated"},
+    ]
+    swot = says({"items": items, "strategies": strategies})
+    claude.respond = lambda body: swot if schema_of(body)["title"] == "WrittenSwot" else None
+    slow = signal("delivery", 4, unit="days", better="lower", competitor=2, external=True)
+    report = await market.run("swot", signals=pushed(signal(previous=1000), slow))
+
+    assert [(each.ref, each.text[:20]) for each in report.items] == [("S1", fair[:20]), ("T1", "Delivery was 4 days ")]
+    assert texts(report, "strengths") == [fair]
+    assert [(each.tows, each.item_refs) for each in report.strategies] == [("ST", ("S1", "T1"))]
+    assert sorted(each.reason for each in report.removed) == ["figure_not_in_quote", "not_admissible", "not_admissible"]
+    assert "Asia" not in report.model_dump_json()
+    assert report.cost_usd == claude.bill > 0
+
+
+async def test_a_scheduled_swot_reads_the_latest_export_and_says_what_changed(market, backend):
+    await market.start()
+
+    async def scheduled_after(total, count):
+        await market.http.post(
+            "/v1/exports?kind=orders", content=orders(*[(179, 10, "EUR")] * 10, *[(0, total, "EUR")] * 10)
+        )
+        if count == 1:
+            await market.http.post(
+                "/v1/schedules", json={"cron": "* * * * *", "run": {"kind": "swot", "input": {"orders": "latest"}}}
+            )
+        market.ahead += timedelta(minutes=1)
+        await eventually(lambda: backend.value("SELECT count(*) FROM runs") >= count)
+        return await market.report(backend.sql("SELECT id FROM runs ORDER BY created_at")[count - 1][0])
+
+    first, second = await scheduled_after(15, 1), await scheduled_after(5, 2)
+    assert (texts(first, "changes"), second.previous_run_id) == ([], first.run_id)
+    changed = "\n".join(texts(second, "changes"))
+    assert "New among the weaknesses: “Falling revenue”" in changed
+    assert "No longer among the strengths: “Rising revenue”." in changed
+    assert "The last run gave EUR 150.00." in changed
