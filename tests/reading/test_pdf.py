@@ -98,6 +98,18 @@ def test_text_that_no_reader_sees_is_dropped():
     assert text_of("a.pdf", pdf(text(50, 100, "Seen.") + unseen)) == "Seen."
 
 
+def test_a_struck_out_figure_is_no_part_of_the_new_one_and_an_underlined_one_stays():
+    page = text(50, 100, "Fee:") + text(73, 100, "1215%") + rule(73, 97, 84, 97) + rule(84, 101, 104, 101)
+    assert text_of("a.pdf", pdf(page)) == "Fee: 15%"
+
+
+def test_cells_that_wrap_side_by_side_are_one_row():
+    xs = (50, 200, 300)
+    page = row(100, xs, "Region", "Sales", "Comment") + row(112, xs, "Nordic countries", "1,204", "Strong demand")
+    page += row(124, xs, "and islands", "", "for containers") + row(136, xs, "Germany", "45", "Weak")
+    assert "\nNordic countries and islands\t1,204\tStrong demand for containers\nGer" in text_of("a.pdf", pdf(page))
+
+
 def test_scanned_pages_are_named_and_the_rest_is_read(monkeypatch):
     monkeypatch.setattr(ocr, "is_installed", lambda: False)
     item = read("a.pdf", pdf(COLUMNS, PICTURE, PICTURE))

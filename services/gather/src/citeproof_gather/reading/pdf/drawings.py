@@ -15,7 +15,7 @@ _MOST_DRAWINGS = 6_000
 _MOST_SEGMENTS = 600
 _DEEPEST_FORM = 5
 _THIN = 2.5
-_SHORTEST_RULE = 6
+_SHORTEST_RULE = 4
 
 Point = tuple[float, float]
 

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from citeproof_gather.reading.pdf.geometry import Span, turned
+from citeproof_gather.reading.pdf.geometry import Rules, Span, turned
 
 # PDFium writes a hyphen at the end of a line as U+0002 or U+FFFE, and no line break after it.
 _WORD = re.compile(r"[^ \t\r\n\xa0\x02]+\x02?")
@@ -18,6 +19,8 @@ _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]
 _RIGHT_TO_LEFT_WORD = re.compile("[\u0590-\u065f\u066e-\u06ef\ufb1d-\ufefc.,:]+")
 _BOLD = re.compile(rb"(?i)bold|black|demi|-medi$|CMBX|SFBX")
 _SMALLEST_SIZE = 1.5
+# How far above the baseline a line strikes text out, as shares of its size.
+_STRIKE_BAND = (0.45, 0.17)
 _SKEW = math.radians(12)
 
 
@@ -69,6 +72,22 @@ class Glyphs:
             if style.quarters is not None and self._shows(start, end, style):
                 directions[style.quarters] += self._spans(start, end, style, style.quarters)
         return directions
+
+    def unstruck(self, words: list[Span], quarters: int, rules: Rules) -> Iterator[Span]:
+        """Without what a line is drawn through. A marked-up contract sets the old figure right against the new."""
+        heights = [rule.at for rule in rules.across]
+        for word in words:
+            low, high = (bisect_left(heights, word.y - share * word.size) for share in _STRIKE_BAND)
+            lines = [rule for rule in rules.across[low:high] if rule.start < word.right and word.left < rule.end]
+            if not lines:
+                yield word
+                continue
+            glyphs = (
+                self._glyph(at, self._style(at), quarters) for at in range(word.order, word.order + len(word.text))
+            )
+            # Blanks take the place of what is struck out: a gap would part the line into cells.
+            struck = ((one.text, any(a < (one.left + one.right) / 2 < b for _, a, b in lines)) for one in glyphs)
+            yield word._replace(text="".join(" " if gone else letter for letter, gone in struck))
 
     def _spans(self, start: int, end: int, style: _Style, quarters: int) -> Iterator[Span]:
         first, last = self._glyph(start, style, quarters), self._glyph(end - 1, style, quarters)

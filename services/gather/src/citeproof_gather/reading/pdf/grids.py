@@ -140,7 +140,7 @@ def _carries_on(upper: list[str], lower: list[str], *, close: bool, in_one_box: 
         return lower[0][:1].islower()
     if not lower[0]:
         return not lower_amounts and (upper_amounts or bool(upper[0]))
-    return lower[0][0].islower() and not any(lower[1:])
+    return lower[0][0].islower() and (not any(lower[1:]) or (upper_amounts and not lower_amounts))
 
 
 def wrapped(upper: str, lower: str) -> str:

@@ -35,7 +35,7 @@ def sheet_of(page: Any) -> Sheet:
     drawings = drawings_of(page, quarters)
     left, low, right, high = page.get_bbox()
     top, bottom = sorted(turned(x, y, quarters)[1] for x, y in ((left, low), (right, high)))
-    spans = spans_of(directions.pop(quarters, []), drawings.rules)
+    spans = spans_of(list(glyphs.unstruck(directions.pop(quarters, []), quarters, drawings.rules)), drawings.rules)
     sheet = Sheet(spans, top, bottom, drawings.rules, tuple(spans_of(words, Rules()) for words in directions.values()))
     characters = sum(len(span.text) for span in spans)
     stamped = characters < STAMP_CHARACTERS and drawings.pictured_share > _SCANNED_SHARE

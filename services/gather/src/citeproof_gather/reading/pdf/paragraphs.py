@@ -39,7 +39,9 @@ def _breaks(lines: list[Span], at: int, start: int, leading: float) -> bool:
     above, line = lines[at - 1], lines[at]
     pitch = (line.y - above.y) / line.size
     carries_on = is_carried_on(above.text, line.text)
-    if abs(line.size - above.size) > 0.12 * above.size and not carries_on:
+    # A heading may stand over a line that starts in lower case, and so may a drop cap.
+    tolerance = 0.12 if not carries_on else 0.25 if len(above.text) > 2 else 1
+    if abs(line.size - above.size) > tolerance * above.size:
         return True
     if pitch > (2.6 if carries_on else leading + 0.25):
         return True
