@@ -5,6 +5,7 @@ from citeproof_contracts.runs import Stage
 from citeproof_gather.splitting import covers, split
 from citeproof_models.tiers import Tiers
 from citeproof_runtime.failures import SoftError
+from citeproof_runtime.model_setup import Task
 from tests.fakes.anthropic import says
 
 CHEAP, STRONG = "claude-haiku-5-5", "claude-opus-5-6"
@@ -53,6 +54,21 @@ async def test_labels_are_cached_for_one_tenant_alone(bench, claude):
     await bench.new_tenant()
     await label(bench)
     assert len(claude.requests) == 2
+
+
+async def test_tiers_cut_the_cost_by_two_thirds_even_if_half_the_hosted_labels_are_close(bench, claude):
+    tiers, tiered, strong = Tiers(bench.database, bench.gateway), await bench.job(), await bench.job()
+    claude.respond = lambda body: reads("SUPPORTS", close="perhaps" in str(body))
+    passages = {
+        "It rains.": "NEUTRAL",
+        "It is red.": "NEUTRAL",
+        "It sails.": "SUPPORTS",
+        "It perhaps sails.": "SUPPORTS",
+    }
+    for passage, stance in passages.items():
+        await tiers.label(tiered, "The ferry sails.", passage, local(stance, 0.95))
+        await tiers.reading(strong, Task.REVIEW, "The barge sails.", passage)
+    assert 0 < await bench.cost(tiered) < await bench.cost(strong) / 3
 
 
 CLAIM = "Norvik, founded in 1998, does not sell about 40 boats a year."
