@@ -57,7 +57,8 @@ def test_a_file_as_people_save_it_gives_the_same_rows(spelling):
 
 
 def test_an_orders_amounts_count_once_however_its_rows_are_sorted_or_repeated():
-    text = "Name,Created at,Total,Lineitem name\n#1,,,B\n#2,2026-01-02,5,C\n#1,2026-01-01,10,A\n#2,2026-01-02,5,D\nSum,,20,"
+    text = "Name,Created at,Total,Lineitem name\n#1,,,B\n#2,2026-01-02,5,C\n"
+    text += "#1,2026-01-01,10,A\n#2,2026-01-02,5,D\nSum,,20,"
     assert [(sale.product, sale.day.day, sale.total) for sale in rows("orders", text)] == [
         ("B", 1, None),
         ("C", 2, 5),
@@ -103,7 +104,8 @@ def test_an_unknown_file_says_which_columns_were_expected():
 
 
 def test_a_customer_is_a_hash_keyed_by_the_tenant():
-    text = "Name,Created at,Total,Email\n#1,2026-01-01,1,Ann@example.com\n#2,2026-01-01,1, ann@example.com\n#3,2026-01-01,1,n/a"
+    text = "Name,Created at,Total,Email\n#1,2026-01-01,1,Ann@example.com\n"
+    text += "#2,2026-01-01,1, ann@example.com\n#3,2026-01-01,1,n/a"
     first, second, nobody = (sale.customer for sale in rows("orders", text))
     assert (first, nobody) == (second, "")
     assert first not in ("", rows("orders", text, key=b"another tenant's")[0].customer)

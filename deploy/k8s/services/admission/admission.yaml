@@ -10,7 +10,8 @@ spec:
           command: [citeproof-admission]
           resources:
             requests: {cpu: "250m", memory: 256Mi}
-            limits: {memory: 1Gi}
+            # Room for two of the largest store exports at once.
+            limits: {memory: 2Gi}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject

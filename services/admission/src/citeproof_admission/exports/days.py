@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
-from functools import cache, lru_cache
+from functools import cache
 from typing import Self
 
 from babel.dates import get_month_names
 
 from citeproof_contracts.exports import DateOrder
 
-_TIME = re.compile(r"(?:T|,? (?:at )?)\d{1,2}:\d\d.*")
+_TIME = re.compile(r"(?:T|,?\s(?:at )?)\d{1,2}:\d\d.*")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?|(\d\d)(\d\d))")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
 _SERIAL = re.compile(r"([3-6]\d{4})(?:[.,]\d+)?")
@@ -20,6 +20,11 @@ _EPOCH = re.compile(r"(1\d{9})(?:\d{3})?")
 _SERIAL_ZERO = date(1899, 12, 30)
 _LANGUAGES = ("pt", "nl", "it", "es", "fr", "de", "en")
 _YEARS = range(1990, 2100)
+
+
+def without_time(cell: str) -> str:
+    """A file has few days and many times, so this is done before its cells are held."""
+    return _TIME.sub("", cell)
 
 
 @cache
@@ -54,7 +59,6 @@ def _in_either_order(text: str) -> date | None:
     return None
 
 
-@lru_cache(maxsize=8_192)
 def _readings(text: str) -> dict[DateOrder, date]:
     if parts := _YEAR_LAST.fullmatch(text):
         first, separator, second, year = parts.groups()
@@ -75,12 +79,12 @@ class Days:
 
     @classmethod
     def proven_by(cls, cells: Iterable[str]) -> Self:
-        every = map(_readings, {_TIME.sub("", cell) for cell in cells})
+        every = map(_readings, cells)
         proven = {next(iter(readings)) for readings in every if len(readings) == 1}
         return cls(proven.pop() if len(proven) == 1 else None)
 
     def day(self, cell: str) -> date:
-        readings = _readings(_TIME.sub("", cell))
+        readings = _readings(cell)
         days = {readings[self.order]} if self.order in readings else set(readings.values())
         if not days:
             raise ValueError("is not a date: write it as 2026-04-28")

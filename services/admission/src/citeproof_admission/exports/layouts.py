@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from citeproof_contracts.exports import ExportKind
 
@@ -13,7 +14,7 @@ _SUFFIX = re.compile(r"\((?:not editable|current)\)")
 
 def plain(name: str) -> str:
     """A header without its case, spacing and punctuation."""
-    return "".join(filter(str.isalnum, _SUFFIX.sub("", name.casefold())))
+    return "".join(filter(str.isalnum, _SUFFIX.sub("", normalize("NFKC", name).casefold())))
 
 
 @dataclass(frozen=True)

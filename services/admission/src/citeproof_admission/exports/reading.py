@@ -5,10 +5,11 @@ import hmac
 import io
 from collections.abc import Callable, Iterator
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 
 from citeproof_admission.exports import catalogues
 from citeproof_admission.exports.cells import Cells
+from citeproof_admission.exports.days import without_time
 from citeproof_admission.exports.layouts import INVENTORY_DETAILS, LAYOUTS, plain
 from citeproof_admission.exports.orders import sales
 from citeproof_admission.exports.reviews import reviews
@@ -28,7 +29,9 @@ def read_export(file: io.RawIOBase, kind: ExportKind, spelling: Spelling, key: b
     """The receipt and the packed rows. `key` is the tenant's own, so no other's customers can be matched with these."""
     lines = lines_of(io.BufferedReader(file, SAMPLE_BYTES))
     header = header_of(lines, kind)
-    masks = dict.fromkeys(LAYOUTS[kind].personal, partial(_pseudonym, key))
+    # An order's lines follow each other and repeat its customer.
+    pseudonym = lru_cache(maxsize=4)(partial(_pseudonym, key))
+    masks: dict[str, Callable[[str], str]] = {"day": without_time, **dict.fromkeys(LAYOUTS[kind].personal, pseudonym)}
     cells = Cells(sheet_of(lines, header, _places(header, kind), masks), spelling)
     count = 0
     days: set[date] = set()

@@ -4,7 +4,7 @@ import csv
 import io
 from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
@@ -33,22 +33,24 @@ def refusal(message: str) -> CiteproofError:
     return CiteproofError(Code.INVALID_INPUT, message)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Column:
+    """For each row, `codes` has the place of its cell in `distinct`."""
+
     name: str
     lines: "array[int]"
-    distinct: dict[str, int] = field(default_factory=dict)
-    codes: "array[int]" = field(default_factory=lambda: array("I"))
+    distinct: list[str]
+    codes: "array[int]"
 
     @property
     def cells(self) -> Iterator[str]:
         """Each distinct cell that is not empty."""
-        return filter(None, map(_tidied, self.distinct))
+        return filter(None, self.distinct)
 
     def read(self, parse: Callable[[str], T], empty: T) -> list[T]:
         """A value for each row. `parse` raises ValueError to say what is wrong with a cell."""
         values = []
-        for code, cell in enumerate(map(_tidied, self.distinct)):
+        for code, cell in enumerate(self.distinct):
             try:
                 values.append(parse(cell) if cell else empty)
             except ValueError as error:
@@ -106,10 +108,10 @@ def header_of(lines: Iterator[str], kind: ExportKind) -> Header:
 def sheet_of(
     lines: Iterator[str], header: Header, places: Mapping[str, int], masks: Mapping[str, Callable[[str], str]]
 ) -> Sheet:
-    """`masks` replace a personal column's cells before they are held."""
+    """`masks` replace a column's cells before they are held."""
     numbers = array("I")
-    columns = {column: Column(header.names[place].strip(), numbers) for column, place in places.items()}
-    slots = [(places[name], masks.get(name), each.distinct, each.codes.append) for name, each in columns.items()]
+    held: dict[str, tuple[dict[str, int], array[int]]] = {name: ({}, array("I")) for name in places}
+    slots = [(places[name], masks.get(name), distinct, codes.append) for name, (distinct, codes) in held.items()]
     for number, row in _rows(lines, header, list(places.values())):
         numbers.append(number)
         for place, mask, distinct, append in slots:
@@ -117,6 +119,10 @@ def sheet_of(
             append(distinct.setdefault(mask(cell) if mask and cell else cell, len(distinct)))
         if len(numbers) > EXPORT_ROWS:
             raise CiteproofError(Code.INPUT_TOO_LARGE, f"the export is over the limit of {EXPORT_ROWS:,} rows")
+    columns = {
+        name: Column(header.names[places[name]].strip(), numbers, list(map(_tidied, distinct)), codes)
+        for name, (distinct, codes) in held.items()
+    }
     return Sheet(numbers, columns)
 
 
