@@ -1,0 +1,26 @@
+"""Seconds from adding SciFact's 5,183 abstracts to the first search, beside PaperQA2 with the same embedding model.
+
+citeproof's first search is by keyword; the seconds until its embeddings are complete too are given beside it.
+"""
+
+import time
+
+from benchmarks import sets
+from benchmarks.environments import run_peer
+from benchmarks.stacks import fresh_stack
+
+CORPUS = sets.DATA / "scifact" / "corpus.jsonl"
+QUERY = "vitamin D and bone density"
+
+
+def measure():
+    with fresh_stack() as (citeproof, scratch):
+        started = time.perf_counter()
+        citeproof("add", CORPUS)
+        assert citeproof("search", QUERY, "--json").json["hits"]
+        ours = time.perf_counter() - started
+        citeproof("add", CORPUS, "--wait")
+        embedded = time.perf_counter() - started
+        task = {"folder": sets.as_files(CORPUS, scratch / "files"), "query": QUERY, "questions": []}
+        peer = run_peer("paperqa", {**task, "embedding": "st-sentence-transformers/all-MiniLM-L6-v2"})["seconds"]
+    return {"ours": ours, "peer": peer, "ratio": peer / ours, "unit": "seconds", "ours_with_embeddings": embedded}
