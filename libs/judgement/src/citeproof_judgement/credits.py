@@ -10,13 +10,19 @@ from citeproof_judgement.agreement.passages import Passage
 from citeproof_judgement.agreement.wording import Name, Wording, any_word, wording_of
 
 _PAPERS = "reports?|figures|data|statistics|study|survey|analysis|statement|release|announcement|article|story|findings"
-_TELLS = r"report(?:s|ed)|sa(?:ys|id)|found|finds|announce[sd]|wrote|writes|reveal(?:s|ed)|stat(?:es|ed)|estimat(?:es|ed)|shows?|showed|confirm(?:s|ed)|notes|noted|puts|disclosed|published"
+_TELLS = (
+    r"report(?:s|ed)|sa(?:ys|id)|found|finds|announce[sd]|wrote|writes|reveal(?:s|ed)|stat(?:es|ed)|estimat(?:es|ed)"
+    r"|shows?|showed|confirm(?:s|ed)|notes|noted|puts|disclosed|published"
+)
 _CUE = any_word(rf"""
-    according to|cit(?:es?|ed|ing)|quot(?:es|ed|ing)|sources?|via|told|credit\w*|courtesy|based on|reporting|laut|según|selon
-    {_TELLS}|{_PAPERS}|learn(?:ed|t)|(?:taken|comes?|drawn|adapted|republished|reprinted) from|read|rel(?:y|ies|ied|ying)|origin\w+|broke
+    according to|cit(?:es?|ed|ing)|quot(?:es|ed|ing)|sources?|via|told|credit\w*|courtesy|based on|reporting|laut|según
+    selon
+    {_TELLS}|{_PAPERS}|learn(?:ed|t)|(?:taken|comes?|drawn|adapted|republished|reprinted) from|read
+    rel(?:y|ies|ied|ying)|origin\w+|broke
 """)
 _BEFORE_SPEAKER = re.compile(
-    rf"\b(?:according to|citing|quoting|told|via|sources?:|laut|según|selon|(?:{_PAPERS}|{_TELLS}) (?:by|from)|, (?:{_TELLS}))"
+    rf"\b(?:according to|citing|quoting|told|via|sources?:|laut|según|selon|(?:{_PAPERS}|{_TELLS}) (?:by|from)"
+    rf"|, (?:{_TELLS}))"
     rf" (?:an? |the )?(?:[a-z]+ ){{0,3}}?(?:(?:by|from|in|of) )?(?:the )?$",
     re.IGNORECASE,
 )
@@ -100,5 +106,10 @@ def _same_root(word: str, label: str) -> bool:
     return len(shorter) >= _ROOT and longer.startswith(shorter.removesuffix("s")[:7])
 
 
-def links_to(witness: Witness, other: Source) -> bool:
-    return bool(other.url) and any(other.publisher in sentence.text.lower() for sentence in witness.near)
+def mentions(witness: Witness, other: Witness, statement: str) -> bool:
+    """Whether it has the other's address or full name anywhere near, in whatever words."""
+    around = [sentence for passage in witness.passages for sentence in (*passage.sentences, *passage.surroundings)]
+    stated, host = wording_of(statement).terms, "".join(other.host_words)
+    names = (name for sentence in around for name in sentence.names if len(name) > 1 and name[-1].term not in stated)
+    linked = bool(host) and any(other.source.publisher in sentence.text.lower() for sentence in around)
+    return linked or any("".join(_words(name)) in host for name in names)

@@ -11,7 +11,7 @@ import regex
 from citeproof_contracts.evidence import Quote, Source
 from citeproof_judgement.agreement.passages import passage_of
 from citeproof_judgement.agreement.wording import wording_of
-from citeproof_judgement.credits import Witness, credited, is_named, links_to, speakers
+from citeproof_judgement.credits import Witness, credited, is_named, mentions, speakers
 from citeproof_judgement.thresholds import COPIED_TRIPLES, NEAR_COPY
 
 _TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+")
@@ -83,7 +83,7 @@ def _near_copy(one: Triples, other: Triples, said: Triples) -> bool:
 def _credits(one: _Testimony, other: _Testimony) -> bool:
     """The other is the one credited, or speaks of the same informant."""
     return (
-        links_to(one.witness, other.witness.source)
+        mentions(one.witness, other.witness, one.statement)
         or any(is_named(other.witness, name, one.statement) for name in one.credited)
         or not one.third_parties.isdisjoint(other.names | other.third_parties)
     )

@@ -13,36 +13,11 @@ from citeproof_contracts.evidence import Reliability, Source
 from citeproof_judgement.reliability import reliability_of
 
 _TRACKING_PREFIXES = ("utm_", "mc_", "pk_", "mtm_", "_hs", "hsa_", "oly_", "vero_")
-_TRACKING = frozenset(
-    [
-        "gclid",
-        "gclsrc",
-        "dclid",
-        "gbraid",
-        "wbraid",
-        "gad_source",
-        "fbclid",
-        "msclkid",
-        "yclid",
-        "twclid",
-        "ttclid",
-        "igshid",
-        "li_fat_id",
-        "srsltid",
-        "mkt_tok",
-        "_ga",
-        "_gl",
-        "ref_src",
-        "ref_url",
-        "cmpid",
-        "ocid",
-        "smid",
-        "ncid",
-        "s_cid",
-        "spm",
-        "guccounter",
-    ]
-)
+_TRACKING_NAMES = """
+    gclid gclsrc dclid gbraid wbraid gad_source fbclid msclkid yclid twclid ttclid igshid li_fat_id srsltid mkt_tok
+    _ga _gl ref_src ref_url cmpid ocid smid ncid s_cid spm guccounter
+"""
+_TRACKING = frozenset(_TRACKING_NAMES.split())
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _PREFERRED_FORMS = (Form.UPLOAD, Form.PAGE, Form.SNIPPET)
 

@@ -53,3 +53,5 @@ ANSWERING = -2.5
 SURE_ANSWER = -1.0
 BEHIND_BEST_ANSWER = 5.0
 BEHIND_BEST_EVIDENCE = 5.0
+# A round figure this close to the exact one is neither supported nor contradicted by it.
+UNHEDGED_ROUNDING = Decimal("0.025")

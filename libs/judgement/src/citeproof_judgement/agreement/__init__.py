@@ -9,16 +9,18 @@ from citeproof_judgement.agreement.additions import (
     superlative_faults,
     sweep_faults,
 )
+from citeproof_judgement.agreement.assertions import assertion_faults
 from citeproof_judgement.agreement.causes import cause_faults
+from citeproof_judgement.agreement.conflicting import conflicts
 from citeproof_judgement.agreement.dates import date_faults
 from citeproof_judgement.agreement.directions import direction_faults
 from citeproof_judgement.agreement.figures import figure_faults, stated_figures
 from citeproof_judgement.agreement.names import name_faults, unknown_names
-from citeproof_judgement.agreement.opposition import beside_the_point, conflicts
+from citeproof_judgement.agreement.opposition import beside_the_point
 from citeproof_judgement.agreement.passages import Case, case_of
 from citeproof_judgement.agreement.polarity import polarity_faults
 from citeproof_judgement.agreement.roles import role_faults
-from citeproof_judgement.agreement.standing import assertion_faults, standing_faults
+from citeproof_judgement.agreement.standing import standing_faults
 from citeproof_judgement.reasons import Reason
 
 __all__ = ["beside_the_point", "conflicts", "disagreement", "disagreements", "features"]

@@ -11,9 +11,10 @@ from citeproof_judgement.reasons import Reason
 
 # A superlative is borne out by any word of its line.
 _SUPERLATIVES = r"""
-    largest|biggest|greatest|highest|heaviest|most|record|all-time|top|leading|peak|maximum|unprecedented|tallest|longest|main|primary|major|no\. 1|number one
+    largest|biggest|greatest|highest|heaviest|most|record|all-time|top|leading|peak|maximum|main|number one
+    tallest|longest|highest|record
     smallest|lowest|least|fewest|record|all-time|minimum|shortest|tiniest|cheapest
-    first|earliest|oldest|debut\w*|inaugural|maiden|pioneer\w*|1st|original\w*|never before|unprecedented|initial\w*|premiered
+    first|earliest|oldest|debut\w*|inaugural|maiden|pioneer\w*|1st|original\w*|never before|unprecedented
     only|sole\w*|unique\w*|alone|exclusive\w*|single|no other|just|lone
     best|finest|greatest|top|leading|strongest|record|most
     worst|deadliest|weakest|record|most
@@ -23,18 +24,24 @@ _SUPERLATIVES = r"""
 """
 _CLASSES = [any_word(line) for line in _SUPERLATIVES.strip().splitlines()]
 _SUPERLATIVE = re.compile(
-    r"\b(?<!at )(?:(?P<graded>[a-z]{3,}est|best|worst)|(?:(?<=the )|(?<=['’]s )|(?<=its ))(?:most|least|only|sole|first(?![ -](?:half|quarter|\w+ (?:months|years|days|weeks))))"
-    r"|(?:(?<=\ba )|(?<=new )|(?<=\bat )|(?<=\bto ))record(?! (?:of|label|deal|company|the|an?|its|their)\b)|record(?=[ -](?:high|low|breaking))"
+    r"\b(?<!at )(?:(?P<graded>[a-z]{3,}est|best|worst)|(?:(?<=the )|(?<=['’]s )|(?<=its ))(?:most|least|only|sole"
+    r"|first(?![ -](?:half|quarter|\w+ (?:months|years|days|weeks))))"
+    r"|(?:(?<=\ba )|(?<=new )|(?<=\bat )|(?<=\bto ))record(?! (?:of|label|deal|company|the|an?|its|their)\b)"
+    r"|record(?=[ -](?:high|low|breaking))"
     r"|all-time|unprecedented|(?<=['’]s )leading|first(?=[ -]ever))\b"
-    r"|\b(?P<peerless>than ever|than any other|(?:br(?:oke|oken|eaks?|eaking)|smashed) (?:\w+ ){0,2}records?|never before|[Nn]o other"
+    r"|\b(?P<peerless>than ever|than any other|(?:br(?:oke|oken|eaks?|eaking)|smashed) (?:\w+ ){0,2}records?"
+    r"|never before|[Nn]o other"
     r"|(?:market|world|industry)[ -]lead(?:er|ing)|unmatched|unrivall?ed|unparalleled|number one)\b"
 )
 _NOT_GRADED = re.compile(
-    r"(?:inter|for|harv|prot|requ|sugg|inv|cont|hon|mod|arr|dig|manif|conqu|ch|gu|qu|pri|earn|temp|att|det|inf|ing|cr|wr|cong|beq|unr|lat)est"
-    r"|\w*(?:west|test|forest|interest|vest)(?<!lowest)(?<!newest)(?<!fewest)(?<!slowest)(?<!greatest)(?<!fastest)(?<!hottest)(?<!shortest)(?<!wettest)(?<!lightest)"
+    r"(?:inter|for|harv|prot|requ|sugg|inv|cont|hon|mod|arr|dig|manif|conqu|ch|gu|qu|pri|earn|temp|att|det|inf|ing|cr"
+    r"|wr|cong|beq|unr|lat)est"
+    r"|\w*(?:west|test|forest|interest"
+    r"|vest)(?<!lowest)(?<!newest)(?<!fewest)(?<!slowest)(?<!greatest)(?<!fastest)(?<!hottest)(?<!shortest)(?<!wettest)(?<!lightest)"
 )
 _RANKED_LOWER = re.compile(
-    r"\b(?:one of|among|amongst|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|\d+(?:nd|rd|th))[ -](?:[\w'’]+ ){0,3}$",
+    r"\b(?:one of|among|amongst|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|\d+(?:nd|rd"
+    r"|th))[ -](?:[\w'’]+ ){0,3}$",
     re.IGNORECASE,
 )
 _ASIDE = any_word(

@@ -9,33 +9,46 @@ from citeproof_judgement.agreement.wording import any_word, terms_in
 from citeproof_judgement.reasons import Reason
 
 _CAUSES = r"""
-    because|(?<!is )(?<!are )due to|owing to|thanks to|on account of|(?<!all-)(?<!all )caus(?:e|es|ed|ing)|as a (?:result|consequence) of
-    (?:led|leads?|leading) to|result(?:s|ed|ing)? (?:in|from)|drove|driven by|trigger(?:s|ed|ing)|prompt(?:ed|ing)|spark(?:ed|ing)
-    forc(?:ed|ing)|blamed?|attribut(?:ed|able) to|stem(?:s|med|ming) from|brought about|fuell?ed|spurred|in response to|responsible for
-    (?:pushed|sent|dragged|knocked) (?:[\w-]+ ){1,4}(?:up|down|higher|lower)|put down to|(?<=, )so(?! far| that| much| many| long)|(?<=and )(?:therefore|consequently)|as a result|(?:is|was|are|were|lies|lay) behind(?! schedule)|for (?:lack|want) of|on the back of|which is why|explains why|(?:is|was) the (?:reason|result|consequence)
+    because|(?<!is )(?<!are )due to|owing to|thanks to|on account of|(?<!all-)(?<!all )caus(?:e|es|ed|ing)
+    as a (?:result|consequence) of
+    (?:led|leads?|leading) to|result(?:s|ed|ing)? (?:in|from)|drove|driven by|trigger(?:s|ed|ing)|prompt(?:ed|ing)
+    spark(?:ed|ing)
+    forc(?:ed|ing)|blamed?|attribut(?:ed|able) to|stem(?:s|med|ming) from|brought about|fuell?ed|spurred|in response to
+    responsible for
+    (?:pushed|sent|dragged|knocked) (?:[\w-]+ ){1,4}(?:up|down|higher|lower)|put down to
+    (?<=, )so(?! far| that| much| many| long)|(?<=and )(?:therefore|consequently)|as a result
+    (?:is|was|are|were|lies|lay) behind(?! schedule)|for (?:lack|want) of|on the back of|which is why|explains why
+    (?:is|was) the (?:reason|result|consequence)
 """
 _CAUSE = any_word(_CAUSES)
 _ANY_CAUSE = any_word(
     _CAUSES
     + r"""
-    due to|since|so|thus|hence|therefore|thereby|means|meant|consequen\w+|result\w*|reasons?|why|effects?|affect\w*|impact\w*|induc\w+|driv\w+|contribut\w+
-    mak(?:e|es|ing)|made|creat\w+|produc(?:e|es|ed|ing)|generat\w+|allow\w*|enabl\w+|help\w*|promot\w+|prevent\w*|mediat\w+|requir\w+|depend\w*
-    increases|reduces|raises|lowers|reflect\w*|explain\w*|in order to|by \w+ing|through|for \w+ing|as (?:\w+ ){1,4}(?:\w+ed|is|are|was|were|has|have|had)
-    amid|citing|cited|killed|died (?:of|from)|destroy\w*|damaged|risks?|role|factors?|influenc\w+|respons\w+|trigger\w*|forc\w+|leav(?:es|ing)|wegen|weil|durch|debido|porque
+    due to|since|so|thus|hence|therefore|thereby|means|meant|consequen\w+|result\w*|reasons?|why|effects?|affect\w*
+    impact\w*|induc\w+|driv\w+|contribut\w+
+    mak(?:e|es|ing)|made|creat\w+|produc(?:e|es|ed|ing)|generat\w+|allow\w*|enabl\w+|help\w*|promot\w+|prevent\w*
+    mediat\w+|requir\w+|depend\w*
+    increases|reduces|raises|lowers|reflect\w*|explain\w*|in order to|by \w+ing|through|for \w+ing
+    as (?:\w+ ){1,4}(?:\w+ed|is|are|was|were|has|have|had)
+    amid|citing|cited|killed|died (?:of|from)|destroy\w*|damaged|risks?|role|factors?|influenc\w+|respons\w+|trigger\w*
+    forc\w+|leav(?:es|ing)|wegen|weil|durch|debido|porque
 """
 )
 _NO_CAUSE = any_word(r"""
-    no (?:\w+ )?(?:reasons?|cause|explanation)|(?:cause|reasons?)\b[^.]{0,50}\b(?:unknown|unclear|undetermined|under investigation|not)
+    no (?:\w+ )?(?:reasons?|cause|explanation)|(?:cause|reasons?)\b[^.]{0,50}\b(?:unknown|unclear|undetermined
+    under investigation|not)
     not (?:\w+ ){1,3}(?:reasons?|cause|why)|(?:not|cannot) (?:\w+ ){1,3}caus\w+
 """)
 # With a thing for its subject, such a verb names a cause: "fog delayed the flight".
 _EFFECT = any_word(r"""
     (?:lifted|boosted|raised|lowered|reduced|cut|halved|doubled|delayed|halted|closed|shut|wiped|dented|hurt|depressed
-    slowed|grounded|sank|ended|disrupted|derailed|crippled|knocked|pushed|sent|brought|kept|cost|helped|swelled|eroded)(?= (?!by|to|in|on|at|from|for|after|with|as|and)\S)
+    slowed|grounded|sank|ended|disrupted|derailed|crippled|knocked|pushed|sent|brought|kept|cost|helped|swelled
+    eroded)(?= (?!by|to|in|on|at|from|for|after|with|as|and)\S)
     took(?= (?:\S+ ){1,6}(?:down|offline))
 """)
 _DOER = re.compile(
-    r"(?:[eo]rs?|ists?|ians?|ants?|ents?|men|people|police|staff|officials?|company|firm|group|bank|council|agency|board"
+    r"(?:[eo]rs?|ists?|ians?|ants?|ents?|men|people|police|staff|officials?|company|firm|group|bank|council|agency"
+    r"|board"
     r"|ministry|court|city|state|team|club|authority|office|committee|chain|business|plant|airline|executive|chief)$"
 )
 _THINGS = ("weather", "water", "winter", "summer", "error", "disaster", "accident", "incident", "rents", "orders")

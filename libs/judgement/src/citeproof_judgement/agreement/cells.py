@@ -23,7 +23,9 @@ _SCALE = re.compile(
 _UNIT = re.compile(rf"(?<![^\W\d])(?:{UNIT})|{CURRENCY_SIGN}(?=[kmb]n?\b)", re.IGNORECASE)
 _SIGN = re.compile(r"[$€£¥₹]")
 _UNIT_LINE = re.compile(
-    r"\([^()]{1,120}\)|(?:\bin|,) [^().,]{1,40}(?=[.:]?$)|\bin (?:thousands|millions|billions)[^().]{0,30}", re.I | re.M
+    r"\([^()]{1,120}\)|(?:\bin|,) [^().,]{1,40}(?=[.:]?$)|\bin (?:thousands|millions|billions"
+    r"|\S{0,4} ?\S?000)[^().]{0,30}",
+    re.I | re.M,
 )
 _UNSCALED = re.compile(r"\bper (?:\w+ ){0,3}(?:share|unit|employee|head|capita)\b|\bEPS\b", re.IGNORECASE)
 _MAY_BE_UNSCALED = re.compile(r"\b(?:price|number of|employees|staff|headcount|ratio|years|days)\b", re.IGNORECASE)

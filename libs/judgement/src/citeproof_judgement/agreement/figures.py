@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import lru_cache
 from heapq import nlargest
 
@@ -29,7 +30,10 @@ _MULTIPLES = tuple(
         ),
     )
 )
-_IN_OTHER_WORDS = {2: any_word("both|pair|couple|twice|twins?|duo|doubled?"), 3: any_word("trio|thrice|tripled?")}
+_IN_OTHER_WORDS = {
+    Decimal(2): any_word("both|pair|couple|twice|twins?|duo|doubled?"),
+    Decimal(3): any_word("trio|thrice|tripled?"),
+}
 _MEASURES = tuple(
     map(
         terms,
@@ -164,14 +168,10 @@ def bears_out(stated: Mention, quoted: Mention) -> bool:
 
 def _absence(case: Case, stated: Mention, quoted: Sequence[Mention]) -> Reason | None:
     said = stated.quantity
-    words = (
-        _IN_OTHER_WORDS.get(int(said.value))
-        if said.step == 1 and comparable(said, Quantity(said.value, said.step))
-        else None
-    )
-    if words and not any(same_kind(stated, m) and m.counted & stated.counted for m in quoted):
-        if any(words.search(sentence.text) for sentence in case.quoted):
-            return None
+    words = _IN_OTHER_WORDS.get(said.value) if said.unit is None and not said.ordinal else None
+    recounted = any(same_kind(stated, other) and other.counted & stated.counted for other in quoted)
+    if words and not recounted and any(words.search(sentence.text) for sentence in case.quoted):
+        return None
     alike = [m.quantity for m in quoted if abs(m.quantity.value) == abs(said.value) or same_number(said, m.quantity)]
     if any(
         comparable(said, other) and other.bound is not said.bound and other.value * said.value > 0 for other in alike
@@ -190,7 +190,7 @@ def same_kind(stated: Mention, other: Mention) -> bool:
     both_people = stated.counted & _PEOPLE and other.counted & _PEOPLE
     if stated.counted and other.counted:
         return bool(stated.counted & other.counted or both_people)
-    return bool(stated.counted & other.terms or other.counted & stated.terms)
+    return bool(stated.counted & other.terms or other.counted & stated.terms or stated.own & other.own & _PEOPLE)
 
 
 def _elided(match: Mention, other: Mention) -> bool:
@@ -223,7 +223,7 @@ def _misplaced(sentence: Wording, stated: Mention, match: Mention, rivals: Seque
         taken = any(rival.periods and not other_period(stated.periods, rival.periods) for rival in rivals)
         if taken or match.row_label is not None or other_period(sentence.periods, match.periods):
             return Reason.OTHER_PERIOD
-    if _part_for_whole(sentence, stated, match):
+    if part_for_whole(sentence, stated, match):
         return Reason.OTHER_PERIOD
     other_row = match.row_label and match.row_label.isdisjoint(sentence.terms)
     if other_row or other_measure(stated, match) or _other_role(sentence, stated, match):
@@ -234,7 +234,7 @@ def _misplaced(sentence: Wording, stated: Mention, match: Mention, rivals: Seque
     return Reason.FIGURE_OF_OTHER_SUBJECT if beaten else None
 
 
-def _part_for_whole(sentence: Wording, stated: Mention, match: Mention) -> bool:
+def part_for_whole(sentence: Wording, stated: Mention, match: Mention) -> bool:
     """A quarter's figure is not the year's."""
     years = stated.periods and all(period.stated.keys() == {"year"} for period in sentence.periods)
     parts = match.periods and all(period.quarter or period.half for period in match.periods)

@@ -13,17 +13,21 @@ from citeproof_judgement.quantities import Period, Quantity
 _SPANS = "second|minute|hour|day|night|week|month|quarter|year"
 _RATE = re.compile(
     rf"(?:\b(?:per|each|every|(?<!in )(?<!for )(?<!over )(?<!than )(?<!from )(?<!after )an?)[ -]|/)({_SPANS}|annum)\b"
-    r"(?! (?:ago|earlier|before|later|after|of)\b|-)|\bfirst (day|week|weekend|month|year)\b|\b(hour|dai|night|week|month|quarter|year|annual)ly\b|\b(annual)\b",
+    r"(?! (?:ago|earlier|before|later|after|of)\b|-)|\bfirst (day|week|weekend|month|year)\b|\b(hour|dai|night|week"
+    r"|month|quarter|year|annual)ly\b|\b(annual)\b",
     re.IGNORECASE,
 )
 _SAME_SPAN = {"dai": "day", "night": "day", "annual": "year", "annum": "year"}
 _ROLE = re.compile(
-    r"\b(?:(?P<start>from)|(?P<end>to)|(?P<change>by|rose|fell|grew|(?<!made )(?<!make )(?<!makes )(?<!set )(?<!took )(?<!take )(?<!ing )up|down|gained|dropped|climbed|jumped|increased"
+    r"\b(?:(?P<start>from)|(?P<end>to)|(?P<change>by|rose|fell|grew"
+    r"|(?<!made )(?<!make )(?<!makes )(?<!set )(?<!took )(?<!take )(?<!ing )up|down|gained|dropped|climbed|jumped"
+    r"|increased"
     r"|decreased|declined|risen|fallen|grown|(?:rise|fall|increase|decrease|drop|decline) of)) $",
     re.IGNORECASE,
 )
 _YEAR_BEFORE = re.compile(
-    r"\b(?:from|against|versus|vs\.?|with|to)\b.{1,40}\b(?:year (?:earlier|before|ago)|(?:previous|prior|preceding) year)"
+    r"\b(?:from|against|versus|vs\.?|with|to)\b.{1,40}\b(?:year (?:earlier|before|ago)|(?:previous|prior"
+    r"|preceding) year)"
 )
 _SECOND_HALF = re.compile(r"\b(?:from|to|with|than|on|or)\b")
 _POINTS_BACK = re.compile(r"(?:It|They|He|She|Their|His|Her|The (?:company|firm|group))\b(?! (?:rival|parent))")

@@ -10,21 +10,29 @@ from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
 from citeproof_judgement.reasons import Reason
 
 NEGATION = any_word(r"""
-    not(?! only| just| merely| least| until| to mention| more than| less than| exceed)|\w+n['’]t|cannot|never|neither|nor
+    not(?! only| just| merely| least| until| to mention| more than| less than| exceed)|\w+n['’]t|cannot|never|neither
+    nor
     no(?! (?:more|less|fewer|later|earlier) than|\. ?\d| ?\d| doubt| matter| wonder|,)|none|nobody|nothing
-    fail(?:s|ed|ing)? to|unable to|refus(?:es|ed) to|declined to|yet to|rul(?:es|ed) out|exempt(?:ed)? from|stopped short of|free of|tested negative|nicht|kein\w{0,2}|nunca|не
+    fail(?:s|ed|ing)? to|unable to|refus(?:es|ed) to|declined to|yet to|rul(?:es|ed) out|exempt(?:ed)? from
+    stopped short of|free of|tested negative|nicht|kein\w{0,2}|nunca|не
 """)
 # Any of these may be the other side's way to say no.
 _DENIAL = re.compile(
     NEGATION.pattern
     + "|"
     + any_word(r"""
-        no|not|without|fail\w*|lack\w*|absen\w+|den(?:y|ies|ied|ial)|refus\w+|reject\w*|exempt\w*|exclu\w+|except|free|zero|nil|only
-        ban(?:s|ned)?|prohibit\w*|forbid\w*|prevent\w*|avoid\w*|stop\w*|ceas\w+|end(?:s|ed)|halt\w*|rul(?:es|ed) out|rather than
-        instead|hardly|scarcely|barely|rarely|seldom|little|few|false\w*|myth|fro(?:ze|zen)|flat|same|similar|steady|stable
-        (?:un|non-?)(?!der|it|ion|iver|til|iq|if)[a-z]{4,}|in(?:effect|sufficien|depend|activ|abil|capab|eligib|valid|signif|compat)\w+
-        im(?:possib|mun)\w+|illegal\w*|irrelevant|dis(?:abl|allow|approv|agree|miss|continu|prov|pens)\w+|\w{3,}less|optional|spared
-        intact|cleared|acquitted|abandon\w*|cancel\w*|scrap\w*|waive\w*|block\w*|miss(?:es|ed|ing)|resist\w*|dropped|withh\w+|sole\w*
+        no|not|without|fail\w*|lack\w*|absen\w+|den(?:y|ies|ied|ial)|refus\w+|reject\w*|exempt\w*|exclu\w+|except|free
+    zero|nil|only
+        ban(?:s|ned)?|prohibit\w*|forbid\w*|prevent\w*|avoid\w*|stop\w*|ceas\w+|end(?:s|ed)|halt\w*|rul(?:es|ed) out
+    rather than
+        instead|hardly|scarcely|barely|rarely|seldom|little|few|false\w*|myth|fro(?:ze|zen)|flat|same|similar|steady
+    stable
+        (?:un|non-?)(?!der|it|ion|iver|til|iq|if)[a-z]{4,}
+    in(?:effect|sufficien|depend|activ|abil|capab|eligib|valid|signif|compat)\w+
+        im(?:possib|mun)\w+|illegal\w*|irrelevant|dis(?:abl|allow|approv|agree|miss|continu|prov|pens)\w+|\w{3,}less
+    optional|spared
+        intact|cleared|acquitted|abandon\w*|cancel\w*|scrap\w*|waive\w*|block\w*|miss(?:es|ed|ing)|resist\w*|dropped
+    withh\w+|sole\w*
     """).pattern,
     re.IGNORECASE,
 )
@@ -33,7 +41,8 @@ _LIGHT = terms("significant significantly statistically longer find show evidenc
 _REACH = 3
 _PREFIXES = ("un", "in", "im", "il", "ir", "non", "dis")
 _NOT_A_PREFIX = re.compile(
-    r"in(?:c(?:reas|om[ei]|orp)|form(?!al$)|side|take|put|stall|vest|deed|land|flow|stead|to)|im(?:p(?:ort|rov|act|ress|lant)|migr)|dis(?:c(?:ov|ount|los|harg|ours)|play|eas|solv|pos)|un(?:less|til)"
+    r"in(?:c(?:reas|om[ei]|orp)|form(?!al$)|side|take|put|stall|vest|deed|land|flow|stead|to)|im(?:p(?:ort|rov|act"
+    r"|ress|lant)|migr)|dis(?:c(?:ov|ount|los|harg|ours)|play|eas|solv|pos)|un(?:less|til)"
 )
 
 
@@ -101,9 +110,9 @@ def _drops_a_denial(case: Case) -> bool:
     for sentence in case.quoted:
         for denied, clause in denials_in(sentence):
             shared = clause & case.stated.terms
-            if _affirmed(case.stated, denied) and len(shared) * 2 >= len(clause):
-                if not any(_affirms_too(other, denied & shared, shared) for other in case.quoted):
-                    return True
+            affirms = _affirmed(case.stated, denied) and len(shared) * 2 >= len(clause)
+            if affirms and not any(_affirms_too(other, denied & shared, shared) for other in case.quoted):
+                return True
     return False
 
 

@@ -8,26 +8,25 @@ import Stemmer
 from citeproof_judgement.answering.language import ENGLISH
 from citeproof_judgement.answering.terms import function_words
 
-_IDLE = function_words(ENGLISH) | frozenset(
-    """
+_ASIDES = """
     according across additionally against almost along already although among amongst another approximately around
-    because cannot currently despite e.g either else especially etc even every example finally furthermore generally
-    having hence here however i.e including indeed instance instead itself just least less like likewise meanwhile more
+    because cannot currently despite either else especially etc even every example finally furthermore generally
+    having hence here however including indeed instance instead itself just least less like likewise meanwhile more
     moreover most nearly neither never nevertheless none now often once only out over overall own per rather really
     respectively roughly said same say says several similarly since specifically still themselves therefore though
-    through throughout thus too toward towards typically unless usually various versus very via vs well whereas whilst
-    within without yes yet
-    """.split()
-)
+    through throughout thus too toward towards typically unless usually various versus very via vs well whereas
+    whilst within without yes yet exactly
+"""
+_IDLE = function_words(ENGLISH) | frozenset(_ASIDES.split())
 _IRREGULAR = """
     became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build came:come
-    caught:catch children:child chose:choose chosen:choose died:die dying:die drew:draw drawn:draw driven:drive
-    drove:drive earnings:profit fallen:fall fell:fall flew:fly flown:fly fought:fight found:find gave:give given:give gone:go got:get
-    grew:grow grown:grow held:hold kept:keep knew:know known:know led:lead left:leave lent:lend lost:lose made:make
-    men:man met:meet mice:mouse paid:pay ran:run risen:rise rose:rise sang:sing sank:sink saw:see seen:see sent:send
-    shrank:shrink shrunk:shrink slid:slide sold:sell spent:spend stole:steal stolen:steal stood:stand struck:strike
-    sued:sue suing:sue sung:sing sunk:sink taken:take taught:teach thought:think told:tell took:take went:go withdrawn:withdraw
-    withdrew:withdraw women:woman won:win written:write wrote:write
+    caught:catch children:child chose:choose chosen:choose died:die drawn:draw drew:draw driven:drive drove:drive
+    dying:die earnings:profit fallen:fall fell:fall flew:fly flown:fly fought:fight found:find gave:give given:give
+    gone:go got:get grew:grow grown:grow held:hold kept:keep knew:know known:know led:lead left:leave lent:lend
+    lost:lose made:make men:man met:meet mice:mouse paid:pay ran:run risen:rise rose:rise sang:sing sank:sink
+    saw:see seen:see sent:send shrank:shrink shrunk:shrink slid:slide sold:sell spent:spend stole:steal stolen:steal
+    stood:stand struck:strike sued:sue suing:sue sung:sing sunk:sink taken:take taught:teach thought:think told:tell
+    took:take went:go withdrawn:withdraw withdrew:withdraw women:woman won:win written:write wrote:write
 """
 _BASE_FORMS = dict(pair.split(":") for pair in _IRREGULAR.split())
 _SYNONYMS = """
@@ -56,6 +55,8 @@ _SYNONYMS = """
     student pupil
     trial study
     drug medicine medication
+    man male
+    woman female
     die death dead kill fatality
     injure injury hurt wound
     cost price

@@ -18,7 +18,7 @@ _JOINT = re.compile(
     r"|despite|unless|versus|against|compared)\b"
 )
 _WITHIN_NAME = re.compile(r"[ -]| (?:of|of the|de|van|von|&) ")
-_TITLES = frozenset("mr mrs ms dr prof sir inc ltd llc llp plc corp co gmbh ag sa jr sr".split())
+_TITLE = re.compile("mr|mrs|ms|dr|prof|sir|inc|ltd|llc|llp|plc|corp|co|gmbh|ag|sa|jr|sr")
 
 
 class Word(NamedTuple):
@@ -103,7 +103,7 @@ class Wording:
                 else:
                     runs.append([word])
         named = (self._without_opener(run) for run in runs)
-        return tuple(filter(None, (tuple(word for word in run if word.plain not in _TITLES) for run in named)))
+        return tuple(filter(None, (tuple(word for word in run if not _TITLE.fullmatch(word.plain)) for run in named)))
 
     def _without_opener(self, run: list[Word]) -> list[Word]:
         first = run[0]

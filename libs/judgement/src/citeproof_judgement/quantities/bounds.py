@@ -19,18 +19,25 @@ FLOORS = (Bound.AT_LEAST, Bound.OVER)
 
 _MOVED = "put|went|go|goes|going|gone|moved|edged|climbed|shot|jumped|crept|pushed|rose|add|adds|added|adding|leading"
 _BEFORE = {
-    Bound.AT_MOST: r"up to|upto|at most|as (?:much|many|high|long|large|far) as|(?:no|not) (?:more|higher|greater|longer) "
-    r"than|not exceed(?:ing)?|(?:a |the )?(?:maximum|max|ceiling|cap|limit)(?: \w+)? (?:of|is)|capped at|limited to|within"
+    Bound.AT_MOST: r"up to|upto|at most|as (?:much|many|high|long|large|far) as|(?:no|not) (?:more|higher|greater"
+    r"|longer) "
+    r"than|not exceed(?:ing)?|(?:a |the )?(?:maximum|max|ceiling|cap|limit)(?: \w+)? (?:of|is)|capped at|limited to"
+    r"|within"
     r"|less than or equal to|bis zu|höchstens|hasta|jusqu'à|≤|<=|最多|高达",
-    Bound.AT_LEAST: r"at least|(?:no|not) (?:less|fewer|lower) than|as (?:little|few|low) as|(?:a )?minimum(?: \w+)? (?:of|is)"
+    Bound.AT_LEAST: r"at least|(?:no|not) (?:less|fewer|lower) than|as (?:little|few|low) as"
+    r"|(?:a )?minimum(?: \w+)? (?:of|is)"
     r"|start(?:s|ing)? (?:at|from)|greater than or equal to|mindestens|al menos|au moins|не менее|≥|>=|至少",
-    Bound.NEARLY: r"nearly|almost|(?:just|slightly|a little) (?:under|below|less than|short of|shy of)|approaching|knapp"
+    Bound.NEARLY: r"nearly|almost|(?:just|slightly|a little) (?:under|below|less than|short of|shy of)|approaching"
+    r"|knapp"
     r"|fast|casi|presque|почти|近",
-    Bound.UNDER: r"under|below|(?:less|fewer|lower|smaller|shorter|younger) than|weniger als|menos de|moins de|менее|<|不到",
+    Bound.UNDER: r"under|below|(?:less|fewer|lower|smaller|shorter|younger) than|weniger als|menos de|moins de|менее"
+    r"|<|不到",
     Bound.OVER: r"over|above|beyond|(?:more|greater|higher|larger|longer|older) than|in excess of|exceed(?:s|ed|ing)?"
     r"|surpass(?:es|ed|ing)?|top(?:s|ped|ping)|upwards? of|north of|mehr als|über|más de|plus de|более|свыше|>|超过",
-    Bound.ABOUT: r"about|around|roughly|approximately|approx\.?|circa|ca\.|c\.|some|close to|near|estimated(?: at| to be)?"
-    r"|in the region of|on the order of|etwa|rund|ungefähr|unos|unas|cerca de|alrededor de|environ|около|примерно|~|∼|≈|约",
+    Bound.ABOUT: r"about|around|roughly|approximately|approx\.?|circa|ca\.|c\.|some|close to|near|estimated(?: at"
+    r"| to be)?"
+    r"|in the region of|on the order of|etwa|rund|ungefähr|unos|unas|cerca de|alrededor de|environ|около|примерно|~|∼"
+    r"|≈|约",
 }
 _WORDS_BEFORE = re.compile(
     r"(?:(?<![a-zа-я])|(?=[^a-z]))(?:"
@@ -39,9 +46,11 @@ _WORDS_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _WORDS_AFTER = re.compile(
-    r"(?P<AT_LEAST>\+(?!\s?\d)|-plus|(?: \w+)? (?:(?:or|and) (?:more|over|above|higher|greater|older|longer)(?! than| \d)"
+    r"(?P<AT_LEAST>\+(?!\s?\d)|-plus|(?: \w+)? (?:(?:or|and) (?:more|over|above|higher|greater|older|longer)(?! than"
+    r"| \d)"
     r"|at (?:the )?least(?! \w)|minimum\b(?! \w)))"
-    r"|(?P<AT_MOST>(?: \w+)? (?:(?:or|and) (?:less|fewer|under|below|lower|younger)(?! than| \d)|at (?:the )?most(?! \w)"
+    r"|(?P<AT_MOST>(?: \w+)? (?:(?:or|and) (?:less|fewer|under|below|lower|younger)(?! than| \d)"
+    r"|at (?:the )?most(?! \w)"
     r"|maximum\b(?! \w)))|(?P<ABOUT>(?: \w+)? or so\b|-odd|-ish)",
     re.IGNORECASE,
 )

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from citeproof_judgement.quantities.bounds import CEILINGS, FLOORS, Bound
 from citeproof_judgement.quantities.parsing import Quantity
-from citeproof_judgement.thresholds import HEDGED_ROUNDING, LOOSEST_BOUND
+from citeproof_judgement.thresholds import HEDGED_ROUNDING, LOOSEST_BOUND, UNHEDGED_ROUNDING
 
 
 def comparable(one: Quantity, other: Quantity) -> bool:
@@ -30,7 +30,9 @@ def compatible(one: Quantity, other: Quantity) -> bool:
         factor = exact.unit.factor / loose.unit.factor if loose.unit and exact.unit else Decimal(1)
         gap = exact.value * factor - loose.value
         within = (loose.bound in FLOORS and gap >= 0) or (loose.bound in CEILINGS and gap <= 0)
-        if within or (loose.value * exact.value >= 0 and same_number(replace(loose, bound=Bound.ABOUT), exact)):
+        close = loose.bound is not Bound.EXACT or abs(gap) <= max(abs(loose.value) * UNHEDGED_ROUNDING, loose.step / 2)
+        rounded = close and loose.value * exact.value >= 0 and same_number(replace(loose, bound=Bound.ABOUT), exact)
+        if within or rounded:
             return True
     return False
 

@@ -40,6 +40,7 @@ _NOT_FIGURES = re.compile(
 _LONE_ONE = re.compile(r"one\b(?![ -](?:hundred|thousand|million|billion|trillion|dozen|point))", re.IGNORECASE)
 _UNIT_BEFORE = re.compile(r"\b(?:age[ds]?(?: of)?|(week|day|month)) $", re.IGNORECASE)
 _ENDS = re.compile(r"[.,;)]|$| (?:in|by|over|and|last|this)\b")
+_AGO = re.compile(r" (?:old|ago|of)\b")
 _RANGE_JOINT = re.compile(r"\s?[-–—]\s?|-?\s(?:to|through|bis)[\s-]|-to-")
 _PAIR_JOINT = re.compile(r"[,-]?\s(?:and|or|und)\s")
 _OPENS_PAIR = re.compile(r"\b(between|zwischen|from|by)\s$", re.IGNORECASE)
@@ -103,52 +104,58 @@ def _summed(whole: Quantity, part: Quantity) -> Quantity:
 def _quantity(text: str, match: re.Match[str], *, decimal_commas: bool) -> Quantity | None:
     start, digits = match.start(), match["digits"]
     sign = _SIGN_BEFORE.search(text[max(0, start - 8) : start]) if digits else None
-    if not sign and start and (text[start - 1] == "_" or (text[start - 1].isalpha() and text[start - 1] < "\u0600")):
+    if not sign and start and _joins_a_word(text[start - 1]):
         return None
-    numeral = (
+    bare = (
         read_digits(digits, match.end(), decimal_commas=decimal_commas) if digits else spelled.read_words(text, start)
     )
-    if numeral is None:
+    if bare is None:
         return None
-    if ordinal := (_ORDINAL if digits else _SPELLED_ORDINAL).match(text, numeral.end):
-        if digits or numeral.value >= 20:
-            place = numeral.value + spelled.ORDINALS.get(ordinal[0][1:].lower(), 0)
-            return Quantity(place, Decimal(1), start=start, end=ordinal.end(), ordinal=True)
+    ordinal = (_ORDINAL if digits else _SPELLED_ORDINAL).match(text, bare.end)
+    if ordinal and (digits or bare.value >= 20):
+        place = bare.value + spelled.ORDINALS.get(ordinal[0][1:].lower(), 0)
+        return Quantity(place, Decimal(1), start=start, end=ordinal.end(), ordinal=True)
+    quantity = _measured(text, start, bare, sign)
+    if _joins_a_word(text[quantity.end : quantity.end + 1]) and text[quantity.end - 1].isdecimal():
+        return None
+    is_article = not digits and not quantity.unit and quantity.value == 1 and not _LONE_ONE.match(text, start)
+    return None if is_article else _bounded(text, replace(quantity, spelled=not digits))
+
+
+def _joins_a_word(character: str) -> bool:
+    """Arabic and Chinese set no space beside a figure."""
+    return character == "_" or (character.isalpha() and character < "\u0600")
+
+
+def _measured(text: str, start: int, bare: Numeral, sign: re.Match[str] | None) -> Quantity:
+    """The numeral with its scale, unit and minus. `sign` is a currency before it."""
     start -= len(sign[0]) if sign else 0
-    unscaled = numeral if sign else spelled.with_part(text, numeral)
+    unscaled = bare if sign else spelled.with_part(text, bare)
     numeral = _with_scale(text, unscaled, is_money=bool(sign))
-    numeral = numeral if numeral == unscaled or sign else spelled.with_part(text, numeral)
+    scale = numeral.value / unscaled.value if unscaled.value else Decimal(1)
+    numeral = spelled.with_part(text, numeral) if scale > 1 and not sign else numeral
     unit, end = _unit_after(text, numeral.end, unit_named(sign["sign"]) if sign else None)
-    if unit and unit.is_money and numeral == unscaled and (late := _SCALE.match(text, end)):
-        numeral, end = numeral.times(SCALES.get(late[1].lower(), Decimal(1)), late.end()), late.end()
-    if text[end : end + 1].isalpha() and text[end] < "\u0600" and text[end - 1].isdecimal():
-        return None
-    if not digits and not unit and not numeral.fraction and numeral.value == 1 and _LONE_ONE.match(text, start) is None:
-        return None
-    minus = _MINUS_BEFORE.search(text[max(0, start - 10) : start]) or (sign and sign[0][-1] in "−-")
-    bound, opening = bound_around(text, start, end)
-    if (
-        bound is Bound.OVER
-        and unit
-        and unit.name in ("second", "month")
-        and text[opening:start].lower().startswith("over")
-    ):
-        bound = Bound.ABOUT if not re.match(r" (?:old|ago|of)\b", text[end : end + 5]) else bound
     if not unit and (counted := _UNIT_BEFORE.search(text[max(0, start - 10) : start])):
         unit = unit_named(counted[1]) if counted[1] else AGE
-    share = numeral.fraction and unit is None
-    quantity = Quantity(
-        value=-numeral.value if minus else numeral.value,
-        step=numeral.step,
-        unit=PERCENT if share else unit,
-        bound=bound,
-        start=opening,
-        end=end,
-        scale=numeral.value / unscaled.value if unscaled.value else Decimal(1),
-        fraction=share,
-        spelled=not digits,
-    )
-    return replace(quantity, value=quantity.value * 100, step=Decimal(1)) if share else quantity
+    minus = _MINUS_BEFORE.search(text[max(0, start - 10) : start]) or (sign and sign[0][-1] in "−-")
+    value = -numeral.value if minus else numeral.value
+    if numeral.fraction and unit is None:
+        return Quantity(value * 100, Decimal(1), PERCENT, start=start, end=end, fraction=True)
+    quantity = Quantity(value, numeral.step, unit, start=start, end=end, scale=scale)
+    late = _SCALE.match(text, end) if unit and unit.is_money and scale == 1 else None
+    return replace(quantity.scaled(_scale_named(late[1])), end=late.end()) if late else quantity
+
+
+def _bounded(text: str, quantity: Quantity) -> Quantity:
+    bound, opening = bound_around(text, quantity.start, quantity.end)
+    timed = quantity.unit and quantity.unit.name in ("second", "month") and quantity.unit != AGE
+    # "Over three years" is more often a stretch of time than a floor.
+    lasts = timed and text[opening : opening + 4].lower() == "over" and not _AGO.match(text, quantity.end)
+    return replace(quantity, bound=Bound.ABOUT if lasts else bound, start=opening)
+
+
+def _scale_named(written: str) -> Decimal:
+    return SCALES.get(" ".join(written.lower().split()), Decimal(1))
 
 
 def _with_scale(text: str, numeral: Numeral, *, is_money: bool) -> Numeral:
@@ -156,7 +163,7 @@ def _with_scale(text: str, numeral: Numeral, *, is_money: bool) -> Numeral:
         word = _SCALE.match(text, numeral.end)
         if word is None or (word[1] == "千" and text[word.end() : word.end() + 1] in ("米", "克")):
             break
-        numeral = numeral.times(SCALES.get(" ".join(word[1].lower().split()), Decimal(1)), word.end())
+        numeral = numeral.times(_scale_named(word[1]), word.end())
     letter = _LETTER_SCALE.match(text, numeral.end)
     if letter and (is_money or _scales_a_count(text, letter)):
         return numeral.times(LETTER_SCALES[letter[2].lower()], letter.end())

@@ -40,7 +40,8 @@ _DATED = (
     rf"\b(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
     rf"\b(?P<either>\d\d?)[/-](?P<other>\d\d?)[/-]{_YEAR}",
     rf"{_YEAR}\s?年(?:\s?(?P<month>\d\d?)\s?月(?:\s?(?P<day>\d\d?)\s?日)?)?",
-    rf"(?<![\w.,$€£]){_DAY}(?:\s?(?:[-–]|to|and)\s?(?P<until>\d\d?)(?:st|nd|rd|th)?)?\.?[\s-](?:of\s|de\s)?{_MONTH}{_IN_YEAR}",
+    rf"(?<![\w.,$€£]){_DAY}(?:\s?(?:[-–]|to|and)\s?(?P<until>\d\d?)(?:st|nd|rd|th)?)?\.?[\s-](?:of\s"
+    rf"|de\s)?{_MONTH}{_IN_YEAR}",
     rf"\b{_MONTH}\.?\s(?:the\s)?{_DAY}(?:\s?[-–]\s?(?P<until>\d\d?)\b)?{_IN_YEAR}",
     rf"\b{_YEAR}[\s-]?(?:Q(?P<quarter>[1-4])|H(?P<half>[12]))\b",
     rf"\b(?:Q(?P<quarter>[1-4])|(?P<quarter2>[1-4])Q)(?:\s?(?:FY|['’])\s?(?P<short>\d\d)\b|\b{_OF_YEAR})",
@@ -62,11 +63,13 @@ _WORDED = (
 _BARE_YEAR = rf"(?<![\w$€£¥#])(?<!\d[.,])(?<![$€£¥]\s){_YEAR}(?:\s?[-–/]\s?(?P<until>\d\d)\b(?![-/]|[.,]\d))?(?![a-z%])"
 _PATTERNS = tuple(re.compile(pattern, re.IGNORECASE) for pattern in (*_DATED, *_WORDED, _BARE_YEAR))
 _COUNTED = re.compile(
-    r"\s(?:million|billion|percent|per\scent|people|employees|workers|staff|jobs|patients|participants|units|homes|tonnes"
+    r"\s(?:million|billion|percent|per\scent|people|employees|workers|staff|jobs|patients|participants|units|homes"
+    r"|tonnes"
     r"|tons|metres|meters|feet|miles|km|kg|mg|years|hours|dollars|euros|pounds|calories|acres|hectares)\b"
 )
 _LEADS_TO_DATE = re.compile(
-    r"\b(?:in|on|of|by|since|until|till|from|to|through|during|for|last|next|this|early|late|mid|and|between|before|after"
+    r"\b(?:in|on|of|by|since|until|till|from|to|through|during|for|last|next|this|early|late|mid|and|between|before"
+    r"|after"
     r"|im|en|в|the|each|every)[\s-]$",
     re.IGNORECASE,
 )

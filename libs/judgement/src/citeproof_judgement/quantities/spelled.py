@@ -5,55 +5,22 @@ from decimal import Decimal
 
 from citeproof_judgement.quantities.numerals import SCALES, Numeral, fraction_of
 
-_ONES = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-]
+_ONES_WORDS = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen
+"""
+_ONES = _ONES_WORDS.split()
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 CARDINALS = (
     {"nought": 0, "naught": 0}
     | {word: value for value, word in enumerate(_ONES)}
     | {w: 10 * n for n, w in enumerate(_TENS, 2)}
 )
-_FIRST_ORDINALS = [
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-    "eleventh",
-    "twelfth",
-    "thirteenth",
-    "fourteenth",
-    "fifteenth",
-    "sixteenth",
-    "seventeenth",
-    "eighteenth",
-    "nineteenth",
-]
+_FIRST_ORDINALS_WORDS = """
+    first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+    fifteenth sixteenth seventeenth eighteenth nineteenth
+"""
+_FIRST_ORDINALS = _FIRST_ORDINALS_WORDS.split()
 ORDINALS = {w: n for n, w in enumerate(_FIRST_ORDINALS, 1)} | {f"{w[:-1]}ieth": 10 * n for n, w in enumerate(_TENS, 2)}
 _PARTS = {word: value for word, value in ORDINALS.items() if value > 2} | {"half": 2, "quarter": 4, "hundredth": 100}
 _LARGE = {
@@ -68,7 +35,8 @@ _WORD = re.compile(r"(?:\s{0,3}-\s{0,3}|\s{0,3})([a-z]+)\b", re.IGNORECASE)
 _FRACTION = re.compile(rf"(?:(an?|{_CARDINAL})(?: ?- ?| ))?({_PART})(s?)\b", re.IGNORECASE)
 # "A third" and "half" are as often a place in a row or a part of a year as a share.
 _SHARE_FOLLOWS = re.compile(
-    r"\s*(?:[.,;:)]|$)| (?:of|an?|the|its|their|his|her|all|as|more|less|fewer|higher|lower|in|to|from|and|or|over|since"
+    r"\s*(?:[.,;:)]|$)| (?:of|an?|the|its|their|his|her|all|as|more|less|fewer|higher|lower|in|to|from|and|or|over"
+    r"|since"
     r"|between|last|this|were|are|was|is|had|have|said|say|million|billion|mile|inch)\b",
     re.IGNORECASE,
 )
