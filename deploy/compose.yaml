@@ -20,7 +20,7 @@ x-container: &container
 x-service: &service
   <<: *container
   restart: unless-stopped
-  stop_grace_period: 45s
+  stop_grace_period: 65s
   depends_on:
     migrate: {condition: service_completed_successfully}
     nats: {condition: service_healthy}

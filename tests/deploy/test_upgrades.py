@@ -17,6 +17,7 @@ from citeproof_cli.services import SERVICES
 from citeproof_cli.stack.programs import postgres_folder
 from citeproof_runtime import schema
 from deploy.tools import ROOT
+from tests.support import stand_ins
 from tests.support.backends import new_database
 from tests.support.waiting import until
 
@@ -88,6 +89,7 @@ def test_a_rolling_restart_of_all_five_under_load_fails_no_run_and_no_caller(dep
 
 
 def test_callers_who_wait_on_a_run_outlast_the_replica_that_they_wait_on(deployment):
+    deployment.command = stand_ins.command_for(stand_ins.__name__)
     deployment.start("admission", "gather", "synthesize", "publish")
     client = deployment.client()
     run_id = client.start("ground", {"sentence": fact(0), "passages": [fact(0)]}).run_id
@@ -106,7 +108,8 @@ def next_release(folder):
         shutil.copytree(ROOT / f"libs/{library}/src/citeproof_{library}", folder / f"citeproof_{library}")
 
     def change(file, old, new):
-        assert old in (text := (folder / file).read_text())
+        text = (folder / file).read_text()
+        assert old in text
         (folder / file).write_text(text.replace(old, new))
 
     last = schema.needed()

@@ -1,4 +1,4 @@
-"""PostgreSQL and NATS from testcontainers, for `pytest --containers`. They keep their port and data across a restart."""
+"""PostgreSQL and NATS from testcontainers, for `pytest --containers`. Port and data outlast a restart."""
 
 import os
 

@@ -16,8 +16,8 @@ spec:
       automountServiceAccountToken: false
       # Service links would fill the environment with CITEPROOF_* variables.
       enableServiceLinks: false
-      # The preStop wait, CITEPROOF_DRAIN_SECONDS, and the last export of telemetry.
-      terminationGracePeriodSeconds: 50
+      # The preStop wait, CITEPROOF_DRAIN_SECONDS for requests and again for stages, and the last export of telemetry.
+      terminationGracePeriodSeconds: 70
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001

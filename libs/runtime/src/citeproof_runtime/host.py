@@ -32,7 +32,7 @@ class _Server(uvicorn.Server):
 class Host:
     def __init__(self, resources: Resources, builds: Sequence[Build]) -> None:
         services = [build(resources) for build in builds]
-        self.started = asyncio.Event()
+        self.started, self._stopping = asyncio.Event(), resources.stopping
         self.workers = Workers(resources, services)
         self.app: FastAPI = application(resources, services, self.workers.faults)
         self._server = _Server(
@@ -45,7 +45,7 @@ class Host:
                 access_log=False,
                 server_header=False,
                 timeout_keep_alive=75,
-                timeout_graceful_shutdown=_CLOSE_SECONDS,
+                timeout_graceful_shutdown=max(_CLOSE_SECONDS, int(resources.settings.drain_seconds)),
             )
         )
 
@@ -58,6 +58,7 @@ class Host:
             await self._server.serve([listener] if listener else None)
 
     def stop(self) -> None:
+        self._stopping.set()
         self._server.should_exit = True
 
 

@@ -1,7 +1,8 @@
 """What the services in one process share."""
 
+import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from typing import Self
@@ -23,6 +24,8 @@ class Resources:
     broker: NatsBroker
     outbox: Outbox
     clock: Clock
+    # Once it is set, a request that only waits must answer, so that its caller asks another replica.
+    stopping: asyncio.Event = field(default_factory=asyncio.Event)
 
     @classmethod
     def of(cls, settings: Settings, clock: Clock = partial(datetime.now, UTC)) -> Self:  # noqa: B008

@@ -35,7 +35,7 @@ def build(resources: Resources) -> Service:
         NAME,
         routers=[
             run_routes.routes(resources, door, watchers),
-            progress_routes.routes(database, watchers),
+            progress_routes.routes(resources, watchers),
             upload_routes.routes(resources.outbox),
             usage_routes.routes(resources),
             export_routes.routes(resources),

@@ -11,8 +11,8 @@ from citeproof_admission.watching import Watchers
 from citeproof_contracts.runs import IN_FLIGHT, Progress
 from citeproof_contracts.values import Value
 from citeproof_runtime import run_rows
-from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
+from citeproof_runtime.resources import Resources
 from citeproof_runtime.tables.runs import steps
 
 _STEPS = (
@@ -31,12 +31,13 @@ def _event(event_id: object, name: str, data: Value) -> str:
     return f"id: {event_id}\nevent: {name}\ndata: {data.model_dump_json()}\n\n"
 
 
-def routes(database: Database, watchers: Watchers) -> APIRouter:
+def routes(resources: Resources, watchers: Watchers) -> APIRouter:
     router = APIRouter(prefix="/v1/runs", tags=["runs"])
+    database = resources.database
 
     async def follow(tenant_id: str, run_id: str, after: int) -> AsyncIterator[str]:
         async with watchers.of(tenant_id, run_id, steps=True) as changed:
-            while True:
+            while not resources.stopping.is_set():
                 # The state first: if it has ended, the steps read after it are all there are.
                 run = await run_rows.state_of(database, tenant_id, run_id)
                 rows = await database.rows(_STEPS, {"run_id": run_id, "after": after})

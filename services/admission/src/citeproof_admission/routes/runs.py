@@ -69,7 +69,7 @@ def routes(resources: Resources, door: Door, watchers: Watchers) -> APIRouter:
         async with watchers.of(caller.tenant_id, run_id, steps=False) as changed:
             while True:
                 run = await run_rows.state_of(database, caller.tenant_id, run_id)
-                if run.status not in IN_FLIGHT or time.monotonic() > deadline:
+                if run.status not in IN_FLIGHT or time.monotonic() > deadline or resources.stopping.is_set():
                     return run
                 await changed()
 

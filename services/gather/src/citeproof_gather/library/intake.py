@@ -40,7 +40,7 @@ _IS_READ = exists().where(readings.c.upload_id == uploads.c.id)
 class Intake:
     def __init__(self, resources: Resources, fetch: Fetch) -> None:
         self._database, self._outbox = resources.database, resources.outbox
-        self._fetch = fetch
+        self._fetch, self._stopping = fetch, resources.stopping
         self.filed = asyncio.Event()
         self._file = Group(partial(file_all, resources))
         self._parsing = asyncio.Semaphore(_PARSED_AT_ONCE)
@@ -89,7 +89,7 @@ class Intake:
         now = asyncio.get_running_loop().time
         deadline = now() + seconds
         while (row := await self._database.row(state)) and not row.added and not row.read_at:
-            if now() >= deadline:
+            if now() >= deadline or self._stopping.is_set():
                 return Reading(added=None)
             # Another replica may be the one that reads it.
             with suppress(TimeoutError):
