@@ -14,13 +14,13 @@ QUERY = "vitamin D and bone density"
 
 
 def measure():
-    with fresh_stack() as (citeproof, scratch):
+    with fresh_stack() as stack:
         started = time.perf_counter()
-        citeproof("add", CORPUS)
-        assert citeproof("search", QUERY, "--json").json["hits"]
+        stack.run("add", CORPUS)
+        assert stack.run("search", QUERY, "--json").json["hits"]
         ours = time.perf_counter() - started
-        citeproof("add", CORPUS, "--wait")
+        stack.run("add", CORPUS, "--wait")
         embedded = time.perf_counter() - started
-        task = {"folder": sets.as_files(CORPUS, scratch / "files"), "query": QUERY, "questions": []}
+        task = {"folder": sets.as_files(CORPUS, stack.folder / "files"), "query": QUERY, "questions": []}
         peer = run_peer("paperqa", {**task, "embedding": "st-sentence-transformers/all-MiniLM-L6-v2"})["seconds"]
     return {"ours": ours, "peer": peer, "ratio": peer / ours, "unit": "seconds", "ours_with_embeddings": embedded}

@@ -1,19 +1,69 @@
-"""A fresh local stack for one measurement."""
+"""A fresh local stack, and what some work costs on it."""
 
-from contextlib import contextmanager
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
+import psutil
+
+from citeproof_cli.stack.home import Home
 from tests.support.command import Command
+
+_SAMPLE_SECONDS = 0.25
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
+
+
+class Stack:
+    def __init__(self, folder, **settings):
+        self.folder = folder
+        self.home = Home(folder / "home")
+        self.run = Command(CITEPROOF_HOME=self.home.path, **settings)
+
+    def total(self, measure):
+        """Over the services, their readers, PostgreSQL and NATS."""
+        total, state = 0.0, self.home.state()
+        for process in (stack := psutil.Process(state.pid), *stack.children(recursive=True)) if state else ():
+            with suppress(psutil.NoSuchProcess):
+                total += measure(process)
+        return total
+
+    def cost(self, work):
+        """CPU counts the command too. Memory that processes share is counted once."""
+
+        def cpu():
+            return sum(psutil.Process().cpu_times()[2:4]) + self.total(lambda process: sum(process.cpu_times()[:4]))
+
+        def memory():
+            return self.total(lambda process: process.memory_full_info().pss) / 1e6
+
+        def timed():
+            started = time.perf_counter()
+            work()
+            return time.perf_counter() - started
+
+        before, peak = cpu(), 0.0
+        with ThreadPoolExecutor() as background:
+            working = background.submit(timed)
+            while wait([working], _SAMPLE_SECONDS).not_done:
+                peak = max(peak, memory())
+        return Cost(working.result(), cpu() - before, max(peak, memory()))
 
 
 @contextmanager
-def fresh_stack(**settings):
-    """The command, with its stack up, and a scratch folder."""
-    with TemporaryDirectory() as name:
-        citeproof = Command(CITEPROOF_HOME=Path(name) / "home", **settings)
-        citeproof("up")
+def fresh_stack(*, started=True, **settings):
+    with TemporaryDirectory() as folder:
+        stack = Stack(Path(folder), **settings)
         try:
-            yield citeproof, Path(name)
+            if started:
+                stack.run("up")
+            yield stack
         finally:
-            citeproof("down")
+            stack.run("down")

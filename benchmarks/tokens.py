@@ -74,14 +74,14 @@ class Meter(FakeOpenAI):
 def measure():
     answerable = [row["question"] for row in sets.rows(SQUAD / "questions.jsonl") if row["answerable"]]
     questions = answerable[:: len(answerable) // QUESTIONS][:QUESTIONS]
-    with Meter() as meter, fresh_stack(**meter.environment) as (citeproof, scratch):
-        citeproof("add", SQUAD / "corpus.jsonl", "--wait")
+    with Meter() as meter, fresh_stack(**meter.environment) as stack:
+        stack.run("add", SQUAD / "corpus.jsonl", "--wait")
         reports = []
-        meter.per_question(questions, lambda asked: reports.extend(map(citeproof.client.ask, asked)))
+        meter.per_question(questions, lambda asked: reports.extend(map(stack.run.client.ask, asked)))
         # A refusal costs nothing, so it must not lower the mean.
         ours = meter.prompt_tokens / sum(bool(report.answered) for report in reports)
 
-        task = {"folder": sets.as_files(SQUAD / "corpus.jsonl", scratch / "files"), "query": questions[0]}
+        task = {"folder": sets.as_files(SQUAD / "corpus.jsonl", stack.folder / "files"), "query": questions[0]}
         task["embedding"] = "text-embedding-3-small"
         server = {"OPENAI_BASE_URL": f"{meter.url}/v1", "OPENAI_API_BASE": f"{meter.url}/v1", "OPENAI_API_KEY": "fake"}
         peers = {

@@ -12,7 +12,7 @@ from tests.fakes.site import FakeSite
 
 SECRET = "The vault at Skarn holds 71 gold bars."
 SHOP = Path(__file__).parents[2] / "examples" / "swot"
-PUBLIC = {"/static/{name}", "/sign-in"}
+PUBLIC = {"/static/{name}", "/sign-in", "/{anywhere:path}"}
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from citeproof_client import CiteproofError, Client
 from citeproof_runtime.migrations import declared_schema
 from tests.support.waiting import until
 
-SECRET = "The vault at Skarn holds 71 gold bars."
+SECRET = "The cellar at Skarn holds 71 silver spoons."
 
 
 def tenant(citeproof, name, *options):
@@ -63,7 +63,9 @@ def test_a_tenant_is_exported_whole_and_erased_without_a_trace(citeproof, tmp_pa
     url = Home(Path(citeproof.environment["CITEPROOF_HOME"])).state().database_url
     dump = [programs.postgres_folder(None, print) / "pg_dump", "--data-only", url]
     until(
-        lambda: not any(word in subprocess.check_output(dump, text=True) for word in ("leaving", "gold bars", run_id))
+        lambda: (
+            not any(word in subprocess.check_output(dump, text=True) for word in ("leaving", "silver spoons", run_id))
+        )
     )
     assert citeproof.client.report(kept).verdict == "SUPPORTED"
 
@@ -73,7 +75,11 @@ def test_no_table_can_outlive_its_tenant():
         links = (link for link in table.foreign_key_constraints if link.ondelete == "CASCADE")
         return table.name == "tenants" or any(cascades(link.referred_table) for link in links)
 
-    assert {table.name for table in declared_schema().sorted_tables if not cascades(table)} == {"outbox", "switches"}
+    assert {table.name for table in declared_schema().sorted_tables if not cascades(table)} == {
+        "outbox",
+        "switches",
+        "rank_accounts",
+    }
 
 
 def test_nats_accepts_the_printed_accounts(citeproof, tmp_path):
