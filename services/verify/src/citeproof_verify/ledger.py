@@ -1,7 +1,7 @@
 """What every kind's ledger is built with."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 from citeproof_contracts.claims import Claim, Confidence, Figure, Provenance
 from citeproof_contracts.evidence import Evidence, Label, Quote, Source, Stance
@@ -11,6 +11,7 @@ from citeproof_judgement.flags import flag_contested
 from citeproof_judgement.verdicts import settle
 from citeproof_models.judge import Ruling
 from citeproof_runtime.stages.job import Job
+from citeproof_runtime.stages.together import together
 
 BY_CODE = Label(stance=Stance.SUPPORTS, judge="code", score=1)
 _AT_ONCE = 4
@@ -55,18 +56,8 @@ async def entered(
     job: Job, entries: Mapping[str, Callable[[], Awaitable[Ledger]]], sources: Sequence[Source]
 ) -> Ledger:
     """One ledger from the work on each claim, by ref. Among several, each is checkpointed as it ends."""
-    turns = asyncio.Semaphore(_AT_ONCE)
-
-    async def enter(ref: str) -> Ledger:
-        async with turns:
-            return await (job.checkpointed(ref, Ledger, entries[ref]) if len(entries) > 1 else entries[ref]())
-
-    tasks = [asyncio.ensure_future(enter(ref)) for ref in entries]
-    try:
-        parts = await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
+    checkpointed = (partial(job.checkpointed, ref, Ledger, work) for ref, work in entries.items())
+    parts = await together(checkpointed if len(entries) > 1 else entries.values(), _AT_ONCE)
     return Ledger(
         claims=tuple(flag_contested([claim for part in parts for claim in part.claims])),
         sources=tuple(sources),

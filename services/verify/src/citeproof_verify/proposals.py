@@ -6,6 +6,7 @@ from functools import partial
 
 from citeproof_contracts.evidence import Evidence, Quote, Source, Stance
 from citeproof_contracts.stages import Gathered, Ledger, ProposedClaim
+from citeproof_judgement.agreement import disagreement
 from citeproof_judgement.judging.grounding import Grounding
 from citeproof_judgement.verdicts import settle
 from citeproof_models.judge import Ruling
@@ -71,7 +72,9 @@ async def _support(
     apart = [Grounding(statement, tuple(quote for quote in quotes if quote.source_ref == ref)) for ref in refs]
     rulings = await tools.judge.rulings(job, apart)
     alone = [item for pair in zip(apart, rulings, strict=True) for item in _supporting(*pair)]
-    return alone or jointly, [ruling]
+    # Left to itself, a source that is beside the point would break no rule, and outvote the one that does.
+    refused = not alone and await asyncio.to_thread(disagreement, statement, jointly)
+    return [] if refused else alone or jointly, [ruling]
 
 
 def _supporting(hearing: Grounding, ruling: Ruling) -> list[Evidence]:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from citeproof_contracts.evidence import Finding, Quote
 from citeproof_judgement.answering.context import in_context
 from citeproof_judgement.answering.terms import coverage
+from citeproof_judgement.judging.grounding import MOST_QUOTES
 from citeproof_judgement.judging.premises import covering
 
 _CANDIDATES = 12
 _MOST_RELEVANT = 2
+_CHARACTERS = 1_300
 
 
 def candidates(sentence: str, quotes: Sequence[Quote]) -> list[Quote]:
@@ -19,4 +21,10 @@ def candidates(sentence: str, quotes: Sequence[Quote]) -> list[Quote]:
 
 
 def cited(sentence: str, findings: Sequence[Finding]) -> list[Finding]:
-    return covering(sentence, sorted(findings, key=lambda finding: -finding.relevance), first=_MOST_RELEVANT)
+    """The most relevant, those that add the sentence's other words, and then as many more as the judge reads well."""
+    ranked = sorted(findings, key=lambda finding: -finding.relevance)
+    chosen = covering(sentence, ranked, first=_MOST_RELEVANT)
+    for finding in ranked:
+        if finding not in chosen and sum(len(each.quote) for each in (*chosen, finding)) <= _CHARACTERS:
+            chosen.append(finding)
+    return chosen[:MOST_QUOTES]

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from citeproof_contracts.evidence import Label, Quote, Stance
+from citeproof_judgement.agreement import features
 from citeproof_judgement.answering.language import is_english
 from citeproof_judgement.answering.terms import terms_of
 from citeproof_judgement.judging.calibration import Probe, Readings, Signals, chance, log_odds
 from citeproof_judgement.judging.parts import parts_of
-from citeproof_judgement.judging.premises import covering, premise_of, share_in
+from citeproof_judgement.judging.premises import covering, phrasing_in, premise_of, share_in
 
-MOST_QUOTES = 6
-# Below this, no reading of the parts could save the whole.
-_HOPELESS = 0.01
+MOST_QUOTES = 8
+_CORE_QUOTES = 3
 
 
 @dataclass(frozen=True)
@@ -36,24 +36,32 @@ class Grounding:
     def in_english(self) -> bool:
         return is_english(self.statement) and is_english(self.premise)
 
+    @cached_property
+    def _probes(self) -> list[Probe]:
+        """All the quotes; then the few that bear most, since a long premise dulls the model; then each part of the
+        sentence by itself, since one false clause among true ones is easy to overlook."""
+        claims = (self.statement, *parts_of(self.statement))
+        cores = [(premise_of(covering(claim, self.read, most=_CORE_QUOTES)), claim) for claim in claims]
+        return [(self.premise, self.statement), *cores]
+
     def probes(self, readings: Readings) -> list[Probe]:
-        """The whole first, and then each part, since one false clause among true ones is easy to overlook."""
-        whole = (self.premise, self.statement)
-        if whole not in readings or readings[whole][0] < _HOPELESS:
-            return [whole]
-        return [whole, *((self.premise, part) for part in parts_of(self.statement))]
+        return self._probes
 
     def signals(self, readings: Readings) -> Signals:
-        entailed = [log_odds(readings[probe][0]) for probe in self.probes(readings)]
+        whole, core, *parts = (readings[probe] for probe in self._probes)
         wanted = terms_of(self.statement)
-        return {
-            "entailed": entailed[0],
-            "weakest_part": min(entailed),
-            "contradicted": log_odds(readings[self.premise, self.statement][2]),
-            "covered": share_in(self.premise, self.statement),
-            "covered_by_one": max(share_in(premise_of([quote]), self.statement) for quote in self.quotes),
+        return features(self.statement, self.read) | {
+            "entailed": log_odds(whole[0]),
+            "entailed_by_core": log_odds(core[0]),
+            "weakest_part": log_odds(min(part[0] for part in parts)),
+            "contradicted": log_odds(min(whole[2], core[2])),
+            "certain": max(whole[0], core[0]) ** 8,
+            "covered_by_core": share_in(self._probes[1][0], self.statement),
+            "covered_by_one": max(share_in(premise_of([quote]), self.statement) for quote in self.read),
+            "phrasing": phrasing_in(self.premise, self.statement),
             "missing": math.log1p(len(wanted - terms_of(self.premise))),
             "length": math.log1p(len(wanted)),
+            "premise_length": math.log1p(len(self.premise) / 100),
         }
 
     def label(self, readings: Readings, judge: str) -> Label:

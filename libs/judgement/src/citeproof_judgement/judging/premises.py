@@ -1,7 +1,8 @@
 """What the judge reads: the few quotes that bear on a statement, as one passage of prose."""
 
+import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TypeVar
 
 from citeproof_contracts.evidence import Quote
@@ -46,3 +47,9 @@ def share_in(text: str, statement: str) -> float:
     """The share of the statement's words that the text has."""
     wanted = terms_of(statement)
     return len(wanted & terms_of(text)) / max(1, len(wanted))
+
+
+def phrasing_in(text: str, statement: str) -> float:
+    """The share of the statement's pairs of neighbouring words that the text has."""
+    wanted, had = (set(pairwise(re.findall(r"\w+", words.casefold()))) for words in (statement, text))
+    return len(wanted & had) / max(1, len(wanted))

@@ -1,14 +1,17 @@
 """Whether a passage of one source supports a claim, contradicts it, or does neither."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from citeproof_contracts.evidence import Finding, Label, Quote, Stance
-from citeproof_judgement.agreement import disagreement
+from citeproof_judgement.agreement import beside_the_point, conflicts, disagreement, disagreements, features
 from citeproof_judgement.answering.language import is_english
+from citeproof_judgement.answering.terms import terms_of
 from citeproof_judgement.judging.calibration import Probe, Readings, Signals, chance, log_odds
-from citeproof_judgement.judging.premises import covering, premise_of, share_in
+from citeproof_judgement.judging.premises import covering, phrasing_in, premise_of, share_in
+from citeproof_judgement.reasons import Reason
 
 # The reranker's logits. Irrelevant text often reads as a contradiction, so it never reaches the judge.
 _RELEVANT = -3.0
@@ -16,8 +19,7 @@ _BEHIND_BEST = 6.0
 _SHARED_WORDS = 0.75
 _QUOTES_A_PASSAGE = 3
 _PASSAGE_REACH = 2_500
-# A passage this neutral is not worth a look at each of its quotes.
-_PLAINLY_NEUTRAL = 0.9
+_OPPOSED = frozenset({Reason.POLARITY_DIFFERS, Reason.DIRECTION_DIFFERS})
 
 
 @dataclass(frozen=True)
@@ -34,30 +36,42 @@ class Passage:
 
     @cached_property
     def _alone(self) -> dict[Finding, Probe]:
-        return {quote: (premise_of([quote]), self.statement) for quote in self.quotes}
+        return {
+            quote: (premise_of([quote]), self.statement)
+            for quote in self.quotes
+            if quote.relevance >= self.quotes[0].relevance - 4
+        }
 
     @property
     def in_english(self) -> bool:
         return is_english(self.statement) and is_english(self.premise)
 
     def probes(self, readings: Readings) -> list[Probe]:
-        """The passage first, and then each quote, to learn which of them takes the side."""
-        whole = (self.premise, self.statement)
-        if whole not in readings or readings[whole][1] > _PLAINLY_NEUTRAL:
-            return [whole]
-        return [whole, *self._alone.values()]
+        """The passage, and each of its best quotes alone, to learn which of them takes the side."""
+        return [(self.premise, self.statement), *self._alone.values()]
 
     def signals(self, readings: Readings) -> Signals:
         whole, *alone = (readings[probe] for probe in self.probes(readings))
-        return {
+        faults = disagreements(self.statement, self.telling(Stance.SUPPORTS, readings))
+        return features(self.statement, self.quotes) | {
+            "agrees": float(not faults),
+            "opposed": float(not _OPPOSED.isdisjoint(faults)),
+            "conflicts": float(any(conflicts(self.statement, quote) for quote in self.quotes)),
+            "beside": float(
+                all(beside_the_point(self.statement, q) for q in self.telling(Stance.CONTRADICTS, readings))
+            ),
             "entailed": log_odds(whole[0]),
             "contradicted": log_odds(whole[2]),
-            "entailed_by_one": log_odds(max(reading[0] for reading in alone or [whole])),
-            "contradicted_by_one": log_odds(max(reading[2] for reading in alone or [whole])),
+            "entailed_by_best": log_odds(alone[0][0]),
+            "contradicted_by_best": log_odds(alone[0][2]),
+            "entailed_by_one": log_odds(max(reading[0] for reading in alone)),
+            "contradicted_by_one": log_odds(max(reading[2] for reading in alone)),
             "relevance": self.quotes[0].relevance,
             "behind_best": self.behind_best,
             "covered": share_in(self.premise, self.statement),
             "covered_by_one": max(share_in(premise, self.statement) for premise, _ in self._alone.values()),
+            "phrasing": phrasing_in(self.premise, self.statement),
+            "length": math.log1p(len(terms_of(self.statement))),
         }
 
     def label(self, readings: Readings, judge: str) -> Label:

@@ -19,16 +19,13 @@ _PASSAGES = {Depth.QUICK: 3, Depth.STANDARD: 6, Depth.DEEP: 12}
 
 
 async def verify(job: Job, tools: Tools) -> Ledger:
-    gathered = job.result(Gathered)
+    plan, gathered = job.result(Plan), job.result(Gathered)
     findings: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in gathered.findings:
         findings[finding.question_ref].append(finding)
-    entries = {
-        part.ref: partial(_checked, job, tools, part, findings[part.ref], gathered)
-        for part in job.result(Plan).questions
-    }
+    entries = {part.ref: partial(_checked, job, tools, part, findings[part.ref], gathered) for part in plan.questions}
     ledger = await entered(job, entries, gathered.sources)
-    return ledger.replace(unchecked=(*ledger.unchecked, *miscited(job.result(Plan), gathered, ledger)))
+    return ledger.replace(unchecked=(*ledger.unchecked, *miscited(plan, gathered, ledger)))
 
 
 async def _checked(job: Job, tools: Tools, part: Question, findings: Sequence[Finding], gathered: Gathered) -> Ledger:
