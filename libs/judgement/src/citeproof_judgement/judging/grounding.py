@@ -12,6 +12,7 @@ from citeproof_judgement.answering.terms import terms_of
 from citeproof_judgement.judging.calibration import Probe, Readings, Signals, chance, log_odds
 from citeproof_judgement.judging.parts import parts_of
 from citeproof_judgement.judging.premises import covering, phrasing_in, premise_of, share_in
+from citeproof_judgement.judging.respelling import respelled
 
 MOST_QUOTES = 8
 _CORE_QUOTES = 3
@@ -40,9 +41,10 @@ class Grounding:
     def _probes(self) -> list[Probe]:
         """All the quotes; then the few that bear most, since a long premise dulls the model; then each part of the
         sentence by itself, since one false clause among true ones is easy to overlook."""
-        claims = (self.statement, *parts_of(self.statement))
+        statement = respelled(self.statement, self.read)
+        claims = (statement, *parts_of(statement))
         cores = [(premise_of(covering(claim, self.read, most=_CORE_QUOTES)), claim) for claim in claims]
-        return [(self.premise, self.statement), *cores]
+        return [(self.premise, statement), *cores]
 
     def probes(self, readings: Readings) -> list[Probe]:
         return self._probes

@@ -19,8 +19,12 @@ def premise_of(quotes: Sequence[Quote]) -> str:
     first_seen = list(dict.fromkeys(quote.source_ref for quote in quotes))
     ordered = sorted(quotes, key=lambda quote: (first_seen.index(quote.source_ref), quote.start))
     for _, group in groupby(ordered, key=lambda quote: quote.source_ref):
-        for quote in group:
-            pieces += [topic_of(quote), sentence_before(quote) if points_back(quote) else "", readable(quote)]
+        own = list(group)
+        captions = {line for quote in own for line in quote.context.table.split("\n")}
+        for quote in own:
+            # A row brings its table's caption along, which need not be read twice.
+            if quote.context.table or quote.quote not in captions:
+                pieces += [topic_of(quote), sentence_before(quote) if points_back(quote) else "", readable(quote)]
     return " ".join(_closed(piece) for piece in dict.fromkeys(filter(None, pieces)))
 
 

@@ -11,6 +11,7 @@ from citeproof_judgement.answering.language import is_english
 from citeproof_judgement.answering.terms import terms_of
 from citeproof_judgement.judging.calibration import Probe, Readings, Signals, chance, log_odds
 from citeproof_judgement.judging.premises import covering, phrasing_in, premise_of, share_in
+from citeproof_judgement.judging.respelling import respelled
 from citeproof_judgement.reasons import Reason
 
 # The reranker's logits. Irrelevant text often reads as a contradiction, so it never reaches the judge.
@@ -35,9 +36,13 @@ class Passage:
         return premise_of(self.quotes)
 
     @cached_property
+    def _hypothesis(self) -> str:
+        return respelled(self.statement, self.quotes)
+
+    @cached_property
     def _alone(self) -> dict[Finding, Probe]:
         return {
-            quote: (premise_of([quote]), self.statement)
+            quote: (premise_of([quote]), self._hypothesis)
             for quote in self.quotes
             if quote.relevance >= self.quotes[0].relevance - 4
         }
@@ -48,7 +53,7 @@ class Passage:
 
     def probes(self, readings: Readings) -> list[Probe]:
         """The passage, and each of its best quotes alone, to learn which of them takes the side."""
-        return [(self.premise, self.statement), *self._alone.values()]
+        return [(self.premise, self._hypothesis), *self._alone.values()]
 
     def signals(self, readings: Readings) -> Signals:
         whole, *alone = (readings[probe] for probe in self.probes(readings))
