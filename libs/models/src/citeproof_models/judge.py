@@ -33,8 +33,9 @@ class Hearing(Protocol):
     @property
     def in_english(self) -> bool: ...
 
-    def probes(self, readings: Readings) -> list[Probe]:
-        """What the entailment model should read, given what it has read so far."""
+    @property
+    def probes(self) -> Sequence[Probe]:
+        """What the entailment model should read."""
 
     def label(self, readings: Readings, judge: str) -> Label:
         """Its score is the probability of its stance, so a close call scores near one half."""
@@ -49,15 +50,10 @@ class Ruling(NamedTuple):
 
 
 async def local_ruling(hearing: Hearing) -> Ruling:
-    readings: dict[Probe, tuple[float, float, float]] = {}
-
-    def unread() -> list[Probe]:
-        return [probe for probe in dict.fromkeys(hearing.probes(readings)) if probe not in readings]
-
-    if not await asyncio.to_thread(lambda: hearing.in_english):
-        return Ruling(None, readings, NOT_ENGLISH)
-    while probes := await asyncio.to_thread(unread):
-        readings.update(zip(probes, await inference.entail(probes), strict=True))
+    probes = await asyncio.to_thread(lambda: list(dict.fromkeys(hearing.probes)) if hearing.in_english else None)
+    if probes is None:
+        return Ruling(None, {}, NOT_ENGLISH)
+    readings = dict(zip(probes, await inference.entail(probes), strict=True))
     return Ruling(await asyncio.to_thread(hearing.label, readings, model_for(Role.JUDGE).short_name), readings)
 
 

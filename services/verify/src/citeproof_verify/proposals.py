@@ -39,7 +39,7 @@ async def verify_proposed(
 async def _verified(
     job: Job, tools: Tools, ref: str, proposed: ProposedClaim, quotes: Sequence[Quote], sources: Sequence[Source]
 ) -> Ledger:
-    evidence, rulings = await _support(job, tools, proposed.statement, quotes)
+    evidence, rulings = await support(job, tools, proposed.statement, quotes)
     unchecked = not_judged(proposed.statement, rulings)
     claim = await asyncio.to_thread(
         settle,
@@ -57,7 +57,7 @@ async def _verified(
     return Ledger(claims=(claim,), unchecked=unchecked)
 
 
-async def _support(
+async def support(
     job: Job, tools: Tools, statement: str, quotes: Sequence[Quote]
 ) -> tuple[list[Evidence], list[Ruling]]:
     """The quotes are read together. A source counts as a witness of its own only if it says it all by itself."""

@@ -1,10 +1,12 @@
-"""From signals to a probability. `benchmarks/fit_judge.py` refits the weights."""
+"""From signals to a label. `make fit-judge` refits the weights."""
 
 import json
 import math
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+
+from citeproof_contracts.evidence import Label, Stance
 
 Probe = tuple[str, str]
 """A premise and a hypothesis."""
@@ -25,7 +27,13 @@ def log_odds(probability: float) -> float:
     return math.log(bounded / (1 - bounded))
 
 
-def chance(outcome: str, signals: Signals) -> float:
-    """Over one half means yes: the bias holds the threshold."""
-    total = math.fsum(weight * (signals | {"bias": 1})[name] for name, weight in weights()[outcome].items())
-    return (1 + math.tanh(total / 2)) / 2
+def odds_that(outcome: str, signals: Signals) -> float:
+    """The log odds of an outcome, by its logistic regression."""
+    return math.fsum(weight * (1 if name == "bias" else signals[name]) for name, weight in weights()[outcome].items())
+
+
+def label_by(margins: Mapping[Stance, float], judge: str) -> Label:
+    """A margin is by how much, in log odds, a stance clears the nearest of its thresholds. A close call scores 0.5."""
+    stance = max(margins, key=margins.__getitem__)
+    score = (1 + math.tanh(abs(margins[stance]) / 2)) / 2
+    return Label(stance=stance if margins[stance] > 0 else Stance.NEUTRAL, judge=judge, score=round(score, 3))

@@ -8,7 +8,7 @@ from citeproof_judgement.text import sentences_of
 _JOINT = re.compile(r";\s+(?:(?:and|but|however,)\s+)?|,?\s+(?:and|but|whereas)\s+|,\s+(?:while|yet)\s+")
 # What follows one of these may govern both halves ("denied that it did A and did B"), so no half stands alone.
 _GOVERNS = re.compile(
-    r"\b(?:that(?! (?:year|month|day)\b)|which|who|whose|whether|if|unless|when|where|because|either|neither|nor"
+    r"\b(?:that(?! (?:year|month|day)\b)|which|what|who|whose|whether|if|unless|when|where|because|either|neither|nor"
     r"|between|^while|although|though|indicates?|shows?|suggests?|found"
     r"|both|no|none|few|not only|says?|said|claim(?:s|ed)?|den(?:y|ies|ied)|alleg\w+|believes?|thinks?)\b|[\"“:]",
     re.IGNORECASE,
@@ -17,6 +17,9 @@ _SCOPES = re.compile(r"\b(?:not|never|will|would|can|could|may|might|must|should
 _ADVERB = re.compile(r"now|also|then|still|later|never|already|often|[a-z]{3,}ly")
 _OBJECT = re.compile(
     r"(?:an?|the|its|their|his|her|all|no|more|over|about|up|[a-z]*teen|two|three|four|five|ten)\b|[\d$€£]"
+)
+_VERB_AND_OBJECT = re.compile(
+    r"(?!(?:its|this|was|as|has|plus|thus|perhaps|across)\b)[a-z]{3,}(?<![su])s (?:an?|the|its|their|no|\d+) "
 )
 _PRONOUN = re.compile(r"(?:it|they|he|she)\b(?!['’])|(its|their|his|her)\b", re.IGNORECASE)
 _EMPTY_IT = re.compile(r"it (?:is|was|seems|appears) (?:\w+ )?(?:that|to|whether)\b", re.IGNORECASE)
@@ -76,7 +79,8 @@ def _second_part(subject: str, left: str, joint: str, right: str) -> str | None:
     start = next((index for index, word in enumerate(words) if not _ADVERB.fullmatch(word)), 0)
     if len(words) - start < 2:
         return None
-    if not is_verb(words[start]):
+    # A word in -s before an object is a verb, whether or not the list has it: "but places no duties".
+    if not (is_verb(words[start]) or _VERB_AND_OBJECT.match(" ".join(words[start:]))):
         return _own_clause(left, right) if _starts_clause(left[len(subject) :], joint, right) else None
     predicate = [word for word in left[len(subject) :].split() if not _ADVERB.fullmatch(word)]
     helper = _shared_auxiliary(predicate, words[start], " ".join(words[start + 1 :]))

@@ -1,26 +1,20 @@
 """Whether a passage of one source supports a claim, contradicts it, or does neither."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from citeproof_contracts.evidence import Finding, Label, Quote, Stance
-from citeproof_judgement.agreement import beside_the_point, conflicts, disagreement, disagreements, features
+from citeproof_judgement.agreement import beside_the_point, conflicts, disagreement, disagreements
 from citeproof_judgement.answering.language import is_english
-from citeproof_judgement.answering.terms import terms_of
-from citeproof_judgement.judging.calibration import Probe, Readings, Signals, chance, log_odds
+from citeproof_judgement.judging import thresholds
+from citeproof_judgement.judging.calibration import Probe, Readings, Signals, label_by, log_odds, odds_that
 from citeproof_judgement.judging.premises import covering, phrasing_in, premise_of, share_in
 from citeproof_judgement.judging.respelling import respelled
 from citeproof_judgement.reasons import Reason
 
-# The reranker's logits. Irrelevant text often reads as a contradiction, so it never reaches the judge.
-_RELEVANT = -3.0
-_BEHIND_BEST = 6.0
-_SHARED_WORDS = 0.75
-_QUOTES_A_PASSAGE = 3
-_PASSAGE_REACH = 2_500
 _OPPOSED = frozenset({Reason.POLARITY_DIFFERS, Reason.DIRECTION_DIFFERS})
+_BY_CODE = Label(stance=Stance.CONTRADICTS, judge="code", score=1)
 
 
 @dataclass(frozen=True)
@@ -35,88 +29,105 @@ class Passage:
     def premise(self) -> str:
         return premise_of(self.quotes)
 
+    @property
+    def in_english(self) -> bool:
+        return is_english(self.statement) and is_english(self.premise)
+
+    @cached_property
+    def conflicting(self) -> list[Finding]:
+        """The quotes that give another figure for the same thing. Code reads those better than the model does."""
+        found = [quote for quote in self.quotes if conflicts(self.statement, quote)]
+        return found if found and all(disagreement(self.statement, [quote]) for quote in self.quotes) else []
+
     @cached_property
     def _hypothesis(self) -> str:
         return respelled(self.statement, self.quotes)
 
     @cached_property
     def _alone(self) -> dict[Finding, Probe]:
-        return {
-            quote: (premise_of([quote]), self._hypothesis)
-            for quote in self.quotes
-            if quote.relevance >= self.quotes[0].relevance - 4
-        }
+        floor = self.quotes[0].relevance - thresholds.QUOTE_BEHIND_BEST
+        return {quote: (premise_of([quote]), self._hypothesis) for quote in self.quotes if quote.relevance >= floor}
 
     @property
-    def in_english(self) -> bool:
-        return is_english(self.statement) and is_english(self.premise)
-
-    def probes(self, readings: Readings) -> list[Probe]:
+    def probes(self) -> list[Probe]:
         """The passage, and each of its best quotes alone, to learn which of them takes the side."""
-        return [(self.premise, self._hypothesis), *self._alone.values()]
+        return [] if self.conflicting else [(self.premise, self._hypothesis), *self._alone.values()]
 
     def signals(self, readings: Readings) -> Signals:
-        whole, *alone = (readings[probe] for probe in self.probes(readings))
+        whole, *alone = (readings[probe] for probe in self.probes)
+        entailed, contradicted = log_odds(whole[0]), log_odds(whole[2])
+        by_one, against_by_one = (log_odds(max(reading[side] for reading in alone)) for side in (0, 2))
         faults = disagreements(self.statement, self.telling(Stance.SUPPORTS, readings))
-        return features(self.statement, self.quotes) | {
-            "agrees": float(not faults),
+        return {
+            "entailed": max(entailed, by_one),
+            "contradicted": max(contradicted, against_by_one),
+            "decided": max(entailed, contradicted),
+            "leaning": entailed - contradicted,
+            "leaning_of_quotes": by_one - against_by_one,
             "opposed": float(not _OPPOSED.isdisjoint(faults)),
-            "conflicts": float(any(conflicts(self.statement, quote) for quote in self.quotes)),
-            "beside": float(
-                all(beside_the_point(self.statement, q) for q in self.telling(Stance.CONTRADICTS, readings))
-            ),
-            "entailed": log_odds(whole[0]),
-            "contradicted": log_odds(whole[2]),
-            "entailed_by_best": log_odds(alone[0][0]),
-            "contradicted_by_best": log_odds(alone[0][2]),
-            "entailed_by_one": log_odds(max(reading[0] for reading in alone)),
-            "contradicted_by_one": log_odds(max(reading[2] for reading in alone)),
             "relevance": self.quotes[0].relevance,
             "behind_best": self.behind_best,
             "covered": share_in(self.premise, self.statement),
-            "covered_by_one": max(share_in(premise, self.statement) for premise, _ in self._alone.values()),
             "phrasing": phrasing_in(self.premise, self.statement),
-            "length": math.log1p(len(terms_of(self.statement))),
         }
 
     def label(self, readings: Readings, judge: str) -> Label:
+        if self.conflicting:
+            return _BY_CODE
         signals = self.signals(readings)
-        chances = {stance: chance(stance.lower(), signals) for stance in (Stance.SUPPORTS, Stance.CONTRADICTS)}
-        stance = max(chances, key=chances.__getitem__)
-        if chances[stance] > 0.5:
-            return Label(stance=stance, judge=judge, score=round(chances[stance], 3))
-        return Label(stance=Stance.NEUTRAL, judge=judge, score=round(1 - chances[stance], 3))
+        favours, takes_a_side = odds_that("favours", signals), odds_that("takes_a_side", signals)
+        margins = {
+            Stance.SUPPORTS: min(favours - thresholds.FAVOURS, signals["entailed"] - thresholds.LEAST_ENTAILED),
+            Stance.CONTRADICTS: min(
+                thresholds.OPPOSES - favours,
+                takes_a_side - thresholds.TAKES_A_SIDE,
+                signals["contradicted"] - thresholds.LEAST_CONTRADICTED,
+            ),
+        }
+        return label_by(margins, judge)
 
     def telling(self, stance: Stance, readings: Readings) -> Sequence[Quote]:
-        """The fewest quotes that show the passage's stance."""
+        """The fewest quotes that show the passage's stance, and if possible ones that the rules accept."""
         side = 0 if stance is Stance.SUPPORTS else 2
         strength = {quote: readings[probe][side] for quote, probe in self._alone.items() if probe in readings}
         ranked = sorted(self.quotes, key=lambda quote: -strength.get(quote, 0))
         enough = [quote for quote in ranked if strength.get(quote, 0) > 0.5]
         if stance is Stance.CONTRADICTS:
-            return enough or ranked
+            against = self.conflicting or enough or ranked[:1]
+            return [quote for quote in against if not beside_the_point(self.statement, quote)] or against
         choices = [*([quote] for quote in enough), covering(self.statement, ranked, first=1), ranked]
         return next((choice for choice in choices if not disagreement(self.statement, choice)), choices[0])
 
 
 def passages_on(statement: str, findings: Sequence[Finding], most: int) -> list[Passage]:
-    """The passages that are worth the judge's time, best first."""
+    """The passages that are worth the judge's time, best first. Copies of one text take up one place between them."""
     groups: list[list[Finding]] = []
     for finding in sorted(findings, key=lambda finding: -finding.relevance):
         near = next((group for group in groups if _near(group[0], finding)), None)
         if near is None:
             groups.append([finding])
-        elif len(near) < _QUOTES_A_PASSAGE:
+        elif len(near) < thresholds.QUOTES_A_PASSAGE:
             near.append(finding)
     passages = [Passage(statement, tuple(group), groups[0][0].relevance - group[0].relevance) for group in groups]
-    return [passage for passage in passages if _relevant(passage)][:most]
+    relevant = [passage for passage in passages if _relevant(passage)]
+    texts = list(dict.fromkeys(passage.quotes[0].quote for passage in relevant))[:most]
+    return [passage for passage in relevant if passage.quotes[0].quote in texts]
+
+
+def spread_over(statement: str, passages: Sequence[Passage]) -> list[Finding]:
+    """Quotes of several passages that have the statement's words only between them, and break no rule together."""
+    quotes = covering(statement, [q for passage in passages for q in passage.quotes], most=thresholds.QUOTES_A_PASSAGE)
+    if any(set(quotes) <= set(passage.quotes) for passage in passages):
+        return []
+    enough = share_in(premise_of(quotes), statement) >= thresholds.SHARED_WORDS_TOGETHER
+    return quotes if quotes and enough and not disagreement(statement, quotes) else []
 
 
 def _near(one: Quote, other: Quote) -> bool:
-    return one.source_ref == other.source_ref and abs(one.start - other.start) <= _PASSAGE_REACH
+    return one.source_ref == other.source_ref and abs(one.start - other.start) <= thresholds.PASSAGE_REACH
 
 
 def _relevant(passage: Passage) -> bool:
     """The reranker knows little of tables and rare names, so a passage may also pass on its words."""
-    ranks_well = passage.quotes[0].relevance >= _RELEVANT and passage.behind_best <= _BEHIND_BEST
-    return ranks_well or share_in(passage.premise, passage.statement) >= _SHARED_WORDS
+    ranks_well = passage.quotes[0].relevance >= thresholds.RELEVANT and passage.behind_best <= thresholds.BEHIND_BEST
+    return ranks_well or share_in(passage.premise, passage.statement) >= thresholds.SHARED_WORDS

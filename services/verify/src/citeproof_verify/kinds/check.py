@@ -5,17 +5,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from citeproof_contracts.evidence import Finding, Stance
+from citeproof_contracts.evidence import Evidence, Finding, Stance
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.stages import Gathered, Ledger, Plan, Question
-from citeproof_judgement.judging.stances import passages_on
+from citeproof_judgement.judging.stances import Passage, passages_on, spread_over
 from citeproof_judgement.verdicts import settle
+from citeproof_models.judge import Ruling
 from citeproof_runtime.stages.job import Job
 from citeproof_verify.citations import miscited
 from citeproof_verify.ledger import entered, labelled, not_judged
+from citeproof_verify.proposals import support
 from citeproof_verify.tools import Tools
 
-_PASSAGES = {Depth.QUICK: 3, Depth.STANDARD: 6, Depth.DEEP: 12}
+_PASSAGES = {Depth.QUICK: 3, Depth.STANDARD: 5, Depth.DEEP: 12}
 
 
 async def verify(job: Job, tools: Tools) -> Ledger:
@@ -32,24 +34,29 @@ async def _checked(job: Job, tools: Tools, part: Question, findings: Sequence[Fi
     passages = await asyncio.to_thread(passages_on, part.text, findings, _PASSAGES[job.run.depth])
     rulings = await tools.judge.rulings(job, passages)
     unchecked = not_judged(part.text, rulings)
+    settled = partial(
+        settle,
+        part.text,
+        sources=gathered.sources,
+        ref=part.ref,
+        min_sources=job.input.origins_needed,
+        today=job.run.created_at.date(),
+        unjudged=bool(unchecked) or part.ref in gathered.failed,
+        question_ref=part.ref,
+    )
+    claim = await asyncio.to_thread(lambda: settled(_evidence(passages, rulings)))
+    if not (claim.evidence or unchecked) and (quotes := await asyncio.to_thread(spread_over, part.text, passages)):
+        # No passage says it all, but several may between them. They then count as one witness.
+        jointly, rulings = await support(job, tools, part.text, quotes)
+        unchecked = not_judged(part.text, rulings)
+        claim = await asyncio.to_thread(settled, jointly) if jointly else claim
+    return Ledger(claims=(claim,), unchecked=unchecked)
 
-    def settled() -> Ledger:
-        evidence = [
-            item
-            for passage, (label, readings, _) in zip(passages, rulings, strict=True)
-            if label and label.stance is not Stance.NEUTRAL
-            for item in labelled(passage.telling(label.stance, readings), label)
-        ]
-        claim = settle(
-            part.text,
-            evidence,
-            gathered.sources,
-            ref=part.ref,
-            min_sources=job.input.origins_needed,
-            today=job.run.created_at.date(),
-            unjudged=bool(unchecked) or part.ref in gathered.failed,
-            question_ref=part.ref,
-        )
-        return Ledger(claims=(claim,), unchecked=unchecked)
 
-    return await asyncio.to_thread(settled)
+def _evidence(passages: Sequence[Passage], rulings: Sequence[Ruling]) -> list[Evidence]:
+    return [
+        item
+        for passage, (label, readings, _) in zip(passages, rulings, strict=True)
+        if label and label.stance is not Stance.NEUTRAL
+        for item in labelled(passage.telling(label.stance, readings), label)
+    ]

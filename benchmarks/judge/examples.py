@@ -1,0 +1,74 @@
+"""Labelled rows as the judge would meet them. Held-out rows are never read."""
+
+import json
+from collections.abc import AsyncIterator, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from benchmarks.judge.scores import readings_of, relevance_of
+from citeproof_cli.evaluation.sets import CORPUS, Slice, corpus_in
+from citeproof_contracts.documents import Content
+from citeproof_contracts.evidence import Finding, Quote, Stance
+from citeproof_gather.findings import most_promising
+from citeproof_gather.library.store import Stored
+from citeproof_gather.search.keywords import KeywordIndex
+from citeproof_judgement.agreement import disagreement
+from citeproof_judgement.answering.context import in_context
+from citeproof_judgement.answering.terms import coverage
+from citeproof_judgement.judging.calibration import Signals
+from citeproof_judgement.judging.citing import candidates, cited
+from citeproof_judgement.judging.drafts import plain
+from citeproof_judgement.judging.grounding import Grounding
+from citeproof_judgement.judging.stances import passages_on
+from citeproof_judgement.text import quotes_in
+
+_SECTIONS, _QUOTES, _PASSAGES = 6, 30, 5
+
+
+class Example(NamedTuple):
+    signals: Signals
+    stance: Stance
+
+
+def tuning_rows(path: Path) -> list[dict[str, Any]]:
+    return [row for row in map(json.loads, path.read_bytes().splitlines()) if Slice.TUNING.has(row["id"])]
+
+
+async def _findings(statement: str, quotes: Sequence[Quote]) -> list[Finding]:
+    scores = await relevance_of(statement, quotes)
+    return [Finding(**dict(q), ref="", question_ref="", relevance=s) for q, s in zip(quotes, scores, strict=True)]
+
+
+async def grounding_examples(rows: Iterable[dict[str, Any]]) -> AsyncIterator[Example]:
+    """Only the sentences that the rules let through, since the judge decides no others."""
+    for row in rows:
+        sentence = plain(row["sentence"])
+        documents = (Stored.of("", Content(text=text)).document for text in row["passages"])
+        quotes = candidates(sentence, [quote for document in documents for quote in quotes_in(document)])
+        hearing = Grounding(sentence, tuple(cited(sentence, await _findings(sentence, quotes))))
+        if quotes and not disagreement(sentence, hearing.read):
+            stance = Stance.SUPPORTS if row["supported"] else Stance.NEUTRAL
+            yield Example(hearing.signals(await readings_of(hearing.probes)), stance)
+
+
+async def passage_examples(folder: Path) -> AsyncIterator[Example]:
+    """Each passage that keyword search and the gate let through, with its document's label for the claim."""
+    stored = {
+        each.document.id: each for each in (Stored.of("", r.content) for r in corpus_in(folder / CORPUS).values())
+    }
+    index = KeywordIndex()
+    index.add(stored.values())
+    search = index.snapshot().search
+    for row in tuning_rows(folder / "claims.jsonl"):
+        claim, labels = row["claim"], {each["doc_id"]: Stance(each["label"]) for each in row["evidence"]}
+        places = {
+            quote: place
+            for place, ((ref, section), _) in enumerate(search(claim, _SECTIONS))
+            for quote in quotes_in(stored[ref].document, *stored[ref].spans[section])
+        }
+        quotes = most_promising(places, coverage(claim, [in_context(quote) for quote in places]), _QUOTES)
+        for passage in passages_on(claim, await _findings(claim, quotes), _PASSAGES):
+            if passage.probes:
+                document = stored[passage.quotes[0].source_ref].document
+                stance = labels.get(document.external_id, Stance.NEUTRAL)
+                yield Example(passage.signals(await readings_of(passage.probes)), stance)

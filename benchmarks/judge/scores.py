@@ -1,0 +1,56 @@
+"""The local models' scores, kept on disk so that a refit after a change pays only for what is new."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Sequence
+from functools import cache
+
+import platformdirs
+
+from citeproof_contracts.evidence import Quote
+from citeproof_gather.findings import relevance
+from citeproof_judgement.answering.context import in_context
+from citeproof_judgement.judging.calibration import Probe, Readings
+from citeproof_models.local.catalog import Role, model_for
+from citeproof_models.local.inference import entail
+from citeproof_models.local.store import folder_of
+
+
+@cache
+def _table() -> sqlite3.Connection:
+    path = platformdirs.user_cache_path("citeproof", ensure_exists=True) / "judge-scores.sqlite"
+    table = sqlite3.connect(path, isolation_level=None)
+    table.executescript(
+        "PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS scores (key TEXT PRIMARY KEY, score TEXT)"
+    )
+    return table
+
+
+def _key(role: Role, pair: Probe) -> str:
+    return hashlib.sha256(json.dumps([folder_of(model_for(role)).name, *pair]).encode()).hexdigest()
+
+
+def _known(role: Role, pair: Probe) -> list[float] | None:
+    row = _table().execute("SELECT score FROM scores WHERE key = ?", [_key(role, pair)]).fetchone()
+    return json.loads(row[0]) if row else None
+
+
+def _keep(role: Role, pair: Probe, score: Sequence[float]) -> list[float]:
+    _table().execute("INSERT OR REPLACE INTO scores VALUES (?, ?)", [_key(role, pair), json.dumps(score)])
+    return list(score)
+
+
+async def readings_of(probes: Sequence[Probe]) -> Readings:
+    known = {probe: _known(Role.JUDGE, probe) for probe in probes}
+    new = [probe for probe, score in known.items() if not score]
+    known |= {probe: _keep(Role.JUDGE, probe, score) for probe, score in zip(new, await entail(new), strict=True)}
+    return {probe: (score[0], score[1], score[2]) for probe, score in known.items() if score}
+
+
+async def relevance_of(statement: str, quotes: Sequence[Quote]) -> list[float]:
+    known = {quote: _known(Role.RERANKER, (statement, in_context(quote))) for quote in quotes}
+    new = [quote for quote, score in known.items() if not score]
+    for quote, score in zip(new, await relevance(statement, new) if new else (), strict=True):
+        known[quote] = _keep(Role.RERANKER, (statement, in_context(quote)), [score])
+    return [score[0] for quote in quotes if (score := known[quote])]
