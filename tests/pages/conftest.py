@@ -3,6 +3,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.support.command import Command
+
 
 class Clock:
     """The real time, and however far a test has moved it on."""
@@ -17,3 +19,16 @@ class Clock:
 @pytest.fixture
 def timed(resources):
     return replace(resources, clock=Clock())
+
+
+@pytest.fixture(scope="session")
+def keys(citeproof):
+    """Of two users of a tenant that only these tests use, since they fill its default collection and its exports."""
+    citeproof("admin", "tenants", "add", "readers", "--plan", "local")
+    return {user: citeproof("admin", "keys", "add", "readers", user).out.strip() for user in ("ann", "ben")}
+
+
+@pytest.fixture(scope="session")
+def ann(citeproof, keys):
+    """The command, as one of them."""
+    return Command(CITEPROOF_URL=citeproof.variables["CITEPROOF_URL"], CITEPROOF_API_KEY=keys["ann"])

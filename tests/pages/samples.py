@@ -3,6 +3,7 @@
 import hashlib
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from itertools import accumulate
 
 from citeproof_contracts.claims import Figure
 from citeproof_contracts.documents import Document, Page
@@ -73,15 +74,15 @@ def checked(*sentences):
     }
     claims = [claim(f"q{n}", s, evidence.get(s, []), [ANNUAL, REGISTER]) for n, s in enumerate(sentences, 1)]
     draft = "Notes\n\n" + " ".join(sentences) if len(sentences) > 1 else None
+    starts = accumulate((len(text) + 1 for text in sentences), initial=len("Notes\n\n"))
 
-    def sentence(each):
-        start = draft and draft.index(each.statement)
+    def sentence(each, start):
         place = {"start": start, "end": start + len(each.statement)} if draft else {}
         return Sentence(
             text=each.statement, claim_refs=(each.ref,), author=Author.REQUESTER, verdict=each.verdict, **place
         )
 
-    section = Section(key="draft" if draft else "claim", sentences=tuple(map(sentence, claims)))
+    section = Section(key="draft" if draft else "claim", sentences=tuple(map(sentence, claims, starts)))
     fields = {"draft": draft} if draft else {"claim": sentences[0]}
     return published(
         "check", fields, [section], claims, [ANNUAL, REGISTER], compound_verdict([c.verdict for c in claims])

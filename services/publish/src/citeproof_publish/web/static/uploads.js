@@ -38,6 +38,7 @@ export function dropzone(form, changed) {
   const most = Number(zone.dataset.most);
   let queue = Promise.resolve();
   let waiting = 0;
+  let failures = 0;
 
   function add(source, file, password, row = form.querySelector(".uploads").appendChild(element("li"))) {
     const query = { ...source, collection: form.elements.collection.value };
@@ -53,6 +54,7 @@ export function dropzone(form, changed) {
     queue = queue.then(async () => {
       const outcome = await read(query, file, password).then(outcomeOf, (error) => ["failed", "Not added", error.message]);
       show(...outcome);
+      if (outcome[0] === "failed") failures += 1;
       if (/^\w*password/.test(outcome[2])) row.append(passwordField((typed) => add(source, file, typed, row)));
       if (!(waiting -= 1)) await changed().catch(() => {});
     });
@@ -79,7 +81,16 @@ export function dropzone(form, changed) {
       else add({ name: file.name }, file);
     }
   });
-  return { add, finished: () => queue };
+  addEventListener("beforeunload", (event) => waiting && event.preventDefault());
+
+  /** A run must not start without a file whose failure the user has had no time to see. */
+  async function finished() {
+    const seen = failures;
+    await queue;
+    if (failures > seen) throw new Error("A file could not be read. Submit again to go on without it.");
+  }
+
+  return { add, finished };
 }
 
 function passwordField(tryAgain) {
