@@ -191,8 +191,8 @@ def phrases_in(text: str) -> Iterator[Phrase]:
         after: list[str] = []
         while joint := _JOINT.match(text, end):
             reached = joint.end()
-            while (word := _WORD.match(text, reached + 1)) and text[reached] == " " and not _ends_phrase(word[0]):
-                reached = word.end()
+            while (more := _WORD.match(text, reached + 1)) and text[reached] == " " and not _ends_phrase(more[0]):
+                reached = more.end()
             if reached == joint.end():
                 break
             after.append(text[joint.end() : reached])

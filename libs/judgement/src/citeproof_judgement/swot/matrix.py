@@ -86,7 +86,7 @@ def strategies_of(entries: Sequence[Entry], proposed: Iterable[Pairing] = ()) ->
             product(*([each for each in live.values() if each.item.quadrant.letter == letter] for letter in tows))
         )
         alike = [(inner, outer) for inner, outer in possible if inner.theme and inner.theme == outer.theme]
-        pairs += [(tows, *pair) for pair in (alike or possible)[:1]]
+        pairs += [(tows, inner, outer) for inner, outer in (alike or possible)[:1]]
     return [_strategy(tows, inner.item, outer.item) for tows, inner, outer in sorted(pairs, key=lambda pair: pair[0])]
 
 

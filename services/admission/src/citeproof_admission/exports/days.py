@@ -33,7 +33,7 @@ def _months() -> dict[str, int]:
         name.casefold().rstrip("."): number
         for language in _LANGUAGES
         for width in ("abbreviated", "wide")
-        for number, name in get_month_names(width, locale=language).items()  # type: ignore[arg-type]
+        for number, name in get_month_names(width, locale=language).items()
     }
 
 

@@ -106,4 +106,4 @@ async def _worded(
 def _figure(statement: str, measure: Measure | None, market: Market | None) -> Figure | None:
     """Code's own reading comes first, so that a model's figures and the quoted ones can contest each other."""
     own = next((figure for figure, _ in figures_in(statement, market, market.topic)), None) if market else None
-    return own or (measure and figure_named(statement, measure.metric, measure.subject, measure.figure))
+    return own or (figure_named(statement, measure.metric, measure.subject, measure.figure) if measure else None)

@@ -31,7 +31,8 @@ async def recorded(job: Job, tools: Tools, measures: Iterable[Signal | Unchecked
         )
         for source, signals in by_source.items()
     ]
-    documents, quoted = await tools.library.store.put(job.run.tenant_id, contents), []
+    documents = await tools.library.store.put(job.run.tenant_id, contents)
+    quoted: list[QuotedSignal] = []
     for document, signals in zip(documents, by_source.values(), strict=True):
         start = 0
         for signal, sentence in zip(signals, document.text.split("\n\n"), strict=True):

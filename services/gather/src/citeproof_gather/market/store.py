@@ -39,7 +39,7 @@ class OwnStore:
             receipts = await market_rows.exports_of(connection, tenant_id, wanted)
             ids = exports.c.export_id.in_([export.export_id for export in receipts.values()])
             rows = await connection.execute(
-                select(exports.c["kind", "content"]).where(exports.c.tenant_id == tenant_id, ids)
+                select(exports.c.kind, exports.c.content).where(exports.c.tenant_id == tenant_id, ids)
             )
         return cls(receipts, {ExportKind(row.kind): row.content for row in rows}, currency, job.run.created_at.date())
 
