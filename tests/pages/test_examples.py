@@ -1,11 +1,13 @@
 """The examples in the docs are the files in `examples/python`, and they run."""
 
+import asyncio
 import os
 import re
 import shutil
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pypdfium2
@@ -15,9 +17,10 @@ from mcp import Client
 from citeproof_cli.agents.server import server
 from citeproof_cli.stack.servers import free_port
 from citeproof_client import Client as Citeproof
+from tests.fakes.site import FakeSite
 from tests.pages.samples import HOSTILE
 from tests.support.command import SCRIPTS
-from tests.support.waiting import until
+from tests.support.waiting import PATIENCE, eventually, until
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples/python"
@@ -33,6 +36,10 @@ def run(tmp_path):
         return subprocess.check_output([sys.executable, EXAMPLES / example], env=environment, cwd=tmp_path, text=True)
 
     return printed
+
+
+def agent_of(command):
+    return Client(server(lambda: Citeproof(*map(command.environment.get, ("CITEPROOF_URL", "CITEPROOF_API_KEY")))))
 
 
 def test_the_docs_show_exactly_the_example_files():
@@ -61,9 +68,7 @@ def test_the_official_mcp_client_talks_to_the_command(run, citeproof):
 
 async def test_an_agent_can_check_ask_ground_and_search_and_is_told_why_not(ann):
     reading = {"documents": [{"id": "fleet", "text": f"{VESSELS} Tickets are sold aboard."}]}
-    async with Client(
-        server(lambda: Citeproof(*map(ann.environment.get, ("CITEPROOF_URL", "CITEPROOF_API_KEY"))))
-    ) as agent:
+    async with agent_of(ann) as agent:
 
         async def call(tool, **arguments):
             return (await agent.call_tool(tool, arguments)).structured_content
@@ -80,6 +85,18 @@ async def test_an_agent_can_check_ask_ground_and_search_and_is_told_why_not(ann)
     assert found["hits"][0]["external_id"] == "fleet"
     assert refused.is_error
     assert "give either `claim` or `draft`" in refused.content[0].text
+
+
+async def test_a_cancelled_call_cancels_its_run(ann):
+    released = threading.Event()
+    with FakeSite() as site:
+        site.routes["/slow"] = lambda _: (released.wait(PATIENCE), (404, {}, ""))[1]
+        async with agent_of(ann) as agent:
+            call = asyncio.create_task(agent.call_tool("check", {"claim": VESSELS, "urls": [f"{site.url}/slow"]}))
+            await eventually(lambda: "/slow" in site.paths)
+            call.cancel()
+            await eventually(lambda: next(ann.client.runs()).status == "cancelled")
+        released.set()
 
 
 def test_the_receiver_verifies_a_real_runs_webhook(ann):

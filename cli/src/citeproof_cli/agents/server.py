@@ -92,14 +92,15 @@ def _refusals() -> Iterator[None]:
 async def _run(
     connect: Callable[[], Client], kind: str, fields: dict[str, Any], depth: Depth = Depth.STANDARD
 ) -> Result:
-    """A call that the agent cancels cancels its run, which then spends no more."""
+    """A call that the agent cancels cancels its run, unless an earlier request made that run."""
     with _refusals(), await asyncio.to_thread(connect) as client:
         run = await asyncio.to_thread(client.start, kind, _given(fields), depth)
         try:
             report = await asyncio.to_thread(client.wait, run.run_id)
         except asyncio.CancelledError:
             with suppress(CiteproofError):
-                client.cancel(run.run_id)
+                if not run.duplicate:
+                    client.cancel(run.run_id)
             raise
         if report.error:
             raise CiteproofError(report.error.code, report.error.message)

@@ -51,8 +51,9 @@ class Part:
 
     @property
     def prose(self) -> bool:
-        """Whether its sentences read as a paragraph, and not as a list."""
-        return self.key == _PROSE
+        """Whether its sentences read as a paragraph, and not as a list. Table rows do not."""
+        cited = (citation for line in self.lines for claim in line.claims for citation in claim.citations)
+        return self.key == _PROSE and not any(citation.evidence.context.table for citation in cited)
 
     @property
     def quadrant(self) -> bool:
