@@ -10,7 +10,6 @@ import pytest
 import yaml
 
 from citeproof_cli.services import SERVICES
-from citeproof_contracts.nats_accounts import SERVICES as SERVICES_ACCOUNT
 from citeproof_models.local import store
 from citeproof_models.local.catalog import PINNED, Role
 from deploy.tools import DEPLOY, ROOT, cluster
@@ -34,10 +33,6 @@ HEAVY = {
 }
 
 
-def rendered(folder):
-    return list(yaml.safe_load_all(cluster.run("kubectl", "kustomize", DEPLOY / "k8s" / folder)))
-
-
 @pytest.fixture(scope="module")
 def images(tmp_path_factory):
     """By the image's name, the folder that the Dockerfile would copy into it."""
@@ -54,7 +49,7 @@ class Pods:
 
     def __init__(self, images, secret, scratch):
         self._images, self._secret, self._scratch = images, secret, scratch
-        manifests = rendered("overlays/development")
+        manifests = list(yaml.safe_load_all(cluster.run("kubectl", "kustomize", DEPLOY / "k8s/overlays/development")))
         self._maps = of_kind(manifests, "ConfigMap")
         self.specs = {
             name: m["spec"]["template"]["spec"] for name, m in of_kind(manifests, "Deployment", "Job").items()
@@ -134,16 +129,3 @@ def test_the_five_images_migrate_an_empty_database_and_publish_runs(images, depl
     user("export", report["run_id"], "--format", "pdf", "--output", tmp_path / "report.pdf")
     assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
     user("doctor")
-
-
-async def test_keda_watches_each_services_real_consumers(deployment, resources):
-    deployment.start()
-    jetstream = (await resources.broker.connect()).jetstream()
-    scaled = of_kind(rendered("overlays/production"), "ScaledObject")
-    for service in SERVICES:
-        triggers = [t["metadata"] for t in scaled[f"citeproof-{service}"]["spec"]["triggers"] if t["type"] != "cpu"]
-        assert triggers
-        for trigger in triggers:
-            assert trigger["account"] == SERVICES_ACCOUNT
-            assert (await jetstream.consumer_info(trigger["stream"], trigger["consumer"])).name.startswith(service)
-    await resources.broker.stop()

@@ -94,12 +94,14 @@ def test_callers_who_wait_on_a_run_outlast_the_replica_that_they_wait_on(deploym
     client = deployment.client()
     run_id = client.start("ground", {"sentence": fact(0), "passages": [fact(0)]}).run_id
     with ThreadPoolExecutor() as threads:
-        report = threads.submit(client.wait, run_id)
+        published = threads.submit(until, lambda: client.state(run_id, wait=60).status == "published")
         steps = threads.submit(lambda: [step.stage for step in client.progress(run_id) if not step.question_ref])
+        (old,) = deployment.of("admission")
         replace(deployment, "admission")
         deployment.start("verify")
-        assert report.result().status == "published"
+        assert published.result()
         assert steps.result() == ["gather", "verify", "synthesize", "publish"]
+    assert '"level": "error"' not in old.log.read_text()
 
 
 def next_release(folder):
