@@ -30,6 +30,7 @@ def figures(text):
         "The German electric bike market was worth €5 billion in 2025.",
         "Analysts put the value of the market for electric bikes in Germany at about EUR 5bn in 2025.",
         "In 2025, Germany's fast-growing electric bike industry generated revenues of 5,000 million euros.",
+        "The World Bank estimates that the electric bike market was worth €5 billion in 2025.",
         "The market was worth €5 billion in 2025, according to Velo.",
         "Electric bike market size (EUR billion)\nCountry\t2025\nGermany\t5",
     ],
@@ -65,6 +66,10 @@ def test_another_markets_figure_has_another_subject(text):
         "The electric bike market is worth between €3 billion and €5 billion.",
         "Electric bike sales were €2 million a day.",
         "Electric bike sales rose to 48% of the total in 2025.",
+        "Sales rose 5% to €8.7 billion in 2025.",
+        "Our electric bike sales were €300 million in 2025.",
+        "That meant an increase in electric bike sales of €2 million in 2025.",
+        "Accounts (EUR million)\nItem\t2025\nRevenue\t400\nMark to market gains\t27",
         "Acme holds 14% of the scooter market.",
     ],
 )

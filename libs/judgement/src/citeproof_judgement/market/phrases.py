@@ -123,6 +123,11 @@ _BEFORE_SUBJECT = frozenset(
     ]
 )
 _IDLE = terms_of("total overall whole entire annual retail size value fast growing booming huge")
+_OF_A_MARKET = ("market", "industry", "sector")
+_NOT_THE_WHOLE = re.compile(
+    r"(?:\b(?:our|its|their|mark to|(?:increase|decrease|rise|drop|decline|loss|part|half) (?:in|of)(?: the)?)|s['’]) $",
+    re.IGNORECASE,
+)
 _JOINT = re.compile(r" (?:for|of|on|in|across)(?: the)?(?= [^\W\d])")
 _WORD = re.compile(r"[^\W\d][\w'’.&-]*\w\.?|[^\W\d]|[,;:()]")
 
@@ -182,6 +187,18 @@ def _ends_phrase(word: str) -> bool:
 
 
 def phrases_in(text: str) -> Iterator[Phrase]:
+    """Bare "sales" and "our sales" are some company's, unless they are those of a market just named."""
+    previous = None
+    for head, phrase in _headed(text):
+        if _NOT_THE_WHOLE.search(text, 0, phrase.start):
+            continue
+        if head.casefold().startswith(_OF_A_MARKET) or terms_of(without_places(phrase.words)) - _IDLE:
+            yield (previous := phrase)
+        elif previous and linked(text[previous.end : phrase.start]):
+            yield previous._replace(end=phrase.end)
+
+
+def _headed(text: str) -> Iterator[tuple[str, Phrase]]:
     for head in _HEAD.finditer(text):
         start, end = head.start(), head.end()
         for word in reversed(list(_WORD.finditer(text, 0, start))):
@@ -197,7 +214,7 @@ def phrases_in(text: str) -> Iterator[Phrase]:
                 break
             after.append(text[joint.end() : reached])
             end = reached
-        yield Phrase(text[start : head.start()] + "".join(after), start, end)
+        yield head[0], Phrase(text[start : head.start()] + "".join(after), start, end)
 
 
 def linked(text: str) -> bool:

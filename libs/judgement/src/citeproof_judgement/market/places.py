@@ -53,7 +53,7 @@ def _places() -> dict[str, str]:
 @cache
 def _pattern() -> re.Pattern[str]:
     names = "|".join(map(re.escape, sorted(_places(), key=len, reverse=True)))
-    return re.compile(rf"(?<!\w)({names})(?:['’]s)?(?![\w$]| ?\$| dollars?)")
+    return re.compile(rf"(?<!\w)({names})(?:['’]s)?(?![\w$]| ?\$| dollars?| (?:Bank|Trade|Health|Economic|Monetary|Energy Agency)\b)")
 
 
 def places_in(text: str) -> list[str]:
