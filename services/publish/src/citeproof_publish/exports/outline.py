@@ -62,7 +62,7 @@ def outline_of(view: View) -> Outline:
         *_section("Sources", map(_source, view.sources.values())),
         *_section("About this report", _about(view)),
     ]
-    subtitle = " · ".join(filter(None, (view.kind, report.created_at and wording.day(report.created_at))))
+    subtitle = f"{view.kind} · {wording.day(report.created_at)}" if report.created_at else view.kind
     return Outline(title=Span(text=view.title), subtitle=subtitle, blocks=tuple(blocks), notes=tuple(notes.written))
 
 
@@ -162,7 +162,7 @@ def _ledger(view: View) -> Iterator[Block]:
 
 def _source(shown: ShownSource) -> Block:
     link = (_SPACE, Span(text=shown.link, link=shown.link)) if shown.link else ()
-    return _bullet(Span(text=shown.name, strong=True), Span(text=f" ({', '.join(shown.details)})"), *link)
+    return _bullet(Span(text=shown.name, strong=True), _SPACE, Span(text=f"({', '.join(shown.details)})"), *link)
 
 
 def _about(view: View) -> Iterator[Block]:

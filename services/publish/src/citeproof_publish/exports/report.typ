@@ -27,12 +27,14 @@
 // A span that runs against its paragraph is isolated, so that its punctuation stays with it.
 #let line(spans, right: false) = for (index, span) in spans.enumerate() {
   if span.note != none {
+    // Without this mark, "2025." and the footnote's number would run together as one number.
+    if right { "\u{200F}" }
     if index > 0 and spans.at(index - 1).note != none { super(",") }
     footnote(line(report.notes.at(span.note - 1)))
   } else {
     set text(weight: 600) if span.strong
     set text(fill: rgb(span.ink)) if span.ink != none
-    let words = if span.rtl == right { span.text } else { "\u{2068}" + span.text + "\u{2069}" }
+    let words = if span.rtl == right or span.text == " " { span.text } else { "\u{2068}" + span.text + "\u{2069}" }
     if span.link != none { link(span.link, words) } else { words }
   }
 }

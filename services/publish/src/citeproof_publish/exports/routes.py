@@ -68,4 +68,4 @@ async def _texts(database: Database, tenant_id: str, report: Report) -> dict[str
     if size > _MOST_DOCUMENT_BYTES:
         message = f"with_documents: the sources are over the limit of {_MOST_DOCUMENT_BYTES // 10**6} MB"
         raise CiteproofError(Code.INPUT_TOO_LARGE, message)
-    return {row.id: row.text for row in await database.rows(select(documents.c["id", "text"]).where(*stored))}
+    return {row.id: row.text for row in await database.rows(select(*documents.c["id", "text"]).where(*stored))}

@@ -3,7 +3,7 @@
 import csv
 import io
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from citeproof_publish.presentation.evidence import Citation, ShownClaim
 from citeproof_publish.presentation.view import View
@@ -33,7 +33,7 @@ def _inert(value: object) -> str:
     return f"'{text}" if unicodedata.normalize("NFKC", text[:1]).startswith(_FORMULA_SIGNS) else text
 
 
-def _rows(view: View) -> Iterator[_Row]:
+def _rows(view: View) -> Iterator[Mapping[str, object]]:
     for part in view.parts:
         for line in part.lines:
             sentence = {"section": part.key, "sentence": line.text, "sentence_verdict": line.sentence.verdict}

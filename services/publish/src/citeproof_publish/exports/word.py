@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from typing import Any
 
 import docx
 from docx.document import Document
@@ -12,7 +13,6 @@ from docx.opc.part import XmlPart
 from docx.oxml import OxmlElement
 from docx.oxml.ns import nsdecls, qn
 from docx.oxml.parser import parse_xml
-from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
@@ -51,6 +51,9 @@ def _blank(title: str) -> Document:
     page.page_width, page.page_height, page.left_margin, page.right_margin = Mm(210), Mm(297), Mm(22), Mm(22)
     styles["Normal"].font.name, styles["Normal"].font.size, styles["Title"].font.size = "Calibri", Pt(10.5), Pt(20)
     styles["Quote"].font.italic, styles["Quote"].paragraph_format.left_indent = False, Mm(8)
+    # The template spaces a title's letters, which breaks the joins of Arabic.
+    for spacing in styles["Title"].element.xpath("w:rPr/w:spacing | w:rPr/w:rFonts"):
+        spacing.getparent().remove(spacing)
     for name in (_NOTE, _CELL):
         small = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH, builtin=name == _NOTE)
         small.base_style, small.font.size, small.paragraph_format.space_after = styles["Normal"], Pt(8.5), Pt(2)
@@ -58,7 +61,7 @@ def _blank(title: str) -> Document:
     return document
 
 
-def _element(tag: str, **attributes: object) -> BaseOxmlElement:
+def _element(tag: str, **attributes: object) -> Any:
     return OxmlElement(tag, {qn(name.replace("_", ":")): str(value) for name, value in attributes.items()})
 
 
@@ -87,7 +90,7 @@ class _Writer:
         """python-docx has none, so their part is put together here."""
         root, body = parse_xml(_FOOTNOTES), self._document.part
         for number, spans in enumerate(notes, 1):
-            paragraph = Paragraph(_element("w:p"), self._document)  # type: ignore[arg-type]
+            paragraph = Paragraph(_element("w:p"), self._document)
             self._mark(paragraph, _element("w:footnoteRef"))
             self._fill(paragraph, _NOTE, [Span(text=" "), *spans])
             root.append(note := _element("w:footnote", w_id=number))
@@ -110,7 +113,7 @@ class _Writer:
                 self._run(paragraph, span)
             after_mark = bool(span.note)
 
-    def _mark(self, paragraph: Paragraph, reference: BaseOxmlElement) -> None:
+    def _mark(self, paragraph: Paragraph, reference: Any) -> None:
         run = paragraph.add_run()._r
         run.style = self._style_ids[_MARK]
         run.append(reference)

@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from citeproof_contracts.claims import Figure, Flag
 from citeproof_contracts.evidence import Stance
 from citeproof_judgement.flags import topic_of
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.evidence import ShownClaim
+
+_ZERO = Decimal(0)
 
 
 @dataclass(frozen=True)
@@ -42,14 +45,14 @@ def charts_of(claims: Sequence[ShownClaim]) -> tuple[Chart, ...]:
 
 def _chart(group: Sequence[tuple[ShownClaim, Figure]]) -> Chart:
     first, last = group[0][1], group[-1][1]
-    low = min(first.value, 0)
-    span = max(last.value, 0) - low
+    low = min(first.value, _ZERO)
+    span = max(last.value, _ZERO) - low
     bars = tuple(
         Bar(
             shown.claim.ref,
             ", ".join(_backers(shown)),
             wording.amount(figure.value, figure.unit),
-            left=round(float((min(figure.value, 0) - low) / span * 100), 2),
+            left=round(float((min(figure.value, _ZERO) - low) / span * 100), 2),
             width=round(float(abs(figure.value) / span * 100), 2),
         )
         for shown, figure in group

@@ -23,7 +23,7 @@ _Offset = Annotated[int, Query(ge=0, lt=10**9)]
 
 async def sizes_of(database: Database, tenant_id: str, chosen: str) -> dict[str, int]:
     """The number of documents in each collection. The default and the chosen one are there to add to, even if new."""
-    named = select(collections.c["name", "size"]).filter_by(tenant_id=tenant_id).where(collections.c.name.is_not(None))
+    named = select(*collections.c["name", "size"]).filter_by(tenant_id=tenant_id).where(collections.c.name.is_not(None))
     sizes = {DEFAULT_COLLECTION: 0} | {row.name: row.size for row in await database.rows(named.order_by("name"))}
     return sizes | {chosen: sizes.get(chosen, 0)}
 

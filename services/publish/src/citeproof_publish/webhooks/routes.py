@@ -62,7 +62,7 @@ def routes(resources: Resources, poster: Poster, queue: Queue) -> APIRouter:
         """Sends a `webhook.tested` event."""
         await _find(database, caller.tenant_id, webhook_id, enabled=True)
         event_id = await queue.send(caller.tenant_id, WebhookTested(webhook_id=webhook_id), webhook_id)
-        return _delivery(await database.row(select(_DELIVERY).filter_by(webhook_id=webhook_id, event_id=event_id)))
+        return _delivery(await database.row(select(*_DELIVERY).filter_by(webhook_id=webhook_id, event_id=event_id)))
 
     @router.get("/{webhook_id}/deliveries")
     async def list_deliveries(
@@ -70,7 +70,7 @@ def routes(resources: Resources, poster: Poster, queue: Queue) -> APIRouter:
     ) -> Deliveries:
         """Newest first."""
         await _find(database, caller.tenant_id, webhook_id)
-        newest = select(_DELIVERY).filter_by(webhook_id=webhook_id).order_by(deliveries.c.created_at.desc())
+        newest = select(*_DELIVERY).filter_by(webhook_id=webhook_id).order_by(deliveries.c.created_at.desc())
         return Deliveries(deliveries=tuple(map(_delivery, await database.rows(newest.limit(limit)))))
 
     @router.post("/{webhook_id}/deliveries/{event_id}/retry", status_code=202)
