@@ -33,7 +33,7 @@ def holds_personal_data(home: Path) -> bool:
     return any(mark in content for content in map(Path.read_bytes, files) for mark in PERSONAL)
 
 
-def measure(folder: Path, a_day: int) -> dict[str, object]:
+def measure(folder: Path, a_day: int) -> dict[str, float]:
     subprocess.run([sys.executable, GENERATOR, folder, str(a_day)], check=True)
     orders, citeproof = folder / "orders.csv", Command(CITEPROOF_HOME=folder / "home")
     citeproof("up")

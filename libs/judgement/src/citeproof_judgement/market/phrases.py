@@ -16,95 +16,14 @@ _HEAD = re.compile(
     r"(?! (?:leader|share|research|report|data|player|cap|analy|group|body|association|tax|team)\w*)",
     re.IGNORECASE,
 )
-_LINKS = frozenset(
-    [
-        "a",
-        "about",
-        "almost",
-        "also",
-        "amounted",
-        "an",
-        "and",
-        "annual",
-        "annually",
-        "anticipated",
-        "approximately",
-        "are",
-        "around",
-        "at",
-        "average",
-        "be",
-        "been",
-        "between",
-        "by",
-        "cagr",
-        "came",
-        "close",
-        "compound",
-        "could",
-        "during",
-        "estimated",
-        "expected",
-        "for",
-        "forecast",
-        "forecasted",
-        "from",
-        "generated",
-        "had",
-        "has",
-        "have",
-        "hit",
-        "in",
-        "is",
-        "it",
-        "its",
-        "last",
-        "nearly",
-        "now",
-        "of",
-        "on",
-        "over",
-        "per",
-        "period",
-        "poised",
-        "predicted",
-        "projected",
-        "rate",
-        "reach",
-        "reached",
-        "reaching",
-        "registering",
-        "roughly",
-        "set",
-        "should",
-        "size",
-        "some",
-        "stands",
-        "stood",
-        "than",
-        "the",
-        "through",
-        "to",
-        "total",
-        "totaled",
-        "totalled",
-        "totals",
-        "until",
-        "value",
-        "valued",
-        "was",
-        "were",
-        "which",
-        "will",
-        "with",
-        "worth",
-        "year",
-        "years",
-        "exhibiting",
-        "representing",
-        "further",
-    ]
-)
+_LINKS_TEXT = """
+a about almost also amounted an and annual annually anticipated approximately are around at average be been between by
+cagr came close compound could during estimated expected for forecast forecasted from generated had has have hit in is
+it its last nearly now of on over per period poised predicted projected rate reach reached reaching registering
+roughly set should size some stands stood than the through to total totaled totalled totals until value valued was
+were which will with worth year years exhibiting representing further
+"""
+_LINKS = frozenset(_LINKS_TEXT.split())
 _BEFORE_SUBJECT = frozenset(
     [
         "puts",
@@ -125,7 +44,8 @@ _BEFORE_SUBJECT = frozenset(
 _IDLE = terms_of("total overall whole entire annual retail size value fast growing booming huge")
 _OF_A_MARKET = ("market", "industry", "sector")
 _NOT_THE_WHOLE = re.compile(
-    r"(?:\b(?:our|its|their|mark to|(?:increase|decrease|rise|drop|decline|loss|part|half) (?:in|of)(?: the)?)|s['’]) $",
+    r"(?:\b(?:our|its|their|mark to"
+    r"|(?:increase|decrease|rise|drop|decline|loss|part|half) (?:in|of)(?: the)?)|s['’]) $",
     re.IGNORECASE,
 )
 _JOINT = re.compile(r" (?:for|of|on|in|across)(?: the)?(?= [^\W\d])")

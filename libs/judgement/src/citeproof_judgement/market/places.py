@@ -38,6 +38,8 @@ _IRREGULAR = {
     "Thailand": "Thai",
     "Türkiye": "Turkey,Turkish",
 }
+# Before one of these, a name is part of a currency's or an institution's.
+_NO_PLACE = r" ?\$| dollars?| (?:Bank|Trade|Health|Economic|Monetary|Energy Agency)\b"
 _ENDINGS = ("", "n", "ian", "ese", "i")
 
 
@@ -53,7 +55,7 @@ def _places() -> dict[str, str]:
 @cache
 def _pattern() -> re.Pattern[str]:
     names = "|".join(map(re.escape, sorted(_places(), key=len, reverse=True)))
-    return re.compile(rf"(?<!\w)({names})(?:['’]s)?(?![\w$]| ?\$| dollars?| (?:Bank|Trade|Health|Economic|Monetary|Energy Agency)\b)")
+    return re.compile(rf"(?<!\w)({names})(?:['’]s)?(?![\w$]|{_NO_PLACE})")
 
 
 def places_in(text: str) -> list[str]:

@@ -13,27 +13,11 @@ _CLICKS = dict(enumerate((28, 15, 11, 8, 7, 5, 4, 3, 3, 2), 1))
 _BRAND = "brand"
 _WEIGHTS = {Device.DESKTOP.value: 2, Device.MOBILE.value: 2, _BRAND: 1}
 # They rank for everything, and are nobody's competitor.
-_PLATFORMS = frozenset(
-    [
-        "amazon",
-        "ebay",
-        "etsy",
-        "facebook",
-        "google",
-        "instagram",
-        "linkedin",
-        "medium",
-        "pinterest",
-        "quora",
-        "reddit",
-        "tiktok",
-        "trustpilot",
-        "wikipedia",
-        "x",
-        "yelp",
-        "youtube",
-    ]
-)
+_PLATFORMS_TEXT = """
+amazon ebay etsy facebook google instagram linkedin medium pinterest quora reddit tiktok trustpilot wikipedia x yelp
+youtube
+"""
+_PLATFORMS = frozenset(_PLATFORMS_TEXT.split())
 _DISCOVERED = 5
 
 Search = tuple[str, Device]

@@ -29,7 +29,7 @@ class Stars(NamedTuple):
 
 @dataclass(frozen=True)
 class Shop:
-    """`whole` says that `variants` are its entire catalogue, with their list prices, and not a sample from its pages."""
+    """`whole` says that `variants` are its entire catalogue with list prices, not a sample from its pages."""
 
     name: str
     domain: str = ""
