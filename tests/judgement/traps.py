@@ -1,6 +1,7 @@
 """Reads the model-written, model-labelled trap cases.
 
 `>` starts a line of the passages (`||` parts two), `+` a sentence that they support, `- kind:` one that they do not.
+A `?` before either marks a case that the rules alone get wrong.
 """
 
 from pathlib import Path
@@ -16,6 +17,7 @@ class Trap(NamedTuple):
     sentence: str
     passages: tuple[str, ...]
     kind: str
+    beyond_rules: bool
 
     @property
     def supported(self):
@@ -31,9 +33,10 @@ def traps_in(path):
     for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
         lines = block.split("\n")
         passages = tuple("\n".join(line[2:] for line in lines if line[0] == ">").split(" || "))
-        for line in lines:
+        for marked in lines:
+            line = marked.removeprefix("?")
             if line[0] == "+":
-                yield Trap(line[2:], passages, "true")
+                yield Trap(line[2:], passages, "true", line != marked)
             elif line[0] == "-":
                 kind, sentence = line[2:].split(": ", 1)
-                yield Trap(sentence, passages, kind)
+                yield Trap(sentence, passages, kind, line != marked)

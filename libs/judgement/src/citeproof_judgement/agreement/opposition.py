@@ -7,6 +7,7 @@ from citeproof_contracts.evidence import Quote
 from citeproof_judgement.agreement.assertions import assertion_faults
 from citeproof_judgement.agreement.directions import direction_faults
 from citeproof_judgement.agreement.figures import (
+    figure_faults,
     figures_of,
     other_measure,
     other_period,
@@ -15,13 +16,13 @@ from citeproof_judgement.agreement.figures import (
     stated_figures,
 )
 from citeproof_judgement.agreement.mentions import Mention, telling
-from citeproof_judgement.agreement.names import Roll, coinages
+from citeproof_judgement.agreement.names import Roll, coinages, unknown_names
 from citeproof_judgement.agreement.passages import Case, case_of
 from citeproof_judgement.agreement.polarity import NEGATION
 from citeproof_judgement.agreement.roles import role_faults
 from citeproof_judgement.agreement.standing import standing_faults
 from citeproof_judgement.agreement.vocabulary import is_common, terms
-from citeproof_judgement.agreement.wording import Wording
+from citeproof_judgement.agreement.wording import Wording, terms_in
 from citeproof_judgement.quantities import Period, compatible
 from citeproof_judgement.reasons import Reason
 
@@ -50,26 +51,43 @@ def beside_the_point(statement: str, quote: Quote) -> Reason | None:
         return Reason.OTHER_PERIOD
     if figures and Reason.FORECAST_AS_FACT in standing_faults(case):
         return Reason.FORECAST_AS_FACT
-    return Reason.SAME_FIGURE if len(figures) == 1 and _says_the_same(case, alike) else None
+    return Reason.SAME_FIGURE if figures and _says_the_same(case, alike) else None
 
 
 def _says_the_same(case: Case, alike: list[tuple[Mention, Mention]]) -> bool:
-    same = alike and all(compatible(one.quantity, other.quantity) and one.role == other.role for one, other in alike)
-    plainly = (
-        not _denies(case) and not NEGATION.search(case.stated.text) and telling(case.stated.terms) <= case.quoted_terms
-    )
-    rates = all(one.rates == other.rates for one, other in alike)
-    return bool(same and plainly and rates) and not any((*direction_faults(case), *role_faults(case)))
+    """It gives the stated figure for the same thing, or one that the stated figure rounds."""
+    if _denies(case) or NEGATION.search(case.stated.text) or any((*direction_faults(case), *role_faults(case))):
+        return False
+    wanted = telling(case.stated.terms)
+    if not any(figure_faults(case)):
+        return len(wanted & case.known_terms) * 2 >= len(wanted) and not unknown_names(case)
+    close = (compatible(a.quantity, b.quantity) and (a.role, a.rates) == (b.role, b.rates) for a, b in alike)
+    return bool(alike) and all(close) and wanted <= case.quoted_terms and len(stated_figures(case.stated)) == 1
+
+
+def _of_another_row(case: Case) -> bool:
+    """A total's label names nothing, so it is beside the point when the statement is about one of its parts."""
+    stated = case.stated
+    labels, beside = ([cell.row_label for cell in cells if cell.row_label] for cells in figures_of(case.passages[0]))
+    if labels:
+        return all(label.isdisjoint(stated.terms) for label in labels)
+    return any(label <= stated.terms for label in beside) or _opens_with_a_stranger(case)
+
+
+def _opens_with_a_stranger(case: Case) -> bool:
+    """A subject need not be a name: "Containers had revenue of…"."""
+    opening = terms_in(case.stated.words[:1])
+    near = (*case.quoted, *case.passages[0].headings, *case.passages[0].before[-1:])
+    return bool(opening and stated_figures(case.stated)) and not any(opening & sentence.terms for sentence in near)
 
 
 def _of_another_subject(case: Case) -> bool:
     passage, stated = case.passages[0], case.stated
-    labels = [cell.row_label for cell in figures_of(passage)[0] if cell.row_label]
-    if labels and all(label.isdisjoint(stated.terms) for label in labels):
+    if passage.row and _of_another_row(case):
         return True
     subjects = sorted([*stated.names, *((word,) for word in coinages(stated))], key=lambda name: name[0].start)
     if not subjects:
-        return False
+        return _opens_with_a_stranger(case) and len(stated.terms & case.quoted_terms) < 2
     subject, *others = subjects
     own, said = Roll(passage.sentences), Roll([stated])
     shares_a_name = any(map(own.knows, others))

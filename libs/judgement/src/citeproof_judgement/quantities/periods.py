@@ -28,7 +28,7 @@ _SHIFTS = {"last": -1, "this": 0, "next": 1}
 _NUMBERED = ORDINALS | {"final": 4, "last": 4, "opening": 1, "latter": 2}
 
 _MONTH = rf"(?P<month>{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b"
-_YEAR = r"(?P<year>1\d{3}|2[01]\d\d)(?!\d|[.,]\d{1,3}\b)"
+_YEAR = r"(?P<year>1\d{3}|2[01]\d\d)(?!\d|[.,·]\d{1,3}\b)"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b(?![.,:]\d{1,3}\b|%)"
 _OF_YEAR = rf"(?:,?\s(?:of\s|in\s)?(?:the\s)?(?:fiscal\s(?:year\s)?|FY\s?)?{_YEAR})?"
 _IN_YEAR = rf"(?:(?:\.?\s?,\s?|\.?\s(?:of\s|de\s)?|-){_YEAR})?"
@@ -65,7 +65,8 @@ _PATTERNS = tuple(re.compile(pattern, re.IGNORECASE) for pattern in (*_DATED, *_
 _COUNTED = re.compile(
     r"\s(?:million|billion|percent|per\scent|people|employees|workers|staff|jobs|patients|participants|units|homes"
     r"|tonnes"
-    r"|tons|metres|meters|feet|miles|km|kg|mg|years|hours|dollars|euros|pounds|calories|acres|hectares)\b"
+    r"|tons|metres|meters|feet|miles|km|kg|mg|years|hours|dollars|euros|pounds|calories|acres|hectares|M?(?:EUR|USD"
+    r"|SEK|NOK|DKK)(?! ?['’m0]))\b"
 )
 _LEADS_TO_DATE = re.compile(
     r"\b(?:in|on|of|by|since|until|till|from|to|through|during|for|last|next|this|early|late|mid|and|between|before"

@@ -6,12 +6,14 @@ from itertools import accumulate, islice, takewhile
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.text.layout import Line, Shape, is_row, lines_in
+from citeproof_judgement.text.sentences import sentences_of
 from citeproof_judgement.text.stacked import is_stacked, stacked_cells
 
 _PIPE = re.compile(r"(?<!\\)\|")
 _FIGURE = re.compile(r"[^\w]{0,4}(?!(?:19|20)\d\d\b(?![.,]\d))\d[\d.,' ]*[^\w]{0,4}")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SCALE_NOTE = re.compile(r"\([^()\d]{0,60}\bin (?:thousands|millions|billions)\b[^()]{0,80}\)", re.IGNORECASE)
+_INTRODUCES = re.compile(r"\b(?:tab(?:le|elle)|figures?|follow(?:s|ing)|below|thousands|millions|billions)\b", re.I)
 _SCALE_NOTE_REACH = 4_000
 _HEADER_ROWS = 4
 _CAPTION_LINES = 3
@@ -84,7 +86,15 @@ def _caption(text: str, table_start: int) -> list[str]:
     above = list(lines_in(text, max(0, table_start - _CAPTION_CHARACTERS), table_start))
     lines = [line for line in above if line.shape not in (Shape.BLANK, Shape.MARKUP)]
     nearest = list(islice(takewhile(lambda line: line.shape is not Shape.ROW, reversed(lines)), _CAPTION_LINES))
-    caption = [line.text for line in reversed(nearest)]
+    caption: list[str] = []
+    for line in nearest:
+        cut = line.start <= table_start - _CAPTION_CHARACTERS + 1 and line.start > 1
+        *earlier, last = sentences_of(line.text) or [""]
+        if (earlier or not cut) and (not last.endswith(".") or _INTRODUCES.search(last)):
+            caption.insert(0, last)
+        # A paragraph is no caption, though its last sentence may introduce the table.
+        if earlier or last.endswith("."):
+            break
     if any(map(_SCALE_NOTE.search, caption)):
         return caption
     # Accounts often give the scale once, some paragraphs up. It holds until another table comes between.
