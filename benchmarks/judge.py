@@ -36,7 +36,9 @@ def measure():
     peer = len(claims) / theirs["seconds"]
 
     def f1(verdicts):
-        return of_verdicts([(Verdict(row["label"]), Verdict(v)) for row, v in zip(claims, verdicts, strict=True)])["f1"]
+        return of_verdicts([(Verdict(row["label"]), Verdict(v)) for row, v in zip(claims, verdicts, strict=True)])[
+            "verdict_f1"
+        ]
 
     scores = {"ours_f1": f1(report["verdict"] for report in reports), "peer_f1": f1(theirs["verdicts"])}
     return {"ours": ours, "peer": peer, "ratio": ours / peer, "unit": "claims a second", **scores}
