@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 REQUIREMENTS = {
     "dbos": ["dbos>=3.9,<4"],
     "transformers": ["torch==2.13.0", "transformers", "sentencepiece", "protobuf"],
-    "paperqa": ["torch==2.13.0", "paper-qa[local]", "fhlmi==0.45.0"],
+    "paperqa": ["torch==2.13.0", "paper-qa[local]", "fhlmi==0.45.0", "litellm<1.101"],
     "gpt_researcher": ["gpt-researcher>=0.15,<0.16"],
 }
 
