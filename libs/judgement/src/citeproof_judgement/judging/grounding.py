@@ -31,7 +31,7 @@ class Grounding:
 
     @cached_property
     def premise(self) -> str:
-        return premise_of(self.read)
+        return premise_of(self.statement, self.read)
 
     @property
     def in_english(self) -> bool:
@@ -43,7 +43,7 @@ class Grounding:
         sentence by itself, since one false clause among true ones is easy to overlook."""
         statement = respelled(self.statement, self.read)
         claims = (statement, *parts_of(statement))
-        cores = [(premise_of(covering(claim, self.read, most=_CORE_QUOTES)), claim) for claim in claims]
+        cores = [(premise_of(self.statement, covering(claim, self.read, most=_CORE_QUOTES)), claim) for claim in claims]
         return [(self.premise, statement), *cores]
 
     def signals(self, readings: Readings) -> Signals:
@@ -53,7 +53,7 @@ class Grounding:
             "entailed": whole,
             "entailed_by_core": core,
             "weakest_part": min(parts),
-            "covered_by_one": max(share_in(premise_of([quote]), self.statement) for quote in self.read),
+            "covered_by_one": max(share_in(premise_of(self.statement, [quote]), self.statement) for quote in self.read),
             "phrasing": phrasing_in(self.premise, self.statement),
             "premise_length": math.log1p(len(self.premise) / 100),
             "terms_quoted": agreement["terms_quoted"],

@@ -45,7 +45,7 @@ def standalone(sentences: list[str]) -> list[str]:
     return resolved
 
 
-def _subject(sentence: str) -> str | None:
+def subject_of(sentence: str) -> str | None:
     words = sentence.split()
     verb = first_verb(words)
     while verb and verb > 1 and _ADVERB.fullmatch(words[verb - 1]):
@@ -57,7 +57,7 @@ def _resolved(text: str, previous: str) -> str:
     if years := _YEAR.findall(previous):
         text = _THAT_YEAR.sub(f"in {years[-1]}", text)
     setting = _SETTING.match(previous)
-    subject = _subject(previous[setting.end() if setting else 0 :])
+    subject = subject_of(previous[setting.end() if setting else 0 :])
     pronoun = _PRONOUN.match(text)
     if not (pronoun and subject) or _PRONOUN.match(subject) or _EMPTY_IT.match(text) or "," in subject:
         return text
@@ -69,7 +69,7 @@ def _split(sentence: str) -> list[str]:
         left, right = sentence[: joint.start()], sentence[joint.end() :]
         if _GOVERNS.search(left) or left.count("(") != left.count(")"):
             break
-        if (subject := _subject(left)) and (second := _second_part(subject, left, joint[0], right)):
+        if (subject := subject_of(left)) and (second := _second_part(subject, left, joint[0], right)):
             return [f"{left}.", *_split(_resolved(second, left))]
     return [sentence]
 

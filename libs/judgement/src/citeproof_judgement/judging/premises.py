@@ -8,12 +8,13 @@ from typing import TypeVar
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answering.context import points_back, sentence_before, topic_of
 from citeproof_judgement.answering.terms import terms_of
+from citeproof_judgement.judging.respelling import as_prose
 from citeproof_judgement.text import readable
 
 AnyQuote = TypeVar("AnyQuote", bound=Quote)
 
 
-def premise_of(quotes: Sequence[Quote]) -> str:
+def premise_of(statement: str, quotes: Sequence[Quote]) -> str:
     """In the sources' order, each source under its title, and a pronoun after the sentence that it points to."""
     pieces: list[str] = []
     first_seen = list(dict.fromkeys(quote.source_ref for quote in quotes))
@@ -24,7 +25,11 @@ def premise_of(quotes: Sequence[Quote]) -> str:
         for quote in own:
             # A row brings its table's caption along, which need not be read twice.
             if quote.context.table or quote.quote not in captions:
-                pieces += [topic_of(quote), sentence_before(quote) if points_back(quote) else "", readable(quote)]
+                pieces += [
+                    topic_of(quote),
+                    sentence_before(quote) if points_back(quote) else "",
+                    as_prose(statement, quote),
+                ]
     return " ".join(_closed(piece) for piece in dict.fromkeys(filter(None, pieces)))
 
 

@@ -1,41 +1,64 @@
-"""Figures are code's business: the model takes "€1.2bn" and "€1,200 million" for a contradiction."""
+"""Figures are code's business: the model takes "€1.2bn" and "€1,200 million" for a contradiction.
 
-from collections.abc import Sequence
+So where code finds a statement's figure in a quote, the model is shown one spelling on both sides.
+"""
+
+from collections.abc import Iterator, Sequence
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.agreement.figures import bears_out, figures_of, stated_figures
-from citeproof_judgement.agreement.mentions import Mention
-from citeproof_judgement.agreement.passages import Case, case_of
-from citeproof_judgement.quantities import Bound
+from citeproof_judgement.agreement.passages import Case, Passage, case_of
+from citeproof_judgement.answering.terms import terms_of
+from citeproof_judgement.quantities import Bound, Quantity, quantities_in
+from citeproof_judgement.text import readable
+from citeproof_judgement.text.tables import Cell
+
+_NO_BOUND = (Bound.EXACT, Bound.ABOUT, Bound.NEARLY)
 
 
 def respelled(statement: str, quotes: Sequence[Quote]) -> str:
-    """The statement with each figure that the quotes bear out written as they write it. It is judged, never shown."""
+    """The statement, with each figure that prose bears out written as that prose writes it."""
     case = case_of(statement, quotes)
+    spellings: dict[Quantity, list[str]] = {}
+    for passage in (passage for passage in case.passages if not passage.row):
+        for said, found in _equals(case, passage):
+            written = (s.text[found.start : found.end] for s in passage.sentences if found in s.quantities)
+            spellings.setdefault(said, []).extend(written)
     text = case.stated.text
-    for stated in sorted(stated_figures(case.stated), key=lambda mention: -mention.quantity.start):
-        said = stated.quantity
-        spellings = [] if said.in_range else _spellings(case, stated)
-        if spellings and text[said.start : said.end].casefold() not in map(str.casefold, spellings):
-            text = text[: said.start] + spellings[0] + text[said.end :]
+    for said, options in sorted(spellings.items(), key=lambda pair: -pair[0].start):
+        if options and text[said.start : said.end].casefold() not in map(str.casefold, options):
+            text = text[: said.start] + options[0] + text[said.end :]
     return text
 
 
-def _spellings(case: Case, stated: Mention) -> list[str]:
-    spellings = []
-    for passage in case.passages:
-        for quoted in figures_of(passage)[0]:
-            found = quoted.quantity
-            if found.in_range or not bears_out(stated, quoted) or not _near(stated, quoted):
-                continue
-            if not passage.row:
-                spellings += [s.text[found.start : found.end] for s in passage.sentences if found in s.quantities]
-            elif found.scale != stated.quantity.scale:
-                spellings.append(f"{abs(found.value) / found.scale:,f}")
-    return spellings
+def as_prose(statement: str, quote: Quote) -> str:
+    """A table row loses the figures of the columns that the statement is not about, and spells the rest its way."""
+    case = case_of(statement, [quote])
+    if not (row := case.passages[0].row):
+        return readable(quote)
+    spellings = {
+        abs(found.value) / found.scale: case.stated.text[said.start : said.end]
+        for said, found in _equals(case, case.passages[0])
+    }
+    wanted = terms_of(statement)
+    shared = {cell: len(wanted & terms_of(cell.column)) for cell in row.cells[1:] if quantities_in(cell.text)}
+
+    def spelled(cell: Cell) -> str | None:
+        return next((spellings[abs(q.value)] for q in quantities_in(cell.text) if abs(q.value) in spellings), None)
+
+    cells = [
+        f"{cell.column}: {(cell in shared and spelled(cell)) or cell.text}".lstrip(": ")
+        for cell in row.cells
+        if cell not in shared or shared[cell] == max(shared.values()) or spelled(cell)
+    ]
+    return " ".join(f"{row.caption.rstrip('.:')}. {'; '.join(cells)}.".lstrip(". ").split())
 
 
-def _near(stated: Mention, quoted: Mention) -> bool:
+def _equals(case: Case, passage: Passage) -> Iterator[tuple[Quantity, Quantity]]:
     """The same amount, or one that rounds to it. A figure that merely keeps within a bound is another figure."""
-    said, found = stated.quantity, quoted.quantity
-    return said.value == found.value or said.bound in (Bound.EXACT, Bound.ABOUT, Bound.NEARLY)
+    for stated in stated_figures(case.stated):
+        for quoted in figures_of(passage)[0]:
+            said, found = stated.quantity, quoted.quantity
+            near = said.value == found.value or said.bound in _NO_BOUND
+            if near and not (said.in_range or found.in_range) and bears_out(stated, quoted):
+                yield said, found

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from citeproof_contracts.evidence import Finding, Label, Quote, Stance
-from citeproof_judgement.agreement import beside_the_point, conflicts, disagreement, disagreements
+from citeproof_judgement.agreement import beside_the_point, conflicts, disagreement, disagreements, features
+from citeproof_judgement.answering.context import topic_of
 from citeproof_judgement.answering.language import is_english
+from citeproof_judgement.answering.terms import terms_of
 from citeproof_judgement.judging import thresholds
 from citeproof_judgement.judging.calibration import Probe, Readings, Signals, label_by, log_odds, odds_that
+from citeproof_judgement.judging.parts import subject_of
 from citeproof_judgement.judging.premises import covering, phrasing_in, premise_of, share_in
 from citeproof_judgement.judging.respelling import respelled
 from citeproof_judgement.reasons import Reason
+from citeproof_judgement.text import readable
 
 _OPPOSED = frozenset({Reason.POLARITY_DIFFERS, Reason.DIRECTION_DIFFERS})
 _BY_CODE = Label(stance=Stance.CONTRADICTS, judge="code", score=1)
@@ -27,7 +31,7 @@ class Passage:
 
     @cached_property
     def premise(self) -> str:
-        return premise_of(self.quotes)
+        return premise_of(self.statement, self.quotes)
 
     @property
     def in_english(self) -> bool:
@@ -46,7 +50,24 @@ class Passage:
     @cached_property
     def _alone(self) -> dict[Finding, Probe]:
         floor = self.quotes[0].relevance - thresholds.QUOTE_BEHIND_BEST
-        return {quote: (premise_of([quote]), self._hypothesis) for quote in self.quotes if quote.relevance >= floor}
+        return {
+            quote: (premise_of(self.statement, [quote]), self._hypothesis)
+            for quote in self.quotes
+            if quote.relevance >= floor
+        }
+
+    @cached_property
+    def _bearing(self) -> dict[Finding, float]:
+        """For each quote that could speak against the statement, how many words they share; the subject's count little."""
+        subject = terms_of(subject_of(self.statement) or "")
+        about = (f"{topic_of(quote)} {quote.context.before} {readable(quote)}" for quote in self.quotes)
+        if subject and subject.isdisjoint(terms_of(" ".join(about))):
+            return dict.fromkeys(self.quotes, 0)
+        shared = {quote: terms_of(self.statement) & terms_of(readable(quote)) for quote in self.quotes}
+        return {
+            quote: 0 if _states(self.statement, quote) else len(terms - subject) + bool(terms & subject) / 2
+            for quote, terms in shared.items()
+        }
 
     @property
     def probes(self) -> list[Probe]:
@@ -56,14 +77,15 @@ class Passage:
     def signals(self, readings: Readings) -> Signals:
         whole, *alone = (readings[probe] for probe in self.probes)
         entailed, contradicted = log_odds(whole[0]), log_odds(whole[2])
-        by_one, against_by_one = (log_odds(max(reading[side] for reading in alone)) for side in (0, 2))
+        against = [readings[probe][2] for quote, probe in self._alone.items() if self._bearing[quote]]
+        by_one, against_by_one = log_odds(max(reading[0] for reading in alone)), log_odds(max(against, default=0))
         faults = disagreements(self.statement, self.telling(Stance.SUPPORTS, readings))
         return {
             "entailed": max(entailed, by_one),
-            "contradicted": max(contradicted, against_by_one),
+            "contradicted": max(contradicted, against_by_one) if against else against_by_one,
             "decided": max(entailed, contradicted),
             "leaning": entailed - contradicted,
-            "leaning_of_quotes": by_one - against_by_one,
+            "leaning_of_quotes": by_one - log_odds(max(against or [reading[2] for reading in alone])),
             "opposed": float(not _OPPOSED.isdisjoint(faults)),
             "relevance": self.quotes[0].relevance,
             "behind_best": self.behind_best,
@@ -93,7 +115,10 @@ class Passage:
         ranked = sorted(self.quotes, key=lambda quote: -strength.get(quote, 0))
         enough = [quote for quote in ranked if strength.get(quote, 0) > 0.5]
         if stance is Stance.CONTRADICTS:
-            against = self.conflicting or enough or ranked[:1]
+            # The model finds a contradiction in any two different facts, and in the sentence that a pronoun brings.
+            against = [quote for quote in enough if self._bearing[quote]] or ranked
+            most = max(self._bearing[quote] for quote in against)
+            against = self.conflicting or [quote for quote in against if self._bearing[quote] == most]
             return [quote for quote in against if not beside_the_point(self.statement, quote)] or against
         choices = [*([quote] for quote in enough), covering(self.statement, ranked, first=1), ranked]
         return next((choice for choice in choices if not disagreement(self.statement, choice)), choices[0])
@@ -106,7 +131,7 @@ def passages_on(statement: str, findings: Sequence[Finding], most: int) -> list[
         near = next((group for group in groups if _near(group[0], finding)), None)
         if near is None:
             groups.append([finding])
-        elif len(near) < thresholds.QUOTES_A_PASSAGE:
+        elif len(near) < thresholds.QUOTES_A_PASSAGE and not _is_spare_row(statement, finding, near):
             near.append(finding)
     passages = [Passage(statement, tuple(group), groups[0][0].relevance - group[0].relevance) for group in groups]
     relevant = [passage for passage in passages if _relevant(passage)]
@@ -119,8 +144,21 @@ def spread_over(statement: str, passages: Sequence[Passage]) -> list[Finding]:
     quotes = covering(statement, [q for passage in passages for q in passage.quotes], most=thresholds.QUOTES_A_PASSAGE)
     if any(set(quotes) <= set(passage.quotes) for passage in passages):
         return []
-    enough = share_in(premise_of(quotes), statement) >= thresholds.SHARED_WORDS_TOGETHER
+    enough = share_in(premise_of(statement, quotes), statement) >= thresholds.SHARED_WORDS_TOGETHER
     return quotes if quotes and enough and not disagreement(statement, quotes) else []
+
+
+def _states(statement: str, quote: Quote) -> bool:
+    """Whether the quote has the statement's figures, and most of its words, with no rule broken."""
+    agreement = features(statement, [quote])
+    return bool(agreement["figures_held"]) and agreement["plain_terms_known"] >= thresholds.SHARED_WORDS
+
+
+def _is_spare_row(statement: str, finding: Finding, chosen: Sequence[Finding]) -> bool:
+    """Another row of a table, which adds no word of the statement, only reads as another figure."""
+    if not (finding.context.table and any(quote.context.table for quote in chosen)):
+        return False
+    return terms_of(statement) & terms_of(readable(finding)) <= terms_of(" ".join(map(readable, chosen)))
 
 
 def _near(one: Quote, other: Quote) -> bool:

@@ -13,11 +13,11 @@ PASSAGE_REACH = 2_500
 
 # Fitted log odds.
 GROUNDED = 0.3
-FAVOURS = 1.5
-OPPOSES = -1.1
-TAKES_A_SIDE = -2.3
+FAVOURS = 1.3
+OPPOSES = -0.8
+TAKES_A_SIDE = -2.0
 
 # The entailment model's own log odds. Below these it has a veto, however many words are shared.
 LEAST_GROUNDED = -4.0
-LEAST_ENTAILED = -2.5
-LEAST_CONTRADICTED = -1.0
+LEAST_ENTAILED = -3.5
+LEAST_CONTRADICTED = 1.0

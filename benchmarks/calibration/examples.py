@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks.judge.scores import readings_of, relevance_of
+from benchmarks.calibration.scores import readings_of, relevance_of
 from citeproof_cli.evaluation.sets import CORPUS, Slice, corpus_in
 from citeproof_contracts.documents import Content
 from citeproof_contracts.evidence import Finding, Quote, Stance

@@ -1,4 +1,4 @@
-"""Refit the local judge's weights: `python -m benchmarks.judge.fit DATA`.
+"""Refit the local judge's weights: `python -m benchmarks.calibration.fit DATA`.
 
 It reads only sets whose licences allow any use: AttributionBench (Apache-2.0), WiCE (ODC-By), SciFact (CC BY 4.0),
 and this project's own trap cases.
@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.judge.examples import Example, grounding_examples, passage_examples, tuning_rows
+from benchmarks.calibration.examples import Example, grounding_examples, passage_examples, tuning_rows
 from citeproof_contracts.evidence import Stance
 from citeproof_judgement import judging
 from tests.judgement.traps import FOLDER, traps_in
