@@ -12,6 +12,9 @@ from citeproof_cli import commands, output
 from citeproof_contracts import VERSION
 from citeproof_contracts.errors import CiteproofError
 
+# The help lists these first, and with them their panels.
+_LEADING = ("check", "ask", "ground", "add", "search", "runs", "show", "export", "market", "stack")
+
 
 def _version(asked: bool) -> None:
     if asked:
@@ -30,7 +33,7 @@ def _root(
 def application(wanted: str = "") -> typer.Typer:
     """Every module of `commands`; or only the one named after the wanted command, which starts faster."""
     app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    names = [module.name for module in iter_modules(commands.__path__)]
+    names = list(dict.fromkeys([*_LEADING, *(module.name for module in iter_modules(commands.__path__))]))
     for name in [wanted] if wanted in names else names:
         app.add_typer(import_module(f"{commands.__name__}.{name}").app)
     return app

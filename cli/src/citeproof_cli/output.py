@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, TYPE_CHECKING
 
 from citeproof_contracts.errors import CiteproofError, Code
@@ -80,16 +81,19 @@ def records(rows: Sequence[Mapping[str, object]], *, as_json: bool) -> None:
 
 @contextmanager
 def new_file(path: Path) -> Iterator[IO[bytes]]:
-    """It takes the place of any older file only once it is whole."""
-    draft = path.with_name(f".{path.name}.part")
+    """It takes the place of any older file only once it is whole. A device or a pipe is written to as it is."""
     try:
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(path)
+        if path.exists() and not path.is_file():
+            with path.open("wb") as file:
+                yield file
+            return
+        target = path.resolve()
+        with TemporaryDirectory(dir=target.parent, prefix=".") as folder:
+            with Path(folder, target.name).open("wb") as file:
+                yield file
+            Path(file.name).replace(target)
     except OSError as error:
         raise CiteproofError(Code.INVALID_INPUT, f"{path}: {error.strerror}") from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def exit_code(error: CiteproofError) -> Exit:
