@@ -276,3 +276,27 @@ def test_markup_in_a_document_a_title_or_a_question_stays_text(page, ann, citepr
 
     stranger = visit(citeproof.client.sign_in_link())
     assert [stranger.goto(path).status for path in (*paths[1:], f"{paths[2]}/sentences/1")] == [404] * 4
+
+
+def test_a_long_document_is_read_in_windows_that_miss_nothing(page, ann, tmp_path):
+    lines = [f"Crossing {number} left the 🚢 quay on time." for number in range(1200)]
+    (tmp_path / "log.txt").write_text("\n\n".join(lines))
+    (added,) = ann.client.add(tmp_path / "log.txt", collection="logs")
+    at = ann.client.text(added.document_id).index(lines[900])
+    page.goto(f"/documents/{added.document_id}?start={at}&end={at + len(lines[900])}")
+    expect(page.locator("mark")).to_have_text(lines[900])
+    expect(page.locator("mark")).to_be_in_viewport()
+    page.goto(f"/documents/{added.document_id}")
+    read, later = page.locator(".whole p").all_text_contents(), page.get_by_role("link", name="Later text")
+    while later.count():
+        page.goto(later.evaluate("link => link.href"))
+        read += page.locator(".whole p").all_text_contents()
+    assert read == lines
+
+
+def test_a_locked_file_asks_for_its_password(page, shared):
+    page.goto("/documents?collection=locked")
+    page.locator(".dropzone input").set_input_files(shared / "data/documents/password-protected.pdf")
+    page.get_by_label("The file's password").fill("openpassword")
+    page.keyboard.press("Enter")
+    expect(page.locator("#held")).to_contain_text("1 page")

@@ -102,3 +102,11 @@ async def test_every_page_has_a_strict_policy_and_an_empty_or_error_state(browse
             assert "unsafe" not in page.headers["content-security-policy"]
         assert (await http.get("/v1/nowhere")).json()["code"] == "not_found"
         assert (await http.get("/healthz")).status_code == 200
+
+
+def test_a_session_from_publish_is_good_at_admission_in_a_deployment(deployment):
+    deployment.start("admission", "publish")
+    with httpx.Client(base_url=deployment.url, follow_redirects=True, trust_env=False) as http:
+        assert "Ask your sources" in http.get(deployment.client().sign_in_link()).text
+        assert http.get("/v1/runs").json()["runs"] == []
+        assert http.post("/v1/runs/0/cancel").status_code == 403
