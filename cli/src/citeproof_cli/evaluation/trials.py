@@ -2,7 +2,6 @@
 
 import hashlib
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -20,7 +19,6 @@ from citeproof_client import Client
 from citeproof_client.uploads import content_of
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_contracts.library import Collection, Embedding, Reading
 from citeproof_contracts.report import Report
 from citeproof_contracts.runs import PUBLISHED, Status
 from citeproof_contracts.search import SearchResult
@@ -57,13 +55,11 @@ class Trial:
         """Named after its content, so that it is indexed once and never mixes with the user's own."""
         name = f"eval-{hashlib.sha256(content_of(self.corpus)).hexdigest()[:12]}"
         output.say(f"Indexing {self.corpus} as the collection {name}")
-        upload_id = self.client.upload(self.corpus, name)
-        while (added := self.client.call(Reading, "GET", f"/v1/readings/{upload_id}", wait=30).added) is None:
-            pass
+        added = self.client.add(self.corpus, collection=name)
         if lost := next((each for each in added if each.status != "ready"), None):
             raise CiteproofError(Code.INVALID_INPUT, f"{self.corpus}: {lost.external_id}: {lost.reason}")
-        while self.client.call(Collection, "GET", f"/v1/collections/{name}").embedding is Embedding.PENDING:
-            time.sleep(1)
+        for _ in self.client.embedding(name):
+            pass
         return name
 
     def grounding(self, cases: Sequence[GroundingCase]) -> Scored:
@@ -114,10 +110,10 @@ class Trial:
     def search(self, cases: Sequence[ClaimCase]) -> Scored:
         if not (judged := [case for case in cases if case.evidence]):
             return {}, []
-        request = {"collection": self.collection, "top": _SECTIONS}
+        collection = self.collection
 
         def search(case: ClaimCase) -> SearchResult:
-            return self.client.call(SearchResult, "POST", "/v1/search", {**request, "query": case.claim})
+            return self.client.search(case.claim, collection=collection, top=_SECTIONS)
 
         outcomes = []
         for case, result in _counted(in_order(judged, search, _SEARCHES_AT_ONCE), len(judged)):

@@ -93,7 +93,7 @@ class Passage:
             "phrasing": phrasing_in(self.premise, self.statement),
         }
 
-    def label(self, readings: Readings, judge: str) -> Label:
+    def label(self, readings: Readings, judge: str, bar: thresholds.Opposition = thresholds.TO_CONTRADICT) -> Label:
         if self.conflicting:
             return _BY_CODE
         signals = self.signals(readings)
@@ -101,12 +101,18 @@ class Passage:
         margins = {
             Stance.SUPPORTS: min(favours - thresholds.FAVOURS, signals["entailed"] - thresholds.LEAST_ENTAILED),
             Stance.CONTRADICTS: min(
-                thresholds.OPPOSES - favours,
-                takes_a_side - thresholds.TAKES_A_SIDE,
-                signals["contradicted"] - thresholds.LEAST_CONTRADICTED,
+                bar.most_favourable - favours,
+                takes_a_side - bar.takes_a_side,
+                signals["contradicted"] - bar.least_contradicted,
             ),
         }
         return label_by(margins, judge)
+
+    def second_look(self, label: Label, readings: Readings) -> Label:
+        """The label once another passage is known to support the claim. A hosted model's label stands."""
+        if label.stance is not Stance.NEUTRAL or not readings or label != self.label(readings, label.judge):
+            return label
+        return self.label(readings, label.judge, thresholds.TO_DISPUTE)
 
     def telling(self, stance: Stance, readings: Readings) -> Sequence[Quote]:
         """The fewest quotes that show the passage's stance, and if possible ones that the rules accept."""

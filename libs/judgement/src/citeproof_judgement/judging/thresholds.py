@@ -1,5 +1,7 @@
 """Every threshold of the local judge. They were chosen on the tuning rows, with the rules in place."""
 
+from typing import NamedTuple
+
 # The relevance gate, in the reranker's logits. Irrelevant text often reads as a contradiction, so it is never judged.
 RELEVANT = -3.0
 BEHIND_BEST = 6.0
@@ -11,13 +13,20 @@ SHARED_WORDS_TOGETHER = 0.6
 QUOTES_A_PASSAGE = 3
 PASSAGE_REACH = 2_500
 
-# Fitted log odds.
-GROUNDED = 0.3
-FAVOURS = 1.3
-OPPOSES = -0.8
-TAKES_A_SIDE = -2.0
+# Each pair is in log odds: the fitted ones, and the entailment model's own, which keeps its veto however many words
+# are shared.
+GROUNDED, LEAST_GROUNDED = 0.3, -4.0
+FAVOURS, LEAST_ENTAILED = 1.3, -3.5
 
-# The entailment model's own log odds. Below these it has a veto, however many words are shared.
-LEAST_GROUNDED = -4.0
-LEAST_ENTAILED = -3.5
-LEAST_CONTRADICTED = 1.0
+
+class Opposition(NamedTuple):
+    """What it takes for a passage to speak against a claim."""
+
+    most_favourable: float
+    takes_a_side: float
+    least_contradicted: float
+
+
+TO_CONTRADICT = Opposition(-0.8, -2.0, 1.0)
+# A wrong SUPPORTED does the most harm, so less is needed to call a supported claim disputed.
+TO_DISPUTE = Opposition(0.25, -3.0, 0.0)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
+from citeproof_contracts.claims import Verdict
 from citeproof_contracts.evidence import Evidence, Finding, Stance
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.stages import Gathered, Ledger, Plan, Question
@@ -45,12 +46,21 @@ async def _checked(job: Job, tools: Tools, part: Question, findings: Sequence[Fi
         question_ref=part.ref,
     )
     claim = await asyncio.to_thread(lambda: settled(_evidence(passages, rulings)))
+    if claim.verdict is Verdict.SUPPORTED:
+        claim = await asyncio.to_thread(lambda: settled(_evidence(passages, _looked_at_again(passages, rulings))))
     if not (claim.evidence or unchecked) and (quotes := await asyncio.to_thread(spread_over, part.text, passages)):
         # No passage says it all, but several may between them. They then count as one witness.
         jointly, rulings = await support(job, tools, part.text, quotes)
         unchecked = not_judged(part.text, rulings)
         claim = await asyncio.to_thread(settled, jointly) if jointly else claim
     return Ledger(claims=(claim,), unchecked=unchecked)
+
+
+def _looked_at_again(passages: Sequence[Passage], rulings: Sequence[Ruling]) -> list[Ruling]:
+    return [
+        ruling._replace(label=ruling.label and passage.second_look(ruling.label, ruling.readings))
+        for passage, ruling in zip(passages, rulings, strict=True)
+    ]
 
 
 def _evidence(passages: Sequence[Passage], rulings: Sequence[Ruling]) -> list[Evidence]:
