@@ -34,6 +34,11 @@ def chromium():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium") or pytest.fail("needs `chromium`"))
 
 
+def harmless(said):
+    """The browser's hints, and its note of a refusal that the page then shows."""
+    return said.type not in ("error", "warning") or "Failed to load resource" in said.text
+
+
 @pytest.fixture
 def visit(chromium, citeproof):
     """A new browser at a link. A script's error, a breach of the policy or a request elsewhere fails the test."""
@@ -44,7 +49,7 @@ def visit(chromium, citeproof):
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Failed to load resource" in said.text or faults.append(said.text))
+        page.on("console", lambda said: harmless(said) or faults.append(said.text))
         page.on("request", lambda request: request.url.startswith(home) or faults.append(request.url))
         page.goto(link)
         return page

@@ -94,7 +94,7 @@ export function dropzone(form, changed) {
 }
 
 function passwordField(tryAgain) {
-  const field = element("input", { type: "password", placeholder: "Password, then Enter", ariaLabel: "The file's password" });
+  const field = element("input", { type: "password", autocomplete: "off", placeholder: "Password, then Enter", ariaLabel: "The file's password" });
   field.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
