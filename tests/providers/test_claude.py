@@ -7,7 +7,7 @@ from citeproof_models.calls import OutOfMoneyError
 from citeproof_models.hosted import claude_replies
 from citeproof_runtime.failures import RetryableError, SoftError, TerminalError
 from citeproof_runtime.model_setup import Task
-from tests.fakes.anthropic import KEY, OVERLOADED, FakeAnthropic, Stream, breaks_off, cites, prompt_of, says
+from tests.fakes.anthropic import OVERLOADED, FakeAnthropic, Stream, breaks_off, cites, prompt_of, says
 from tests.fakes.anthropic_refusals import PRICES
 from tests.fakes.model_server import Failure
 from tests.providers.bench import City
@@ -218,16 +218,16 @@ async def test_a_rejected_request_is_terminal_and_says_why(bench, claude, wire):
         await bench.ask(await bench.job())
 
 
-async def test_a_bad_key_is_terminal_and_is_not_repeated(bench, claude):
-    claude.script(Failure(401, "authentication_error", f"invalid {KEY}"))
-    with pytest.raises(TerminalError) as raised:
-        await bench.ask(await bench.job())
-    assert (raised.value.code, KEY in str(raised.value)) == ("provider_unauthorized", False)
+async def test_a_whole_reply_to_a_streamed_request_is_read_and_paid_for_once(bench, claude, site, wire):
+    site.serve("/v1/messages", wire("anthropic/structured_output") | says(PARIS), "application/json")
+    bench.set({"ANTHROPIC_BASE_URL": site.url})
+    assert (await bench.ask(job := await bench.job())).city == "Paris"
+    assert [call.outcome for call in await bench.calls(job)] == ["replied"]
 
 
 async def test_a_server_that_was_never_reached_costs_nothing(bench):
     with FakeAnthropic() as stopped:
         bench.set(stopped.environment)
-    with pytest.raises(SoftError, match="out of reach"):
+    with pytest.raises(SoftError, match="could not be reached"):
         await bench.ask(job := await bench.job())
     assert await bench.cost(job) == 0

@@ -25,6 +25,10 @@ class UnknownOutcomeError(RetryableError):
     """The call was sent and no whole reply came, so it may have been billed."""
 
 
+class UnreachedError(RetryableError):
+    """The provider did not take the call."""
+
+
 class UnavailableError(SoftError):
     """Every attempt failed. What the run has already paid for is still worth a partial report."""
 

@@ -94,7 +94,8 @@ class Meter:
                 return await self._send(job, call_id, call, send)
         except RetryableError as error:
             pause = min(error.retry_after or 0, LONGEST_PAUSE_SECONDS)
-            flights.quiet_until[call.provider] = asyncio.get_running_loop().time() + pause
+            until = asyncio.get_running_loop().time() + pause
+            flights.quiet_until[call.provider] = max(until, flights.quiet_until.get(call.provider, 0))
             raise
         finally:
             del flights.by_key[call.key]

@@ -3,13 +3,14 @@
 from asyncio import sleep
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
 
 import httpx
 
-from citeproof_models.calls import UnavailableError, UnknownOutcomeError
+from citeproof_models.calls import UnavailableError, UnknownOutcomeError, UnreachedError
 from citeproof_runtime.failures import RetryableError, SoftError, TerminalError, redacted
 
 Result = TypeVar("Result")
@@ -19,7 +20,10 @@ LONGEST_PAUSE_SECONDS = 60
 LONGEST_WAIT_SECONDS = 900
 _NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 _PASSING = {408, 409, 429}
-_TERMINAL = {401: "provider_unauthorized", 403: "provider_unauthorized", 404: "unsupported_model"}
+_CAUSES: dict[type[RetryableError], str] = {
+    UnreachedError: "the provider could not be reached",
+    UnknownOutcomeError: "the provider gave no whole reply",
+}
 
 
 async def with_retries(attempt: Callable[[], Awaitable[Result]], retry_seconds: float) -> Result:
@@ -32,10 +36,14 @@ async def with_retries(attempt: Callable[[], Awaitable[Result]], retry_seconds: 
             if (error.retry_after or 0) > LONGEST_PAUSE_SECONDS:
                 raise
             if tried + 1 == ATTEMPTS:
-                # The cause alone, as a report shows no figure or wording of a provider's.
-                raise UnavailableError("the provider is overloaded or out of reach") from error
+                raise UnavailableError(cause_of(error)) from error
             await sleep(max(error.retry_after or 0, retry_seconds * 2**tried))
             tried += 1
+
+
+def cause_of(error: RetryableError) -> str:
+    """Fit for `unchecked`, which shows no figure or wording of a provider's."""
+    return _CAUSES.get(type(error), "the provider is overloaded")
 
 
 async def post(client: httpx.AsyncClient, url: str, *, provider: str, **request: Any) -> httpx.Response:
@@ -52,7 +60,7 @@ async def sent(client: httpx.AsyncClient, method: str, url: str, *, provider: st
 def broken(provider: str, error: BaseException, *, sent: bool) -> RetryableError:
     if sent:
         return UnknownOutcomeError(f"{provider} gave no whole reply ({type(error).__name__})")
-    return RetryableError(f"{provider} could not be reached ({type(error).__name__})")
+    return UnreachedError(f"{provider} could not be reached ({type(error).__name__})")
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
@@ -66,11 +74,32 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     return None if seconds is None else max(0, min(seconds, LONGEST_WAIT_SECONDS))
 
 
-def refusal(provider: str, status: int, message: str, headers: Mapping[str, str], *, too_long: bool) -> Exception:
-    """A prompt that is too long loses one question. Any other bad request would recur on every call of its task."""
-    said = redacted(f"{provider} answered {status}: {message}")
-    if status in _PASSING or status >= 500:
-        return RetryableError(said, retry_after=retry_after(headers))
-    if too_long or status == 413:
-        return SoftError("the text is too long for the model")
-    return TerminalError(_TERMINAL.get(status, "provider_rejected"), said)
+@dataclass(frozen=True)
+class ModelServer:
+    """How a model server's failures are worded. `settings` is the prefix of its variables."""
+
+    name: str
+    settings: str
+    key: str = field(repr=False)
+
+    def refusal(self, status: int, message: str, headers: Mapping[str, str], *, too_long: bool) -> Exception:
+        """A prompt that is too long loses one question. Any other bad request would recur on every call of its task."""
+        # A proxy's keys have no known form, and it may repeat them.
+        said = redacted(f"{self.name} answered {status}: {message.replace(self.key, '***') if self.key else message}")
+        if status in _PASSING or status >= 500:
+            return RetryableError(said, retry_after=retry_after(headers))
+        if too_long or status == 413:
+            return SoftError("the text is too long for the model")
+        if status == 401:
+            return TerminalError("provider_unauthorized", f"{self.name} refused {self.settings}_API_KEY")
+        if status == 404:
+            return TerminalError("unsupported_model", f"check the model's name and {self.settings}_BASE_URL. {said}")
+        return TerminalError("provider_unauthorized" if status == 403 else "provider_rejected", said)
+
+    def impostor(self) -> TerminalError:
+        """A web page in place of a reply: no model ran, so nothing was billed."""
+        return TerminalError("provider_rejected", f"{self.settings}_BASE_URL leads to a web page, not to a model's API")
+
+
+def is_web_page(headers: Mapping[str, str]) -> bool:
+    return headers.get("content-type", "").startswith("text/html")

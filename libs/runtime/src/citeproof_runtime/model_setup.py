@@ -1,10 +1,12 @@
 """The operator's choice of models, which admission stamps on each run."""
 
+import re
 from decimal import Decimal
 from ipaddress import ip_address
+from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AnyHttpUrl, Field, SecretStr
+from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import ModelSetup, Provider
@@ -12,6 +14,17 @@ from citeproof_contracts.values import Value, Word
 from citeproof_runtime.addresses import Reach
 
 _PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".svc", ".lan", ".home.arpa")
+
+
+def _fit_for_a_header(key: SecretStr | None) -> SecretStr | None:
+    """A key read from a file ends in a line break, and a client's complaint about a header quotes the header."""
+    bare = key.get_secret_value().strip() if key else ""
+    if not re.fullmatch(r"[!-~]*", bare):
+        raise ValueError("a key holds only ASCII letters, digits and signs")
+    return SecretStr(bare) if bare else None
+
+
+ApiKey = Annotated[SecretStr | None, AfterValidator(_fit_for_a_header)]
 
 
 class Task(Word):
@@ -61,7 +74,7 @@ class ModelChoice(Reach):
         default={}, description='Prices that override the built-in ones: `{"MODEL": {"input": 2, "output": 10}}`.'
     )
     model_timeout_seconds: float = Field(default=300, gt=0, description="How long a hosted model may stay silent.")
-    anthropic_api_key: SecretStr | None = Field(
+    anthropic_api_key: ApiKey = Field(
         default=None, validation_alias="ANTHROPIC_API_KEY", description="Used only with `CITEPROOF_MODEL=anthropic`."
     )
     anthropic_base_url: AnyHttpUrl = Field(
@@ -72,7 +85,7 @@ class ModelChoice(Reach):
     openai_base_url: AnyHttpUrl | None = Field(
         default=None, validation_alias="OPENAI_BASE_URL", description="An OpenAI-compatible server, with its `/v1`."
     )
-    openai_api_key: SecretStr | None = Field(
+    openai_api_key: ApiKey = Field(
         default=None, validation_alias="OPENAI_API_KEY", description="That server's key, if it wants one."
     )
 

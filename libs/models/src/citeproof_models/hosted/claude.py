@@ -26,11 +26,13 @@ _OUT_OF_MONEY = (
 
 class Claude:
     def __init__(self, choice: ModelChoice) -> None:
+        key = choice.anthropic_api_key.get_secret_value() if choice.anthropic_api_key else ""
+        self._server = responses.ModelServer("Claude", "ANTHROPIC", key)
         self._client = anthropic.AsyncAnthropic(
-            api_key=choice.anthropic_api_key.get_secret_value() if choice.anthropic_api_key else "",
+            api_key=key,
             base_url=choice.base_url,
             timeout=httpx2.Timeout(choice.model_timeout_seconds, connect=10),
-            # The stage runner retries, and the meter makes the spans.
+            # The meter retries and makes the spans.
             max_retries=0,
             open_telemetry=False,
         )
@@ -42,13 +44,18 @@ class Claude:
         """Always streamed, so that a long turn of research is not taken for a dead connection."""
         try:
             async with self._client.messages.stream(**request) as stream:
+                if responses.is_web_page(stream.response.headers):
+                    raise self._server.impostor()
+                # Some proxies ignore `stream`. The reply is billed all the same.
+                if stream.response.headers.get("content-type", "").startswith("application/json"):
+                    return _whole(await stream.response.aread())
                 events = {event.type async for event in stream}
                 # The SDK takes a stream that ends early for a whole message, with too low a usage.
                 if "message_delta" not in events or stream.current_message_snapshot.stop_reason is None:
                     raise UnknownOutcomeError("Claude's reply ended early")
                 return (await stream.get_final_message()).to_dict(mode="json", warnings=False)
         except anthropic.APIStatusError as error:
-            raise _sorted(error) from error
+            raise _sorted(self._server, error) from error
         except (anthropic.APIConnectionError, httpx2.RequestError, json.JSONDecodeError) as error:
             raise responses.broken("Claude", error, sent=not isinstance(error.__cause__, _NOT_SENT)) from error
 
@@ -64,7 +71,14 @@ class Claude:
         await self._client.close()
 
 
-def _sorted(error: anthropic.APIStatusError) -> Exception:
+def _whole(body: bytes) -> Json:
+    message = json.loads(body)
+    if not (isinstance(message, dict) and all(message.get(name) for name in ("stop_reason", "usage"))):
+        raise UnknownOutcomeError("Claude's reply is no message")
+    return message
+
+
+def _sorted(server: responses.ModelServer, error: anthropic.APIStatusError) -> Exception:
     said = error.body.get("error") if isinstance(error.body, dict) else None
     message = str(said.get("message", "")) if isinstance(said, dict) else ""
     if error.status_code == 402 or any(sign in str(said) for sign in _OUT_OF_MONEY):
@@ -72,4 +86,4 @@ def _sorted(error: anthropic.APIStatusError) -> Exception:
     if error.status_code == 200:
         return UnknownOutcomeError(f"Claude's reply broke off ({error.type})")
     too_long = "prompt is too long" in message
-    return responses.refusal("Claude", error.status_code, message, error.response.headers, too_long=too_long)
+    return server.refusal(error.status_code, message, error.response.headers, too_long=too_long)

@@ -40,10 +40,11 @@ class _Counts(Value):
 
 class Compatible:
     def __init__(self, choice: ModelChoice) -> None:
-        key = choice.openai_api_key
+        key = choice.openai_api_key.get_secret_value() if choice.openai_api_key else ""
+        self._server = responses.ModelServer(_NAME, "OPENAI", key)
         self._url = f"{choice.base_url}/chat/completions"
         self._client = httpx.AsyncClient(
-            headers={"Authorization": f"Bearer {key.get_secret_value()}"} if key else {},
+            headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=httpx.Timeout(choice.model_timeout_seconds, connect=10),
             trust_env=not choice.self_hosted,
         )
@@ -66,11 +67,13 @@ class Compatible:
             if status == 402 or "insufficient_quota" in response.text:
                 raise OutOfMoneyError()
             too_long = bool(_TOO_LONG.search(response.text))
-            raise responses.refusal(_NAME, status, response.text, response.headers, too_long=too_long)
+            raise self._server.refusal(status, response.text, response.headers, too_long=too_long)
+        if responses.is_web_page(response.headers):
+            raise self._server.impostor()
         try:
             return dict(response.json())
         except (ValueError, TypeError):
-            raise UnknownOutcomeError(f"{_NAME} answered with no JSON: does OPENAI_BASE_URL end in /v1?") from None
+            raise UnknownOutcomeError(f"{_NAME} answered with no JSON") from None
 
     def usage(self, body: Json) -> Usage | None:
         try:

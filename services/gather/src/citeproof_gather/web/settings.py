@@ -3,11 +3,12 @@
 from importlib.metadata import PackageNotFoundError, version
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, HttpUrl, SecretStr, model_validator
+from pydantic import AfterValidator, Field, HttpUrl, model_validator
 from pydantic_settings import NoDecode
 
 from citeproof_contracts.kinds.scope import Domain
 from citeproof_runtime.addresses import COMMA_LIST, AddressSettings
+from citeproof_runtime.model_setup import ApiKey
 from citeproof_runtime.web_choice import Searcher, WebChoice
 
 ROBOT_NAME = "citeproof"
@@ -17,11 +18,11 @@ BaseUrl = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"
 
 class WebSettings(AddressSettings, WebChoice):
     searxng_url: BaseUrl | None = Field(default=None, description="A SearXNG instance with the JSON format enabled.")
-    perplexity_api_key: SecretStr | None = Field(default=None, description="Used only if `perplexity` is a provider.")
+    perplexity_api_key: ApiKey = Field(default=None, description="Used only if `perplexity` is a provider.")
     perplexity_url: BaseUrl = Field(default="https://api.perplexity.ai", description="Perplexity's API.")
-    brave_api_key: SecretStr | None = Field(default=None, description="Used only if `brave` is a provider.")
+    brave_api_key: ApiKey = Field(default=None, description="Used only if `brave` is a provider.")
     brave_url: BaseUrl = Field(default="https://api.search.brave.com", description="Brave's API.")
-    openalex_api_key: SecretStr | None = Field(default=None, description="Raises OpenAlex's free daily allowance.")
+    openalex_api_key: ApiKey = Field(default=None, description="Raises OpenAlex's free daily allowance.")
     openalex_url: BaseUrl = Field(default="https://api.openalex.org", description="OpenAlex's API.")
     crossref_url: BaseUrl = Field(default="https://api.crossref.org", description="Crossref's API.")
     wikipedia_url: BaseUrl = Field(default="https://en.wikipedia.org", description="The Wikipedia to search.")
