@@ -2,11 +2,18 @@
 
 import pytest
 
-from citeproof_contracts.stages import Question
+from citeproof_contracts.documents import Form
+from citeproof_contracts.evidence import Finding
+from citeproof_contracts.stages import Gathered, Question
 from citeproof_gather.library.store import Store
 from citeproof_gather.search.corpus import Corpus
+from citeproof_gather.web import one_source_a_url
 from citeproof_gather.web.snippets import snippet
-from tests.fakes.search import FakeClaudeSearch, Hit
+from citeproof_judgement.sources import source_of
+from citeproof_judgement.text import quotes_in
+from citeproof_runtime.failures import TerminalError
+from tests.fakes.model_server import Failure
+from tests.fakes.search import FakeClaudeSearch, FakeSearxng, Hit
 
 FERRY = "The Holm ferry carried 410,000 passengers in 2024."
 
@@ -67,3 +74,64 @@ async def test_results_that_cannot_be_read_are_a_failed_search_and_are_not_named
     claude.hits = [Hit(f"{site.url}/gone", "Gone", "")]
     (note,) = (await scope_of(bench)).unchecked
     assert note.reason == "search_failed: no result was readable: dead_link"
+
+
+async def test_results_that_our_own_rules_refuse_say_which_rule(bench, claude, site):
+    bench.set({"CITEPROOF_INTRANET_HOSTS": ""})
+    claude.hits = [Hit(site.serve("/ferry", FERRY), "Ferry", FERRY), Hit("https://bit.ly/ferry", "Ferry", FERRY)]
+    (note,) = (await scope_of(bench)).unchecked
+    assert (note.reason, note.fault) == ("no search result may be read: blocked_domain, private_address", False)
+
+
+@pytest.fixture
+def beside_searxng(bench, claude):
+    with FakeSearxng() as searxng:
+        bench.set(searxng.environment | {"CITEPROOF_WEB_PROVIDERS": "claude,searxng"})
+        yield
+
+
+async def test_a_rejected_key_fails_the_run_though_another_provider_answers(bench, claude, beside_searxng):
+    claude.script(Failure(401, "authentication_error"))
+    with pytest.raises(TerminalError):
+        await scope_of(bench)
+
+
+async def test_a_providers_own_words_stay_out_of_unchecked(bench, claude, beside_searxng):
+    claude.script(Failure(429, "rate_limit_error", "Org 77: see https://a.example", {"retry-after": "300"}))
+    (note,) = (await scope_of(bench)).unchecked
+    assert note.reason == "search_failed: claude: the provider is overloaded"
+
+
+RED, OLD, SANK = "The ferry is red.", "The ferry is old.", "The ferry sank."
+PAGE, SNIPPET = Form.PAGE, Form.SNIPPET
+
+
+@pytest.mark.parametrize(
+    ("found", "texts", "quotes"),
+    [
+        ([(SNIPPET, RED), (SNIPPET, OLD), (SNIPPET, RED)], [f"{RED}\n\n{OLD}"], [RED, OLD, RED]),
+        ([(SNIPPET, OLD), (SNIPPET, f"{RED} {OLD}")], [f"{RED} {OLD}"], [OLD, RED, OLD]),
+        ([(SNIPPET, f"{SANK} {RED}"), (PAGE, f"{OLD} {RED}")], [f"{OLD} {RED}"], [RED, OLD, RED]),
+        ([(PAGE, RED), (PAGE, RED)], [RED], [RED, RED]),
+        ([(PAGE, RED), (PAGE, OLD)], [RED, OLD], [RED, OLD]),
+        ([(Form.UPLOAD, RED), (Form.UPLOAD, OLD)], [RED, OLD], [RED, OLD]),
+    ],
+)
+async def test_questions_that_come_upon_one_url_share_one_source(bench, found, texts, quotes):
+    urls = ["https://a.example/ferry", "http://www.a.example/ferry/", "https://a.example/ferry?utm_source=x"]
+    contents = [
+        snippet(url, url, text, None).replace(form=form) for url, (form, text) in zip(urls, found, strict=False)
+    ]
+    store = Store(bench.resources)
+    documents = await store.put(bench.tenant, contents)
+    findings = [
+        Finding(**dict(quote), ref=f"q{number}.{quote.start}", question_ref=f"q{number}", relevance=1)
+        for number, document in enumerate(documents)
+        for quote in quotes_in(document)
+    ]
+    gathered = Gathered(findings=findings, sources=[source_of(document) for document in documents])
+    merged = await one_source_a_url(gathered, Corpus(bench.tenant, store))
+    kept = {source.ref: await store.get(bench.tenant, source.document_id) for source in merged.sources}
+    assert [kept[source.ref].text for source in merged.sources] == texts
+    assert [kept[each.source_ref].text[each.start : each.end] for each in merged.findings] == quotes
+    assert all(each.context.title == kept[each.source_ref].title for each in merged.findings)

@@ -1,5 +1,6 @@
 """For a draft that is checked against its own links: the pages that do not say what they are cited for."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -13,13 +14,16 @@ _REASONS = {False: "not_stated: no passage of it was found to say", True: "contr
 def miscited(plan: Plan, gathered: Gathered, ledger: Ledger) -> Iterator[Unchecked]:
     """A page is well cited if it supports some part of its sentence and contradicts none."""
     claims = {claim.ref: claim for claim in ledger.claims}
-    urls = {source.ref: source.external_id for source in ledger.sources}
+    # Several links may lead to one page, which is one source.
+    links = defaultdict(set)
+    for section in gathered.retrieved:
+        links[section.document_id].add(section.external_id)
     unread = {note.what for note in gathered.unchecked}
     for (_, cited), parts in groupby(plan.questions, key=lambda part: (part.start, part.urls)):
         own = [claims[part.ref] for part in parts]
         if any(claim.unjudged for claim in own):
             continue
-        sides = {(urls[item.source_ref], item.stance) for claim in own for item in claim.evidence}
+        sides = {(url, item.stance) for claim in own for item in claim.evidence for url in links[item.source_ref]}
         for url in cited or ():
             against = (url, Stance.CONTRADICTS) in sides
             if url not in unread and (against or (url, Stance.SUPPORTS) not in sides):

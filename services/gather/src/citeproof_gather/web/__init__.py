@@ -4,6 +4,7 @@ from citeproof_contracts.documents import Content, Unreadable
 from citeproof_gather.search.corpus import Corpus
 from citeproof_gather.web.bounds import Bounds
 from citeproof_gather.web.fetcher import Fetched, Fetcher
+from citeproof_gather.web.merging import one_source_a_url
 from citeproof_gather.web.pages import Pages
 from citeproof_gather.web.port import Provider
 from citeproof_gather.web.providers.api import Api
@@ -25,7 +26,7 @@ from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.web_choice import Searcher
 
-__all__ = ["FetchError", "Fetched", "Scopes", "Web"]
+__all__ = ["FetchError", "Fetched", "Scopes", "Web", "one_source_a_url"]
 
 
 class Web:

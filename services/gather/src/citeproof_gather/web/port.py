@@ -49,7 +49,7 @@ class Research:
 
 class Provider(Protocol):
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        """A lost search goes in `tool_errors`. A RetryableError or TerminalError ends the stage only if it is alone."""
+        """A lost search goes in `tool_errors`. A RetryableError ends the stage only if the provider is alone."""
 
 
 def day_of(stamp: str | None) -> date | None:

@@ -16,8 +16,9 @@ from citeproof_gather.web.providers.api import interleaved
 from citeproof_gather.web.reasons import FetchError, Reason
 from citeproof_gather.web.settings import WebSettings
 from citeproof_gather.web.settling import Cited, settle
+from citeproof_models.responses import cause_of
 from citeproof_runtime.allowances import ALLOWANCES
-from citeproof_runtime.failures import RetryableError, TerminalError, redacted
+from citeproof_runtime.failures import RetryableError
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.web_choice import SEARCHES_A_QUESTION, Searcher
 
@@ -76,18 +77,19 @@ class Researcher:
                 unchecked.append(
                     Unchecked(what=question.text, reason=f"search_failed: no result was readable: {codes}")
                 )
-            if settled.out_of_bounds or all(answer.stop_reason == "out_of_bounds" for answer in answers):
-                reason = "no search result lay within the allowed domains and dates"
+            unasked = all(answer.stop_reason == "out_of_bounds" for answer in answers)
+            if codes := "no provider serves the allowed domains" if unasked else ", ".join(settled.refused):
+                reason = f"no search result may be read: {codes}"
                 unchecked.append(Unchecked(what=question.text, reason=reason, fault=False))
         return Found(settled.pages, settled.cited, tuple(unchecked))
 
     async def _ask(self, name: Searcher, job: Job, ask: Ask, *, alone: bool) -> Research:
         try:
             return await self.providers[name](job, ask)
-        except (RetryableError, TerminalError) as error:
+        except RetryableError as error:
             if alone:
                 raise
-            return Research(tool_errors=(redacted(error),), stop_reason="failed")
+            return Research(tool_errors=(cause_of(error),), stop_reason="failed")
 
 
 def _searches_for(job: Job, question: Question) -> int:

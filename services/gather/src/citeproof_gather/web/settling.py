@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from citeproof_contracts.documents import Content, Document, Form, Unreadable
 from citeproof_gather.web.bounds import Bounds
 from citeproof_gather.web.port import Citation
-from citeproof_gather.web.reasons import FORBIDDEN
+from citeproof_gather.web.reasons import FORBIDDEN, FetchError, Reason
 from citeproof_judgement.sources import canonical_url
 from citeproof_judgement.text import locate
 
@@ -31,19 +31,16 @@ class Settled:
     pages: tuple[Content, ...]
     cited: tuple[Cited, ...]
     unreadable: tuple[Unreadable, ...]
-    out_of_bounds: int
+    refused: tuple[str, ...]
+    """The reasons for which our own rules turned results away."""
 
 
 async def settle(
     sources: Sequence[Content], citations: Sequence[Citation], bounds: Bounds, most: int, fetch: Fetch
 ) -> Settled:
-    results = _one_per_url(sources)
-    waiting = [
-        source
-        for source in results
-        if bounds.admits_url(source.url or "") and (source.published is None or bounds.admits_date(source.published))
-    ]
-    refused = len(results) - len(waiting)
+    results = [(source, _refusal(source, bounds)) for source in _one_per_url(sources)]
+    waiting = [source for source, reason in results if not reason]
+    refused = [reason for _, reason in results if reason]
     del waiting[most * _TRIES_A_PAGE :]
     pages: dict[str, Content] = {}
     served: dict[str, Content] = {}
@@ -52,13 +49,22 @@ async def settle(
         batch, waiting = waiting[:room], waiting[room:]
         for source, page in zip(batch, await asyncio.gather(*(_best_text(s, fetch) for s in batch)), strict=True):
             if isinstance(page, Content) and bounds.admits_date(page.published):
-                served[_key(source.url)] = pages.setdefault(_key(page.url), page)
+                served[url_key(source.url)] = pages.setdefault(url_key(page.url), page)
             elif isinstance(page, Content) or page.code in FORBIDDEN:
-                refused += 1
+                refused.append(Reason.OUTSIDE_DATES if isinstance(page, Content) else page.code)
             else:
                 unreadable.append(page)
     cited = await asyncio.to_thread(lambda: tuple(dict.fromkeys(_located(citations, served))))
-    return Settled(tuple(pages.values()), cited, tuple(unreadable), refused)
+    return Settled(tuple(pages.values()), cited, tuple(unreadable), tuple(dict.fromkeys(refused)))
+
+
+def _refusal(source: Content, bounds: Bounds) -> str | None:
+    """An undated result may yet be dated by its page."""
+    try:
+        bounds.check_url(source.url or "")
+    except FetchError as error:
+        return error.reason
+    return None if source.published is None or bounds.admits_date(source.published) else Reason.OUTSIDE_DATES
 
 
 async def _best_text(source: Content, fetch: Fetch) -> Content | Unreadable:
@@ -74,18 +80,19 @@ async def _best_text(source: Content, fetch: Fetch) -> Content | Unreadable:
 def _one_per_url(sources: Sequence[Content]) -> list[Content]:
     best: dict[str, Content] = {}
     for source in sources:
-        earlier = best.get(_key(source.url), source)
+        earlier = best.get(url_key(source.url), source)
         fuller = max(earlier, source, key=lambda s: (s.form is Form.PAGE, len(s.text)))
-        best[_key(source.url)] = fuller.replace(published=fuller.published or earlier.published or source.published)
+        best[url_key(source.url)] = fuller.replace(published=fuller.published or earlier.published or source.published)
     return list(best.values())
 
 
 def _located(citations: Sequence[Citation], served: dict[str, Content]) -> Iterator[Cited]:
     for citation in citations:
-        page = served.get(_key(citation.url))
+        page = served.get(url_key(citation.url))
         if page and (quote := locate(Document(**dict(page), id="", sha256=""), citation.text)):
             yield Cited(page.url or "", quote.start, quote.end)
 
 
-def _key(url: str | None) -> str:
+def url_key(url: str | None) -> str:
+    """Equal for the addresses of one page, over http or https."""
     return canonical_url(url or "").split("://")[-1]

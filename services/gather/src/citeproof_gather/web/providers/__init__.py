@@ -1,1 +1,1 @@
-"""One adapter for each search provider. All pass the contract tests in tests/web."""
+"""One adapter for each search provider. All pass the contract tests in tests/providers."""

@@ -21,9 +21,10 @@ from citeproof_gather.web.settings import WebSettings
 from citeproof_gather.web.sharing import Turns
 from citeproof_judgement.answering.language import ENGLISH
 from citeproof_judgement.answering.terms import function_words
+from citeproof_models.calls import UnreachedError
 from citeproof_models.meter import Usage
 from citeproof_models.responses import retry_after, with_retries
-from citeproof_runtime.failures import RetryableError, SoftError, TerminalError, redacted
+from citeproof_runtime.failures import RetryableError, SoftError, redacted
 
 Shape = TypeVar("Shape", bound=Value)
 
@@ -64,7 +65,7 @@ class Api:
                     response = await self.client.get(url, params=query)
             except (httpx.RequestError, TimeoutError) as error:
                 # The error's own message may hold the query.
-                raise RetryableError(f"it could not be reached ({type(error).__name__})") from error
+                raise UnreachedError(f"it could not be reached ({type(error).__name__})") from error
             if forbidden and response.status_code == httpx.codes.FORBIDDEN:
                 raise SoftError(forbidden)
             raise_for_status(response)
@@ -119,7 +120,7 @@ async def each_query(ask: Ask, word: Callable[[str], str], search: Callable[[str
     async def one(query: str) -> Research:
         try:
             return await search(query)
-        except (RetryableError, SoftError, TerminalError) as error:
+        except (RetryableError, SoftError) as error:
             return Research(tool_errors=(redacted(error),))
 
     queries = tuple(filter(None, dict.fromkeys(map(word, ask.queries))))[: ask.searches]
