@@ -11,7 +11,7 @@ from citeproof_judgement.reasons import Reason
 
 # A superlative is borne out by any word of its line.
 _SUPERLATIVES = r"""
-    largest|biggest|greatest|highest|heaviest|most|record|all-time|top|leading|peak|maximum|main|number one
+    largest|biggest|greatest|highest|heaviest|best|most|record|all-time|top|leading|peak|maximum|main
     tallest|longest|highest|record
     smallest|lowest|least|fewest|record|all-time|minimum|shortest|tiniest|cheapest
     first|earliest|oldest|debut\w*|inaugural|maiden|pioneer\w*|1st|original\w*|never before|unprecedented
@@ -29,7 +29,7 @@ _SUPERLATIVE = re.compile(
     r"|(?:(?<=\ba )|(?<=new )|(?<=\bat )|(?<=\bto ))record(?! (?:of|label|deal|company|the|an?|its|their)\b)"
     r"|record(?=[ -](?:high|low|breaking))"
     r"|all-time|unprecedented|(?<=['’]s )leading|first(?=[ -]ever))\b"
-    r"|\b(?P<peerless>than ever|than any other|(?:br(?:oke|oken|eaks?|eaking)|smashed) (?:\w+ ){0,2}records?"
+    r"|\b(?P<peerless>than ever|than any|(?:br(?:oke|oken|eaks?|eaking)|smashed) (?:\w+ ){0,2}records?"
     r"|never before|[Nn]o other"
     r"|(?:market|world|industry)[ -]lead(?:er|ing)|unmatched|unrivall?ed|unparalleled|number one)\b"
 )
@@ -44,6 +44,9 @@ _RANKED_LOWER = re.compile(
     r"|th))[ -](?:[\w'’]+ ){0,3}$",
     re.IGNORECASE,
 )
+# The best since 2015 is not the best ever.
+_SINCE = re.compile(r"(?:est|worst)\b[^,;.]{0,40}\b(?:since|(?:in|for) \w+ (?:years|months|decades?))\b")
+_EVER = re.compile(r"^(?!.*\bsince\b).*\b(?:ever|history|all-time|on record)\b")
 _ASIDE = any_word(
     "for example|for instance|such as|in (?:other words|summary|short|general|addition|conclusion|fact|total)"
 )
@@ -69,6 +72,7 @@ def superlative_faults(case: Case) -> Iterator[Reason]:
         if word in ("most", "record") or found["peerless"]:
             alike.append(_SUPERLATIVE)
         sentences = (*case.quoted, *(heading for passage in case.passages for heading in passage.headings))
+        sentences = tuple(s for s in sentences if not (_SINCE.search(s.text) and _EVER.search(stated.text)))
         ranks = [
             _is_ranked_lower(s, other) for s in sentences for pattern in alike for other in pattern.finditer(s.text)
         ]

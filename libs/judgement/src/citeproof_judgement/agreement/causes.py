@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from citeproof_judgement.agreement.passages import Case
-from citeproof_judgement.agreement.wording import any_word, terms_in
+from citeproof_judgement.agreement.wording import any_word, terms_in, wording_of
 from citeproof_judgement.reasons import Reason
 
 _CAUSES = r"""
@@ -58,8 +58,18 @@ def cause_faults(case: Case) -> Iterator[Reason]:
     if _NO_CAUSE.search(case.stated.text) or not (_CAUSE.search(case.stated.text) or _has_a_new_agent(case)):
         return
     texts = [sentence.text for sentence in case.quoted if not _NO_CAUSE.search(sentence.text)]
-    if not any(_ANY_CAUSE.search(text) for text in texts):
+    if not any(_ANY_CAUSE.search(text) or _names_the_agent(case, text) for text in texts):
         yield Reason.CAUSE_NOT_IN_QUOTE
+
+
+def _names_the_agent(case: Case, text: str) -> bool:
+    """ "Snow closed the pass" bears out "because of snow"."""
+    cause, verb = _CAUSE.search(case.stated.text), _EFFECT.search(text)
+    if not (cause and verb):
+        return False
+    agent = terms_in(wording_of(text).between(0, verb.start())) - case.stated.name_terms
+    given = terms_in(case.stated.between(cause.end(), case.stated.clause_at(cause.end())[1]))
+    return bool(given) and given <= agent and cause[0].endswith(("because", " of", "due to", "owing to", "thanks to"))
 
 
 def _has_a_new_agent(case: Case) -> bool:

@@ -14,8 +14,9 @@ from citeproof_judgement.quantities.numerals import LETTER_SCALES, SCALES
 from citeproof_judgement.quantities.units import CURRENCY_SIGN, PERCENT, UNIT, any_of, unit_named
 from citeproof_judgement.text.tables import Cell, Row
 
+_ALSO_WORDS = ("mill", "mille", "md", "bil", "dozen", "hundred")
 _SCALE = re.compile(
-    rf"(?<![^\W\d])(?<!\d )(?P<word>{any_of(word for word in SCALES if len(word) > 2 or word in ('bn', 'mn'))})"
+    rf"(?<![^\W\d])(?<!\d )(?P<word>{any_of(word for word in SCALES if word not in _ALSO_WORDS)})"
     rf"|(?:{CURRENCY_SIGN}|\() ?['’]?(?P<letter>mm|[kmb]|bn|mn)\b(?<!\(m)(?<!\(b)(?<!\(mm)"
     r"|(?<![\d,.])['’]?(?P<zeros>000)['’]?s?\b",
     re.IGNORECASE,
@@ -96,7 +97,7 @@ def _typed(quantity: Quantity, hints: tuple[str, ...], heading: str, around: str
     if not quantity.unit and in_shares and (unit is None or unit.is_money):
         yield replace(quantity, unit=PERCENT)
     unscaled = quantity.scale > 1 or unit == PERCENT or _UNSCALED.search(heading)
-    scale = None if unscaled else next(filter(None, map(scale_in, (*hints, around))), None)
+    scale = None if unscaled else next(filter(None, map(scale_in, hints)), None)
     scaled = quantity.scaled(scale) if scale else quantity
     yield replace(scaled, unit=unit)
     if unit is None and (sign := _SIGN.search(around)):

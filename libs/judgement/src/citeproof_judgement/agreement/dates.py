@@ -1,11 +1,13 @@
 """Dates are in the quotes or their context, and are dates of the same event."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from citeproof_judgement.agreement.figures import stated_figures
 from citeproof_judgement.agreement.mentions import telling
 from citeproof_judgement.agreement.passages import Case
 from citeproof_judgement.agreement.wording import Wording, terms_in
+from citeproof_judgement.judging.verbs import is_verb
 from citeproof_judgement.quantities import Period
 from citeproof_judgement.reasons import Reason
 
@@ -56,8 +58,16 @@ def _of_another_event(case: Case, period: Period) -> bool:
     dated = [(other, _beside(sentence, other)) for sentence in prose for other in sentence.periods]
     theirs = [words for other, words in dated if not period.clashes(other) and period.implied.keys() & other.stated]
     unused = [words for other, words in dated if all(mine.clashes(other) for mine in case.stated.periods)]
+    # "It was built in 1871" has the subject of the sentence before.
+    subject = terms_in(takewhile(lambda word: not is_verb(word.written), case.stated.words))
+    subject = (
+        subject if any(sentence.text.startswith(("It ", "They ", "He ", "She ")) for sentence in prose) else frozenset()
+    )
     return bool(theirs) and any(
-        all(said & rival - own and not said & own - rival and own - rival - case.stated.terms for own in theirs)
+        all(
+            said & rival - own and not said & own - rival - subject and own - rival - case.stated.terms
+            for own in theirs
+        )
         for rival in unused
         if len(said & rival) * 2 >= len(said)
     )

@@ -20,6 +20,7 @@ _INVERTS = any_word(r"""
 """)
 # "Adults with raised cholesterol" says who they were, not what happened.
 _DESCRIBES_PEOPLE = re.compile(r"\b(?:adults|patients|people|children|women|men|those|participants) with $")
+_LOSES_TO = re.compile(r"\blos(?:t|es) (?:\S+ ){0,3}(?:to|against) (?:the )?[A-Z]")
 _COMPARED_WITH = re.compile(r"\b(?:than|compared (?:with|to)|relative to|versus|before|after)\b")
 
 
@@ -67,7 +68,9 @@ def leans_in(sentence: Wording) -> tuple[Lean, ...]:
 
 
 def direction_faults(case: Case) -> Iterator[Reason]:
-    stated = [lean for lean in leans_in(case.stated) if not lean.negated]
+    # Between two named parties one's win is the other's loss.
+    contest = len(case.stated.names) > 1 and _LOSES_TO.search(case.stated.text)
+    stated = [] if contest else [lean for lean in leans_in(case.stated) if not lean.negated]
     if any(_opposed(case, lean) for lean in stated) or _against_the_figures(case, stated):
         yield Reason.DIRECTION_DIFFERS
 

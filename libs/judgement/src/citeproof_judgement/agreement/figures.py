@@ -92,9 +92,8 @@ def _is_label(stated: Wording, quantity: Quantity) -> bool:
 
 def figure_faults(case: Case) -> Iterator[Reason]:
     quoted = [mention for passage in case.passages for mention in figures_of(passage)[0]]
-    nearby = [mention for passage in case.passages for mention in figures_of(passage)[1]]
     for stated in stated_figures(case.stated):
-        if fault := _fault(case, stated, quoted, nearby):
+        if fault := _fault(case, stated, quoted):
             yield fault
     for quantity in case.stated.quantities:
         if _is_label(case.stated, quantity) and not _label_known(case, quantity):
@@ -123,21 +122,30 @@ def _one_for_many(case: Case, quoted: Sequence[Mention]) -> bool:
     return False
 
 
-def _fault(case: Case, stated: Mention, quoted: Sequence[Mention], nearby: Sequence[Mention]) -> Reason | None:
+def _fault(case: Case, stated: Mention, quoted: Sequence[Mention]) -> Reason | None:
     matches = [mention for mention in quoted if bears_out(stated, mention)]
     if not matches:
         return _absence(case, stated, quoted)
+    best = nlargest(_BEST_FEW, matches, key=lambda match: _likeness(stated, match))
+    nearby = dict.fromkeys(mention for passage in case.passages for mention in figures_of(passage)[1])
     rivals = [
         other
         for other in (*quoted, *nearby)
         if (same_kind(stated, other) or _elided(matches[0], other)) and not same_number(stated.quantity, other.quantity)
     ]
     best_rivals = nlargest(_BEST_FEW, rivals, key=lambda rival: _likeness(stated, rival))
-    best = nlargest(_BEST_FEW, matches, key=lambda match: _likeness(stated, match))
+    others = [other for other in stated_figures(case.stated) if other != stated]
+    best_rivals = [rival for rival in best_rivals if not any(_accounts_for(other, rival, best[0]) for other in others)]
     faults = [
         _misplaced(case.stated, stated, match, best_rivals) or _of_a_stranger(case, stated, match) for match in best
     ]
     return faults[0] if all(faults) else None
+
+
+def _accounts_for(other: Mention, rival: Mention, match: Mention) -> bool:
+    """Whether the statement has the rival too, in its proper place."""
+    in_place = other.own & rival.own - match.own and not other.own & match.own - rival.own
+    return bool(in_place) and bears_out(other, rival) and not other_period(other.periods, rival.periods)
 
 
 def _of_a_stranger(case: Case, stated: Mention, match: Mention) -> Reason | None:

@@ -35,9 +35,8 @@ _OWN_SUBJECT = re.compile(
     r"\W*(?:and|but|while|whereas|;) (?:[^\W\d]+ ){1,5}(?:was|were|is|are|has|have|had|rose|fell|grew)\b"
 )
 _PRONOUN = re.compile(r"\b(?:it|they|he|she|him|her|his|their|them|we|our|th(?:is|at|e) (?:company|firm|group))\b")
+_WHOLE = "#whole"
 _NEAR = 24
-# Room for ", and" or "against" before a figure, and for no verb of its own.
-_BARE = 9
 _RESPECTIVELY = re.compile(r"\brespectively\b")
 # Verbs that go with any figure, and so tell none from another.
 _EMPTY = terms("report total reach stand come record post book make amount figure number show see take get hit bring")
@@ -83,7 +82,7 @@ def mentions_in(sentence: Wording) -> tuple[Mention, ...]:
     found = [_mention(sentence, q, start, end) for q, (start, end) in zip(quantities, pairwise(edges), strict=True)]
     if _RESPECTIVELY.search(sentence.text):
         return tuple(_in_order(sentence, found))
-    return tuple(_completed(sentence, found))
+    return tuple(_completed(sentence, _parts_of_wholes(sentence, found), edges))
 
 
 def _border(sentence: Wording, one: Quantity, other: Quantity) -> int:
@@ -123,14 +122,24 @@ def _named_subject(sentence: Wording) -> frozenset[str]:
     return sentence.name_terms if opens and not _PRONOUN.search(sentence.text) else frozenset()
 
 
-def _completed(sentence: Wording, found: Sequence[Mention]) -> Iterator[Mention]:
+def _parts_of_wholes(sentence: Wording, found: list[Mention]) -> list[Mention]:
+    """In "12 of the 80 bridges needed repair", what follows is said of the 12."""
+    for index, (part, whole) in enumerate(pairwise(found[:])):
+        if sentence.text[part.quantity.end : whole.quantity.start] in (" of ", " of the ", " of its ", " out of "):
+            counted = terms_in(sentence.between(whole.quantity.end, len(sentence.text))[:1])
+            found[index] = replace(part, own=part.own | whole.own, counted=whole.counted)
+            found[index + 1] = replace(whole, own=counted | {_WHOLE}, counted=counted, names=part.names | whole.names)
+    return found
+
+
+def _completed(sentence: Wording, found: Sequence[Mention], edges: Sequence[int]) -> Iterator[Mention]:
     """What a figure leaves unsaid it has from the one before: "sales of 5 in 2020 and a profit of 2"."""
     lead = [word for word in sentence.between(0, found[0].quantity.start) if word.term]
     # The word just before the first figure says what that figure is; the rest is the subject of them all.
     subject = telling(terms_in(lead[:-1]))
     dated = [mention.periods for mention in found if mention.periods]
     previous = None
-    for mention in found:
+    for mention, edge in zip(found, edges, strict=False):
         periods = mention.periods or _year_before(mention, previous) or (dated[0] if len(dated) == 1 else ())
         if previous and mention.periods and mention.periods[0].start >= sentence.clause_at(mention.quantity.start)[1]:
             periods += previous.periods
@@ -139,7 +148,7 @@ def _completed(sentence: Wording, found: Sequence[Mention]) -> Iterator[Mention]
         shared = subject - found[0].names if mention.names else subject
         if previous and _OWN_SUBJECT.match(mention.text):
             shared = frozenset()
-        if previous and mention.text.find(sentence.text[mention.quantity.start : mention.quantity.end]) < _BARE:
+        if previous and not terms_in(sentence.between(edge, mention.quantity.start)):
             shared |= telling(terms_in(lead)) - (found[0].names if mention.names else set())
         if previous and not mention.own - mention.counted:
             shared |= previous.terms - previous.counted
@@ -165,13 +174,19 @@ def _in_order(sentence: Wording, found: Sequence[Mention]) -> Iterator[Mention]:
 
 
 def in_running_text(sentences: Sequence[Wording]) -> Iterator[tuple[Wording, Mention]]:
-    """A sentence that names nobody is about whoever was named last."""
+    """A sentence that names nobody is about whoever was named last, and a bare figure counts what the last did."""
     named: frozenset[str] = frozenset()
+    counted: frozenset[str] = frozenset()
     for sentence in sentences:
         for mention in mentions_in(sentence):
             points_back = _POINTS_BACK.match(sentence.text) or not any(
                 n[0].start < mention.quantity.start for n in sentence.names
             )
+            if not mention.quantity.unit:
+                counted = mention.counted or counted
+                mention = (
+                    replace(mention, shared=mention.shared | counted) if _POINTS_BACK.match(sentence.text) else mention
+                )
             yield sentence, replace(mention, names=mention.names | named) if points_back else mention
         if sentence.name_terms:
             named = sentence.name_terms | named if _POINTS_BACK.match(sentence.text) else sentence.name_terms

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 
 from citeproof_judgement.agreement.passages import Case
-from citeproof_judgement.agreement.vocabulary import is_common, plain
+from citeproof_judgement.agreement.vocabulary import is_common, plain, terms
 from citeproof_judgement.agreement.wording import Name, Word, Wording
 from citeproof_judgement.reasons import Reason
 
@@ -31,14 +32,21 @@ _ALIASES = """
     china chinese
     italy italian
     turkey turkish
-    co2 carbon
+    co2 carbon co
     covid coronavirus sars
     earth global world planet
 """
 _ALIAS = {word: line.split() for line in _ALIASES.splitlines() for word in line.split()}
 _ENDING = re.compile(r"(?:ians?|ans?|ese|ish|ic|ns?|i|s|a|e|o|y)$")
 _LONGEST_ACRONYM = 6
+_DERIVED = re.compile(
+    r"^(?:anti|non|inter|intra|multi|immuno|pre|post|sub|hyper|hypo)|(?:al|ic|ous|ive|ory|tion|ity|ed|ing|s)$"
+)
+# These have a capital and name nobody.
+_GENERIC = terms("act bill internet web tv dna rna ceo cfo ai season series chapter section figure table phase gdp")
+_SLIP = 0.9
 _FEW = 2
+_VOWELS = "aeiouy"
 
 
 @dataclass(frozen=True)
@@ -74,7 +82,17 @@ class Roll:
             return True
         if acronym[1:] != acronym[1:].lower() and any(_is_variant(plain(acronym), other) for other in self._acronyms):
             return True
-        return len(word.plain) > 5 and word.plain in self._letters
+        return len(word.plain) > 5 and (word.plain in self._letters or self._respelt(word.plain))
+
+    def _respelt(self, name: str) -> bool:
+        """Transliterations and slips differ by a vowel, as Saurabh and Sourabh do. Austria is not Australia."""
+        swaps = (
+            name[:at] + vowel + name[at + 1 :]
+            for at in range(1, len(name) - 1)
+            for vowel in _VOWELS
+            if name[at] in _VOWELS
+        )
+        return not is_common(name) and not self._spellings.isdisjoint(swaps)
 
     def knows(self, name: Name) -> bool:
         """A surname or a short form will do, unless the source joins it to another name."""
@@ -120,15 +138,15 @@ def _is_variant(one: str, other: str) -> bool:
 
 def unknown_names(case: Case) -> list[Name]:
     roll, stated = Roll(case.known), case.stated
-    return [name for name in stated.names if not roll.knows(name) and not _may_be_no_name(stated, name)]
+    return [name for name in stated.names if not roll.knows(name) and not may_be_no_name(stated, name)]
 
 
-def _may_be_no_name(stated: Wording, name: Name) -> bool:
+def may_be_no_name(stated: Wording, name: Name) -> bool:
     """A rare word that opens the sentence, or an abbreviation that the statement itself brings in."""
     word = name[0]
     opens = word.start == 0 and word.written.istitle() and word.written.isalpha()
     abbreviates = not word.written.istitle() and stated.text[word.start - 1 : word.end + 1] == f"({word.written})"
-    return len(name) == 1 and (opens or abbreviates)
+    return len(name) == 1 and (opens or abbreviates or word.term in _GENERIC)
 
 
 def name_faults(case: Case) -> Iterator[Reason]:
@@ -137,13 +155,14 @@ def name_faults(case: Case) -> Iterator[Reason]:
 
 
 def coinages(sentence: Wording) -> list[Word]:
-    """Names without a capital, such as those of drugs."""
+    """Words that no dictionary has and that may be names even without a capital, such as those of drugs."""
     rare = (word for word in sentence.words if word.term and not is_common(word.plain) and not is_common(word.term))
-    return [
-        word
-        for word in rare
-        if word.plain.isascii() and word.plain.isalpha() and (len(word.plain) > 6 or word.written.istitle())
-    ]
+    latin = (word for word in rare if word.plain.isascii() and word.plain.isalpha())
+    return [word for word in latin if word.written.istitle() or (word.written.islower() and _is_coined(word.plain))]
+
+
+def _is_coined(word: str) -> bool:
+    return len(word) > 6 and not _DERIVED.search(word)
 
 
 def _other_coinage(case: Case) -> bool:
@@ -151,8 +170,9 @@ def _other_coinage(case: Case) -> bool:
     roll, said = Roll(case.known), Roll([case.stated])
     coined = coinages(case.stated)
     mine = [word for word in coined if not roll.has(word) and (word.written.islower() or word.start == 0)]
+    theirs = [word for sentence in case.closest for word in coinages(sentence) if not said.has(word)]
+    mine = [word for word in mine if not get_close_matches(word.plain, [other.plain for other in theirs], 1, _SLIP)]
     if not mine or len(coined) * 2 > len(case.stated.words):
         return False
-    theirs = [word for sentence in case.closest for word in coinages(sentence) if not said.has(word)]
     # A text full of terms of art has many ways to name one thing.
     return 0 < len({word.plain for word in theirs}) <= _FEW

@@ -16,13 +16,13 @@ from citeproof_judgement.agreement.figures import (
     stated_figures,
 )
 from citeproof_judgement.agreement.mentions import Mention, telling
-from citeproof_judgement.agreement.names import Roll, coinages, unknown_names
+from citeproof_judgement.agreement.names import Roll, coinages, may_be_no_name, unknown_names
 from citeproof_judgement.agreement.passages import Case, case_of
 from citeproof_judgement.agreement.polarity import NEGATION
 from citeproof_judgement.agreement.roles import role_faults
 from citeproof_judgement.agreement.standing import standing_faults
 from citeproof_judgement.agreement.vocabulary import is_common, terms
-from citeproof_judgement.agreement.wording import Wording, terms_in
+from citeproof_judgement.agreement.wording import Name, Wording, terms_in
 from citeproof_judgement.quantities import Period, compatible
 from citeproof_judgement.reasons import Reason
 
@@ -85,13 +85,16 @@ def _of_another_subject(case: Case) -> bool:
     passage, stated = case.passages[0], case.stated
     if passage.row and _of_another_row(case):
         return True
-    subjects = sorted([*stated.names, *((word,) for word in coinages(stated))], key=lambda name: name[0].start)
+    names = [name for name in stated.names if name[0].start == 0 or not may_be_no_name(stated, name)]
+    subjects = sorted([*names, *((word,) for word in coinages(stated))], key=lambda name: name[0].start)
     if not subjects:
         return _opens_with_a_stranger(case) and len(stated.terms & case.quoted_terms) < 2
     subject, *others = subjects
     own, said = Roll(passage.sentences), Roll([stated])
     shares_a_name = any(map(own.knows, others))
     if own.knows(subject) or (shares_a_name and stated.terms & case.quoted_terms & _BY_ONE and _is_the_one(case)):
+        return False
+    if _is_a_term_of_art(case, subject):
         return False
     if Roll((*passage.headings, *passage.before)).knows(subject):
         opening = [
@@ -100,6 +103,17 @@ def _of_another_subject(case: Case) -> bool:
         rivals = [name for name in opening if len(name) == len(subject) > 1 or not is_common(name[0].plain)]
         return any(len(name) == len(subject) for name in rivals) and not passage.row
     return len(stated.between(0, subject[0].start)) < _SUBJECT_WITHIN or not shares_a_name
+
+
+def _is_a_term_of_art(case: Case, subject: Name) -> bool:
+    """A paper may spell out an abbreviation or use a synonym, so such a subject is another only if one replaces it."""
+    if any(word.written.istitle() and word.written.isalpha() for word in subject):
+        return False
+    said = Roll([case.stated])
+    rivals = [
+        word for s in case.quoted for word in (*coinages(s), *(name[0] for name in s.names)) if not said.has(word)
+    ]
+    return len(case.stated.terms & case.quoted_terms) > 2 and all(word.start > subject[0].start + 20 for word in rivals)
 
 
 def _is_the_one(case: Case) -> bool:

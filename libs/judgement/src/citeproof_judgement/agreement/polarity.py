@@ -13,7 +13,7 @@ NEGATION = any_word(r"""
     not(?! only| just| merely| least| until| to mention| more than| less than| exceed)|\w+n['’]t|cannot|never|neither
     nor
     no(?! (?:more|less|fewer|later|earlier) than|\. ?\d| ?\d| doubt| matter| wonder|,)|none|nobody|nothing
-    fail(?:s|ed|ing)? to|unable to|refus(?:es|ed) to|declined to|yet to|rul(?:es|ed) out|exempt(?:ed)? from
+    fail(?:s|ed|ing)? to|unable to|refus(?:es|ed) to|declined to|yet to|rul(?:es|ed) out|exempt(?:ed)? from|exempts
     stopped short of|free of|tested negative|nicht|kein\w{0,2}|nunca|не
 """)
 # Any of these may be the other side's way to say no.

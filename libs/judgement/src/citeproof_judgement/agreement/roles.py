@@ -52,7 +52,12 @@ def _acts(sentence: Wording) -> Iterator[tuple[Name, frozenset[str], Name]]:
         link = sentence.text[start:end]
         acts = terms_in(sentence.between(start, end))
         acts = acts.union(*(act for phrase, act in _PHRASES if phrase.search(sentence.text, start, other[-1].end + 12)))
-        if acts and len(link) < _LONGEST_LINK and ", " not in link and not _JOINS.search(link[-12:]):
+        if (
+            acts
+            and len(link) < _LONGEST_LINK
+            and ", " not in link
+            and (link.endswith("stake in ") or not _JOINS.search(link[-12:]))
+        ):
             yield (other, acts, one) if _TURNED.search(link) else (one, acts, other)
     yield from _unnamed_acts(sentence)
 

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from citeproof_judgement.agreement.figures import bears_out, figures_of, stated_figures
 from citeproof_judgement.agreement.mentions import telling
 from citeproof_judgement.agreement.passages import Case, Passage
 from citeproof_judgement.agreement.polarity import NEGATION
 from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
+from citeproof_judgement.judging.verbs import is_past
 from citeproof_judgement.quantities import same_number
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.text.layout import Span
@@ -31,7 +33,7 @@ _FUTURE = r"""
     plan(?:s|ned|ning)?|aim\w*|intend\w*|intention|hop(?:e|es|ed|ing)|propos\w+|pledg\w+|promis\w+|vow\w*|seek\w*|set to
     due|poised|schedul\w+|slated
     on (?:track|course)|target\w*|goals?|consider(?:s|ing)|upcoming|future|next|(?:is|are|was|were) to|estimat\w+|sees
-    wants?|commit(?:s|ted|ment)|ambition|agreed to|announc\w+
+    wants?|commit(?:s|ted|ment)|ambition|agenda|agreed to|announc\w+
 """
 _DOUBT = r"""
     may|might|could|can|would|should|possib\w+|probab\w+|perhaps|(?:un)?likely|potential\w*|appear\w*|seem\w*|suggest\w*
@@ -95,11 +97,13 @@ _HEDGE = Standing(
     ),
     any_word(_DOUBT + "expect\\w*|predict\\w*|forecast\\w*|project\\w*|consider\\w+|allow\\w*|permit\\w*|able|up to"),
 )
-_ALLEGED = Standing(Reason.SPEAKER_DROPPED, any_word(_ALLEGATIONS), ATTRIBUTED)
-_PAST = re.compile(
-    r"\b(?:was|were|had|has|have|did|took|made|went|rose|fell|grew|began|built|sold|paid|won|cut|bought"
-    r"|(?<!is )(?<!are )(?<!be )(?<!the )(?<!ly )[a-z]{3,}ed)\b"
+_BELIEF = Standing(
+    Reason.HEDGE_DROPPED,
+    any_word("(?:believes?|thinks?|reckons?|estimates?) that"),
+    any_word(_DOUBT + _SPEAKER + "about|around|roughly|approximately|nearly|almost|reckon\\w*|puts"),
 )
+_ALLEGED = Standing(Reason.SPEAKER_DROPPED, any_word(_ALLEGATIONS), ATTRIBUTED)
+_NOT_BEFORE_A_PAST = ("is", "are", "be", "the", "a", "an", "to", "and")
 
 
 @lru_cache(maxsize=16_384)
@@ -174,13 +178,21 @@ def _only(passage: Passage, standing: Standing) -> bool:
     return bool(standing.cue.search(caption)) and len(caption) < 160 and not _MIXED.search(passage.quote.context.table)
 
 
+def _is_in_the_past(stated: Wording) -> bool:
+    return any(
+        word.plain in ("was", "were", "had", "has", "have", "did")
+        or (is_past(word.written) and before.plain not in _NOT_BEFORE_A_PAST and not before.plain.endswith("ly"))
+        for before, word in pairwise(stated.words)
+    )
+
+
 def standing_faults(case: Case) -> Iterator[Reason]:
     text = case.stated.text
-    for standing in (_FORECAST, _HEDGE, _ALLEGED):
+    for standing in (_FORECAST, _HEDGE, _BELIEF, _ALLEGED):
         if not standing.kept_by.search(text) and (_rests_on(case, standing) or _in_a_table(case, standing)):
             yield standing.reason
     # "The app will ask for a key" describes the present, so "will" is a forecast only beside a past tense.
-    if _PAST.search(text) and not _WILL.kept_by.search(text) and _rests_on(case, _WILL):
+    if _is_in_the_past(case.stated) and not _WILL.kept_by.search(text) and _rests_on(case, _WILL):
         yield _WILL.reason
     conditional = any(_CONDITIONAL.search(sentence.text) for sentence in case.closest)
     if conditional and not _WOULD.kept_by.search(text) and _rests_on(case, _WOULD):

@@ -15,7 +15,7 @@ _ASIDES = """
     moreover most nearly neither never nevertheless none now often once only out over overall own per rather really
     respectively roughly said same say says several similarly since specifically still themselves therefore though
     through throughout thus too toward towards typically unless usually various versus very via vs well whereas
-    whilst within without yes yet exactly
+    whilst within without yes yet exactly today
 """
 _IDLE = function_words(ENGLISH) | frozenset(_ASIDES.split())
 _IRREGULAR = """

@@ -15,7 +15,7 @@ from citeproof_judgement.text.layout import Span
 _WORD = re.compile(r"(?:[A-Z]\.){2,5}|[^\W\d_][^\W_]*(?:['’][^\W\d_]{1,12})?")
 _JOINT = re.compile(
     r"[;:(),](?!\d)|\s[-–—]{1,2}\s|—|\b(?:and|but|while|whilst|whereas|although|though|yet|which|who|because|after"
-    r"|despite|unless|versus|against|compared)\b"
+    r"|despite|unless|versus|against|compared|as(?= (?:[a-z]+ ){1,2}(?:[a-z]+ed|rose|fell|grew)\b))\b"
 )
 _WITHIN_NAME = re.compile(r"[ -]| (?:of|of the|de|van|von|&) ")
 _TITLE = re.compile("mr|mrs|ms|dr|prof|sir|inc|ltd|llc|llp|plc|corp|co|gmbh|ag|sa|jr|sr")
