@@ -10,14 +10,15 @@ spec:
           command: [citeproof-gather]
           resources:
             requests: {cpu: "1", memory: 1Gi}
-            limits: {memory: 6Gi}
+            # Three files are parsed at once, and each reader may take 2 GB.
+            limits: {memory: 8Gi}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata:
   name: citeproof
 spec:
-  maxReplicaCount: 30
+  maxReplicaCount: 20
   triggers:
     - type: nats-jetstream
       metadata:

@@ -9,7 +9,7 @@ spec:
         - name: service
           command: [citeproof-synthesize]
           resources:
-            requests: {cpu: "500m", memory: 1Gi}
+            requests: {cpu: "250m", memory: 1Gi}
             limits: {memory: 2Gi}
 ---
 apiVersion: keda.sh/v1alpha1

@@ -9,7 +9,7 @@ spec:
         - name: service
           command: [citeproof-verify]
           resources:
-            requests: {cpu: "2", memory: 1Gi}
+            requests: {cpu: "1", memory: 1Gi}
             limits: {memory: 2Gi}
 ---
 apiVersion: keda.sh/v1alpha1
@@ -17,7 +17,7 @@ kind: ScaledObject
 metadata:
   name: citeproof
 spec:
-  maxReplicaCount: 40
+  maxReplicaCount: 20
   triggers:
     - type: nats-jetstream
       metadata:
