@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -33,14 +34,28 @@ HEAVY = {
 }
 
 
+def build_context(folder):
+    """Only what .dockerignore lets through."""
+    for name in re.findall(r"^!(.+)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
+        (folder / name).parent.mkdir(exist_ok=True)
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+    return folder
+
+
+def install(service, folder, context):
+    environment = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+    command = ["sh", "deploy/install.sh", service, folder]
+    subprocess.run(command, cwd=context, env=environment, check=True, stderr=subprocess.PIPE, text=True)
+
+
 @pytest.fixture(scope="module")
 def images(tmp_path_factory):
     """By the image's name, the folder that the Dockerfile would copy into it."""
     assert f'sh deploy/install.sh "$SERVICE" {IMAGE_FOLDER}' in (ROOT / "Dockerfile").read_text()
     folder = tmp_path_factory.mktemp("images")
-    environment = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+    context = build_context(tmp_path_factory.mktemp("context"))
     for service in SERVICES:
-        subprocess.run(["sh", "deploy/install.sh", service, folder / service], cwd=ROOT, env=environment, check=True)
+        install(service, folder / service, context)
     return {f"citeproof-{service}": folder / service for service in SERVICES}
 
 
@@ -93,7 +108,16 @@ def test_an_image_holds_only_its_own_service_at_the_pinned_versions(images, serv
         "-".join(pin) for pin in re.findall(r"^(\S+)==(\S+)", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
     }
     assert {name for name in installed - pinned if not name.startswith("citeproof")} == set()
-    assert not any(str(ROOT) in link.read_text() for link in packages.glob("*.pth"))
+
+
+def test_an_image_refuses_a_package_whose_hash_is_not_the_pinned_one(tmp_path):
+    pins = build_context(tmp_path) / "requirements.txt"
+    pins.write_text(
+        re.sub(r"(?<=\nstructlog==)(\S+)(?: \\\n +--hash=\S+)+", rf"\1 --hash=sha256:{'0' * 64}", pins.read_text())
+    )
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        install("admission", tmp_path / "image", tmp_path)
+    assert "hash mismatch" in refusal.value.stderr.lower()
 
 
 def test_the_five_images_migrate_an_empty_database_and_publish_runs(images, deployment, postgres_url, tmp_path):
