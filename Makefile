@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Tests and benchmarks start many processes, and each would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo test lint format lock schemas
 
@@ -7,8 +9,9 @@ install: .venv/installed
 
 .venv/installed: requirements.txt pyproject.toml
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --require-hashes -r requirements.txt
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --require-hashes -r requirements.txt
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --no-sources --editable .
+	$(BIN)/python -m compileall -q libs services cli
 	touch $@
 
 demo: install
