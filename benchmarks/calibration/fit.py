@@ -62,7 +62,7 @@ async def refit(data: Path) -> dict[str, dict[str, float]]:
         "grounded": fitted(sentences, list(sentences[0][0].signals)),
         "takes_a_side": fitted(
             [(example, example.stance is not Stance.NEUTRAL, 1) for example in passages],
-            ("decided", "relevance", "behind_best", "covered", "phrasing"),
+            ("decided", "relevance", "behind_best", "covered", "terms_of_art", "phrasing"),
         ),
         "favours": fitted(
             [(example, example.stance is Stance.SUPPORTS, 1) for example in sided],

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from citeproof_contracts.values import without_controls
+from citeproof_judgement.judging.verbs import first_verb
 from citeproof_judgement.text import sentence_spans
 from citeproof_judgement.text.layout import is_row
 
@@ -19,6 +20,7 @@ _APPARATUS = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 _HEADING = re.compile(r"^[ \t\ufeff]*(?:#{1,6}[ \t][^\n]*|\*\*[^*\n]*[^*.\n]\*\*[ \t\r]*$)", re.MULTILINE)
+_LONE_LINE = re.compile(r"(?:\A|(?<=\n\n)|(?<=\n\r\n))[A-Z][^\d\n.!]{2,80}(?=\r?\n[ \t\r]*\n)")
 _TARGET = r"\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"\n]*\")?\)"
 _CITATION = re.compile(
     rf"!\[[^\]\n]{{0,300}}\]{_TARGET}|\(\[[^\]\n]{{0,300}}\]{_TARGET}\)|\[\[?\d{{1,3}}\]?\]{_TARGET}"
@@ -43,7 +45,7 @@ class Assertion(NamedTuple):
 
 def assertions_in(draft: str) -> Iterator[Assertion]:
     """In doubt a sentence is checked, since one that is skipped looks as if it had passed."""
-    prose = _HEADING.sub(_blank, _APPARATUS.sub(_blank, draft))
+    prose = _LONE_LINE.sub(_blank_if_title, _HEADING.sub(_blank, _APPARATUS.sub(_blank, draft)))
     for start, end in sentence_spans(_CITATION.sub(_blank, prose)):
         text = plain(draft[start:end])
         if _asserts(text) and not (is_row(draft[start:end]) and not any(map(str.isdigit, text))):
@@ -57,6 +59,11 @@ def plain(markup: str) -> str:
 
 def _blank(found: re.Match[str]) -> str:
     return re.sub(r"[^\r\n]", " ", found[0])
+
+
+def _blank_if_title(line: re.Match[str]) -> str:
+    """Plain text has no mark for a heading but that it stands alone, with no stop, figure or verb."""
+    return line[0] if first_verb(line[0].split()) else _blank(line)
 
 
 def _asserts(text: str) -> bool:

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from typing import TypeVar
 
 from citeproof_contracts.evidence import Quote
+from citeproof_judgement.agreement.vocabulary import is_common
 from citeproof_judgement.answering.context import points_back, sentence_before, topic_of
 from citeproof_judgement.answering.terms import terms_of
 from citeproof_judgement.judging.respelling import as_prose
@@ -62,3 +63,9 @@ def phrasing_in(text: str, statement: str) -> float:
     """The share of the statement's pairs of neighbouring words that the text has."""
     wanted, had = (set(pairwise(re.findall(r"\w+", words.casefold()))) for words in (statement, text))
     return len(wanted & had) / max(1, len(wanted))
+
+
+def terms_of_art_in(text: str, statement: str) -> float:
+    """The share of the statement's uncommon words that the text has. One missing of few counts for less than all."""
+    wanted = terms_of(" ".join(word for word in re.findall(r"[a-z]{4,}", statement.casefold()) if not is_common(word)))
+    return (len(wanted & terms_of(text)) + 0.5) / (len(wanted) + 0.5)

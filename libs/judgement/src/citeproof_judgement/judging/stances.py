@@ -12,7 +12,7 @@ from citeproof_judgement.answering.terms import terms_of
 from citeproof_judgement.judging import thresholds
 from citeproof_judgement.judging.calibration import Probe, Readings, Signals, label_by, log_odds, odds_that
 from citeproof_judgement.judging.parts import subject_of
-from citeproof_judgement.judging.premises import covering, phrasing_in, premise_of, share_in
+from citeproof_judgement.judging.premises import covering, phrasing_in, premise_of, share_in, terms_of_art_in
 from citeproof_judgement.judging.respelling import respelled
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.text import readable
@@ -58,7 +58,7 @@ class Passage:
 
     @cached_property
     def _bearing(self) -> dict[Finding, float]:
-        """For each quote that could speak against the statement, how many words they share; the subject's count little."""
+        """How many of the statement's words each quote has, the subject's aside; 0 if it cannot speak against it."""
         subject = terms_of(subject_of(self.statement) or "")
         about = (f"{topic_of(quote)} {quote.context.before} {readable(quote)}" for quote in self.quotes)
         if subject and subject.isdisjoint(terms_of(" ".join(about))):
@@ -90,6 +90,7 @@ class Passage:
             "relevance": self.quotes[0].relevance,
             "behind_best": self.behind_best,
             "covered": share_in(self.premise, self.statement),
+            "terms_of_art": terms_of_art_in(self.premise, self.statement),
             "phrasing": phrasing_in(self.premise, self.statement),
         }
 
@@ -99,7 +100,11 @@ class Passage:
         signals = self.signals(readings)
         favours, takes_a_side = odds_that("favours", signals), odds_that("takes_a_side", signals)
         margins = {
-            Stance.SUPPORTS: min(favours - thresholds.FAVOURS, signals["entailed"] - thresholds.LEAST_ENTAILED),
+            Stance.SUPPORTS: min(
+                favours - thresholds.FAVOURS,
+                signals["entailed"] - thresholds.LEAST_ENTAILED,
+                max(takes_a_side - thresholds.ON_TOPIC, signals["entailed"] - thresholds.PLAINLY_ENTAILED),
+            ),
             Stance.CONTRADICTS: min(
                 bar.most_favourable - favours,
                 takes_a_side - bar.takes_a_side,

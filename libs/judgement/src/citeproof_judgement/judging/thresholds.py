@@ -17,6 +17,8 @@ PASSAGE_REACH = 2_500
 # are shared.
 GROUNDED, LEAST_GROUNDED = 0.3, -4.0
 FAVOURS, LEAST_ENTAILED = 1.3, -3.5
+# Support needs one of these two as well.
+ON_TOPIC, PLAINLY_ENTAILED = -3.2, 4.0
 
 
 class Opposition(NamedTuple):

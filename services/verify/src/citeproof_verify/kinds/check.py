@@ -7,11 +7,13 @@ from functools import partial
 
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.evidence import Evidence, Finding, Stance
-from citeproof_contracts.runs import Depth
+from citeproof_contracts.report import Unchecked
+from citeproof_contracts.runs import Depth, Provider
 from citeproof_contracts.stages import Gathered, Ledger, Plan, Question
+from citeproof_judgement.answering.language import is_english
 from citeproof_judgement.judging.stances import Passage, passages_on, spread_over
 from citeproof_judgement.verdicts import settle
-from citeproof_models.judge import Ruling
+from citeproof_models.judge import NOT_ENGLISH, Ruling
 from citeproof_runtime.stages.job import Job
 from citeproof_verify.citations import miscited
 from citeproof_verify.ledger import entered, labelled, not_judged
@@ -34,7 +36,7 @@ async def verify(job: Job, tools: Tools) -> Ledger:
 async def _checked(job: Job, tools: Tools, part: Question, findings: Sequence[Finding], gathered: Gathered) -> Ledger:
     passages = await asyncio.to_thread(passages_on, part.text, findings, _PASSAGES[job.run.depth])
     rulings = await tools.judge.rulings(job, passages)
-    unchecked = not_judged(part.text, rulings)
+    unchecked = not_judged(part.text, rulings) if passages else await _unread(job, part.text)
     settled = partial(
         settle,
         part.text,
@@ -54,6 +56,13 @@ async def _checked(job: Job, tools: Tools, part: Question, findings: Sequence[Fi
         unchecked = not_judged(part.text, rulings)
         claim = await asyncio.to_thread(settled, jointly) if jointly else claim
     return Ledger(claims=(claim,), unchecked=unchecked)
+
+
+async def _unread(job: Job, statement: str) -> tuple[Unchecked, ...]:
+    """That nothing was found says little of a claim which the judge could not have read."""
+    if job.run.setup.provider is not Provider.LOCAL or await asyncio.to_thread(is_english, statement):
+        return ()
+    return (Unchecked(what=statement, reason=NOT_ENGLISH),)
 
 
 def _looked_at_again(passages: Sequence[Passage], rulings: Sequence[Ruling]) -> list[Ruling]:
