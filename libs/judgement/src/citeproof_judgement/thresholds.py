@@ -46,12 +46,12 @@ MATERIAL_STARS = Decimal("0.2")
 # How far a value may drift from the one that a user decided on.
 WOBBLE = Decimal("0.02")
 
-# Briefs. Scores are the log-odds that a quote answers the question.
+# Briefs. Scores are on the scale of the reranker's logits.
 ANSWER_SENTENCES = 3
 ANSWER_CHARACTERS = 900
-ANSWERING = -2.5
-SURE_ANSWER = -1.0
-BEHIND_BEST_ANSWER = 5.0
+ANSWERING = -1.4
+SURE_ANSWER = 1.0
+BEHIND_BEST_ANSWER = 4.0
 BEHIND_BEST_EVIDENCE = 5.0
 # A round figure this close to the exact one is neither supported nor contradicted by it.
 UNHEDGED_ROUNDING = Decimal("0.025")

@@ -8,7 +8,7 @@ from citeproof_gather.search.corpus import Corpus, Section
 from citeproof_judgement.answering.language import language_of
 from citeproof_judgement.answering.leaning import introduces, is_fragment, leads_of, with_cue
 from citeproof_judgement.answering.questions import core_of, spelled_out, without_years, years_in
-from citeproof_judgement.answering.scoring import IRRELEVANT, Candidate, log_odds, signals_of
+from citeproof_judgement.answering.scoring import IRRELEVANT, Candidate, scores_of
 from citeproof_judgement.answering.subjects import Subject, owners_of
 from citeproof_judgement.answering.terms import coverage
 from citeproof_judgement.text import shown
@@ -58,7 +58,7 @@ async def ranked_answers(sections: Sequence[Section], question: str, wanted: Wan
 
 
 def _best(sections: Sequence[Section], question: str, candidates: Sequence[Candidate], most: int) -> Scored:
-    odds = map(log_odds, signals_of(core_of(question), candidates))
+    odds = scores_of(core_of(question), candidates)
     scores = dict(sorted(zip((each.quote for each in candidates), odds, strict=True), key=lambda pair: -pair[1])[:most])
     documents = {section.document.id: section.document for section in sections}
     for quote in list(scores):
@@ -89,15 +89,9 @@ def _unranked(sections: Sequence[Section], question: str, most: int) -> tuple[st
         if not (is_fragment(quote) or introduces(quote))
         and (quote.source_ref not in strangers or subject.named_by(quote))
     }
-    covered = dict(zip(places, coverage(asked, list(map(with_cue, places)), language), strict=True))
-    alone = dict(zip(places, coverage(without_years(asked), list(map(shown, places)), language), strict=True))
-    by_section = coverage(asked, [f"{section.document.title}\n{section.text}" for section in sections], language)
-    return asked, [
-        Candidate(
-            quote, 0, places[quote], covered[quote], alone[quote], by_section[places[quote]], quote.source_ref in own
-        )
-        for quote in most_promising(places, list(covered.values()), most)
-    ]
+    promising = most_promising(places, coverage(asked, list(map(with_cue, places)), language), most)
+    covered = dict(zip(places, coverage(without_years(asked), list(map(shown, places)), language), strict=True))
+    return asked, [Candidate(quote, 0, places[quote], covered[quote], quote.source_ref in own) for quote in promising]
 
 
 WANTED = Wanted(sections=6, findings=9, search=search_by_subject, rank=ranked_answers)

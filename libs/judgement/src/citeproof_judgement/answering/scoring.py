@@ -1,8 +1,8 @@
-"""How likely a quote is to answer a question, as log-odds. `benchmarks/fit_briefs.py` refits the weights."""
+"""How well each quote answers a question, on the scale of the reranker. `benchmarks/fit_briefs.py` refits the weights."""
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from citeproof_contracts.evidence import Quote
@@ -12,7 +12,19 @@ from citeproof_judgement.text import readable
 Signals = dict[str, float]
 
 IRRELEVANT = -20.0
-WEIGHTS: Signals = {"relevance": 0.5}
+WEIGHTS: Signals = {
+    "relevance": 0.31,
+    "best_of_section": 0.48,
+    "place": -0.16,
+    "covered": 4.47,
+    "lacks_figure": -0.76,
+    "other_year": -0.71,
+}
+# Not fitted: the filing of the year that was asked about beats a later one that repeats the figure.
+_OWN_YEAR = 1.5
+# The reranker learned on prose, and underrates a table row or a filing's line that has the question's very words.
+_SHARED_WORDS = 8.0
+_OWN_FILING = 3.0
 
 _FIGURE = re.compile(
     r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen(?:th)?|\w+ty|hundreds?|thousands?"
@@ -22,42 +34,46 @@ _FIGURE = re.compile(
 
 
 class Candidate(NamedTuple):
-    """A quote, the reranker's logit, its section's place, and the shares of the question that the two have."""
+    """A quote, the reranker's logit, its section's place, and the share of the question's words that it has."""
 
     quote: Quote
     relevance: float
     place: int
     covered: float
-    covered_alone: float
-    section_covered: float
     own_filing: bool = False
+
+
+def scores_of(question: str, candidates: Sequence[Candidate]) -> list[float]:
+    """The best quote scores as the likeliest sign that any answers, and each other by how far it ranks behind."""
+    year = max(years_in(question), default="")
+    ranks = [
+        math.fsum(weight * signals[name] for name, weight in WEIGHTS.items())
+        + _OWN_YEAR * (each.own_filing and year in years_in(each.quote.context.title))
+        for each, signals in zip(candidates, signals_of(question, candidates), strict=True)
+    ]
+    best = max(map(_answering, candidates), default=0)
+    return [best - (max(ranks) - rank) for rank in ranks]
+
+
+def _answering(candidate: Candidate) -> float:
+    if not candidate.covered or not (candidate.own_filing or candidate.quote.context.table):
+        return candidate.relevance
+    return candidate.relevance + _SHARED_WORDS * candidate.covered + _OWN_FILING * candidate.own_filing
 
 
 def signals_of(question: str, candidates: Sequence[Candidate]) -> list[Signals]:
     years, figure = years_in(question), wants_figure(question)
-    best = max((each.relevance for each in candidates), default=0)
     return [
         {
-            "bias": 1,
             "relevance": each.relevance,
-            "behind_best": best - each.relevance,
             "best_of_section": max(other.relevance for other in candidates if other.place == each.place),
             "place": math.log1p(each.place),
             "covered": each.covered,
-            "covered_alone": each.covered_alone,
-            "section_covered": each.section_covered,
             "lacks_figure": figure and not _FIGURE.search(each.quote.quote),
             "other_year": bool(years) and years.isdisjoint(years_in(surroundings(each.quote))),
-            "own_filing": each.own_filing and each.covered_alone > 0,
-            "own_year": each.own_filing and max(years, default="") in years_in(each.quote.context.title),
-            "length": math.log(len(each.quote.quote.encode()) / 150),
         }
         for each in candidates
     ]
-
-
-def log_odds(signals: Signals, weights: Mapping[str, float] = WEIGHTS) -> float:
-    return math.fsum(weight * signals[name] for name, weight in weights.items())
 
 
 def surroundings(quote: Quote) -> str:
