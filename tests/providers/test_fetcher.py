@@ -126,7 +126,7 @@ async def test_a_certificate_is_checked_against_the_name(tmp_path):
     pem = tmp_path / "site.pem"
     new = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=news.example"
     names = ["-addext", "subjectAltName=DNS:news.example"]
-    subprocess.run([*new.split(), *names, "-keyout", pem, "-out", pem], check=True, capture_output=True)  # noqa: ASYNC221
+    subprocess.run([*new.split(), *names, "-keyout", pem, "-out", pem], check=True, capture_output=True)
     tls, trust = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.create_default_context(cafile=pem)
     tls.load_cert_chain(pem)
     with FakeSite(tls=tls) as site:

@@ -76,7 +76,9 @@ class Runner:
                 # Bad input is refused before anything is downloaded or started.
                 parse_input(self.kind, fields)
             client = connect(current=True, models=self.models)
-            run = client.start(self.kind, {**self.scope.fields(client), **fields, **uploading(client)}, self.scope.depth)
+            run = client.start(
+                self.kind, {**self.scope.fields(client), **fields, **uploading(client)}, self.scope.depth
+            )
             outcome: Report | CiteproofError = _follow(client, run)
         except CiteproofError as error:
             outcome = error

@@ -2,8 +2,8 @@
 
 from citeproof_client.api import UnreachableError
 from citeproof_client.library import Library
-from citeproof_client.publishing import Publishing
 from citeproof_client.market import Market
+from citeproof_client.publishing import Publishing
 from citeproof_client.schedules import Schedules
 from citeproof_contracts.errors import CiteproofError
 

@@ -62,7 +62,9 @@ def _lines(rows: Iterable[Value]) -> bytes:
 
 def manifest_of(report: Report, files: Mapping[str, bytes]) -> Manifest:
     hashes = {name: digest(content) for name, content in files.items() if name != MANIFEST}
-    return Manifest(bundle_version=BUNDLE_VERSION, run_id=report.run_id, rules_version=report.rules_version, sha256=hashes)
+    return Manifest(
+        bundle_version=BUNDLE_VERSION, run_id=report.run_id, rules_version=report.rules_version, sha256=hashes
+    )
 
 
 def pack(report: Report, documents: Mapping[str, str]) -> bytes:

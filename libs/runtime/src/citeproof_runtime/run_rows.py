@@ -23,7 +23,9 @@ async def state_of(database: Database, tenant_id: str, run_id: str) -> RunState:
     raise CiteproofError(Code.NOT_FOUND, "there is no such run")
 
 
-async def page_of(database: Database, tenant_id: str, limit: int, after: str | None = None, **equal: str | None) -> RunPage:
+async def page_of(
+    database: Database, tenant_id: str, limit: int, after: str | None = None, **equal: str | None
+) -> RunPage:
     """Newest first. `after` is the last run of the page before; `equal` filters by column."""
     query = select(*STATE).where(runs.c.tenant_id == tenant_id)
     query = query.where(*(runs.c[column] == value for column, value in equal.items() if value))

@@ -20,7 +20,9 @@ def require_room(limits: Limits, usage: Usage, estimate: Decimal) -> None:
         message = f"this plan allows {limits.runs_in_flight} runs at once; wait for one to end"
         raise CiteproofError(Code.TOO_MANY_RUNS_IN_FLIGHT, message, retry_after=1)
     if limits.monthly_runs is not None and usage.runs >= limits.monthly_runs:
-        raise CiteproofError(Code.MONTHLY_QUOTA_EXHAUSTED, f"all {limits.monthly_runs:,} runs of {usage.month} are used")
+        raise CiteproofError(
+            Code.MONTHLY_QUOTA_EXHAUSTED, f"all {limits.monthly_runs:,} runs of {usage.month} are used"
+        )
     # A run that costs nothing needs no room.
     if estimate and usage.spent_usd + usage.reserved_usd + estimate > limits.monthly_usd:
         raise CiteproofError(

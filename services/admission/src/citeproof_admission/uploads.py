@@ -50,5 +50,9 @@ async def forget_content(database: Database, tenant_id: str, event: Event[Upload
 
 async def forget_unread(database: Database) -> None:
     """A run's own source that no run ever read, such as a cancelled one's."""
-    stale = (uploads.c.read_at.is_(None), uploads.c.collection.is_(None), uploads.c.created_at < func.now() - _UNCLAIMED_AFTER)
+    stale = (
+        uploads.c.read_at.is_(None),
+        uploads.c.collection.is_(None),
+        uploads.c.created_at < func.now() - _UNCLAIMED_AFTER,
+    )
     await database.rows(uploads.delete().where(*stale))

@@ -3,13 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 
-from citeproof_judgement.judging.grounding import Grounding
-
 from citeproof_contracts.claims import Claim
 from citeproof_contracts.evidence import Stance
 from citeproof_contracts.report import Author, Section, Sentence, Unchecked
 from citeproof_contracts.stages import Ledger, Manuscript
 from citeproof_judgement.guard import guard, objection, supporting_quotes
+from citeproof_judgement.judging.grounding import Grounding
 from citeproof_runtime.stages.job import Job
 from citeproof_synthesize.tools import Tools
 

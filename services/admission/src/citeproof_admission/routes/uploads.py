@@ -30,9 +30,12 @@ def routes(outbox: Outbox) -> APIRouter:
         caller: Caller,
         name: Annotated[str | None, Query(max_length=2_000, description="The file's name: its `external_id`.")] = None,
         identity: Annotated[
-            str | None, Query(max_length=2_000, description="A later upload with the same one replaces this. Default: `name`.")
+            str | None,
+            Query(max_length=2_000, description="A later upload with the same one replaces this. Default: `name`."),
         ] = None,
-        collection: Annotated[CollectionName | None, Query(description="With none, it is for runs that name it.")] = None,
+        collection: Annotated[
+            CollectionName | None, Query(description="With none, it is for runs that name it.")
+        ] = None,
         url: Annotated[Url | None, Query(description="A page to fetch, in place of a body.")] = None,
         citeproof_password: Annotated[str, Header(max_length=1_000, description="Percent-encoded.")] = "",
     ) -> Received:
@@ -44,7 +47,14 @@ def routes(outbox: Outbox) -> APIRouter:
         with telemetry.span("upload", {"citeproof.tenant.id": caller.tenant_id}):
             async with outbox.transaction() as transaction:
                 upload_id = await uploads.store(
-                    transaction, caller.tenant_id, name, content, identity=identity, collection=collection, url=url, password=password
+                    transaction,
+                    caller.tenant_id,
+                    name,
+                    content,
+                    identity=identity,
+                    collection=collection,
+                    url=url,
+                    password=password,
                 )
                 transaction.emit(caller.tenant_id, UploadReceived(upload_id=upload_id))
         return Received(upload_id=upload_id)

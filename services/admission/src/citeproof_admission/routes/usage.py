@@ -18,7 +18,10 @@ def routes(resources: Resources) -> APIRouter:
             limits = await plans.limits_of(connection, caller.tenant_id)
             used = await usage.usage_of(connection, caller.tenant_id, resources.clock())
         return Allowance(
-            **dict(used), max_runs=limits.monthly_runs, max_runs_in_flight=limits.runs_in_flight, max_usd=limits.monthly_usd
+            **dict(used),
+            max_runs=limits.monthly_runs,
+            max_runs_in_flight=limits.runs_in_flight,
+            max_usd=limits.monthly_usd,
         )
 
     return router
