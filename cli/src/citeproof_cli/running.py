@@ -115,7 +115,7 @@ class Runner:
         elif row or report.run_id:
             from citeproof_cli import rendering
 
-            rendering.show(report, heading=row and str(row.ref if row.ref is not None else f"line {row.line}"))
+            rendering.show(report, heading=str(row.ref if row.ref is not None else f"line {row.line}") if row else None)
         return code
 
 

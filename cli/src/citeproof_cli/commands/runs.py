@@ -62,7 +62,8 @@ def usage(as_json: Json = False) -> None:
 
     used = connect().usage()
     if as_json:
-        return output.emit(used)
+        output.emit(used)
+        return
     rows = [
         ("Runs", used.runs, "none" if used.max_runs is None else used.max_runs),
         ("Runs in flight", used.runs_in_flight, used.max_runs_in_flight),

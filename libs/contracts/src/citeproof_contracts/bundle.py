@@ -73,7 +73,7 @@ def pack(report: Report, documents: Mapping[str, str]) -> bytes:
     files |= {document_path(document_id): text.encode() for document_id, text in sorted(documents.items())}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in {MANIFEST: manifest_of(report, files).model_dump_json(indent=1), **files}.items():
+        for name, content in {MANIFEST: manifest_of(report, files).model_dump_json(indent=1).encode(), **files}.items():
             entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o644 << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)

@@ -26,7 +26,7 @@ Schema = dict[str, Any]
 def json_schemas() -> dict[str, Schema]:
     """By file name. What callers send is described as it is read, and the rest as it is written."""
     sent: dict[str, type[BaseModel]] = {f"input.{kind}": shape for kind, shape in KINDS.items()}
-    events = (RunRequested, *OUTCOME_EVENTS, *Internal.__subclasses__())
+    events: list[type[Payload]] = [RunRequested, *OUTCOME_EVENTS, *Internal.__subclasses__()]
     written: dict[str, type[BaseModel]] = {"claim": Claim, "evidence": Evidence, "report": Report, "problem": Problem}
     return {
         **{name: shape.model_json_schema() for name, shape in sent.items()},

@@ -19,6 +19,8 @@ COPIED_TRIPLES = 18
 
 # Figures: how far the exact one may be from "about N", and beyond "more than N", as shares of N.
 HEDGED_ROUNDING = Decimal("0.12")
+# Without a hedge, no rounding moves a figure further than this: 1.5 litres are not "2 litres".
+COARSEST_ROUNDING = Decimal("0.15")
 LOOSEST_BOUND = Decimal("0.25")
 
 # A store's signals.

@@ -97,7 +97,7 @@ async def add_key(database: Database, tenant_id: str, user_id: str, key: str) ->
 async def list_keys(database: Database, tenant_id: str) -> Sequence[Row[Any]]:
     await find_tenant(database, tenant_id)
     shown = api_keys.c["id", "user_id", "created_at", "revoked_at"]
-    return await database.rows(select(shown).where(api_keys.c.tenant_id == tenant_id).order_by(api_keys.c.created_at))
+    return await database.rows(select(*shown).where(api_keys.c.tenant_id == tenant_id).order_by(api_keys.c.created_at))
 
 
 async def revoke_keys(database: Database, tenant_id: str, key_or_user_id: str) -> int:

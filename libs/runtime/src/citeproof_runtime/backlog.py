@@ -28,7 +28,8 @@ class Backlog:
 
 
 def _queue(name: ColumnElement[str], since: ColumnElement[object]) -> Select[str, int, float]:
-    return select(name, func.count(), func.extract("epoch", func.now() - func.min(since))).having(func.count() > 0)
+    age = func.extract("epoch", func.now() - func.min(since))
+    return select(name.label("name"), func.count().label("length"), age.label("age")).having(func.count() > 0)
 
 
 _UNHELD = or_(runs.c.leased_until.is_(None), runs.c.leased_until < func.now())
@@ -38,16 +39,16 @@ _QUEUES = union_all(
     _queue(literal("uploads"), uploads.c.created_at).where(uploads.c.read_at.is_(None)),
     _queue(literal("outbox"), outbox.c.created_at),
 )
-_DEAD = select(dead_letters.c.subject, func.count()).group_by(dead_letters.c.subject)
+_DEAD = select(dead_letters.c.subject, func.count().label("letters")).group_by(dead_letters.c.subject)
 _ACCOUNTS = select(rank_accounts, (rank_accounts.c.closed_until > func.now()).label("breaker_open"))
 
 
 async def measure(database: Database) -> Backlog:
     empty = dict.fromkeys([*map(str, Stage), "uploads", "outbox"], Queue())
-    found = {name: Queue(length, max(0, float(age))) for name, length, age in await database.rows(_QUEUES)}
+    found = {row.name: Queue(row.length, max(0, float(row.age))) for row in await database.rows(_QUEUES)}
     dead: Counter[str] = Counter()
-    for subject, count in await database.rows(_DEAD):
-        dead[subject.split(".")[3] if subject.startswith("citeproof.work.") else "admission"] += count
+    for row in await database.rows(_DEAD):
+        dead[row.subject.split(".")[3] if row.subject.startswith("citeproof.work.") else "admission"] += row.letters
     return Backlog(empty | found, dead)
 
 

@@ -106,7 +106,7 @@ class ModelChoice(Reach):
     def server(self) -> str | None:
         """Another OpenAI-compatible server is another provider."""
         url = self.openai_base_url if self.model is Provider.OPENAI_COMPATIBLE else None
-        return url and f"{url.host}:{url.port}"
+        return f"{url.host}:{url.port}" if url else None
 
     @property
     def base_url(self) -> str:

@@ -11,7 +11,7 @@ from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, Input
 from citeproof_runtime.tables.library import collections
 from citeproof_runtime.tables.uploads import uploads
 
-_COLLECTION = select(collections.c["id", "version"]).where(
+_COLLECTION = select(*collections.c["id", "version"]).where(
     collections.c.tenant_id == bindparam("tenant_id"), collections.c.name == bindparam("name"), collections.c.size > 0
 )
 _HOW_TO_ADD = "Add documents with `citeproof add PATH`, give some with `--source PATH`, or search with `--web`."
@@ -53,7 +53,7 @@ class Sources:
         if not request.uploads:
             return []
         mine = (uploads.c.tenant_id == self._tenant_id, uploads.c.id.in_(request.uploads))
-        found = (await self._connection.execute(select(uploads.c["name", "sha256"]).where(*mine))).all()
+        found = (await self._connection.execute(select(*uploads.c["name", "sha256"]).where(*mine))).all()
         if len(found) < len(set(request.uploads)):
             raise CiteproofError(Code.NOT_FOUND, "input.uploads: there is no such upload")
         return sorted((name, sha256) for name, sha256 in found)

@@ -19,9 +19,10 @@ from citeproof_runtime.stages.job import Job
 
 DECLINED = "NO_ANSWER"
 _INSTRUCTIONS = (
-    "Answer the question from the documents alone, in its language, in at most three plain sentences, the answer first. "
-    "Cite every sentence. Each must stand alone, name its subject, and keep the source's figures, units, dates, hedges "
-    f"and speakers. Calculate nothing. No headings, lists or links. If the documents do not answer, reply {DECLINED}."
+    "Answer the question from the documents alone, in its language, in at most three plain sentences, the answer "
+    "first. Cite every sentence. Each must stand alone, name its subject, and keep the source's figures, units, dates, "
+    "hedges and speakers. Calculate nothing. No headings, lists or links. "
+    f"If the documents do not answer, reply {DECLINED}."
 )
 _CHARACTERS = {Depth.QUICK: 1_800, Depth.STANDARD: 3_000, Depth.DEEP: 9_000}
 _NEIGHBOURED = 3

@@ -72,9 +72,11 @@ async def support(
     apart = [Grounding(statement, tuple(quote for quote in quotes if quote.source_ref == ref)) for ref in refs]
     rulings = await tools.judge.rulings(job, apart)
     alone = [item for pair in zip(apart, rulings, strict=True) for item in _supporting(*pair)]
+    if alone:
+        return alone, [ruling]
     # Left to itself, a source that is beside the point would break no rule, and outvote the one that does.
-    refused = not alone and await asyncio.to_thread(disagreement, statement, jointly)
-    return [] if refused else alone or jointly, [ruling]
+    refused = await asyncio.to_thread(disagreement, statement, jointly)
+    return [] if refused else jointly, [ruling]
 
 
 def _supporting(hearing: Grounding, ruling: Ruling) -> list[Evidence]:

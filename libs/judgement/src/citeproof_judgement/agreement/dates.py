@@ -39,7 +39,7 @@ def _is_known(period: Period, known: Sequence[Period]) -> bool:
 def _is_a_count(case: Case, period: Period) -> bool:
     """Four digits may be a year on one side and a count on the other."""
     values = (quantity.value for sentence in case.quoted for quantity in sentence.quantities)
-    return period.stated.keys() == {"year"} and period.year in values
+    return period.stated.keys() == {"year"} and any(value == period.year for value in values)
 
 
 def _only_in_context(case: Case, period: Period, quoted: Sequence[Period]) -> bool:

@@ -6,8 +6,8 @@ from citeproof_contracts.evidence import Quote
 from citeproof_judgement.text import readable, sentences_of
 
 _POINTS_BACK = re.compile(
-    r"(?:\S+\s+){0,6}?\W*(?:[Ii]ts?|[Tt]hey|[Tt]heir|[Hh]e|[Hh]is|[Ss]he|[Hh]er|[Tt]his|[Tt]hese|the (?:former|latter))\b"
-    r"|(?:That|Those|Such|Both)\b"
+    r"(?:\S+\s+){0,6}?\W*(?:[Ii]ts?|[Tt]hey|[Tt]heir|[Hh]e|[Hh]is|[Ss]he|[Hh]er|[Tt]his|[Tt]hese"
+    r"|the (?:former|latter))\b|(?:That|Those|Such|Both)\b"
 )
 _LONGEST_LEAD = 300
 _LONGEST_TITLE = 120

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import stopwordsiso
 
 if TYPE_CHECKING:
-    from py3langid.langid import LanguageIdentifier  # type: ignore[import-untyped]
+    from py3langid.langid import LanguageIdentifier
 
 ENGLISH = "en"
 

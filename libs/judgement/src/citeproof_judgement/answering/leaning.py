@@ -9,7 +9,8 @@ from citeproof_judgement.text import quotes_in, readable, sentences_of
 from citeproof_judgement.text.tables import group_label, row_of
 
 _PRONOUNS = (
-    r"it|its|they|their|he|his|she|her|this(?! (?:year|month|week|quarter|report|document|agreement|policy|study|paper))"
+    r"it|its|they|their|he|his|she|her"
+    r"|this(?! (?:year|month|week|quarter|report|document|agreement|policy|study|paper))"
     r"|these|such(?! as)|the (?:former|latter)|both(?= (?:are|were|have|had|of (?:these|them)))"
     r"|that(?= (?:is|was|means|would|has|same|year|day)\b)|those(?! (?:who|of|with|in|that))"
     r"|er|dies|diese[mnrs]?|seine[mnrs]?|él|ella|ell[oa]s|est[aeo]s?|sus?|ils|elles?|cette|ces"

@@ -37,7 +37,9 @@ _JARGON = {
     r"(?-i:AR)|DSO": "trade accounts receivable",
     r"(?-i:AP)|DPO": "accounts payable",
     r"DIO|inventory turnover": "inventories",
-    r"FCF|free cash flow|operating cash flow|cash (?:flow )?from operations": "net cash provided by operating activities",
+    r"FCF|free cash flow|operating cash flow|cash (?:flow )?from operations": (
+        "net cash provided by operating activities"
+    ),
     r"ROA|return on assets|asset turnover": "net income, total assets",
     r"ROE|return on equity": "net income, total equity",
     r"working capital|(?:current|quick) ratio": "total current assets, total current liabilities",

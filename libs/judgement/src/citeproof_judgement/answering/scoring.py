@@ -1,4 +1,4 @@
-"""How well each quote answers a question, on the scale of the reranker. `benchmarks/fit_briefs.py` refits the weights."""
+"""How well each quote answers a question, on the scale of the reranker. `make fit-briefs` refits the weights."""
 
 import math
 import re

@@ -21,7 +21,8 @@ _COVER_SIGNS = re.compile(
 )
 _LEGAL_FORMS = "Inc|Incorporated|Corp|Corporation|Company|Co|plc|PLC|Ltd|Limited|LLC|AG|SE|GmbH|SA|NV|Holdings|Group"
 _LEGAL_NAME = re.compile(
-    rf"^\W*((?:[A-Z\d][\w.'’-]*,? (?:& )?){{1,5}}?)(?i:{_LEGAL_FORMS})\b\.?(?: and [Ss]ubsidiar.*| AND SUBSIDIAR.*)?\s*$",
+    rf"^\W*((?:[A-Z\d][\w.'’-]*,? (?:& )?){{1,5}}?)(?i:{_LEGAL_FORMS})\b\.?"
+    r"(?: and [Ss]ubsidiar.*| AND SUBSIDIAR.*)?\s*$",
     re.M,
 )
 _TICKER = re.compile(r"\b(?:NYSE|N(?:asdaq|ASDAQ)|LSE|ASX) ?: ?([A-Z]{1,5})\b")

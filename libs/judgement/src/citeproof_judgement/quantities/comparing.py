@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from citeproof_judgement.quantities.bounds import CEILINGS, FLOORS, Bound
 from citeproof_judgement.quantities.parsing import Quantity
-from citeproof_judgement.thresholds import HEDGED_ROUNDING, LOOSEST_BOUND, UNHEDGED_ROUNDING
+from citeproof_judgement.thresholds import COARSEST_ROUNDING, HEDGED_ROUNDING, LOOSEST_BOUND, UNHEDGED_ROUNDING
 
 
 def comparable(one: Quantity, other: Quantity) -> bool:
@@ -48,8 +48,9 @@ def same_number(stated: Quantity, quoted: Quantity) -> bool:
     if stated.fraction and quoted.fraction:
         return False
     # "Two minutes" is no fair rounding of 90 seconds, nor "12.0" of a figure given as 12.04 thousand of something else.
-    rounds = -stated.step / 2 <= gap <= stated.step / 2 and (factor == 1 or abs(gap) <= said / 100)
-    near = rounds or abs(gap) <= _hedged_reach(stated)
+    within_step = abs(gap) <= stated.step / 2 and (factor == 1 or abs(gap) <= said / 100)
+    rounds = within_step and abs(gap) <= said * COARSEST_ROUNDING
+    near = within_step or abs(gap) <= _hedged_reach(stated)
     reach = max(said * LOOSEST_BOUND, min(_roundness(stated), said))
     if stated.in_range or stated.bound in (Bound.EXACT, Bound.AT_MOST):
         return rounds

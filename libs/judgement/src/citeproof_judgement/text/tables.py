@@ -1,6 +1,7 @@
 """Tables: which rows are the header, and what a row says under it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate, islice, takewhile
 
@@ -138,7 +139,8 @@ def _spread(names: list[str], width: int) -> list[str]:
 
 def _carried(names: list[str]) -> list[str]:
     """A name in an upper row spans the empty cells to its right."""
-    return [names[0], *accumulate(names[1:], lambda left, name: name or left)]
+    filled: Iterable[str] = accumulate(names[1:], lambda left, name: name or left)
+    return [names[0], *filled]
 
 
 def readable(quote: Quote) -> str:

@@ -11,7 +11,6 @@ class Role(StrEnum):
     EMBEDDER = "embedder"
     MULTILINGUAL_EMBEDDER = "multilingual_embedder"
     MULTILINGUAL_RERANKER = "multilingual_reranker"
-    READER = "reader"
 
     @property
     def setting(self) -> str:
@@ -39,7 +38,6 @@ PINNED = {
     Role.MULTILINGUAL_RERANKER: Model(
         "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", "1427fd652930e4ba29e8149678df786c240d8825", 512
     ),
-    Role.READER: Model("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", 512),
 }
 
 

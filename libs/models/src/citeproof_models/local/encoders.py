@@ -54,9 +54,6 @@ class _Bert:
             (wide,) = self.graph.products(states, self.weight(f"{layer}.intermediate.dense"))
             wide = self.op("BiasGelu", wide, self.bias(f"{layer}.intermediate.dense"))
             states = self.residual(f"{layer}.output", wide, states)
-        if "qa_outputs.weight" in self.weights:
-            scores = self.op("MatMul", states, np.ascontiguousarray(self.weight("qa_outputs").T))
-            return self.op("Add", scores, self.bias("qa_outputs"))
         if not classifies:
             return states
         return self.dense("classifier", self.pooled(self.dense("pooler.dense", self.op("Squeeze", states, [1]))))

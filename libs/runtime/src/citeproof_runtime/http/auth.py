@@ -18,9 +18,8 @@ _NO_KEY = "send an API key as `Authorization: Bearer KEY`"
 
 async def authenticate(request: Request, bearer: _Bearer) -> Principal:
     database = request.app.state.resources.database
-    if bearer is None:
-        principal = await _signed_in(request)
-    elif not (principal := await accounts.holder_of(database, bearer.credentials)):
+    principal = await (accounts.holder_of(database, bearer.credentials) if bearer else _signed_in(request))
+    if principal is None:
         raise CiteproofError(Code.UNAUTHENTICATED, "this API key is unknown or revoked")
     await count_request(database, principal)
     return principal

@@ -21,7 +21,7 @@ class SiteSettings(Environment):
     @property
     def origin(self) -> str | None:
         """As a browser writes it: no path, and no port if it is the scheme's own."""
-        return self.public_url and "/".join(str(self.public_url).split("/")[:3])
+        return "/".join(str(self.public_url).split("/")[:3]) if self.public_url else None
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ async def take(database: Database, ids: Sequence[str], *, replay: bool) -> int:
     """Remove these letters, or with no ids all of them. With `replay`, they are sent again."""
     taking = delete(dead_letters).where(*([dead_letters.c.id.in_(ids)] if ids else []))
     async with database.transaction() as connection:
-        taken = (await connection.execute(taking.returning(dead_letters.c["id", "subject", "body"]))).all()
+        taken = (await connection.execute(taking.returning(*dead_letters.c["id", "subject", "body"]))).all()
         if unknown := set(ids) - {letter.id for letter in taken}:
             raise CiteproofError(Code.NOT_FOUND, f"there is no dead letter {min(unknown)}")
         if replay:

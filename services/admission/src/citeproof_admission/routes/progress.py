@@ -16,7 +16,7 @@ from citeproof_runtime.resources import Resources
 from citeproof_runtime.tables.runs import steps
 
 _STEPS = (
-    select(steps.c[tuple(Progress.model_fields)])
+    select(*steps.c[tuple(Progress.model_fields)])
     .where(steps.c.run_id == bindparam("run_id"), steps.c.step > bindparam("after"))
     .order_by(steps.c.step)
 )

@@ -1,4 +1,4 @@
-"""`brief`: each finding is its source's own claim. A hosted writer's sentences are judged like any that a model wrote."""
+"""`brief`: each finding is its source's own claim. A hosted writer's sentences are judged like any model's."""
 
 import asyncio
 from collections.abc import Sequence

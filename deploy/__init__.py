@@ -1,0 +1,1 @@
+"""Files for a deployment, and the tools that generate and validate them."""
