@@ -22,8 +22,9 @@ def python_of(peer):
     folder = user_cache_path("citeproof") / "peers" / f"{peer}-{hashlib.sha256(str(wanted).encode()).hexdigest()[:8]}"
     if not (folder / "installed").exists():
         print(f"Installing {peer}", file=sys.stderr)
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([folder / "bin" / "pip", "install", "--quiet", *wanted], check=True, stdout=sys.stderr)
+        subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+        install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--python", folder / "bin" / "python"]
+        subprocess.run([*install, *wanted], check=True, stdout=sys.stderr, cwd=folder)
         (folder / "installed").touch()
     return folder / "bin" / "python"
 

@@ -1,11 +1,9 @@
 """How often the rules of agreement alone, with no model, refuse true and false sentences.
 
-python benchmarks/rule_refusals.py ../shared [--held-out]
+python -m benchmarks.rule_refusals ../shared [--held-out]
 """
 
 import argparse
-import hashlib
-import json
 import re
 import time
 from collections import Counter, defaultdict
@@ -13,6 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from benchmarks.sets import rows as rows_in
+from citeproof_cli.evaluation.sets import Slice
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.agreement import disagreements
@@ -24,14 +24,6 @@ Example = tuple[str, list[Quote], bool]
 
 _ASKS_FOR_A_CELL = re.compile(r"What (?:is|was|were|are) (the .+?) ?\?")
 _CELL = re.compile(r"\$? ?\d[\d,]*(?:\.\d+)? ?%?")
-
-
-def rows_in(path: Path) -> list[Row]:
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
-
-
-def is_held_out(row: Row) -> bool:
-    return int(hashlib.sha256(row["id"].encode()).hexdigest(), 16) % 3 == 0
 
 
 def quotes_of(texts: Sequence[str], title: str = "") -> list[Quote]:
@@ -92,7 +84,7 @@ SETS: dict[str, Callable[[list[Row], Path], Iterator[Example]]] = {
 
 
 def examples_of(shared: Path, name: str, *, held_out: bool) -> list[Example]:
-    rows = [row for row in rows_in(shared / name) if is_held_out(row) == held_out]
+    rows = [row for row in rows_in(shared / name) if Slice.HELD_OUT.has(row["id"]) == held_out]
     return list(SETS[name](rows, (shared / name).parent))
 
 

@@ -20,6 +20,9 @@ class Cost(NamedTuple):
     cpu_seconds: float
     peak_mb: float
 
+    def __str__(self):
+        return f"{self.seconds:.2f} s, {self.cpu_seconds:.1f} s of CPU, at most {self.peak_mb:.0f} MB"
+
 
 class Stack:
     def __init__(self, folder, **settings):

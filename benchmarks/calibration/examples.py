@@ -1,10 +1,10 @@
 """Labelled rows as the judge would meet them. Held-out rows are never read."""
 
-import json
 from collections.abc import AsyncIterator, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from benchmarks import sets
 from benchmarks.calibration.scores import readings_of, relevance_of
 from citeproof_cli.evaluation.sets import CORPUS, Slice, corpus_in
 from citeproof_contracts.documents import Content
@@ -31,7 +31,7 @@ class Example(NamedTuple):
 
 
 def tuning_rows(path: Path) -> list[dict[str, Any]]:
-    return [row for row in map(json.loads, path.read_bytes().splitlines()) if Slice.TUNING.has(row["id"])]
+    return [row for row in sets.rows(path) if Slice.TUNING.has(row["id"])]
 
 
 async def _findings(statement: str, quotes: Sequence[Quote]) -> list[Finding]:
