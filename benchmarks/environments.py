@@ -29,9 +29,9 @@ def python_of(peer):
     return folder / "bin" / "python"
 
 
-def run_peer(peer, task, **environment):
+def run_peer(peer, task, script=None, **environment):
     """Give the peer's script a task as JSON, and read the JSON on its last line."""
-    script = Path(__file__).parent / "peers" / f"with_{peer}.py"
+    script = Path(__file__).parent / "peers" / f"{script or f'with_{peer}'}.py"
     ran = subprocess.run(
         [python_of(peer), script],
         input=json.dumps(task),

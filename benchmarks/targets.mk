@@ -1,4 +1,4 @@
-.PHONY: bench bench-peers
+.PHONY: bench bench-peers fit-judge fit-briefs
 
 # ONLY names some of the rows, as in `make bench-peers ONLY=pipeline`.
 bench-peers: install
@@ -6,3 +6,11 @@ bench-peers: install
 
 bench: install
 	@$(BIN)/python -m benchmarks.everything
+
+DATA ?= ../shared/data
+
+fit-judge: install
+	$(BIN)/python -m benchmarks.calibration.fit $(DATA)
+
+fit-briefs: install
+	$(BIN)/python -m benchmarks.calibration.briefs $(DATA)/squad2

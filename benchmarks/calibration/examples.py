@@ -1,6 +1,6 @@
 """Labelled rows as the judge would meet them. Held-out rows are never read."""
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,8 +9,9 @@ from benchmarks.calibration.scores import readings_of, relevance_of
 from citeproof_cli.evaluation.sets import CORPUS, Slice, corpus_in
 from citeproof_contracts.documents import Content
 from citeproof_contracts.evidence import Finding, Quote, Stance
-from citeproof_gather.findings import most_promising
+from citeproof_gather.findings import most_promising, quotes_by_place
 from citeproof_gather.library.store import Stored
+from citeproof_gather.search.corpus import Section
 from citeproof_gather.search.keywords import KeywordIndex
 from citeproof_judgement.agreement import disagreement
 from citeproof_judgement.answering.context import in_context
@@ -51,24 +52,30 @@ async def grounding_examples(rows: Iterable[dict[str, Any]]) -> AsyncIterator[Ex
             yield Example(hearing.signals(await readings_of(hearing.probes)), stance)
 
 
-async def passage_examples(folder: Path) -> AsyncIterator[Example]:
-    """Each passage that keyword search and the gate let through, with its document's label for the claim."""
+def searcher_of(folder: Path) -> Callable[[str, int], list[Section]]:
+    """Keyword search over a set's corpus, with no database."""
     stored = {
         each.document.id: each for each in (Stored.of("", r.content) for r in corpus_in(folder / CORPUS).values())
     }
     index = KeywordIndex()
     index.add(stored.values())
-    search = index.snapshot().search
+    snapshot = index.snapshot()
+    return lambda query, top: [
+        Section(stored[ref].document, *stored[ref].spans[section], score)
+        for (ref, section), score in snapshot.search(query, top)
+    ]
+
+
+async def passage_examples(folder: Path) -> AsyncIterator[Example]:
+    """Each passage that keyword search and the gate let through, with its document's label for the claim."""
+    search = searcher_of(folder)
     for row in tuning_rows(folder / "claims.jsonl"):
         claim, labels = row["claim"], {each["doc_id"]: Stance(each["label"]) for each in row["evidence"]}
-        places = {
-            quote: place
-            for place, ((ref, section), _) in enumerate(search(claim, _SECTIONS))
-            for quote in quotes_in(stored[ref].document, *stored[ref].spans[section])
-        }
+        sections = search(claim, _SECTIONS)
+        places, documents = quotes_by_place(sections), {each.document.id: each.document for each in sections}
         quotes = most_promising(places, coverage(claim, [in_context(quote) for quote in places]), _QUOTES)
         for passage in passages_on(claim, await _findings(claim, quotes), _PASSAGES):
             if passage.probes:
-                document = stored[passage.quotes[0].source_ref].document
+                document = documents[passage.quotes[0].source_ref]
                 stance = labels.get(document.external_id, Stance.NEUTRAL)
                 yield Example(passage.signals(await readings_of(passage.probes)), stance)

@@ -1,4 +1,5 @@
 import json
+from contextlib import AsyncExitStack, ExitStack
 from decimal import Decimal
 
 import pytest
@@ -10,6 +11,7 @@ from tests.fakes.anthropic import FakeAnthropic
 from tests.fakes.openai import FakeOpenAI
 from tests.fakes.site import FakeSite
 from tests.providers.bench import Bench
+from tests.providers.world import World
 from tests.support.backends import new_database
 
 
@@ -51,3 +53,15 @@ def site():
 @pytest.fixture
 def wire(shared):
     return lambda name: json.loads((shared / "wire" / f"{name}.json").read_text())
+
+
+@pytest.fixture
+async def world(resources, monkeypatch):
+    async with AsyncExitStack() as stack:
+        yield World(resources, monkeypatch, stack)
+
+
+@pytest.fixture
+def on_loopback():
+    with ExitStack() as stack:
+        yield stack.enter_context

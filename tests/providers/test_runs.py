@@ -1,19 +1,15 @@
 """Whole runs through the five services, with fake providers and sites."""
 
 import threading
-from contextlib import AsyncExitStack, ExitStack
 from decimal import Decimal
-from importlib import import_module
 
 import pytest
 
 from citeproof_cli.services import SERVICES
-from citeproof_contracts.report import Report
 from tests.fakes.anthropic import says, schema_of
 from tests.fakes.model_server import Failure
 from tests.fakes.search import FakeClaudeSearch, FakeSearxng, FakeWikipedia, Hit
 from tests.fakes.site import FakeSite
-from tests.support.hosting import hosting
 from tests.support.waiting import eventually
 
 FERRY = "The Holm ferry carried 410,000 passengers in 2024."
@@ -22,43 +18,6 @@ TUNNEL = "The Norvik tunnel is 7 kilometres long."
 DRAFT = f"{FERRY} {BRIDGE} {TUNNEL}"
 RETOLD = "In 2024 the Holm ferry carried 410,000 passengers, a count by the harbour office shows."
 OWN = [{"id": "notes", "text": DRAFT}]
-
-
-class World:
-    def __init__(self, resources, monkeypatch, stack):
-        self._resources, self._monkeypatch, self._stack = resources, monkeypatch, stack
-
-    async def start(self, *environments, services=SERVICES):
-        for environment in ({"CITEPROOF_INTRANET_HOSTS": "127.0.0.1,127.0.0.2"}, *environments):
-            for name, value in environment.items():
-                self._monkeypatch.setenv(name, value)
-        builds = [import_module(f"citeproof_{name}.bootstrap").build for name in services]
-        self.http = await self._stack.enter_async_context(hosting(self._resources, *builds))
-
-    async def post(self, **fields):
-        return await self.http.post("/v1/runs", json={"kind": "check", "input": fields})
-
-    async def check(self, **fields):
-        admitted = await self.post(**fields)
-        assert admitted.is_success, admitted.text
-        return await self.report(admitted.json()["run_id"])
-
-    async def report(self, run_id):
-        while (await self.http.get(f"/v1/runs/{run_id}?wait=30")).json()["status"] in ("queued", "running"):
-            pass
-        return Report.model_validate((await self.http.get(f"/v1/reports/{run_id}")).json())
-
-
-@pytest.fixture
-async def world(resources, monkeypatch):
-    async with AsyncExitStack() as stack:
-        yield World(resources, monkeypatch, stack)
-
-
-@pytest.fixture
-def on_loopback():
-    with ExitStack() as stack:
-        yield stack.enter_context
 
 
 @pytest.fixture

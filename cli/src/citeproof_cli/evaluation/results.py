@@ -9,7 +9,7 @@ from citeproof_cli import output
 from citeproof_cli.evaluation.measures import Measures
 from citeproof_cli.evaluation.trials import Outcome
 
-_PERCENTAGES = ("leak", "kept", "opposite", "answer", "refusal", "citation_accuracy")
+_PERCENTAGES = ("leak", "kept", "opposite", "answer", "gold", "refusal", "citation_accuracy")
 
 
 def show(about: Mapping[str, object], measures: Measures, outcomes: Sequence[Outcome] = (), *, as_json: bool) -> None:

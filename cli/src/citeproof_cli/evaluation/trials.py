@@ -93,7 +93,8 @@ class Trial:
             return {"question": case.question, **scope}
 
         outcomes = []
-        groups: dict[str, list[float]] = {"answer_found": [], "answered": [], "refusal": [], "refusal_near_miss": []}
+        names = ("answer_found", "answered", "gold_cited", "refusal", "refusal_near_miss")
+        groups: dict[str, list[float]] = {name: [] for name in names}
         for case, report in self._reports("brief", cases, fields_of):
             answer = [s.text for section in report.sections if section.key == "answer" for s in section.sentences]
             if case.answerable:
@@ -101,6 +102,8 @@ class Trial:
                 right = bool(report.answered) and enough(measures.holds(answer, gold) for gold in case.answers)
                 groups["answer_found"].append(right)
                 groups["answered"].append(bool(report.answered))
+                if case.doc_ids:
+                    groups["gold_cited"].append(not _cited_by(report).isdisjoint(case.doc_ids))
             else:
                 right = report.answered is False
                 groups["refusal_near_miss" if case.kind == "near_miss" else "refusal"].append(right)
@@ -147,6 +150,13 @@ TASKS: dict[Task, tuple[type[Case], Callable[[Trial, Any], Scored]]] = {
     Task.GROUNDING: (GroundingCase, Trial.grounding),
     Task.QUESTIONS: (QuestionCase, Trial.questions),
 }
+
+
+def _cited_by(report: Report) -> set[str | None]:
+    """The external ids of the documents that its sentences cite."""
+    refs = {ref for section in report.sections for sentence in section.sentences for ref in sentence.claim_refs}
+    cited = {item.source_ref for claim in report.claims if claim.ref in refs for item in claim.evidence}
+    return {source.external_id for source in report.sources if source.ref in cited}
 
 
 def _outcome(case: Case, report: Report, given: object, right: bool) -> Outcome:

@@ -15,7 +15,7 @@ from citeproof_judgement.text import shown
 
 # Filings repeat each other's words, so the right company's and year's may rank far down.
 _DEEPER = 10
-_QUOTES_A_SECTION = 3
+QUOTES_A_SECTION = 3
 
 
 async def search_by_subject(corpus: Corpus, question: str, top: int) -> list[Section]:
@@ -53,7 +53,7 @@ def _best_of_both(own: Sequence[Section], others: Sequence[Section], ranked: Seq
 
 async def ranked_answers(sections: Sequence[Section], question: str, wanted: Wanted) -> Scored:
     """The likeliest answers, best first, and after them the sentences that they lean on."""
-    candidates = await candidates_in(sections, question, wanted.sections * _QUOTES_A_SECTION)
+    candidates = await candidates_in(sections, question, wanted.sections * QUOTES_A_SECTION)
     return await asyncio.to_thread(_best, sections, question, candidates, wanted.findings)
 
 

@@ -1,0 +1,50 @@
+"""Refit the weights that rank a brief's quotes: `python -m benchmarks.calibration.briefs FOLDER`.
+
+It prints them for `answering/scoring.py`. Each answerable tuning question is a choice among its quotes.
+"""
+
+import asyncio
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.calibration.examples import searcher_of, tuning_rows
+from citeproof_cli.evaluation.measures import holds
+from citeproof_gather.answers import QUOTES_A_SECTION, WANTED, candidates_in
+from citeproof_judgement.answering.questions import core_of
+from citeproof_judgement.answering.scoring import WEIGHTS, signals_of
+
+_PENALTY, _STEPS = 1.0, 40
+
+
+async def choices_in(folder: Path) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each question that some quote answers, every quote's signals and whether it holds the answer."""
+    search, choices = searcher_of(folder), []
+    for row in (row for row in tuning_rows(folder / "questions.jsonl") if row["answerable"]):
+        sections = search(row["question"], WANTED.sections)
+        candidates = await candidates_in(sections, row["question"], WANTED.sections * QUOTES_A_SECTION)
+        right = [any(holds([each.quote.quote], answer) for answer in row["answers"]) for each in candidates]
+        if any(right):
+            signals = signals_of(core_of(row["question"]), candidates)
+            choices.append((np.array([[each[name] for name in WEIGHTS] for each in signals], float), np.array(right)))
+    return choices
+
+
+def fitted(choices: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, float]:
+    """A ridge conditional logit, which raises the chance that the first choice is any of the right ones."""
+    weights = np.zeros(len(WEIGHTS))
+    for _ in range(_STEPS):
+        slope, curve = _PENALTY * weights, _PENALTY * np.eye(len(weights))
+        for signals, right in choices:
+            odds = np.exp(signals @ weights - (signals @ weights).max())
+            chance = odds / odds.sum()
+            centred = signals - chance @ signals
+            slope -= (chance * right) @ centred / (chance @ right)
+            curve += centred.T * chance @ centred
+        weights -= np.linalg.solve(curve, slope)
+    return {name: round(float(weight), 2) for name, weight in zip(WEIGHTS, weights, strict=True)}
+
+
+if __name__ == "__main__":
+    print(fitted(asyncio.run(choices_in(Path(sys.argv[1])))))

@@ -1,0 +1,41 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from citeproof_judgement.judging.drafts import assertions_in
+from citeproof_judgement.judging.parts import parts_of, standalone
+
+PIECES = ["Tarn Mill", "the weir", "it", "grinds", "was built", "employs", "rye", "14 people", "in 1870", "and", "but"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "parts"),
+    [
+        ("Tarn Mill grinds rye and employs 14 people.", ["Tarn Mill grinds rye.", "Tarn Mill employs 14 people."]),
+        ("The weir was built in 1870; it is 40 m long.", ["The weir was built in 1870.", "The weir is 40 m long."]),
+        ("Tarn Mill grinds rye and wheat.", None),
+        ("The miller denied that he sold the mill and left the town.", None),
+    ],
+)
+def test_only_a_plainly_compound_claim_is_split(claim, parts):
+    assert parts_of(claim) == (parts or [claim])
+
+
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12))
+def test_the_parts_cover_all_of_a_claim(pieces):
+    def words(text):
+        return set(re.findall(r"\w+", text.casefold())) - {"and", "but", "it"}
+
+    claim = " ".join(pieces) + "."
+    assert words(" ".join(parts_of(claim))) == words(claim)
+
+
+def test_a_pronoun_takes_the_subject_of_the_sentence_before():
+    assert standalone(["Tarn Mill opened in 1870.", "It employs 14 people."])[1] == "Tarn Mill employs 14 people."
+
+
+def test_headings_code_questions_and_citations_are_not_checked():
+    draft = "# Rye\n\nKey findings\n\nIt grinds **rye** daily [1].\n\nWhy does it do so?\n\n```\nmill = 3 + 4\n```\n"
+    assert [each.text for each in assertions_in(draft)] == ["It grinds rye daily."]
