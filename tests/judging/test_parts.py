@@ -36,6 +36,12 @@ def test_a_pronoun_takes_the_subject_of_the_sentence_before():
     assert standalone(["Tarn Mill opened in 1870.", "It employs 14 people."])[1] == "Tarn Mill employs 14 people."
 
 
+def test_an_it_that_stands_for_nothing_is_left_alone():
+    first = "The weir is old."
+    assert standalone([first, "It was opened to boats in 1990."])[1] == "The weir was opened to boats in 1990."
+    assert standalone([first, "It is hard to say why."])[1] == "It is hard to say why."
+
+
 def test_headings_code_questions_and_citations_are_not_checked():
     draft = "# Rye\n\nKey findings\n\nIt grinds **rye** daily [1].\n\nWhy does it do so?\n\n```\nmill = 3 + 4\n```\n"
     assert [each.text for each in assertions_in(draft)] == ["It grinds rye daily."]

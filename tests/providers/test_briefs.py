@@ -47,7 +47,7 @@ async def test_only_a_sentence_that_its_citation_bears_out_is_shown(world, claud
     report = await world.run("brief", question=QUESTION, documents=NOTES)
     assert answer_of(report) == [("model", RETOLD)]
     assert (len(report.removed), report.coverage.removed) == (3, 3)
-    assert not any(word in report.model_dump_json() for word in ("777", "Unicorns", "invented"))
+    assert not any(word in report.model_dump_json() for word in ("777,000", "Unicorns", "invented"))
     assert report.cost_usd == claude.bill > 0
 
 

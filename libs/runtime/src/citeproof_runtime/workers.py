@@ -63,9 +63,10 @@ class Workers:
             while unfinished := [chore for chore in chores if chore.cancel()]:
                 await asyncio.wait(unfinished, timeout=_PROBE_SECONDS / 10)
             await asyncio.gather(*(close() for service in self._services for close in service.closers))
-            with suppress(NatsError):
-                await broker.stop()
-            await connection.close()
+            # The broker may be away, and then there is nothing to flush to.
+            for close in (broker.stop, connection.close):
+                with suppress(NatsError, OSError):
+                    await close()
             await self._resources.database.close()
 
     async def faults(self) -> list[str]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from citeproof_judgement.agreement.mentions import telling
 from citeproof_judgement.agreement.passages import Case
-from citeproof_judgement.agreement.vocabulary import is_common
 from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
 from citeproof_judgement.reasons import Reason
+from citeproof_judgement.text.vocabulary import is_common
 
 # A superlative is borne out by any word of its line.
 _SUPERLATIVES = r"""

@@ -7,12 +7,12 @@ from decimal import Decimal
 from functools import lru_cache
 
 from citeproof_judgement.agreement.mentions import Mention, numbered, rates_in, telling
-from citeproof_judgement.agreement.vocabulary import terms
 from citeproof_judgement.agreement.wording import wording_of
 from citeproof_judgement.quantities import Period, Quantity, Unit
 from citeproof_judgement.quantities.numerals import LETTER_SCALES, SCALES
 from citeproof_judgement.quantities.units import CURRENCY_SIGN, PERCENT, UNIT, any_of, unit_named
 from citeproof_judgement.text.tables import Cell, Row
+from citeproof_judgement.text.vocabulary import terms
 
 _ALSO_WORDS = ("mill", "mille", "md", "bil", "dozen", "hundred")
 _SCALE = re.compile(

@@ -18,9 +18,9 @@ from citeproof_judgement.agreement.names import unknown_names
 from citeproof_judgement.agreement.opposition import beside_the_point
 from citeproof_judgement.agreement.passages import Case, case_of
 from citeproof_judgement.agreement.polarity import NEGATION
-from citeproof_judgement.agreement.vocabulary import terms
 from citeproof_judgement.agreement.wording import terms_in, wording_of
 from citeproof_judgement.quantities import compatible
+from citeproof_judgement.text.vocabulary import terms
 
 _PARTS = terms("""
     net gross operating adjusted underlying core online domestic overseas export import division segment unit branch

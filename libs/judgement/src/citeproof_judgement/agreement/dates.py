@@ -7,9 +7,9 @@ from citeproof_judgement.agreement.figures import stated_figures
 from citeproof_judgement.agreement.mentions import telling
 from citeproof_judgement.agreement.passages import Case
 from citeproof_judgement.agreement.wording import Wording, terms_in
-from citeproof_judgement.judging.verbs import is_verb
 from citeproof_judgement.quantities import Period
 from citeproof_judgement.reasons import Reason
+from citeproof_judgement.text.verbs import is_verb
 
 
 def date_faults(case: Case) -> Iterator[Reason]:

@@ -11,10 +11,10 @@ from citeproof_judgement.agreement.cells import cell_mentions
 from citeproof_judgement.agreement.mentions import Mention, in_running_text, mentions_in, numbered, rates_in
 from citeproof_judgement.agreement.passages import Case, Passage
 from citeproof_judgement.agreement.poles import CHANGE, FALLING, RISING
-from citeproof_judgement.agreement.vocabulary import terms
 from citeproof_judgement.agreement.wording import Wording, any_word
 from citeproof_judgement.quantities import Period, Quantity, comparable, holds, same_number
 from citeproof_judgement.reasons import Reason
+from citeproof_judgement.text.vocabulary import terms
 
 _PEOPLE = terms("people person employee resident patient customer student adult participant member")
 _LABELLED = re.compile(r"(?:\b[A-Z][\w.]*|\b(?:version|phase|type|stage|grade|level|section|article|chapter))[ -]$")

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
-from citeproof_judgement.agreement.vocabulary import terms
 from citeproof_judgement.agreement.wording import Wording, terms_in
 from citeproof_judgement.quantities import Period, Quantity
+from citeproof_judgement.text.vocabulary import terms
 
 _SPANS = "second|minute|hour|day|night|week|month|quarter|year"
 _RATE = re.compile(

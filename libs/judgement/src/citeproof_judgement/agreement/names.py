@@ -7,9 +7,9 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from citeproof_judgement.agreement.passages import Case
-from citeproof_judgement.agreement.vocabulary import is_common, plain, terms
 from citeproof_judgement.agreement.wording import Name, Word, Wording
 from citeproof_judgement.reasons import Reason
+from citeproof_judgement.text.vocabulary import is_common, plain, terms
 
 _ALIASES = """
     us usa america american americans states

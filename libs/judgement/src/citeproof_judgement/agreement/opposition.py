@@ -21,10 +21,10 @@ from citeproof_judgement.agreement.passages import Case, case_of
 from citeproof_judgement.agreement.polarity import NEGATION
 from citeproof_judgement.agreement.roles import role_faults
 from citeproof_judgement.agreement.standing import standing_faults
-from citeproof_judgement.agreement.vocabulary import is_common, terms
 from citeproof_judgement.agreement.wording import Name, Wording, terms_in
 from citeproof_judgement.quantities import Period, compatible
 from citeproof_judgement.reasons import Reason
+from citeproof_judgement.text.vocabulary import is_common, terms
 
 # Only one party did these, so another name contradicts; and they happen once, so another date does too.
 _BY_ONE = terms("found invent discover write compose paint design direct capital win")

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from citeproof_judgement.agreement.passages import Case
-from citeproof_judgement.agreement.vocabulary import terms
 from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
 from citeproof_judgement.reasons import Reason
+from citeproof_judgement.text.vocabulary import terms
 
 NEGATION = any_word(r"""
     not(?! only| just| merely| least| until| to mention| more than| less than| exceed)|\w+n['’]t|cannot|never|neither

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from citeproof_judgement.agreement.figures import bears_out, figures_of, stated_figures
 from citeproof_judgement.agreement.passages import Case, Passage
-from citeproof_judgement.agreement.vocabulary import terms
 from citeproof_judgement.agreement.wording import Name, Wording, any_word, terms_in, wording_of
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.text.tables import Row
+from citeproof_judgement.text.vocabulary import terms
 
 _TURNED = re.compile(
     r"\b(?:by|(?<!over )from|(?:subsidiary|unit|division) of|belongs to|los(?:t|es) (?:\S+ )?to) (?:the |its |rival )*$"

@@ -11,10 +11,10 @@ from citeproof_judgement.agreement.mentions import telling
 from citeproof_judgement.agreement.passages import Case, Passage
 from citeproof_judgement.agreement.polarity import NEGATION
 from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
-from citeproof_judgement.judging.verbs import is_past
 from citeproof_judgement.quantities import same_number
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.text.layout import Span
+from citeproof_judgement.text.verbs import is_past
 
 _FORECASTS = r"""
     (?<!as )(?<!than )(?:expect|anticipat|predict|foresee)(?:s|es|ed|ing|e)?(?= (?:to|that|an?|the|its|it|their)\b)

@@ -8,9 +8,9 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from citeproof_judgement.agreement.vocabulary import is_common, is_idle, plain, term_of
 from citeproof_judgement.quantities import Period, Quantity, periods_in, quantities_in
 from citeproof_judgement.text.layout import Span
+from citeproof_judgement.text.vocabulary import is_common, is_idle, plain, term_of
 
 _WORD = re.compile(r"(?:[A-Z]\.){2,5}|[^\W\d_][^\W_]*(?:['’][^\W\d_]{1,12})?")
 _JOINT = re.compile(

@@ -9,6 +9,11 @@ _POINTS_BACK = re.compile(
     r"(?:\S+\s+){0,6}?\W*(?:[Ii]ts?|[Tt]hey|[Tt]heir|[Hh]e|[Hh]is|[Ss]he|[Hh]er|[Tt]his|[Tt]hese"
     r"|the (?:former|latter))\b|(?:That|Those|Such|Both)\b"
 )
+_EMPTY_IT = re.compile(
+    r"it (?:is|was|has been|seems|appears|(?:can|should|may) be) "
+    r"(?:(?:\w+ ){0,2}(?:that|whether)|(?:\w+ )?(?:\w*(?:ble|ant|ary|al|ful)|hard|easy|difficult|safe|best|time) to)\b",
+    re.IGNORECASE,
+)
 _LONGEST_LEAD = 300
 _LONGEST_TITLE = 120
 
@@ -16,6 +21,11 @@ _LONGEST_TITLE = 120
 def points_back(quote: Quote) -> bool:
     """Whether the sentence's subject is probably named in the one before."""
     return not quote.context.table and _POINTS_BACK.match(quote.quote) is not None
+
+
+def opens_with_empty_it(text: str) -> bool:
+    """The "it" of "It is hard to say" stands for nothing, unlike that of "It was opened to traffic"."""
+    return _EMPTY_IT.match(text) is not None
 
 
 def sentence_before(quote: Quote) -> str:

@@ -4,7 +4,7 @@ import re
 
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
-from citeproof_judgement.answering.context import in_context, topic_of
+from citeproof_judgement.answering.context import in_context, opens_with_empty_it, topic_of
 from citeproof_judgement.text import quotes_in, readable, sentences_of
 from citeproof_judgement.text.tables import group_label, row_of
 
@@ -20,7 +20,6 @@ _OPENER = r"(?:(?:however|but|yet|and|so|also|thus|therefore|then|later|instead|
 _DANGLES = re.compile(
     rf"\W*{_OPENER}(?:(?:because of|despite|after|for|in|during) )?(?:{_PRONOUNS})\b|[他她它这该]", re.I
 )
-_EMPTY_IT = re.compile(r"It (?:is|was|has been|seems|appears|(?:can|should|may) be) (?:\w+ ){1,2}(?:that|to|whether)\b")
 _ITEM = r"[ \t]*(?:[-*+–•◦▪●]|\d{1,2}[.)])[ \t]*"
 _LEAD_IN = re.compile(rf"(?<=[:：])(?:\s*\n{_ITEM}[^\n]*+)*\s*\n{_ITEM}\Z")
 _IS_ITEM = re.compile(rf"(?:^|\n){_ITEM}\Z")
@@ -57,7 +56,7 @@ def lead_end(quote: Quote) -> int | None:
         return None
     if listed := _LEAD_IN.search(before):
         return quote.start - len(listed[0])
-    if _DANGLES.match(quote.quote) and not _EMPTY_IT.match(quote.quote):
+    if _DANGLES.match(quote.quote) and not opens_with_empty_it(quote.quote):
         return quote.start - len(before) + len(_IS_ITEM.sub("", before).rstrip())
     return None
 

@@ -17,83 +17,16 @@ _CODE = re.compile(r"(?:FY|CY|[QH])?\d+(?:[QH]\d+|[KQF]|s|st|nd|rd|th)?|FY|\w", 
 _CAPITALISED_NOUNS = "de"
 _GERMAN_NAME = regex.compile(r"\b(?:von|bei|Firma|Unternehmen) (\p{Lu}[\w&-]+)")
 _NOT_NAMES = frozenset(
-    [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-        "monday",
-        "tuesday",
-        "wednesday",
-        "thursday",
-        "friday",
-        "saturday",
-        "sunday",
-        "usd",
-        "eur",
-        "gbp",
-        "ceo",
-        "cfo",
-        "coo",
-        "cto",
-        "agm",
-        "gaap",
-        "non",
-        "ifrs",
-        "eps",
-        "ebit",
-        "ebitda",
-        "cogs",
-        "capex",
-        "opex",
-        "fcf",
-        "roa",
-        "roe",
-        "roi",
-        "dpo",
-        "dso",
-        "dio",
-        "ccc",
-        "ar",
-        "ap",
-        "ppe",
-        "ppne",
-        "fx",
-        "yoy",
-        "ytd",
-        "cagr",
-        "kpi",
-        "sg&a",
-        "r&d",
-        "d&a",
-        "pp&e",
-        "p&l",
-        "m&a",
-    ]
+    """
+    january february march april may june july august september october november december monday tuesday wednesday
+    thursday friday saturday sunday usd eur gbp ceo cfo coo cto agm gaap non ifrs eps ebit ebitda cogs capex opex
+    fcf roa roe roi dpo dso dio ccc ar ap ppe ppne fx yoy ytd cagr kpi sg&a r&d d&a pp&e p&l m&a
+    """.split()
 )
 _NO_OWNERS = frozenset(
-    [
-        "company",
-        "firm",
-        "business",
-        "group",
-        "corporation",
-        "organization",
-        "organisation",
-        "management",
-        "year",
-        "quarter",
-        "world",
-        "let",
-    ]
+    """
+    company firm business group corporation organization organisation management year quarter world let
+    """.split()
 )
 _PREFIX = 4
 _LIKENESS = 0.8

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from citeproof_contracts.values import without_controls
-from citeproof_judgement.judging.verbs import first_verb
 from citeproof_judgement.text import sentence_spans
 from citeproof_judgement.text.layout import is_row
+from citeproof_judgement.text.verbs import first_verb
 
 # What a reader does not take for the draft's own prose. It is blanked, so that offsets stay true.
 _APPARATUS = re.compile(

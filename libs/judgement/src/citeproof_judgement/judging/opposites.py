@@ -2,7 +2,7 @@
 
 import re
 
-from citeproof_judgement.judging.verbs import AUXILIARIES, first_verb, is_past
+from citeproof_judgement.text.verbs import AUXILIARIES, first_verb, is_past
 
 _PAIRS = """
 increase:decrease increases:decreases increased:decreased increasing:decreasing rise:fall rises:falls rose:fell

@@ -2,8 +2,9 @@
 
 import re
 
-from citeproof_judgement.judging.verbs import AUXILIARIES, NOUN_MARKERS, first_verb, is_past, is_verb
+from citeproof_judgement.answering.context import opens_with_empty_it
 from citeproof_judgement.text import sentences_of
+from citeproof_judgement.text.verbs import AUXILIARIES, NOUN_MARKERS, first_verb, is_past, is_verb
 
 _JOINT = re.compile(r";\s+(?:(?:and|but|however,)\s+)?|,?\s+(?:and|but|whereas)\s+|,\s+(?:while|yet)\s+")
 # What follows one of these may govern both halves ("denied that it did A and did B"), so no half stands alone.
@@ -22,7 +23,6 @@ _VERB_AND_OBJECT = re.compile(
     r"(?!(?:its|this|was|as|has|plus|thus|perhaps|across)\b)[a-z]{3,}(?<![su])s (?:an?|the|its|their|no|\d+) "
 )
 _PRONOUN = re.compile(r"(?:it|they|he|she)\b(?!['’])|(its|their|his|her)\b", re.IGNORECASE)
-_EMPTY_IT = re.compile(r"it (?:is|was|seems|appears) (?:\w+ )?(?:that|to|whether)\b", re.IGNORECASE)
 _SETTING = re.compile(r"(?:In|On|At|By|During|Since|From|As of|According to|Among|Under)\b[^,]{2,60},\s+")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _THAT_YEAR = re.compile(r"\b(?:in )?(?:that|the same|that same) year\b")
@@ -59,7 +59,7 @@ def _resolved(text: str, previous: str) -> str:
     setting = _SETTING.match(previous)
     subject = subject_of(previous[setting.end() if setting else 0 :])
     pronoun = _PRONOUN.match(text)
-    if not (pronoun and subject) or _PRONOUN.match(subject) or _EMPTY_IT.match(text) or "," in subject:
+    if not (pronoun and subject) or _PRONOUN.match(subject) or opens_with_empty_it(text) or "," in subject:
         return text
     return subject[0].upper() + subject[1:] + ("'s" if pronoun[1] else "") + text[pronoun.end() :]
 

@@ -6,11 +6,11 @@ from itertools import groupby, pairwise
 from typing import TypeVar
 
 from citeproof_contracts.evidence import Quote
-from citeproof_judgement.agreement.vocabulary import is_common
 from citeproof_judgement.answering.context import points_back, sentence_before, topic_of
 from citeproof_judgement.answering.terms import terms_of
 from citeproof_judgement.judging.respelling import as_prose
 from citeproof_judgement.text import readable
+from citeproof_judgement.text.vocabulary import is_common
 
 AnyQuote = TypeVar("AnyQuote", bound=Quote)
 

@@ -30,7 +30,7 @@ def compatible(one: Quantity, other: Quantity) -> bool:
         factor = exact.unit.factor / loose.unit.factor if loose.unit and exact.unit else Decimal(1)
         gap = exact.value * factor - loose.value
         within = (loose.bound in FLOORS and gap >= 0) or (loose.bound in CEILINGS and gap <= 0)
-        close = loose.bound is not Bound.EXACT or abs(gap) <= max(abs(loose.value) * UNHEDGED_ROUNDING, loose.step / 2)
+        close = loose.bound is not Bound.EXACT or abs(gap) <= max(abs(loose.value) * UNHEDGED_ROUNDING, _slack(loose))
         rounded = close and loose.value * exact.value >= 0 and same_number(replace(loose, bound=Bound.ABOUT), exact)
         if within or rounded:
             return True
@@ -49,7 +49,7 @@ def same_number(stated: Quantity, quoted: Quantity) -> bool:
         return False
     # "Two minutes" is no fair rounding of 90 seconds, nor "12.0" of a figure given as 12.04 thousand of something else.
     within_step = abs(gap) <= stated.step / 2 and (factor == 1 or abs(gap) <= said / 100)
-    rounds = within_step and abs(gap) <= said * COARSEST_ROUNDING
+    rounds = within_step and abs(gap) <= _slack(stated)
     near = within_step or abs(gap) <= _hedged_reach(stated)
     reach = max(said * LOOSEST_BOUND, min(_roundness(stated), said))
     if stated.in_range or stated.bound in (Bound.EXACT, Bound.AT_MOST):
@@ -73,6 +73,11 @@ def bound_survives(stated: Quantity, quoted: Quantity) -> bool:
     if quoted.bound is Bound.NEARLY:
         return stated.bound not in FLOORS
     return stated.bound not in (Bound.OVER, Bound.UNDER)
+
+
+def _slack(quantity: Quantity) -> Decimal:
+    """How far the exact figure may lie from this one, if this one has no hedge."""
+    return min(quantity.step / 2, abs(quantity.value) * COARSEST_ROUNDING)
 
 
 def _roundness(quantity: Quantity) -> Decimal:

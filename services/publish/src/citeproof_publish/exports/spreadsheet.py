@@ -12,7 +12,7 @@ from citeproof_publish.presentation.wording import one_line
 _COLUMNS = """
     section sentence sentence_verdict claim_ref claim verdict support confidence band_low band_high flags
     stance quote source_ref source publisher origin url published reliability page start end document_id note
-""".split()  # noqa: SIM905
+""".split()
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 _Row = dict[str, object]
