@@ -61,3 +61,11 @@ def test_a_member_lists_what_it_imports(member, providers):
 def test_a_service_brings_no_library_of_ours_that_it_does_not_import(member):
     ours = {canonicalize_name(module) for module in imported(member)} & set(MEMBERS)
     assert listed(member) & set(MEMBERS) == ours - {member}
+
+
+def test_the_bundled_wheel_needs_exactly_what_its_members_do():
+    def lines(folder):
+        return set(tomllib.loads((folder / "pyproject.toml").read_text())["project"]["dependencies"])
+
+    members = set().union(*map(lines, MEMBERS.values()))
+    assert lines(ROOT) == members - set(MEMBERS)

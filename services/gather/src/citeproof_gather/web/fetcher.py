@@ -4,9 +4,9 @@ import asyncio
 import ssl
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from urllib.parse import urljoin
 
 import httpx
@@ -18,10 +18,10 @@ from citeproof_gather.web.reasons import FetchError, Reason, status_of
 from citeproof_gather.web.settings import ROBOT_NAME, WebSettings
 from citeproof_gather.web.sharing import Shared, Turns
 from citeproof_runtime.addresses import AddressError, Addresses, Destination, Resolver, system_resolver
+from citeproof_runtime.connecting import Connector
 
 REDIRECTS = 5
 _AT_ONCE, _AT_ONCE_PER_HOST = 32, 4
-_CONNECT_SECONDS = 5
 _ROBOTS_BYTES = 512_000
 _ROBOTS_SECONDS = 600
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf,text/plain;q=0.9,*/*;q=0.5"
@@ -49,19 +49,12 @@ class Fetcher:
         self, settings: WebSettings, resolve: Resolver = system_resolver, trust: ssl.SSLContext | bool = True
     ) -> None:
         self._settings = settings
-        self._trust = trust
+        self._connector = Connector(trust)
         self._addresses = Addresses(settings.intranet_hosts, resolve)
         self._headers = {"User-Agent": settings.user_agent, "Accept": _ACCEPT, "Accept-Encoding": "gzip"}
         self._robots = Shared[Protego](keep=lambda _: _ROBOTS_SECONDS)
         self._turns = Turns(_AT_ONCE_PER_HOST)
         self._slots = asyncio.Semaphore(_AT_ONCE)
-
-    @cached_property
-    def _transport(self) -> httpx.AsyncHTTPTransport:
-        # A bare transport has no cookies, proxies or redirects of its own. It pools by address, so a connection that
-        # was kept alive would serve a second name without its certificate being checked.
-        limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
-        return httpx.AsyncHTTPTransport(verify=self._trust, limits=limits)
 
     async def get(self, tenant_id: str, url: str, bounds: Bounds, most_bytes: int = DOCUMENT_BYTES) -> Fetched:
         """The raw body of a page. Raises FetchError."""
@@ -112,24 +105,12 @@ class Fetcher:
             destination = await self._addresses.vet(hops[-1])
             if permit:
                 await permit(destination)
-            response = await self._send(destination)
+            response = await self._connector.send("GET", destination, self._headers)
             if not response.has_redirect_location:
                 return tuple(hops), response
             await response.aclose()
             url = urljoin(hops[-1], response.headers["location"])
         raise FetchError(Reason.TOO_MANY_REDIRECTS, f"it redirects more than {REDIRECTS} times")
-
-    async def _send(self, destination: Destination) -> httpx.Response:
-        headers = {"Host": destination.authority, **self._headers, "Connection": "close"}
-        extensions = {"sni_hostname": destination.host, "timeout": {"connect": _CONNECT_SECONDS}}
-        *first, last = (
-            httpx.Request("GET", destination.url_at(address), headers=headers, extensions=extensions)
-            for address in destination.addresses
-        )
-        for request in first:
-            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
-                return await self._transport.handle_async_request(request)
-        return await self._transport.handle_async_request(last)
 
     async def _check_robots(self, tenant_id: str, bounds: Bounds, destination: Destination) -> None:
         site = f"{destination.scheme}://{destination.authority}"

@@ -1,10 +1,9 @@
 """One signed attempt, to the address that was checked."""
 
 import asyncio
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
 from http import HTTPStatus
 
 import httpx
@@ -12,9 +11,9 @@ from standardwebhooks import Webhook
 
 from citeproof_contracts import VERSION
 from citeproof_runtime.addresses import AddressError, Addresses, Destination, Reach
+from citeproof_runtime.connecting import Connector
 
 ATTEMPT_SECONDS = 15
-_CONNECT_SECONDS = 5
 _LONGEST_DELAY = timedelta(days=1)
 
 
@@ -29,16 +28,12 @@ class Outcome:
 class Poster:
     def __init__(self, addresses: Addresses, reach: Reach) -> None:
         self._addresses, self._reach = addresses, reach
+        self._connector = Connector()
 
     async def vet(self, url: str) -> Destination:
         if self._reach.forbids(url):
             raise AddressError("invalid_url", "CITEPROOF_LOOPBACK_ONLY forbids its host")
         return await self._addresses.vet(url)
-
-    @cached_property
-    def _transport(self) -> httpx.AsyncHTTPTransport:
-        """It follows no redirect and keeps no connection, since each is good for one name only."""
-        return httpx.AsyncHTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
 
     async def post(self, url: str, secret: str, event_id: str, body: str, now: datetime) -> Outcome:
         headers = {
@@ -52,7 +47,7 @@ class Poster:
             async with asyncio.timeout(ATTEMPT_SECONDS):
                 # Checked at each attempt: a name can come to point somewhere private.
                 destination = await self.vet(url)
-                async with aclosing(await self._send(destination, headers, body)) as response:
+                async with aclosing(await self._connector.send("POST", destination, headers, body)) as response:
                     return _outcome(response)
         except AddressError as error:
             return Outcome(str(error))
@@ -60,18 +55,6 @@ class Poster:
             return Outcome("no answer in time")
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             return Outcome(f"no answer: {type(error).__name__}")
-
-    async def _send(self, destination: Destination, headers: dict[str, str], body: str) -> httpx.Response:
-        headers = {"Host": destination.authority, **headers}
-        extensions = {"sni_hostname": destination.host, "timeout": {"connect": _CONNECT_SECONDS}}
-        *first, last = (
-            httpx.Request("POST", destination.url_at(address), headers=headers, content=body, extensions=extensions)
-            for address in destination.addresses
-        )
-        for request in first:
-            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
-                return await self._transport.handle_async_request(request)
-        return await self._transport.handle_async_request(last)
 
 
 def _outcome(response: httpx.Response) -> Outcome:
