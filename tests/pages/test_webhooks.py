@@ -13,6 +13,7 @@ from citeproof_publish.webhooks.posting import Poster
 from citeproof_publish.webhooks.queueing import Queue
 from citeproof_publish.webhooks.sending import RETRIES
 from citeproof_runtime.addresses import Addresses, Reach
+from citeproof_runtime.connecting import Connector
 from tests.fakes.site import FakeSite
 from tests.support.hosting import calling_as, hosting
 from tests.support.waiting import eventually
@@ -98,17 +99,14 @@ async def test_410_disables_a_webhook(hooks, site):
         assert "is disabled" in (await h.http.post(path)).json()["detail"]
 
 
-async def test_a_private_address_is_refused_when_added_and_at_each_attempt(hooks):
+async def test_a_private_address_is_refused_when_added_and_at_each_attempt(hooks, monkeypatch):
     answers = {"hooks.example": ["93.184.216.34"], "inner.example": ["10.0.0.7"]}
 
     async def resolve(host):
         return answers[host]
 
-    class Unplugged(Poster):
-        async def _send(self, *_):
-            pytest.fail("the address rule let a request through")
-
-    async with hooks(Unplugged(Addresses(resolve=resolve), Reach(loopback_only=False))) as h:
+    monkeypatch.setattr(Connector, "send", lambda *_: pytest.fail("the address rule let a request through"))
+    async with hooks(Poster(Addresses(resolve=resolve), Reach(loopback_only=False))) as h:
         assert "private_address" in (await h.add("https://inner.example/"))["detail"]
         assert "must be one of" in (await h.add("https://hooks.example/", events=["run.eaten"]))["detail"]
         await h.add("https://hooks.example/")
