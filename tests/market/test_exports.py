@@ -159,3 +159,11 @@ def test_any_text_is_read_or_refused_with_a_message(text, day):
     except CiteproofError as error:
         counted = error.message
     assert counted
+
+
+@pytest.mark.parametrize("arranged", [list, sorted])
+def test_an_order_in_two_overlapping_exports_counts_once(arranged):
+    first, second = ["#1,2026-01-01,10,A", "#1,,,B", "#1,,,B"], ["#2,2026-01-02,5,C", "#2,,,C"]
+    text = "\n".join(["Name,Created at,Total,Lineitem name", *arranged([*first, *second, *first])])
+    sales = rows("orders", text)
+    assert (sorted(sale.product for sale in sales), sum(sale.total or 0 for sale in sales)) == (list("ABBCC"), 15)

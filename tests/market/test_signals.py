@@ -152,3 +152,24 @@ def test_the_shared_products_match_an_independent_calculation(shared, name):
     assert float(measure(products=path.read_bytes())[0]["sold_out"].value) == round(
         100 * counts.count(0) / len(counts), 1
     )
+
+
+@pytest.mark.parametrize(
+    ("days", "compared"),
+    [
+        ([700, *range(115)], False),
+        ([*range(30), *range(60, 200)], False),
+        ([*range(30), *range(37, 200)], True),
+        ([*range(0, 60, 3), *range(81, 200, 3)], True),
+    ],
+)
+def test_sums_are_not_compared_across_weeks_that_are_missing(days, compared):
+    signals, notes = measure(orders=orders(*((day, 10, "EUR") for day in days)))
+    assert [signals[key].previous is not None for key in ("revenue", "orders")] == [compared] * 2
+    assert ("revenue, order and repeat-customer trends" in notes) != compared
+
+
+def test_refunds_in_mixed_currencies_are_said_to_be_a_share_of_revenue():
+    lines = [(0, 10, "EUR", 1)] * 10 + [(0, 10, "USD", 0)]
+    refunds = measure(orders=orders(*lines, columns="Currency,Refunded Amount"))[0]["refund_rate.eur"]
+    assert refunds.metric == "the refunded share of the revenue of orders in EUR"

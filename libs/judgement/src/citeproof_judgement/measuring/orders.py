@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import Self
 
 from citeproof_contracts.exports import Sale
@@ -14,6 +16,10 @@ from citeproof_judgement.thresholds import DISCOUNTS_AT_RISK, FEWEST_ORDERS, REF
 
 SOURCE = "the order export"
 _TOO_FEW = "the export has too few orders in its last period"
+_TRENDS = "revenue, order and repeat-customer trends"
+# A stretch with no order is a hole if, at the pace of the other days, it would have had orders on this many.
+_DAYS_MISSED = 14
+_DAYS_TO_SET_A_PACE = 20
 
 
 @dataclass
@@ -65,6 +71,7 @@ class Sales:
     current: Trade = field(default_factory=Trade)
     previous: Trade = field(default_factory=Trade)
     sold: defaultdict[tuple[str, str], Sold] = field(default_factory=lambda: defaultdict(Sold))
+    days: set[date] = field(default_factory=set)
 
     @classmethod
     def of(cls, lines: Iterable[Sale], windows: Windows, currency: str = "") -> Self:
@@ -73,6 +80,7 @@ class Sales:
         for line in (line for line in lines if first <= line.day <= end):
             trade = sales.current if line.day >= start else sales.previous
             if line.total is not None:
+                sales.days.add(line.day)
                 trade.takings[line.currency or currency].add(line, line.total)
                 if line.customer:
                     trade.customers[line.customer] += 1
@@ -89,17 +97,32 @@ class Sales:
         """None if the current period has several, or no orders."""
         return next(iter(self.current.takings)) if len(self.current.takings) == 1 else None
 
+    @property
+    def has_hole(self) -> bool:
+        """As when the shop was shut, a month is missing, or one old order makes a short export look long."""
+        before, after = self.windows.previous.start - timedelta(1), self.windows.current.end + timedelta(1)
+        longest = max((later - day).days - 1 for day, later in pairwise(sorted({before, *self.days, after})))
+        others = (after - before).days - 1 - longest
+        return len(self.days) >= _DAYS_TO_SET_A_PACE and longest * len(self.days) >= _DAYS_MISSED * others
+
+    @cached_property
+    def comparable(self) -> bool:
+        """Whether the two periods' sums can be set against each other."""
+        return self.windows.whole and not self.has_hole
+
 
 def order_signals(sales: Sales) -> Measures:
     now, before, windows = sales.current, sales.previous, sales.windows
-    if now.orders < FEWEST_ORDERS and not (windows.whole and before.orders >= FEWEST_ORDERS):
+    if now.orders < FEWEST_ORDERS and not (sales.comparable and before.orders >= FEWEST_ORDERS):
         yield note("revenue, orders, order value, repeat customers, refunds and discounts", _TOO_FEW)
         return
     if not windows.whole:
-        yield note("revenue, order and repeat-customer trends", "the export does not cover two whole periods")
+        yield note(_TRENDS, "the export does not cover two whole periods")
+    elif sales.has_hole:
+        yield note(_TRENDS, "the export has weeks with no order: rows may be missing, or the store was shut")
     elif before.orders < FEWEST_ORDERS:
         yield note("trends", "the export has too few orders in the period before its last")
-    compared = windows.whole and before.orders >= FEWEST_ORDERS
+    compared = sales.comparable and before.orders >= FEWEST_ORDERS
     signal = partial(Signal, period=windows.current, source=SOURCE, better=Better.HIGHER)
     currencies = sorted(now.takings.keys() | before.takings.keys())
     for currency in currencies:
@@ -120,8 +143,8 @@ def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *
     label = currency or "no named currency"
     suffix, among = (f".{currency.lower() or 'other'}", f" of orders in {label}") if mixed else ("", "")
     enough = before.orders >= FEWEST_ORDERS
-    if now.orders >= FEWEST_ORDERS or (enough and sales.windows.whole):
-        previous = rounded(before.revenue) if enough and sales.windows.whole else None
+    if now.orders >= FEWEST_ORDERS or (enough and sales.comparable):
+        previous = rounded(before.revenue) if enough and sales.comparable else None
         sample = now.orders + (before.orders if previous is not None else 0)
         metric = f"the revenue{among}" if mixed else "revenue"
         yield signal(
@@ -165,7 +188,7 @@ def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *
 
     yield from leak(
         "refund_rate",
-        "the refunded share of revenue" if not mixed else "the refunded share",
+        "the refunded share of the revenue" if mixed else "the refunded share of revenue",
         "Refunded Amount",
         REFUNDS_AT_RISK,
         lambda t: (t.refunded, t.revenue),
@@ -195,6 +218,6 @@ def _repeat_customers(sales: Sales, signal: Callable[..., Signal]) -> Measures:
         metric="the share of customers who ordered more than once",
         value=share,
         unit=PERCENT,
-        previous=_repeat_share(sales.previous) if sales.windows.whole else None,
+        previous=_repeat_share(sales.previous) if sales.comparable else None,
         sample=len(sales.current.customers),
     )
