@@ -1,5 +1,6 @@
 import pytest
 
+from citeproof_contracts.claims import Flag
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Finding
 from citeproof_contracts.report import Section
@@ -7,8 +8,9 @@ from citeproof_judgement.market.aspects import INDUSTRY
 from citeproof_judgement.market.figures import figure_named, figures_of
 from citeproof_judgement.market.phrases import Market
 from citeproof_judgement.market.quoting import on_the_market
-from citeproof_judgement.market.stating import gaps
+from citeproof_judgement.market.stating import answers, gaps
 from citeproof_judgement.text import quotes_in
+from tests.market.shops import claim
 
 MARKET = Market("electric bikes", "germany", 2026)
 HERE = "electric bikes in Germany"
@@ -32,6 +34,10 @@ def figures(text):
         "In 2025, Germany's fast-growing electric bike industry generated revenues of 5,000 million euros.",
         "The World Bank estimates that the electric bike market was worth €5 billion in 2025.",
         "The market was worth €5 billion in 2025, according to Velo.",
+        "Valued at €5 billion in 2025, the German electric bike market has stalled.",
+        "Germans spent €5bn on electric bikes in 2025.",
+        "Revenue in the electric bike market amounts to €5bn in 2025 on the back of leasing.",
+        "The electric bike market was worth €5 billion in 2025, of which €2 billion was cargo bikes.",
         "Electric bike market size (EUR billion)\nCountry\t2025\nGermany\t5",
     ],
 )
@@ -47,6 +53,7 @@ def test_one_markets_size_has_one_subject_however_it_is_worded(text):
         "The electric bike battery market was worth €1 billion in 2025.",
         "The bike market was worth €9 billion in 2025.",
         "Acme's electric bike sales were €300 million in 2025.",
+        "Americans spent $3bn on electric bikes in 2025.",
     ],
 )
 def test_another_markets_figure_has_another_subject(text):
@@ -71,6 +78,17 @@ def test_another_markets_figure_has_another_subject(text):
         "That meant an increase in electric bike sales of €2 million in 2025.",
         "Accounts (EUR million)\nItem\t2025\nRevenue\t400\nMark to market gains\t27",
         "Acme holds 14% of the scooter market.",
+        "Acme led the scooter market with a 14% share.",
+        "Acme and Giant held 55% of the electric bike market.",
+        "The Cargo Segment held 12% of the market.",
+        "Electric bike sales were €900 million online in 2025.",
+        "Electric bike sales reached €900 million at Acme in 2025.",
+        "Electric bike sales fell 2% by volume in 2025.",
+        "The electric bike market has grown 25% since 2020.",
+        "The electric bike market grew 25% between 2020 and 2025.",
+        "The electric bike market grew 40% over the past five years.",
+        "Young consumers spent €1bn on electric bikes in 2025.",
+        "The €50 million electric bike market deal closed in 2025.",
     ],
 )
 def test_what_is_not_the_markets_size_growth_or_share_gives_no_figure(text):
@@ -83,6 +101,20 @@ def test_what_is_not_the_markets_size_growth_or_share_gives_no_figure(text):
         ("Electric bike sales fell 12% in 2025.", [("growth", -12, "2025")]),
         ("Growth of the electric bike market slowed to 3% in 2025.", [("growth", 3, "2025")]),
         ("Giant held 18% of the electric bike market in 2025.", [("market share", 18, "2025")]),
+        ("Giant led the market with an 18% share in 2025.", [("market share", 18, "2025")]),
+        ("The market will grow at a CAGR of 4% between 2025 and 2030.", [("forecast yearly growth", 4, "2025–2030")]),
+        (
+            "The electric bike market is now worth €5 billion, up from €3 billion in 2023.",
+            [("market size", 5 * BILLION, None), ("market size", 3 * BILLION, "2023")],
+        ),
+        (
+            "The electric bike market was worth €5 billion in 2025, up 3% from 2024.",
+            [("market size", 5 * BILLION, "2025"), ("growth", 3, "2025")],
+        ),
+        (
+            "The market reached €5 billion in 2025 growing at a CAGR of 4% during the forecast period.",
+            [("market size", 5 * BILLION, "2025"), ("forecast yearly growth", 4, None)],
+        ),
         (
             "The electric bike market was worth €5 billion in 2025 and is expected to reach €8 billion by 2030.",
             [("market size", 5 * BILLION, "2025"), ("forecast market size", 8 * BILLION, "2030")],
@@ -121,3 +153,9 @@ def test_a_failed_search_is_not_reported_as_nothing_found():
         "Nothing was found in the sources on market size.",
         "The research on trends was not completed.",
     ]
+
+
+@pytest.mark.parametrize(("later", "shown"), [((), ()), ((Flag.STALE,), (Flag.STALE,))])
+def test_a_sentence_is_stale_only_if_all_its_figures_are(later, shown):
+    claims = [claim("old", question_ref="size", flags=(Flag.STALE,)), claim("new", question_ref="size", flags=later)]
+    assert [sentence.flags for sentence in answers(claims, INDUSTRY)[0].sentences] == [shown]

@@ -5,7 +5,9 @@ is still quoted; one that is misread would be set against another market's.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 
 from citeproof_contracts.claims import Figure
 from citeproof_contracts.evidence import Quote
@@ -15,7 +17,7 @@ from citeproof_judgement.agreement.mentions import Mention, mentions_in
 from citeproof_judgement.agreement.poles import FALLING, RISING
 from citeproof_judgement.agreement.wording import wording_of
 from citeproof_judgement.answering.terms import terms_of
-from citeproof_judgement.market.phrases import Market, linked, phrases_in
+from citeproof_judgement.market.phrases import Market, Phrase, is_complete, leaves_whole, linked, phrases_in
 from citeproof_judgement.quantities import Bound, Quantity, periods_in, quantities_in
 from citeproof_judgement.quantities.units import PERCENT
 from citeproof_judgement.reasons import Reason
@@ -29,10 +31,23 @@ _FORECASTS = re.compile(
 )
 _YEARLY = re.compile(r"\bCAGR\b|\bcompound\b|\b(?:a|per|each) year\b|\bannually\b|\bper annum\b", re.IGNORECASE)
 _SHARE = re.compile(
-    r"(?P<who>(?:[A-Z][\w&'’-]* ){1,4})(?:holds?|held|ha[sd]|controls?|leads the market with|follows with|takes|took)"
-    r" (?:an? |about |around |an estimated |a market share of )*$"
+    r"(?P<who>[A-Z][\w&'’-]*(?: (?:& )?[A-Z][\w&'’-]*){0,3})"
+    r"(?: (?:holds|held|ha[sd]|controls|controlled|takes|took|follow(?:s|ed) with"
+    r"|(?:leads|led|dominate[sd]|is|was) the (?P<market>(?:\S+ ){0,4}?)market(?: leader)?(?: in \d{4})?,? with)"
+    r"|(?:['’]s|(?<=s)['’]) market share (?:is|was|stood at|reached|(?:rose|grew|fell) to))"
+    r" (?:an? |about |around |an estimated |a (?:market )?share of )*$"
 )
+# A share that several hold together, or that is a part of the market's, is no company's.
+_ONE_OF_SEVERAL = re.compile(r"\b[A-Z][\w&'’-]*,? (?:and|plus|with) $")
+_A_PART = re.compile(r"\b(?:segment|category|channel|region)\b", re.IGNORECASE)
 _OF_THE_MARKET = re.compile(r" (?:market share|(?:share )?of the (?:\S+ ){0,4}?market)")
+_OPENS = re.compile(r"(?:(?:Valued|Estimated) at|Worth|The) (?:about |around |an estimated )?")
+_SPENT = re.compile(r"(?:\b(?:consumers|households|shoppers)|(?<=ns)) spent (?:about |around )?$", re.IGNORECASE)
+_SPENT_ON = re.compile(r" on ((?:[^\W\d][\w-]* )*?[^\W\d][\w-]*)(?= in \d| last year|[,.;])")
+_COMPARED = re.compile(r"\b(?:from|compared (?:with|to)|against|versus)\b")
+_AGAINST_A_YEAR = re.compile(r" (?:from|on|over|compared (?:with|to)|against|versus) \d{4}\b(?! ?(?:to|[-–]))")
+_BETWEEN_YEARS = re.compile(r"\bbetween (\d{4}) and (\d{4})\b")
+_SEVERAL_YEARS = re.compile(r"\bsince\b|\b(?:years|decade)\b", re.IGNORECASE)
 _PLAIN = (Bound.EXACT, Bound.ABOUT, Bound.NEARLY)
 _DISOWNED = {Reason.POLARITY_DIFFERS, Reason.SPEAKER_DROPPED, Reason.RETRACTED}
 _LEVEL = re.compile(r"\b(?:to|from|reach\w*|worth|at)\b")
@@ -52,6 +67,9 @@ def _is_plain(mention: Mention) -> bool:
 
 def _period(mention: Mention) -> str | None:
     years = sorted({period.year for period in mention.periods if period.year})
+    years = next(
+        (list(map(int, span)) for span in _BETWEEN_YEARS.findall(mention.text) if years == [int(span[0])]), years
+    )
     return "–".join(map(str, dict.fromkeys((*years[:1], *years[-1:])))) or None
 
 
@@ -73,20 +91,66 @@ def _fell(link: str) -> bool:
 def figures_in(text: str, market: Market, around: str = "") -> Iterator[tuple[Figure, int]]:
     """Each with where the words for what it measures start. `around` is the title and heading above the sentence."""
     phrases, measured, end = list(phrases_in(text)), None, 0
-    for mention in mentions_in(wording_of(text)):
+    mentions = list(mentions_in(wording_of(text)))
+    for mention, following in zip_longest(_dated(mentions, text), mentions[1:]):
         quantity = mention.quantity
         # A later figure may go on about the same market: "…in 2025, and is to reach…".
         own = [each for each in phrases if end <= each.start and each.end <= quantity.start][-1:]
         measured, end = (own[0], own[0].end) if own else (measured, end)
         link, end, lead = text[end : quantity.start], quantity.end, text[: quantity.start]
+        rest = text[end : following.quantity.start if following else None]
         measured = measured if linked(link) else None
+        if not measured and (later := _named_later(text, quantity, phrases)):
+            measured, link, rest, end = later, "", "", later.end
         if not _is_plain(mention):
             continue
         if holder := _holder(text, quantity, market, around):
             yield _figure(mention, SHARE, holder["who"].strip()), holder.start()
-        elif measured and (metric := _metric(mention, lead, link, text[end:])):
+        elif (
+            measured
+            and leaves_whole(rest, measured.words)
+            and (metric := _metric(mention, lead, link, text[quantity.end :]))
+        ):
             subject, fell = market.subject_of(measured.words, text, around), metric != SIZE and _fell(link)
-            yield _figure(mention, _forecast(mention, lead, market) + metric, subject, fell=fell), measured.start
+            dated = mention if metric == SIZE else _of_growth(mention, metric, lead, rest)
+            forecast = _forecast(dated, lead + rest * (metric == YEARLY_GROWTH), market)
+            yield _figure(dated, forecast + metric, subject, fell=fell), measured.start
+
+
+def _dated(mentions: Sequence[Mention], text: str) -> Iterator[Mention]:
+    """In "now worth 5, up from 4 in 2023", the year is only the second figure's."""
+    for mention, following in zip_longest(mentions, mentions[1:]):
+        compared = following and _COMPARED.search(text, mention.quantity.end, following.quantity.start)
+        undated = compared and not any(periods_in(text[: following.quantity.start]))
+        yield replace(mention, periods=()) if undated else mention
+
+
+def _of_growth(mention: Mention, metric: str, lead: str, rest: str) -> Mention:
+    """The year that a rate is measured against is not its own, nor is that of the size from which a CAGR starts."""
+    if metric == GROWTH and _AGAINST_A_YEAR.match(rest):
+        return replace(mention, periods=tuple(periods_in(lead))[-1:])
+    borrowed = metric == YEARLY_GROWTH and any(quantities_in(lead)) and len(mention.periods) == 1
+    return replace(mention, periods=()) if borrowed and not any(periods_in(rest)) else mention
+
+
+def _named_later(text: str, quantity: Quantity, phrases: Sequence[Phrase]) -> Phrase | None:
+    """As in "Valued at €5bn, the market…", "The €5bn market…" and "Consumers spent €5bn on…"."""
+    if not (quantity.unit and quantity.unit.is_money):
+        return None
+    if (spent := _SPENT.search(text, 0, quantity.start)) and (bought := _SPENT_ON.match(text, quantity.end)):
+        # Words before the buyers, other than a place or a year, make them some of the buyers.
+        return Phrase(bought[1], 0, bought.end()) if linked(text[: spent.start()]) else None
+    later = next((each for each in phrases if each.end > quantity.end), None)
+    opens = _OPENS.fullmatch(text, 0, quantity.start)
+    if later and opens and linked(text[quantity.end : later.start]) and is_complete(text, later):
+        return later._replace(words=later.words.removeprefix(text[later.start : quantity.end]), start=0)
+    return None
+
+
+def _is_one_years(mention: Mention) -> bool:
+    """Growth over several years is no rival to a year's."""
+    years = [int(year) for year in re.findall(r"\d{4}", _period(mention) or "")]
+    return not _SEVERAL_YEARS.search(mention.text) and max(years, default=0) - min(years, default=0) <= 1
 
 
 def _metric(mention: Mention, lead: str, link: str, rest: str) -> str | None:
@@ -103,7 +167,13 @@ def _metric(mention: Mention, lead: str, link: str, rest: str) -> str | None:
     to_a_rate = bool(re.search(r"\b(?:to|from) (?:about )?$", link))
     if to_a_rate != ("growth" in lead.casefold()) and (to_a_rate or FALLING.search(link)):
         return None
-    return YEARLY_GROWTH if _YEARLY.search(mention.text) else GROWTH if moved else None
+    return (
+        YEARLY_GROWTH
+        if _YEARLY.search(f"{link} {mention.text}")
+        else GROWTH
+        if moved and _is_one_years(mention)
+        else None
+    )
 
 
 def _holder(text: str, quantity: Quantity, market: Market, around: str) -> re.Match[str] | None:
@@ -111,7 +181,9 @@ def _holder(text: str, quantity: Quantity, market: Market, around: str) -> re.Ma
     held = _SHARE.search(text, 0, quantity.start) if quantity.unit == PERCENT else None
     if held is None or not ("market" in held[0] or _OF_THE_MARKET.match(text, quantity.end)):
         return None
-    named = next((each.words for each in phrases_in(text) if each.start >= quantity.end), "")
+    if _ONE_OF_SEVERAL.search(text, 0, held.start()) or _A_PART.search(held["who"]):
+        return None
+    named = held["market"] or next((each.words for each in phrases_in(text) if each.start >= quantity.end), "")
     return held if market.subject_of(named, text, around) in market.subjects else None
 
 

@@ -21,7 +21,7 @@ a about almost also amounted an and annual annually anticipated approximately ar
 cagr came close compound could during estimated expected for forecast forecasted from generated had has have hit in is
 it its last nearly now of on over per period poised predicted projected rate reach reached reaching registering
 roughly set should size some stands stood than the through to total totaled totalled totals until value valued was
-were which will with worth year years exhibiting representing further
+were which will with worth year years exhibiting representing further amount amounts generates hits reaches
 """
 _LINKS = frozenset(_LINKS_TEXT.split())
 _BEFORE_SUBJECT = frozenset(
@@ -49,6 +49,12 @@ _NOT_THE_WHOLE = re.compile(
     re.IGNORECASE,
 )
 _JOINT = re.compile(r" (?:for|of|on|in|across)(?: the)?(?= [^\W\d])")
+_CLAUSE_END = re.compile(
+    r"[,;:(—–](?!\d)|\b(?:and|but|while|as|with|which|when|after|before|despite|amid|because|thanks|owing|due|driven"
+    r"|following|according|compared|versus|against|year.on.year|year.over.year|yoy|CAGR|in (?:real|nominal) terms"
+    r"|(?:this|next) year|today|alone|on the back of|for the first time)\b",
+    re.IGNORECASE,
+)
 _WORD = re.compile(r"[^\W\d][\w'’.&-]*\w\.?|[^\W\d]|[,;:()]")
 
 
@@ -135,6 +141,21 @@ def _headed(text: str) -> Iterator[tuple[str, Phrase]]:
             after.append(text[joint.end() : reached])
             end = reached
         yield head[0], Phrase(text[start : head.start()] + "".join(after), start, end)
+
+
+def _is_filler(word: str) -> bool:
+    return _is_link(word) or word.casefold() in function_words(ENGLISH)
+
+
+def is_complete(text: str, phrase: Phrase) -> bool:
+    """Whether the phrase is whole, and not the start of a longer one such as "the market deal"."""
+    return all(map(_is_filler, _WORD.findall(text, phrase.end)[:1]))
+
+
+def leaves_whole(rest: str, words: str) -> bool:
+    """Whether what follows a figure leaves it that of the market called `words`, unlike "online" or "at Tesco"."""
+    clause, known = without_places(_CLAUSE_END.split(rest, maxsplit=1)[0]), terms_of(words) | _IDLE
+    return all(_is_filler(word) or terms_of(word) <= known for word in _WORD.findall(clause))
 
 
 def linked(text: str) -> bool:

@@ -11,7 +11,7 @@ WORLD = "the world"
 _IRREGULAR = {
     WORLD: "global,globally,worldwide,world,international",
     "United States": "US,U.S.,USA,American,America",
-    "United Kingdom": "UK,U.K.,Britain,Great Britain,British",
+    "United Kingdom": "UK,U.K.,Britain,Great Britain,British,Britons",
     "European Union": "EU",
     "North America": "North American",
     "Asia-Pacific": "Asia-Pacific,Asia Pacific,APAC",
@@ -49,7 +49,8 @@ def _places() -> dict[str, str]:
         name + ending: name for name in Locale("en").territories.values() if name[0].isupper() for ending in _ENDINGS
     }
     spellings = {spelling: place for place, spellings in _IRREGULAR.items() for spelling in spellings.split(",")}
-    return known | spellings | {spelling.capitalize(): WORLD for spelling in _IRREGULAR[WORLD].split(",")}
+    peoples = {f"{name}s": place for name, place in (known | spellings).items() if name.endswith("an")}
+    return peoples | known | spellings | {spelling.capitalize(): WORLD for spelling in _IRREGULAR[WORLD].split(",")}
 
 
 @cache

@@ -46,7 +46,11 @@ def answers(claims: Sequence[Claim], aspects: Sequence[Aspect]) -> list[Section]
         sentence = stated(claim)
         earlier = sentences.get(sentence.text)
         keys.setdefault(sentence.text, claim.question_ref)
-        sentences[sentence.text] = earlier.replace(claim_refs=(*earlier.claim_refs, claim.ref)) if earlier else sentence
+        if earlier:
+            # A sentence that sets this year against an old one is not stale.
+            flags = tuple(flag for flag in earlier.flags if flag in sentence.flags)
+            sentence = earlier.replace(claim_refs=(*earlier.claim_refs, claim.ref), flags=flags)
+        sentences[sentence.text] = sentence
     return [
         Section(key=aspect.key, sentences=tuple(each for text, each in sentences.items() if keys[text] == aspect.key))
         for aspect in aspects
