@@ -29,6 +29,9 @@ def read(report):
         f"{ONE}.¹ {TWO}.<sup>2</sup>\n\n**Sources**\n1. {A}\n2. {B}",
         f"{ONE} (Holm, 2024). {TWO} (Lind et al., 2023).\n\n# References\n\n- Holm, K. (2024). {A}\n- Lind (2023). {B}",
         f'{ONE} <a href="{A}">[1]</a>. ![chart](https://c.example/c.png)\n```\n{A}\n```\n{TWO} <{B}>.',
+        f"{ONE}.1 {TWO}.2\n\n#### Works cited\n\n1. A page, accessed May 3, 2026, {A}\n2. Another, {B}",
+        f"{ONE} (1). {TWO} (2).\n\nReferences\n\n1. {A}\n2. {B}",
+        f"According to [a recent article]({A}), {ONE}. {TWO} ({B}).",
         f"{ONE} [1].\n\n[1] {A}\n\n{TWO} [1].\n\n[1] {B}",
     ],
 )
@@ -66,3 +69,15 @@ def test_any_text_gives_ordered_sentences_and_only_its_own_urls(report):
     assert all(0 <= sentence.start < sentence.end <= len(report) for sentence in sentences)
     assert [s.start for s in sentences] == sorted(s.start for s in sentences)
     assert all(url.replace("%20", " ") in report for sentence in sentences for url in sentence.urls)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["The index stood at 7.1", "It costs $2024.1", "It is the No.1 Brand.", "It has few shops (9).", "It fell.9"],
+)
+def test_a_decimal_or_a_number_with_no_source_is_no_marker(sentence):
+    assert {urls for _, urls in read(f"{sentence}\n\nSources\n1. {A}")} <= {()}
+
+
+def test_a_bare_number_is_no_marker_where_markers_have_brackets():
+    assert read(f"It closed few shops (2). [1]\n\nSources\n1. {A}\n2. {B}") == [("It closed few shops (2).", (A,))]

@@ -10,6 +10,9 @@ from citeproof_gather.web.audit.syntax import LABEL, TARGET, URL, target_of
 Span = tuple[int, int]
 
 _NUMBERS = r"\^?\d{1,3}(?:\s?[,;–-]\s?\^?\d{1,3})*"
+_FLATTENED = r"(?:(?<=[\w%)*”\"][.!?])|(?<=[.!?][”\"]))"
+_OPENS_A_NUMBER = re.compile(r"(?:\d|\b(?i:no|nr|fig|vol|pp?|art|ch|v|rs))\.\Z")
+_YEAR_AND_STOP = re.compile(r"(?<![\d.,$€£])(?:19|20)\d\d\.\Z")
 _LONGEST_RANGE = 20
 # A link with such words only marks its sentence: a number, a domain, "source".
 _MARKER_WORDS = re.compile(
@@ -26,6 +29,9 @@ _BETWEEN = re.compile(r"[ ,;·]*(?:(?:and|&) )?")
 _AFTER_STOP = re.compile(r"[.!?。][\"”’)*_]*[ \t]*\Z")
 _LINE_END = re.compile(r"[ \t|]*(?:[\r\n]|\Z)")
 _AFTER_FIGURE = re.compile(r"[\d%] \Z")
+_THE_PAGE = re.compile(
+    r"(?i:an?|this|one) (?:[a-z\d-]+ ){0,2}(?:article|report|page|post|piece|source|story|analysis|study|survey)"
+)
 _ATTRIBUTION = re.compile(r"\b(?i:according to|as reported (?:by|in|on)|per) (?:the )?\Z")
 _REACH = 40
 
@@ -70,6 +76,17 @@ def _superscript(match: re.Match[str], references: References) -> Marker | None:
     return marker if marker.urls else None
 
 
+def _flattened(match: re.Match[str], references: References) -> Marker | None:
+    """A superscript that lost its height in copying: "rose in 2024.1 The…". A decimal looks the same."""
+    lead = references.prose[max(0, match.start() - _REACH) : match.start()]
+    return None if _OPENS_A_NUMBER.search(lead) and not _YEAR_AND_STOP.search(lead) else _plain(match, references)
+
+
+def _plain(match: re.Match[str], references: References) -> Marker | None:
+    """A bare number is a marker only in a report that has no better ones, and only if there is such a source."""
+    return None if references.has_markers else _superscript(match, references)
+
+
 def _footnote(match: re.Match[str], references: References) -> Marker:
     return _labelled(match, [match[1]], references)
 
@@ -108,12 +125,14 @@ _FORMS: tuple[tuple[re.Pattern[str], Callable[[re.Match[str], References], Marke
         (r"\[(?:\^|web:)([^\s\[\]]{1,100})\]", _footnote),
         (rf"\[({LABEL})\](?:\[([^\[\]\n^]{{0,200}})\])?", _reference),
         (r"(?:(?<=[.,;:%”\")])|(?<=[^\W\d]{3}))([⁰¹²³⁴-⁹]{1,3}(?:,[⁰¹²³⁴-⁹]{1,3})*)", _superscript),
+        (rf"{_FLATTENED}(\d{{1,3}}(?:, ?\d{{1,3}})*)(?=[ \t]*(?:[\r\n|]|\Z)| [*_“\"]*[A-Z])", _flattened),
+        (rf"\(({_NUMBERS})\)(?=[.,;]|[ \t]*(?:[\r\n|]|\Z))", _plain),
         (r"\(([A-Z][^()\[\]\n]{1,200}\d{4}[a-z]?)\)", _author),
         (r"【[^【】\n]{0,80}†[^【】\n]{0,80}】|\ue200[^\ue201\n]{0,300}\ue201|cite(?:turn\d+[a-z]+\d+)+", _lost),
         (r":contentReference\[oaicite:\d+\]\{index=\d+\}", _lost),
     )
 )
-_MAY_START = re.compile(r"[\[<(【\ue200⁰¹²³⁴-⁹]|\\\[|(?i:https?://)|citeturn|:contentReference")
+_MAY_START = re.compile(rf"{_FLATTENED}\d|[\[<(【\ue200⁰¹²³⁴-⁹]|\\\[|(?i:https?://)|citeturn|:contentReference")
 
 
 def markers_in(references: References) -> list[Marker]:
@@ -165,6 +184,6 @@ def _in_place(run: list[Marker], prose: str) -> list[Marker]:
 def _names_its_site(words: str, marker: Marker) -> bool:
     """That the page says so is then all that "according to" claims."""
     name = re.sub(r"\W", "", words.casefold()).removeprefix("the")
-    return bool(_MARKER_WORDS.fullmatch(words)) or any(
+    return bool(_MARKER_WORDS.fullmatch(words) or _THE_PAGE.fullmatch(words)) or any(
         name in url.split("/")[2].replace("-", "") for url in marker.urls
     )

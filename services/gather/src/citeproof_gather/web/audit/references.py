@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
 from citeproof_gather.web.audit.syntax import key_of, urls_in
@@ -17,6 +18,7 @@ _HEADING = re.compile(r"\s*(#{1,6})\s")
 _DEFINITION = re.compile(r"\s*\[(\^?[^\[\]]{1,200})\]:")
 _BRACKETED = re.compile(r"\s*(?:[-*+•]\s+)?[*_]*(?:\\?\[)+\^?(\d{1,4})(?:\\?\])+")
 _NUMBERED = re.compile(r"\s*(?:[-*+•]\s+)?[*_]*(?:\(?(\d{1,4})(?:\\?\.|\))|<sup>(\d{1,4})</sup>|([⁰¹²³⁴-⁹]{1,3}))")
+_MARKER = re.compile(r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\\?\](?![(:])")
 _BULLET = re.compile(r"\s*[-*+•]\s")
 _RULE = re.compile(r"\s*(?:[-*_=]\s*){3,}")
 SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
@@ -40,6 +42,11 @@ class References:
     def __post_init__(self) -> None:
         for entry in self.entries:
             self._by_key.setdefault(entry.key, []).append(entry)
+
+    @cached_property
+    def has_markers(self) -> bool:
+        """Whether the prose cites by numbers in brackets."""
+        return bool(_MARKER.search(self.prose))
 
     def lookup(self, label: str, offset: int) -> tuple[str, ...] | None:
         """None if nothing has this label. Answers pasted one after another each number their own sources."""
@@ -122,4 +129,4 @@ def _closing_list(lines: list[str]) -> int:
             start = index
         elif lines[index].strip():
             break
-    return start if re.search(r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\\?\](?![(:])", "".join(lines[:start])) else len(lines)
+    return start if _MARKER.search("".join(lines[:start])) else len(lines)
