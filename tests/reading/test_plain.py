@@ -124,3 +124,53 @@ def test_no_bytes_raise_or_give_text_that_cannot_be_stored(name, data):
     items = read_file(File(name, data))
     assert items
     assert all("\0" not in item.text and item.text.encode() for item in items if hasattr(item, "text"))
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        ("export.txt", "Port;Tonnes\r\nOslo;1.234,5\r\nBergen;20\r\n"),
+        ("export", 'Port,Tonnes\n"Oslo",1234.5\nBergen,20\n'),
+        ("export.xls", "<table><tr><th>Port<th>Tonnes<tr><td>Oslo<td>1234.5<tr><td>Bergen<td>20</table>"),
+    ],
+)
+def test_an_exported_table_is_known_by_its_content(name, saved):
+    assert text_of(name, saved) == "Port\tTonnes\nOslo\t1234.5\nBergen\t20"
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("note.txt", "Dear Ann, hello\nOn Monday, it rained\nOn Friday, it snowed"),
+        ("note.txt", "Totals, by port\nOslo had 1,200\nBergen had 3,400"),
+        ("note.md", "<div>A logo</div>\n\nA PDF starts with\n%PDF-1.7"),
+    ],
+)
+def test_prose_that_looks_like_another_format_stays_as_typed(name, typed):
+    assert text_of(name, typed) == typed
+
+
+def test_a_lone_column_keeps_its_decimal_commas_together():
+    assert text_of("t.csv", "Preis\n1,5\n2,25\n3\n").split() == ["Preis", "1.5", "2.25", "3"]
+
+
+@pytest.mark.parametrize("names", ["2024,,,2025,,", ",2024,,,2025,", ",,2024,,,2025"])
+def test_a_groups_name_stands_over_its_first_column(names):
+    text = text_of("t.csv", f"Tonnes,{names}\n,In,Out,Net,In,Out,Net\nOslo,5,3,2,7,4,3")
+    assert text.splitlines()[0] == "Tonnes\t2024\t\t\t2025\t\t"
+
+
+def test_a_page_saved_as_a_single_file_is_read_as_a_page():
+    item = read(
+        "page.mhtml",
+        'From: <Saved by Blink>\r\nContent-Type: multipart/related;\r\n\ttype="text/html";\r\n\tboundary="B"\r\n\r\n'
+        "--B\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n"
+        "Content-Location: https://port.example/a\r\n\r\n"
+        "<title>News</title><p>The port empl=\r\noys 50 in K=C3=B6ln.</p><p hidden>It employs 9.</p>\r\n--B--\r\n",
+    )
+    assert (item.text, item.title, item.url) == ("The port employs 50 in Köln.", "News", "https://port.example/a")
+
+
+def test_an_xml_spreadsheet_is_refused_and_not_stored_as_markup():
+    saved = '<?xml version="1.0"?>\n<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"></Workbook>'
+    assert read("export.xls", saved).code == "unsupported_format"

@@ -18,24 +18,51 @@ from citeproof_gather.reading.tables import is_amount, sheet_blocks
 _SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 1_000_000
 _COMMA_FIGURE = re.compile(r"([-−+(]?[€$£]? ?)(\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+)(?:,(\d+))?( ?[%€$£]?\)?)")
 _SURE_DECIMAL_COMMA = re.compile(r",(?!\d{3}(?!\d))\d|(?<!\d)0,\d|\d{4},\d|\.\d{3},\d")
 _SURE_DECIMAL_POINT = re.compile(r"[-−+(]?[€$£]? ?[\d,]+\.(?:\d\d?|\d{4,}) ?%?\)?")
 
 
 def read_delimited(file: File) -> Content:
-    text = decode(file)
-    csv.field_size_limit(DOCUMENT_BYTES)
+    return table_of(decode(file))
+
+
+def is_delimited(text: str) -> bool:
+    """Whether text with no such suffix is surely a table: even rows under a header, with a column of figures."""
+    lines = text[:_SAMPLE_CHARACTERS].strip().split("\n")[:_SAMPLE_ROWS]
+    # Rows of tabs or of Markdown's bars are quoted as rows as they stand, and a quotation mark may be only that.
+    if len(lines) < 3 or text.count('"') % 2 or (separator := _separator(text)) not in ";,":
+        return False
+    # Prose has a space after its commas.
+    if f"{separator} " in lines[0]:
+        return False
+    header, *body = _reader("\n".join(lines), separator)
+    if len(header) < 2 or any(map(is_amount, header)) or any(len(row) != len(header) for row in body):
+        return False
+    return any(all(map(is_amount, column)) for column in zip(*body, strict=True))
+
+
+def table_of(text: str) -> Content:
     if declared := _DECLARED.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
-        separator = max(_SEPARATORS, key=lambda separator: _evenness(text, separator))
+        separator = _separator(text)
     rows = [[one_line(cell) for cell in row] for row in _rows(text, separator)]
     _point_decimals(rows)
     return Content(text=joined(sheet_blocks(rows)))
 
 
+def _separator(text: str) -> str:
+    # Where the separator is a semicolon, a lone column of figures is saved with its decimal commas unquoted.
+    header, *body = text[:_SAMPLE_CHARACTERS].strip().split("\n")[:_SAMPLE_ROWS]
+    if body and "," not in header and all(_COMMA_FIGURE.fullmatch(line.strip()) for line in body if line):
+        return ";"
+    return max(_SEPARATORS, key=lambda separator: _evenness(text, separator))
+
+
 def _reader(text: str, separator: str) -> Iterator[list[str]]:
+    csv.field_size_limit(DOCUMENT_BYTES)
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
 
 
@@ -49,7 +76,7 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 def _evenness(text: str, separator: str) -> int:
     """How many of the first rows this separator gives the same number of cells."""
-    widths = Counter(map(len, islice(_reader(text[:1_000_000], separator), _SAMPLE_ROWS)))
+    widths = Counter(map(len, islice(_reader(text[:_SAMPLE_CHARACTERS], separator), _SAMPLE_ROWS)))
     return max((count for width, count in widths.items() if width > 1), default=0)
 
 

@@ -12,12 +12,14 @@ from citeproof_contracts.values import storable
 from citeproof_gather.reading.blocks import one_line
 from citeproof_gather.reading.corpus import is_corpus, read_corpus
 from citeproof_gather.reading.decoding import decode
+from citeproof_gather.reading.delimited import is_delimited, table_of
 from citeproof_gather.reading.file import File, Reason, UnreadableError
 from citeproof_gather.reading.markdown import read_markdown
 
 # Readers are named, not imported, so that a folder of notes never loads a PDF or HTML library.
 _PDF = "pdf.reader:read_pdf"
 _HTML = "web.reader:read_html"
+_WEB_ARCHIVE = "web.archives:read_web_archive"
 _DELIMITED = "delimited:read_delimited"
 _OTHER_WORKBOOK = "office.workbooks:read_other_workbook"
 _BY_MEMBER = {
@@ -37,8 +39,11 @@ _UNSUPPORTED = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|(?s:RIFF....WEBP)": "it is a picture; save it as a PDF",
     rb"\{\\rtf": "it is RTF; save it as DOCX or PDF",
     rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY": "it is an archive; unpack it first",
+    rb'(?s)\W*<\?xml.*<(?:\w+:)?Workbook\s[^>]*office:spreadsheet"': "it is an XML spreadsheet; save it as XLSX",
 }
 _PDF_START = re.compile(rb"(?:\A\W*|[\r\n])%PDF-\d")
+_FRAGMENT_START = re.compile(rb"(?i)\W{0,3}?\s*<(?:table|style|div)[\s>]")
+_WEB_ARCHIVE_START = re.compile(rb"(?im)\A(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?content-type: *multipart/related")
 _HTML_START = re.compile(
     rb"(?is)\W{0,3}?\s*(?:(?:<\?xml[^>]*>|<!--.*?-->)\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)[\s>]"
 )
@@ -67,7 +72,9 @@ def _reader(file: File) -> str | None:
     head = file.data[:4096]
     if not head:
         raise UnreadableError(Reason.EMPTY, "the file is empty")
-    if _PDF_START.search(head[:1024]) and not _MARKDOWN & file.labels:
+    # Markdown may show a PDF's first line further down, and may start with a piece of HTML.
+    markdown = bool(_MARKDOWN & file.labels)
+    if (_PDF_START.match if markdown else _PDF_START.search)(head[:1024]):
         return _PDF
     if head.startswith(b"PK\x03\x04"):
         return _zip_reader(file.data)
@@ -76,7 +83,10 @@ def _reader(file: File) -> str | None:
     for signature, detail in _UNSUPPORTED.items():
         if re.match(signature, head):
             raise UnreadableError(Reason.UNSUPPORTED_FORMAT, detail)
-    if _HTML_START.match(head.replace(b"\0", b"")):
+    if _WEB_ARCHIVE_START.match(head):
+        return _WEB_ARCHIVE
+    narrow = head.replace(b"\0", b"")
+    if _HTML_START.match(narrow) or (not markdown and _FRAGMENT_START.match(narrow)):
         return _HTML
     return next((_BY_LABEL[label] for label in sorted(file.labels, reverse=True) if label in _BY_LABEL), None)
 
@@ -115,7 +125,9 @@ def _read_text(file: File) -> list[Content | Unreadable]:
         raise UnreadableError(Reason.DAMAGED, f"it is named {file.suffix}, but holds only a few characters of text")
     if text.strip() and (_JSON_LINES & file.labels or is_corpus(text)):
         return read_corpus(file.name, text) or [UnreadableError(Reason.EMPTY, "it holds no rows").about(file.name)]
-    return [_finished(read_markdown(text) if _MARKDOWN & file.labels else Content(text=text), file)]
+    if _MARKDOWN & file.labels:
+        return [_finished(read_markdown(text), file)]
+    return [_finished(table_of(text) if is_delimited(text) else Content(text=text), file)]
 
 
 def _finished(content: Content, file: File) -> Content:

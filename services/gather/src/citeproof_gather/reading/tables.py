@@ -10,6 +10,7 @@ FIGURE = re.compile(r"[(\[+\-−–<>~]?\s?(?:[A-Z]{0,2}\$|[€£¥₹₩₽])?\
 CLOSER = re.compile(r"\)\s?%?|%\s?\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-/–]\d\d)?\*?")
 _WIDEST_SPAN = 100
+_HEADER_ROWS = 4
 _REPEATED_CHARACTERS = 200
 
 
@@ -60,8 +61,28 @@ def table_blocks(grid: Iterable[Sequence[str]]) -> list[str]:
     while end > full[-1] + 1 and _is_note("".join(rows[end - 1])):
         end -= 1
     caption = ["".join(row) for row in rows[: full[0]]]
-    body = ["\t".join(row) for row in zip(*_columns(rows[full[0] : end]), strict=True)]
+    lines = list(zip(*_columns(rows[full[0] : end]), strict=True))
+    body = ["\t".join(_leading(row, below)) for row, below in zip_longest(lines, lines[1:_HEADER_ROWS], fillvalue=())]
     return ["\n".join(caption + body), *("".join(row) for row in rows[end:])]
+
+
+def _leading(names: Sequence[str], below: Sequence[str]) -> Sequence[str]:
+    """A name set in the middle or at the right of a group of columns goes over its first, as a merged cell's does.
+
+    The groups show in the row below, whose names repeat.
+    """
+    if not below or any(map(is_amount, (*names, *below))):
+        return names
+    places = [column for column, name in enumerate(names) if name and column]
+    if len(places) < 2:
+        return names
+    width = places[1] - places[0]
+    first = len(below) - width * len(places)
+    group = list(below[first : first + width])
+    inside = all(0 <= place - first - number * width < width for number, place in enumerate(places))
+    if first < 1 or not inside or not all(group) or list(below[first:]) != group * len(places):
+        return names
+    return [*names[:first], *(cell for place in places for cell in (names[place], *[""] * (width - 1)))]
 
 
 def _is_note(text: str) -> bool:

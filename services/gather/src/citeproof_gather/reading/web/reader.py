@@ -71,6 +71,10 @@ def _address(root: HtmlElement, markup: str) -> str | None:
         *root.xpath("//meta[@property='og:url']/@content"),
         *_SAVED_FROM.findall(markup[:2000]),
     ]
+    return web_address(stated)
+
+
+def web_address(stated: list[str]) -> str | None:
     return next((url for url in map(one_line, stated) if re.match(r"https?://[\w.:-]+(?:[/?#]|$)", url)), None)
 
 
