@@ -140,3 +140,11 @@ def test_the_command_needs_no_stack_and_exits_by_the_result(tmp_path):
     assert "damaged" in citeproof("audit", tmp_path / "edited.zip", code=1).out
     assert "not a zip" in citeproof("audit", __file__, code=2).err
     assert not (tmp_path / "home").exists()
+
+
+@pytest.mark.parametrize("others", [(), ("Northgate has 3 hotels.",)])
+def test_a_false_sentence_cannot_borrow_the_verdict_of_a_true_claim(others):
+    report = samples.checked(CARRIED, *others)
+    forged = json.loads(report.model_dump_json().replace("2.4", "7.4"))
+    files = files_of(type(report).model_validate(forged).replace(claims=report.claims))
+    assert audit(files).faults == ("claim q1: it has a figure that the request has not",)

@@ -19,6 +19,7 @@ from citeproof_contracts.runs import PUBLISHED, Status
 from citeproof_contracts.values import Value
 from citeproof_judgement import RULES_VERSION
 from citeproof_judgement.guard import recheck
+from citeproof_judgement.judging.drafts import assertions_in
 from citeproof_judgement.text import readable
 from citeproof_judgement.verdicts import compound_verdict, settle
 
@@ -223,7 +224,20 @@ def _check_verdict(report: Report, request: Input) -> _Outcome:
         verdict = compound_verdict([verdicts[ref] for ref in sentence.claim_refs])
         if sentence.text == asked and sentence.verdict != verdict:
             faults.append(f"sentence {number}: its verdict is {sentence.verdict}, but its claims give {verdict}")
-    return compound_verdict(list(verdicts.values())), faults
+    return compound_verdict(list(verdicts.values())), [*faults, *_invented(report, request)]
+
+
+def _invented(report: Report, request: CheckInput) -> Iterator[str]:
+    """A claim rewords a sentence, and may take its subject or header from another, but it adds no figure."""
+    unmarked = (text for _, _, text in assertions_in(request.draft or ""))
+    given = _digits(" ".join((request.claim or request.draft or "", *unmarked)))
+    for claim in report.claims:
+        if _digits(claim.statement) - given:
+            yield f"claim {claim.ref}: it has a figure that the request has not"
+
+
+def _digits(text: str) -> set[str]:
+    return set(re.findall(r"\d+", text))
 
 
 _VERDICTS: dict[str, Callable[[Report, Input], _Outcome]] = {
