@@ -23,6 +23,21 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 FERRIES = EXAMPLES / "python/ferries.md"
 CARRIED = "Northgate Ferries carried 2.4 million passengers in 2025."
 PHONE = {"width": 360, "height": 740}
+# At how many widths of the draft a verdict's icon is on another line than its sentence's last letter.
+STRANDED_VERDICTS = """() => {
+  const draft = document.querySelector(".card.draft"), letter = new Range();
+  let stranded = 0;
+  for (let width = 200; width < 320; width += 4) {
+    draft.style.width = `${width}px`;
+    for (const { firstChild: text, lastChild: tail } of draft.querySelectorAll(".sentence")) {
+      letter.setStart(text, text.length - 1);
+      letter.setEnd(text, text.length);
+      stranded += tail.querySelector(".icon").getBoundingClientRect().top > letter.getBoundingClientRect().bottom;
+    }
+  }
+  draft.style.width = "";
+  return stranded;
+}"""
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -155,6 +170,7 @@ def test_a_draft_is_coloured_in_place_and_works_by_keyboard_on_a_phone_and_witho
     report = page.url
     assert fits_a_phone(page)
     expect(page.locator(".evidence")).to_be_hidden()
+    assert page.evaluate(STRANDED_VERDICTS) == 0
     verify(page, ann, CARRIED)
 
     plain = visit(ann.client.sign_in_link(), java_script_enabled=False, viewport=PHONE)

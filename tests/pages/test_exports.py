@@ -169,3 +169,13 @@ def test_claim_review_rates_a_claim_and_each_sentence_of_a_draft():
 def test_claim_review_is_refused_for_a_report_with_no_verdict():
     with pytest.raises(CiteproofError, match="is for a check"):
         export(samples.market("4"), Format.CLAIMREVIEW)
+
+
+@pytest.mark.parametrize("sentences", [["It has 3 hotels."], [CARRIED, "It has 3 hotels."]])
+@pytest.mark.parametrize("form", [Format("md"), Format.CLAIMREVIEW])
+def test_what_could_not_be_judged_is_not_said_to_be_unsettled_by_the_sources(sentences, form):
+    report = samples.checked(*sentences)
+    assert b"not fully checked" not in export(report, form)
+    text = export(report.replace(claims=(*report.claims[:-1], report.claims[-1].replace(unjudged=True))), form)
+    assert text.count(b"not fully checked") >= 1
+    assert b"do not settle" not in text

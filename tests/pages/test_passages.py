@@ -47,3 +47,11 @@ def test_a_file_is_named_without_the_users_folders():
     (source,) = samples.brief("Why?", {"Report": "It rained."}).sources
     for path in ("/home/ann/q3.pdf", "../../q3.pdf", "C:\\Users\\ann\\q3.pdf"):
         assert ShownSource(source.replace(external_id=path)).publisher == "q3.pdf"
+
+
+def test_a_wide_row_is_shown_with_each_cell_beside_its_columns_name():
+    table = samples.document("Results", "In millions\nSegment\tQ1\tQ2\tQ3\tQ4\nCars\t1\t2\t3\t4\nFreight\t5\t6\t7\t8")
+    caption, rows = excerpt_of(quotes_in(table)[-1])
+    assert caption.rows == ((("In millions", False),),)
+    assert [name for (name, _), _ in rows.rows] == ["Segment", "Q1", "Q2", "Q3", "Q4"]
+    assert marked([rows]) == ["Freight", "5", "6", "7", "8"]

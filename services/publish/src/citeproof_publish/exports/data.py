@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from citeproof_contracts.claims import Verdict
+from citeproof_contracts.claims import Claim, Verdict
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.view import View
@@ -24,14 +24,24 @@ def claim_review(view: View, url: str) -> bytes:
     if not (verdict := view.report.verdict):
         raise CiteproofError(Code.INVALID_INPUT, "format: `claimreview` is for a check, and this report has no verdict")
     each = [
-        _review(view, f"{url}?sentence={line.number}", line.text, line.sentence.verdict, line.markers)
+        _review(
+            view,
+            f"{url}?sentence={line.number}",
+            line.text,
+            line.sentence.verdict,
+            [shown.claim for shown in line.claims],
+            line.markers,
+        )
         for line in view.lines
         if line.sentence.verdict
     ]
-    return _json(each if view.draft else _review(view, url, view.title, verdict, view.sources), f"{_UNSAFE}<>&")
+    whole = _review(view, url, view.title, verdict, view.report.claims, view.sources)
+    return _json(each if view.draft else whole, f"{_UNSAFE}<>&")
 
 
-def _review(view: View, url: str, claim: str, verdict: Verdict, source_refs: Iterable[str]) -> dict[str, object]:
+def _review(
+    view: View, url: str, claim: str, verdict: Verdict, parts: Iterable[Claim], source_refs: Iterable[str]
+) -> dict[str, object]:
     rating = {"ratingValue": _RATINGS[verdict], "worstRating": 1, "bestRating": 3} if verdict in _RATINGS else {}
     sources, created = (view.sources[ref] for ref in source_refs), view.report.created_at
     return {
@@ -45,7 +55,7 @@ def _review(view: View, url: str, claim: str, verdict: Verdict, source_refs: Ite
         "reviewRating": {
             "@type": "Rating",
             "alternateName": wording.VERDICTS[verdict],
-            "ratingExplanation": wording.MEANINGS[verdict],
+            "ratingExplanation": wording.meaning(verdict, parts),
             **rating,
         },
         "citation": [{"@type": "CreativeWork", "name": s.name} | ({"url": s.link} if s.link else {}) for s in sources],

@@ -88,7 +88,7 @@ def _verdict(view: View) -> Iterator[Block]:
         tally = ", ".join(f"{number} {wording.VERDICTS[verdict].lower()}" for verdict, number in view.tally)
         yield _paragraph(Span(text=f"Checked sentences: {tally or 'none'}.", strong=True))
     elif verdict := view.report.verdict:
-        yield _paragraph(_tag(verdict, "{}."), Span(text=f" {wording.MEANINGS[verdict]}"))
+        yield _paragraph(_tag(verdict, "{}."), Span(text=f" {wording.meaning(verdict, view.report.claims)}"))
 
 
 def _sentence(line: Line, notes: _Notes) -> Iterator[Span]:
@@ -104,6 +104,8 @@ def _sentence(line: Line, notes: _Notes) -> Iterator[Span]:
 
 def _remarks(line: Line) -> list[str]:
     remarks = [wording.words(flag).lower() for flag in line.sentence.flags]
+    if any(shown.claim.unjudged for shown in line.claims):
+        remarks.append(wording.UNJUDGED)
     if item := line.item:
         remarks += [f"{item.confidence} confidence", *([item.decision.choice] if item.decision else [])]
     return remarks

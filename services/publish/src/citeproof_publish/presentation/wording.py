@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
-from citeproof_contracts.claims import Flag, Verdict
+from citeproof_contracts.claims import Claim, Flag, Verdict
 from citeproof_contracts.evidence import Reliability, Stance
 from citeproof_contracts.values import without_controls
 
@@ -31,12 +32,13 @@ VERDICTS = {
     Verdict.DISPUTED: "Disputed",
     Verdict.INSUFFICIENT_EVIDENCE: "Insufficient evidence",
 }
-MEANINGS = {
+_MEANINGS = {
     Verdict.SUPPORTED: "The sources support this, and none contradicts it.",
     Verdict.CONTRADICTED: "The sources contradict this, or a part of it.",
     Verdict.DISPUTED: "The sources disagree. Both sides are shown, and neither is picked.",
     Verdict.INSUFFICIENT_EVIDENCE: "The sources do not settle this. That does not make it false.",
 }
+UNJUDGED = "not fully checked"
 STANCES = {Stance.SUPPORTS: "Supports", Stance.CONTRADICTS: "Contradicts", Stance.NEUTRAL: "Neutral"}
 RELIABILITIES = {
     Reliability.OFFICIAL: "official or statistical",
@@ -107,3 +109,10 @@ def amount(value: Decimal, unit: str) -> str:
             number = f"{value.scaleb(-power).normalize():,f} {name}"
             break
     return f"{number}%" if unit == "%" else f"{number} {one_line(unit)}".strip()
+
+
+def meaning(verdict: Verdict, claims: Iterable[Claim]) -> str:
+    """Of sources that were not judged, one cannot say that they settle nothing."""
+    if verdict is Verdict.INSUFFICIENT_EVIDENCE and any(claim.unjudged for claim in claims):
+        return f"This was {UNJUDGED}: some evidence could not be judged. That does not make it false."
+    return _MEANINGS[verdict]

@@ -7,13 +7,14 @@ from itertools import groupby
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.text.layout import is_row
-from citeproof_judgement.text.tables import cells_of
+from citeproof_judgement.text.tables import cells_of, row_of
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _HEADING = re.compile(r"#{1,6}[ \t]+")
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _WRAP = re.compile(r"(?<=[\w,])\r?\n(?=[a-z(])")
 _BEFORE, _AFTER = 240, 160
+_CELLS_ACROSS = 4
 
 Piece = tuple[str, bool]
 
@@ -53,8 +54,12 @@ def _shape(line: str) -> str:
 
 
 def excerpt_of(quote: Quote) -> list[Passage]:
-    """A quote with a little of the text around it; a table's row under its header."""
-    context = quote.context
+    """A quote with a little of the text around it; a table's row under its header, or beside it if it is wide."""
+    context, row = quote.context, row_of(quote)
+    if row and len(row.cells) > _CELLS_ACROSS and any(cell.column for cell in row.cells):
+        # Across the panel, the figure or its period would be out of sight.
+        cells = tuple(((cell.column, False), (cell.text, True)) for cell in row.cells)
+        return [*passages_of(f"{row.caption}\n{row.corner}"), Passage("table", 0, cells)]
     if context.table and is_row(quote.quote):
         before, after = f"{context.table}\n", ""
     else:
