@@ -15,6 +15,7 @@ _REFUTED = any_word(r"""
     disproved|disproven|refuted|retracted|(?:a|an) (?:\w+ )?(?:myth|hoax|lie|fabrication|misconception))
     ^(?:it|they|he|she|this|that) (?:does|do|did|is|are|was|were|has|have|can|will) ?(?:not|n['’]t)(?=[.!:;,])
     ^(?:false|wrong|not so|not true)(?=[.!:])
+    (?:proved?|proven|shown?|showed|found) (?:the|this|that) \w+ (?:to be )?(?:false|untrue|wrong|baseless|a hoax)
     no such \w+ (?:exists?|occurred|happened|took place)|never happened|no truth (?:to|in)
     ^(?:verdict|rating): (?:false|fake)
 """)

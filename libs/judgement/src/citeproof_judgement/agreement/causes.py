@@ -37,7 +37,7 @@ _ANY_CAUSE = any_word(
 _NO_CAUSE = any_word(r"""
     no (?:\w+ )?(?:reasons?|cause|explanation)|(?:cause|reasons?)\b[^.]{0,50}\b(?:unknown|unclear|undetermined
     under investigation|not)
-    not (?:\w+ ){1,3}(?:reasons?|cause|why)|(?:not|cannot) (?:\w+ ){1,3}caus\w+
+    caus(?:es|ed|ing) no|not (?:\w+ ){1,3}(?:reasons?|cause|why)|(?:not|cannot) (?:\w+ ){1,3}caus\w+
 """)
 # With a thing for its subject, such a verb names a cause: "fog delayed the flight".
 _EFFECT = any_word(r"""
@@ -68,6 +68,8 @@ def _names_the_agent(case: Case, text: str) -> bool:
     if not (cause and verb):
         return False
     agent = terms_in(wording_of(text).between(0, verb.start())) - case.stated.name_terms
+    if cause[0].startswith("caus"):
+        return bool(agent & terms_in(case.stated.between(0, cause.start())))
     given = terms_in(case.stated.between(cause.end(), case.stated.clause_at(cause.end())[1]))
     return bool(given) and given <= agent and cause[0].endswith(("because", " of", "due to", "owing to", "thanks to"))
 

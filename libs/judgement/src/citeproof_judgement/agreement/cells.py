@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from citeproof_judgement.agreement.mentions import Mention, numbered, rates_in, telling
 from citeproof_judgement.agreement.wording import wording_of
-from citeproof_judgement.quantities import Period, Quantity, Unit
+from citeproof_judgement.quantities import Bound, Period, Quantity, Unit
 from citeproof_judgement.quantities.numerals import LETTER_SCALES, SCALES
 from citeproof_judgement.quantities.units import CURRENCY_SIGN, PERCENT, UNIT, any_of, unit_named
 from citeproof_judgement.text.tables import Cell, Row
@@ -32,6 +32,9 @@ _UNSCALED = re.compile(r"\bper (?:\w+ ){0,3}(?:share|unit|employee|head|capita)\
 _MAY_BE_UNSCALED = re.compile(r"\b(?:price|number of|employees|staff|headcount|ratio|years|days)\b", re.IGNORECASE)
 _A_SHARE = re.compile(r"%|\b(?:percent\w*|margin|rate|share of)\b", re.IGNORECASE)
 _BRACKETED = re.compile(r"[^\w(]{0,4}\([^a-z()]{1,30}\)[ %]{0,2}")
+_BOUNDING = re.compile(
+    r"\b(?:(?P<AT_MOST>up to|at most|maximum|max|cap|ceiling)|(?P<AT_LEAST>at least|minimum|starting))\b", re.IGNORECASE
+)
 _ANY_ROW = terms("total all overall value amount sum actual group balance")
 
 
@@ -61,9 +64,15 @@ def cell_mentions(row: Row, around: str) -> tuple[Mention, ...]:
                 bracketed=bool(_BRACKETED.fullmatch(cell.text)),
             )
             for quantity in wording_of(cell.text).quantities
-            for typed in _typed(quantity, hints, f"{label.text} {cell.column}", around)
+            for typed in _typed(_bounded(quantity, cell.column), hints, f"{label.text} {cell.column}", around)
         ]
     return tuple(found)
+
+
+def _bounded(quantity: Quantity, column: str) -> Quantity:
+    """A column headed "Up to" bounds each of its figures."""
+    found = _BOUNDING.search(column) if quantity.bound is Bound.EXACT else None
+    return replace(quantity, bound=Bound[found.lastgroup]) if found and found.lastgroup else quantity
 
 
 def _is_label(cell: Cell, index: int) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from citeproof_judgement.agreement.figures import stated_figures
-from citeproof_judgement.agreement.mentions import telling
+from citeproof_judgement.agreement.mentions import rates_in, telling
 from citeproof_judgement.agreement.passages import Case
 from citeproof_judgement.agreement.wording import Wording, terms_in
 from citeproof_judgement.quantities import Period
+from citeproof_judgement.quantities.intervals import intervals_in
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.text.verbs import is_verb
 
@@ -20,6 +21,15 @@ def date_faults(case: Case) -> Iterator[Reason]:
             yield Reason.OTHER_PERIOD if any(period.clashes(other) for other in quoted) else Reason.DATE_NOT_IN_QUOTE
         elif _only_in_context(case, period, quoted) or _of_another_event(case, period):
             yield Reason.OTHER_PERIOD
+    if _at_another_interval(case):
+        yield Reason.OTHER_PERIOD
+
+
+def _at_another_interval(case: Case) -> bool:
+    """What happens once every twelve months does not happen every quarter."""
+    stated, quoted = case.stated.text, " ".join(sentence.text for sentence in case.quoted)
+    said, given = intervals_in(stated), intervals_in(quoted)
+    return bool(said and given) and said.isdisjoint(given) and rates_in(stated).isdisjoint(rates_in(quoted))
 
 
 def _is_known(period: Period, known: Sequence[Period]) -> bool:

@@ -12,7 +12,9 @@ from citeproof_judgement.agreement.mentions import Mention, in_running_text, men
 from citeproof_judgement.agreement.passages import Case, Passage
 from citeproof_judgement.agreement.poles import CHANGE, FALLING, RISING
 from citeproof_judgement.agreement.wording import Wording, any_word
-from citeproof_judgement.quantities import Period, Quantity, comparable, holds, same_number
+from citeproof_judgement.quantities import Bound, Period, Quantity, comparable, holds, same_number
+from citeproof_judgement.quantities.bounds import CEILINGS, FLOORS
+from citeproof_judgement.quantities.units import unit_named
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.text.vocabulary import terms
 
@@ -49,6 +51,11 @@ _MEASURES = tuple(
     )
 )
 _PART_OF_YEAR = any_word(r"quarter\w*|half|months?|early|late|end|start|period")
+_CAPPED = any_word(r"""
+    cap(?:s|ped)?|maximum|max|(?-i:limit(?:s|ed)?)|ceiling|at (?:most|best)|largest|biggest|highest|top|tops out
+    (?:could|can|may|might) (?:reach|hit|run to|go to|rise to)|best[- ]case
+""")
+_FLOORED = any_word("minimum|floor|lowest|cheapest|start(?:s|ing)?|at the least")
 _BEST_FEW = 12
 
 
@@ -164,6 +171,9 @@ def bears_out(stated: Mention, quoted: Mention) -> bool:
     said, found = stated.quantity, quoted.quantity
     if quoted.row_label is not None and not said.unit and (not stated.counted or stated.counted & quoted.terms):
         found = replace(found, unit=None)  # a table's unit may go without saying
+    if not said.unit and found.unit and found.unit in map(unit_named, stated.counted):
+        said = replace(said, unit=found.unit)  # "45 flying hours"
+    said, found = _bound_in_words(stated, said, found)
     if quoted.bracketed and found.value > 0:
         found = replace(found, value=-found.value)
     if said.value * found.value < 0:
@@ -172,6 +182,17 @@ def bears_out(stated: Mention, quoted: Mention) -> bool:
         if FALLING.search(worded.text) or costs:
             found = replace(found, value=-found.value)
     return holds(said, found)
+
+
+def _bound_in_words(stated: Mention, said: Quantity, found: Quantity) -> tuple[Quantity, Quantity]:
+    """ "Caps refunds at about 50" keeps the bound of "up to 49.6". What is left to compare is the two numbers."""
+    for side, words in ((CEILINGS, _CAPPED), (FLOORS, _FLOORED)):
+        if found.bound in side and not found.in_range:
+            if said.bound in side and said.hedged:
+                return replace(said, bound=Bound.ABOUT), replace(found, bound=Bound.EXACT)
+            if said.bound in (Bound.EXACT, Bound.ABOUT, Bound.NEARLY) and words.search(stated.text):
+                return said, replace(found, bound=Bound.EXACT)
+    return said, found
 
 
 def _absence(case: Case, stated: Mention, quoted: Sequence[Mention]) -> Reason | None:

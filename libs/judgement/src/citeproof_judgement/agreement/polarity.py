@@ -36,6 +36,8 @@ _DENIAL = re.compile(
     """).pattern,
     re.IGNORECASE,
 )
+# A table's cell, as a row reads: "Met the standard: No".
+_ANSWERED_NO = re.compile(r"([^;:.]{1,60}): (?:No|None|Never|False)(?=[;.]|$)")
 _CONDITION = any_word("if|unless|whether|when|until|those who|even")
 _LIGHT = terms("significant significantly statistically longer find show evidence make give take get able appear seem")
 _REACH = 3
@@ -60,6 +62,9 @@ def denials_in(sentence: Wording) -> tuple[tuple[frozenset[str], frozenset[str]]
         following = [word for word in following if word.term not in sentence.name_terms] or following
         if following:
             found.append((terms_in(following[:_REACH]), terms_in(sentence.between(start, end))))
+    for cell in _ANSWERED_NO.finditer(sentence.text):
+        if asked := terms_in(sentence.between(*cell.span(1))):
+            found.append((asked, asked))
     return tuple(found)
 
 
@@ -75,7 +80,8 @@ def _may_deny(sentence: Wording, start: int, end: int, denied: frozenset[str]) -
 def _affirmed(sentence: Wording, denied: frozenset[str]) -> bool:
     """Whether the sentence has most of these terms, in clauses that deny nothing."""
     shared = denied & sentence.terms
-    if len(shared) * 2 <= len(denied):
+    refused = (terms_in(sentence.between(*cell.span(1))) for cell in _ANSWERED_NO.finditer(sentence.text))
+    if len(shared) * 2 <= len(denied) or any(shared & asked for asked in refused):
         return False
     holding = [(start, end) for start, end in sentence.clauses if shared & terms_in(sentence.between(start, end))]
     # A negation reaches over the items of a list.

@@ -23,7 +23,7 @@ FALLING = any_word(r"""
     (?<!shut )(?<!-)down(?!-)|downwards?|smaller|shorter|shorten\w*|lighter|cheaper|fewer(?! than)
     less(?! than| and| or)|halv(?:ed|ing)
     slow(?:s|ed|ing)|downregulat\w+|depreciated|sooner|los(?:e|es|t|ing|s|ses)|deficits?|negative|minus
-    sav(?:e|es|ed|ings?)
+    sav(?:e|es|ed|ings?)|(?:write|mark)-?(?:down|off)s?
 """)
 CHANGE = re.compile(
     rf"{RISING.pattern}|{FALLING.pattern}|\b(?:chang|improv|worsen|mov|went|differ|than|ahead|behind|above|below|by\b)",

@@ -10,7 +10,8 @@ from citeproof_judgement.agreement.figures import bears_out, figures_of, stated_
 from citeproof_judgement.agreement.mentions import telling
 from citeproof_judgement.agreement.passages import Case, Passage
 from citeproof_judgement.agreement.polarity import NEGATION
-from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
+from citeproof_judgement.agreement.wording import Wording, any_word, terms_in, wording_of
+from citeproof_judgement.judging.parts import parts_of
 from citeproof_judgement.quantities import same_number
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.text.layout import Span
@@ -33,7 +34,7 @@ _FUTURE = r"""
     plan(?:s|ned|ning)?|aim\w*|intend\w*|intention|hop(?:e|es|ed|ing)|propos\w+|pledg\w+|promis\w+|vow\w*|seek\w*|set to
     due|poised|schedul\w+|slated
     on (?:track|course)|target\w*|goals?|consider(?:s|ing)|upcoming|future|next|(?:is|are|was|were) to|estimat\w+|sees
-    wants?|commit(?:s|ted|ment)|ambition|agenda|agreed to|announc\w+
+    wants?|commit(?:s|ted|ment)|ambition|agenda|agreed to|announc\w+|model(?:s|ling|ing)?|on (?:current|present) trends?
 """
 _DOUBT = r"""
     may|might|could|can|would|should|possib\w+|probab\w+|perhaps|(?:un)?likely|potential\w*|appear\w*|seem\w*|suggest\w*
@@ -44,10 +45,11 @@ _DOUBT = r"""
 _SPEAKER = r"""
     alleg\w+|accus\w+|claim\w*|according|sa(?:y|ys|id|ying)|argu\w+|assert\w*|contend\w*|insist\w*|maintain(?:s|ed)?
     belie\w+|suspect\w*
-    rumou?r\w*|reported(?:ly)?|purported\w*|suppos\w+|myth\w*|hoax|false\w*|thought|thinks?|charge[sd]?|su(?:es|ed|ing)
+    rumou?r\w*|reported(?:ly)?|purported\w*|suppos\w+|myth\w*|hoax|false\w*|thought|thinks?|su(?:es|ed|ing)
+    charg(?:es|ed|ing)(?= (?:\S+ ){0,5}with\b)|charges?(?= (?:of|that|against)\b)|(?:faces?|facing|on) (?:\w+ ){0,2}charges?
     lawsuit|complain\w+
     views?|opinions?|told|states? that|stated|den(?:y|ies|ied)|theory|legend|misconception|considered|fears?|warn\w*
-    blame[sd]?|holds?(?= .{0,40}responsible)|wrote|described
+    disprov\w+|debunk\w*|refut\w+|story|tale|indict\w+|blame[sd]?|holds?(?= .{0,40}responsible)|wrote|described
 """
 _PARTISANS = (
     r"critics|campaigners|activists|opponents|supporters|proponents|s[ck]eptics|rivals|opposition|unions?|plaintiffs?"
@@ -62,12 +64,13 @@ _ALLEGATIONS = rf"""
     rumou?r(?:s|ed)?|purported(?:ly)?|supposedly|myth|hoax|misconception|old wives['’] tale|urban legend
     conspiracy theor\w+|folklore
     (?:popular|common|widespread) (?:belief|claim|notion)
+    (?:likes? to|often) (?:tell|say)|(?:story|tale|legend) goes
     (?:widely|commonly|often|once) (?:believed|claimed|assumed|repeated|said(?= that)|thought(?= that))|contends?
     insists?|asserts? that|legend has it|(?:is|are) (?:said|reputed) to|blames?
     (?:{_PARTISANS})\b[^.;]{{0,50}}?\b(?:sa(?:y|ys|id)|argued?|argues|claim(?:s|ed)?|believe|maintain|asserts?|states?
     suggest(?:s|ed)?)
     according to (?:\w+ ){{0,3}}(?:{_PARTISANS})|according to (?:an?|one|two) (?:former|anonymous|unnamed|viral)
-    charged with|unconfirmed|unverified|unproven
+    charged (?:\S+ ){0, 5}with|indicted|purport(?:s|ing) to|unconfirmed|unverified|unproven
 """
 _ENDS_SCOPE = re.compile(
     r";|\b(?:but|although|though|while|whereas|which|after|because|having)\b|, (?:up|down|from|compared|against|and)\b"
@@ -93,7 +96,7 @@ _CONDITIONAL = any_word(r"if|unless|provided|propos\w+|bill|draft|plans?|once ap
 _HEDGE = Standing(
     Reason.HEDGE_DROPPED,
     any_word(
-        r"(?-i:may)|might|could(?! not)|possibly|probably|perhaps|(?:is|are|was|were) (?:likely|thought|believed) to"
+        r"(?-i:may)(?! not exceed)|might|could(?! not)|possibly|probably|perhaps|(?:is|are|was|were) (?:likely|thought|believed) to"
     ),
     any_word(_DOUBT + "expect\\w*|predict\\w*|forecast\\w*|project\\w*|consider\\w+|allow\\w*|permit\\w*|able|up to"),
 )
@@ -187,6 +190,14 @@ def _is_in_the_past(stated: Wording) -> bool:
 
 
 def standing_faults(case: Case) -> Iterator[Reason]:
+    """ "It lied and now faces a lawsuit" asserts the lie, so each part must keep the standing for itself."""
+    closes_with_speaker = ATTRIBUTED.search(case.stated.text.rpartition(", ")[2]) and ", " in case.stated.text
+    parts = [] if closes_with_speaker else parts_of(case.stated.text)
+    for each in [Case(wording_of(part), case.passages) for part in parts] if len(parts) > 1 else [case]:
+        yield from _faults(each)
+
+
+def _faults(case: Case) -> Iterator[Reason]:
     text = case.stated.text
     for standing in (_FORECAST, _HEDGE, _BELIEF, _ALLEGED):
         if not standing.kept_by.search(text) and (_rests_on(case, standing) or _in_a_table(case, standing)):

@@ -8,11 +8,11 @@ from functools import cached_property
 from citeproof_contracts.evidence import Label, Quote, Stance
 from citeproof_judgement.agreement import features
 from citeproof_judgement.answering.language import is_english
+from citeproof_judgement.judging import thresholds
 from citeproof_judgement.judging.calibration import Probe, Readings, Signals, label_by, log_odds, odds_that
 from citeproof_judgement.judging.parts import parts_of
 from citeproof_judgement.judging.premises import covering, phrasing_in, premise_of, share_in
 from citeproof_judgement.judging.respelling import respelled
-from citeproof_judgement.judging.thresholds import GROUNDED, LEAST_GROUNDED
 
 MOST_QUOTES = 8
 _CORE_QUOTES = 3
@@ -62,6 +62,11 @@ class Grounding:
 
     def label(self, readings: Readings, judge: str) -> Label:
         signals = self.signals(readings)
-        entailed = max(signals["entailed"], signals["entailed_by_core"])
-        margin = min(odds_that("grounded", signals) - GROUNDED, entailed - LEAST_GROUNDED)
-        return label_by({Stance.SUPPORTS: margin}, judge)
+        margins = [
+            odds_that("grounded", signals) - thresholds.GROUNDED,
+            max(signals["entailed"], signals["entailed_by_core"]) - thresholds.LEAST_GROUNDED,
+            thresholds.MOST_CONTRADICTED - log_odds(readings[self.probes[0]][2]),
+        ]
+        if len(self.premise) <= thresholds.SHORT_PREMISE and not any(quote.context.table for quote in self.read):
+            margins.append(signals["entailed"] - thresholds.LEAST_GROUNDED_IN_SHORT)
+        return label_by({Stance.SUPPORTS: min(margins)}, judge)

@@ -15,10 +15,13 @@ PASSAGE_REACH = 2_500
 
 # Each pair is in log odds: the fitted ones, and the entailment model's own, which keeps its veto however many words
 # are shared.
-GROUNDED, LEAST_GROUNDED = 0.3, -4.0
+GROUNDED, LEAST_GROUNDED = 0.1, -4.0
 FAVOURS, LEAST_ENTAILED = 1.3, -3.5
 # Support needs one of these two as well.
 ON_TOPIC, PLAINLY_ENTAILED = -3.2, 4.0
+# The entailment model is dependable on a few sentences of prose, so there no share of words makes up for its doubt.
+SHORT_PREMISE, LEAST_GROUNDED_IN_SHORT = 300, -0.85
+MOST_CONTRADICTED = 0.0
 
 
 class Opposition(NamedTuple):

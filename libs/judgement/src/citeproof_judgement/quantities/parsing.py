@@ -40,6 +40,7 @@ _NOT_FIGURES = re.compile(
 _LONE_ONE = re.compile(r"one\b(?![ -](?:hundred|thousand|million|billion|trillion|dozen|point))", re.IGNORECASE)
 _UNIT_BEFORE = re.compile(r"\b(?:age[ds]?(?: of)?|(week|day|month)) $", re.IGNORECASE)
 _ENDS = re.compile(r"[.,;)]|$| (?:in|by|over|and|last|this)\b")
+_HEDGE = re.compile(r"\b(?:about|around|approximately|roughly)\b", re.IGNORECASE)
 _AGO = re.compile(r" (?:old|ago|of)\b")
 _RANGE_JOINT = re.compile(r"\s?[-–—]\s?|-?\s(?:to|through|bis)[\s-]|-to-")
 _PAIR_JOINT = re.compile(r"[,-]?\s(?:and|or|und)\s")
@@ -48,7 +49,10 @@ _OPENS_PAIR = re.compile(r"\b(between|zwischen|from|by)\s$", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
-    """A figure. `value` and `step`, the place of its last digit, are scaled, and count `unit`s."""
+    """A figure. `value` and `step`, the place of its last digit, are scaled, and count `unit`s.
+
+    `hedged` tells "up to about 400" from "up to 400".
+    """
 
     value: Decimal
     step: Decimal
@@ -61,6 +65,7 @@ class Quantity:
     fraction: bool = False
     ordinal: bool = False
     spelled: bool = False
+    hedged: bool = False
 
     def scaled(self, scale: Decimal) -> "Quantity":
         return replace(self, value=self.value * scale, step=self.step * scale, scale=scale)
@@ -151,7 +156,8 @@ def _bounded(text: str, quantity: Quantity) -> Quantity:
     timed = quantity.unit and quantity.unit.name in ("second", "month") and quantity.unit != AGE
     # "Over three years" is more often a stretch of time than a floor.
     lasts = timed and text[opening : opening + 4].lower() == "over" and not _AGO.match(text, quantity.end)
-    return replace(quantity, bound=Bound.ABOUT if lasts else bound, start=opening)
+    hedged = _HEDGE.search(text, opening, quantity.start) is not None
+    return replace(quantity, bound=Bound.ABOUT if lasts else bound, start=opening, hedged=hedged)
 
 
 def _scale_named(written: str) -> Decimal:
