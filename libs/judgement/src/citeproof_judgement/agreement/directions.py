@@ -92,7 +92,10 @@ def _opposed(case: Case, lean: Lean) -> bool:
             if (other.pole == lean.pole) != turned:
                 agreeing = max(agreeing, shared)
             elif sentence in case.closest and inverted == bool(_INVERTS.search(sentence.text)):
-                enough = shared >= min(len(lean.about), len(other.about)) / 2
+                # Two things can be said of one place, one rising and one falling.
+                measures = [each.about - case.stated.name_terms for each in (lean, other)]
+                apart = all(measures) and measures[0].isdisjoint(measures[1])
+                enough = not apart and shared >= min(len(lean.about), len(other.about)) / 2
                 opposing = max(opposing, shared * enough)
     return opposing > agreeing
 

@@ -287,9 +287,7 @@ def _other_role(sentence: Wording, stated: Mention, match: Mention) -> bool:
 
 
 def _fits_better(stated: Mention, match: Mention, rival: Mention) -> bool:
-    if other_period(stated.periods, rival.periods) or (
-        stated.role in ("start", "end") and stated.role == match.role != rival.role
-    ):
+    if other_period(stated.periods, rival.periods) or (stated.role and stated.role == match.role != rival.role):
         return False
     if match.row_label is not None and rival.row_label is not None:
         # A caption speaks of every cell, so only rows and columns tell cells apart.

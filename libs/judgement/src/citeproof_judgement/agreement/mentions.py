@@ -10,7 +10,7 @@ from citeproof_judgement.agreement.wording import Wording, terms_in
 from citeproof_judgement.quantities import Period, Quantity
 from citeproof_judgement.text.vocabulary import terms
 
-_SPANS = "second|minute|hour|day|night|week|month|quarter|year"
+_SPANS = "second|minute|hour|day|night|week|fortnight|month|quarter|year|decade|century"
 _RATE = re.compile(
     rf"(?:\b(?:per|each|every|(?<!in )(?<!for )(?<!over )(?<!than )(?<!from )(?<!after )an?)[ -]|/)({_SPANS}|annum)\b"
     r"(?! (?:ago|earlier|before|later|after|of)\b|-)|\bfirst (day|week|weekend|month|year)\b|\b(hour|dai|night|week"
@@ -24,6 +24,9 @@ _ROLE = re.compile(
     r"|increased"
     r"|decreased|declined|risen|fallen|grown|(?:rise|fall|increase|decrease|drop|decline) of)) $",
     re.IGNORECASE,
+)
+_COMPARED = re.compile(
+    r" (?P<change>(?:lower|higher|fewer|less|more) than|increase|decrease|rise|fall|drop|reduction)\b"
 )
 _YEAR_BEFORE = re.compile(
     r"\b(?:from|against|versus|vs\.?|with|to)\b.{1,40}\b(?:year (?:earlier|before|ago)|(?:previous|prior"
@@ -102,6 +105,7 @@ def _mention(sentence: Wording, quantity: Quantity, start: int, end: int) -> Men
     following = sentence.between(quantity.end, min(end, closes))
     periods = [period for period in sentence.periods if start <= period.start < end]
     role = _ROLE.search(sentence.text[max(0, quantity.start - 14) : quantity.start])
+    role = role or _COMPARED.match(sentence.text, quantity.end)
     return Mention(
         quantity,
         own,

@@ -38,6 +38,8 @@ _DENIAL = re.compile(
 )
 # A table's cell, as a row reads: "Met the standard: No".
 _ANSWERED_NO = re.compile(r"([^;:.]{1,60}): (?:No|None|Never|False)(?=[;.]|$)")
+# A source may report a belief only to deny it in the next sentence.
+_REPORTED = any_word("(?:says?|said|believes?|thinks?|claims?|tells? \\w+|has it|holds?|insists?) that")
 _CONDITION = any_word("if|unless|whether|when|until|those who|even")
 _LIGHT = terms("significant significantly statistically longer find show evidence make give take get able appear seem")
 _REACH = 3
@@ -134,6 +136,8 @@ def _adds_a_denial(case: Case) -> bool:
         speaking = [sentence for sentence in case.quoted if denied & sentence.terms]
         affirming = [s for s in speaking if _affirmed(s, denied) and len(clause & s.terms) * 2 >= len(clause)]
         denying = [s for s in speaking if s not in affirming and _DENIAL.search(s.text)]
+        if all(_REPORTED.search(sentence.text) for sentence in affirming):
+            denying += [s for s in case.quoted if s not in affirming and _DENIAL.search(s.text)]
         if affirming and not denying:
             return True
     return False

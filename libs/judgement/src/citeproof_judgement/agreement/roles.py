@@ -42,6 +42,10 @@ _GIVING = re.compile(
     r"\b(?:from|exporter|seller|lender|donor|origin|sender|plaintiff|claimant|acquirer|payer|winner)\b", re.IGNORECASE
 )
 _PAYS = terms("pay buy")
+# Whatever the verbs, "lets space to" and "rents space from" go opposite ways. Payment goes against the goods.
+_FLOW = "#flow"
+_FLOWS = re.compile(r" (?:to|from) (?:the )?$")
+_RECIPROCAL = terms("pay owe lose belong")
 _LONGEST_LINK = 90
 
 
@@ -52,6 +56,8 @@ def _acts(sentence: Wording) -> Iterator[tuple[Name, frozenset[str], Name]]:
         link = sentence.text[start:end]
         acts = terms_in(sentence.between(start, end))
         acts = acts.union(*(act for phrase, act in _PHRASES if phrase.search(sentence.text, start, other[-1].end + 12)))
+        if acts and acts.isdisjoint(_RECIPROCAL) and _FLOWS.search(link):
+            acts |= {_FLOW}
         if (
             acts
             and len(link) < _LONGEST_LINK
@@ -82,7 +88,9 @@ def role_faults(case: Case) -> Iterator[Reason]:
     for doer, acts, done_to in _acts(case.stated):
         if _same(doer, done_to):
             continue
-        same_act = [(one, other) for one, theirs, other in quoted if acts & theirs & _ACTS or acts == theirs]
+        same_act = [
+            (one, other) for one, theirs, other in quoted if acts & theirs & (_ACTS | {_FLOW}) or acts == theirs
+        ]
         # Money goes the other way from the goods in a table of sales.
         rows = [passage.row for passage in case.passages if passage.row and acts.isdisjoint(_PAYS)]
         same_act += [pair for row in rows if (pair := _parties(row))]

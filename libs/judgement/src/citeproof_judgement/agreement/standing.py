@@ -70,7 +70,8 @@ _ALLEGATIONS = rf"""
     (?:{_PARTISANS})\b[^.;]{{0,50}}?\b(?:sa(?:y|ys|id)|argued?|argues|claim(?:s|ed)?|believe|maintain|asserts?|states?
     suggest(?:s|ed)?)
     according to (?:\w+ ){{0,3}}(?:{_PARTISANS})|according to (?:an?|one|two) (?:former|anonymous|unnamed|viral)
-    charged (?:\S+ ){0, 5}with|indicted|purport(?:s|ing) to|unconfirmed|unverified|unproven
+    charged (?:\S+ ){{0,5}}with|awaiting (?:a )?(?:trial|hearing)|indicted
+    purport(?:s|ing) to|unconfirmed|unverified|unproven
 """
 _ENDS_SCOPE = re.compile(
     r";|\b(?:but|although|though|while|whereas|which|after|because|having)\b|, (?:up|down|from|compared|against|and)\b"
@@ -142,7 +143,8 @@ def _rests_on(case: Case, standing: Standing) -> bool:
             return True
     fewest = 2 if figures else 1
     for sentence, span in marked:
-        if standing is _ALLEGED and NEGATION.search(case.stated.text) and not NEGATION.search(sentence.text, *span):
+        denies = NEGATION.search(case.stated.text) and not NEGATION.search(sentence.text, *span)
+        if denies and standing in (_ALLEGED, _BELIEF):
             continue
         gist = telling(terms_in(sentence.between(*span)[1:]))
         taken = (gist & case.stated.terms) - plain
@@ -161,9 +163,11 @@ def _within(offset: int, spans: tuple[Span, ...]) -> bool:
 
 def _in_a_table(case: Case, standing: Standing) -> bool:
     """Whether every cell that has a stated figure stands in a row or column of forecasts or allegations."""
+    if standing is _ALLEGED and all(_only(p, standing) for p in case.passages if p.sentences[0] in case.closest):
+        return any(passage.row for passage in case.passages)
     for stated in stated_figures(case.stated):
         cells = [
-            f"{passage.row.caption.splitlines()[0] if _only(passage, standing) else ''} {match.text}"
+            f"{passage.row.caption if _only(passage, standing) else ''} {match.text}"
             for passage in case.passages
             if passage.row
             for match in figures_of(passage)[0]

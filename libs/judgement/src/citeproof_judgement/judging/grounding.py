@@ -62,11 +62,14 @@ class Grounding:
 
     def label(self, readings: Readings, judge: str) -> Label:
         signals = self.signals(readings)
+        in_table = any(quote.context.table for quote in self.read)
+        # A table's other rows read as contradictions, so there the few that bear most have a say too.
+        contradicted = min(readings[probe][2] for probe in self.probes[: 2 if in_table else 1])
         margins = [
             odds_that("grounded", signals) - thresholds.GROUNDED,
             max(signals["entailed"], signals["entailed_by_core"]) - thresholds.LEAST_GROUNDED,
-            thresholds.MOST_CONTRADICTED - log_odds(readings[self.probes[0]][2]),
+            thresholds.MOST_CONTRADICTED - log_odds(contradicted),
         ]
-        if len(self.premise) <= thresholds.SHORT_PREMISE and not any(quote.context.table for quote in self.read):
+        if len(self.premise) <= thresholds.SHORT_PREMISE and not in_table:
             margins.append(signals["entailed"] - thresholds.LEAST_GROUNDED_IN_SHORT)
         return label_by({Stance.SUPPORTS: min(margins)}, judge)

@@ -26,7 +26,8 @@ _BEFORE = {
     r"|less than or equal to|bis zu|höchstens|hasta|jusqu'à|≤|<=|最多|高达",
     Bound.AT_LEAST: r"at least|(?:no|not) (?:less|fewer|lower) than|as (?:little|few|low) as"
     r"|(?:a )?minimum(?: \w+)? (?:of|is)"
-    r"|start(?:s|ing)? (?:at|from)|greater than or equal to|mindestens|al menos|au moins|не менее|≥|>=|至少",
+    r"|(?:start(?:s|ing)?|begins?) (?:at|from)"
+    r"|greater than or equal to|mindestens|al menos|au moins|не менее|≥|>=|至少",
     Bound.NEARLY: r"nearly|almost|(?:just|slightly|a little) (?:under|below|less than|short of|shy of)|approaching"
     r"|knapp"
     r"|fast|casi|presque|почти|近",

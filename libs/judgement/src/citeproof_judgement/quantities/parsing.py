@@ -84,6 +84,8 @@ def quantities_in(text: str) -> tuple[Quantity, ...]:
     while match := _NUMBER.search(text, position):
         quantity = None if skipped[match.start()] else _quantity(text, match, decimal_commas=commas)
         position = max(match.end(), quantity.end if quantity else 0)
+        if quantity and found:
+            quantity = _as_the_last(text, found[-1], quantity)
         if quantity and found and _continues(text, found[-1], quantity):
             found[-1] = _summed(found[-1], quantity)
         elif quantity:
@@ -91,6 +93,13 @@ def quantities_in(text: str) -> tuple[Quantity, ...]:
     for index, (one, other) in enumerate(pairwise(found[:])):
         found[index : index + 2] = _paired(text, found[index] if index else one, other)
     return tuple(found)
+
+
+def _as_the_last(text: str, last: Quantity, quantity: Quantity) -> Quantity:
+    """In "1.9m users, while the other has 0.6m" the second is no length."""
+    both_in_m = text[last.end - 1] == text[quantity.end - 1] == "m" and text[quantity.end - 2].isdecimal()
+    elided = both_in_m and last.scale > 1 and not last.unit and quantity.unit
+    return replace(quantity.scaled(last.scale), unit=None) if elided and _ENDS.match(text, quantity.end) else quantity
 
 
 def _continues(text: str, whole: Quantity, part: Quantity) -> bool:
