@@ -49,7 +49,7 @@ async def grounding_examples(rows: Iterable[dict[str, Any]]) -> AsyncIterator[Ex
         hearing = Grounding(sentence, tuple(cited(sentence, await _findings(sentence, quotes))))
         if quotes and not disagreement(sentence, hearing.read):
             stance = Stance.SUPPORTS if row["supported"] else Stance.NEUTRAL
-            yield Example(hearing.signals(await readings_of(hearing.probes)), stance)
+            yield Example(hearing.signals(await readings_of(hearing)), stance)
 
 
 def searcher_of(folder: Path) -> Callable[[str, int], list[Section]]:
@@ -78,4 +78,4 @@ async def passage_examples(folder: Path) -> AsyncIterator[Example]:
             if passage.probes:
                 document = documents[passage.quotes[0].source_ref]
                 stance = labels.get(document.external_id, Stance.NEUTRAL)
-                yield Example(passage.signals(await readings_of(passage.probes)), stance)
+                yield Example(passage.signals(await readings_of(passage)), stance)

@@ -12,6 +12,7 @@ from citeproof_contracts.evidence import Quote
 from citeproof_gather.findings import relevance
 from citeproof_judgement.answering.context import in_context
 from citeproof_judgement.judging.calibration import Probe, Readings
+from citeproof_models.judge import Hearing, heard
 from citeproof_models.local.catalog import Role, model_for
 from citeproof_models.local.inference import entail
 from citeproof_models.local.store import folder_of
@@ -41,11 +42,15 @@ def _keep(role: Role, pair: Probe, score: Sequence[float]) -> list[float]:
     return list(score)
 
 
-async def readings_of(probes: Sequence[Probe]) -> Readings:
+async def _entail(probes: Sequence[Probe]) -> list[tuple[float, ...]]:
     known = {probe: _known(Role.JUDGE, probe) for probe in probes}
     new = [probe for probe, score in known.items() if not score]
     known |= {probe: _keep(Role.JUDGE, probe, score) for probe, score in zip(new, await entail(new), strict=True)}
-    return {probe: (score[0], score[1], score[2]) for probe, score in known.items() if score}
+    return [tuple(known[probe]) for probe in probes]
+
+
+async def readings_of(hearing: Hearing) -> Readings:
+    return await heard(hearing, _entail)
 
 
 async def relevance_of(statement: str, quotes: Sequence[Quote]) -> list[float]:

@@ -15,6 +15,8 @@ PIECES = ["Tarn Mill", "the weir", "it", "grinds", "was built", "employs", "rye"
     [
         ("Tarn Mill grinds rye and employs 14 people.", ["Tarn Mill grinds rye.", "Tarn Mill employs 14 people."]),
         ("The weir was built in 1870; it is 40 m long.", ["The weir was built in 1870.", "The weir is 40 m long."]),
+        ("The mill has 4 wheels and a shop.", ["The mill has 4 wheels.", "The mill has a shop."]),
+        ("The mill had 4 wheels and a shop in 1900.", None),
         ("Tarn Mill grinds rye and wheat.", None),
         ("The miller denied that he sold the mill and left the town.", None),
     ],

@@ -186,6 +186,14 @@ async def test_a_report_is_checked_against_its_own_links_alone(world, site):
     assert site.paths.count("/moved") == 1
 
 
+async def test_a_page_that_is_cited_with_and_without_tracking_is_one_source(world, site):
+    page = site.article("/crossings", "Crossings", DRAFT)
+    site.article("/crossings?utm_source=letter", "Crossings", DRAFT)
+    await world.start()
+    report = await world.check(draft=f"{FERRY} ({page})\n\n{BRIDGE} ({page}?utm_source=letter)\n", cited=True)
+    assert (verdicts(report), len(report.sources), report.unchecked) == (["SUPPORTED"] * 2, 1, ())
+
+
 async def test_a_page_is_added_to_a_collection(world, site):
     await world.start()
     page = {"url": site.article("/ferry", "Ferry", FERRY), "collection": "pages"}

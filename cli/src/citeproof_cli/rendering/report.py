@@ -16,6 +16,7 @@ from citeproof_contracts.items import Item
 from citeproof_contracts.report import Author, Report, Section, Sentence
 from citeproof_contracts.runs import PUBLISHED, Status
 from citeproof_judgement.guard import markers
+from citeproof_judgement.judging import drafts
 from citeproof_judgement.reasons import explain
 from citeproof_judgement.text import readable
 
@@ -101,7 +102,8 @@ def _standing(claim: Claim) -> str:
 
 
 def _sentence(sentence: Sentence, claims: dict[str, Claim]) -> Line:
-    text = Text(plain(sentence.text))
+    # A draft's own markers and links would read as ours.
+    text = Text(plain(sentence.text if sentence.start is None else drafts.plain(sentence.text)))
     if refs := markers(sentence, claims):
         text.append(" " + "".join(f"[{ref}]" for ref in refs), "cyan")
     if sentence.flags:

@@ -1,7 +1,7 @@
 """The judge: every label and every veto, in any service, comes through `Judge.rulings`."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -17,6 +17,7 @@ from citeproof_runtime.stages.together import together
 
 Probe = tuple[str, str]
 Readings = Mapping[Probe, tuple[float, float, float]]
+Entail = Callable[[Sequence[Probe]], Awaitable[Sequence[tuple[float, float, float]]]]
 
 NOT_ENGLISH = "the local judge reads only English"
 
@@ -37,6 +38,9 @@ class Hearing(Protocol):
     def probes(self) -> Sequence[Probe]:
         """What the entailment model should read."""
 
+    def further(self, readings: Readings) -> Sequence[Probe]:
+        """What else it should read, given how it read those."""
+
     def label(self, readings: Readings, judge: str) -> Label:
         """Its score is the probability of its stance, so a close call scores near one half."""
 
@@ -49,11 +53,18 @@ class Ruling(NamedTuple):
     reason: str = ""
 
 
+async def heard(hearing: Hearing, entail: Entail = inference.entail) -> Readings:
+    readings: dict[Probe, tuple[float, float, float]] = {}
+    for wanted in (lambda: hearing.probes, lambda: hearing.further(readings)):
+        probes = [probe for probe in dict.fromkeys(await asyncio.to_thread(wanted)) if probe not in readings]
+        readings.update(zip(probes, await entail(probes), strict=True))
+    return readings
+
+
 async def local_ruling(hearing: Hearing) -> Ruling:
-    probes = await asyncio.to_thread(lambda: list(dict.fromkeys(hearing.probes)) if hearing.in_english else None)
-    if probes is None:
+    if not await asyncio.to_thread(lambda: hearing.in_english):
         return Ruling(None, {}, NOT_ENGLISH)
-    readings = dict(zip(probes, await inference.entail(probes), strict=True))
+    readings = await heard(hearing)
     return Ruling(await asyncio.to_thread(hearing.label, readings, model_for(Role.JUDGE).short_name), readings)
 
 

@@ -12,7 +12,7 @@ from citeproof_gather.findings import Wanted, findings_in
 from citeproof_gather.library.store import Stored
 from citeproof_gather.search.corpus import Corpus, Section
 from citeproof_gather.tools import Tools
-from citeproof_gather.web import Scopes
+from citeproof_gather.web import Scopes, one_source_a_url
 from citeproof_judgement.sources import source_of
 from citeproof_runtime.failures import SoftError, redacted
 from citeproof_runtime.stages.job import Job
@@ -35,7 +35,8 @@ async def research(
     # Only questions that wait on the network gain from company.
     remote = job.input.web or any(question.urls for question in questions)
     parts = await together(checkpoints, _REMOTE_AT_ONCE if remote else 1)
-    return _merged([Gathered(unchecked=corpus.unchecked + scopes.own.unchecked, retrieval=corpus.retrieval), *parts])
+    opening = Gathered(unchecked=corpus.unchecked + scopes.own.unchecked, retrieval=corpus.retrieval)
+    return await one_source_a_url(_merged([opening, *parts]), corpus)
 
 
 async def _researched(scopes: Scopes, wanted: Wanted, question: Question) -> Gathered:

@@ -112,7 +112,7 @@ def _mention(sentence: Wording, quantity: Quantity, start: int, end: int) -> Men
         names=own & sentence.name_terms,
         counted=terms_in(takewhile(lambda word: word.term, following[:3])),
         periods=tuple([period for period in periods if opens <= period.start < closes] or periods),
-        rates=rates_in(text),
+        rates=rates_in(text) or rates_in(sentence.text[quantity.end : quantity.end + len(" a century")]),
         role=role.lastgroup if role and not quantity.in_range else None,
         text=text,
         subject=_named_subject(sentence),

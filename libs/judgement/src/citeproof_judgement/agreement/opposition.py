@@ -30,7 +30,7 @@ from citeproof_judgement.text.vocabulary import is_common, terms
 _BY_ONE = terms("found invent discover write compose paint design direct capital win")
 _ONCE = _BY_ONE | terms("""
     born die establish open reopen close build finish launch sign release publish begin end buy merge elect incorporate
-    enact introduce resign
+    enact introduce resign abolish repeal retire dissolve demolish inaugurate
 """)
 _ONE_OF_MANY = re.compile(r"\b(?:opened|closed|built|launched|signed|released|published|bought|won|wrote) (?:an?|new) ")
 _SINCE = re.compile(r"\b(?:since|from|between|after)(?: at least)? $", re.IGNORECASE)

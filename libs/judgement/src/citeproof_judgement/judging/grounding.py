@@ -46,6 +46,9 @@ class Grounding:
         cores = [(premise_of(self.statement, covering(claim, self.read, most=_CORE_QUOTES)), claim) for claim in claims]
         return [(self.premise, statement), *cores]
 
+    def further(self, readings: Readings) -> list[Probe]:
+        return []
+
     def signals(self, readings: Readings) -> Signals:
         whole, core, *parts = (log_odds(readings[probe][0]) for probe in self.probes)
         agreement = features(self.statement, self.read)

@@ -22,6 +22,11 @@ _OBJECT = re.compile(
 _VERB_AND_OBJECT = re.compile(
     r"(?!(?:its|this|was|as|has|plus|thus|perhaps|across)\b)[a-z]{3,}(?<![su])s (?:an?|the|its|their|no|\d+) "
 )
+# "Has 420 beds and a helipad" is two facts. With a preposition or a verb, what follows might be said of both.
+_NO_NOUN = "|".join(sorted({*NOUN_MARKERS, *AUXILIARIES, "per", "last", "ago", "today", "now", "half", "quarter"}))
+_THING = rf"(?:an?|two|three|four|five|six|ten|\d[\d,.]*)(?: (?!(?:{_NO_NOUN})\b)[a-z-]+){{1,2}}"
+_HAS_A_THING = re.compile(rf" (has|have|had|contains|includes|offers) {_THING}")
+_A_THING = re.compile(rf"{_THING}(?<!ly)(?<!ed)\.?")
 _PRONOUN = re.compile(r"(?:it|they|he|she)\b(?!['’])|(its|their|his|her)\b", re.IGNORECASE)
 _SETTING = re.compile(r"(?:In|On|At|By|During|Since|From|As of|According to|Among|Under)\b[^,]{2,60},\s+")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
@@ -79,6 +84,8 @@ def _second_part(subject: str, left: str, joint: str, right: str) -> str | None:
     start = next((index for index, word in enumerate(words) if not _ADVERB.fullmatch(word)), 0)
     if len(words) - start < 2:
         return None
+    if (having := _HAS_A_THING.fullmatch(left, len(subject))) and _A_THING.fullmatch(right) and joint == " and ":
+        return f"{subject} {having[1]} {right}"
     # A word in -s before an object is a verb, whether or not the list has it: "but places no duties".
     if not (is_verb(words[start]) or _VERB_AND_OBJECT.match(" ".join(words[start:]))):
         return _own_clause(left, right) if _starts_clause(left[len(subject) :], joint, right) else None

@@ -71,13 +71,21 @@ class Passage:
 
     @property
     def probes(self) -> list[Probe]:
-        """The passage, and each of its best quotes alone, to learn which of them takes the side."""
-        return [] if self.conflicting else [(self.premise, self._hypothesis), *self._alone.values()]
+        return [] if self.conflicting else [(self.premise, self._hypothesis)]
+
+    def further(self, readings: Readings) -> list[Probe]:
+        """Each of the best quotes alone, to learn which of them takes the side, unless plainly none does."""
+        in_prose = not any(quote.context.table for quote in self.quotes)
+        if all(in_prose and readings[probe][1] > thresholds.PLAINLY_NEUTRAL for probe in self.probes):
+            return []
+        return list(self._alone.values())
 
     def signals(self, readings: Readings) -> Signals:
-        whole, *alone = (readings[probe] for probe in self.probes)
+        whole = readings[self.probes[0]]
+        by_quote = {quote: readings.get(probe, whole) for quote, probe in self._alone.items()}
+        alone = by_quote.values()
         entailed, contradicted = log_odds(whole[0]), log_odds(whole[2])
-        against = [readings[probe][2] for quote, probe in self._alone.items() if self._bearing[quote]]
+        against = [reading[2] for quote, reading in by_quote.items() if self._bearing[quote]]
         by_one, against_by_one = log_odds(max(reading[0] for reading in alone)), log_odds(max(against, default=0))
         faults = disagreements(self.statement, self.telling(Stance.SUPPORTS, readings))
         return {

@@ -10,6 +10,9 @@ QUOTE_BEHIND_BEST = 4.0
 SHARED_WORDS = 0.75
 SHARED_WORDS_TOGETHER = 0.6
 
+# The entailment model's probability for a passage, above which its quotes are not read one by one.
+PLAINLY_NEUTRAL = 0.97
+
 QUOTES_A_PASSAGE = 3
 PASSAGE_REACH = 2_500
 

@@ -20,6 +20,8 @@ async def one_source_a_url(gathered: Gathered, corpus: Corpus) -> Gathered:
         if source.url and source.form is not Form.UPLOAD:
             by_url[url_key(source.url)].append(source.document_id)
     groups = [ids for ids in by_url.values() if len(ids) > 1]
+    if not groups:
+        return gathered
     stored = await corpus.store.load(corpus.tenant_id, (each for ids in groups for each in ids))
     heirs: dict[str, Document] = {}
     for ids in groups:
