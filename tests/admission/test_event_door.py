@@ -107,3 +107,10 @@ async def test_a_tenant_can_reach_no_subject_of_another(acme, backend):
     assert heard == []
     assert len(refusals) == len(listened) + len(written)
     assert backend.value("SELECT count(*) FROM runs") == 1
+
+
+async def test_text_cut_inside_an_emoji_is_taken_as_it_is_over_http(acme):
+    cut = {"kind": "ground", "input": {"sentence": "It runs daily \ud83d", "passages": ["It runs daily \ud83d"]}}
+    await acme.send(requested(data=cut, correlationid="c"))
+    accepted = await acme.next()
+    assert (accepted["type"], accepted["correlationid"]) == ("citeproof.run.accepted.v1", "c")

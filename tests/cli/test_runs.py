@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from citeproof_cli import main
+from citeproof_cli.batches import rows_of
 from citeproof_cli.stack.servers import free_port
 
 CORPUS = Path(__file__).parents[2] / "examples" / "corpus"
@@ -91,6 +93,8 @@ def test_a_bad_row_gets_an_error_and_the_rest_go_on(citeproof, tmp_path):
         (("check", TRUE, "--source", "gone.md"), "gone.md: there is no such file"),
         (("check", "--file", "gone.md"), "gone.md: No such file"),
         (("check", "--file", "/bin/sh"), "is not a text file"),
+        (("check", "--batch", "/bin/sh"), "is not a text file"),
+        (("ground", TRUE, "--passage", " "), "passages: is empty"),
         (("check",), "give one of a claim, --file or --batch"),
         (("show", "../usage"), "not_found"),
     ],
@@ -125,3 +129,37 @@ def test_a_deployment_that_cannot_be_reached_is_named(citeproof):
         f"cannot reach citeproof at {url}"
         in citeproof("runs", env={"CITEPROOF_URL": url, "CITEPROOF_API_KEY": "k"}, code=3).err
     )
+
+
+def test_damaged_text_in_one_row_harms_no_other(citeproof, tmp_path):
+    row = '{"id": %s, "claim": "%s", "documents": [{"id": "d", "text": "The café is open. \\ud83d"}]}'
+    lines = [
+        (row % (1, "The café is open. \\ud83d")).encode(),
+        (row % (2, "The café is open.")).encode("latin-1"),
+        b"\x00\x01\xff\x00",
+        (row % ("1e999", "The café is open.")).encode(),
+    ]
+    (tmp_path / "rows.jsonl").write_bytes(b"\r\n".join(lines))
+    cut, other, junk, whole = citeproof("check", "--batch", tmp_path / "rows.jsonl", "--json", code=2).rows
+    assert (cut["verdict"], other["ref"], junk["status"]) == ("SUPPORTED", 2, "rejected")
+    assert (whole["ref"], whole["title"]) == ("1e999", "The café is open.")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_a_batch_is_read_in_the_encodings_that_windows_writes(tmp_path, encoding):
+    row = {"claim": "Die Fähre fährt täglich über den Fluss nach Köln, außer an Feiertagen."}
+    (tmp_path / "rows.jsonl").write_bytes((json.dumps(row, ensure_ascii=False) + "\r\n").encode(encoding))
+    assert [each.fields for each in rows_of(tmp_path / "rows.jsonl")] == [row]
+
+
+def test_arguments_that_are_not_utf_8_are_cleaned(citeproof):
+    assert citeproof("search", "container traffic \udce9", *PORT, "--json").json["hits"]
+    assert "kind: must be one of" in citeproof("runs", "--kind", "\udce9", code=2).err
+
+
+def test_a_crash_is_not_taken_for_fail_on(monkeypatch, capsys):
+    monkeypatch.setattr(main, "application", lambda _: 1 / 0)
+    monkeypatch.setattr("sys.argv", ["citeproof", "check", "--json"])
+    with pytest.raises(SystemExit, match="3"):
+        main.main()
+    assert json.loads(capsys.readouterr().out)["error"]["code"] == "internal_error"

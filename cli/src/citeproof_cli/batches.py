@@ -1,6 +1,7 @@
 """`--batch`: JSON Lines in, one result for each row out, in order."""
 
 import json
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from citeproof_cli.typed_files import read_text
+from citeproof_cli.typed_files import read_json_lines
 from citeproof_contracts.errors import CiteproofError, Code
 
 Item = TypeVar("Item")
@@ -38,7 +39,7 @@ class Row:
 
 
 def rows_of(path: Path) -> list[Row]:
-    lines = enumerate(read_text(path, _BATCH_BYTES).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+    lines = enumerate(read_json_lines(path, _BATCH_BYTES), 1)
     if rows := [Row(number, _object(line)) for number, line in lines if line.strip()]:
         return rows
     raise CiteproofError(Code.INVALID_INPUT, f"{path}: has no rows")
@@ -46,10 +47,15 @@ def rows_of(path: Path) -> list[Row]:
 
 def _object(line: str) -> dict[str, Any] | None:
     try:
-        value = json.loads(line.lstrip("\ufeff"), parse_constant=str)
+        value = json.loads(line, parse_constant=str, parse_float=_finite)
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
+
+
+def _finite(number: str) -> float | str:
+    """An id is printed again, and JSON has no infinity."""
+    return value if math.isfinite(value := float(number)) else number
 
 
 def in_order(

@@ -2,6 +2,7 @@
 
 import io
 import sys
+import traceback
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Annotated
@@ -48,3 +49,7 @@ def main() -> None:
         application("".join(sys.argv[1:2]))(prog_name="citeproof")
     except CiteproofError as error:
         sys.exit(output.refuse(error, as_json="--json" in sys.argv))
+    except Exception as error:
+        # Python's own exit code would be 1, which means that `--fail-on` was met.
+        traceback.print_exc()
+        sys.exit(output.refuse(CiteproofError.unexpected(error, "standard error"), as_json="--json" in sys.argv))

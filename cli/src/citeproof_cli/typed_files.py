@@ -1,17 +1,34 @@
 """Reading the text files that a user writes: drafts and batches."""
 
+import re
 import sys
 from pathlib import Path
 
 from citeproof_client.uploads import content_of
 from citeproof_contracts import limits
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_runtime.decoding import text_of
+from citeproof_runtime.decoding import lines_of, text_of
+
+_ASCII_ROW = re.compile(rb'^(?:\xef\xbb\xbf)?[ \t]*\{[ \t]*"', re.MULTILINE)
 
 
-def read_text(path: Path, most_bytes: int = limits.DOCUMENT_BYTES) -> str:
-    """`-` is standard input. Line ends stay as they are, so that offsets hold."""
-    content = sys.stdin.buffer.read() if str(path) == "-" else content_of(path, most_bytes)
+def read_text(path: Path) -> str:
+    """Line ends stay as they are, so that offsets hold."""
+    return _text(path, _content(path, limits.DOCUMENT_BYTES))
+
+
+def read_json_lines(path: Path, most_bytes: int) -> list[str]:
+    """Binary junk among the rows is a bad row. A file with no row in sight is UTF-16, or no text at all."""
+    content = _content(path, most_bytes)
+    return lines_of(content if _ASCII_ROW.search(content) else _text(path, content).encode())
+
+
+def _content(path: Path, most_bytes: int) -> bytes:
+    """`-` is standard input."""
+    return sys.stdin.buffer.read() if str(path) == "-" else content_of(path, most_bytes)
+
+
+def _text(path: Path, content: bytes) -> str:
     if (text := text_of(content)) is None:
         raise CiteproofError(Code.INVALID_INPUT, f"{path}: is not a text file")
     return text

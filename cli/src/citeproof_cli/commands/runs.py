@@ -39,6 +39,8 @@ def runs(
     ]
     if rows:
         output.table(("Run", "Started", "Kind", "Result", "Title"), rows)
+    elif kind or status:
+        output.say("No run matches.")
     else:
         output.say("No runs yet. Start one with `citeproof check` or `citeproof ask`.")
 

@@ -1,5 +1,6 @@
 """Requests, their errors, and waiting out the refusals that pass."""
 
+import json
 import ssl
 import time
 from collections.abc import Callable, Iterator
@@ -9,11 +10,11 @@ from urllib.parse import quote
 
 import httpx
 from pydantic import ValidationError
-from pydantic_core import to_json
+from pydantic_core import to_jsonable_python
 
 from citeproof_client import discovery
 from citeproof_contracts.errors import CiteproofError, Code, Problem
-from citeproof_contracts.values import Value
+from citeproof_contracts.values import Value, storable
 
 Shape = TypeVar("Shape", bound=Value)
 
@@ -67,9 +68,13 @@ class Api:
 
     @contextmanager
     def stream(self, method: str, path: str, body: object = None, **options: Any) -> Iterator[httpx.Response]:
-        options["params"] = {name: value for name, value in options.get("params", {}).items() if value is not None}
+        options["params"] = {
+            name: storable(value) if isinstance(value, str) else value
+            for name, value in options.get("params", {}).items()
+            if value is not None
+        }
         if body is not None:
-            options["content"] = to_json(body)
+            options["content"] = _json(body)
             options["headers"] = {"Content-Type": "application/json", **options.get("headers", {})}
         try:
             with closing(self._accepted(method, path, options)) as response:
@@ -98,6 +103,12 @@ class Api:
                 time.sleep(wait)
                 if self._revive and isinstance(error, httpx.ConnectError):
                     self._http.base_url = httpx.URL(self._revive()[0])
+
+
+def _json(body: object) -> bytes:
+    """Half a surrogate pair, as in text cut inside an emoji, goes as its JSON escape, for the server to clean."""
+    text = json.dumps(body, ensure_ascii=False, separators=(",", ":"), default=to_jsonable_python)
+    return text.encode(errors="backslashreplace")
 
 
 def _connection(url: str, api_key: str) -> httpx.Client:

@@ -14,14 +14,14 @@ from citeproof_contracts.values import storable
 class Uploads(Api):
     def upload(self, path: Path, collection: str | None = None, password: str | None = None) -> str:
         """The upload's id. With no collection, the file is for the runs that name that id."""
-        names = {"name": storable(str(path)), "identity": identity_of(path), "collection": collection}
-        headers = {"Citeproof-Password": quote(password)} if password else {}
+        names = {"name": str(path), "identity": identity_of(path), "collection": collection}
+        headers = {"Citeproof-Password": quote(storable(password))} if password else {}
         received = self.request("POST", "/v1/uploads", content=content_of(path), params=names, headers=headers)
         return str(received.json()["upload_id"])
 
     def upload_page(self, url: str, collection: str | None = None) -> str:
         """As `upload`, for a page that citeproof is to fetch."""
-        names = {"url": storable(url), "collection": collection}
+        names = {"url": url, "collection": collection}
         return str(self.request("POST", "/v1/uploads", params=names).json()["upload_id"])
 
     def sources(self, locations: Iterable[Location], password: str | None = None) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """Stored text, and the forms in which it arrives."""
 
+import re
 from bisect import bisect_right
 from datetime import date
 from typing import Annotated, Literal
@@ -70,8 +71,16 @@ def _blank_is_none(value: object) -> object:
 
 
 def _day(value: object) -> object:
-    """A timestamp counts as its day."""
-    return (value.strip()[:10] or None) if isinstance(value, str) else value
+    """A timestamp counts as its day, and a year or a month as its first."""
+    if not isinstance(value, str | int):
+        return value
+    text = str(value).strip()
+    if coarse := re.fullmatch(r"([0-9]{4})(?:-([0-9]{2}))?", text):
+        text = f"{coarse[1]}-{coarse[2] or '01'}-01"
+    try:
+        return date.fromisoformat(re.split("[Tt ]", text)[0][:10]) if text else None
+    except ValueError:
+        raise ValueError("must be an ISO 8601 date, such as 2025-03-04, 2025-03 or 2025") from None
 
 
 class CorpusRow(Value):

@@ -5,7 +5,7 @@ from enum import StrEnum
 from http import HTTPStatus
 from typing import Any, Self
 
-from citeproof_contracts.values import Value
+from citeproof_contracts.values import Value, storable
 
 
 class Code(StrEnum):
@@ -46,6 +46,7 @@ STATUS = {
     Code.QUEUE_UNAVAILABLE: 503,
 }
 _TOO_LARGE = {"string_too_long": "characters", "too_long": "items"}
+_NOT_AN_OBJECT = ("model_type", "model_attributes_type", "dict_type")
 
 
 class Failure(Value):
@@ -71,7 +72,7 @@ class CiteproofError(Exception):
     def __init__(self, code: str, message: str, *, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.code = str(code)
-        self.message = message
+        self.message = storable(message)
         self.retry_after = retry_after
 
     @classmethod
@@ -83,7 +84,18 @@ class CiteproofError(Exception):
         field = ".".join(path) or "the request"
         if unit := _TOO_LARGE.get(error["type"]):
             return cls(Code.INPUT_TOO_LARGE, f"{field}: is over the limit of {error['ctx']['max_length']:,} {unit}")
+        if error["type"] in _NOT_AN_OBJECT:
+            return cls(Code.INVALID_INPUT, f"{field}: must be a JSON object")
         return cls(Code.INVALID_INPUT, f"{field}: {error['msg'].removeprefix('Value error, ')}")
+
+    @classmethod
+    def not_json(cls, error: ValueError | RecursionError) -> Self:
+        return cls(Code.INVALID_INPUT, f"the request: is not JSON: {error}")
+
+    @classmethod
+    def unexpected(cls, error: Exception, log: str) -> Self:
+        """Without the error's own message, which may quote a document."""
+        return cls("internal_error", f"{type(error).__name__}; {log} has the details")
 
     @property
     def failure(self) -> Failure:

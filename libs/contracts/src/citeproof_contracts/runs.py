@@ -8,7 +8,7 @@ from pydantic import Field
 
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.errors import Failure
-from citeproof_contracts.values import Money, Value, Word
+from citeproof_contracts.values import Asked, Money, Value, Word
 
 
 class Depth(Word):
@@ -59,7 +59,7 @@ class ModelSetup(Value):
     server: str | None = Field(default=None, description="Of an OpenAI-compatible provider: its host and port.")
 
 
-class RunRequest(Value):
+class RunRequest(Asked):
     """The body of `POST /v1/runs`, and the data of `run.requested`."""
 
     kind: str

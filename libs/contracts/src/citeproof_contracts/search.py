@@ -8,7 +8,7 @@ from citeproof_contracts.documents import CorpusRow
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName, Statement, UploadId
 from citeproof_contracts.limits import SOURCES_PER_RUN
 from citeproof_contracts.report import Unchecked
-from citeproof_contracts.values import Value, Word
+from citeproof_contracts.values import Asked, Value, Word
 
 
 class Retrieval(Word):
@@ -16,7 +16,7 @@ class Retrieval(Word):
     HYBRID = "hybrid"
 
 
-class SearchRequest(Value):
+class SearchRequest(Asked):
     query: Statement
     collection: CollectionName = DEFAULT_COLLECTION
     documents: tuple[CorpusRow, ...] | None = Field(default=None, description="If given, the only ones searched.")

@@ -14,3 +14,19 @@ def text_of(content: bytes) -> str | None:
     """Without its byte order mark; None if it is not text."""
     encoding = encoding_of(content)
     return None if encoding is None else content.decode(encoding, "replace").removeprefix("\ufeff")
+
+
+def lines_of(content: bytes) -> list[str]:
+    """Lines that stand alone, as in JSON Lines: a damaged one does not change how those in UTF-8 are read."""
+    lines = content.splitlines()
+    others = dict.fromkeys(line for line in lines if not _is_utf8(line))
+    guess = (others and encoding_of(b"\n".join(others))) or "utf-8"
+    return [line.decode(guess if line in others else "utf-8", "replace").removeprefix("\ufeff") for line in lines]
+
+
+def _is_utf8(content: bytes) -> bool:
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        return False
+    return True

@@ -1,11 +1,11 @@
 """The event door: every `run.requested` gets `run.accepted` or `run.rejected`."""
 
-from typing import Any
+import json
+from contextlib import suppress
 
 from nats.aio.msg import Msg
 from opentelemetry.trace import SpanKind
 from pydantic import ValidationError
-from pydantic_core import from_json
 
 from citeproof_admission.admitting import Ask, Door
 from citeproof_admission.keys import digest
@@ -56,17 +56,24 @@ def subscription(door: Door, outbox: Outbox) -> Subscription:
 
 def _envelope(body: bytes) -> dict[str, str]:
     """Whatever can be read of the attributes, so that even a malformed request's answer finds its way."""
-    try:
-        fields: Any = from_json(body)
-    except ValueError:
-        return {}
+    fields = None
+    with suppress(CiteproofError):
+        fields = _decoded(body)
     attributes = fields.items() if isinstance(fields, dict) else ()
     return {name: without_controls(value)[:_LONGEST_ID] for name, value in attributes if isinstance(value, str)}
 
 
+def _decoded(body: bytes) -> object:
+    """By the parser that HTTP requests meet, so that both doors take the same text."""
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise CiteproofError.not_json(error) from None
+
+
 def _parse(body: bytes) -> Event[RunRequested]:
     try:
-        event = Event[RunRequested].model_validate_json(body)
+        event = Event[RunRequested].model_validate(_decoded(body))
     except ValidationError as error:
         raise CiteproofError.invalid(error.errors()) from None
     if event.type != RunRequested.type():

@@ -36,8 +36,9 @@ class Sources:
             Pinned() if own_documents is not None else await self._collection(request.collection or DEFAULT_COLLECTION)
         )
         if request.needs_documents and not (pinned.collection_id or own_documents or request.uploads):
-            empty = "input.documents: is empty" if own_documents is not None else "there are no documents to read"
-            raise CiteproofError(Code.INVALID_INPUT, f"{empty}. {_HOW_TO_ADD}")
+            if own_documents is not None:
+                raise CiteproofError(Code.INVALID_INPUT, f"input.{request.own_text}: is empty")
+            raise CiteproofError(Code.INVALID_INPUT, f"there are no documents to read. {_HOW_TO_ADD}")
         contents = await self._uploaded(request), await kinds.contents(self._connection, self._tenant_id, request)
         return pinned._replace(contents=contents)
 

@@ -16,6 +16,7 @@ Passage = Annotated[str, Field(max_length=limits.DRAFT_CHARACTERS), STORABLE]
 class GroundInput(Input):
     kind = "ground"
     stages = (Stage.GATHER, Stage.VERIFY, Stage.SYNTHESIZE, Stage.PUBLISH)
+    own_text = "passages"
 
     sentence: Statement
     passages: tuple[Passage, ...] = Field(default=(), max_length=100)

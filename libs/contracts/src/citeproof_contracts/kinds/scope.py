@@ -3,13 +3,13 @@
 from datetime import date
 from typing import Annotated, ClassVar, Self
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
 from citeproof_contracts import limits
 from citeproof_contracts.documents import CorpusRow
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import Stage
-from citeproof_contracts.values import HAS_WORDS, ONE_LINE, Value
+from citeproof_contracts.values import HAS_WORDS, ONE_LINE, Asked
 
 DEFAULT_COLLECTION = "default"
 
@@ -28,11 +28,13 @@ def collection_name(typed: str) -> str:
         raise CiteproofError(Code.INVALID_INPUT, message) from None
 
 
-class Input(Value):
+class Input(Asked):
     """A kind of run: its name, the stages that it needs, and the fields of its request."""
 
     kind: ClassVar[str]
     stages: ClassVar[tuple[Stage, ...]]
+    own_text: ClassVar[str] = "documents"
+    """The field in which a request of this kind brings its text."""
 
     collection: CollectionName | None = Field(default=None, description=f"Default: `{DEFAULT_COLLECTION}`.")
     documents: tuple[CorpusRow, ...] | None = Field(default=None, description="If given, no collection is read.")
@@ -44,6 +46,12 @@ class Input(Value):
     published_after: date | None = None
     published_before: date | None = None
     min_sources: int | None = Field(default=None, ge=1, le=10, description="Default: 2 with `web`, else 1.")
+
+    @model_validator(mode="after")
+    def _window_holds_a_day(self) -> Self:
+        if (self.published_after or date.min) > (self.published_before or date.max):
+            raise ValueError("`published_after` is later than `published_before`")
+        return self
 
     @property
     def title(self) -> str:

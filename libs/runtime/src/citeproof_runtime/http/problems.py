@@ -2,6 +2,7 @@
 
 import math
 from http import HTTPStatus
+from json import JSONDecodeError
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -28,6 +29,11 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
+        if isinstance(error.__cause__, JSONDecodeError):
+            return respond(CiteproofError.not_json(error.__cause__))
+        # FastAPI leaves a body as bytes unless its type says that it is JSON.
+        if any(each["loc"] == ("body",) and isinstance(each["input"], bytes) for each in error.errors()):
+            return respond(CiteproofError(Code.INVALID_INPUT, "Content-Type: must be application/json"))
         return respond(CiteproofError.invalid(error.errors()))
 
     @app.exception_handler(HTTPException)
@@ -45,4 +51,4 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     async def broken(_: Request, error: Exception) -> Response:
-        return respond(CiteproofError("internal_error", f"{type(error).__name__}; the service's log has the details"))
+        return respond(CiteproofError.unexpected(error, "the service's log"))

@@ -51,13 +51,13 @@ def routes(resources: Resources, watchers: Watchers) -> APIRouter:
 
     @router.get("/{run_id}/events", response_class=EventStream, responses={204: {"description": "Already ended"}})
     async def follow_run(
-        run_id: str, caller: Caller, last_event_id: Annotated[str, Header(pattern=r"^([0-9]{1,9}|end)$")] = "0"
+        run_id: str, caller: Caller, last_event_id: Annotated[str, Header(pattern=r"^([0-9]{1,9}|end)?$")] = "0"
     ) -> Response:
         """A `progress` event for each step, then `end` with the run. It resumes after `Last-Event-ID`."""
         await run_rows.state_of(database, caller.tenant_id, run_id)
         if last_event_id == _END:
             return Response(status_code=204)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return EventStream(follow(caller.tenant_id, run_id, int(last_event_id)), headers=headers)
+        return EventStream(follow(caller.tenant_id, run_id, int(last_event_id or 0)), headers=headers)
 
     return router

@@ -9,6 +9,7 @@ from opentelemetry.trace import SpanKind
 from citeproof_admission.admitting import Ask, Door
 from citeproof_admission.watching import Watchers
 from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.kinds import kind_named
 from citeproof_contracts.runs import IN_FLIGHT, Admitted, RunPage, RunRequest, RunState, Status
 from citeproof_contracts.usage import Estimate
 from citeproof_runtime import run_rows, telemetry
@@ -31,7 +32,7 @@ def routes(resources: Resources, door: Door, watchers: Watchers) -> APIRouter:
         response: Response,
         idempotency_key: Token = None,
         correlation_id: Token = None,
-        traceparent: Token = None,
+        traceparent: Annotated[str | None, Header()] = None,
     ) -> Admitted:
         """A duplicate is answered with the run that already exists."""
         key = idempotency_key and "header " + idempotency_key.strip('"')
@@ -55,6 +56,7 @@ def routes(resources: Resources, door: Door, watchers: Watchers) -> APIRouter:
         status: Status | None = None,
     ) -> RunPage:
         """Newest first."""
+        kind = kind and kind_named(kind).kind
         return await run_rows.page_of(database, caller.tenant_id, limit, after, kind=kind, status=status)
 
     @router.get("/{run_id}")
