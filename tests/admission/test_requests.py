@@ -34,6 +34,7 @@ async def test_a_refusal_says_what_to_change(http):
     for content, media_type, detail in [
         (body(), "application/x-www-form-urlencoded", "Content-Type: must be application/json"),
         (body()[:9], JSON, "the request: is not JSON: Expecting value: line 1 column 10"),
+        (body(documents="text"), JSON, "input.documents: must be a JSON array"),
         (body(documents=["text"]), JSON, "input.documents.0: must be a JSON object"),
         (body(documents=[{"id": 1, "text": "x", "published": 0}]), JSON, "input.documents.0.published: must be"),
         (body(published_after="2025-01-02", published_before="2025-01-01"), JSON, "input: `published_after` is"),

@@ -46,7 +46,7 @@ STATUS = {
     Code.QUEUE_UNAVAILABLE: 503,
 }
 _TOO_LARGE = {"string_too_long": "characters", "too_long": "items"}
-_NOT_AN_OBJECT = ("model_type", "model_attributes_type", "dict_type")
+_JSON_SHAPES = {"model_type": "object", "model_attributes_type": "object", "dict_type": "object", "tuple_type": "array"}
 
 
 class Failure(Value):
@@ -84,8 +84,8 @@ class CiteproofError(Exception):
         field = ".".join(path) or "the request"
         if unit := _TOO_LARGE.get(error["type"]):
             return cls(Code.INPUT_TOO_LARGE, f"{field}: is over the limit of {error['ctx']['max_length']:,} {unit}")
-        if error["type"] in _NOT_AN_OBJECT:
-            return cls(Code.INVALID_INPUT, f"{field}: must be a JSON object")
+        if shape := _JSON_SHAPES.get(error["type"]):
+            return cls(Code.INVALID_INPUT, f"{field}: must be a JSON {shape}")
         return cls(Code.INVALID_INPUT, f"{field}: {error['msg'].removeprefix('Value error, ')}")
 
     @classmethod
