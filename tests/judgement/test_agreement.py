@@ -107,3 +107,8 @@ def test_the_rules_alone_refuse_most_planted_falsehoods_and_few_true_sentences(s
         kept[row["supported"]].append(fault(row["sentence"], *row["passages"]) is None)
     assert sum(kept[True]) / len(kept[True]) >= 0.9
     assert sum(kept[False]) / len(kept[False]) <= 0.1
+
+
+def test_a_row_that_only_names_a_group_does_not_end_its_table():
+    table = "State\tJune\tJuly\nDiesel\t\t\nOhio\t3.10\t3.20\nEthanol\t\t\nIowa\t1.41\t1.52\nUtah\t1.70\t1.75"
+    assert "Ethanol, State: Iowa — June: 1.41; July: 1.52" in map(shown, quotes_of(table))

@@ -7,7 +7,8 @@ from citeproof_contracts.claims import Support
 from citeproof_contracts.evidence import Stance
 from citeproof_contracts.report import Body, Section, Sentence
 from citeproof_judgement.agreement import beside_the_point, conflicts, disagreements, features
-from citeproof_judgement.guard import guard, markers, number_sources, recheck
+from citeproof_judgement.guard import guard, number_sources, recheck
+from citeproof_judgement.markers import markers
 from citeproof_judgement.sources import source_of
 from citeproof_judgement.text import quotes_in
 from citeproof_judgement.verdicts import settle

@@ -47,3 +47,15 @@ def test_an_it_that_stands_for_nothing_is_left_alone():
 def test_headings_code_questions_and_citations_are_not_checked():
     draft = "# Rye\n\nKey findings\n\nIt grinds **rye** daily [1].\n\nWhy does it do so?\n\n```\nmill = 3 + 4\n```\n"
     assert [each.text for each in assertions_in(draft)] == ["It grinds rye daily."]
+
+
+def test_a_drafts_table_is_checked_row_by_row_under_its_header():
+    draft = "| Depot | Staff 2025 |\n|---|---|\n| Hull | 85 |\n"
+    assert [(draft[start:end], text) for start, end, text in assertions_in(draft)] == [
+        ("| Hull | 85 |", "Depot: Hull; Staff 2025: 85.")
+    ]
+
+
+def test_html_in_a_draft_keeps_its_meaning():
+    (only,) = assertions_in("Orm &amp; Sons counted 10<sup>6</sup> grains.")
+    assert only.text == "Orm & Sons counted 10⁶ grains."

@@ -14,7 +14,7 @@ from citeproof_cli.typed_files import read_text
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.evidence import Stance
-from citeproof_contracts.report import Author, Report
+from citeproof_contracts.report import FACTUAL, Report
 from citeproof_judgement.text import readable
 
 _COLUMNS = ("run", "sentence", "quotes", "supported", "seconds", "note")
@@ -39,7 +39,7 @@ def _rows(report: Report) -> Iterator[tuple[str, str, str]]:
     claims = {claim.ref: claim for claim in report.claims}
     names = {source.ref: source.url or source.title or source.external_id for source in report.sources}
     for sentence in (sentence for section in report.sections for sentence in section.sentences):
-        if sentence.author in (Author.MODEL, Author.SOURCE) or sentence.verdict is Verdict.SUPPORTED:
+        if sentence.author in FACTUAL or sentence.verdict is Verdict.SUPPORTED:
             evidence = (e for ref in sentence.claim_refs for e in claims[ref].evidence if e.stance is Stance.SUPPORTS)
             quotes = dict.fromkeys(plain(f"“{readable(item)}” ({names[item.source_ref]})") for item in evidence)
             yield f"run {report.run_id}", plain(sentence.text), "\n".join(quotes)

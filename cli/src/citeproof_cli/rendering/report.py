@@ -15,8 +15,7 @@ from citeproof_contracts.evidence import Evidence, Source, Stance
 from citeproof_contracts.items import Item
 from citeproof_contracts.report import Author, Report, Section, Sentence
 from citeproof_contracts.runs import PUBLISHED, Status
-from citeproof_judgement.guard import markers
-from citeproof_judgement.judging import drafts
+from citeproof_judgement.markers import markers
 from citeproof_judgement.reasons import explain
 from citeproof_judgement.text import readable
 
@@ -101,9 +100,15 @@ def _standing(claim: Claim) -> str:
     return " · ".join(facts)
 
 
+def _unmarked(drafted: str) -> str:
+    """A draft's own markers and links would read as ours."""
+    from citeproof_judgement.judging import drafts
+
+    return drafts.plain(drafted)
+
+
 def _sentence(sentence: Sentence, claims: dict[str, Claim]) -> Line:
-    # A draft's own markers and links would read as ours.
-    text = Text(plain(sentence.text if sentence.start is None else drafts.plain(sentence.text)))
+    text = Text(plain(sentence.text if sentence.start is None else _unmarked(sentence.text)))
     if refs := markers(sentence, claims):
         text.append(" " + "".join(f"[{ref}]" for ref in refs), "cyan")
     if sentence.flags:

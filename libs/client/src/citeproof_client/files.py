@@ -1,6 +1,7 @@
 """The files that a path names."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,13 +9,15 @@ from citeproof_contracts.errors import CiteproofError, Code
 
 Location = str | os.PathLike[str]
 
+_KEPT_BY_THE_SYSTEM = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini)$", re.IGNORECASE)
+
 
 def is_url(location: Location) -> bool:
     return str(location).lower().startswith(("http://", "https://"))
 
 
 def files_at(location: Location) -> list[Path]:
-    """The file itself, or a folder's files in order, without hidden ones and Office's lock files."""
+    """The file itself, or a folder's files in order, without hidden ones and those that Windows and Office keep."""
     path = Path(location).expanduser()
     if not str(location) or not os.path.exists(path):  # noqa: PTH110  # Path.exists raises on an over-long name
         raise CiteproofError(Code.INVALID_INPUT, f"{location}: there is no such file or folder")
@@ -28,5 +31,5 @@ def files_at(location: Location) -> list[Path]:
 def _within(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        paths = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
+        paths = (Path(parent, name) for name in names if not _KEPT_BY_THE_SYSTEM.match(name))
         yield from filter(Path.is_file, paths)

@@ -28,6 +28,10 @@ class Author(Word):
     CODE = "code"
 
 
+FACTUAL = (Author.MODEL, Author.SOURCE)
+"""The authors whose sentences the report itself asserts."""
+
+
 class Sentence(Value):
     """Plain text with no markers: whatever shows it writes those from `claim_refs`."""
 

@@ -11,6 +11,7 @@ from citeproof_contracts import bundle
 from citeproof_contracts.claims import Claim, Confidence, Flag, Verdict
 from citeproof_contracts.errors import CiteproofError
 from citeproof_contracts.kinds import parse_input
+from citeproof_contracts.kinds.brief import BriefInput
 from citeproof_contracts.kinds.check import CheckInput
 from citeproof_contracts.kinds.ground import GroundInput
 from citeproof_contracts.kinds.scope import Input
@@ -139,6 +140,9 @@ def _beyond_the_guard(report: Report) -> Iterator[str]:
         yield f"the status {report.status} does not follow from what was not checked"
     if report.coverage.removed != len(report.removed):
         yield "the count of removed sentences is not that of their list"
+    answer = [section.sentences for section in report.sections if section.key == "answer"]
+    if report.kind == BriefInput.kind and report.answered != any(answer):
+        yield f"`answered` is {report.answered}, which does not follow from the answer"
     for claim in report.claims:
         yield from (f"claim {claim.ref}: {fault}" for fault in _standing(claim, report))
     yield from _repetitions(report)

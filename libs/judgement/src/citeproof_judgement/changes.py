@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from citeproof_contracts.claims import Flag, Provenance
-from citeproof_contracts.report import Author, Body, Section, Sentence
-from citeproof_judgement.guard.sections import FACTUAL
+from citeproof_contracts.report import FACTUAL, Author, Body, Section, Sentence
 from citeproof_judgement.measuring.comparing import material
 from citeproof_judgement.measuring.wording import amount, opening
 

@@ -5,10 +5,9 @@ from datetime import date
 
 from citeproof_contracts.claims import Claim, Flag, Verdict
 from citeproof_contracts.evidence import Source
-from citeproof_contracts.report import Body, Sentence
+from citeproof_contracts.report import FACTUAL, Body, Sentence
 from citeproof_judgement.guard.attribution import attribution
 from citeproof_judgement.guard.objections import objection
-from citeproof_judgement.guard.sections import FACTUAL
 from citeproof_judgement.reasons import explain
 from citeproof_judgement.verdicts import compound_verdict, settle
 

@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from citeproof_contracts.claims import Claim, Flag
 from citeproof_contracts.evidence import Source
-from citeproof_contracts.report import Author, Coverage, Removed, Section, Sentence
+from citeproof_contracts.report import FACTUAL, Author, Coverage, Removed, Section, Sentence
 from citeproof_judgement.flags import rivals
 from citeproof_judgement.guard.attribution import attribution, other_side
 from citeproof_judgement.guard.objections import objection
 from citeproof_judgement.reasons import Reason
-
-FACTUAL = (Author.MODEL, Author.SOURCE)
 
 _MARKER = re.compile(r" ?(?:\[\^?[A-Za-z]?\d{1,3}(?:[,;–-] ?[A-Za-z]?\d{1,3})*\]|【[^】]{1,40}】)")
 _LEANS = re.compile(

@@ -1,12 +1,15 @@
 """The sentences of a draft that assert something, without their markup."""
 
+import html
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from citeproof_contracts.documents import Document
 from citeproof_contracts.values import without_controls
-from citeproof_judgement.text import sentence_spans
+from citeproof_judgement.text import quotes_in, readable
 from citeproof_judgement.text.layout import is_row
+from citeproof_judgement.text.tables import row_of
 from citeproof_judgement.text.verbs import first_verb
 
 # What a reader does not take for the draft's own prose. It is blanked, so that offsets stay true.
@@ -28,6 +31,9 @@ _CITATION = re.compile(
 )
 _LINK = re.compile(rf"\[([^\]\n]{{1,300}})\](?:{_TARGET}|\[[^\]\n]{{0,40}}\])")
 _EMPHASIS = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|\b_{1,2}|_{1,2}\b|`|</?[a-z]{1,10}\s*/?>")
+_RAISED = re.compile(r"(?<=\w)<sup>(-?\d{1,3})</sup>")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_ENTITY = re.compile(r"&#?\w{2,8};")
 _NO_ASSERTION = re.compile(
     r".*[?？؟][\"”’)]?$|\D*:$|(?:I|We) (?:think|feel|hope|love|like|recommend|suggest)\b\D*$"
     r"|(?:In my (?:view|opinion)|Let['’]s|Let us|Please|Thanks?|Dear|Hello|Hi|Imagine|Consider|See|Read on|Click"
@@ -46,14 +52,17 @@ class Assertion(NamedTuple):
 def assertions_in(draft: str) -> Iterator[Assertion]:
     """In doubt a sentence is checked, since one that is skipped looks as if it had passed."""
     prose = _LONE_LINE.sub(_blank_if_title, _HEADING.sub(_blank, _APPARATUS.sub(_blank, draft)))
-    for start, end in sentence_spans(_CITATION.sub(_blank, prose)):
-        text = plain(draft[start:end])
-        if _asserts(text) and not (is_row(draft[start:end]) and not any(map(str.isdigit, text))):
-            yield Assertion(start, end, text)
+    for quote in quotes_in(Document(id="", sha256="", text=_CITATION.sub(_blank, prose))):
+        # A row says nothing without its header.
+        text = plain(readable(quote) if row_of(quote) else draft[quote.start : quote.end])
+        if _asserts(text) and not (is_row(quote.quote) and not any(map(str.isdigit, quote.quote))):
+            yield Assertion(quote.start, quote.end, text)
 
 
 def plain(markup: str) -> str:
-    words = _EMPHASIS.sub("", _LINK.sub(r"\1", _CITATION.sub("", without_controls(markup))))
+    raised = _RAISED.sub(lambda found: found[1].translate(_SUPERSCRIPTS), markup)
+    words = _EMPHASIS.sub("", _LINK.sub(r"\1", _CITATION.sub("", raised)))
+    words = without_controls(_ENTITY.sub(lambda found: html.unescape(found[0]), words))
     return re.sub(r" (?=[.,;](?: |$))", "", " ".join(words.split()))
 
 

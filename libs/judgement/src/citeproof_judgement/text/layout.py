@@ -13,6 +13,8 @@ _MARKUP = re.compile(r"```.*|~~~.*|[-=_*|:+ \t]*")
 _HEADING = re.compile(r"#{1,6}[ \t]+")
 _ITEM = re.compile(r"(?:[-*+–—]|\d{1,2}[.)]|\(?[a-z]\))[ \t]+(?:\[[ xX]\] )?|[•◦▪●‣·][ \t]*")
 _INDENT = re.compile(r"[\s\ufeff]*(?:> ?)*")
+# It names the rows under it, and its other cells are empty. One stray tab after a line of prose is not enough.
+_LABEL_ALONE = re.compile(r"\S[^\t]{0,40}(?<![.!?])\t+\s*|\S[^\t]{0,200}(?<![.!?])\t\t+\s*")
 _ENDS_SENTENCE = re.compile(r"[.!?。！？؟।][\"'”’»)\]]{0,2}$")
 _LEFT_OPEN = re.compile(r"(?:[,\-–(，、]|\b(?:the|an?|of|and|or|to|in|on|at|by|for|with|from|that|is|was|are|were))$")
 
@@ -44,6 +46,8 @@ class Line:
 def is_row(line: str) -> bool:
     bare = line.strip()
     if bare.count("|") >= 2 and (bare[0] == "|" or bare.count(" | ") >= 2):
+        return True
+    if _LABEL_ALONE.fullmatch(line):
         return True
     item = _ITEM.match(bare)
     return "\t" in (bare[item.end() :] if item and bare.count("\t") == 1 else bare)

@@ -17,7 +17,8 @@ def shown(quote: Quote) -> str:
     if row is None:
         return " ".join(quote.quote.split())
     label, *cells = (f"{cell.column.rstrip(':')}: {cell.text}" if cell.column else cell.text for cell in row.cells)
-    notes = "; ".join(dict.fromkeys(filter(None, map(_note, row.caption.split("\n")))))
+    notes = "; ".join(dict.fromkeys(filter(None, map(_note, row.caption.removesuffix(row.group).split("\n")))))
+    label = f"{row.group.rstrip(':')}, {label}" if row.group else label
     text = f"{label.rstrip(':')} — {'; '.join(cells)}" if cells else label
     return " ".join((f"{text} ({notes})" if notes else text).split())
 

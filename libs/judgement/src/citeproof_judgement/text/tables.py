@@ -30,11 +30,15 @@ class Cell:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`corner` holds the header's names for columns that this row leaves empty, where a unit may stand."""
+    """`corner` holds the header's names for columns that this row leaves empty, where a unit may stand.
+
+    `group` is the label that the row stands under, and the caption's last line.
+    """
 
     caption: str
     cells: tuple[Cell, ...]
     corner: str = ""
+    group: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +131,8 @@ def row_of(quote: Quote) -> Row | None:
     names = [" ".join(dict.fromkeys(row[index] for row in header if row[index])) for index in range(len(cells))]
     caption = "\n".join(line for line in lines if not is_row(line))
     filled = tuple(Cell(name, cell) for name, cell in zip(names, cells, strict=True) if cell)
-    return Row(caption, filled, " ".join(name for name, cell in zip(names, cells, strict=True) if name and not cell))
+    corner = " ".join(name for name, cell in zip(names, cells, strict=True) if name and not cell)
+    return Row(caption, filled, corner, lines[-1] if header and not is_row(lines[-1]) else "")
 
 
 def _spread(names: list[str], width: int) -> list[str]:

@@ -10,7 +10,7 @@ from citeproof_contracts.claims import Provenance, Verdict
 from citeproof_contracts.items import Item, Quadrant
 from citeproof_contracts.report import Report, Sentence
 from citeproof_contracts.runs import Status
-from citeproof_judgement.guard import markers
+from citeproof_judgement.markers import markers
 from citeproof_judgement.reasons import explain
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.charts import Chart, charts_of

@@ -1,0 +1,21 @@
+"""Which sources are marked after a sentence. Only code writes markers."""
+
+from collections.abc import Iterable, Mapping
+
+from citeproof_contracts.claims import Claim
+from citeproof_contracts.evidence import Stance
+from citeproof_contracts.report import FACTUAL, Author, Sentence
+from citeproof_judgement.text import shown
+
+
+def markers(sentence: Sentence, claims: Iterable[Claim] | Mapping[str, Claim]) -> tuple[str, ...]:
+    """The refs of the sources to mark after the sentence. A stated fact is marked only with what supports it."""
+    by_ref = claims if isinstance(claims, Mapping) else {claim.ref: claim for claim in claims}
+    evidence = [item for ref in sentence.claim_refs if ref in by_ref for item in by_ref[ref].evidence]
+    if sentence.author in FACTUAL:
+        evidence = [item for item in evidence if item.stance is Stance.SUPPORTS]
+    elif sentence.author is Author.CODE and (quoted := [e for e in evidence if f"“{shown(e)}”" in sentence.text]):
+        sides = {(item.stance, item.origin) for item in quoted}
+        evidence = [item for item in evidence if (item.stance, item.origin) in sides]
+    refs = dict.fromkeys(item.source_ref for item in evidence)
+    return tuple(sorted(refs, key=int) if all(ref.isdecimal() and len(ref) < 9 for ref in refs) else refs)
