@@ -70,3 +70,14 @@ def test_sources_that_disagree_are_both_quoted(ask):
     report = ask("How many passengers did the Holm ferry carry in 2024?", documents)
     assert all(count in shown(report) for count in counts.values())
     assert "disagree" in shown(report, "gaps")
+
+
+def test_an_answer_is_not_padded_with_other_facts_about_its_subject(ask):
+    text = "Traffic at the Port of Holm grew because a new quay opened. The Port of Holm employs 900 people."
+    report = ask("Why did traffic at the Port of Holm grow?", {"Notes": text})
+    assert shown(report) == "Traffic at the Port of Holm grew because a new quay opened."
+
+
+def test_an_answer_from_a_table_leaves_out_the_other_rows(ask):
+    table = "Fuel prices\n\nState\tPrice\nIowa\t$1.41\nOhio\t$1.62\nUtah\t$1.70"
+    assert shown(ask("What is the fuel price in Ohio?", {"Prices": table})) == "State: Ohio — Price: $1.62"

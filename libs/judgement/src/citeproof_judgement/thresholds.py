@@ -51,7 +51,7 @@ WOBBLE = Decimal("0.02")
 # Briefs. Scores are on the scale of the reranker's logits.
 ANSWER_SENTENCES = 3
 ANSWER_CHARACTERS = 900
-ANSWERING = -1.4
+ANSWERING = -1.8
 SURE_ANSWER = 1.0
 BEHIND_BEST_ANSWER = 4.0
 BEHIND_BEST_EVIDENCE = 5.0

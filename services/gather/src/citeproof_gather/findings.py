@@ -20,6 +20,8 @@ from citeproof_models.local.inference import rerank
 _DEPTHS = {Depth.QUICK: 2 / 3, Depth.STANDARD: 1, Depth.DEEP: 2}
 # The reranker reads this many quotes for each section wanted, so a table of a thousand rows costs no more than prose.
 _QUOTES_A_SECTION = 5
+# The multilingual reranker scores answers this much lower, and one set of thresholds serves both.
+_MULTILINGUAL_LIFT = 0.6
 
 
 Searcher = Callable[[Corpus, str, int], Awaitable[list[Section]]]
@@ -36,7 +38,9 @@ async def relevance(
         return list(map(wording, quotes)), is_english(question) and is_english(" ".join(q.quote for q in quotes))
 
     texts, english = await asyncio.to_thread(read)
-    return await rerank(question, texts, Role.RERANKER if english else Role.MULTILINGUAL_RERANKER)
+    if english:
+        return await rerank(question, texts)
+    return [logit + _MULTILINGUAL_LIFT for logit in await rerank(question, texts, Role.MULTILINGUAL_RERANKER)]
 
 
 def quotes_by_place(sections: Sequence[Section]) -> dict[Quote, int]:

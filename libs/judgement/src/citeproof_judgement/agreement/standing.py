@@ -46,7 +46,8 @@ _SPEAKER = r"""
     alleg\w+|accus\w+|claim\w*|according|sa(?:y|ys|id|ying)|argu\w+|assert\w*|contend\w*|insist\w*|maintain(?:s|ed)?
     belie\w+|suspect\w*
     rumou?r\w*|reported(?:ly)?|purported\w*|suppos\w+|myth\w*|hoax|false\w*|thought|thinks?|su(?:es|ed|ing)
-    charg(?:es|ed|ing)(?= (?:\S+ ){0,5}with\b)|charges?(?= (?:of|that|against)\b)|(?:faces?|facing|on) (?:\w+ ){0,2}charges?
+    charg(?:es|ed|ing)(?= (?:\S+ ){0,5}with\b)|charges?(?= (?:of|that|against)\b)
+    (?:faces?|facing|on) (?:\w+ ){0,2}charges?
     lawsuit|complain\w+
     views?|opinions?|told|states? that|stated|den(?:y|ies|ied)|theory|legend|misconception|considered|fears?|warn\w*
     disprov\w+|debunk\w*|refut\w+|story|tale|indict\w+|blame[sd]?|holds?(?= .{0,40}responsible)|wrote|described
@@ -97,7 +98,8 @@ _CONDITIONAL = any_word(r"if|unless|provided|propos\w+|bill|draft|plans?|once ap
 _HEDGE = Standing(
     Reason.HEDGE_DROPPED,
     any_word(
-        r"(?-i:may)(?! not exceed)|might|could(?! not)|possibly|probably|perhaps|(?:is|are|was|were) (?:likely|thought|believed) to"
+        r"(?-i:may)(?! not exceed)|might|could(?! not)|possibly|probably|perhaps"
+        r"|(?:is|are|was|were) (?:likely|thought|believed) to"
     ),
     any_word(_DOUBT + "expect\\w*|predict\\w*|forecast\\w*|project\\w*|consider\\w+|allow\\w*|permit\\w*|able|up to"),
 )

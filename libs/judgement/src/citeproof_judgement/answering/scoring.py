@@ -6,22 +6,27 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from citeproof_contracts.evidence import Quote
+from citeproof_judgement.answering.language import language_of
+from citeproof_judgement.answering.names import names_in
 from citeproof_judgement.answering.questions import wants_figure, years_in
-from citeproof_judgement.text import readable
+from citeproof_judgement.answering.terms import terms_of
+from citeproof_judgement.text import readable, shown
 
 Signals = dict[str, float]
 
 IRRELEVANT = -20.0
 WEIGHTS: Signals = {
-    "relevance": 0.31,
-    "best_of_section": 0.48,
-    "place": -0.16,
-    "covered": 4.47,
-    "lacks_figure": -0.76,
-    "other_year": -0.71,
+    "relevance": 0.33,
+    "best_of_section": 0.37,
+    "place": -0.31,
+    "covered": 3.86,
+    "lacks_figure": -1.07,
+    "other_year": -0.04,
 }
 # Not fitted: the filing of the year that was asked about beats a later one that repeats the figure.
 _OWN_YEAR = 1.5
+# Not fitted either: what a quote loses if it would only pad the best one.
+_PADDING = 3.5
 # The reranker learned on prose, and underrates a table row or a filing's line that has the question's very words.
 _SHARED_WORDS = 8.0
 _OWN_FILING = 3.0
@@ -51,8 +56,24 @@ def scores_of(question: str, candidates: Sequence[Candidate]) -> list[float]:
         + _OWN_YEAR * (each.own_filing and year in years_in(each.quote.context.title))
         for each, signals in zip(candidates, signals_of(question, candidates), strict=True)
     ]
-    best = max(map(_answering, candidates), default=0)
-    return [best - (max(ranks) - rank) for rank in ranks]
+    if not candidates:
+        return []
+    best, first = max(map(_answering, candidates)), candidates[ranks.index(max(ranks))].quote
+    return [
+        best - (max(ranks) - rank) - _PADDING * (each.quote != first and _pads(question, each.quote, first))
+        for each, rank in zip(candidates, ranks, strict=True)
+    ]
+
+
+def _pads(question: str, quote: Quote, first: Quote) -> bool:
+    """It shares only the question's names, or is another row of the same table with less of the question in it."""
+    language = language_of(question)
+    asked = terms_of(question, language)
+    own, firsts = (asked & terms_of(shown(each), language) for each in (quote, first))
+    if quote.context.table and (quote.source_ref, quote.context.table) == (first.source_ref, first.context.table):
+        return own < firsts
+    names = terms_of(" ".join(names_in(question, language)), language)
+    return own <= names and not firsts <= names
 
 
 def _answering(candidate: Candidate) -> float:

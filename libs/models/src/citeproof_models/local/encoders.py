@@ -40,7 +40,7 @@ class _Bert:
         return self.weights[f"{name}.bias"].astype(np.float32)
 
     def output(self) -> str:
-        """A classifier's logits, a reader's start and end score for each token, or else every token's last state."""
+        """A classifier's logits, or else every token's last state."""
         classifies = "classifier.weight" in self.weights
         states = self.normalised("embeddings.LayerNorm", self.embeddings())
         mask = self.op("Cast", "attention_mask", to=TensorProto.INT32)
