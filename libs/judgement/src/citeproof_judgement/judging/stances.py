@@ -102,7 +102,7 @@ class Passage:
             "phrasing": phrasing_in(self.premise, self.statement),
         }
 
-    def label(self, readings: Readings, judge: str, bar: thresholds.Opposition = thresholds.TO_CONTRADICT) -> Label:
+    def label(self, readings: Readings, judge: str, bar: thresholds.Bar = thresholds.TO_DECIDE) -> Label:
         if self.conflicting:
             return _BY_CODE
         signals = self.signals(readings)
@@ -110,7 +110,7 @@ class Passage:
         margins = {
             Stance.SUPPORTS: min(
                 favours - thresholds.FAVOURS,
-                signals["entailed"] - thresholds.LEAST_ENTAILED,
+                signals["entailed"] - bar.least_entailed,
                 max(takes_a_side - thresholds.ON_TOPIC, signals["entailed"] - thresholds.PLAINLY_ENTAILED),
             ),
             Stance.CONTRADICTS: min(
@@ -121,11 +121,12 @@ class Passage:
         }
         return label_by(margins, judge)
 
-    def second_look(self, label: Label, readings: Readings) -> Label:
-        """The label once another passage is known to support the claim. A hosted model's label stands."""
+    def second_look(self, label: Label, readings: Readings, other_side: Stance) -> Label:
+        """The label once the claim is known to have evidence on one side only. A hosted model's label stands."""
         if label.stance is not Stance.NEUTRAL or not readings or label != self.label(readings, label.judge):
             return label
-        return self.label(readings, label.judge, thresholds.TO_DISPUTE)
+        again = self.label(readings, label.judge, thresholds.TO_DISPUTE)
+        return again if again.stance is other_side else label
 
     def telling(self, stance: Stance, readings: Readings) -> Sequence[Quote]:
         """The fewest quotes that show the passage's stance, and if possible ones that the rules accept."""

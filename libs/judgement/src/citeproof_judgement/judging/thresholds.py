@@ -19,7 +19,7 @@ PASSAGE_REACH = 2_500
 # Each pair is in log odds: the fitted ones, and the entailment model's own, which keeps its veto however many words
 # are shared.
 GROUNDED, LEAST_GROUNDED = 0.1, -4.0
-FAVOURS, LEAST_ENTAILED = 1.3, -3.5
+FAVOURS = 1.3
 # Support needs one of these two as well.
 ON_TOPIC, PLAINLY_ENTAILED = -3.2, 4.0
 # The entailment model is dependable on a few sentences of prose, so there no share of words makes up for its doubt.
@@ -27,14 +27,15 @@ SHORT_PREMISE, LEAST_GROUNDED_IN_SHORT = 300, -0.85
 MOST_CONTRADICTED = 0.0
 
 
-class Opposition(NamedTuple):
-    """What it takes for a passage to speak against a claim."""
+class Bar(NamedTuple):
+    """What it takes for a passage to speak against a claim and, last, for it."""
 
     most_favourable: float
     takes_a_side: float
     least_contradicted: float
+    least_entailed: float
 
 
-TO_CONTRADICT = Opposition(-0.8, -2.0, 1.0)
-# A wrong SUPPORTED does the most harm, so less is needed to call a supported claim disputed.
-TO_DISPUTE = Opposition(0.25, -3.0, 0.0)
+TO_DECIDE = Bar(-0.8, -1.75, 1.0, -3.5)
+# A wrong verdict of one side does the most harm, so less is needed to call a claim disputed.
+TO_DISPUTE = Bar(0.25, -3.0, -1.0, -5.0)

@@ -21,6 +21,7 @@ from citeproof_verify.proposals import support
 from citeproof_verify.tools import Tools
 
 _PASSAGES = {Depth.QUICK: 3, Depth.STANDARD: 5, Depth.DEEP: 12}
+_OTHER_SIDE = {Verdict.SUPPORTED: Stance.CONTRADICTS, Verdict.CONTRADICTED: Stance.SUPPORTS}
 
 
 async def verify(job: Job, tools: Tools) -> Ledger:
@@ -48,8 +49,8 @@ async def _checked(job: Job, tools: Tools, part: Question, findings: Sequence[Fi
         question_ref=part.ref,
     )
     claim = await asyncio.to_thread(lambda: settled(_evidence(passages, rulings)))
-    if claim.verdict is Verdict.SUPPORTED:
-        claim = await asyncio.to_thread(lambda: settled(_evidence(passages, _looked_at_again(passages, rulings))))
+    if side := _OTHER_SIDE.get(claim.verdict):
+        claim = await asyncio.to_thread(lambda: settled(_evidence(passages, _looked_at_again(passages, rulings, side))))
     if not (claim.evidence or unchecked) and (quotes := await asyncio.to_thread(spread_over, part.text, passages)):
         # No passage says it all, but several may between them. They then count as one witness.
         jointly, rulings = await support(job, tools, part.text, quotes)
@@ -65,9 +66,9 @@ async def _unread(job: Job, statement: str) -> tuple[Unchecked, ...]:
     return (Unchecked(what=statement, reason=NOT_ENGLISH),)
 
 
-def _looked_at_again(passages: Sequence[Passage], rulings: Sequence[Ruling]) -> list[Ruling]:
+def _looked_at_again(passages: Sequence[Passage], rulings: Sequence[Ruling], side: Stance) -> list[Ruling]:
     return [
-        ruling._replace(label=ruling.label and passage.second_look(ruling.label, ruling.readings))
+        ruling._replace(label=ruling.label and passage.second_look(ruling.label, ruling.readings, side))
         for passage, ruling in zip(passages, rulings, strict=True)
     ]
 
