@@ -104,3 +104,13 @@ def test_a_quote_about_something_else_cannot_contradict(statement, text, reason)
 )
 def test_a_quote_about_the_same_thing_may_contradict(statement, text):
     assert beside_the_point(statement, last_quote(text)) is None
+
+
+def test_another_founding_date_contradicts():
+    quote = last_quote("Marlin Foods is a grocer. It was founded in 2011 and is based in Leeds.")
+    assert beside_the_point("Marlin Foods was founded in 1998.", quote) is None
+
+
+def test_what_a_rival_named_nearby_owns_is_another_subject():
+    quote = last_quote("Marlin is a grocer. Tarpon Foods's rye loaf won a national prize.")
+    assert beside_the_point("Marlin won a national prize.", quote) is Reason.OTHER_SUBJECT

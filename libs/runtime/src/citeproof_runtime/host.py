@@ -1,6 +1,7 @@
 """Runs services in this process: one in a deployment, all five in the local stack."""
 
 import asyncio
+import gc
 import signal
 import socket
 import sys
@@ -20,6 +21,7 @@ from citeproof_runtime.settings import Settings, explain
 from citeproof_runtime.workers import Workers
 
 _CLOSE_SECONDS = 3
+_ALLOCATIONS_A_COLLECTION = 50_000
 
 
 class _Server(uvicorn.Server):
@@ -54,6 +56,9 @@ class Host:
         async with self.workers.running():
             for ending in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(ending, self.stop)
+            # At its default pace the collector takes a fifth of a busy service's time, mostly rereading the imports.
+            gc.freeze()
+            gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
             self.started.set()
             await self._server.serve([listener] if listener else None)
 

@@ -4,12 +4,12 @@ import logging
 import os
 import sys
 import traceback
-from collections.abc import Callable, MutableMapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, MutableMapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, Literal
 
 import structlog
-from opentelemetry import metrics, trace
+from opentelemetry import context, metrics, trace
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 from opentelemetry.util.types import Attributes
 
@@ -77,18 +77,25 @@ def _export_metrics(resource: "Resource") -> None:
 _STARTS: dict[Signal, Callable[["Resource"], None]] = {"TRACES": _export_traces, "METRICS": _export_metrics}
 
 
+@contextmanager
 def span(
     name: str,
     attributes: Attributes = None,
     *,
     parent: str | None = None,
     kind: trace.SpanKind = trace.SpanKind.INTERNAL,
-) -> AbstractContextManager[trace.Span]:
+) -> Iterator[trace.Span]:
     """A span under the given `traceparent`, or else under the current one. An exception's text is not recorded."""
-    context = _PROPAGATOR.extract({"traceparent": parent}) if parent else None
-    return _tracer.start_as_current_span(
-        name, context, kind, attributes, record_exception=False, set_status_on_exception=False
+    started = _tracer.start_span(
+        name, _PROPAGATOR.extract({"traceparent": parent}) if parent else None, kind, attributes
     )
+    # The API's own context manager is three deep, and takes as long as the span.
+    token = context.attach(trace.set_span_in_context(started))
+    try:
+        yield started
+    finally:
+        context.detach(token)
+        started.end()
 
 
 def child_span(name: str, attributes: Attributes) -> AbstractContextManager[object]:
@@ -119,9 +126,9 @@ def configure_logs(service: str, level: str) -> None:
         entry["service"] = service
         # What follows the first line of a library's message is often an exception, with its input.
         entry["event"] = str(entry["event"]).partition("\n")[0]
-        if (context := trace.get_current_span().get_span_context()).is_valid:
-            entry["trace_id"] = trace.format_trace_id(context.trace_id)
-            entry["span_id"] = trace.format_span_id(context.span_id)
+        if (current := trace.get_current_span().get_span_context()).is_valid:
+            entry["trace_id"] = trace.format_trace_id(current.trace_id)
+            entry["span_id"] = trace.format_span_id(current.span_id)
         if raised := entry.pop("exc_info", None):
             # An exception's message may quote its input, so only its type and frames are logged.
             error = raised[1] if isinstance(raised, tuple) else raised

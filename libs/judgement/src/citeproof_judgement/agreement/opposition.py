@@ -27,7 +27,7 @@ from citeproof_judgement.reasons import Reason
 from citeproof_judgement.text.vocabulary import is_common, terms
 
 # Only one party did these, so another name contradicts; and they happen once, so another date does too.
-_BY_ONE = terms("found invent discover write compose paint design direct capital win")
+_BY_ONE = terms("founded invent discover write compose paint design direct capital win")
 _ONCE = _BY_ONE | terms("""
     born die establish open reopen close build finish launch sign release publish begin end buy merge elect incorporate
     enact introduce resign abolish repeal retire dissolve demolish inaugurate
@@ -101,7 +101,8 @@ def _of_another_subject(case: Case) -> bool:
             name for s in passage.sentences for name in s.names[:1] if name[0].start < 5 and not said.knows(name)
         ]
         rivals = [name for name in opening if len(name) == len(subject) > 1 or not is_common(name[0].plain)]
-        return any(len(name) == len(subject) for name in rivals) and not passage.row
+        owners = (name[-1].written.endswith(("'s", "’s")) and len(name) > 1 for name in opening)
+        return (any(len(name) == len(subject) for name in rivals) or any(owners)) and not passage.row
     return len(stated.between(0, subject[0].start)) < _SUBJECT_WITHIN or not shares_a_name
 
 

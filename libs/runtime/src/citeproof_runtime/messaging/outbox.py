@@ -1,14 +1,16 @@
 """Events are stored with the change that they tell of, then sent, then forgotten."""
 
 import asyncio
+import random
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from faststream.nats import NatsBroker
 from nats.errors import Error as NatsError
+from nats.js import JetStreamContext
 from pydantic_core import to_json
 from sqlalchemy import CursorResult, Executable, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -22,6 +24,9 @@ from citeproof_runtime.tables.runs import outbox
 
 _ABANDONED_AFTER = timedelta(seconds=3)
 _RELAY_PAGE = 500
+_RECEIPT_SECONDS = 5
+# A letter's id need only be unique, and this costs no system call.
+_UNIQUE = random.Random()
 _STORE = text("""
 INSERT INTO outbox (id, subject, body)
 SELECT * FROM json_to_recordset(CAST(:letters AS json)) AS letter(id text, subject text, body text)
@@ -46,7 +51,7 @@ def letters(
 
     made = []
     for subject in payload.subjects(tenant_id):
-        letter_id = new_id()
+        letter_id = new_id(_UNIQUE.getrandbits)
         # The fields of `Event`. Building that model would take most of the time that an event takes.
         event = {
             "specversion": "1.0",
@@ -87,7 +92,8 @@ class Outbox:
     def __init__(self, database: Database, broker: NatsBroker) -> None:
         self._database = database
         self._broker = broker
-        self._forget = Group(self._delete)
+        self._sending = Group(self._deliver)
+        self._jetstream: JetStreamContext | None = None
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
@@ -101,8 +107,8 @@ class Outbox:
     async def send(self, stored: Sequence[Letter]) -> None:
         """Send letters that are already in the outbox. What cannot be sent now is left to the relay."""
         try:
-            if sent := await self._publish(stored):
-                await self._forget(sent)
+            if stored:
+                await self._sending(stored)
         except Exception as error:
             telemetry.report("letters left to the relay", error)
 
@@ -117,22 +123,26 @@ class Outbox:
         while sent := await self._publish([Letter._make(row) for row in await self._database.rows(abandoned)]):
             await self._forget(sent)
 
-    async def _publish(self, stored: Sequence[Letter]) -> list[str]:
-        connection = self._broker.connection
-        if not connection.is_connected:
-            return []
-        jetstream = connection.jetstream()
-
-        async def publish(letter: Letter) -> str | None:
-            headers = {"Content-Type": CONTENT_TYPE, "Nats-Msg-Id": letter.id}
-            try:
-                await jetstream.publish(letter.subject, letter.body.encode(), headers=headers)
-            except NatsError:
-                return None
-            return letter.id
-
-        return [sent for sent in await asyncio.gather(*map(publish, stored)) if sent]
-
-    async def _delete(self, groups: Sequence[list[str]]) -> list[None]:
-        await self._database.rows(_FORGET, {"ids": ",".join(sent for group in groups for sent in group)})
+    async def _deliver(self, groups: Sequence[Sequence[Letter]]) -> list[None]:
+        await self._forget(await self._publish([letter for group in groups for letter in group]))
         return [None] * len(groups)
+
+    async def _publish(self, stored: Sequence[Letter]) -> list[str]:
+        """The ids of those that the broker has stored."""
+        connection = self._broker.connection
+        if not (stored and connection.is_connected):
+            return []
+        self._jetstream = self._jetstream or connection.jetstream()
+        receipts = {}
+        with suppress(NatsError):
+            for letter in stored:
+                headers = {"Content-Type": CONTENT_TYPE, "Nats-Msg-Id": letter.id}
+                sending = self._jetstream.publish_async(letter.subject, letter.body.encode(), headers=headers)
+                receipts[letter.id] = await sending
+        if receipts:
+            await asyncio.wait(receipts.values(), timeout=_RECEIPT_SECONDS)
+        return [sent for sent, receipt in receipts.items() if not receipt.cancel() and not receipt.exception()]
+
+    async def _forget(self, sent: Sequence[str]) -> None:
+        if sent:
+            await self._database.rows(_FORGET, {"ids": ",".join(sent)})
