@@ -21,7 +21,7 @@ from tests.support import backends, stand_ins
 from tests.support.deployment import Deployment
 from tests.support.upstream import requested
 
-RUNS, IN_FLIGHT = 4_000, 256
+RUNS, IN_FLIGHT = 8_000, 1_024
 PEER_RUNS = 800
 PEER_WAYS = [("threads", 4, 1), ("threads", 16, 1), ("tasks", 16, 1), ("threads", 4, 2)]
 

@@ -112,5 +112,5 @@ def test_another_founding_date_contradicts():
 
 
 def test_what_a_rival_named_nearby_owns_is_another_subject():
-    quote = last_quote("Marlin is a grocer. Tarpon Foods's rye loaf won a national prize.")
-    assert beside_the_point("Marlin won a national prize.", quote) is Reason.OTHER_SUBJECT
+    quote = last_quote("Orvik is a grocer. Tarpon Foods's rye loaf won a national prize.")
+    assert beside_the_point("Orvik won a national prize.", quote) is Reason.OTHER_SUBJECT

@@ -95,6 +95,13 @@ class Passage:
             "leaning": entailed - contradicted,
             "leaning_of_quotes": by_one - log_odds(max(against or [reading[2] for reading in alone])),
             "opposed": float(not _OPPOSED.isdisjoint(faults)),
+            **self.likeness,
+        }
+
+    @cached_property
+    def likeness(self) -> Signals:
+        """What is known before the judge has read it."""
+        return {
             "relevance": self.quotes[0].relevance,
             "behind_best": self.behind_best,
             "covered": share_in(self.premise, self.statement),
@@ -188,4 +195,6 @@ def _near(one: Quote, other: Quote) -> bool:
 def _relevant(passage: Passage) -> bool:
     """The reranker knows little of tables and rare names, so a passage may also pass on its words."""
     ranks_well = passage.quotes[0].relevance >= thresholds.RELEVANT and passage.behind_best <= thresholds.BEHIND_BEST
-    return ranks_well or share_in(passage.premise, passage.statement) >= thresholds.SHARED_WORDS
+    promising = odds_that("takes_a_side", {**passage.likeness, "decided": 0}) >= thresholds.WORTH_READING
+    has_the_words = passage.likeness["covered"] >= thresholds.SHARED_WORDS
+    return has_the_words or (ranks_well and (promising or bool(passage.conflicting)))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 RELEVANT = -3.0
 BEHIND_BEST = 6.0
 QUOTE_BEHIND_BEST = 4.0
+# The fitted log odds that a passage takes a side, before it is read.
+WORTH_READING = -2.9
 # Shares of a claim's words that let one passage through the gate, or several be read together.
 SHARED_WORDS = 0.75
 SHARED_WORDS_TOGETHER = 0.6

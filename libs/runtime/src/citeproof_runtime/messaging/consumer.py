@@ -21,7 +21,10 @@ from citeproof_runtime.settings import Settings
 
 MOST_FAILURES = 5
 _PULL_SECONDS = 5
-_PULL_SIZE = 64
+_PULL_SIZE = 128
+_BACKLOG_SECONDS = 0.2
+# With this much in hand, a moment's wait lets messages gather, and larger groups share their statements.
+_BUSY, _GATHERING_SECONDS = 8, 0.02
 # Enough to see past the runs that a few tenants may have in flight.
 _MOST_WAITING = 512
 # How long work may wait before it is taken for lost: with nothing in the broker, and with a backlog there.
@@ -46,7 +49,7 @@ class Consumer:
             subscription.subject,
             stream=JStream(subscription.stream, declare=False),
             durable=subscription.durable,
-            pull_sub=PullSub(batch_size=_PULL_SIZE, timeout=_PULL_SECONDS),
+            pull_sub=PullSub(batch_size=1, timeout=_PULL_SECONDS),
             ack_policy=AckPolicy.MANUAL,
             no_reply=True,
             decoder=_undecoded,
@@ -100,8 +103,25 @@ class Consumer:
         await asyncio.gather(*self._working, return_exceptions=True)
 
     async def _receive(self, message: Msg) -> None:
-        """Return as soon as the message is in line, so that a slow one never holds up its batch."""
-        self._turns.join(self.subscription.tenant_of(message), message)
+        """FastStream waits for the next message, and whatever stands behind that one is pulled in batches.
+
+        Its own batches would wait to fill, and its handling of each single message costs as much as an empty stage.
+        """
+        batch = [message]
+        while batch:
+            await self._line_up(batch)
+            behind, batch = min(batch[-1].metadata.num_pending, _PULL_SIZE), []
+            if behind and not self._draining and (pull := self._subscriber.subscription):
+                # Another replica may have taken them.
+                with suppress(NatsError, TimeoutError):
+                    batch = await pull.fetch(behind, timeout=_BACKLOG_SECONDS)
+        if len(self._working) >= _BUSY:
+            await asyncio.sleep(_GATHERING_SECONDS)
+
+    async def _line_up(self, batch: list[Msg]) -> None:
+        """Return as soon as they are in line, so that a slow one never holds up the rest."""
+        for message in batch:
+            self._turns.join(self.subscription.tenant_of(message), message)
         if self._draining:
             await self._give_back()
         self._start_due()

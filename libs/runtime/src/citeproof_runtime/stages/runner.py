@@ -134,7 +134,7 @@ class Runner:
     def _job(self, row: Row[Any]) -> Job:
         stored = list(zip(row.step_stages or (), row.step_refs or (), row.step_results or (), strict=True))
         return Job(
-            run=Run.model_validate(row._asdict()),
+            run=Run.model_validate(dict(zip(row._fields, row, strict=True))),
             stage=Stage(row.stage),
             save=self._save,
             lease=row.lease,

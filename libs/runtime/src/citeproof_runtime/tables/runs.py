@@ -60,6 +60,8 @@ runs = Table(
     Index("runs_paid_idx", "tenant_id", "created_at", postgresql_where=text("cost_usd > 0")),
     Index("runs_own_key_idx", "own_key", unique=True, postgresql_where=text("own_key IS NOT NULL")),
     Index("runs_derived_key_idx", "derived_key", unique=True, postgresql_where=text("derived_key IS NOT NULL")),
+    # A run is updated ten times or more, and only a version that fits on the same page spares the indexes.
+    postgresql_with={"fillfactor": 40},
 )
 
 # A stage's result, or with a question_ref a checkpoint within one. The result is JSON that only pydantic reads.

@@ -243,6 +243,7 @@ def upgrade() -> None:
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
+        postgresql_with={"fillfactor": 40},
     )
     op.create_index(
         "runs_derived_key_idx",
