@@ -59,3 +59,16 @@ def test_a_drafts_table_is_checked_row_by_row_under_its_header():
 def test_html_in_a_draft_keeps_its_meaning():
     (only,) = assertions_in("Orm &amp; Sons counted 10<sup>6</sup> grains.")
     assert only.text == "Orm & Sons counted 10⁶ grains."
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "Orm built [Tarn Mill](https://a.example/mill_(rye)) in 1870.",
+        "Orm built [Tarn Mill](mill.md) in 1870 [1](https://a.example).",
+        "Orm built Tarn Mill in 1870 ([Gazette](https://a.example)).",
+        "Orm built Tarn Mill in 1870 [https://a.example](https://a.example).",
+    ],
+)
+def test_a_link_leaves_its_words_and_a_citation_nothing(draft):
+    assert [each.text for each in assertions_in(draft)] == ["Orm built Tarn Mill in 1870."]

@@ -30,6 +30,8 @@ _CITATION = re.compile(
     r"|\[\^[^\]\s]{1,40}\]|\[\d{1,3}(?:[,;–-] ?\d{1,3})*\]|[(<]https?://[^\s>)]+[>)]|https?://\S*[^\s.,;)]"
 )
 _LINK = re.compile(rf"\[([^\]\n]{{1,300}})\](?:{_TARGET}|\[[^\]\n]{{0,40}}\])")
+# A link must be read whole, or its address would go as a citation and leave its words in brackets.
+_CITATION_OR_LINK = re.compile(rf"{_CITATION.pattern}|\[([^\]\n]{{1,300}})\]{_TARGET}")
 _EMPHASIS = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|\b_{1,2}|_{1,2}\b|`|</?[a-z]{1,10}\s*/?>")
 _RAISED = re.compile(r"(?<=\w)<sup>(-?\d{1,3})</sup>")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -61,7 +63,8 @@ def assertions_in(draft: str) -> Iterator[Assertion]:
 
 def plain(markup: str) -> str:
     raised = _RAISED.sub(lambda found: found[1].translate(_SUPERSCRIPTS), markup)
-    words = _EMPHASIS.sub("", _LINK.sub(r"\1", _CITATION.sub("", raised)))
+    uncited = _CITATION.sub("", _CITATION_OR_LINK.sub(r"\1", raised))
+    words = _EMPHASIS.sub("", _LINK.sub(r"\1", uncited))
     words = without_controls(_ENTITY.sub(lambda found: html.unescape(found[0]), words))
     return re.sub(r" (?=[.,;](?: |$))", "", " ".join(words.split()))
 
