@@ -3,9 +3,8 @@ import json
 import pytest
 from hypothesis import given, provisional, settings
 
-from citeproof_contracts.documents import Form
 from citeproof_contracts.evidence import Reliability
-from citeproof_judgement.sources import canonical_url, one_per_url, publisher_of, registrable_domain, source_of
+from citeproof_judgement.sources import canonical_url, publisher_of, registrable_domain, source_of
 from tests.judgement.building import page, upload
 
 
@@ -42,12 +41,6 @@ def test_every_public_suffix_vector_holds(shared):
 
 def test_a_document_with_no_url_is_its_own_publisher():
     assert source_of(upload("Text.", "a")).publisher != source_of(upload("Text.", "b")).publisher
-
-
-def test_fetched_text_beats_a_snippet_of_the_same_url():
-    snippet = page("www.a.example/x?utm_medium=feed", "A longer snippet of it.").replace(form=Form.SNIPPET)
-    fetched = page("a.example/x/", "The page.")
-    assert one_per_url([snippet, fetched]) == [fetched]
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,14 @@
 """One source per canonical URL, with its publisher and how reliable that kind of publisher is."""
 
 import ipaddress
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from types import MappingProxyType
 from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
 
 from publicsuffixlist import PublicSuffixList
 
-from citeproof_contracts.documents import Document, Form
+from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Reliability, Source
 from citeproof_judgement.reliability import reliability_of
 
@@ -19,7 +19,6 @@ _TRACKING_NAMES = """
 """
 _TRACKING = frozenset(_TRACKING_NAMES.split())
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_PREFERRED_FORMS = (Form.UPLOAD, Form.PAGE, Form.SNIPPET)
 
 
 def canonical_url(url: str) -> str:
@@ -92,15 +91,6 @@ def source_of(document: Document, overrides: Mapping[str, Reliability] = Mapping
         form=document.form,
         sha256=document.sha256,
     )
-
-
-def one_per_url(documents: Iterable[Document]) -> list[Document]:
-    """In the order first seen. Of two documents at one canonical URL, fetched text beats a snippet, then the longer."""
-    best: dict[str, Document] = {}
-    for document in documents:
-        key = canonical_url(document.url).split("://")[-1] if document.url else document.id
-        best[key] = min(best.get(key, document), document, key=lambda d: (_PREFERRED_FORMS.index(d.form), -len(d.text)))
-    return list(best.values())
 
 
 def name_of(source: Source) -> str:
