@@ -62,8 +62,8 @@ def _blocks(report: Report, explained: bool) -> Iterator[RenderableType]:
             yield _listing(section.key.replace("_", " ").capitalize(), lines)
     if report.sources:
         yield _listing("Sources", list(_sources(report)))
-    if explained and (voided := [item for claim in report.claims for item in claim.voided]):
-        yield _listing("Overruled", [("·", _overruled(item)) for item in voided])
+    if explained and (overruled := list(_overruled(report))):
+        yield _listing("Overruled", overruled)
     if report.unchecked:
         yield _listing("Not checked", [("!", f"{plain(n.what)}: {plain(n.reason)}") for n in report.unchecked])
     if report.removed:
@@ -152,8 +152,14 @@ def _source(source: Source, quotes: list[Evidence]) -> Text:
     return Text.assemble((plain(names[0]), "bold"), *((f" · {plain(detail)}", "dim") for detail in details if detail))
 
 
-def _overruled(item: Evidence) -> Text:
-    return Text.assemble(f"“{plain(readable(item))}” ", (f"{item.stance} is void: {explain(item.void or '')}", "dim"))
+def _overruled(report: Report) -> Iterator[Line]:
+    """Each void label, under its claim if the report has several."""
+    for claim in report.claims:
+        if claim.voided and len(report.claims) > 1:
+            yield "", Text(plain(claim.statement), "bold")
+        for item in claim.voided:
+            why = f"{item.stance} is void: {explain(item.void or '')}"
+            yield "·", Text.assemble(f"“{plain(readable(item))}” ", (why, "dim"))
 
 
 def _removed(report: Report) -> Iterator[Line]:
