@@ -95,6 +95,9 @@ _FORECAST = Standing(Reason.FORECAST_AS_FACT, any_word(_FORECASTS), any_word(_FU
 _WILL = Standing(Reason.FORECAST_AS_FACT, any_word("will|should"), _FORECAST.kept_by)
 _WOULD = Standing(Reason.FORECAST_AS_FACT, any_word("would"), any_word(_FUTURE + _DOUBT))
 _CONDITIONAL = any_word(r"if|unless|provided|propos\w+|bill|draft|plans?|once approved")
+_CERTAIN = any_word("will")
+_CONDITION = any_word(r"(?<!even )(?<!as )if(?! (?:any|not|so|ever|you|needed|necessary)\b)|unless|provided that")
+_KEEPS_CONDITION = any_word(_DOUBT + r"unless|provided|subject to|assuming|depend\w*|when|once|without|trends?|with")
 _HEDGE = Standing(
     Reason.HEDGE_DROPPED,
     any_word(
@@ -195,6 +198,11 @@ def _is_in_the_past(stated: Wording) -> bool:
     )
 
 
+def _only_on_condition(case: Case) -> bool:
+    """ "It will close if the loan is refused" does not say that it will close."""
+    return bool(case.closest) and all(_CERTAIN.search(s.text) and _CONDITION.search(s.text) for s in case.closest)
+
+
 def standing_faults(case: Case) -> Iterator[Reason]:
     """ "It lied and now faces a lawsuit" asserts the lie, so each part must keep the standing for itself."""
     closes_with_speaker = ATTRIBUTED.search(case.stated.text.rpartition(", ")[2]) and ", " in case.stated.text
@@ -211,6 +219,8 @@ def _faults(case: Case) -> Iterator[Reason]:
     # "The app will ask for a key" describes the present, so "will" is a forecast only beside a past tense.
     if _is_in_the_past(case.stated) and not _WILL.kept_by.search(text) and _rests_on(case, _WILL):
         yield _WILL.reason
+    if _CERTAIN.search(text) and not _KEEPS_CONDITION.search(text) and _only_on_condition(case):
+        yield Reason.HEDGE_DROPPED
     conditional = any(_CONDITIONAL.search(sentence.text) for sentence in case.closest)
     if conditional and not _WOULD.kept_by.search(text) and _rests_on(case, _WOULD):
         yield _WOULD.reason

@@ -21,6 +21,9 @@ def comparable(one: Quantity, other: Quantity) -> bool:
 def holds(stated: Quantity, quoted: Quantity) -> bool:
     """The same typed quantity, or a fair rounding of it, with any bound kept."""
     same_sign = stated.value * quoted.value >= 0
+    # A bare "$" reads as the US dollar, so it cannot stand for "A$".
+    if stated.unit and quoted.unit and stated.unit.name == "USD" != quoted.unit.name and quoted.unit.is_money:
+        return False
     return comparable(stated, quoted) and same_sign and same_number(stated, quoted) and bound_survives(stated, quoted)
 
 

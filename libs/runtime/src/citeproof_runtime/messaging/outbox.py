@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
@@ -25,6 +25,7 @@ from citeproof_runtime.tables.runs import outbox
 _ABANDONED_AFTER = timedelta(seconds=3)
 _RELAY_PAGE = 500
 _RECEIPT_SECONDS = 5
+_HEADER_BYTES = 256
 # A letter's id need only be unique, and this costs no system call.
 _UNIQUE = random.Random()
 _STORE = text("""
@@ -132,13 +133,18 @@ class Outbox:
         connection = self._broker.connection
         if not (stored and connection.is_connected):
             return []
-        self._jetstream = self._jetstream or connection.jetstream()
+        jetstream = self._jetstream = self._jetstream or connection.jetstream()
         receipts = {}
-        with suppress(NatsError):
-            for letter in stored:
+        try:
+            # One that is too large stays in the outbox, where its age raises an alert, and holds up no other.
+            for letter in (each for each in stored if len(each.body.encode()) + _HEADER_BYTES < connection.max_payload):
                 headers = {"Content-Type": CONTENT_TYPE, "Nats-Msg-Id": letter.id}
-                sending = self._jetstream.publish_async(letter.subject, letter.body.encode(), headers=headers)
-                receipts[letter.id] = await sending
+                receipts[letter.id] = await jetstream.publish_async(
+                    letter.subject, letter.body.encode(), headers=headers
+                )
+        except NatsError:
+            # The client never gives back the permit of a send that failed.
+            self._jetstream = None
         if receipts:
             await asyncio.wait(receipts.values(), timeout=_RECEIPT_SECONDS)
         return [sent for sent, receipt in receipts.items() if not receipt.cancel() and not receipt.exception()]
