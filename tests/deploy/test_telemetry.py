@@ -58,7 +58,8 @@ def seen(postgres_url, tmp_path_factory, servers):
             outcome = asyncio.run(ask_by_event(backend))
             client = deployment.client()
             client.ground("The Zanzibar ferry first carried quinces in 2011.", [DOCUMENT])
-            client.request("GET", "/v1/runs", params={"kind": QUESTION})
+            with pytest.raises(CiteproofError):
+                client.request("GET", "/v1/runs", params={"kind": QUESTION})
             with pytest.raises(CiteproofError):
                 client.start(QUESTION, {})
             # What is still in a process's buffers goes out as it stops.
