@@ -24,7 +24,7 @@ _PULL_SECONDS = 5
 _PULL_SIZE = 128
 _BACKLOG_SECONDS = 0.2
 # With this much in hand, a moment's wait lets messages gather, and larger groups share their statements.
-_BUSY, _GATHERING_SECONDS = 8, 0.02
+_BUSY, _GATHERING_SECONDS = 8, 0.05
 # Enough to see past the runs that a few tenants may have in flight.
 _MOST_WAITING = 512
 # How long work may wait before it is taken for lost: with nothing in the broker, and with a backlog there.
@@ -103,19 +103,17 @@ class Consumer:
         await asyncio.gather(*self._working, return_exceptions=True)
 
     async def _receive(self, message: Msg) -> None:
-        """FastStream waits for the next message, and whatever stands behind that one is pulled in batches.
+        """FastStream waits for the next message, and whatever stands behind that one is pulled with it.
 
         Its own batches would wait to fill, and its handling of each single message costs as much as an empty stage.
         """
-        batch = [message]
-        while batch:
-            await self._line_up(batch)
-            behind, batch = min(batch[-1].metadata.num_pending, _PULL_SIZE), []
-            if behind and not self._draining and (pull := self._subscriber.subscription):
-                # Another replica may have taken them.
-                with suppress(NatsError, TimeoutError):
-                    batch = await pull.fetch(behind, timeout=_BACKLOG_SECONDS)
-        if len(self._working) >= _BUSY:
+        batch, behind = [message], min(message.metadata.num_pending, _PULL_SIZE)
+        if behind and not self._draining and (pull := self._subscriber.subscription):
+            # Another replica may have taken them.
+            with suppress(NatsError, TimeoutError):
+                batch += await pull.fetch(behind, timeout=_BACKLOG_SECONDS)
+        await self._line_up(batch)
+        if len(self._working) >= _BUSY and behind < _PULL_SIZE:
             await asyncio.sleep(_GATHERING_SECONDS)
 
     async def _line_up(self, batch: list[Msg]) -> None:
