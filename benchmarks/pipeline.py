@@ -55,6 +55,7 @@ async def drive(backend, runs):
 def start_services(stack, postgres_url, folder):
     collector = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Collector))
     threading.Thread(target=collector.serve_forever, daemon=True).start()
+    stack.callback(collector.shutdown)
     backend = backends.Backend.start(postgres_url, folder / "nats")
     stack.callback(backend.nats.stop)
     backend.limit("acme", runs_in_flight=IN_FLIGHT)
