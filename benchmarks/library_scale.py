@@ -15,7 +15,7 @@ from benchmarks.stacks import Cost, Stack, fresh_stack
 from tests.reading import pdfs
 from tests.support import environment
 
-CLAIMS = 40
+CLAIMS = 20
 PAGES = 1_000
 FILES = 2_000
 
