@@ -35,7 +35,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def servers(pytestconfig):
-    """Where `Postgres` and `Nats` come from."""
+    """The module that provides `Postgres` and `Nats`."""
     return import_module(
         "tests.support.containers" if pytestconfig.option.containers else "citeproof_cli.stack.servers"
     )
@@ -58,7 +58,7 @@ def backend(postgres_url, tmp_path_factory, servers):
 
 @pytest.fixture
 async def resources(backend):
-    """With no service running; `tests.support.hosting` runs some on them."""
+    """Resources with no service running. `tests.support.hosting` runs services on them."""
     resources = Resources.of(backend.settings())
     yield resources
     await resources.database.close()
@@ -82,7 +82,7 @@ def citeproof(tmp_path_factory):
 
 @pytest.fixture
 def new_citeproof(tmp_path_factory):
-    """Makes the command on a local stack of its own, with the given variables. Each start takes seconds."""
+    """A factory for the command on its own local stack, with the given variables. Each start takes seconds."""
     made = []
 
     def make(**variables):

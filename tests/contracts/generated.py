@@ -18,7 +18,7 @@ SCHEMAS = "libs/contracts/schemas"
 
 
 def unconnected():
-    """Building the routes connects to nothing."""
+    """Return resources with dummy URLs, which is enough to build the routes."""
     return Resources.of(Settings(database_url=SecretStr("postgresql://"), broker_url=SecretStr("nats://127.0.0.1")))
 
 
@@ -27,7 +27,7 @@ def openapi():
 
 
 def every_route(services=SERVICES):
-    """Each method and path, pages too."""
+    """Return each route's method and path, including the web pages."""
     routers = (router for service in services for router in bootstrap_of(service).build(unconnected()).routers)
     return [(method, route.path) for router in routers for route in router.routes for method in route.methods]
 

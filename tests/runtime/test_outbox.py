@@ -3,7 +3,7 @@ from tests.support import stand_ins
 from tests.support.hosting import hosting
 
 
-async def test_a_letter_too_large_for_the_broker_holds_up_no_other(resources, backend):
+async def test_a_message_too_large_for_the_broker_holds_up_no_other(resources, backend):
     async with hosting(resources, *stand_ins.standing_in(stand_ins.empty, "verify")):
         async with resources.outbox.transaction() as transaction:
             transaction.emit("acme", RunFailed(run_id="r1", code="internal_error", message="x" * 2_000_000))

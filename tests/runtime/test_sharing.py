@@ -1,4 +1,4 @@
-"""Group commit and turns."""
+"""Group commit and the fair queue."""
 
 import asyncio
 
@@ -24,14 +24,14 @@ async def test_what_queues_during_a_write_shares_the_next_and_one_bad_row_fails_
 
 @given(st.lists(st.sampled_from("abc"), max_size=40), st.integers(3, 6))
 def test_every_message_starts_once_in_its_tenants_order_and_no_tenant_is_left_without_a_slot(tenants, slots):
-    turns, running, started = Turns(slots), [], []
+    queue, running, started = Turns(slots), [], []
     for number, tenant in enumerate(tenants):
-        turns.join(tenant, number)
-        running += turns.due()
+        queue.put(tenant, number)
+        running += queue.pop_ready()
         assert tenant in dict(running)
     while running:
         assert len(running) <= slots + 2
         started.append(running.pop(0))
-        turns.leave(started[-1][0])
-        running += turns.due()
+        queue.release(started[-1][0])
+        running += queue.pop_ready()
     assert sorted(started, key=lambda pair: pair[0]) == sorted((tenant, n) for n, tenant in enumerate(tenants))

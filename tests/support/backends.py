@@ -19,7 +19,7 @@ def key_of(tenant, user="owner"):
 
 
 def start_postgres(folder, servers=servers, **settings):
-    """With a migrated database named `template`, to copy."""
+    """Start PostgreSQL with a migrated database named `template`, for tests to copy."""
     postgres = servers.Postgres(folder, secrets.token_hex(8), settings={"max_connections": "300", **settings})
     postgres.start()
     migrate(new_database(postgres.url, "template", "template0"))

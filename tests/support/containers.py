@@ -22,7 +22,7 @@ class _Contained:
             container.stop()
 
     def _run(self, image, port, command, ready, **environment):
-        """As this user, so that the folder can be removed afterwards."""
+        """Start the container as the current user, so that its folder can be removed afterwards."""
         container = DockerContainer(image, command=command, env=environment, user=f"{os.getuid()}:{os.getgid()}")
         container.ports[str(port)] = ("127.0.0.1", self.port)
         container.with_volume_mapping(self.folder, "/data", "rw").waiting_for(LogMessageWaitStrategy(ready))

@@ -47,7 +47,7 @@ class Deployment:
         self.url = self._ingress.url
 
     def start(self, *services, replicas=1, wait=True, **environment):
-        """By default all five."""
+        """Start replicas of these services, by default all five."""
         started = [self._spawn(service, environment) for service in (services or SERVICES) * replicas]
         self.replicas += started
         for replica in started if wait else ():

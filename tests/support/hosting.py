@@ -10,7 +10,7 @@ from tests.support.backends import key_of
 
 @asynccontextmanager
 async def hosting(resources, *builds):
-    """Gives an HTTP client that calls as `acme`; pass `headers=calling_as(...)` to be another."""
+    """Run the services and yield an HTTP client for `acme`. Pass `headers=calling_as(...)` for another tenant."""
     host = Host(resources, builds)
     transport = httpx.ASGITransport(host.app, raise_app_exceptions=False)
     async with (

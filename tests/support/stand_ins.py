@@ -17,7 +17,7 @@ async def empty(job):
 
 
 def standing_in(stage_function, *services):
-    """A build whose one function does every stage of these services; by default, of all."""
+    """Return factories for these services, by default all, with `stage_function` doing every stage."""
 
     def builds(name):
         return lambda _: Service(name, {stage: stage_function for stage in Stage if stage.service == name})
@@ -26,7 +26,7 @@ def standing_in(stage_function, *services):
 
 
 def command_for(module):
-    """For `Deployment.command`: admission is the real one."""
+    """Return a `Deployment.command` that runs the real admission service, and `module` for the others."""
     return lambda name: (
         [SCRIPTS / "citeproof-admission"] if name == "admission" else [sys.executable, "-m", module, name]
     )

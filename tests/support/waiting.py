@@ -1,4 +1,4 @@
-"""Waiting for a condition, never for a time."""
+"""Polls until a condition holds, so that tests need no fixed sleeps."""
 
 import asyncio
 import time
@@ -9,7 +9,7 @@ PATIENCE = 120
 def until(condition, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
+        assert time.monotonic() < deadline, "timed out waiting for the condition"
         time.sleep(0.03)
     return result
 

@@ -18,7 +18,7 @@ MANIFEST, REPORT, QUOTES, LABELS = "manifest.json", "report.json", "quotes.jsonl
 
 
 class Manifest(Value):
-    """It says nothing that the other files do not, so a change to it shows too."""
+    """A bundle's versions and file hashes. It is derived wholly from the other files, so a change to it shows too."""
 
     bundle_version: int
     run_id: str | None
@@ -45,7 +45,7 @@ def document_path(document_id: str) -> str:
 
 
 def listings(report: Report) -> dict[str, bytes]:
-    """The report's quotes, each once, and the labels on them."""
+    """Return the contents of `quotes.jsonl`, which has each quote once, and of `labels.jsonl`."""
     numbers: dict[Quote, int] = {}
     labels = []
     for claim in report.claims:
@@ -68,7 +68,7 @@ def manifest_of(report: Report, files: Mapping[str, bytes]) -> Manifest:
 
 
 def pack(report: Report, documents: Mapping[str, str]) -> bytes:
-    """`documents` are whole texts, by id. One report always gives the same bytes."""
+    """Return the bundle as a zip. `documents` are whole texts, by id. One report always gives the same bytes."""
     files = {REPORT: report.model_dump_json(indent=1).encode(), **listings(report)}
     files |= {document_path(document_id): text.encode() for document_id, text in sorted(documents.items())}
     packed = io.BytesIO()
@@ -85,7 +85,7 @@ class DamagedError(Exception):
 
 
 def unpack(bundle: IO[bytes]) -> dict[str, bytes]:
-    """The files by name, in memory: nothing is written to disk."""
+    """Return a bundle's files by name. Nothing is written to disk."""
     try:
         archive = zipfile.ZipFile(bundle)
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
@@ -94,7 +94,7 @@ def unpack(bundle: IO[bytes]) -> dict[str, bytes]:
     if sum(entry.file_size for entry in entries) > BUNDLE_BYTES:
         raise CiteproofError(Code.INPUT_TOO_LARGE, f"the bundle unpacks to over {BUNDLE_BYTES // 10**6:,} MB")
     if len({entry.filename for entry in entries}) < len(entries):
-        raise DamagedError("the zip holds two files of one name")
+        raise DamagedError("the zip has two files with the same name")
     try:
         return {entry.filename: archive.read(entry) for entry in entries}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:

@@ -71,7 +71,7 @@ def _blank_is_none(value: object) -> object:
 
 
 def _day(value: object) -> object:
-    """A timestamp counts as its day, and a year or a month as its first."""
+    """Parse a date. A timestamp gives its day, and a year or a month gives its first day."""
     if not isinstance(value, str | int):
         return value
     text = str(value).strip()
@@ -100,7 +100,7 @@ class CorpusRow(Value):
 
 
 class Added(Value):
-    """What became of one file or corpus row."""
+    """The result of adding one file or corpus row."""
 
     document_id: str | None
     external_id: str | None

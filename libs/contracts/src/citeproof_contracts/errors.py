@@ -67,7 +67,7 @@ class Problem(Value):
 
 
 class CiteproofError(Exception):
-    """A refusal with a stable code, and a message for the person who asked."""
+    """An error with a stable code, and a message for the caller."""
 
     def __init__(self, code: str, message: str, *, retry_after: float | None = None) -> None:
         super().__init__(message)
@@ -77,7 +77,7 @@ class CiteproofError(Exception):
 
     @classmethod
     def invalid(cls, errors: Sequence[Mapping[str, Any]], *, within: str = "") -> Self:
-        """The first of pydantic's errors, naming its field."""
+        """Build an error from the first of pydantic's errors, naming its field."""
         error = errors[0]
         in_request = error["loc"] and error["loc"][0] in ("body", "query", "path", "header")
         path = [str(step) for step in (within, *error["loc"][bool(in_request) :]) if step != ""]
@@ -94,7 +94,7 @@ class CiteproofError(Exception):
 
     @classmethod
     def unexpected(cls, error: Exception, log: str) -> Self:
-        """Without the error's own message, which may quote a document."""
+        """Build an `internal_error`. The exception's own message is left out, since it may quote a document."""
         return cls("internal_error", f"{type(error).__name__}; {log} has the details")
 
     @property

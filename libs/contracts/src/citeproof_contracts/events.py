@@ -44,7 +44,7 @@ def tenant_subject(tenant_id: str, name: str) -> str:
 
 
 def stored_subject(tenant_id: str, name: str) -> str:
-    """Where an outcome is stored. JetStream then repeats it on the tenant's own subject."""
+    """Return the subject on which an outcome is stored. JetStream republishes it on the tenant's own subject."""
     return f"citeproof.stored.{tenant_id}.{name}"
 
 
@@ -176,7 +176,7 @@ class UploadRead(Internal):
 
 
 class TenantErased(Internal):
-    """Its rows are gone; what is kept outside PostgreSQL must go too."""
+    """A tenant's rows were deleted. Services must now delete its data outside PostgreSQL."""
 
     name = "tenant.erased"
 

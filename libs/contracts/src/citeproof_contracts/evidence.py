@@ -17,7 +17,7 @@ class Reliability(Word):
 
 
 class Source(Value):
-    """A document as a run knows it. In a report `ref` is the number in the markers; before that, the document's id."""
+    """A document as a run cites it. `ref` is its citation number in a report, and before that the document's id."""
 
     ref: str
     document_id: str

@@ -42,14 +42,14 @@ class DecimalMark(Word):
 
 
 class Spelling(Value):
-    """How to read a file that could be read in two ways."""
+    """The date order and decimal mark of an export file, for when they are ambiguous."""
 
     dates: DateOrder | None = None
     decimal: DecimalMark | None = None
 
 
 class Export(Value):
-    """The receipt for an export. Its id is a hash of the rows, so two spellings of one file have one id."""
+    """A stored export. Its id is a hash of the rows, so the same data in two formats has one id."""
 
     export_id: str
     kind: ExportKind
@@ -89,12 +89,12 @@ class Variant(NamedTuple):
 
     @staticmethod
     def options_of(values: Iterable[str]) -> str:
-        """Shopify gives a product with no options one that it calls "Default Title"."""
+        """Join option values, omitting "Default Title", which Shopify gives to a product with no options."""
         return " / ".join(value for value in values if value and value.casefold() != "default title")
 
     @property
     def name(self) -> str:
-        """As an order's line has it."""
+        """The name as it appears on an order line."""
         return f"{self.title} - {self.options}" if self.options else self.title
 
 
@@ -104,7 +104,7 @@ class Review(NamedTuple):
 
 
 def packed(rows: Iterable[object]) -> bytes:
-    """Compressed JSON lines, which `unpacked` reads a few rows at a time. Equal rows give equal bytes."""
+    """Encode rows as gzipped JSON lines, which `unpack_rows` reads in batches. Equal rows give equal bytes."""
     remaining, buffer = iter(rows), io.BytesIO()
     with gzip.GzipFile(fileobj=buffer, mode="wb", compresslevel=1, mtime=0) as file:
         while batch := list(islice(remaining, _ROWS_A_LINE)):

@@ -14,7 +14,7 @@ Remark = Annotated[str, Field(max_length=1_000), ONE_LINE, HAS_WORDS]
 
 
 class Quadrant(Word):
-    """Each is also the key of its section."""
+    """A SWOT quadrant. Its value is also the key of its section."""
 
     STRENGTHS = "strengths"
     WEAKNESSES = "weaknesses"
@@ -65,7 +65,7 @@ class Decision(DecisionRequest):
 
 
 class Decided(Decision):
-    """A decision as it is kept: with the evidence that it was made on."""
+    """A stored decision, with the evidence that it was made on."""
 
     evidence_hash: str
     quadrant: Quadrant

@@ -1,4 +1,4 @@
-"""Collections, and what became of an upload."""
+"""Collections, and the results of uploads."""
 
 from datetime import date
 
@@ -11,6 +11,8 @@ MOST_FILES_ASKED = 1_000
 
 
 class Reading(Value):
+    """The result of reading an upload."""
+
     added: tuple[Added, ...] | None = Field(description="One for a file, one a row for a corpus; null until read.")
 
 

@@ -13,13 +13,16 @@ OUTCOMES = "CITEPROOF_OUTCOMES"
 
 
 def variable(user: str) -> str:
-    """The environment variable from which nats-server reads a user's password."""
+    """Return the environment variable from which nats-server reads a user's password."""
     # No tenant's id has capitals, so no two users share a variable.
     return "$NATS_SERVICES_PASSWORD" if user == SERVICES else f"$NATS_PASSWORD_{user.replace('-', 'X')}"
 
 
 def _crossings(tenant: str) -> list[tuple[str, str]]:
-    """A tenant may send requests, hear its outcomes live, and pull them from the durable consumer named after it."""
+    """Return the subjects that a tenant's account imports from the services' account.
+
+    A tenant may send requests, receive its outcomes live, and pull them from the durable consumer named after it.
+    """
     return [
         ("service", tenant_subject(tenant, RunRequested.name)),
         ("service", f"$JS.API.CONSUMER.INFO.{OUTCOMES}.{tenant}"),
@@ -47,7 +50,7 @@ def _account(tenant: str, password: str) -> str:
 
 
 def configuration(services_password: str, tenants: Mapping[str, str]) -> str:
-    """A part of nats-server's configuration. Each password is as that file spells one: quoted, or a `$VARIABLE`."""
+    """Return the `accounts` block of nats-server's configuration. Each password is quoted, or a `$VARIABLE`."""
     replies = {"service": ", response_type: stream", "stream": ""}
     exports = "\n".join(
         f'      {{ {kind}: "{subject}", accounts: ["{tenant}"]{replies[kind] if "NEXT" in subject else ""} }}'

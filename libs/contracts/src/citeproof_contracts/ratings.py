@@ -1,4 +1,4 @@
-"""How a competitor stands against the tenant's own store."""
+"""Ratings of a competitor against the tenant's own store."""
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ class Dimension(Word):
 
 
 class Standing(Word):
-    """Of the competitor."""
+    """The competitor's position relative to the store."""
 
     AHEAD = "ahead"
     LEVEL = "level"

@@ -20,7 +20,7 @@ SCHEMA_VERSION = 1
 
 
 class Author(Word):
-    """Who worded a sentence, which decides what the guard asks of it."""
+    """Who wrote a sentence. This decides which checks the guard applies to it."""
 
     MODEL = "model"
     SOURCE = "source"
@@ -77,7 +77,7 @@ class Unchecked(Value):
 
 
 class Body(Value):
-    """What a report says."""
+    """The content of a report, without the run's metadata."""
 
     verdict: Verdict | None = None
     answered: bool | None = None

@@ -16,5 +16,5 @@ ROUTES = {
 
 
 def service_for(path: str) -> str:
-    """By the longest prefix of whole segments, as an ingress matches."""
+    """Return the service for a path, by the longest prefix of whole segments, as an ingress matches."""
     return ROUTES[max((p for p in ROUTES if f"{path}/".startswith(f"{p.rstrip('/')}/")), key=len)]

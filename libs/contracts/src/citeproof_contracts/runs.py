@@ -68,7 +68,7 @@ class RunRequest(Asked):
 
 
 class RunState(Value):
-    """Where a run stands."""
+    """A run's current state."""
 
     run_id: str
     kind: str

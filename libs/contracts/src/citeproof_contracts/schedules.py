@@ -1,4 +1,4 @@
-"""A request that is made again and again, on a cron expression."""
+"""Schedules: run requests that repeat on a cron expression."""
 
 from datetime import datetime
 from typing import Annotated

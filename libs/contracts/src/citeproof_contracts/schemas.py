@@ -24,7 +24,7 @@ Schema = dict[str, Any]
 
 
 def json_schemas() -> dict[str, Schema]:
-    """By file name. What callers send is described as it is read, and the rest as it is written."""
+    """Return the schemas by file name: inputs in validation mode, and the rest in serialization mode."""
     sent: dict[str, type[BaseModel]] = {f"input.{kind}": shape for kind, shape in KINDS.items()}
     events: list[type[Payload]] = [RunRequested, *OUTCOME_EVENTS, *Internal.__subclasses__()]
     written: dict[str, type[BaseModel]] = {"claim": Claim, "evidence": Evidence, "report": Report, "problem": Problem}
@@ -43,7 +43,7 @@ def _event_schema(payload: type[Payload]) -> Schema:
 
 
 def asyncapi(schemas_at: str) -> Schema:
-    """From citeproof's side. `schemas_at` is the folder of the JSON Schemas, relative to the document."""
+    """Return the AsyncAPI document, from citeproof's side. `schemas_at` is the schemas' folder, relative to it."""
     events = (RunRequested, *OUTCOME_EVENTS)
     tenant = {"tenant": {"description": "The tenant's id. NATS permissions tie it to the client's credentials."}}
     return {

@@ -70,6 +70,6 @@ class Ledger(StageResult):
 
 
 class Manuscript(StageResult, Body):
-    """The guarded text. Its `unchecked` is synthesis's own: publish adds those of the earlier stages."""
+    """The report's text, after the guard. `unchecked` covers this stage only; publish adds the earlier stages'."""
 
     stage = Stage.SYNTHESIZE

@@ -1,4 +1,4 @@
-"""What a tenant has used, and what a run would."""
+"""A tenant's usage, and a run's estimated cost."""
 
 from citeproof_contracts.values import Money, Value
 

@@ -22,7 +22,7 @@ class Value(BaseModel):
 
 
 class Asked(Value):
-    """What a caller sends. A null is a field left out, as many languages write one."""
+    """The base of request bodies. A null counts as an omitted field, since many languages serialize one that way."""
 
     @model_validator(mode="before")
     @classmethod
@@ -33,7 +33,7 @@ class Asked(Value):
 
 
 class Word(StrEnum):
-    """An enumeration matched case-blind."""
+    """A string enum whose values are matched case-insensitively."""
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:
@@ -41,7 +41,10 @@ class Word(StrEnum):
 
 
 def without_controls(text: str) -> str:
-    """Drop what could drive a terminal or reorder a line. Tabs and line ends stay."""
+    """Remove control and bidirectional-override characters, which could drive a terminal or reorder a line.
+
+    Tabs and line ends stay.
+    """
     return _CONTROLS.sub("", text)
 
 

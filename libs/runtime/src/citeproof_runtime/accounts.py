@@ -28,6 +28,8 @@ _HOLDER = _HOLDERS.where(api_keys.c.sha256 == bindparam("sha256"))
 
 @dataclass(frozen=True)
 class Principal:
+    """The authenticated caller."""
+
     tenant_id: str
     user_id: str | None = None
     key_id: str | None = None
@@ -39,14 +41,14 @@ def new_key() -> str:
 
 
 def digest(key: str) -> str:
-    """A key is 256 random bits, so a slow hash would add nothing."""
+    """Hash an API key or session token. Either is 256 random bits, so a slow hash would add nothing."""
     return hashlib.sha256(key.encode()).hexdigest()
 
 
 async def add_tenant(database: Database, tenant_id: str, plan: str) -> bool:
-    """False if it is already there."""
+    """Add a tenant. Return False if it already exists."""
     if not TENANT_ID.fullmatch(tenant_id):
-        raise CiteproofError(Code.INVALID_INPUT, "tenant: must be up to 63 small letters, digits, `-` and `_`")
+        raise CiteproofError(Code.INVALID_INPUT, "tenant: must be up to 63 lowercase letters, digits, `-` and `_`")
     _valid_limits(plan, {})
     adding = insert(tenants).values(id=tenant_id, plan=plan).on_conflict_do_nothing()
     return await database.row(adding.returning(tenants.c.id)) is not None
@@ -63,7 +65,7 @@ async def find_tenant(database: Database, tenant_id: str) -> Row[Any]:
 
 
 async def change_tenant(database: Database, tenant_id: str, plan: str | None, changes: Mapping[str, object]) -> Limits:
-    """A new plan clears the limits that the tenant had of its own."""
+    """Change a tenant's plan or limits, and return its limits. A new plan clears the tenant's overrides."""
     tenant = await find_tenant(database, tenant_id)
     own = {**({} if plan else tenant.limits), **changes}
     limits = _valid_limits(plan or tenant.plan, own)
@@ -82,7 +84,7 @@ def _valid_limits(plan: str, own: dict[str, object]) -> Limits:
 
 
 async def add_key(database: Database, tenant_id: str, user_id: str, key: str) -> str:
-    """Give a key to a user, who is added if new. Returns the key's id, which is no secret."""
+    """Store a user's key, adding the user if new. Return the key's id, which is not secret."""
     await find_tenant(database, tenant_id)
     if not _USER_ID.fullmatch(user_id):
         raise CiteproofError(Code.INVALID_INPUT, "user: must be up to 200 letters, digits and `.@+_-`")
@@ -101,15 +103,16 @@ async def list_keys(database: Database, tenant_id: str) -> Sequence[Row[Any]]:
 
 
 async def revoke_keys(database: Database, tenant_id: str, key_or_user_id: str) -> int:
-    """One key, or all of one user's."""
+    """Revoke one key, or all of one user's. Return how many were revoked."""
     named = (api_keys.c.id == key_or_user_id) | (api_keys.c.user_id == key_or_user_id)
     revoking = update(api_keys).where(api_keys.c.tenant_id == tenant_id, named, api_keys.c.revoked_at.is_(None))
     if revoked := await database.rows(revoking.values(revoked_at=func.now()).returning(api_keys.c.id)):
         return len(revoked)
-    raise CiteproofError(Code.NOT_FOUND, f"`{tenant_id}` has no live key or user `{key_or_user_id}`")
+    raise CiteproofError(Code.NOT_FOUND, f"`{tenant_id}` has no active key or user `{key_or_user_id}`")
 
 
 async def holder_of(database: Database, key: str) -> Principal | None:
+    """Return the key's owner, or None if the key is unknown or revoked."""
     return _principal(await database.row(_HOLDER, {"sha256": digest(key)}))
 
 

@@ -35,12 +35,14 @@ _SPECIAL = tuple(
 
 
 class Reach(Environment):
+    """The setting that confines outgoing requests to this machine."""
+
     loopback_only: bool = Field(
         default=False, description="Refuse any model server, search provider or page on another machine, as tests do."
     )
 
     def forbids(self, url: str) -> bool:
-        """Decided from the URL alone, since a look-up would itself leave the machine."""
+        """Return whether the URL is refused. Only the URL is read, since a DNS look-up would leave the machine."""
         host = urlsplit(url).hostname or ""
         return self.loopback_only and host != "localhost" and not ((address := _literal(host)) and address.is_loopback)
 
@@ -70,7 +72,7 @@ class AddressError(Exception):
 
 @dataclass(frozen=True)
 class Destination:
-    """A URL that passed. `host` is the name for TLS, and `authority` the Host header."""
+    """A URL that passed the check. `host` is the name for TLS, and `authority` the Host header."""
 
     scheme: str
     host: str
@@ -92,16 +94,18 @@ async def system_resolver(host: str) -> list[str]:
 
 
 class Addresses:
+    """Resolves URLs, and refuses hosts that are neither public nor listed as intranet hosts."""
+
     def __init__(self, intranet_hosts: Sequence[str] = (), resolve: Resolver = system_resolver) -> None:
         self._intranet = frozenset(map(_listed, intranet_hosts))
         self._resolve = resolve
 
     async def vet(self, url: str) -> Destination:
-        """Raises AddressError unless the URL is http(s) and every address of its host is public."""
+        """Resolve a URL. Raise AddressError unless it is http(s) and every address of its host is public."""
         try:
             parts = urlsplit(url)
             if parts.scheme not in _PORTS:
-                raise ValueError("only http and https are read")
+                raise ValueError("only http and https URLs are supported")
             if "@" in parts.netloc:
                 raise ValueError("a URL may not hold a user name or password")
             host, port = _plain_host(parts.hostname or ""), parts.port or _PORTS[parts.scheme]
@@ -128,7 +132,7 @@ class Addresses:
 
 
 def is_public(address: Address) -> bool:
-    """An IPv6 address that carries an IPv4 one is as public as that."""
+    """Return whether an address is public. An IPv6 address that embeds an IPv4 one is judged by that."""
     if isinstance(address, IPv6Address):
         if address.ipv4_mapped or address in _NAT64:
             return is_public(IPv4Address(address.packed[-4:]))
@@ -147,7 +151,7 @@ def _literal(host: str) -> Address | None:
 
 
 def _plain_host(host: str) -> str:
-    """One spelling for each host: ASCII, lower case, no final dot, an address in its usual form."""
+    """Normalize a host: ASCII, lower case, no final dot, an IP address in its usual form."""
     if ":" in host:
         return str(IPv6Address(host))
     name = host.encode("idna").decode().lower().removesuffix(".")

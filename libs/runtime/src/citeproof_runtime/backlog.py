@@ -1,4 +1,4 @@
-"""What is waiting, read from the database: a service that is down cannot tell of its own queue."""
+"""Queue lengths and ages, read from the database because a service that is down cannot report its own."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ _QUEUES = union_all(
     _queue(literal("uploads"), uploads.c.created_at).where(uploads.c.read_at.is_(None)),
     _queue(literal("outbox"), outbox.c.created_at),
 )
-_DEAD = select(dead_letters.c.subject, func.count().label("letters")).group_by(dead_letters.c.subject)
+_DEAD = select(dead_letters.c.subject, func.count().label("total")).group_by(dead_letters.c.subject)
 _ACCOUNTS = select(rank_accounts, (rank_accounts.c.closed_until > func.now()).label("breaker_open"))
 
 
@@ -48,11 +48,12 @@ async def measure(database: Database) -> Backlog:
     found = {row.name: Queue(row.length, max(0, float(row.age))) for row in await database.rows(_QUEUES)}
     dead: Counter[str] = Counter()
     for row in await database.rows(_DEAD):
-        dead[row.subject.split(".")[3] if row.subject.startswith("citeproof.work.") else "admission"] += row.letters
+        dead[row.subject.split(".")[3] if row.subject.startswith("citeproof.work.") else "admission"] += row.total
     return Backlog(empty | found, dead)
 
 
 async def sample(database: Database) -> None:
+    """Measure the backlog and the rank providers' accounts, and update the gauges."""
     backlog, accounts = await measure(database), await database.rows(_ACCOUNTS)
     metrics.QUEUE_LENGTH.set({name: queue.length for name, queue in backlog.queues.items()})
     metrics.QUEUE_AGE.set({name: queue.age_seconds for name, queue in backlog.queues.items()})

@@ -1,4 +1,4 @@
-"""Sending a request to the very address that was checked."""
+"""An HTTP client that connects only to the IP addresses that passed the public-address check."""
 
 import ssl
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ class Connector:
     async def send(
         self, method: str, destination: Destination, headers: Mapping[str, str], body: str | None = None
     ) -> httpx.Response:
-        """From the first address that takes the connection. The caller closes the response."""
+        """Send a request to the first address that accepts a connection. The caller closes the response."""
         headers = {"Host": destination.authority, **headers, "Connection": "close"}
         extensions = {"sni_hostname": destination.host, "timeout": {"connect": _CONNECT_SECONDS}}
         *first, last = (

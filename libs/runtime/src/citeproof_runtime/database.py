@@ -54,7 +54,7 @@ class Database:
 
 
 def is_outage(error: BaseException) -> bool:
-    """Whether the database, and not the statement, is at fault."""
+    """Return whether the error means that the database is unavailable, rather than that the statement is wrong."""
     cause = error.orig if isinstance(error, exc.DBAPIError) else error
     if isinstance(cause, psycopg.OperationalError):
         return not (cause.sqlstate or "").startswith(_LIMIT_EXCEEDED)

@@ -1,23 +1,23 @@
-"""Bytes as text."""
+"""Character set detection and decoding."""
 
 import chardet
 
 
 def encoding_of(content: bytes) -> str | None:
-    """None if it is not text."""
-    # Among DOS and mainframe code pages too, the library would read a German price list as Hebrew.
+    """Detect the encoding. Return None if the content is not text."""
+    # If DOS and mainframe code pages were candidates, chardet would read a German price list as Hebrew.
     era = chardet.EncodingEra.MODERN_WEB
     return chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
 
 
 def text_of(content: bytes) -> str | None:
-    """Without its byte order mark; None if it is not text."""
+    """Decode the content and drop its byte order mark. Return None if it is not text."""
     encoding = encoding_of(content)
     return None if encoding is None else content.decode(encoding, "replace").removeprefix("\ufeff")
 
 
 def lines_of(content: bytes) -> list[str]:
-    """Lines that stand alone, as in JSON Lines: a damaged one does not change how those in UTF-8 are read."""
+    """Decode independent lines, as in JSON Lines. A damaged line does not affect those that are valid UTF-8."""
     lines = content.splitlines()
     others = dict.fromkeys(line for line in lines if not _is_utf8(line))
     guess = (others and encoding_of(b"\n".join(others))) or "utf-8"

@@ -30,7 +30,7 @@ class TerminalError(Exception):
 
 
 class SoftError(Exception):
-    """One question is lost. Its stage lists it in `unchecked` and goes on."""
+    """Work on one question failed. The stage lists it in `unchecked` and continues."""
 
 
 class SupersededError(Exception):
@@ -38,7 +38,7 @@ class SupersededError(Exception):
 
 
 def redacted(error: object) -> str:
-    """A message that is fit to store: bounded, and cleared of keys, tokens and passwords."""
+    """Return the error's message, truncated and with keys, tokens and passwords masked, so it is safe to store."""
     message = without_controls(str(error)[: LONGEST_MESSAGE * 4])
     for secret, replacement in _SECRETS:
         message = secret.sub(replacement, message)

@@ -11,6 +11,8 @@ Outcome = TypeVar("Outcome")
 
 
 class Group(Generic[Item, Outcome]):
+    """Batches concurrent calls into one `write`, and gives each caller its own result."""
+
     def __init__(self, write: Callable[[Sequence[Item]], Awaitable[Sequence[Outcome]]]) -> None:
         self._write = write
         self._waiting: list[tuple[Item, asyncio.Future[Outcome]]] = []
@@ -26,16 +28,16 @@ class Group(Generic[Item, Outcome]):
     async def _drain(self) -> None:
         while self._waiting:
             group, self._waiting = self._waiting, []
-            await self._settle(group)
+            await self._write_batch(group)
 
-    async def _settle(self, group: Sequence[tuple[Item, asyncio.Future[Outcome]]]) -> None:
+    async def _write_batch(self, group: Sequence[tuple[Item, asyncio.Future[Outcome]]]) -> None:
         try:
             outcomes = await self._write([item for item, _ in group])
         except Exception as error:
             if len(group) > 1 and not is_outage(error):
                 # One bad row must not fail its group.
                 for member in group:
-                    await self._settle([member])
+                    await self._write_batch([member])
             for _, waiter in group:
                 if not waiter.done():
                     waiter.set_exception(error)

@@ -27,11 +27,13 @@ _ALLOCATIONS_A_COLLECTION = 50_000
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """uvicorn would raise the signal again on its way out, before the consumers have drained."""
+        """Leave signals to the host: uvicorn would re-raise them on exit, before the consumers have drained."""
         yield
 
 
 class Host:
+    """The HTTP server and background workers of one or more services."""
+
     def __init__(self, resources: Resources, builds: Sequence[Build]) -> None:
         services = [build(resources) for build in builds]
         self.started, self._stopping = asyncio.Event(), resources.stopping
@@ -52,11 +54,11 @@ class Host:
         )
 
     async def serve(self, listener: socket.socket | None = None) -> None:
-        """Until `stop`, SIGTERM or SIGINT."""
+        """Serve until `stop` is called, or SIGTERM or SIGINT arrives."""
         async with self.workers.running():
-            for ending in (signal.SIGTERM, signal.SIGINT):
-                asyncio.get_running_loop().add_signal_handler(ending, self.stop)
-            # At its default pace the collector takes a fifth of a busy service's time, mostly rereading the imports.
+            for signum in (signal.SIGTERM, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(signum, self.stop)
+            # By default the garbage collector takes a fifth of a busy service's time, mostly scanning imported modules.
             gc.freeze()
             gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
             self.started.set()
@@ -68,7 +70,7 @@ class Host:
 
 
 def serve_alone(name: str, build: Build) -> None:
-    """A service's entry point."""
+    """Run one service in this process. Each service's entry point calls this."""
     try:
         settings = Settings()
         telemetry.configure(f"citeproof-{name}", settings.log_level)

@@ -1,4 +1,4 @@
-"""Reading a tenant's exports, decisions and earlier reports, as admission pins them and the stages use them."""
+"""Queries for a tenant's exports, decisions and earlier reports. Admission pins these, and the stages read them."""
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
@@ -23,7 +23,7 @@ _MOST_REPORTS = 10
 async def exports_of(
     connection: AsyncConnection, tenant_id: str, wanted: Mapping[ExportKind, str]
 ) -> dict[ExportKind, Export]:
-    """A named export must be there. With none of its kind, `latest` is left out."""
+    """Look up exports by kind and id. An unknown id raises; `latest` is omitted if its kind has no export."""
     found = {}
     for kind, export_id in wanted.items():
         query = select(*exports.c[*Export.model_fields]).where(exports.c.tenant_id == tenant_id, exports.c.kind == kind)
@@ -37,7 +37,10 @@ async def exports_of(
 
 
 async def earlier_reports(connection: AsyncConnection, tenant_id: str, named: Sequence[str] | None) -> list[str]:
-    """The named runs that have a report or else, for each market and competitor, the latest. Newest first."""
+    """Return the ids of runs that have a report, newest first.
+
+    These are the `named` runs or, if that is None, the latest run for each market and competitor.
+    """
     query = select(runs.c.id, runs.c.created_at).where(runs.c.tenant_id == tenant_id, runs.c.status.in_(PUBLISHED))
     if named is None:
         about = runs.c.kind, func.lower(runs.c.title)
@@ -52,6 +55,6 @@ async def earlier_reports(connection: AsyncConnection, tenant_id: str, named: Se
 
 
 async def decisions_of(connection: AsyncConnection, tenant_id: str) -> list[Decided]:
-    """Newest first."""
+    """Return the tenant's decisions, newest first."""
     query = select(decisions).where(decisions.c.tenant_id == tenant_id).order_by(decisions.c.decided_at.desc())
     return [Decided(**row._asdict()) for row in await connection.execute(query)]

@@ -1,4 +1,4 @@
-"""What operators watch. Attributes come from small fixed sets, so never a tenant, a run or anyone's text."""
+"""OpenTelemetry metrics. Attributes come from small fixed sets, so never a tenant, a run or anyone's text."""
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
@@ -14,7 +14,7 @@ _meter = get_meter("citeproof")
 
 
 class Gauge:
-    """Repeats its last readings at every export, until they are replaced."""
+    """A gauge that repeats its last values at every export, until they are replaced."""
 
     def __init__(self, name: str, unit: str, by: str) -> None:
         self._by = by
@@ -46,7 +46,7 @@ _removed = _meter.create_counter("citeproof.sentences.removed", "{sentence}")
 
 
 def requested(outcome: str) -> None:
-    """`accepted`, `duplicate` or the code of a refusal."""
+    """Count a run request. `outcome` is `accepted`, `duplicate` or an error code."""
     _requests.add(1, {"outcome": str(outcome)})
 
 

@@ -1,4 +1,4 @@
-"""The operator's choice of models, which admission stamps on each run."""
+"""The settings that choose models. Admission records the choice on each run."""
 
 import re
 from decimal import Decimal
@@ -17,10 +17,13 @@ _PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".svc", ".lan", ".home
 
 
 def _fit_for_a_header(key: SecretStr | None) -> SecretStr | None:
-    """A key read from a file ends in a line break, and a client's complaint about a header quotes the header."""
+    """Strip a key, and check that it is valid in an HTTP header.
+
+    A key read from a file ends in a line break, and an HTTP client's error for a bad header quotes the header.
+    """
     bare = key.get_secret_value().strip() if key else ""
     if not re.fullmatch(r"[!-~]*", bare):
-        raise ValueError("a key holds only ASCII letters, digits and signs")
+        raise ValueError("a key may contain only ASCII letters, digits and punctuation")
     return SecretStr(bare) if bare else None
 
 
@@ -104,7 +107,7 @@ class ModelChoice(Reach):
 
     @property
     def server(self) -> str | None:
-        """Another OpenAI-compatible server is another provider."""
+        """The OpenAI-compatible server's host and port. A different server counts as a different provider."""
         url = self.openai_base_url if self.model is Provider.OPENAI_COMPATIBLE else None
         return f"{url.host}:{url.port}" if url else None
 

@@ -1,4 +1,4 @@
-"""What a tenant may do: its plan, with any limits of its own laid over it."""
+"""Plans and their limits, with per-tenant overrides."""
 
 from decimal import Decimal
 
@@ -15,7 +15,7 @@ _TENANT = select(tenants.c.plan, tenants.c.limits).where(tenants.c.id == bindpar
 
 
 class Limits(Value):
-    """None means no limit."""
+    """A tenant's limits. None means no limit."""
 
     kinds: tuple[str, ...] | None = None
     depths: tuple[Depth, ...] = tuple(Depth)
@@ -40,8 +40,8 @@ PLANS = {
 }
 
 
-def limits_from(plan: str, own: dict[str, object]) -> Limits:
-    return Limits.model_validate({**dict(PLANS[plan]), **own}) if own else PLANS[plan]
+def limits_from(plan: str, overrides: dict[str, object]) -> Limits:
+    return Limits.model_validate({**dict(PLANS[plan]), **overrides}) if overrides else PLANS[plan]
 
 
 async def limits_of(connection: AsyncConnection, tenant_id: str) -> Limits:

@@ -29,7 +29,10 @@ class Usage(Value):
 
 
 def at_most(prompt_tokens: int, output_tokens: int, *, searches: int = 0, fetches: int = 0) -> Usage:
-    """A high guess at one call. After each use of a web tool, the prompt and all results so far are billed again."""
+    """Return a high estimate of one call's usage.
+
+    After each use of a web tool, the prompt and all results so far are billed again.
+    """
     uses = searches + fetches
     read = prompt_tokens * (uses + 1) + TOKENS_PER_RESULT * uses * (uses + 1) // 2
     return Usage(input_tokens=read, cache_write_tokens=prompt_tokens, output_tokens=output_tokens, searches=searches)
@@ -40,7 +43,7 @@ def rounded_up(usd: Decimal) -> Decimal:
 
 
 def price(choice: ModelChoice, model: str, usage: Usage) -> Decimal:
-    """By the operator's rates, else nothing on the operator's own server, else by the published ones."""
+    """Return the cost in USD: at the operator's rates if set, else zero if self-hosted, else at published rates."""
     if rates := choice.model_prices.get(model):
         return rounded_up(_at(rates, usage))
     if choice.self_hosted:
@@ -73,7 +76,7 @@ def _published(choice: ModelChoice, model: str, usage: Usage) -> Decimal:
 
 
 def require_ready(models: ModelChoice) -> None:
-    """Refuse at the door what would fail in a stage: a missing key, or a paid model with no price."""
+    """Raise at admission for what would fail in a stage: a missing key, or a paid model with no price."""
     if models.missing_key:
         raise CiteproofError(Code.RESEARCH_NOT_CONFIGURED, models.missing_key)
     for model in set(models.setup.models.values()):

@@ -1,4 +1,4 @@
-"""Whether the operator measures search ranks, and what that costs. Admission estimates by these."""
+"""The setting that turns on search rank measurement, and its cost. Admission's estimates use both."""
 
 from decimal import Decimal
 

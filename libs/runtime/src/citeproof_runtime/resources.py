@@ -24,11 +24,11 @@ class Resources:
     broker: NatsBroker
     outbox: Outbox
     clock: Clock
-    # Once it is set, a request that only waits must answer, so that its caller asks another replica.
+    # Set at shutdown. Long-polling requests must then return, so that their callers try another replica.
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
 
     @classmethod
     def of(cls, settings: Settings, clock: Clock = partial(datetime.now, UTC)) -> Self:  # noqa: B008
-        """Nothing connects until it is used."""
+        """Create the resources. Nothing connects until it is used."""
         database, broker = Database(settings), connect_later(settings)
         return cls(settings, database, broker, Outbox(database, broker), clock)

@@ -1,4 +1,4 @@
-"""Reading a tenant's runs."""
+"""Queries for a tenant's runs."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ async def state_of(database: Database, tenant_id: str, run_id: str) -> RunState:
 async def page_of(
     database: Database, tenant_id: str, limit: int, after: str | None = None, **equal: str | None
 ) -> RunPage:
-    """Newest first. `after` is the last run of the page before; `equal` filters by column."""
+    """Return a page of runs, newest first. `after` is the previous page's last run; `equal` filters by column."""
     query = select(*STATE).where(runs.c.tenant_id == tenant_id)
     query = query.where(*(runs.c[column] == value for column, value in equal.items() if value))
     if after:

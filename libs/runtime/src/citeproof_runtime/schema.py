@@ -1,4 +1,4 @@
-"""Whether the database has the schema that this release needs. A later schema will do: migrations only add."""
+"""Checks that the database has the schema that this release needs. A later one will do: migrations only add."""
 
 import asyncio
 from pathlib import Path
@@ -13,12 +13,12 @@ _POLL_SECONDS = 2
 
 
 def needed() -> int:
-    """Revisions are numbered in their files' names, so this needs no alembic."""
+    """Return this release's latest revision. It is read from the migrations' file names, so needs no alembic."""
     return max(int(file.name[:4]) for file in (Path(__file__).parent / "migrations" / "versions").glob("[0-9]*.py"))
 
 
 async def present(database: Database) -> int:
-    """0 for a database that was never migrated."""
+    """Return the database's revision, or 0 if it was never migrated."""
     try:
         rows = await database.rows(text("SELECT version_num FROM alembic_version"))
     except exc.ProgrammingError as error:
@@ -29,7 +29,7 @@ async def present(database: Database) -> int:
 
 
 async def wait_for(database: Database) -> None:
-    """A release that is rolled out ahead of its migration must take no work, for it would fail all of it."""
+    """Wait for the migration. A release rolled out before it must take no work, since all of it would fail."""
     while True:
         try:
             if (found := await present(database)) >= needed():

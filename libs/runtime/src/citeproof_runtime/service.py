@@ -1,4 +1,4 @@
-"""What a service is made of. Its `bootstrap.build` returns one of these."""
+"""The parts of a service. Each service's `bootstrap.build` returns a `Service`."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from citeproof_runtime.stages.runner import StageFunction
 
 @dataclass(frozen=True)
 class Chore:
-    """Work that every replica does now and then, the first time as it starts."""
+    """A task that every replica runs at start-up, and then at an interval."""
 
     every_seconds: float
     do: Callable[[], Awaitable[object]]

@@ -1,4 +1,4 @@
-"""A browser's session stands for an API key, and ends when that key is revoked. Only hashes are stored."""
+"""Browser sessions. A session stands for an API key, and ends when that key is revoked. Only hashes are stored."""
 
 import hashlib
 import secrets
@@ -16,7 +16,7 @@ LINK_LIFE = timedelta(minutes=15)
 
 
 async def start(database: Database, key_id: str | None, *, link: bool = False) -> str:
-    """The token for a cookie, or for a link."""
+    """Create a session, or with `link` a one-time sign-in link, and return its token."""
     token = secrets.token_urlsafe(32)
     expires_at = func.now() + (LINK_LIFE if link else SESSION_LIFE)
     await database.rows(insert(sessions).values(sha256=digest(token), key_id=key_id, link=link, expires_at=expires_at))
@@ -24,7 +24,7 @@ async def start(database: Database, key_id: str | None, *, link: bool = False) -
 
 
 async def redeem(database: Database, link_token: str) -> str | None:
-    """The token of a new session, unless the link is unknown, old or used."""
+    """Exchange a link's token for a new session's. Return None if the link is unknown, expired or used."""
     used = await database.row(delete(sessions).where(_live(link_token, link=True)).returning(sessions.c.key_id))
     return await start(database, used.key_id) if used else None
 
@@ -42,7 +42,7 @@ async def forget_expired(database: Database) -> None:
 
 
 def csrf_token(token: str) -> str:
-    """Only a page that was served to this session can know it."""
+    """Derive a session's CSRF token. Only a page that was served to this session can know it."""
     return hashlib.sha256(f"csrf {token}".encode()).hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""What every service is told by its environment."""
+"""The settings that every service reads from its environment."""
 
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -14,7 +14,7 @@ class LogLevel(Word):
 
 
 class Environment(BaseSettings):
-    """The base of every group of settings: `CITEPROOF_` and the field's name."""
+    """The base class for settings. A field is read from the variable `CITEPROOF_<FIELD>`."""
 
     model_config = SettingsConfigDict(env_prefix="CITEPROOF_", env_ignore_empty=True, frozen=True)
 
@@ -37,7 +37,7 @@ class Settings(DatabaseSettings):
 
 
 def explain(error: ValidationError) -> str:
-    """Name each variable that is wrong, and never its value."""
+    """Return a message that names each invalid variable, but never its value."""
     return "\n".join(
         f"{_variable(str(fault['loc'][0]))}: {fault['msg']}" if fault["loc"] else fault["msg"]
         for fault in error.errors()
@@ -45,5 +45,5 @@ def explain(error: ValidationError) -> str:
 
 
 def _variable(field: str) -> str:
-    """A provider's own variable, such as ANTHROPIC_BASE_URL, is its field's alias."""
+    """Return a field's variable name. A provider's own variable, such as ANTHROPIC_BASE_URL, is the field's alias."""
     return field if field.isupper() else f"CITEPROOF_{field.upper()}"

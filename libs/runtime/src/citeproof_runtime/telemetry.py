@@ -33,7 +33,7 @@ def otlp_setting(signal: Signal, name: str) -> str | None:
 
 
 def wanted(signal: Signal) -> bool:
-    """Nothing is sent until an endpoint is named."""
+    """Return whether the environment asks for this signal to be exported. That requires an endpoint."""
     disabled = os.environ.get("OTEL_SDK_DISABLED", "").lower() == "true"
     refused = os.environ.get(f"OTEL_{signal}_EXPORTER", "").lower() == "none"
     return bool(otlp_setting(signal, "ENDPOINT")) and not disabled and not refused
@@ -44,12 +44,12 @@ def exports(signal: Signal) -> bool:
 
 
 def configure(service: str, log_level: str) -> None:
-    """With no exporter the SDK is not even loaded: spans then only pass a caller's trace context along."""
+    """Set up logs and exporters. With no exporter the SDK is not loaded, and spans only propagate trace context."""
     name = os.environ.get("OTEL_SERVICE_NAME") or service
     configure_logs(name, log_level)
     for signal in filter(wanted, SIGNALS):
         if (otlp_setting(signal, "PROTOCOL") or PROTOCOL) != PROTOCOL:
-            log.warning(f"OTEL_EXPORTER_OTLP_PROTOCOL is ignored: only {PROTOCOL} is spoken, usually on port 4318")
+            log.warning(f"OTEL_EXPORTER_OTLP_PROTOCOL is ignored: only {PROTOCOL} is supported, usually on port 4318")
         from opentelemetry.sdk.resources import Resource
 
         _STARTS[signal](Resource.create({"service.name": name, "service.version": VERSION}))
@@ -85,11 +85,11 @@ def span(
     parent: str | None = None,
     kind: trace.SpanKind = trace.SpanKind.INTERNAL,
 ) -> Iterator[trace.Span]:
-    """A span under the given `traceparent`, or else under the current one. An exception's text is not recorded."""
+    """Start a span under the given `traceparent`, or else the current span. An exception's text is not recorded."""
     started = _tracer.start_span(
         name, _PROPAGATOR.extract({"traceparent": parent}) if parent else None, kind, attributes
     )
-    # The API's own context manager is three deep, and takes as long as the span.
+    # The API's own context manager nests three others, and costs as much as the span itself.
     token = context.attach(trace.set_span_in_context(started))
     try:
         yield started
@@ -99,7 +99,7 @@ def span(
 
 
 def child_span(name: str, attributes: Attributes) -> AbstractContextManager[object]:
-    """A span only within a trace that is being recorded, so that background work starts no traces of its own."""
+    """Start a span only inside a recorded trace, so that background work starts no traces of its own."""
     return span(name, attributes) if trace.get_current_span().is_recording() else nullcontext()
 
 

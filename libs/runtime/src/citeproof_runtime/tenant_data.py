@@ -1,4 +1,4 @@
-"""All that is stored of one tenant: exporting it, and erasing it."""
+"""Export and erasure of all of a tenant's data."""
 
 import zipfile
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _ROWS_AT_ONCE = 200
 
 
 async def export(database: Database, tenant_id: str, target: IO[bytes]) -> None:
-    """A zip with one JSON Lines file for each table, all read at one moment. Columns marked secret are left out."""
+    """Write a zip with one JSON Lines file for each table, from one snapshot. Columns marked secret are left out."""
     await accounts.find_tenant(database, tenant_id)
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         async with database.transaction() as connection:
@@ -31,7 +31,7 @@ async def export(database: Database, tenant_id: str, target: IO[bytes]) -> None:
 
 
 async def erase(database: Database, tenant_id: str) -> None:
-    """Its rows go with its own, by cascade. The event has each service drop what it keeps outside PostgreSQL."""
+    """Delete the tenant and, by cascade, its rows. An event tells services to drop its data outside PostgreSQL."""
     await accounts.find_tenant(database, tenant_id)
     unsent = outbox_table.c.subject.startswith(stored_subject(tenant_id, ""), autoescape=True)
     async with database.transaction() as connection:
@@ -48,7 +48,7 @@ def _tables_of(tenant_id: str) -> Iterator[tuple[str, Select[Any]]]:
 
 
 def _owned(table: Table, tenant_id: str) -> ColumnElement[bool] | None:
-    """A row is the tenant's if it names the tenant, or belongs to a row that does."""
+    """Return the condition for a tenant's rows: they name the tenant, or reference a row that does."""
     if table is tenants or "tenant_id" in table.c:
         return table.c["id" if table is tenants else "tenant_id"] == tenant_id
     for link in table.foreign_key_constraints:

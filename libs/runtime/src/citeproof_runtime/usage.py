@@ -25,12 +25,12 @@ _LOCK = text("SELECT pg_advisory_xact_lock(hashtextextended(:tenant_id, 0))")
 
 
 async def lock_tenant(connection: AsyncConnection, tenant_id: str) -> None:
-    """Until the transaction ends, nobody else may decide on this tenant's usage."""
+    """Take the lock that serializes decisions on this tenant's usage, until the transaction ends."""
     await connection.execute(_LOCK, {"tenant_id": tenant_id})
 
 
 async def usage_of(connection: AsyncConnection, tenant_id: str, now: datetime, *, count_runs: bool = True) -> Usage:
-    """For the UTC month of `now`. Counting the runs reads them all, so leave it out where there is no quota."""
+    """Return usage in the UTC month of `now`. `count_runs` reads every run, so turn it off if there is no quota."""
     month = now.astimezone(UTC).replace(day=1, hour=0, minute=0, second=0, microsecond=0)
     found = await connection.execute(_USAGE, {"tenant_id": tenant_id, "month": month, "count_runs": count_runs})
     return Usage(month=f"{month:%Y-%m}", **found.one()._asdict())

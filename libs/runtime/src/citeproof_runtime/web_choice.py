@@ -1,4 +1,4 @@
-"""The operator's choice of search providers, and how many searches each makes. Admission estimates by these."""
+"""The settings that choose search providers, and how many searches each makes. Admission's estimates use these."""
 
 from collections import Counter
 from decimal import Decimal
@@ -17,7 +17,7 @@ SEARCHES_A_QUESTION = {Depth.QUICK: 2, Depth.STANDARD: 4, Depth.DEEP: 8}
 
 
 def fetches_for(searches: int) -> int:
-    """The pages that Claude may open itself. Our own fetcher reads the rest."""
+    """Return how many pages Claude may open itself. Our own fetcher reads the rest."""
     return max(1, searches // 2)
 
 
@@ -33,7 +33,7 @@ class Searcher(Word):
     NONE = "none"
 
 
-# Perplexity's errs high, for the tokens of the model that drives it; its reply states the true cost.
+# Perplexity's price is a high estimate that covers its model's tokens; its reply states the true cost.
 SEARCH_USD = {Searcher.PERPLEXITY: Decimal("0.01"), Searcher.BRAVE: Decimal("0.005")}
 
 
@@ -46,7 +46,7 @@ class WebChoice(Environment):
     )
 
     def shares(self, setup: ModelSetup, searches: int) -> dict[Searcher, int]:
-        """A question's searches, dealt out to the providers in turn."""
+        """Divide a question's searches among the providers, round-robin."""
         default = (
             (Searcher.CLAUDE,) if setup.provider is Provider.ANTHROPIC else (Searcher.WIKIPEDIA, Searcher.EUROPEPMC)
         )

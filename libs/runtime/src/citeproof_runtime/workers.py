@@ -1,4 +1,4 @@
-"""Keeps the consumers and chores of some services going."""
+"""Runs the services' message consumers and periodic tasks."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -26,13 +26,13 @@ class Workers:
         self._resources = resources
         self._services = services
         settings = resources.settings
-        beat = settings.lease_seconds / 3
-        self._chores = [Chore(beat, resources.outbox.relay), *(chore for s in services for chore in s.chores)]
+        interval = settings.lease_seconds / 3
+        self._periodic_tasks = [Chore(interval, resources.outbox.relay), *(task for s in services for task in s.chores)]
         subscriptions = [subscription for service in services for subscription in service.subscriptions]
         for service in services:
             if service.stages:
                 runner = Runner(resources, service.stages)
-                self._chores.append(Chore(beat, runner.renew))
+                self._periodic_tasks.append(Chore(interval, runner.renew))
                 subscriptions.append(
                     on(
                         service.name,
@@ -43,9 +43,9 @@ class Workers:
                     )
                 )
         self.consumers = [Consumer(s, settings, resources.broker, resources.database) for s in subscriptions]
-        self._chores += [Chore(beat, do) for c in self.consumers for do in (c.keep_alive, c.watch)]
+        self._periodic_tasks += [Chore(interval, do) for c in self.consumers for do in (c.keep_alive, c.watch)]
         if telemetry.exports("METRICS"):
-            self._chores.append(Chore(metrics.SAMPLE_SECONDS, self._sample))
+            self._periodic_tasks.append(Chore(metrics.SAMPLE_SECONDS, self._sample))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -54,23 +54,23 @@ class Workers:
         await provision_streams(connection.jetstream(), self._resources.settings.broker_replicas)
         await asyncio.gather(*(consumer.provision() for consumer in self.consumers))
         await broker.start()
-        chores = [asyncio.create_task(_repeat(chore)) for chore in self._chores]
+        running = [asyncio.create_task(_repeat(task)) for task in self._periodic_tasks]
         try:
             yield
         finally:
             await asyncio.gather(*(consumer.drain() for consumer in self.consumers))
-            # Python 3.11's wait_for can swallow a cancellation, so it is repeated until it is heard.
-            while unfinished := [chore for chore in chores if chore.cancel()]:
+            # Python 3.11's wait_for can swallow a cancellation, so it is repeated until it takes effect.
+            while unfinished := [task for task in running if task.cancel()]:
                 await asyncio.wait(unfinished, timeout=_PROBE_SECONDS / 10)
             await asyncio.gather(*(close() for service in self._services for close in service.closers))
-            # The broker may be away, and then there is nothing to flush to.
+            # The broker may be unreachable, and then there is nothing to flush to.
             for close in (broker.stop, connection.close):
                 with suppress(NatsError, OSError):
                     await close()
             await self._resources.database.close()
 
     async def faults(self) -> list[str]:
-        """What keeps this process from being ready."""
+        """Return the names of the dependencies and consumers that keep this process from being ready."""
         faults = [f"consumer {c.subscription.durable}" for c in self.consumers if not c.healthy]
         if not self._resources.broker.connection.is_connected:
             faults.append("broker")
@@ -85,13 +85,13 @@ class Workers:
         metrics.READY.set(dict.fromkeys((service.name for service in self._services), int(not await self.faults())))
 
 
-async def _repeat(chore: Chore) -> None:
+async def _repeat(task: Chore) -> None:
     while True:
         try:
-            await chore.do()
+            await task.do()
         except Exception as error:
             if is_outage(error):
                 telemetry.log.warning("database unreachable")
             else:
-                telemetry.report("chore failed", error)
-        await asyncio.sleep(chore.every_seconds)
+                telemetry.report("periodic task failed", error)
+        await asyncio.sleep(task.every_seconds)

@@ -67,5 +67,5 @@ class Input(Asked):
         return self.min_sources or (2 if self.web else 1)
 
     def detach_documents(self) -> tuple[Self, tuple[CorpusRow, ...] | None]:
-        """The input as a run stores it, and the text that it brought, which is stored apart."""
+        """Return the input without its inline documents, and those documents, which are stored separately."""
         return self.replace(documents=None), self.documents

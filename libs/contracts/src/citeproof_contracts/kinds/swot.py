@@ -33,7 +33,7 @@ class SwotInput(Input):
         if self.web or self.urls or self.uploads or self.documents:
             raise ValueError("a swot reads exports, signals and earlier reports, not the web or documents")
         if len({(signal.subject, signal.key) for signal in self.signals}) < len(self.signals):
-            raise ValueError("two `signals` have one subject and key")
+            raise ValueError("two `signals` have the same subject and key")
         return self
 
     @property

@@ -1,4 +1,4 @@
-"""Who is calling: a program with an API key, or a browser with a session."""
+"""Authentication, by API key or by browser session."""
 
 import hmac
 from typing import Annotated

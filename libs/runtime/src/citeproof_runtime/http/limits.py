@@ -1,4 +1,4 @@
-"""Refuses a body that is too large before reading it, and a URL that PostgreSQL could not hold."""
+"""Middleware that refuses an oversized body before reading it, and a URL with a NUL, which PostgreSQL cannot store."""
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -19,20 +19,22 @@ class RequestLimits:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        most = _FILE_ROUTES.get(scope["path"], limits.REQUEST_BYTES)
-        too_large = f"the body is over the limit of {most // 1_000_000} MB"
+        max_bytes = _FILE_ROUTES.get(scope["path"], limits.REQUEST_BYTES)
+        too_large = f"the body is over the limit of {max_bytes // 1_000_000} MB"
         received = 0
 
         async def counted() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > most:
+            if received > max_bytes:
                 raise HTTPException(413, too_large)
             return message
 
-        if int(Headers(scope=scope).get("content-length", 0)) > most:
+        if int(Headers(scope=scope).get("content-length", 0)) > max_bytes:
             return await respond(CiteproofError(Code.INPUT_TOO_LARGE, too_large))(scope, receive, send)
         if "\x00" in scope["path"] or b"%00" in scope["query_string"]:
-            return await respond(CiteproofError(Code.INVALID_INPUT, "the URL holds a NUL"))(scope, receive, send)
+            return await respond(CiteproofError(Code.INVALID_INPUT, "the URL contains a NUL character"))(
+                scope, receive, send
+            )
         return await self._app(scope, counted, send)

@@ -1,4 +1,4 @@
-"""Every error as an RFC 9457 problem."""
+"""Exception handlers that turn every error into an RFC 9457 problem response."""
 
 import math
 from http import HTTPStatus

@@ -1,4 +1,4 @@
-"""Requests a minute for each key, counted in PostgreSQL so that the limit holds across replicas."""
+"""The per-key limit on requests a minute, counted in PostgreSQL so that it holds across replicas."""
 
 from sqlalchemy import text
 
@@ -15,9 +15,9 @@ WHERE id = :id RETURNING window_requests, window_start + interval '1 minute' - n
 
 
 async def count_request(database: Database, principal: Principal) -> None:
-    if (most := principal.requests_per_minute) is None:
+    if (limit := principal.requests_per_minute) is None:
         return
     window = await database.row(_COUNT, {"id": principal.key_id})
-    if window and window.window_requests > most:
-        message = f"this key may make {most:,} requests a minute"
+    if window and window.window_requests > limit:
+        message = f"this key may make {limit:,} requests a minute"
         raise CiteproofError(Code.RATE_LIMITED, message, retry_after=window.wait.total_seconds())

@@ -1,4 +1,4 @@
-"""Which addresses a browser may use, and what its cookie is called there."""
+"""The origins from which a browser may use the web page, and the session cookie's name at each."""
 
 import re
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class SiteSettings(Environment):
 
     @property
     def origin(self) -> str | None:
-        """As a browser writes it: no path, and no port if it is the scheme's own."""
+        """The public URL's origin as a browser writes it: no path, and no default port."""
         return "/".join(str(self.public_url).split("/")[:3]) if self.public_url else None
 
 
@@ -35,7 +35,7 @@ class Site:
 
 
 def site_of(request: Request) -> Site:
-    """Refuses any other Host, which is how a page that rebinds its own name to this address would come."""
+    """Return the request's site. Any Host but the public URL's or loopback is refused, to stop DNS rebinding."""
     host, public = request.headers.get("host", "").lower(), request.app.state.site.origin
     if public and public.partition("://")[2] == host:
         return Site(public, "__Host-citeproof" if public.startswith("https:") else "citeproof")
@@ -46,7 +46,7 @@ def site_of(request: Request) -> Site:
 
 
 def origin_of(request: Request) -> str:
-    """For links that a caller takes elsewhere."""
+    """Return the origin to use in absolute links."""
     return request.app.state.site.origin or str(request.base_url).rstrip("/")
 
 

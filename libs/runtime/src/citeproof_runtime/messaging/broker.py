@@ -7,6 +7,8 @@ from citeproof_runtime.telemetry import log
 
 
 def connect_later(settings: Settings) -> NatsBroker:
+    """Create the broker client, without connecting."""
+
     async def note(error: Exception) -> None:
         log.warning("broker unreachable", error=type(error).__name__)
 

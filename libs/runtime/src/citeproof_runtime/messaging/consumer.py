@@ -23,9 +23,9 @@ MOST_FAILURES = 5
 _PULL_SECONDS = 5
 _PULL_SIZE = 128
 _BACKLOG_SECONDS = 0.2
-# With this much in hand, a moment's wait lets messages gather, and larger groups share their statements.
+# With this many messages in progress, a short pause lets more arrive, so that group commits are larger.
 _BUSY, _GATHERING_SECONDS = 8, 0.05
-# Enough to see past the runs that a few tenants may have in flight.
+# More than the runs that a few tenants may have in flight, so that other tenants' messages are still pulled.
 _MOST_WAITING = 512
 # How long work may wait before it is taken for lost: with nothing in the broker, and with a backlog there.
 _LOST_WHEN_EMPTY = timedelta(seconds=5)
@@ -39,8 +39,8 @@ class Consumer:
         self._settings = settings
         self._broker = broker
         self._database = database
-        self._turns = Turns[Msg](subscription.concurrency)
-        self._room = asyncio.Event()
+        self._queue = Turns[Msg](subscription.concurrency)
+        self._has_room = asyncio.Event()
         self._working: dict[asyncio.Task[None], Msg] = {}
         # Counted here, since the broker's count of deliveries includes every wait.
         self._failures: Counter[int] = Counter()
@@ -68,13 +68,13 @@ class Consumer:
         self.healthy = True
 
     async def keep_alive(self) -> None:
-        """Work in hand is kept. What has only waited goes back, for a replica that has room."""
+        """Extend the deadline of messages in progress, and return waiting ones for a less busy replica to take."""
         for message in list(self._working.values()):
             await message.in_progress()
-        await self._give_back()
+        await self._return_waiting()
 
     async def watch(self) -> None:
-        """Put back a consumer that the broker has lost, and the work that was lost with it."""
+        """Recreate the consumer if the broker has lost it, and republish lost work."""
         jetstream = self._broker.connection.jetstream()
         try:
             state = await jetstream.consumer_info(self.subscription.stream, self.subscription.durable)
@@ -91,10 +91,10 @@ class Consumer:
             await self.subscription.republish(waited)
 
     async def drain(self) -> None:
-        """Take no more, and give the work in hand a while to finish."""
+        """Stop taking messages, and give those in progress `drain_seconds` to finish."""
         self._draining = True
         self.healthy = False
-        await self._give_back()
+        await self._return_waiting()
         await self._subscriber.stop()
         if self._working:
             await asyncio.wait(self._working, timeout=self._settings.drain_seconds)
@@ -103,40 +103,40 @@ class Consumer:
         await asyncio.gather(*self._working, return_exceptions=True)
 
     async def _receive(self, message: Msg) -> None:
-        """FastStream waits for the next message, and whatever stands behind that one is pulled with it.
+        """Take the message that FastStream delivers, and pull the backlog behind it in one batch.
 
-        Its own batches would wait to fill, and its handling of each single message costs as much as an empty stage.
+        FastStream's own batches wait to fill, and its handling of a single message costs as much as an empty stage.
         """
         batch, behind = [message], min(message.metadata.num_pending, _PULL_SIZE)
         if behind and not self._draining and (pull := self._subscriber.subscription):
             # Another replica may have taken them.
             with suppress(NatsError, TimeoutError):
                 batch += await pull.fetch(behind, timeout=_BACKLOG_SECONDS)
-        await self._line_up(batch)
+        await self._enqueue(batch)
         if len(self._working) >= _BUSY and behind < _PULL_SIZE:
             await asyncio.sleep(_GATHERING_SECONDS)
 
-    async def _line_up(self, batch: list[Msg]) -> None:
-        """Return as soon as they are in line, so that a slow one never holds up the rest."""
+    async def _enqueue(self, batch: list[Msg]) -> None:
+        """Queue the messages without waiting for their handlers, so that a slow one never holds up the rest."""
         for message in batch:
-            self._turns.join(self.subscription.tenant_of(message), message)
+            self._queue.put(self.subscription.tenant_of(message), message)
         if self._draining:
-            await self._give_back()
-        self._start_due()
-        while self._turns.waiting > _MOST_WAITING:
-            self._room.clear()
-            await self._room.wait()
+            await self._return_waiting()
+        self._start_ready()
+        while self._queue.waiting > _MOST_WAITING:
+            self._has_room.clear()
+            await self._has_room.wait()
 
-    def _start_due(self) -> None:
-        for tenant, message in self._turns.due():
+    def _start_ready(self) -> None:
+        for tenant, message in self._queue.pop_ready():
             task = asyncio.create_task(self._work(tenant, message))
             self._working[task] = message
             task.add_done_callback(self._working.pop)
-            self._room.set()
+            self._has_room.set()
 
-    async def _give_back(self) -> None:
-        self._room.set()
-        for message in self._turns.dismiss():
+    async def _return_waiting(self) -> None:
+        self._has_room.set()
+        for message in self._queue.pop_all():
             await _answer(message, 0)
 
     async def _work(self, tenant: str, message: Msg) -> None:
@@ -144,15 +144,15 @@ class Consumer:
         try:
             delay = await self._handle(message)
         except Exception as error:
-            telemetry.report("message not settled", error, subject=message.subject)
+            telemetry.report("message will be redelivered", error, subject=message.subject)
             delay = self._settings.retry_seconds
         finally:
-            self._turns.leave(tenant)
-            self._start_due()
+            self._queue.release(tenant)
+            self._start_ready()
             await _answer(message, delay)
 
     async def _handle(self, message: Msg) -> float | None:
-        """The delay before the next delivery, or None if there is to be none."""
+        """Handle a message. Return the delay before its redelivery, or None to acknowledge it."""
         try:
             await self.subscription.handle(message)
         except LaterError as later:
@@ -172,7 +172,10 @@ class Consumer:
 
 
 async def _answer(message: Msg, delay: float | None) -> None:
-    """An answer that is lost means a redelivery, which every handler bears."""
+    """Acknowledge a message, or ask for redelivery after `delay`.
+
+    A lost acknowledgement only causes a redelivery, which every handler tolerates.
+    """
     with suppress(NatsError):
         await (message.ack() if delay is None else message.nak(delay))
 

@@ -1,4 +1,4 @@
-"""Messages that no handler could take."""
+"""Dead letters: messages that could not be handled."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -32,7 +32,7 @@ async def listed(database: Database) -> Sequence[Row[Any]]:
 
 
 async def take(database: Database, ids: Sequence[str], *, replay: bool) -> int:
-    """Remove these letters, or with no ids all of them. With `replay`, they are sent again."""
+    """Delete these dead letters, or with no ids all, and return how many. With `replay`, send them again."""
     taking = delete(dead_letters).where(*([dead_letters.c.id.in_(ids)] if ids else []))
     async with database.transaction() as connection:
         taken = (await connection.execute(taking.returning(*dead_letters.c["id", "subject", "body"]))).all()

@@ -1,4 +1,4 @@
-"""Events are stored with the change that they tell of, then sent, then forgotten."""
+"""The transactional outbox: an event is stored with the change that caused it, then published, then deleted."""
 
 import asyncio
 import random
@@ -26,11 +26,11 @@ _ABANDONED_AFTER = timedelta(seconds=3)
 _RELAY_PAGE = 500
 _RECEIPT_SECONDS = 5
 _HEADER_BYTES = 256
-# A letter's id need only be unique, and this costs no system call.
+# A message's id need only be unique, and this costs no system call.
 _UNIQUE = random.Random()
 _STORE = text("""
 INSERT INTO outbox (id, subject, body)
-SELECT * FROM json_to_recordset(CAST(:letters AS json)) AS letter(id text, subject text, body text)
+SELECT * FROM json_to_recordset(CAST(:messages AS json)) AS message(id text, subject text, body text)
 """)
 _FORGET = text("DELETE FROM outbox WHERE id = ANY(string_to_array(:ids, ','))")
 
@@ -48,15 +48,15 @@ def letters(
     traceparent: str | None = None,
     event_id: str | None = None,
 ) -> list[Letter]:
-    """One letter for each of the event's subjects."""
+    """Return one outbox message for each of the event's subjects."""
 
-    made = []
+    messages = []
     for subject in payload.subjects(tenant_id):
-        letter_id = new_id(_UNIQUE.getrandbits)
+        message_id = new_id(_UNIQUE.getrandbits)
         # The fields of `Event`. Building that model would take most of the time that an event takes.
         event = {
             "specversion": "1.0",
-            "id": event_id or letter_id,
+            "id": event_id or message_id,
             "source": "citeproof",
             "type": payload.type(),
             "time": datetime.now(UTC),
@@ -65,20 +65,22 @@ def letters(
             "traceparent": traceparent or telemetry.traceparent(),
             "data": payload,
         }
-        made.append(Letter(letter_id, subject, to_json(event).decode()))
-    return made
+        messages.append(Letter(message_id, subject, to_json(event).decode()))
+    return messages
 
 
 async def store(connection: AsyncConnection, outgoing: Sequence[Letter]) -> None:
-    """Any service's relay will send them, so this needs no broker."""
+    """Insert messages into the outbox. Any service's relay will send them, so this needs no broker."""
     if outgoing:
-        await connection.execute(_STORE, {"letters": to_json([letter._asdict() for letter in outgoing]).decode()})
+        await connection.execute(_STORE, {"messages": to_json([message._asdict() for message in outgoing]).decode()})
 
 
 @dataclass
 class Transaction:
+    """A database transaction, and the messages to send once it commits."""
+
     connection: AsyncConnection
-    letters: list[Letter] = field(default_factory=list)
+    messages: list[Letter] = field(default_factory=list)
 
     async def execute(self, statement: Executable, values: Any = None) -> CursorResult[Any]:
         return await self.connection.execute(statement, values)
@@ -86,7 +88,7 @@ class Transaction:
     def emit(
         self, tenant_id: str, payload: Payload, correlation_id: str | None = None, traceparent: str | None = None
     ) -> None:
-        self.letters += letters(tenant_id, payload, correlation_id, traceparent)
+        self.messages += letters(tenant_id, payload, correlation_id, traceparent)
 
 
 class Outbox:
@@ -98,20 +100,20 @@ class Outbox:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
-        """A transaction whose events are sent if and only if it commits."""
+        """Open a transaction whose events are sent if and only if it commits."""
         async with self._database.transaction() as connection:
             transaction = Transaction(connection)
             yield transaction
-            await store(connection, transaction.letters)
-        await self.send(transaction.letters)
+            await store(connection, transaction.messages)
+        await self.send(transaction.messages)
 
     async def send(self, stored: Sequence[Letter]) -> None:
-        """Send letters that are already in the outbox. What cannot be sent now is left to the relay."""
+        """Send messages that are already in the outbox. What cannot be sent now is left to the relay."""
         try:
             if stored:
                 await self._sending(stored)
         except Exception as error:
-            telemetry.report("letters left to the relay", error)
+            telemetry.report("outbox messages left to the relay", error)
 
     async def relay(self) -> None:
         """Send what a crash or an outage left behind."""
@@ -122,14 +124,14 @@ class Outbox:
             .limit(_RELAY_PAGE)
         )
         while sent := await self._publish([Letter._make(row) for row in await self._database.rows(abandoned)]):
-            await self._forget(sent)
+            await self._delete_sent(sent)
 
     async def _deliver(self, groups: Sequence[Sequence[Letter]]) -> list[None]:
-        await self._forget(await self._publish([letter for group in groups for letter in group]))
+        await self._delete_sent(await self._publish([message for group in groups for message in group]))
         return [None] * len(groups)
 
     async def _publish(self, stored: Sequence[Letter]) -> list[str]:
-        """The ids of those that the broker has stored."""
+        """Publish messages, and return the ids of those that the broker has stored."""
         connection = self._broker.connection
         if not (stored and connection.is_connected):
             return []
@@ -137,10 +139,12 @@ class Outbox:
         receipts = {}
         try:
             # One that is too large stays in the outbox, where its age raises an alert, and holds up no other.
-            for letter in (each for each in stored if len(each.body.encode()) + _HEADER_BYTES < connection.max_payload):
-                headers = {"Content-Type": CONTENT_TYPE, "Nats-Msg-Id": letter.id}
-                receipts[letter.id] = await jetstream.publish_async(
-                    letter.subject, letter.body.encode(), headers=headers
+            for message in (
+                each for each in stored if len(each.body.encode()) + _HEADER_BYTES < connection.max_payload
+            ):
+                headers = {"Content-Type": CONTENT_TYPE, "Nats-Msg-Id": message.id}
+                receipts[message.id] = await jetstream.publish_async(
+                    message.subject, message.body.encode(), headers=headers
                 )
         except NatsError:
             # The client never gives back the permit of a send that failed.
@@ -149,6 +153,6 @@ class Outbox:
             await asyncio.wait(receipts.values(), timeout=_RECEIPT_SECONDS)
         return [sent for sent, receipt in receipts.items() if not receipt.cancel() and not receipt.exception()]
 
-    async def _forget(self, sent: Sequence[str]) -> None:
+    async def _delete_sent(self, sent: Sequence[str]) -> None:
         if sent:
             await self._database.rows(_FORGET, {"ids": ",".join(sent)})

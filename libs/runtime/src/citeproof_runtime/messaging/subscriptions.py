@@ -1,4 +1,4 @@
-"""What a service listens to."""
+"""Subscriptions: the subjects that a service consumes, and their handlers."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -18,7 +18,7 @@ _TENANT = re.compile(rb'"tenantid": ?"([\w-]+)"')
 
 
 class LaterError(Exception):
-    """Not now: deliver this message again after a delay."""
+    """Raised by a handler to have its message delivered again after a delay."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
@@ -30,7 +30,7 @@ class PoisonError(Exception):
 
 @dataclass(frozen=True)
 class Subscription:
-    """A durable consumer. Its message is acknowledged when `handle` returns, so `handle` must bear repeats.
+    """A durable consumer. Its message is acknowledged when `handle` returns, so `handle` must be idempotent.
 
     `republish` sends again, from the database, the work that has waited at least the given time: the broker may have
     lost it.
@@ -44,7 +44,7 @@ class Subscription:
     republish: Republish | None = None
 
     def tenant_of(self, message: Msg) -> str:
-        """Empty if the message names none."""
+        """Return the message's tenant id, or an empty string if it has none."""
         if self.stream != WORK:
             return tenant_of(message.subject)
         return named[1].decode() if (named := _TENANT.search(message.data)) else ""
@@ -58,7 +58,7 @@ def on(
     concurrency: int = 4,
     republish: Republish | None = None,
 ) -> Subscription:
-    """Have a service hear an internal event. The handler gets the tenant's id and the event."""
+    """Subscribe a service to an internal event. The handler gets the tenant's id and the event."""
     envelope: type[Event[Heard]] = Event[payload]  # type: ignore[valid-type]
 
     async def parse(message: Msg) -> None:

@@ -1,4 +1,4 @@
-"""The ways for a run to end without a report."""
+"""Ends runs without a report, by failing or cancelling them."""
 
 from sqlalchemy import ColumnElement, func, update
 
@@ -12,10 +12,12 @@ from citeproof_runtime.tables.runs import runs
 
 
 async def fail(outbox: Outbox, code: str, message: object, *which: ColumnElement[bool]) -> int:
+    """Fail the unfinished runs that match `which`, and return how many."""
     return await _end(outbox, Failure(code=code, message=redacted(message)), which)
 
 
 async def cancel(outbox: Outbox, *which: ColumnElement[bool]) -> int:
+    """Cancel the unfinished runs that match `which`, and return how many."""
     return await _end(outbox, None, which)
 
 

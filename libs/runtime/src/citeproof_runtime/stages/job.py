@@ -1,4 +1,4 @@
-"""What a stage's function is given."""
+"""The job that is passed to a stage's function."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -62,14 +62,17 @@ class Job:
         return self.input
 
     def result(self, shape: type[Result]) -> Result:
-        """What an earlier stage stored."""
+        """Return an earlier stage's stored result."""
         return shape.model_validate_json(self.results[shape.stage])
 
     def result_if_any(self, shape: type[Result]) -> Result | None:
         return self.result(shape) if shape.stage in self.results else None
 
     async def checkpointed(self, question_ref: str, shape: type[Saved], work: Callable[[], Awaitable[Saved]]) -> Saved:
-        """Do one question's work unless an earlier delivery did. Raises SupersededError once the run is cancelled."""
+        """Run and checkpoint one question's work, or return the result that an earlier delivery saved.
+
+        Raises SupersededError once the run is cancelled.
+        """
         if stored := self.checkpoints.get(question_ref):
             return shape.model_validate_json(stored)
         result = await work()

@@ -9,11 +9,11 @@ from citeproof_runtime.stages.job import Job
 from citeproof_runtime.stages.runner import StageFunction
 
 
-def by_kind(package: str, tools: object, *stages: Stage) -> dict[Stage, StageFunction]:
-    """Each function is `async def <stage>(job, tools)`."""
+def by_kind(package: str, dependencies: object, *stages: Stage) -> dict[Stage, StageFunction]:
+    """Return stage functions that call `<package>.<kind>.<stage>(job, dependencies)`."""
 
     def perform(job: Job) -> Awaitable[Value]:
-        result: Awaitable[Value] = getattr(import_module(f"{package}.{job.run.kind}"), job.stage)(job, tools)
+        result: Awaitable[Value] = getattr(import_module(f"{package}.{job.run.kind}"), job.stage)(job, dependencies)
         return result
 
     return dict.fromkeys(stages, perform)

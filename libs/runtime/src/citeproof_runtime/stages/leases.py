@@ -1,4 +1,4 @@
-"""Claiming runs, and keeping them for as long as the work takes."""
+"""Leases on runs: claim, renew and release."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -47,7 +47,10 @@ WHERE finished_at IS NULL
 
 
 class Claim(NamedTuple):
-    """`due` with no row: the stage is still to be done, but another worker has it or its retry must wait."""
+    """The result of trying to lease a run.
+
+    `due` with no row means that the stage is still to be done, but another worker has it or its retry must wait.
+    """
 
     due: bool
     row: Row[Any] | None = None
@@ -56,7 +59,7 @@ class Claim(NamedTuple):
 async def claim(database: Database, lease: timedelta, queued: Sequence[StageQueued]) -> list[Claim]:
     values = {"ids": [q.run_id for q in queued], "stages": [q.stage.value for q in queued], "lease": lease}
     due = {(row.wanted_id, row.wanted_stage): row for row in await database.rows(_CLAIM, values)}
-    # A repeat within the group finds its run taken.
+    # If the batch names a run twice, only the first gets the lease.
     unclaimed = {key: row for key, row in due.items() if row.id}
     return [Claim((q.run_id, q.stage) in due, unclaimed.pop((q.run_id, q.stage), None)) for q in queued]
 
@@ -72,5 +75,8 @@ async def release(database: Database, job: Job, delay: float = 0) -> None:
 
 
 async def release_all(database: Database) -> None:
-    """For when every worker is known to be dead. A crash is still counted; the time spent stopped is not silence."""
+    """Expire every lease. Use this only when every worker is known to be dead.
+
+    A crash is still counted. Heartbeats are reset, so that the downtime does not make a run look stalled.
+    """
     await database.rows(_EXPIRE)

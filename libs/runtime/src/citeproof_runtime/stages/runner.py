@@ -75,6 +75,7 @@ class Runner:
             await leases.renew(self._database, self._lease, list(self._held.values()))
 
     async def republish(self, waited: timedelta) -> None:
+        """Queue again the stages that have waited this long with no lease: the broker may have lost them."""
         lost = select(runs.c.id).where(
             runs.c.finished_at.is_(None),
             runs.c.stage.in_(self._stages),
@@ -103,9 +104,9 @@ class Runner:
             await self._recover(job, error)
 
     async def _recover(self, job: Job, error: Exception) -> None:
-        mine = (runs.c.id == job.run.id, runs.c.lease == job.lease, runs.c.stage == job.stage)
+        still_leased = (runs.c.id == job.run.id, runs.c.lease == job.lease, runs.c.stage == job.stage)
         if isinstance(error, TerminalError | CiteproofError):
-            await endings.fail(self._outbox, error.code, error, *mine)
+            await endings.fail(self._outbox, error.code, error, *still_leased)
             return
         delay = self._settings.retry_seconds * 2**job.attempts
         job.attempts += not is_outage(error)
@@ -113,7 +114,7 @@ class Runner:
             code = "provider_unavailable" if isinstance(error, RetryableError) else "internal_error"
             cause = str(error) if isinstance(error, RetryableError) else f"{type(error).__name__}: {error}"
             await endings.fail(
-                self._outbox, code, f"the {job.stage} stage failed {MOST_ATTEMPTS} times: {cause}", *mine
+                self._outbox, code, f"the {job.stage} stage failed {MOST_ATTEMPTS} times: {cause}", *still_leased
             )
             return
         if isinstance(error, RetryableError):
@@ -129,7 +130,7 @@ class Runner:
         job.step += 1
         if isinstance(result, Report):
             metrics.published(result)
-        await self._outbox.send(step.letters)
+        await self._outbox.send(step.messages)
 
     def _job(self, row: Row[Any]) -> Job:
         stored = list(zip(row.step_stages or (), row.step_refs or (), row.step_results or (), strict=True))

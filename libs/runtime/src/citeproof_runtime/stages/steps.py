@@ -1,4 +1,4 @@
-"""Committing a step: the run's advance, the result and the outgoing events, in one statement."""
+"""Commits a step in one statement: the run's new state, the result and the outgoing events."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ WITH s AS (
 ), posted AS (
     INSERT INTO outbox (id, subject, body)
     SELECT l.id, l.subject, l.body
-    FROM json_to_recordset(CAST(:letters AS json)) AS l(run_id text, lease int, id text, subject text, body text)
+    FROM json_to_recordset(CAST(:messages AS json)) AS l(run_id text, lease int, id text, subject text, body text)
     WHERE (l.run_id, l.lease) IN (SELECT id, lease FROM done)
 )
 SELECT id, lease FROM done
@@ -51,11 +51,11 @@ SELECT id, lease FROM done
 class Step:
     row: dict[str, Any]
     result: str
-    letters: list[Letter]
+    messages: list[Letter]
 
 
 def step_of(job: Job, result: Value, question_ref: str | None = None) -> Step:
-    """A checkpoint stays in its stage, a stage's result queues the next stage, and a report ends the run."""
+    """Build a step. A checkpoint stays in its stage, a stage's result queues the next, and a report ends the run."""
     run, number = job.run, job.step + 1
     row: dict[str, Any] = {"id": run.id, "lease": job.lease, "stage": job.stage, "question_ref": question_ref}
     row |= {"step": number, "next": job.stage, "status": "running"}
@@ -70,21 +70,21 @@ def step_of(job: Job, result: Value, question_ref: str | None = None) -> Step:
         row["next"] = run.stages[run.stages.index(job.stage) + 1]
         events.append(StageQueued(run_id=run.id, stage=row["next"]))
     context = run.correlation_id, telemetry.traceparent()
-    outgoing = [letter for event in events for letter in letters(run.tenant_id, event, *context)]
+    outgoing = [message for event in events for message in letters(run.tenant_id, event, *context)]
     return Step(row, result.model_dump_json(), outgoing)
 
 
 async def commit(database: Database, steps: Sequence[Step]) -> list[bool]:
-    """For each step, whether its worker still held the run."""
+    """Commit the steps. Return, for each, whether its worker still held the lease."""
     outgoing = [
-        {"run_id": step.row["id"], "lease": step.row["lease"], **letter._asdict()}
+        {"run_id": step.row["id"], "lease": step.row["lease"], **message._asdict()}
         for step in steps
-        for letter in step.letters
+        for message in step.messages
     ]
     values = {
         "steps": to_json([step.row for step in steps]).decode(),
         "results": [step.result for step in steps],
-        "letters": to_json(outgoing).decode(),
+        "messages": to_json(outgoing).decode(),
     }
     done = {tuple(row) for row in await database.rows(_COMMIT, values)}
     return [(step.row["id"], step.row["lease"]) in done for step in steps]

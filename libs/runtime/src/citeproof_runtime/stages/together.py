@@ -1,4 +1,4 @@
-"""Pieces of a stage's work, a few at a time."""
+"""Bounded concurrency for a stage's work."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
@@ -8,14 +8,17 @@ Result = TypeVar("Result")
 
 
 async def together(works: Iterable[Callable[[], Awaitable[Result]]], at_once: int) -> list[Result]:
-    """Results in order. The first error cancels the rest and is raised as itself, which a TaskGroup would not do."""
-    turns = asyncio.Semaphore(at_once)
+    """Run `works`, at most `at_once` at a time, and return their results in order.
 
-    async def in_turn(work: Callable[[], Awaitable[Result]]) -> Result:
-        async with turns:
+    The first error cancels the rest and is raised unwrapped, which a TaskGroup would not do.
+    """
+    semaphore = asyncio.Semaphore(at_once)
+
+    async def limited(work: Callable[[], Awaitable[Result]]) -> Result:
+        async with semaphore:
             return await work()
 
-    tasks = [asyncio.create_task(in_turn(work)) for work in works]
+    tasks = [asyncio.create_task(limited(work)) for work in works]
     try:
         return await asyncio.gather(*tasks)
     finally:

@@ -11,18 +11,18 @@ SECRET = {"secret": True}
 
 
 def tenant_id(*, primary_key: bool = False) -> Column[str]:
-    """Erasing a tenant is one delete, so no table can be forgotten."""
+    """Return a tenant column that cascades, so that erasing a tenant is one delete and misses no table."""
     tenant = ForeignKey("tenants.id", ondelete="CASCADE")
     return Column("tenant_id", Text, tenant, nullable=False, primary_key=primary_key)
 
 
 def stamp(name: str) -> Column[datetime]:
-    """A time that the database sets on insert."""
+    """Return a timestamp column that the database sets on insert."""
     return Column(name, DateTime(timezone=True), nullable=False, server_default=func.now())
 
 
 def moment(name: str) -> Column[datetime]:
-    """A time that is empty until something happens."""
+    """Return a timestamp column that is null until something happens."""
     return Column(name, DateTime(timezone=True))
 
 

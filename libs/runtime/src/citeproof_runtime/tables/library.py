@@ -27,7 +27,7 @@ documents = Table(
     Column("id", Text, primary_key=True),
     tenant_id(),
     Column("sha256", Text, nullable=False),
-    # Empty once purged.
+    # Null once purged.
     Column("text", Text),
     Column("external_id", Text),
     Column("title", Text, nullable=False),
@@ -38,7 +38,7 @@ documents = Table(
     Column("language", Text, nullable=False),
     # Where each section starts and ends, in turn.
     Column("bounds", ARRAY(Integer), nullable=False),
-    # When a run last brought or fetched it. Empty if only collections ever held it.
+    # When a run last brought or fetched it. Null if only collections ever held it.
     moment("used_at"),
     Index("documents_used_idx", "used_at", postgresql_where=text("used_at IS NOT NULL AND text IS NOT NULL")),
 )
@@ -58,7 +58,7 @@ collections = Table(
     metadata,
     Column("id", Text, primary_key=True),
     tenant_id(),
-    # Empty once the collection is removed, while unfinished runs still read it.
+    # Null once the collection is removed, while unfinished runs still read it.
     Column("name", Text),
     Column("version", Integer, nullable=False, server_default="0"),
     Column("size", Integer, nullable=False, server_default="0"),
@@ -101,7 +101,7 @@ members = Table(
     Index("members_removed_idx", "collection_id", postgresql_where=text("removed_in IS NOT NULL")),
 )
 
-# What became of an upload. `added` is JSON that only pydantic reads.
+# The result of reading an upload. `added` is JSON that only pydantic reads.
 readings = Table(
     "readings",
     metadata,

@@ -60,7 +60,7 @@ runs = Table(
     Index("runs_paid_idx", "tenant_id", "created_at", postgresql_where=text("cost_usd > 0")),
     Index("runs_own_key_idx", "own_key", unique=True, postgresql_where=text("own_key IS NOT NULL")),
     Index("runs_derived_key_idx", "derived_key", unique=True, postgresql_where=text("derived_key IS NOT NULL")),
-    # A run is updated ten times or more, and only a version that fits on the same page spares the indexes.
+    # A run is updated ten times or more, and an update skips the indexes (HOT) only if it fits on the same page.
     postgresql_with={"fillfactor": 40},
 )
 

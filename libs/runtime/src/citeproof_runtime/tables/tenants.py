@@ -1,4 +1,4 @@
-"""Who may call. Written by `citeproof admin`."""
+"""Tenants, users, API keys and switches. Written by `citeproof admin`."""
 
 from sqlalchemy import Boolean, Column, ForeignKeyConstraint, Integer, Table, Text
 from sqlalchemy.dialects.postgresql import JSONB

@@ -12,7 +12,7 @@ uploads = Table(
     Column("name", Text, nullable=False),
     # What makes two uploads versions of one file, such as its absolute path.
     Column("identity", Text, nullable=False),
-    # Empty for a run's own source.
+    # Null for a run's own source.
     Column("collection", Text),
     # Set in place of content, for a page that gather is to fetch.
     Column("url", Text),

@@ -31,7 +31,7 @@ deliveries = Table(
     Column("attempts", Integer, nullable=False, server_default="0"),
     Column("outcome", Text),
     stamp("created_at"),
-    # Empty unless pending. A replica that takes a delivery moves this on, as its lease.
+    # Null unless pending. A replica that takes a delivery moves this forward, which acts as its lease.
     moment("next_at"),
     Index(None, "webhook_id", "ended_run_id", unique=True),
     Index("webhook_deliveries_due_idx", "next_at", postgresql_where=text("next_at IS NOT NULL")),
