@@ -60,7 +60,7 @@ def show(title, values, digits=0):
 
 
 def add_corpus(client, folder, rows, scratch):
-    """The documents that these rows are about, and others to make up the number."""
+    """Add the documents that these rows cite, padded with others up to `DOCUMENTS`."""
     cited = {name for row in rows for name in row.get("doc_ids") or (e["doc_id"] for e in row.get("evidence", ()))}
     corpus = sorted(rows_of(folder / "corpus.jsonl"), key=lambda document: document["id"] not in cited)
     (scratch / "corpus.jsonl").write_text("".join(json.dumps(document) + "\n" for document in corpus[:DOCUMENTS]))

@@ -1,4 +1,4 @@
-"""Each peer's own environment, made once in the user's cache."""
+"""A virtual environment for each peer (a tool that citeproof is compared with), made once in the user's cache."""
 
 import hashlib
 import json

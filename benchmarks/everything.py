@@ -63,56 +63,56 @@ class Sitting:
         return next(self.run.client.runs(kind, page=1))
 
 
-def research(sitting):
-    documents = sets.rows(SCIFACT / "corpus.jsonl")[: sitting.sized(DOCUMENTS)]
-    corpus = sitting.file("corpus.jsonl", "\n".join(map(json.dumps, documents)))
-    notes = sitting.file("notes.md", "\n\n".join(row["text"] for row in documents[: sitting.sized(50)]))
-    sitting.command("--help", "--help")
-    sitting.command("check --source, starting the stack", "check", sitting.claim, "--source", notes)
-    sitting.command("add", "add", corpus)
-    sitting.command("add --wait", "add", corpus, "--wait", repeats=0)
-    sitting.command("search", "search", sitting.claim)
-    sitting.command("ask", "ask", sitting.claim)
-    sitting.command("ground", "ground", sitting.claim, "--passage", documents[0]["text"])
-    sitting.command("check", "check", sitting.claim)
-    sitting.time("check, over HTTP", lambda: sitting.run.client.check(sitting.claim()))
+def research(session):
+    documents = sets.rows(SCIFACT / "corpus.jsonl")[: session.sized(DOCUMENTS)]
+    corpus = session.file("corpus.jsonl", "\n".join(map(json.dumps, documents)))
+    notes = session.file("notes.md", "\n\n".join(row["text"] for row in documents[: session.sized(50)]))
+    session.command("--help", "--help")
+    session.command("check --source, starting the stack", "check", session.claim, "--source", notes)
+    session.command("add", "add", corpus)
+    session.command("add --wait", "add", corpus, "--wait", repeats=0)
+    session.command("search", "search", session.claim)
+    session.command("ask", "ask", session.claim)
+    session.command("ground", "ground", session.claim, "--passage", documents[0]["text"])
+    session.command("check", "check", session.claim)
+    session.time("check, over HTTP", lambda: session.run.client.check(session.claim()))
     upstream = [sys.executable, EXAMPLES / "upstream" / "app.py"]
-    variables = {**sitting.run.environment, **sitting.run.variables}
-    sitting.time("check, by event", lambda: subprocess.run(upstream, env=variables, check=True, capture_output=True))
-    draft = "\n\n".join(sitting.claim() for _ in range(sitting.sized(DRAFT_SENTENCES)))
-    sitting.command("check --file", "check", "--file", sitting.file("draft.md", draft), repeats=0)
+    variables = {**session.run.environment, **session.run.variables}
+    session.time("check, by event", lambda: subprocess.run(upstream, env=variables, check=True, capture_output=True))
+    draft = "\n\n".join(session.claim() for _ in range(session.sized(DRAFT_SENTENCES)))
+    session.command("check --file", "check", "--file", session.file("draft.md", draft), repeats=0)
 
 
-def market(sitting):
-    folder, numbers = sitting.stack.folder, count()
+def market(session):
+    folder, numbers = session.stack.folder, count()
     subprocess.run(
-        [sys.executable, EXAMPLES / "swot" / "make_exports.py", folder, str(sitting.sized(ORDERS_A_DAY))], check=True
+        [sys.executable, EXAMPLES / "swot" / "make_exports.py", folder, str(session.sized(ORDERS_A_DAY))], check=True
     )
     exports = ["--orders", folder / "orders.csv", "--reviews", folder / "reviews.csv"]
     exports += ["--products", EXAMPLES / "swot" / "products.csv", "--inventory", EXAMPLES / "swot" / "inventory.csv"]
-    sitting.command("swot", "swot", *exports, "--store", lambda: f"Store {next(numbers)}")
+    session.command("swot", "swot", *exports, "--store", lambda: f"Store {next(numbers)}")
     sources = ("--source", EXAMPLES / "industry" / "sources")
-    sitting.command(
+    session.command(
         "industry", "industry", "specialty coffee", *sources, "--region", lambda: f"Germany {next(numbers)}"
     )
     with FakeSite() as site:
         site.serve("/", (EXAMPLES / "xray" / "site" / "index.html").read_text(), "text/html")
         sources = ("--source", EXAMPLES / "xray" / "press")
-        sitting.command("xray", "xray", site.url, *sources, "--name", lambda: f"Tallow & Finch {next(numbers)}")
+        session.command("xray", "xray", site.url, *sources, "--name", lambda: f"Tallow & Finch {next(numbers)}")
 
 
-def reports(sitting):
-    draft = sitting.latest("check").run_id
-    sitting.command("show", "show", draft)
+def reports(session):
+    draft = session.latest("check").run_id
+    session.command("show", "show", draft)
     for form in FORMATS:
-        sitting.command(f"export {form}", "export", draft, "--format", form, "--output", sitting.stack.folder / form)
-    sitting.command("audit", "audit", sitting.stack.folder / "bundle")
+        session.command(f"export {form}", "export", draft, "--format", form, "--output", session.stack.folder / form)
+    session.command("audit", "audit", session.stack.folder / "bundle")
 
 
-def lists(sitting):
-    client, draft = sitting.run.client, sitting.latest("check").run_id
-    with psycopg.connect(sitting.stack.home.state().database_url, autocommit=True) as connection:
-        connection.execute(COPY_RUNS, [sitting.sized(STORED_RUNS)])
+def lists(session):
+    client, draft = session.run.client, session.latest("check").run_id
+    with psycopg.connect(session.stack.home.state().database_url, autocommit=True) as connection:
+        connection.execute(COPY_RUNS, [session.sized(STORED_RUNS)])
         connection.execute("VACUUM ANALYZE runs")
     ids = {"run_id": draft, "number": 1, "name": "default", "document_id": next(client.documents()).document_id}
     for command in (
@@ -128,33 +128,33 @@ def lists(sitting):
         "proposals list",
         "admin tenants list",
     ):
-        sitting.command(command, *command.split())
-    sitting.command("text", "text", ids["document_id"])
+        session.command(command, *command.split())
+    session.command("text", "text", ids["document_id"])
     for method, path in every_route():
         if method == "GET" and not path.startswith(
             ("/static", "/sign-in", "/{", "/v1/readings", "/v1/webhooks/", "/v1/schedules/")
         ):
-            sitting.time(f"GET {path}", lambda path=path: client.request("GET", path.format(**ids)))
-    sitting.time("POST /v1/search", lambda: client.search(sitting.claim()))
-    sitting.time(
-        "POST /v1/runs and cancel", lambda: client.cancel(client.start("check", {"claim": sitting.claim()}).run_id)
+            session.time(f"GET {path}", lambda path=path: client.request("GET", path.format(**ids)))
+    session.time("POST /v1/search", lambda: client.search(session.claim()))
+    session.time(
+        "POST /v1/runs and cancel", lambda: client.cancel(client.start("check", {"claim": session.claim()}).run_id)
     )
-    sitting.run("admin", "tenants", "set", "local", "--monthly-runs", 10 * STORED_RUNS)
-    sitting.time("POST /v1/runs/estimate, under a quota", lambda: client.estimate("check", {"claim": sitting.claim()}))
+    session.run("admin", "tenants", "set", "local", "--monthly-runs", 10 * STORED_RUNS)
+    session.time("POST /v1/runs/estimate, under a quota", lambda: client.estimate("check", {"claim": session.claim()}))
     time.sleep(2)
-    idle = sitting.stack.cost(lambda: time.sleep(20))
+    idle = session.stack.cost(lambda: time.sleep(20))
     print(
         json.dumps(
-            {"name": "idle", "size": f"{sitting.tenths}x", "cpu_share": round(idle.cpu_seconds / idle.seconds, 4)}
+            {"name": "idle", "size": f"{session.tenths}x", "cpu_share": round(idle.cpu_seconds / idle.seconds, 4)}
         )
     )
-    sitting.command("down", "down", repeats=0)
+    session.command("down", "down", repeats=0)
 
 
 if __name__ == "__main__":
     environment.isolate()
     for tenths in map(int, sys.argv[1:] or (1, 10)):
         with fresh_stack(started=False) as stack:
-            sitting = Sitting(stack, tenths)
+            session = Sitting(stack, tenths)
             for part in (research, market, reports, lists):
-                part(sitting)
+                part(session)

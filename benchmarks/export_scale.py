@@ -22,13 +22,13 @@ PERSONAL = (b"@example.com", b"Mill Lane", b"Buyer ")
 
 
 def peak_megabytes(pid: int) -> int:
-    """Linux's high-water mark, which no sampling can miss."""
+    """Return Linux's high-water mark of the process's memory, which sampling could miss."""
     status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
     return int(status["VmHWM"].split()[0]) * 1024 // 10**6
 
 
 def holds_personal_data(home: Path) -> bool:
-    """In any file of the stack: its tables, write-ahead log, streams and logs."""
+    """Return whether personal data is in any file of the stack: its tables, write-ahead log, streams and logs."""
     files = (path for path in home.rglob("*") if path.is_file())
     return any(mark in content for content in map(Path.read_bytes, files) for mark in PERSONAL)
 

@@ -25,13 +25,13 @@ def to_first_search(stack: Stack, path: Path) -> Cost:
 
 
 def claim_seconds(stack: Stack, data: Path) -> float:
-    """The median, once the models are loaded."""
+    """Return the median time to check a claim, once the models are loaded."""
     claims = [row["claim"] for row in rows(data / "claims.jsonl")[: CLAIMS + 1]]
     return median([stack.cost(lambda claim=claim: stack.run.client.check(claim)).seconds for claim in claims][1:])
 
 
 def enlarged(data: Path, times: int, path: Path) -> Path:
-    """The further documents draw their sentences from the whole corpus: plain copies would be indexed once."""
+    """Write a corpus `times` as large. New documents mix existing sentences, as plain copies would be indexed once."""
     documents, chance = rows(data / "corpus.jsonl"), random.Random(0)
     sentences = [sentence for row in documents for sentence in row["text"].split(". ")]
     further = [

@@ -37,7 +37,7 @@ def grounded(rows: list[Row], _: Path) -> Iterator[Example]:
 
 
 def claimed(rows: list[Row], folder: Path) -> Iterator[Example]:
-    """Each claim against the marked sentences of each document: true if they support it, false if they contradict."""
+    """Pair each claim with each document's marked sentences: true if they support it, false if they contradict it."""
     corpus = {document["id"]: document for document in rows_in(folder / "corpus.jsonl")}
     for row in rows:
         marked = defaultdict(list)
@@ -51,7 +51,7 @@ def claimed(rows: list[Row], folder: Path) -> Iterator[Example]:
 
 
 def tabled(rows: list[Row], folder: Path) -> Iterator[Example]:
-    """A question about one cell, as a statement with its answer; and with the other cells of that row."""
+    """Turn each question about a table cell into a true statement, and a false one from another cell of that row."""
     corpus = {document["id"]: document for document in rows_in(folder / "corpus.jsonl")}
     for row in rows:
         asked, answer = _ASKS_FOR_A_CELL.fullmatch(row["question"]), row["answers"][0]

@@ -31,7 +31,7 @@ class Stack:
         self.run = Command(CITEPROOF_HOME=self.home.path, **settings)
 
     def total(self, measure):
-        """Over the services, their readers, PostgreSQL and NATS."""
+        """Sum a measure over the services, their reader processes, PostgreSQL and NATS."""
         total, state = 0.0, self.home.state()
         for process in (stack := psutil.Process(state.pid), *stack.children(recursive=True)) if state else ():
             with suppress(psutil.NoSuchProcess):
@@ -39,7 +39,7 @@ class Stack:
         return total
 
     def cost(self, work):
-        """CPU counts the command too. Memory that processes share is counted once."""
+        """Measure the time, CPU and peak memory of `work`. CPU includes the command; shared memory is counted once."""
 
         def cpu():
             return sum(psutil.Process().cpu_times()[2:4]) + self.total(lambda process: sum(process.cpu_times()[:4]))

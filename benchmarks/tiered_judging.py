@@ -41,7 +41,7 @@ def gold(claim, premise):
 
 
 async def hearings_of(resources, corpus, claims):
-    """For each claim, what its check put to the hosted tiers: `(statement, premise, local label)`."""
+    """Return, for each claim, what its check sent to the hosted tiers: `(statement, premise, local label)`."""
     heard = []
 
     async def record(self, job, statement, premise, local):
@@ -63,7 +63,7 @@ async def hearings_of(resources, corpus, claims):
 
 
 async def priced(bench, claude, claims, heard, close_share):
-    """The meter's mean cost of a check. With no share, every label goes to the strong model."""
+    """Return the mean metered cost of a check. If `close_share` is None, every label goes to the strong model."""
     await bench.new_tenant(monthly_usd=10_000)
     tiers, total = Tiers(bench.database, bench.gateway), 0
     for claim, hearings in zip(claims, heard, strict=True):

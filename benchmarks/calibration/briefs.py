@@ -19,7 +19,7 @@ _PENALTY, _STEPS = 1.0, 40
 
 
 async def choices_in(folder: Path) -> list[tuple[np.ndarray, np.ndarray]]:
-    """For each question that some quote answers, every quote's signals and whether it holds the answer."""
+    """Return each quote's signals and whether it has the answer, for each question that some quote answers."""
     search, choices = searcher_of(folder), []
     for row in (row for row in tuning_rows(folder / "questions.jsonl") if row["answerable"]):
         sections = search(row["question"], WANTED.sections)
@@ -32,7 +32,7 @@ async def choices_in(folder: Path) -> list[tuple[np.ndarray, np.ndarray]]:
 
 
 def fitted(choices: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, float]:
-    """A ridge conditional logit, which raises the chance that the first choice is any of the right ones."""
+    """Fit a ridge conditional logit that maximises the chance that the first choice is one of the right ones."""
     weights = np.zeros(len(WEIGHTS))
     for _ in range(_STEPS):
         slope, curve = _PENALTY * weights, _PENALTY * np.eye(len(weights))

@@ -1,4 +1,4 @@
-"""Labelled rows as the judge would meet them. Held-out rows are never read."""
+"""Training examples, built from labelled rows as the judge would see them. Held-out rows are never read."""
 
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from pathlib import Path
@@ -41,19 +41,19 @@ async def _findings(statement: str, quotes: Sequence[Quote]) -> list[Finding]:
 
 
 async def grounding_examples(rows: Iterable[dict[str, Any]]) -> AsyncIterator[Example]:
-    """Only the sentences that the rules let through, since the judge decides no others."""
+    """Yield an example for each sentence that passes the rules, since the judge sees no others."""
     for row in rows:
         sentence = plain(row["sentence"])
         documents = (Stored.of("", Content(text=text)).document for text in row["passages"])
         quotes = candidates(sentence, [quote for document in documents for quote in quotes_in(document)])
-        hearing = Grounding(sentence, tuple(cited(sentence, await _findings(sentence, quotes))))
-        if quotes and not disagreement(sentence, hearing.read):
+        request = Grounding(sentence, tuple(cited(sentence, await _findings(sentence, quotes))))
+        if quotes and not disagreement(sentence, request.read):
             stance = Stance.SUPPORTS if row["supported"] else Stance.NEUTRAL
-            yield Example(hearing.signals(await readings_of(hearing)), stance)
+            yield Example(request.signals(await readings_of(request)), stance)
 
 
 def searcher_of(folder: Path) -> Callable[[str, int], list[Section]]:
-    """Keyword search over a set's corpus, with no database."""
+    """Return a keyword search function over a set's corpus, which needs no database."""
     stored = {
         each.document.id: each for each in (Stored.of("", r.content) for r in corpus_in(folder / CORPUS).values())
     }
@@ -67,7 +67,7 @@ def searcher_of(folder: Path) -> Callable[[str, int], list[Section]]:
 
 
 async def passage_examples(folder: Path) -> AsyncIterator[Example]:
-    """Each passage that keyword search and the gate let through, with its document's label for the claim."""
+    """Yield each passage that passes keyword search and the judge's gate, with its document's label for the claim."""
     search = searcher_of(folder)
     for row in tuning_rows(folder / "claims.jsonl"):
         claim, labels = row["claim"], {each["doc_id"]: Stance(each["label"]) for each in row["evidence"]}

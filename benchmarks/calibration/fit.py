@@ -43,7 +43,7 @@ def fitted(rows: Sequence[Weighted], names: Sequence[str]) -> dict[str, float]:
 
 
 async def _balanced(rows: Sequence[dict[str, Any]], importance: float) -> list[Weighted]:
-    """True and false sentences weigh the same within a set, as they do in balanced accuracy."""
+    """Weight a set's examples so that true and false sentences count equally, as in balanced accuracy."""
     sizes = Counter(row["supported"] for row in rows)
     examples = [(example, example.stance is Stance.SUPPORTS) async for example in grounding_examples(rows)]
     return [(example, true, importance * _ROWS_A_CLASS / sizes[true]) for example, true in examples]

@@ -1,4 +1,4 @@
-"""The local models' scores, kept on disk so that a refit after a change pays only for what is new."""
+"""A disk cache of the local models' scores, so that a refit computes only the new ones."""
 
 import hashlib
 import json
@@ -49,8 +49,8 @@ async def _entail(probes: Sequence[Probe]) -> list[tuple[float, ...]]:
     return [tuple(known[probe]) for probe in probes]
 
 
-async def readings_of(hearing: Hearing) -> Readings:
-    return await heard(hearing, _entail)
+async def readings_of(request: Hearing) -> Readings:
+    return await heard(request, _entail)
 
 
 async def relevance_of(statement: str, quotes: Sequence[Quote]) -> list[float]:

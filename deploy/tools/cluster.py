@@ -1,4 +1,4 @@
-"""A real kube-apiserver and etcd on loopback. With no node and no controller, they judge manifests and run nothing."""
+"""A real kube-apiserver and etcd on loopback. With no node or controller, they validate manifests and run nothing."""
 
 import os
 import secrets
@@ -25,7 +25,7 @@ _DEBIAN = {"promtool": ("promtool", "prometheus")}
 
 
 class RefusedError(Exception):
-    """A tool found fault with the files."""
+    """A tool exited with an error, or a check of the files failed."""
 
 
 @cache
@@ -34,7 +34,7 @@ def program(name: str) -> Path:
 
 
 def run(name: str, *arguments: str | Path, stdin: str = "") -> str:
-    """With none of the caller's environment, which may point at a real cluster or hold real secrets."""
+    """Run a tool without the caller's environment, which may point at a real cluster or hold real secrets."""
     ran = subprocess.run(
         [program(name), *arguments], input=stdin, capture_output=True, text=True, check=False, env={"PATH": os.defpath}
     )

@@ -1,4 +1,4 @@
-"""Names in manifests that lead nowhere. An API server accepts these, and the deployment then does not work."""
+"""Checks for dangling references in manifests. An API server accepts these, but the deployment then does not work."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""`make validate-deploy`: real tools judge the files in deploy/, or in the folder that is named."""
+"""`make validate-deploy`: validate the files in deploy/, or in a given folder, with the real tools."""
 
 import json
 import subprocess
@@ -13,7 +13,7 @@ import yaml
 from deploy.tools import DEPLOY, cluster, references
 from deploy.tools.cluster import Cluster, RefusedError, run
 
-# Pod security only warns of a Deployment whose pods it would refuse.
+# Warnings count as errors: Pod Security only warns about a Deployment whose pods it would reject.
 _DRY_RUN = ("apply", "--server-side", "--dry-run=server", "--validate=strict", "--warnings-as-errors")
 
 
@@ -51,7 +51,7 @@ def _compose(deploy: Path, scratch: Path) -> None:
 
 
 def prepare(api: Cluster, deploy: Path) -> None:
-    """A dry run needs its namespace, and the definition of each kind, to exist."""
+    """Create the namespace and the custom resource definitions that a dry run needs."""
     stand_in = Path(__file__).with_name("scaled-objects.yaml")
     api.kubectl("apply", "--server-side", "--filename", deploy / "k8s/all/namespace.yaml", "--filename", stand_in)
     api.kubectl("wait", "--for=condition=Established", "--filename", stand_in)

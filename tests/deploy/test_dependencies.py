@@ -27,7 +27,7 @@ def listed(member, *, extras=False):
 
 
 def brought(member):
-    """What it lists, and what those of ours list."""
+    """Return a member's dependencies, including those of the workspace members that it depends on."""
     return listed(member).union(*(brought(name) for name in listed(member) if name in MEMBERS))
 
 

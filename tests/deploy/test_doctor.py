@@ -14,7 +14,7 @@ from tests.support.stand_ins import empty, standing_in
 
 @pytest.fixture
 def doctor(monkeypatch, tmp_path):
-    """Gives what is not ok, as lines."""
+    """Return a function that runs the checks and returns a line for each warning or fault."""
 
     def run(**variables):
         with monkeypatch.context() as patch:

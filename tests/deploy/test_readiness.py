@@ -18,7 +18,7 @@ async def http(resources):
 
 
 async def becomes(http, fault):
-    """With None, ready."""
+    """Wait until `/readyz` reports this fault or, for None, reports ready."""
     async with asyncio.timeout(PATIENCE):
         while True:
             answer = await http.get("/readyz")

@@ -105,7 +105,7 @@ def test_callers_who_wait_on_a_run_outlast_the_replica_that_they_wait_on(deploym
 
 
 def next_release(folder):
-    """These libraries with one more column, which the runner writes, and one more field in its events."""
+    """Copy the libraries, adding a column that the runner writes and a field in its events."""
     for library in ("contracts", "runtime"):
         shutil.copytree(ROOT / f"libs/{library}/src/citeproof_{library}", folder / f"citeproof_{library}")
 

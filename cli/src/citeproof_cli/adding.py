@@ -1,4 +1,4 @@
-"""Carrying `add` from its paths to its progress, summary and exit code."""
+"""The implementation of `citeproof add`: upload, show progress, print a summary and choose the exit code."""
 
 import sys
 from collections import Counter
@@ -20,7 +20,7 @@ _MOST_LISTED = 20
 
 def add_all(locations: Sequence[str], collection: str, password: str | None, *, wait: bool, as_json: bool) -> Exit:
     collection, sources = collection_name(collection), sources_at(locations)
-    # Where no path names a file there is nothing to start the stack for.
+    # If every path is invalid, do not start the stack.
     added = [source for source in sources if isinstance(source, Added)]
     if len(added) == len(sources):
         return _finish(added, collection, as_json=as_json)
@@ -33,7 +33,7 @@ def add_all(locations: Sequence[str], collection: str, password: str | None, *, 
                 show(done, len(sources))
     except KeyboardInterrupt:
         _finish(added, collection, as_json=as_json)
-        output.say("Interrupted. The same command goes on from here.")
+        output.say("Interrupted. Run the same command again to continue.")
         raise
     code = _finish(added, collection, as_json=as_json)
     return max(code, _embedded(client, collection)) if wait and any(each.document_id for each in added) else code
@@ -44,14 +44,14 @@ def _embedded(client: Client, collection: str) -> Exit:
         for state in client.embedding(collection):
             show(state.embedded, state.sections)
     if state.embedding is Embedding.FAILED:
-        output.say(f"citeproof: search is by keyword alone, as embedding failed: {state.embedding_error}")
+        output.say(f"citeproof: embedding failed, so only keyword search is available: {state.embedding_error}")
         return Exit.FAILED
     return Exit.DONE
 
 
 @contextmanager
 def _progress(doing: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal. A log gets a line for each tenth of a long job."""
+    """Yield a progress callback: a bar on a terminal, or else a line for each tenth of a long job."""
     if not sys.stderr.isatty():
         said = {0, 10}
 
@@ -88,7 +88,7 @@ def _finish(added: Sequence[Added], collection: str, *, as_json: bool) -> Exit:
 
 
 def _list(heading: str, causes: Sequence[tuple[Added, str]]) -> None:
-    """A few of each kind, so that a hundred pictures do not hide the one locked file."""
+    """Print a few problems for each reason code, so that a hundred skipped images do not hide one locked file."""
     seen: Counter[str] = Counter()
     for each, cause in causes:
         seen[_code(each)] += 1

@@ -21,7 +21,7 @@ _AHEAD = 8
 
 @dataclass(frozen=True)
 class Row:
-    """`fields` is None when the line is no JSON object."""
+    """One line of a batch file. `fields` is None if the line is not a JSON object."""
 
     line: int
     fields: dict[str, Any] | None
@@ -31,6 +31,7 @@ class Row:
         return (self.fields or {}).get("id")
 
     def take(self, *required: str, optional: Iterable[str] = ()) -> dict[str, Any]:
+        """Return the named fields. Raise if the line is not a JSON object or lacks a required field."""
         if self.fields is None:
             raise CiteproofError(Code.INVALID_INPUT, f"line {self.line}: is not a JSON object")
         if missing := [name for name in required if self.fields.get(name) is None]:
@@ -54,14 +55,17 @@ def _object(line: str) -> dict[str, Any] | None:
 
 
 def _finite(number: str) -> float | str:
-    """An id is printed again, and JSON has no infinity."""
+    """Parse a float, but keep one that overflows as text: a row's id is printed back, and JSON has no infinity."""
     return value if math.isfinite(value := float(number)) else number
 
 
 def in_order(
     items: Iterable[Item], work: Callable[[Item], Result], at_once: int
 ) -> Iterator[tuple[Item, Result | CiteproofError]]:
-    """Work on several at once. A refusal is that item's result, and the rest go on."""
+    """Run `work` on the items concurrently and yield the results in input order.
+
+    A `CiteproofError` becomes that item's result and does not stop the others.
+    """
 
     def attempt(item: Item) -> tuple[Item, Result | CiteproofError]:
         try:

@@ -10,7 +10,11 @@ from citeproof_client import Client, discovery
 
 
 def connect(*, current: bool = False, models: Iterable[str] = ()) -> Client:
-    """A command that starts work asks for `current` settings, and names the roles of the local models that it needs."""
+    """Return a client for the configured deployment, or else for the local stack, starting it if needed.
+
+    With `current`, a local stack that has other settings is restarted; commands that start work set it. `models` names
+    the roles of the local models to download first.
+    """
     home, named = Home.chosen(), discovery.deployment()
     if named and not home.serves(named[0]):
         return Client(*named)
@@ -20,12 +24,12 @@ def connect(*, current: bool = False, models: Iterable[str] = ()) -> Client:
         state = launcher.ensure(home, output.say, current=current)
         return state.url, named[1] if named else state.api_key
 
-    # What `citeproof env` printed names this stack: it is started again if it has stopped, and otherwise left alone.
+    # If CITEPROOF_URL points at this stack (from `citeproof env`), start it if it has stopped, but never restart it.
     return Client(*running(current=current and not named), revive=running)
 
 
 def prepare_models(roles: Iterable[str]) -> None:
-    """The services would fetch them anyway, but here the user sees the progress."""
+    """Download any missing local models. The services would do it anyway, but here the user sees the progress."""
     from citeproof_models.local import store
     from citeproof_models.local.catalog import Role
 

@@ -10,7 +10,7 @@ from citeproof_models.local.catalog import Role
 from citeproof_runtime.settings import Environment
 
 PREFIX = "CITEPROOF_"
-# Read where loading a settings class would slow every command.
+# These are read straight from the environment, because loading a settings class would slow every command.
 OTHERS = {
     "CITEPROOF_URL": "A deployment for commands and the Python client to use. Without it they use the local stack.",
     "CITEPROOF_API_KEY": "The key for that deployment. A secret.",
@@ -21,7 +21,7 @@ OTHERS = {
 
 
 def groups() -> list[type[Environment]]:
-    """In the same order whatever was imported first."""
+    """Return all of citeproof's settings classes, in an order that does not depend on import order."""
     for service in SERVICES:
         bootstrap_of(service)
     import_module("citeproof_cli.stack.supervisor")
@@ -36,7 +36,7 @@ def _descendants(group: type[Environment]) -> Iterator[type[Environment]]:
 
 
 def variables_of(group: type[Environment]) -> dict[str, FieldInfo]:
-    """Its own, without those that it inherits."""
+    """Return the environment variables that a settings class declares, without inherited ones."""
     own = {name: field for name, field in group.model_fields.items() if name in vars(group).get("__annotations__", ())}
     return {str(field.validation_alias or PREFIX + name.upper()): field for name, field in own.items()}
 

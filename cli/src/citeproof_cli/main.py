@@ -32,7 +32,7 @@ def _root(
 
 
 def application(wanted: str = "") -> typer.Typer:
-    """Every module of `commands`; or only the one named after the wanted command, which starts faster."""
+    """Build the Typer app. If `wanted` names a module of `commands`, load only that one, which starts faster."""
     app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     names = list(dict.fromkeys([*_LEADING, *(module.name for module in iter_modules(commands.__path__))]))
     for name in [wanted] if wanted in names else names:

@@ -1,4 +1,4 @@
-"""The database that an operator's command works on: a deployment's, or the local stack's."""
+"""Direct database access for operators' commands, on a deployment or on the local stack."""
 
 import asyncio
 import os
@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 
 @contextmanager
 def database_url() -> Iterator[str]:
-    """Within it, the database's errors become the command's."""
+    """Yield the database URL. Database errors inside the block are raised as `CiteproofError`."""
     home, named = Home.chosen(), discovery.deployment()
     if not (url := os.environ.get("CITEPROOF_DATABASE_URL")):
         if named and not home.serves(named[0]):

@@ -32,13 +32,13 @@ def _reads(*names: str, **details: Any) -> Any:
 
 @dataclass(frozen=True)
 class Scope:
-    """What a run reads, and how deeply."""
+    """The options that say what a run reads, and at what depth."""
 
     collection: Annotated[str | None, _reads(metavar="NAME", help="The collection; `default` if not given.")] = None
     source: Annotated[
         list[str] | None, _reads(metavar="PATH|URL", help="A file, folder or page for this run alone. Repeatable.")
     ] = None
-    password: Annotated[str | None, _reads(help="Opens the locked files among the sources.")] = None
+    password: Annotated[str | None, _reads(help="Password for encrypted --source files.")] = None
     web: Annotated[bool, _reads("--web", help="Search the open web too.")] = False
     allow_domain: Annotated[list[str] | None, _reads(metavar="DOMAIN", help="Only these sites. Repeatable.")] = None
     block_domain: Annotated[list[str] | None, _reads(metavar="DOMAIN", help="Never these sites. Repeatable.")] = None
@@ -50,7 +50,7 @@ class Scope:
     depth: Annotated[str, Option(metavar="quick|standard|deep", help="How much to read.")] = "standard"
 
     def fields(self, client: "Client") -> dict[str, Any]:
-        """As fields of a run's input. This uploads the sources."""
+        """Upload the sources and return the options as fields of a run's input."""
         fields = {
             **client.sources(self.source or (), self.password),
             "collection": self.collection,
@@ -65,7 +65,7 @@ class Scope:
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
-    """Let a command's parameter be a dataclass, whose fields are then its options."""
+    """Decorate a command so that the fields of each dataclass parameter become command-line options."""
     own = inspect.signature(command).parameters.values()
     groups = {p.name: p.annotation for p in own if is_dataclass(p.annotation) and callable(p.annotation)}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
@@ -83,7 +83,7 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def one_of(given: dict[str, object]) -> None:
-    """Refuse unless exactly one of these arguments was given."""
+    """Raise an error unless exactly one of these arguments was given."""
     if sum(value is not None for value in given.values()) != 1:
         *first, last = given
         raise CiteproofError(Code.INVALID_INPUT, f"give one of {', '.join(first)} or {last}")

@@ -28,7 +28,7 @@ class Exit(IntEnum):
 
 @cache
 def console(*, stderr: bool = False) -> "Console":
-    """It reads no markup. Give it text that has been through `plain`."""
+    """Return a Rich console with markup turned off. Pass text through `plain` before printing it."""
     from rich.console import Console
 
     made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
@@ -37,7 +37,7 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 def plain(text: object) -> str:
-    """Outside text as one line that cannot drive the terminal."""
+    """Return untrusted text as one line, without terminal control characters."""
     return " ".join(without_controls(str(text)).split())
 
 
@@ -46,17 +46,18 @@ def counted(count: int, noun: str) -> str:
 
 
 def say(message: str) -> None:
+    """Print a message on standard error."""
     print(plain(message), file=sys.stderr, flush=True)
 
 
 def emit(result: Value | Mapping[str, object], **leading: object) -> None:
-    """One JSON object on one line, in ASCII, so that no reader can split it or take it for terminal codes."""
+    """Print one JSON object on one line, in ASCII, so that no reader can split it or take it for terminal codes."""
     fields = result.model_dump(mode="json") if isinstance(result, Value) else result
     print(json.dumps({**leading, **fields}, default=str), flush=True)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """The last column takes the room that is left."""
+    """Print a table. The last column takes the remaining width."""
     from rich.table import Table
 
     grid = Table(box=None, pad_edge=False, header_style="dim")
@@ -68,7 +69,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def records(rows: Sequence[Mapping[str, object]], *, as_json: bool) -> None:
-    """As JSON Lines, or as a table of their fields."""
+    """Print rows as JSON Lines or as a table."""
     if as_json:
         for row in rows:
             emit(row)
@@ -81,7 +82,7 @@ def records(rows: Sequence[Mapping[str, object]], *, as_json: bool) -> None:
 
 @contextmanager
 def new_file(path: Path) -> Iterator[IO[bytes]]:
-    """It takes the place of any older file only once it is whole. A device or a pipe is written to as it is."""
+    """Open a file for writing, and replace any existing file only on success. Write to a device or pipe directly."""
     try:
         if path.exists() and not path.is_file():
             with path.open("wb") as file:
@@ -102,6 +103,7 @@ def exit_code(error: CiteproofError) -> Exit:
 
 
 def refuse(error: CiteproofError, *, as_json: bool = False) -> Exit:
+    """Print an error and return its exit code."""
     if as_json:
         emit({"error": error.failure.model_dump()})
     say(f"citeproof: {error.message} [{error.code}]")

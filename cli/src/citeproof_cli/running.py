@@ -1,4 +1,4 @@
-"""Carrying a run, or a batch of them, from its request to its printed report and exit code."""
+"""The runner, which starts a run or a batch of runs, prints the reports and chooses the exit code."""
 
 import sys
 import time
@@ -27,7 +27,10 @@ _MOST_AT_ONCE = 12
 def reports_of(
     client: Client, kind: str, inputs: Iterable[batches.Item], fields_of: Callable[[batches.Item], Fields], depth: str
 ) -> Generator[tuple[batches.Item, Report | CiteproofError], None, None]:
-    """Many runs, paced under the tenant's limits. If the caller stops early, those in flight are cancelled."""
+    """Run each input, within the tenant's limits, and yield the reports in order.
+
+    If the caller stops early, the runs in flight are cancelled.
+    """
     in_flight: set[str] = set()
     stopped = False
 
@@ -61,7 +64,10 @@ def reports_of(
 
 @dataclass(frozen=True)
 class Runner:
-    """`models` are the roles of the local models that the kind needs; `unmet` is `--fail-on`."""
+    """Runs one kind of request for a command.
+
+    `models` are the roles of the local models that the kind needs. `fails_on` says whether a report meets `--fail-on`.
+    """
 
     kind: str
     scope: Scope = field(default_factory=Scope)
@@ -70,7 +76,7 @@ class Runner:
     unmet: Callable[[Report], bool] = lambda _: False
 
     def one(self, fields: Fields, uploading: Callable[[Client], Fields] = lambda _: {}) -> NoReturn:
-        """`uploading` gives the fields that need the API, such as the ids of files."""
+        """Start one run, print its report and exit. `uploading` returns fields that need the API, like file ids."""
         try:
             if fields:
                 # Bad input is refused before anything is downloaded or started.
@@ -85,6 +91,7 @@ class Runner:
         raise typer.Exit(self._print(outcome))
 
     def batch(self, path: Path, *required: str) -> NoReturn:
+        """Start a run for each row of a JSON Lines file, print the reports in order and exit."""
         rows = batches.rows_of(path)
         client = connect(current=True, models=self.models)
         shared = self.scope.fields(client)
@@ -120,7 +127,7 @@ class Runner:
 
 
 def _follow(client: Client, run: Admitted) -> Report:
-    """Show the stages as they pass. Ctrl-C cancels the run."""
+    """Wait for a run's report, showing its progress on a terminal. Ctrl-C cancels the run."""
     try:
         if sys.stderr.isatty():
             from citeproof_cli.rendering.stages import show_stages

@@ -1,4 +1,4 @@
-"""Searches, one or a batch, and how their hits are printed."""
+"""Batch searches, and the printing of search results."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from citeproof_contracts.search import SearchResult
 
 _AT_ONCE = 4
 _EXCERPT_CHARACTERS = 300
-# Words are marked by how they start, which stands in for their stems.
+# Query words are highlighted by prefix, as an approximation of stemming.
 _STEM_LETTERS = 5
 
 
@@ -63,7 +63,7 @@ def _words_of(query: str) -> re.Pattern[str]:
 
 
 def _excerpt(text: str, wanted: re.Pattern[str]) -> str:
-    """The stretch that holds the most of the query's words."""
+    """Return the part of the text that contains the most distinct query words."""
     found = [(match.start(), match[0][:_STEM_LETTERS].casefold()) for match in wanted.finditer(text)]
     lead = _EXCERPT_CHARACTERS // 5
 

@@ -1,4 +1,4 @@
-"""The five services, which the CLI only ever launches."""
+"""The names of the five services. The CLI only launches them."""
 
 from importlib import import_module
 from types import ModuleType

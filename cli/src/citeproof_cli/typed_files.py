@@ -13,18 +13,22 @@ _ASCII_ROW = re.compile(rb'^(?:\xef\xbb\xbf)?[ \t]*\{[ \t]*"', re.MULTILINE)
 
 
 def read_text(path: Path) -> str:
-    """Line ends stay as they are, so that offsets hold."""
+    """Read a text file. Line endings are kept, so that offsets stay valid."""
     return _text(path, _content(path, limits.DOCUMENT_BYTES))
 
 
 def read_json_lines(path: Path, most_bytes: int) -> list[str]:
-    """Binary junk among the rows is a bad row. A file with no row in sight is UTF-16, or no text at all."""
+    """Read the lines of a JSON Lines file.
+
+    Binary data among valid rows becomes a bad row. A file with no recognisable row is decoded whole, as it is either
+    UTF-16 or not text.
+    """
     content = _content(path, most_bytes)
     return lines_of(content if _ASCII_ROW.search(content) else _text(path, content).encode())
 
 
 def _content(path: Path, most_bytes: int) -> bytes:
-    """`-` is standard input."""
+    """Read a file's bytes, or standard input for `-`."""
     return sys.stdin.buffer.read() if str(path) == "-" else content_of(path, most_bytes)
 
 

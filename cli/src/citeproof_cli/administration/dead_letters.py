@@ -10,15 +10,15 @@ from citeproof_cli.operating import on_database
 from citeproof_cli.options import Json, one_of
 from citeproof_runtime.messaging import dead_letters
 
-app = typer.Typer(help="Messages that no handler could take.")
+app = typer.Typer(help="List, replay or drop messages that no handler could process.")
 
-Ids = Annotated[list[str] | None, typer.Argument(help="As `list` gives them.", show_default=False)]
+Ids = Annotated[list[str] | None, typer.Argument(help="Ids, as shown by `list`.", show_default=False)]
 All = Annotated[bool, typer.Option("--all", help="Every dead letter.")]
 
 
 @app.command("list")
 def list_letters(as_json: Json = False) -> None:
-    """Oldest first; with --json, their bodies too."""
+    """List dead letters, oldest first. With --json, include their bodies."""
     letters = [letter._asdict() for letter in on_database(dead_letters.listed)]
     shown = ("id", "subject", "reason")
     output.records(letters if as_json else [{name: row[name] for name in shown} for row in letters], as_json=as_json)
@@ -26,13 +26,13 @@ def list_letters(as_json: Json = False) -> None:
 
 @app.command()
 def replay(ids: Ids = None, every: All = False) -> None:
-    """Send them again, once the cause is mended."""
+    """Send dead letters again. Fix what made them fail first."""
     output.say(f"Replayed {_take(ids, every, replay=True)}")
 
 
 @app.command()
 def drop(ids: Ids = None, every: All = False) -> None:
-    """Delete them."""
+    """Delete dead letters."""
     output.say(f"Dropped {_take(ids, every, replay=False)}")
 
 

@@ -29,7 +29,7 @@ def add(
 
 @app.command("list")
 def list_keys(tenant: Tenant, as_json: Json = False) -> None:
-    """A tenant's keys, by id, with their users."""
+    """List a tenant's key ids and their users."""
     output.records(
         [key._asdict() for key in on_database(partial(accounts.list_keys, tenant_id=tenant))], as_json=as_json
     )

@@ -15,7 +15,7 @@ app = typer.Typer()
 
 @app.command()
 def research(state: Annotated[Literal["on", "off"] | None, typer.Argument(show_default=False)] = None) -> None:
-    """The kill switch: while it is off, no run is admitted. With no argument, it is shown."""
+    """Turn the kill switch on or off, or show its state. While research is off, no run is admitted."""
     if state:
         on_database(partial(switches.set_research, enabled=state == "on"))
     print("Research is", "on" if on_database(_enabled) else "off")

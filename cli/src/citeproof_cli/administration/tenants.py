@@ -26,13 +26,13 @@ _PLAN = f"One of {', '.join(PLANS)}."
 def add(tenant: Tenant, plan: Annotated[str, typer.Option(help=_PLAN)] = "standard", as_json: Json = False) -> None:
     """Add a tenant. Then give it a key with `keys add`."""
     if not on_database(partial(accounts.add_tenant, tenant_id=tenant, plan=plan)):
-        raise CiteproofError(Code.INVALID_INPUT, f"tenant: `{tenant}` is already there")
+        raise CiteproofError(Code.INVALID_INPUT, f"tenant: `{tenant}` already exists")
     output.records([_record(tenant, PLANS[plan], plan=plan)], as_json=as_json)
 
 
 @app.command("list")
 def list_tenants(as_json: Json = False) -> None:
-    """Every tenant with its limits."""
+    """List the tenants and their limits."""
     found = on_database(accounts.list_tenants)
     output.records([_record(t.id, limits_from(t.plan, t.limits), plan=t.plan) for t in found], as_json=as_json)
 
@@ -49,7 +49,7 @@ def set_limits(
     depths: Names = None,
     as_json: Json = False,
 ) -> None:
-    """Change a tenant's plan, or lay limits of its own over it."""
+    """Change a tenant's plan, or override the plan's limits."""
     given = {
         "monthly_usd": monthly_usd,
         "monthly_runs": monthly_runs,
@@ -65,17 +65,19 @@ def set_limits(
 
 @app.command()
 def export(tenant: Tenant, file: Annotated[Path, typer.Option("--output", help="The zip to write.")]) -> None:
-    """Write all that is stored of a tenant, as JSON Lines in a zip."""
+    """Export all of a tenant's data, as JSON Lines in a zip."""
     with output.new_file(file) as target:
         on_database(partial(tenant_data.export, tenant_id=tenant, target=target))
     output.say(f"Wrote {file}")
 
 
 @app.command()
-def erase(tenant: Tenant, yes: Annotated[bool, typer.Option("--yes", help="It cannot be undone.")] = False) -> None:
+def erase(
+    tenant: Tenant, yes: Annotated[bool, typer.Option("--yes", help="Confirm. This cannot be undone.")] = False
+) -> None:
     """Delete a tenant with its keys, documents, runs and reports."""
     if not yes:
-        raise CiteproofError(Code.INVALID_INPUT, f"this deletes all of `{tenant}` for good; repeat it with --yes")
+        raise CiteproofError(Code.INVALID_INPUT, f"this permanently deletes `{tenant}`; add --yes to confirm")
     on_database(partial(tenant_data.erase, tenant_id=tenant))
     output.say(f"Erased {tenant}")
 

@@ -1,4 +1,4 @@
-"""A report cut down to what an agent needs, since it pays for every token. The fields are the report's own."""
+"""A report reduced to the fields that an agent needs, to save tokens. The field names match the full report's."""
 
 from datetime import date
 

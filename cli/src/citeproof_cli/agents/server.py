@@ -1,4 +1,4 @@
-"""The MCP server. Like any command it is a client of the HTTP API; it gives an agent no way to read a file."""
+"""The MCP server. It is a client of the HTTP API, like any command, and gives an agent no way to read a file."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -33,7 +33,11 @@ _Web = Annotated[bool, Field(description="Search the open web too, if the operat
 
 
 def server(connect: Callable[[], Client]) -> MCPServer:
-    """`connect` is called for each tool call, so the server answers at once and outlives an idle local stack."""
+    """Build the MCP server.
+
+    `connect` is called for each tool call, so the server starts at once and keeps working after an idle local stack
+    stops.
+    """
     mcp = MCPServer("citeproof", version=VERSION, instructions=_INSTRUCTIONS, log_level="WARNING")
 
     @mcp.tool(annotations=_RUNS)
@@ -65,12 +69,12 @@ def server(connect: Callable[[], Client]) -> MCPServer:
 
     @mcp.tool(annotations=_RUNS)
     async def ground(sentence: str, passages: list[str]) -> Result:
-        """Whether these passages bear out a sentence that you wrote. If not SUPPORTED, `removed` says why."""
+        """Check whether these passages support a sentence that you wrote. If not SUPPORTED, `removed` says why."""
         return await _run(connect, "ground", {"sentence": sentence, "passages": passages})
 
     @mcp.tool(annotations=_READS)
     def search(query: str, collection: _Collection = None, documents: _Documents = None, top: int = 5) -> SearchResult:
-        """The sections of the user's documents that bear most on a query, best first. Nothing is verified."""
+        """Find the most relevant sections of the user's documents, best first. Nothing is verified."""
         with _refusals(), connect() as client:
             return client.search(query, **_given({"collection": collection, "documents": documents, "top": top}))
 
@@ -92,7 +96,7 @@ def _refusals() -> Iterator[None]:
 async def _run(
     connect: Callable[[], Client], kind: str, fields: dict[str, Any], depth: Depth = Depth.STANDARD
 ) -> Result:
-    """A call that the agent cancels cancels its run, unless an earlier request made that run."""
+    """Start a run and wait for it. If the agent cancels the call, cancel the run, unless an earlier request made it."""
     with _refusals(), await asyncio.to_thread(connect) as client:
         run = await asyncio.to_thread(client.start, kind, _given(fields), depth)
         try:

@@ -15,8 +15,8 @@ def add(
         list[str], typer.Argument(metavar="PATH|URL...", help="Files, folders and pages; .jsonl is a corpus.")
     ],
     collection: CollectionOption = "default",
-    password: Annotated[str | None, typer.Option(help="Opens the locked PDFs among them.")] = None,
-    wait: Annotated[bool, typer.Option("--wait", help="Return only once they can be found by meaning too.")] = False,
+    password: Annotated[str | None, typer.Option(help="Password for encrypted PDFs.")] = None,
+    wait: Annotated[bool, typer.Option("--wait", help="Wait until embeddings are ready for semantic search.")] = False,
     as_json: Json = False,
 ) -> None:
     """Read documents into a collection. Adding again reads only what has changed."""

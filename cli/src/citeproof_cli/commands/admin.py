@@ -1,4 +1,4 @@
-"""`citeproof admin`. Its commands work on the database, so they load only when one is asked for."""
+"""`citeproof admin`. Its subcommands need the database libraries, so they are imported only when one is run."""
 
 import typer
 
@@ -13,7 +13,7 @@ app = typer.Typer()
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
 )
 def admin(context: typer.Context) -> None:
-    """Tenants, keys, plans, the kill switch and dead letters."""
+    """Manage tenants, keys, plans, the kill switch and dead letters."""
     from citeproof_cli import administration
 
     administration.app(context.args, prog_name="citeproof admin")

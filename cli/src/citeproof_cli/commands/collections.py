@@ -82,7 +82,7 @@ def remove(
 def _named(name: str, held: list["Member"]) -> list["Member"]:
     exact = [member for member in held if name in (member.document_id, member.external_id)]
     place = PurePath(name)
-    # Every relative path lies within ".", which is too easily typed to mean them all.
+    # "." contains every relative path and is easy to type by mistake, so it does not match as a folder.
     if found := exact or [m for m in held if place.name and PurePath(m.external_id or "").is_relative_to(place)]:
         return found
     raise CiteproofError(Code.NOT_FOUND, f"{name}: the collection has no such document; nothing was removed")

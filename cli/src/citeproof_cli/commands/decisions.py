@@ -21,7 +21,7 @@ app.add_typer(proposals, name="proposals", rich_help_panel=MARKET)
 
 ItemRef = Annotated[str, Argument(help="Such as W1.", show_default=False)]
 ProposalId = Annotated[str, Argument(help="The id that `citeproof proposals list` shows.", show_default=False)]
-Reason = Annotated[str | None, Option(help="Why.")]
+Reason = Annotated[str | None, Option(help="The reason.")]
 
 
 def _client() -> "Client":
@@ -46,7 +46,7 @@ def _show_proposals(shown: Iterable["Proposal"], as_json: bool) -> None:
 
 @items.command("list")
 def list_items(run_id: RunId, as_json: Json = False) -> None:
-    """A report's items, with the decisions that stand now."""
+    """List a report's items with their current decisions."""
     _show_items(_client().items(run_id), as_json)
 
 
@@ -57,8 +57,10 @@ def accept(run_id: RunId, item: ItemRef, reason: Reason = None, as_json: Json = 
 
 
 @items.command()
-def dismiss(run_id: RunId, item: ItemRef, reason: Annotated[str, Option(help="Why.")], as_json: Json = False) -> None:
-    """Set an item aside until its figures move."""
+def dismiss(
+    run_id: RunId, item: ItemRef, reason: Annotated[str, Option(help="The reason.")], as_json: Json = False
+) -> None:
+    """Dismiss an item until its figures change."""
     _show_items([_client().decide(run_id, item, "dismissed", reason)], as_json)
 
 
@@ -81,7 +83,7 @@ def add(
     action: Annotated[str | None, Option(help="What to do; the item's advice if not given.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Make an item a request for approval or, at low confidence, a recommendation."""
+    """Request approval to act on an item. A low-confidence item becomes a recommendation instead."""
     _show_proposals([_client().propose(run_id, item, action)], as_json)
 
 
@@ -89,7 +91,7 @@ def add(
 def list_proposals(
     status: Annotated[str | None, Option(metavar="recommended|pending|approved|rejected")] = None, as_json: Json = False
 ) -> None:
-    """Newest first."""
+    """List proposals, newest first."""
     _show_proposals(_client().proposals(status), as_json)
 
 

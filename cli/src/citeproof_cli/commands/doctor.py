@@ -10,7 +10,7 @@ app = typer.Typer()
 
 @app.command(rich_help_panel=STACK)
 def doctor(as_json: Json = False) -> None:
-    """Name what is wrong with this set-up. It starts nothing, changes nothing and calls no provider."""
+    """Diagnose problems with this set-up. It starts nothing, changes nothing and calls no provider."""
     from citeproof_cli.diagnosis.examination import examine
     from citeproof_cli.diagnosis.notes import State
 
@@ -19,6 +19,6 @@ def doctor(as_json: Json = False) -> None:
         for note in notes:
             output.emit(note._asdict())
     else:
-        output.table(("", "check", "what was seen"), ((note.state, note.check, note.message) for note in notes))
+        output.table(("", "check", "result"), ((note.state, note.check, note.message) for note in notes))
     if any(note.state is State.FAULT for note in notes):
         raise typer.Exit(output.Exit.CONDITION_MET)

@@ -26,7 +26,7 @@ def export(
         Path | None,
         typer.Option("--output", "-o", help="A file, a folder, or - for standard output, where text goes by default."),
     ] = None,
-    with_documents: Annotated[bool, typer.Option("--with-documents", help="Put whole sources in a bundle.")] = False,
+    with_documents: Annotated[bool, typer.Option("--with-documents", help="Include full sources in a bundle.")] = False,
     as_json: Json = False,
 ) -> None:
     """Write a report as a file. It waits for a run that has not ended."""
@@ -42,7 +42,7 @@ def export(
         path = Path()
     if path is None or path == _STANDARD_OUTPUT:
         if format.binary and sys.stdout.isatty():
-            raise CiteproofError(Code.INVALID_INPUT, f"a {format} is not for a terminal; give --output a path")
+            raise CiteproofError(Code.INVALID_INPUT, f"{format} is binary; use --output to write it to a file")
         sys.stdout.buffer.write(content)
         return
     path = path / format.file_name(run) if path.is_dir() else path

@@ -18,7 +18,7 @@ def ground(
     batch: Batch = None,
     as_json: Json = False,
 ) -> None:
-    """Would the guard keep this sentence, given these passages?"""
+    """Check whether the given passages support a sentence, as the guard does for reports."""
     from citeproof_cli.running import Runner
 
     one_of({"a sentence": sentence, "--batch": batch})

@@ -25,19 +25,19 @@ def _store(about: str, metavar: str = "FILE") -> Any:
 
 @dataclass(frozen=True)
 class Exports:
-    """Each is a file, or `latest` for the last one that was sent."""
+    """The options for a store's exports. Each export is a file, or `latest` for the last one uploaded."""
 
-    orders: Annotated[str | None, _store("Shopify's order export. Like the others, it may be `latest`.")] = None
+    orders: Annotated[str | None, _store("Shopify's order export. Any export may be `latest`.")] = None
     products: Annotated[str | None, _store("Shopify's product export.")] = None
     inventory: Annotated[str | None, _store("Shopify's inventory export.")] = None
     reviews: Annotated[str | None, _store("From Judge.me, Yotpo or any app with `rating` and `date`.")] = None
     competitors: Annotated[str | None, _store("Their prices: Competitor, Price, and Title, SKU or Barcode.")] = None
-    currency: Annotated[str | None, _store("Of the store's prices; the orders' if not given.", "CODE")] = None
-    dates: Annotated[str | None, _store("Settles dates such as 01/02/2026.", "day-first|month-first")] = None
-    decimal: Annotated[str | None, _store("Settles amounts such as 1,250.", "point|comma")] = None
+    currency: Annotated[str | None, _store("The store's currency. Default: that of the orders.", "CODE")] = None
+    dates: Annotated[str | None, _store("How to read dates like 01/02/2026.", "day-first|month-first")] = None
+    decimal: Annotated[str | None, _store("How to read amounts such as 1,250.", "point|comma")] = None
 
     def fields(self, client: "Client") -> dict[str, str]:
-        """As fields of a run's input. This sends the files."""
+        """Upload the files and return their ids as fields of a run's input."""
         from citeproof_contracts.exports import LATEST, ExportKind
 
         return {
@@ -73,12 +73,12 @@ def xray(
     url: Annotated[str, Argument(help="The competitor's shop.", show_default=False)],
     scope: Scope,
     exports: Exports,
-    name: Annotated[str | None, Option(help="What to call it; its address if not given.")] = None,
-    store_url: Annotated[str | None, Option(metavar="URL", help="Your own shop; else your latest exports.")] = None,
+    name: Annotated[str | None, Option(help="The competitor's name. Default: its address.")] = None,
+    store_url: Annotated[str | None, Option(metavar="URL", help="Your shop. Default: your latest exports.")] = None,
     keyword: Annotated[list[str] | None, Option(help="A Google search whose ranks are measured. Repeatable.")] = None,
     device: Annotated[list[str] | None, Option(metavar="desktop|mobile", help="Repeatable.")] = None,
-    location_code: Annotated[int | None, Option(metavar="N", help="DataForSEO's; 2840 is the United States.")] = None,
-    language_code: Annotated[str | None, Option(metavar="CODE", help="Of the searches; `en` if not given.")] = None,
+    location_code: Annotated[int | None, Option(metavar="N", help="DataForSEO location; 2840 is the US.")] = None,
+    language_code: Annotated[str | None, Option(metavar="CODE", help="Search language. Default: `en`.")] = None,
     as_json: Json = False,
 ) -> None:
     """Rate a competitor's range, prices, promotion, reputation and search visibility against your own store."""

@@ -59,7 +59,7 @@ def cancel(run: RunId, as_json: Json = False) -> None:
 
 @app.command(rich_help_panel=REPORTS)
 def usage(as_json: Json = False) -> None:
-    """This month's runs and spend, beside their limits."""
+    """Show this month's runs and spend, with their limits."""
     from citeproof_cli.connection import connect
 
     used = connect().usage()

@@ -37,7 +37,7 @@ def add(
     timezone: Annotated[str, Option(metavar="NAME", help="Such as Europe/Berlin.")] = "UTC",
     as_json: Json = False,
 ) -> None:
-    """Repeat a published run's request. Each time it reads the collection and exports as they then are."""
+    """Repeat a published run's request on a schedule. Each run reads the latest collection and exports."""
     from citeproof_cli.connection import connect
     from citeproof_client import discovery
     from citeproof_contracts.errors import CiteproofError, Code
@@ -55,7 +55,7 @@ def add(
 
 @schedules.command("list")
 def list_schedules(as_json: Json = False) -> None:
-    """When each runs next, and why any is failing."""
+    """List schedules, with each one's next run time and any error."""
     from citeproof_cli.connection import connect
 
     _show(connect().schedules(), as_json)
@@ -63,7 +63,7 @@ def list_schedules(as_json: Json = False) -> None:
 
 @schedules.command()
 def pause(schedule_id: ScheduleId, as_json: Json = False) -> None:
-    """Start no more runs until it is resumed."""
+    """Pause a schedule. It starts no runs until it is resumed."""
     from citeproof_cli.connection import connect
 
     _show([connect().pause_schedule(schedule_id)], as_json)
@@ -71,7 +71,7 @@ def pause(schedule_id: ScheduleId, as_json: Json = False) -> None:
 
 @schedules.command()
 def resume(schedule_id: ScheduleId, as_json: Json = False) -> None:
-    """Go on from its next slot."""
+    """Resume a paused schedule at its next scheduled time."""
     from citeproof_cli.connection import connect
 
     _show([connect().pause_schedule(schedule_id, paused=False)], as_json)
@@ -79,7 +79,7 @@ def resume(schedule_id: ScheduleId, as_json: Json = False) -> None:
 
 @schedules.command()
 def remove(schedule_id: ScheduleId, as_json: Json = False) -> None:
-    """Its runs and reports stay."""
+    """Remove a schedule. Its runs and reports are kept."""
     from citeproof_cli.connection import connect
 
     _show([connect().remove_schedule(schedule_id)], as_json)

@@ -13,15 +13,15 @@ app = typer.Typer()
 def search(
     query: Annotated[str | None, typer.Argument(help="Words or a question, in quotes.", show_default=False)] = None,
     collection: CollectionOption = "default",
-    top: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many sections to give.")] = 10,
+    top: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many sections to return.")] = 10,
     source: Annotated[
         list[str] | None, typer.Option(metavar="PATH|URL", help="A file, folder or page to search too. Repeatable.")
     ] = None,
-    password: Annotated[str | None, typer.Option(help="Opens the locked files among the sources.")] = None,
+    password: Annotated[str | None, typer.Option(help="Password for encrypted --source files.")] = None,
     batch: Batch = None,
     as_json: Json = False,
 ) -> None:
-    """Find the sections that bear most on a query."""
+    """Find the document sections most relevant to a query."""
     from citeproof_cli import batches
     from citeproof_cli.connection import connect
     from citeproof_cli.searching import search_all, show

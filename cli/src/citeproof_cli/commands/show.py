@@ -13,7 +13,7 @@ app = typer.Typer()
 @app.command(rich_help_panel=REPORTS)
 def show(
     run: RunId,
-    removed: Annotated[bool, typer.Option("--removed", help="With the text that the guard deleted.")] = False,
+    removed: Annotated[bool, typer.Option("--removed", help="Include the text that the guard deleted.")] = False,
     as_json: Json = False,
 ) -> None:
     """Show a run's report and the labels that the rules overruled. It waits for a run that has not ended."""

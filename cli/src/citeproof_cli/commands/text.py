@@ -13,7 +13,7 @@ app = typer.Typer()
 
 @app.command(rich_help_panel=DOCUMENTS)
 def text(
-    document_id: Annotated[str, typer.Argument(help="As `add`, `documents` or a report gives it.", show_default=False)],
+    document_id: Annotated[str, typer.Argument(help="From `add`, `documents` or a report.", show_default=False)],
     as_json: Json = False,
 ) -> None:
     """Print a document's stored text, exactly: quotes' offsets point into it."""

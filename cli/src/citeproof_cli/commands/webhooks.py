@@ -33,7 +33,7 @@ def add(
     event: Annotated[list[str] | None, typer.Option(help="Such as run.published. Repeatable; default: all.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Add a webhook, and show its secret this once."""
+    """Add a webhook. Its secret is shown only once."""
     from citeproof_contracts.webhooks import EVENT_NAMES
 
     webhook = _client().add_webhook(url, event or EVENT_NAMES)
@@ -51,7 +51,7 @@ def list_(as_json: Json = False) -> None:
 
 @webhooks.command()
 def remove(webhook: WebhookId, as_json: Json = False) -> None:
-    """Remove a webhook, and the deliveries that wait for it."""
+    """Remove a webhook and its pending deliveries."""
     _client().remove_webhook(webhook)
     if as_json:
         output.emit({"webhook_id": webhook, "removed": True})

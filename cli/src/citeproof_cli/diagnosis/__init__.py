@@ -1,1 +1,1 @@
-"""What `citeproof doctor` looks at."""
+"""The checks that `citeproof doctor` runs."""

@@ -1,4 +1,4 @@
-"""NATS, and what it says of the services: each one that runs is asking it for work."""
+"""Checks of NATS and of the services. A service counts as running if its consumers are pulling messages."""
 
 import asyncio
 from contextlib import suppress
@@ -14,7 +14,7 @@ from citeproof_runtime.failures import redacted
 from citeproof_runtime.messaging.streams import REQUESTS, WORK
 
 _TIMEOUT_SECONDS = 3
-# Between two pulls a consumer is asking for nothing.
+# A consumer has no pending pull between two fetches, so it is sampled several times.
 _LOOKS, _PAUSE_SECONDS = 4, 0.2
 
 
@@ -54,7 +54,7 @@ async def _services(jetstream: JetStreamContext) -> list[Note]:
             return [ok("services", "all five are taking work")]
         await asyncio.sleep(_PAUSE_SECONDS)
     return [
-        warning("services", f"{name} holds work and asks for no more: it is fully busy, or it has died")
+        warning("services", f"{name} has unacknowledged messages and is not pulling more: it is busy or has died")
         if name in holding
         else fault("services", f"{name} is not running")
         for name in SERVICES

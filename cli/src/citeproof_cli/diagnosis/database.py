@@ -1,4 +1,4 @@
-"""PostgreSQL, and what it says of the work in hand."""
+"""Checks of PostgreSQL: the server, the schema, tenants, the kill switch, queues and dead letters."""
 
 import time
 from collections.abc import AsyncIterator

@@ -1,4 +1,4 @@
-"""The API and the telemetry collector, over HTTP."""
+"""Checks that the API and the telemetry collector answer over HTTP."""
 
 from collections.abc import Iterator
 from os import environ
@@ -51,6 +51,6 @@ def collector() -> Iterator[Note]:
                 url, headers={**headers, "Content-Type": "application/x-protobuf"}, timeout=_TIMEOUT_SECONDS
             )
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            yield fault("telemetry", redacted(f"{url} takes no {what} over HTTP: {error}"))
+            yield fault("telemetry", redacted(f"{url} does not accept {what} over HTTP: {error}"))
         else:
             yield (ok if sent.is_success else fault)("telemetry", redacted(f"{url} answers HTTP {sent.status_code}"))

@@ -1,4 +1,4 @@
-"""Decides which set-up the environment describes, and looks at each of its parts."""
+"""The entry point of `citeproof doctor`."""
 
 import asyncio
 import os
@@ -9,6 +9,7 @@ from citeproof_cli.stack.home import Home
 
 
 def examine() -> list[Note]:
+    """Work out whether the environment describes a deployment or the local stack, and check each part of it."""
     home = Home.chosen()
     url, api_key, database_url, broker_url = (
         os.environ.get(f"CITEPROOF_{name}", "").strip() for name in ("URL", "API_KEY", "DATABASE_URL", "BROKER_URL")
@@ -20,7 +21,9 @@ def examine() -> list[Note]:
             url, api_key = url or stack.url, api_key if url else stack.api_key
             database_url, broker_url = stack.database_url, stack.broker_url
     elif not database_url:
-        notes.append(warning("database", "not looked at; set CITEPROOF_DATABASE_URL and CITEPROOF_BROKER_URL for that"))
+        notes.append(
+            warning("database", "not checked; set CITEPROOF_DATABASE_URL and CITEPROOF_BROKER_URL to check it")
+        )
     if database_url:
         notes += asyncio.run(database.check(database_url))
     if broker_url:

@@ -1,4 +1,4 @@
-"""What the local stack needs of this machine."""
+"""Checks that this machine can run the local stack: its folder, disk space, programs and models."""
 
 import os
 import shutil
@@ -39,7 +39,7 @@ def check(home: Home) -> Iterator[Note]:
 def _program(title: str, found: Path | None) -> Note:
     if found:
         return ok("programs", f"{title} is {found}")
-    return warning("programs", f"{title} is not here yet; the first command downloads it")
+    return warning("programs", f"{title} is not installed yet; the first command downloads it")
 
 
 def models() -> Iterator[Note]:

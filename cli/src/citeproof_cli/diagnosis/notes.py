@@ -1,4 +1,4 @@
-"""What one check saw."""
+"""The result of one `citeproof doctor` check."""
 
 from enum import StrEnum
 from functools import partial

@@ -1,4 +1,4 @@
-"""The settings in the environment."""
+"""Checks of the environment variables: unknown names, invalid values and the model settings."""
 
 import os
 from collections.abc import Iterator
@@ -55,7 +55,7 @@ def _model(choice: ModelChoice) -> Note:
         return fault("model", error.message)
     if choice.model is not Provider.LOCAL:
         return ok(
-            "model", f"{choice.model}: {', '.join(sorted(set(choice.setup.models.values())))}; the key is not tried"
+            "model", f"{choice.model}: {', '.join(sorted(set(choice.setup.models.values())))}; the key was not tested"
         )
     unused = (
         "; ANTHROPIC_API_KEY is set, but unused without CITEPROOF_MODEL=anthropic" if choice.anthropic_api_key else ""

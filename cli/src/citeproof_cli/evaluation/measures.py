@@ -1,4 +1,4 @@
-"""The measures. Each gives both sides, since a guard that deletes everything leaks nothing."""
+"""Evaluation metrics. Each covers both kinds of error, since a guard that deletes everything would leak nothing."""
 
 import math
 import re
@@ -20,7 +20,7 @@ def share(outcomes: Iterable[bool | float]) -> float | None:
 
 
 def of_grounding(outcomes: Sequence[tuple[bool, bool]]) -> Measures:
-    """From whether each sentence is supported, and whether it was kept."""
+    """Compute the leak rate, keep rate and balanced accuracy from `(supported, kept)` pairs."""
     leak = share(kept for supported, kept in outcomes if not supported)
     kept = share(kept for supported, kept in outcomes if supported)
     return {
@@ -31,7 +31,7 @@ def of_grounding(outcomes: Sequence[tuple[bool, bool]]) -> Measures:
 
 
 def of_verdicts(outcomes: Sequence[tuple[Verdict, Verdict | None]]) -> Measures:
-    """From each claim's gold verdict and the one given. F1 is the mean over the labels that the set has."""
+    """Compute verdict metrics from `(gold, predicted)` pairs. F1 is the mean over the gold labels that occur."""
     gold = [label for label, _ in outcomes]
     given = [verdict for _, verdict in outcomes]
     f1 = {
@@ -49,7 +49,7 @@ def of_verdicts(outcomes: Sequence[tuple[Verdict, Verdict | None]]) -> Measures:
 
 
 def ndcg(ranked: Sequence[str | None], relevant: Collection[str]) -> float:
-    """At ten documents, each counted where it first appears."""
+    """Return nDCG@10. A document counts only where it first appears."""
     gains = [document in relevant for document in dict.fromkeys(ranked)]
     return _discounted(gains) / _discounted([True] * len(relevant))
 
@@ -59,7 +59,7 @@ def _discounted(gains: Sequence[bool]) -> float:
 
 
 def holds(sentences: Sequence[str], answer: str) -> bool:
-    """Whether the start of an answer section has the gold answer, and not merely inside a longer word or figure."""
+    """Return whether the start of an answer section has the gold answer, not inside a longer word or number."""
     shown, wanted = _folded(" ".join(sentences[:ANSWER_SENTENCES])[:ANSWER_CHARACTERS]), _folded(answer).strip(" .")
     before = r"(?<![0-9])(?<![0-9][.,])" if wanted[:1].isdigit() else r"(?<![a-z])" * wanted[:1].isascii()
     after = r"(?![.,]?[0-9])" if wanted[-1:].isdigit() else r"(?![a-z])" * wanted[-1:].isascii()

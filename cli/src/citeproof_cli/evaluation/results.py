@@ -1,4 +1,4 @@
-"""Showing the measures, and each row's outcome."""
+"""Output of `citeproof eval`: the metrics, and each row's outcome."""
 
 import json
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""A sheet of sentences beside their quotes for a person to mark, and what the marks amount to."""
+"""Review sheets: CSV files of sentences and their quotes for a person to mark, and the scores of a marked sheet."""
 
 import csv
 import io
@@ -24,7 +24,7 @@ _LONGEST_CELL = 32_000
 
 
 def write_sheet(path: Path, reports: Iterable[Report]) -> int:
-    """The number of sentences. An existing file is refused: it may hold someone's marks."""
+    """Write a review sheet and return its number of sentences. Never overwrite a file: it may hold someone's marks."""
     rows = [[_as_text(cell) for cell in row] for report in reports for row in _rows(report)]
     try:
         with path.open("x", encoding="utf-8-sig", newline="") as file:
@@ -35,7 +35,7 @@ def write_sheet(path: Path, reports: Iterable[Report]) -> int:
 
 
 def _rows(report: Report) -> Iterator[tuple[str, str, str]]:
-    """Each sentence that the report presents as supported."""
+    """Yield a row for each sentence that the report presents as supported."""
     claims = {claim.ref: claim for claim in report.claims}
     names = {source.ref: source.url or source.title or source.external_id for source in report.sources}
     for sentence in (sentence for section in report.sections for sentence in section.sentences):
@@ -46,7 +46,7 @@ def _rows(report: Report) -> Iterator[tuple[str, str, str]]:
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Escape a cell that a spreadsheet would run as a formula, and truncate a very long one."""
     return ("'" + cell if cell.startswith(("=", "+", "-", "@")) else cell)[:_LONGEST_CELL]
 
 
@@ -77,7 +77,7 @@ def score_sheet(path: Path) -> Measures:
 
 
 def _read(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """The header tells which separator the spreadsheet saved with, and whatever stands above it is skipped."""
+    """Return a sheet's numbered rows. The header row reveals the separator, and any rows above it are skipped."""
     text = read_text(path)
     for separator in ",;\t":
         try:

@@ -23,7 +23,10 @@ def evaluate(
     rows: Path | None,
     as_json: bool,
 ) -> Iterator[Outcome]:
-    """Every file is read before any run starts, so a bad row costs nothing."""
+    """Run each task on the set, print its metrics and yield each row's outcome.
+
+    All files are parsed before any run starts, so a bad row costs nothing.
+    """
     files = {file: sets.chosen(sets.cases_in(file), part, limit) for file in sets.files_at(path)}
     work = [(f, task) for f, cases in files.items() for task in tasks if cases and isinstance(cases[0], TASKS[task][0])]
     if not work:

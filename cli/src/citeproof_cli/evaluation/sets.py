@@ -1,4 +1,4 @@
-"""The shapes of a labelled set, and which of its rows to use."""
+"""Labelled sets: their row formats, and how rows are read and selected."""
 
 import hashlib
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ class Slice(StrEnum):
     TUNING = "tuning"
 
     def has(self, row_id: str) -> bool:
-        """A third of the rows are held out, by their id alone, so that every run holds out the same."""
+        """Return whether a row is in this slice. A third of the rows are held out, by a stable hash of the id."""
         return self is Slice.ALL or (_number(row_id) % 3 == 0) == (self is Slice.HELD_OUT)
 
 
@@ -77,7 +77,10 @@ def files_at(path: Path) -> list[Path]:
 
 
 def cases_in(path: Path) -> list[Case]:
-    """The first row's fields tell the shape. A bad row stops it all, as a score without it would mislead."""
+    """Read a file of cases, whose type is inferred from the first row's fields.
+
+    Any bad row is an error, because a score that left it out would mislead.
+    """
     rows = rows_of(path)
     shape = next((shape for field, shape in _SHAPES.items() if field in (rows[0].fields or {})), None)
     if shape is None:
@@ -106,6 +109,6 @@ def _parsed(shape: type[Shape], fields: object, path: Path, line: int) -> Shape:
 
 
 def chosen(cases: Sequence[AnyCase], part: Slice, limit: int | None) -> list[AnyCase]:
-    """A limit takes a fixed, fair sample, since files are often sorted by label."""
+    """Select the cases in a slice. `limit` takes a fixed sample by hash, since files are often sorted by label."""
     inside = [case for case in cases if part.has(case.id)]
     return sorted(inside, key=lambda case: _number(case.id))[:limit] if limit else inside

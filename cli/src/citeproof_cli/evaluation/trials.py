@@ -1,4 +1,4 @@
-"""Putting a set's rows to the API, and scoring what comes back."""
+"""The evaluator, which sends a labelled set's rows to the API and scores the results."""
 
 import hashlib
 import sys
@@ -29,7 +29,7 @@ _SECTIONS = 5 * measures.TOP
 
 
 class Outcome(NamedTuple):
-    """`error` is why the row has no result. It then counts as wrong."""
+    """The result for one row. If the row has no result, `error` says why and the row counts as wrong."""
 
     case: Case
     given: object
@@ -43,7 +43,7 @@ Scored = tuple[measures.Measures, list[Outcome]]
 
 @dataclass(frozen=True)
 class Trial:
-    """With `scoped`, a question reads only the documents in its `doc_ids`."""
+    """Runs and scores each kind of task. With `scoped`, a question reads only the documents in its `doc_ids`."""
 
     client: Client
     corpus: Path
@@ -52,7 +52,10 @@ class Trial:
 
     @cached_property
     def collection(self) -> str:
-        """Named after its content, so that it is indexed once and never mixes with the user's own."""
+        """Index the corpus and return its collection's name.
+
+        The name comes from the content's hash, so it is indexed once and never mixes with the user's collections.
+        """
         name = f"eval-{hashlib.sha256(content_of(self.corpus)).hexdigest()[:12]}"
         output.say(f"Indexing {self.corpus} as the collection {name}")
         added = self.client.add(self.corpus, collection=name)
@@ -153,7 +156,7 @@ TASKS: dict[Task, tuple[type[Case], Callable[[Trial, Any], Scored]]] = {
 
 
 def _cited_by(report: Report) -> set[str | None]:
-    """The external ids of the documents that its sentences cite."""
+    """Return the external ids of the documents that the report's sentences cite."""
     refs = {ref for section in report.sections for sentence in section.sentences for ref in sentence.claim_refs}
     cited = {item.source_ref for claim in report.claims if claim.ref in refs for item in claim.evidence}
     return {source.external_id for source in report.sources if source.ref in cited}

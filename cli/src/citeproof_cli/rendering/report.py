@@ -1,4 +1,4 @@
-"""A report: the result first, then its sentences, then the numbered quotes behind them."""
+"""Terminal layout of a report: the result, then the sentences, then the numbered quotes that they cite."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ Line = tuple[Text | str, Text | str]
 
 
 def show(report: Report, *, heading: str | None = None, explained: bool = False) -> None:
-    """`explained` adds the labels that a rule overruled."""
+    """Print a report. With `explained`, also list the labels that a rule overruled."""
     out = console()
     if heading:
         out.rule(Text(plain(heading), "bold"), align="left", style="dim")
@@ -41,7 +41,7 @@ def show(report: Report, *, heading: str | None = None, explained: bool = False)
 
 
 def _trimmed(lines: list[list[Segment]]) -> Iterator[Segment]:
-    """Without the spaces that fill a table's cells, which would be copied with the text."""
+    """Strip the trailing spaces that pad table cells, which would otherwise be copied with the text."""
     for line in lines:
         yield from Segment.adjust_line_length(line, cell_len("".join(part.text for part in line).rstrip()))
         yield Segment.line()
@@ -101,7 +101,7 @@ def _standing(claim: Claim) -> str:
 
 
 def _unmarked(drafted: str) -> str:
-    """A draft's own markers and links would read as ours."""
+    """Remove a draft's own citation markers and links, which would be mistaken for the report's."""
     from citeproof_judgement.judging import drafts
 
     return drafts.plain(drafted)
@@ -120,7 +120,7 @@ def _sentence(sentence: Sentence, claims: dict[str, Claim]) -> Line:
 
 
 def _as_item(item: Item | None, line: Line) -> Line:
-    """A SWOT's sentence, between its item's title and advice."""
+    """Put a SWOT item's title above its sentence and its advice below. Leave other lines unchanged."""
     if item is None:
         return line
     decided = f" · {': '.join(filter(None, (item.decision.choice, item.decision.reason)))}" if item.decision else ""
@@ -129,7 +129,7 @@ def _as_item(item: Item | None, line: Line) -> Line:
 
 
 def _sources(report: Report) -> Iterator[Line]:
-    """A quote that a sentence already shows whole is not repeated."""
+    """Yield each source and its quotes, except quotes that a sentence already shows in full."""
     sentences = (sentence for section in report.sections for sentence in section.sentences)
     verbatim = {ref for sentence in sentences if sentence.author is Author.SOURCE for ref in sentence.claim_refs}
     shown = {(e.source_ref, e.start) for claim in report.claims if claim.ref in verbatim for e in claim.evidence[:1]}
@@ -153,7 +153,7 @@ def _source(source: Source, quotes: list[Evidence]) -> Text:
 
 
 def _overruled(report: Report) -> Iterator[Line]:
-    """Each void label, under its claim if the report has several."""
+    """Yield each label that a rule overruled, under its claim if the report has several."""
     for claim in report.claims:
         if claim.voided and len(report.claims) > 1:
             yield "", Text(plain(claim.statement), "bold")

@@ -1,4 +1,4 @@
-"""A run's stages, live."""
+"""A live display of a run's progress through its stages."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Whether the local stack has work in hand."""
+"""Tracking of the local stack's requests and unfinished work, so that it can stop when idle."""
 
 import time
 from datetime import timedelta

@@ -21,7 +21,7 @@ _PACKAGES = ("contracts", "judgement", "runtime", "models", "admission", "gather
 
 
 def write_private(path: Path, text: str) -> None:
-    """Whole or not at all, and readable by its owner alone."""
+    """Write a file atomically, readable only by its owner."""
     draft = path.with_name(f"{path.name}.{os.getpid()}")
     with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
         file.write(text)
@@ -31,7 +31,7 @@ def write_private(path: Path, text: str) -> None:
 
 
 def fingerprint() -> str:
-    """Changes with the settings in the environment and with the installed code."""
+    """Return a hash that changes when the settings in the environment or the installed code change."""
     settings = sorted(
         item for item in os.environ.items() if item[0].startswith(_SETTING_PREFIXES) and item[0] not in _NOT_SETTINGS
     )
@@ -47,7 +47,7 @@ def _secret() -> str:
 
 @dataclass(frozen=True)
 class Secrets:
-    """With the ports last used, so that what `citeproof env` printed outlives a restart."""
+    """The stack's credentials and last-used ports, saved so that the output of `citeproof env` survives a restart."""
 
     api_key: str = field(default_factory=lambda: f"cp_{_secret()}")
     postgres: str = field(default_factory=_secret)
@@ -63,7 +63,7 @@ class Secrets:
 
 @dataclass(frozen=True)
 class State:
-    """A stack that is ready."""
+    """The process id and addresses of a stack that is ready."""
 
     pid: int
     fingerprint: str
@@ -80,6 +80,7 @@ class Home:
 
     @classmethod
     def chosen(cls) -> Self:
+        """Return the home that `CITEPROOF_HOME` names, or the default one."""
         return cls(Path(os.environ.get("CITEPROOF_HOME") or user_data_path("citeproof")).expanduser().resolve())
 
     @property
@@ -88,7 +89,7 @@ class Home:
 
     @property
     def pin(self) -> Path:
-        """While this file is there, the stack does not stop when idle."""
+        """The marker file that keeps the stack from stopping when idle."""
         return self.path / "keep-running"
 
     @property
@@ -106,6 +107,7 @@ class Home:
             return not free
 
     def serves(self, url: str) -> bool:
+        """Return whether `url` is this stack's address."""
         return (self.path / "secrets.json").exists() and url.rstrip("/") == self.secrets().url
 
     def secrets(self) -> Secrets:
@@ -119,13 +121,17 @@ class Home:
         write_private(file, json.dumps(asdict(value)))
 
     def lock_file(self, name: str) -> IO[str]:
-        """`running` is held by the stack, `starting` by whoever may start or stop it, `in-use` by every command."""
+        """Open a lock file.
+
+        The stack holds `running`, a process that may start or stop it holds `starting`, and every command holds `in-
+        use`.
+        """
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         return (self.path / f"{name}.lock").open("a")
 
     @contextmanager
     def lock(self, name: str, mode: int = fcntl.LOCK_EX) -> Iterator[bool]:
-        """The kernel frees these locks when their holder dies, however it dies."""
+        """Take a lock and yield whether it was acquired. The kernel releases it if its holder dies."""
         with self.lock_file(name) as file:
             try:
                 fcntl.flock(file, mode)

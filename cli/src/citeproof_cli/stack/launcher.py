@@ -1,4 +1,4 @@
-"""A command's side of the local stack: find it, start it, restart it or stop it."""
+"""Functions with which a command finds, starts, restarts or stops the local stack."""
 
 import fcntl
 import os
@@ -20,13 +20,16 @@ Say = Callable[[str], None]
 
 
 def ensure(home: Home, say: Say, *, current: bool) -> State:
-    """A running stack, which stays up while this process lives. If `current`, it has this command's settings."""
+    """Return the running stack's state, starting it if needed. It stays up while this process lives.
+
+    With `current`, a stack with other settings or code is restarted once it is idle.
+    """
     while True:
         with home.lock("starting"):
             state = home.state()
             if state and current and state.fingerprint != fingerprint():
                 if not _idle(home, state):
-                    say("Settings or version changed: waiting for the local stack's work in hand before restarting it")
+                    say("Settings or version changed: the local stack will restart once its current work is done")
                     state = None
                 else:
                     _stop(home)
@@ -41,7 +44,7 @@ def ensure(home: Home, say: Say, *, current: bool) -> State:
 
 
 def stop(home: Home) -> bool:
-    """Whether it was running."""
+    """Stop the stack. Return whether it was running."""
     with home.lock("starting"):
         home.pin.unlink(missing_ok=True)
         return _stop(home)

@@ -21,7 +21,10 @@ Say = Callable[[str], None]
 
 
 def postgres_folder(major: int | None, say: Say) -> Path:
-    """The folder of PostgreSQL's programs. A data folder needs the `major` version that made it."""
+    """Return the folder of PostgreSQL's programs, downloading them if needed.
+
+    Pass `major` for an existing data folder, which needs the version that created it.
+    """
     if folder := postgres_at_hand(major):
         return folder
     wanted = f"postgresql={major}" if major else f"postgresql>={OLDEST_POSTGRES}"
@@ -50,7 +53,7 @@ def _cached(program: str) -> Path | None:
 
 
 def obtain(program: str, say: Say, *, conda: str = "", debian: Sequence[str] = ()) -> Path:
-    """From the cache, or else from one of the packages that may hold it."""
+    """Return a program from the cache, or download it from the first listed package that works."""
     sources = [partial(_from_conda, conda)] if conda else []
     sources += [partial(_from_debian, package, program) for package in debian]
     return _cached(program) or _download(program, program, say, *sources)
@@ -65,20 +68,21 @@ def _installed_postgres() -> Iterator[Path]:
 
 
 def _major(postgres: Path) -> int:
-    """From `postgres (PostgreSQL) 15.4`."""
+    """Return the major version, parsed from output such as `postgres (PostgreSQL) 15.4`."""
     words = subprocess.run([postgres, "--version"], capture_output=True, text=True, check=False).stdout.split()
     major = words[2].partition(".")[0] if len(words) > 2 else ""
     return int(major) if major.isdigit() else 0
 
 
 def _cache() -> Path:
-    """Root's programs must be within reach of `nobody`, who runs PostgreSQL."""
+    """Return the folder for downloaded programs. As root, use one that `nobody`, who runs PostgreSQL, can read."""
     if os.geteuid() == 0:
         return Path("/var/cache/citeproof/programs")
     return Path(os.environ.get("CITEPROOF_CACHE") or user_cache_path("citeproof")).absolute() / "programs"
 
 
 def _trusted(program: Path) -> Path:
+    """Return the program, or raise if another user could replace it."""
     for path in (program.resolve(), *program.resolve().parents):
         found = path.stat()
         shared = found.st_mode & stat.S_IWOTH or (found.st_mode & stat.S_IWGRP and found.st_gid != os.getegid())
@@ -88,7 +92,7 @@ def _trusted(program: Path) -> Path:
 
 
 def _download(title: str, program: str, say: Say, *sources: Callable[[Path], None]) -> Path:
-    """Install under a scratch name and rename, so that a download cut short is never taken for a program."""
+    """Install under a temporary name and then rename, so that an interrupted download is never used."""
     say(f"Downloading {title} (once)")
     mask = os.umask(0o022)
     causes = []
@@ -132,7 +136,7 @@ def _from_conda(package: str, prefix: Path) -> None:
 
 
 def _from_debian(package: str, program: str, prefix: Path) -> None:
-    """Unpacked and not installed, with package lists of its own, so it needs no privilege."""
+    """Unpack a program from a Debian package. It installs nothing and uses its own package lists, so needs no root."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "lists" / "partial").mkdir(parents=True)
         apt = ["apt-get", "-qq", "-o", f"Dir::State::lists={folder}/lists", "-o", f"Dir::Cache={folder}"]

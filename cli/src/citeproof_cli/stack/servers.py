@@ -33,10 +33,10 @@ def stop_recorded(folder: Path) -> None:
     """Stop the server that was started in this folder, even by a stack that has since been killed."""
     record = folder / "process"
     with suppress(FileNotFoundError, ValueError, psutil.NoSuchProcess):
-        pid, born, owner = record.read_text().split(maxsplit=2)
+        pid, created, owner = record.read_text().split(maxsplit=2)
         process = psutil.Process(int(pid))
-        # A pid is reused in time, and a copied folder names the original's server.
-        if abs(process.create_time() - float(born)) < 2 and owner == str(folder):
+        # Pids are reused, and a copied folder still records the original's server.
+        if abs(process.create_time() - float(created)) < 2 and owner == str(folder):
             process.send_signal(signal.SIGINT)
             deadline = time.monotonic() + _STOP_SECONDS
             while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
@@ -77,8 +77,8 @@ class Server:
             self.process = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True, **options
             )
-        born = psutil.Process(self.process.pid).create_time()
-        (self.folder / "process").write_text(f"{self.process.pid} {born} {self.folder}")
+        created = psutil.Process(self.process.pid).create_time()
+        (self.folder / "process").write_text(f"{self.process.pid} {created} {self.folder}")
         deadline = time.monotonic() + _START_SECONDS
         while not self._ready():
             if not self.alive or time.monotonic() > deadline:
@@ -138,7 +138,10 @@ class Postgres(Server):
             self._launch([binaries / "postgres", "-D", f"{cluster}/data", "-p", str(self.port), *settings], **options)
 
     def _forget_last_server(self) -> None:
-        """Its pid may be a stranger's by now. If it is a server that still has this folder, PostgreSQL must refuse."""
+        """Remove a stale `postmaster.pid`, whose pid may now belong to an unrelated process.
+
+        Keep it if a process still uses the data folder, so that PostgreSQL refuses to start.
+        """
         lock = self._cluster / "data" / "postmaster.pid"
         users = (process.info["cwd"] for process in psutil.process_iter(["cwd"]))
         if lock.exists() and str(lock.parent.resolve()) not in users:
@@ -164,10 +167,10 @@ class Postgres(Server):
 
     @contextmanager
     def _as_owner(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        """The cluster's path, and how to run a program on it.
+        """Yield the cluster's path and the `subprocess` options for running a program on it.
 
-        PostgreSQL refuses root, so `nobody` runs it. An open descriptor lets it reach its data inside a home that stays
-        closed to every other user.
+        PostgreSQL refuses to run as root, so `nobody` runs it. An inherited file descriptor lets it reach its data
+        inside a home that stays closed to every other user.
         """
         options: dict[str, Any] = {"cwd": "/", "env": {"PATH": os.defpath, "LC_ALL": "C"}}
         if os.geteuid() != 0:
@@ -176,9 +179,9 @@ class Postgres(Server):
         nobody = pwd.getpwnam("nobody")
         for path in (self._cluster, *self._cluster.rglob("*")):
             os.chown(path, nobody.pw_uid, nobody.pw_gid, follow_symlinks=False)
-        door = os.open(self._cluster, os.O_RDONLY)
+        descriptor = os.open(self._cluster, os.O_RDONLY)
         try:
-            options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": [], "pass_fds": [door]}
-            yield f"/proc/self/fd/{door}", options
+            options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": [], "pass_fds": [descriptor]}
+            yield f"/proc/self/fd/{descriptor}", options
         finally:
-            os.close(door)
+            os.close(descriptor)

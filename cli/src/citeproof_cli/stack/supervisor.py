@@ -1,4 +1,4 @@
-"""The local stack's process."""
+"""The local stack's background process, which runs PostgreSQL, NATS and the five services."""
 
 import asyncio
 import fcntl
@@ -57,7 +57,7 @@ def main(home: Home) -> None:
                 start.result()
         migrate(database_url)
 
-        # Work in hand resumes at the next start, so `down` need not wait long for it.
+        # Unfinished work resumes at the next start, so `down` need not wait long for it.
         settings = Settings(database_url=SecretStr(database_url), broker_url=SecretStr(broker_url), drain_seconds=2)
         telemetry.configure("citeproof", settings.log_level)
         port = settings.port if "port" in settings.model_fields_set else free_port(secrets.http_port)
@@ -101,7 +101,7 @@ async def _serve(
 
 
 async def _retire(home: Home, activity: Activity, idle_seconds: float) -> None:
-    """Withdraw the state file, unless a command or a run still needs the stack."""
+    """Delete the state file, which stops the stack, unless a command or a run still needs it."""
     at_once = fcntl.LOCK_EX | fcntl.LOCK_NB
     with home.lock("starting", at_once) as alone, home.lock("in-use", at_once) as unused:
         if alone and unused and not await activity.busy(idle_seconds):

@@ -11,4 +11,7 @@ __all__ = ["CiteproofError", "Client", "UnreachableError"]
 
 
 class Client(Library, Publishing, Market, Schedules):
-    """With no arguments it uses `CITEPROOF_URL` and `CITEPROOF_API_KEY`, or else the local stack, which it starts."""
+    """A client of the citeproof API.
+
+    With no arguments it uses `CITEPROOF_URL` and `CITEPROOF_API_KEY`, or else the local stack, which it starts.
+    """

@@ -18,7 +18,7 @@ from citeproof_contracts.limits import DOCUMENT_BYTES
 from citeproof_contracts.values import storable
 
 Source = Path | str | Added
-"""A file, a URL, or the refusal of a path that names no file."""
+"""A file, a URL, or the error result for a path that names no file."""
 
 _AT_ONCE = 8
 # Short, because a caller that stops early waits for the polls in flight.
@@ -27,7 +27,7 @@ _OWN_FAULTS = (Code.INVALID_INPUT, Code.INPUT_TOO_LARGE)
 
 
 def sources_at(locations: Iterable[Location]) -> list[Source]:
-    """Each file and URL once, in the order given."""
+    """Expand folders and return each file and URL once, in the order given."""
     found: dict[str, Source] = {}
     for location in locations:
         if is_url(location):
@@ -50,13 +50,16 @@ class Adding(Uploads):
     def add(
         self, *locations: Location, collection: str = DEFAULT_COLLECTION, password: str | None = None
     ) -> list[Added]:
-        """What became of each file, page and corpus row. One that cannot be read does not stop the rest."""
+        """Add files, folders and URLs to a collection.
+
+        Return the outcome for each file, page and corpus row. One that cannot be read does not stop the rest.
+        """
         return [added for outcome in self.add_each(sources_at(locations), collection, password) for added in outcome]
 
     def add_each(
         self, sources: Sequence[Source], collection: str = DEFAULT_COLLECTION, password: str | None = None
     ) -> Generator[Sequence[Added], None, None]:
-        """The outcome of each source, in order. A file that the collection holds as it is now is not sent."""
+        """Add the sources and yield each one's outcome, in order. Unchanged files are not uploaded again."""
         collection, stopped = collection_name(collection), Event()
         held: dict[str, Reading] = {}
 
@@ -96,7 +99,11 @@ class Adding(Uploads):
 
 
 def _version(path: Path, password: str | None) -> FileVersion | None:
-    """None for a pipe, which can be read only once, and for a file whose upload will say what is wrong with it."""
+    """Return a file's identity and hash.
+
+    Return None for a pipe, which can be read only once, and for an unreadable or oversized file, whose upload will
+    report the error.
+    """
     with suppress(OSError):
         if path.is_file() and path.stat().st_size <= DOCUMENT_BYTES:
             with path.open("rb") as file:

@@ -1,4 +1,4 @@
-"""Requests, their errors, and waiting out the refusals that pass."""
+"""The HTTP layer of the client: requests, errors and retries."""
 
 import json
 import ssl
@@ -30,7 +30,7 @@ class UnreachableError(CiteproofError):
 
 
 def segment(text: str) -> str:
-    """Text as one segment of a path, whatever it holds."""
+    """Escape any text for use as one segment of a URL path."""
     return quote(text, safe="", errors="replace").replace(".", "%2E") or "%20"
 
 
@@ -38,7 +38,7 @@ class Api:
     def __init__(
         self, url: str | None = None, api_key: str = "", *, revive: Callable[[], tuple[str, str]] | None = None
     ) -> None:
-        """`revive` brings back a server that has stopped, and gives its URL and key."""
+        """Connect to the API. `revive`, if given, restarts a stopped server and returns its URL and key."""
         if url is None and (named := discovery.deployment()):
             url, api_key = named[0], api_key or named[1]
         elif url is None:
@@ -57,11 +57,11 @@ class Api:
         self._http.close()
 
     def call(self, shape: type[Shape], method: str, path: str, body: object = None, **query: Any) -> Shape:
-        """Send `body` as JSON and read the answer as `shape`. A query value of None is left out."""
+        """Send `body` as JSON and parse the response as `shape`. Query values of None are left out."""
         return shape.model_validate_json(self.request(method, path, body, params=query).content)
 
     def request(self, method: str, path: str, body: object = None, **options: Any) -> httpx.Response:
-        """`options` are httpx's. A refusal is raised as a `CiteproofError`."""
+        """Send a request, passing `options` to httpx. An error response is raised as a `CiteproofError`."""
         with self.stream(method, path, body, **options) as response:
             response.read()
         return response
@@ -83,6 +83,7 @@ class Api:
             raise UnreachableError(self._http.base_url, error) from error
 
     def _accepted(self, method: str, path: str, options: dict[str, Any]) -> httpx.Response:
+        """Send a request, retrying for a limited time while it is rate-limited or the queue is unavailable."""
         started = time.monotonic()
         while not (response := self._sent(method, path, options)).is_success:
             refusal = _refusal(response)
@@ -92,7 +93,7 @@ class Api:
         return response
 
     def _sent(self, method: str, path: str, options: dict[str, Any]) -> httpx.Response:
-        """A replica that is being replaced drops its connections, so a request is sent again a few times."""
+        """Send a request, retrying a few times on connection errors, as when a replica is being replaced."""
         waits = iter(_RECONNECT_WAITS)
         while True:
             try:
@@ -106,7 +107,7 @@ class Api:
 
 
 def _json(body: object) -> bytes:
-    """Half a surrogate pair, as in text cut inside an emoji, goes as its JSON escape, for the server to clean."""
+    """Encode a body as JSON. A lone surrogate, as in text cut inside an emoji, is escaped for the server to clean."""
     text = json.dumps(body, ensure_ascii=False, separators=(",", ":"), default=to_jsonable_python)
     return text.encode(errors="backslashreplace")
 
@@ -119,7 +120,7 @@ def _connection(url: str, api_key: str) -> httpx.Client:
     if address.scheme not in ("http", "https") or not address.host:
         raise CiteproofError(Code.INVALID_INPUT, "CITEPROOF_URL: must be a URL that starts with http:// or https://")
     if not (api_key and api_key.isascii() and api_key.isprintable()):
-        raise CiteproofError(Code.UNAUTHENTICATED, "CITEPROOF_API_KEY: give the key for this URL")
+        raise CiteproofError(Code.UNAUTHENTICATED, "CITEPROOF_API_KEY: set it to the API key for this URL")
     return httpx.Client(
         base_url=address,
         headers={"Authorization": f"Bearer {api_key}"},
@@ -135,6 +136,6 @@ def _refusal(response: httpx.Response) -> CiteproofError:
     try:
         problem = Problem.model_validate_json(response.read())
     except ValidationError:
-        return UnreachableError(response.url, f"something else answered, with HTTP {response.status_code}")
+        return UnreachableError(response.url, f"got HTTP {response.status_code} from another server")
     wait = response.headers.get("Retry-After", "")
     return CiteproofError(problem.code, problem.detail, retry_after=int(wait) if wait.isdecimal() else None)

@@ -1,4 +1,4 @@
-"""Where the API is, when the caller does not say."""
+"""Discovery of the API's URL and key, when the caller gives none."""
 
 import os
 import shutil
@@ -9,12 +9,13 @@ from citeproof_contracts.errors import CiteproofError, Code
 
 
 def deployment() -> tuple[str, str] | None:
-    """The URL and key that the environment names, if it names a deployment."""
+    """Return the URL and key from the environment, or None if `CITEPROOF_URL` is not set."""
     url, api_key = (os.environ.get(f"CITEPROOF_{name}", "").strip() for name in ("URL", "API_KEY"))
     return (url, api_key) if url else None
 
 
 def local_stack() -> tuple[str, str]:
+    """Return the local stack's URL and key, starting it if needed."""
     command = shutil.which("citeproof", path=os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()]))
     if command is None:
         message = "set CITEPROOF_URL and CITEPROOF_API_KEY, or install the `citeproof` command to use a local stack"

@@ -1,4 +1,4 @@
-"""The files that a path names."""
+"""Expansion of paths into lists of files."""
 
 import os
 import re
@@ -17,7 +17,7 @@ def is_url(location: Location) -> bool:
 
 
 def files_at(location: Location) -> list[Path]:
-    """The file itself, or a folder's files in order, without hidden ones and those that Windows and Office keep."""
+    """Return the file itself, or a folder's files in order, except hidden ones and Windows and Office system files."""
     path = Path(location).expanduser()
     if not str(location) or not os.path.exists(path):  # noqa: PTH110  # Path.exists raises on an over-long name
         raise CiteproofError(Code.INVALID_INPUT, f"{location}: there is no such file or folder")

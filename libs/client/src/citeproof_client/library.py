@@ -18,12 +18,12 @@ _POLL_SECONDS = 0.5
 
 class Library(Adding):
     def search(self, query: str, *, sources: Iterable[Location] = (), **fields: Any) -> SearchResult:
-        """`fields` are `collection`, `top`, `documents` and `uploads`. `sources` are searched beside the collection."""
+        """Search a collection and any `sources`. `fields` are `collection`, `top`, `documents` and `uploads`."""
         request = {"query": query, "uploads": self.upload_all(sources), **fields}
         return self.call(SearchResult, "POST", "/v1/search", request)
 
     def upload_all(self, locations: Iterable[Location], password: str | None = None) -> list[str]:
-        """Files, folders and pages as the `uploads` of a search."""
+        """Upload files, folders and pages, and return their ids for the `uploads` of a search."""
         sent = self.sources(locations, password)
         return [*sent["uploads"], *map(self.upload_page, sent["urls"])]
 
@@ -31,7 +31,7 @@ class Library(Adding):
         return self.call(Document, "GET", f"/v1/documents/{segment(document_id)}")
 
     def text(self, document_id: str) -> str:
-        """The stored text, into which quotes' offsets point."""
+        """Return a document's stored text, into which quotes' offsets point."""
         return self.document(document_id).text
 
     def collections(self) -> tuple[Collection, ...]:
@@ -41,14 +41,14 @@ class Library(Adding):
         return self.call(Collection, "GET", _path(name))
 
     def embedding(self, name: str = DEFAULT_COLLECTION) -> Iterator[Collection]:
-        """The collection's state, again and again, until its embeddings are no longer pending."""
+        """Poll a collection and yield its state, until its embeddings are no longer pending."""
         while (state := self.collection(name)).embedding is Embedding.PENDING:
             yield state
             time.sleep(_POLL_SECONDS)
         yield state
 
     def documents(self, collection: str = DEFAULT_COLLECTION) -> Iterator[Member]:
-        """In the order in which they were added, fetched as they are needed."""
+        """Yield a collection's documents in the order they were added, fetching pages as needed."""
         after = None
         while True:
             found = self.call(MemberPage, "GET", f"{_path(collection)}/documents", after=after, limit=_PAGE)

@@ -1,4 +1,4 @@
-"""Market reports, a store's exports, and what is decided and proposed about a SWOT's items."""
+"""Market reports, store exports, and decisions and proposals on SWOT items."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +17,7 @@ _PAGE = 200
 
 
 class _Chunks:
-    """A file that is sent from its start again if the request is."""
+    """A file as a request body, which rewinds when the request is retried."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -36,7 +36,7 @@ class Market(Runs):
         return self.run("xray", url=url, **options)
 
     def swot(self, **options: Any) -> Report:
-        """Each export, such as `orders`, is a `Path`, an export's id or `latest`."""
+        """Run a SWOT and return its report. Each export, such as `orders`, is a `Path`, an export's id or `latest`."""
         files = {kind: path for kind in ExportKind if isinstance(path := options.get(kind), Path)}
         return self.run(
             "swot", **options | {kind.value: self.send_export(kind, path).export_id for kind, path in files.items()}
@@ -45,7 +45,10 @@ class Market(Runs):
     def send_export(
         self, kind: str, location: Location, *, dates: str | None = None, decimal: str | None = None
     ) -> Export:
-        """It becomes the latest of its kind. `dates` and `decimal` settle a file that could be read in two ways."""
+        """Upload a store export, which becomes the latest of its kind.
+
+        `dates` and `decimal` give the formats of a file whose dates or amounts are ambiguous.
+        """
         path, query = Path(location).expanduser(), {"kind": kind, "dates": dates, "decimal": decimal}
         try:
             if path.stat().st_size > EXPORT_BYTES:
@@ -61,11 +64,11 @@ class Market(Runs):
             raise CiteproofError(error.code, f"{location}: {error.message}") from None
 
     def items(self, run_id: str) -> list[Item]:
-        """With the decisions that stand now."""
+        """Return a SWOT's items with their current decisions."""
         return [Item(**item) for item in self.request("GET", f"/v1/runs/{segment(run_id)}/items").json()]
 
     def decide(self, run_id: str, item_ref: str, choice: str | None, reason: str | None = None) -> Item:
-        """`choice` is `accepted`, `dismissed` or `actioned`; None withdraws the decision."""
+        """Record a decision on an item. `choice` is `accepted`, `dismissed` or `actioned`; None withdraws it."""
         path = f"/v1/runs/{segment(run_id)}/items/{segment(item_ref)}/decision"
         return (
             self.call(Item, "PUT", path, {"choice": choice, "reason": reason})
@@ -77,12 +80,13 @@ class Market(Runs):
         return self.call(Proposal, "POST", "/v1/proposals", {"run_id": run_id, "item_ref": item_ref, "action": action})
 
     def proposals(self, status: str | None = None) -> Iterator[Proposal]:
-        """Newest first."""
+        """Yield proposals, newest first."""
         query = {"status": status, "limit": _PAGE}
         while page := self.request("GET", "/v1/proposals", params=query).json():
             yield from (Proposal(**proposal) for proposal in page)
             query["after"] = page[-1]["proposal_id"]
 
     def rule_on(self, proposal_id: str, *, approved: bool, reason: str | None = None) -> Proposal:
+        """Approve or reject a proposal."""
         ruling = {"approved": approved, "reason": reason}
         return self.call(Proposal, "POST", f"/v1/proposals/{segment(proposal_id)}/ruling", ruling)

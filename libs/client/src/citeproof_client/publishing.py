@@ -1,4 +1,4 @@
-"""Exports, webhooks and the web page."""
+"""The publish service's routes: report exports, webhooks and sign-in links."""
 
 from collections.abc import Iterable
 
@@ -8,16 +8,16 @@ from citeproof_contracts.webhooks import EVENT_NAMES, Deliveries, Delivery, NewW
 
 class Publishing(Api):
     def export(self, run_id: str, format: str = "md", *, with_documents: bool = False) -> bytes:
-        """The report as `md`, `html`, `json`, `csv`, `docx`, `pdf`, `bundle` or `claimreview`."""
+        """Return the report as `md`, `html`, `json`, `csv`, `docx`, `pdf`, `bundle` or `claimreview`."""
         query = {"format": format, "with_documents": with_documents or None}
         return self.request("GET", f"/v1/reports/{segment(run_id)}/export", params=query).content
 
     def sign_in_link(self) -> str:
-        """A link that signs one browser in to the web page, within 15 minutes."""
+        """Return a link that signs one browser in to the web page. It expires in 15 minutes."""
         return str(self.request("POST", "/v1/sign-in-links").json()["url"])
 
     def add_webhook(self, url: str, events: Iterable[str] = EVENT_NAMES) -> NewWebhook:
-        """Its `secret` is given only this once."""
+        """Add a webhook. Its `secret` is returned only by this call."""
         return self.call(NewWebhook, "POST", "/v1/webhooks", {"url": url, "events": list(events)})
 
     def webhooks(self) -> tuple[Webhook, ...]:
@@ -30,7 +30,7 @@ class Publishing(Api):
         return self.call(Delivery, "POST", f"/v1/webhooks/{segment(webhook_id)}/test")
 
     def deliveries(self, webhook_id: str, limit: int | None = None) -> tuple[Delivery, ...]:
-        """Newest first."""
+        """Return a webhook's deliveries, newest first."""
         return self.call(Deliveries, "GET", f"/v1/webhooks/{segment(webhook_id)}/deliveries", limit=limit).deliveries
 
     def retry_delivery(self, webhook_id: str, event_id: str) -> Delivery:

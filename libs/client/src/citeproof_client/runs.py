@@ -21,13 +21,15 @@ _PAGE = 500
 
 class Runs(Uploads):
     def check(self, claim: str, **options: Any) -> Report:
-        """`options` are those of `run`, here and in `ask` and `ground`."""
+        """Check a claim and return the report. `options` are passed to `run`."""
         return self.run("check", claim=claim, **options)
 
     def ask(self, question: str, **options: Any) -> Report:
+        """Answer a question and return the report. `options` are passed to `run`."""
         return self.run("brief", question=question, **options)
 
     def ground(self, sentence: str, passages: Iterable[str], **options: Any) -> Report:
+        """Check a sentence against passages and return the report. `options` are passed to `run`."""
         return self.run("ground", sentence=sentence, passages=list(passages), **options)
 
     def run(self, kind: str, *, depth: str = "standard", sources: Iterable[Location] = (), **fields: Any) -> Report:
@@ -35,13 +37,17 @@ class Runs(Uploads):
         return self.wait(self.start(kind, {**self.sources(sources), **fields}, depth).run_id)
 
     def start(self, kind: str, fields: Mapping[str, Any], depth: str = "standard", key: str | None = None) -> Admitted:
-        """With `key`, a repeat gets the same run for ever; without, for as long as nothing that it reads changes."""
+        """Start a run without waiting for it.
+
+        A repeat with the same idempotency `key` always returns the same run. Without a key, it does so until something
+        that the run reads changes.
+        """
         headers = {"Idempotency-Key": key} if key else {}
         started = self.request("POST", "/v1/runs", {"kind": kind, "depth": depth, "input": fields}, headers=headers)
         return Admitted.model_validate_json(started.content)
 
     def estimate(self, kind: str, fields: Mapping[str, Any], depth: str = "standard") -> Decimal:
-        """The dollars that the run would reserve. It is refused as the run would be."""
+        """Return the dollars that the run would reserve. Raise the same errors that starting it would."""
         request = {"kind": kind, "depth": depth, "input": fields}
         return self.call(Estimate, "POST", "/v1/runs/estimate", request).estimate_usd
 
@@ -49,12 +55,13 @@ class Runs(Uploads):
         return self.call(RunState, "GET", f"/v1/runs/{segment(run_id)}", wait=wait)
 
     def wait(self, run_id: str, *, removed: bool = False) -> Report:
+        """Wait for a run to end and return its report."""
         while self.state(run_id, _LONG_POLL_SECONDS).status in IN_FLIGHT:
             pass
         return self.report(run_id, removed=removed)
 
     def progress(self, run_id: str) -> Iterator[Progress]:
-        """Each finished step, once, until the run ends."""
+        """Yield each finished step once, until the run ends."""
         step = 0
         while True:
             events = self.stream("GET", f"/v1/runs/{segment(run_id)}/events", headers={"Last-Event-ID": str(step)})
@@ -68,14 +75,14 @@ class Runs(Uploads):
             time.sleep(0.2)
 
     def report(self, run_id: str, *, removed: bool = False) -> Report:
-        """With `removed`, it holds the text of the sentences that the guard deleted."""
+        """Return a run's report. With `removed`, include the text of the sentences that the guard deleted."""
         return self.call(Report, "GET", f"/v1/reports/{segment(run_id)}", removed=removed or None)
 
     def cancel(self, run_id: str) -> RunState:
         return self.call(RunState, "POST", f"/v1/runs/{segment(run_id)}/cancel")
 
     def runs(self, kind: str | None = None, status: str | None = None, page: int = _PAGE) -> Iterator[RunState]:
-        """Newest first, fetched as they are needed."""
+        """Yield runs, newest first, fetching pages as needed."""
         after = None
         while True:
             found = self.call(RunPage, "GET", "/v1/runs", kind=kind, status=status, after=after, limit=min(page, _PAGE))

@@ -13,19 +13,19 @@ from citeproof_contracts.values import storable
 
 class Uploads(Api):
     def upload(self, path: Path, collection: str | None = None, password: str | None = None) -> str:
-        """The upload's id. With no collection, the file is for the runs that name that id."""
+        """Upload a file and return the upload's id. With no collection, only runs that name that id read it."""
         names = {"name": str(path), "identity": identity_of(path), "collection": collection}
         headers = {"Citeproof-Password": quote(storable(password))} if password else {}
         received = self.request("POST", "/v1/uploads", content=content_of(path), params=names, headers=headers)
         return str(received.json()["upload_id"])
 
     def upload_page(self, url: str, collection: str | None = None) -> str:
-        """As `upload`, for a page that citeproof is to fetch."""
+        """Like `upload`, for a URL that citeproof fetches."""
         names = {"url": url, "collection": collection}
         return str(self.request("POST", "/v1/uploads", params=names).json()["upload_id"])
 
     def sources(self, locations: Iterable[Location], password: str | None = None) -> dict[str, list[str]]:
-        """Files, folders and URLs as the `uploads` and `urls` of a run's input."""
+        """Upload files and folders, and return the `uploads` and `urls` fields of a run's input."""
         locations = list(locations)
         paths = [path for location in locations if not is_url(location) for path in files_at(location)]
         if len(paths) > limits.SOURCES_PER_RUN:
@@ -38,11 +38,12 @@ class Uploads(Api):
 
 
 def identity_of(path: Path) -> str:
-    """The same however the path is typed, and from whichever folder."""
+    """Return a file's resolved path, which is the same however it is typed and from whichever folder."""
     return storable(str(path.resolve()))
 
 
 def content_of(path: Path, most: int = limits.DOCUMENT_BYTES) -> bytes:
+    """Read a file, or raise if it is over `most` bytes."""
     try:
         with path.open("rb") as file:
             if path.stat().st_size <= most and len(content := file.read(most + 1)) <= most:
