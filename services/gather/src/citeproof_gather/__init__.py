@@ -1,1 +1,1 @@
-"""Documents, search, the fetcher and findings."""
+"""The gather service: stores documents, searches them and the web, and picks findings for each question."""

@@ -1,4 +1,4 @@
-"""Puts the gather service together."""
+"""Builds the gather service."""
 
 from citeproof_contracts.events import TenantErased, UploadReceived
 from citeproof_contracts.runs import Stage
@@ -31,9 +31,9 @@ def build(resources: Resources) -> Service:
     web = Web(resources, gateway)
     library = Library(resources, web.page, settings)
     catalog, intake = Catalog(database, settings), library.intake
-    tools = Tools(resources, library, gateway, web, Ranks(resources, gateway))
+    dependencies = Tools(resources, library, gateway, web, Ranks(resources, gateway))
     chores = [
-        Chore(_HOUR, tools.ranks.purge),
+        Chore(_HOUR, dependencies.ranks.purge),
         Chore(10, lambda: retention.sweep(database)),
         Chore(60, library.forget),
         Chore(_HOUR, lambda: retention.purge(database, resources.clock())),
@@ -44,14 +44,14 @@ def build(resources: Resources) -> Service:
         chores.append(Chore(0, Embedder(database, library).catch_up))
     return Service(
         NAME,
-        stages=by_kind("citeproof_gather.kinds", tools, *(stage for stage in Stage if stage.service == NAME)),
+        stages=by_kind("citeproof_gather.kinds", dependencies, *(stage for stage in Stage if stage.service == NAME)),
         routers=[document_routes(library, catalog), collection_routes(library, catalog)],
         subscriptions=[
             on(NAME, UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE, republish=intake.republish),
             on(NAME, TenantErased, lambda *_: library.forget()),
         ],
         chores=chores,
-        closers=[tools.ranks.close, web.close, gateway.close, reading.close],
+        closers=[dependencies.ranks.close, web.close, gateway.close, reading.close],
     )
 
 

@@ -1,4 +1,4 @@
-"""From the sections that a search found to the quotes that bear on a question."""
+"""Picks the quotes that are relevant to a question from the sections that a search found."""
 
 import asyncio
 from collections import Counter
@@ -18,9 +18,9 @@ from citeproof_models.local.catalog import Role
 from citeproof_models.local.inference import rerank
 
 _DEPTHS = {Depth.QUICK: 2 / 3, Depth.STANDARD: 1, Depth.DEEP: 2}
-# The reranker reads this many quotes for each section wanted, so a table of a thousand rows costs no more than prose.
+# The reranker scores this many quotes per requested section, so a table of a thousand rows costs no more than prose.
 _QUOTES_A_SECTION = 5
-# The multilingual reranker scores answers this much lower, and one set of thresholds serves both.
+# The multilingual reranker scores answers this much lower. Adding it lets both rerankers share thresholds.
 _MULTILINGUAL_LIFT = 0.6
 
 
@@ -32,7 +32,7 @@ Ranker = Callable[[Sequence[Section], str, "Wanted"], Awaitable[Scored]]
 async def relevance(
     question: str, quotes: Sequence[Quote], wording: Callable[[Quote], str] = in_context
 ) -> list[float]:
-    """The logit of a reranker that knows the languages of the question and the quotes."""
+    """Return a reranker logit for each quote. The multilingual reranker is used unless everything is in English."""
 
     def read() -> tuple[list[str], bool]:
         return list(map(wording, quotes)), is_english(question) and is_english(" ".join(q.quote for q in quotes))
@@ -44,7 +44,7 @@ async def relevance(
 
 
 def quotes_by_place(sections: Sequence[Section]) -> dict[Quote, int]:
-    """Each whole sentence and table row, with the place of its section."""
+    """Map each whole sentence and table row to the rank of the first section that contains it."""
     places: dict[Quote, int] = {}
     for place, section in enumerate(sections):
         for quote in quotes_in(section.document, section.start, section.end):
@@ -53,7 +53,7 @@ def quotes_by_place(sections: Sequence[Section]) -> dict[Quote, int]:
 
 
 def most_promising(places: Mapping[Quote, int], shares: Sequence[float], most: int) -> list[Quote]:
-    """The quotes that share most with the question, and among equals those of the better sections."""
+    """Return the `most` quotes that best cover the question's terms, with a bonus for higher-ranked sections."""
     promise = {quote: share + 0.5 / (1 + place) for (quote, place), share in zip(places.items(), shares, strict=True)}
     return sorted(places, key=lambda quote: -promise[quote])[:most]
 
@@ -71,7 +71,7 @@ async def _by_relevance(sections: Sequence[Section], question: str, wanted: "Wan
 
 @dataclass(frozen=True)
 class Wanted:
-    """What a kind asks for each question, at standard depth."""
+    """How many sections and findings a run kind retrieves for each question at standard depth, and how."""
 
     sections: int = 6
     findings: int = 8
@@ -80,12 +80,13 @@ class Wanted:
     rank: Ranker = _by_relevance
 
     def at(self, depth: Depth) -> Self:
+        """Return these options scaled to `depth`."""
         scale = _DEPTHS[depth]
         return replace(self, sections=round(self.sections * scale), findings=round(self.findings * scale))
 
 
 async def findings_in(sections: Sequence[Section], question: Question, wanted: Wanted) -> list[Finding]:
-    """Whole sentences and table rows, best first. `sections` stand best first too."""
+    """Return whole sentences and table rows as findings, best first. `sections` must be ordered best first too."""
     return [
         Finding(**dict(quote), ref=f"{question.ref}.{number}", question_ref=question.ref, relevance=round(score, 3))
         for number, (quote, score) in enumerate(await wanted.rank(sections, question.text, wanted), 1)

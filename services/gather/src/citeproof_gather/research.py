@@ -1,4 +1,4 @@
-"""From questions to findings: the path that every kind shares."""
+"""Turns a run's questions into findings. Shared by the run kinds."""
 
 import asyncio
 from collections.abc import Hashable, Iterable, Sequence
@@ -25,18 +25,21 @@ _REMOTE_AT_ONCE = 4
 
 
 async def research(
-    job: Job, tools: Tools, questions: Sequence[Question], wanted: Wanted = _USUAL, also: Sequence[Stored] = ()
+    job: Job, dependencies: Tools, questions: Sequence[Question], wanted: Wanted = _USUAL, also: Sequence[Stored] = ()
 ) -> Gathered:
-    """Each question is checkpointed as it ends, and one that fails does not stop the rest. `also` is read too."""
-    corpus = await (await tools.library.corpus(job)).with_stored(also)
-    scopes = await tools.web.scopes(job, corpus)
+    """Gather findings for each question, from the run's sources and the documents in `also`.
+
+    Each question is checkpointed when it finishes, and one that fails does not stop the rest.
+    """
+    corpus = await (await dependencies.library.corpus(job)).with_stored(also)
+    scopes = await dependencies.web.scopes(job, corpus)
     work = partial(_researched, scopes, wanted.at(job.run.depth))
     checkpoints = (partial(job.checkpointed, question.ref, Gathered, partial(work, question)) for question in questions)
-    # Only questions that wait on the network gain from company.
+    # Concurrency helps only questions that wait on the network.
     remote = job.input.web or any(question.urls for question in questions)
     parts = await together(checkpoints, _REMOTE_AT_ONCE if remote else 1)
-    opening = Gathered(unchecked=corpus.unchecked + scopes.own.unchecked, retrieval=corpus.retrieval)
-    return await one_source_a_url(_merged([opening, *parts]), corpus)
+    initial = Gathered(unchecked=corpus.unchecked + scopes.own.unchecked, retrieval=corpus.retrieval)
+    return await one_source_a_url(_merged([initial, *parts]), corpus)
 
 
 async def _researched(scopes: Scopes, wanted: Wanted, question: Question) -> Gathered:
@@ -62,7 +65,7 @@ def _holds(section: Section, part: Section) -> bool:
 
 
 async def _sections(corpus: Corpus, question: Question, wanted: Wanted) -> list[Section]:
-    """The question's own best sections, then the best that each further query adds."""
+    """Return the best sections for the question's text, then the best that each additional query adds."""
     own, *others = await asyncio.gather(
         *(wanted.search(corpus, query, wanted.sections) for query in (question.text, *question.queries))
     )

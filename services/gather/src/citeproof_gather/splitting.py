@@ -1,4 +1,4 @@
-"""A hosted model's split of a compound claim. Code accepts it only if the parts say what the claim says."""
+"""Splits a compound claim with a hosted model. The split is accepted only if its parts say what the claim says."""
 
 import re
 
@@ -19,7 +19,7 @@ _INSTRUCTIONS = (
     "Never split a cause from its effect, a condition from its result, or a comparison. If it is one fact, return it."
 )
 _MAY_JOIN = re.compile(r"[,;，；、،]|[.!?。] ?\w|\b(?:and|but|while|whereas|und|aber|y|pero|et|mais|e|и|но)\b")
-# Words that relate clauses, or scope over them. Parts that are each true do not make such a whole true.
+# Words that link clauses or apply to several. Such a claim can be false even if each part is true.
 _BINDS = re.compile(
     r"\b(?:because|since|so|thus|therefore|hence|if|unless|or|either|neither|nor|after|before|until|when|that"
     r"|together|combined|total|between|respectively|according|says?|said|claim(?:s|ed)?|den(?:y|ies|ied))\b",
@@ -39,7 +39,7 @@ class Parts(BaseModel):
 
 
 async def split(job: Job, gateway: Gateway, statement: str, by_rule: list[str]) -> list[str]:
-    """The rules' own parts stand if they found any, or if the model's fail the test."""
+    """Return the claim's parts: `by_rule` if the rules already split it, or if the model's split is rejected."""
     if not gateway.hosted(job) or len(by_rule) > 1 or not _MAY_JOIN.search(statement) or _BINDS.search(statement):
         return by_rule
     try:
@@ -59,7 +59,7 @@ async def split(job: Job, gateway: Gateway, statement: str, by_rule: list[str]) 
 
 
 def covers(statement: str, parts: list[str]) -> bool:
-    """Each part is the claim's own words in their order, and no word that carries meaning is left out."""
+    """Return whether each part uses only the claim's words, in order, and no meaningful word is left out."""
     language, whole = language_of(statement), _words(statement)
     said = [terms_of(part, language) | set(_QUALIFIES.findall(part.lower())) for part in parts]
     wanted = terms_of(statement, language) | set(_QUALIFIES.findall(statement.lower()))
@@ -72,5 +72,5 @@ def _within(part: str, whole: list[str]) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    """Scripts that do not part their words are taken a character at a time."""
+    """Tokenize text. Scripts without spaces between words give one token per character."""
     return re.findall(r"[$€£¥%]|[-−]?\d+(?:[.,]\d+)*|[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]+", text.casefold())

@@ -1,4 +1,4 @@
-"""What gather's stages work with."""
+"""The dependencies that are passed to each of gather's stage functions."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A hosted model's answer, as claims. Each is its sentence, and rests on the source's sentences that it cited."""
+"""Has a hosted model write a brief's answer. Each sentence becomes a claim, backed by the quotes that it cites."""
 
 import asyncio
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,14 +32,21 @@ Excerpt = list[Quote]
 """Quotes of one document, in its order."""
 
 
-async def written(job: Job, tools: Tools, question: Question, gathered: Gathered) -> Gathered:
-    """If the model fails, the brief is made of quotes, and says why."""
-    stored = await tools.library.store.load(job.run.tenant_id, {finding.source_ref for finding in gathered.findings})
+async def written(job: Job, dependencies: Tools, question: Question, gathered: Gathered) -> Gathered:
+    """Add the model's answer to `gathered` as proposed claims.
+
+    If the model fails, the reason is recorded and the brief is built from quotes.
+    """
+    stored = await dependencies.library.store.load(
+        job.run.tenant_id, {finding.source_ref for finding in gathered.findings}
+    )
     documents = {key: each.document for key, each in stored.items()}
     excerpts = await asyncio.to_thread(excerpts_of, gathered.findings, documents, _CHARACTERS[job.run.depth])
     passages = [Passage(title=topic_of(excerpt[0]), text="\n".join(map(shown, excerpt))) for excerpt in excerpts]
     try:
-        answer = await tools.gateway.cited(job, instructions=_INSTRUCTIONS, question=question.text, passages=passages)
+        answer = await dependencies.gateway.cited(
+            job, instructions=_INSTRUCTIONS, question=question.text, passages=passages
+        )
     except SoftError as error:
         return _noting(gathered, redacted(error))
     if DECLINED in answer.text and not any(block.citations for block in answer.blocks):
@@ -67,7 +74,7 @@ def _noting(gathered: Gathered, reason: str) -> Gathered:
 
 
 def excerpts_of(findings: Sequence[Finding], documents: Mapping[str, Document], characters: int) -> list[Excerpt]:
-    """The findings, and the sentences on either side of the best, for as long as there is room."""
+    """Return the findings, and the sentences around the best of them, as excerpts that fit in `characters`."""
     present = [finding for finding in findings if finding.source_ref in documents]
     around = [quote for finding in present[:_NEIGHBOURED] for quote in _beside(documents[finding.source_ref], finding)]
     taken: dict[tuple[str, int], Quote] = {}
@@ -89,7 +96,10 @@ def _beside(document: Document, quote: Quote) -> list[Quote]:
 
 
 def cited_sentences(answer: Answer, excerpts: Sequence[Excerpt]) -> Iterator[tuple[str, list[Quote]]]:
-    """A sentence may span several blocks, and a block several sentences. A cited span grows to whole quotes."""
+    """Yield each sentence of the answer with the quotes that it cites.
+
+    A sentence may span several blocks, and a block several sentences. A cited span is widened to whole quotes.
+    """
     ends = list(accumulate(len(block.text) for block in answer.blocks))
     for start, end in sentence_spans(answer.text):
         quotes = [

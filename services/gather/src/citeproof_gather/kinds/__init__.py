@@ -1,1 +1,1 @@
-"""Each kind's planning, collecting, gathering and extracting."""
+"""The collect, plan, gather and extract stage functions, in one module per run kind."""

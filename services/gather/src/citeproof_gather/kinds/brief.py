@@ -25,22 +25,22 @@ class Searches(BaseModel):
     queries: list[str]
 
 
-async def plan(job: Job, tools: Tools) -> Plan:
+async def plan(job: Job, dependencies: Tools) -> Plan:
     request = job.input_as(BriefInput)
     most = _FURTHER_SEARCHES[job.run.depth] if request.web else 0
-    proposed = await _searches(job, tools, request.question, most) if most else []
+    proposed = await _searches(job, dependencies, request.question, most) if most else []
     queries = dict.fromkeys(" ".join(query.split())[:_LONGEST_QUERY] for query in proposed)
     further = tuple(query for query in queries if query and query != request.question)[:most]
     return Plan(questions=(Question(ref="q1", text=request.question, queries=further),))
 
 
-async def _searches(job: Job, tools: Tools, question: str, most: int) -> list[str]:
+async def _searches(job: Job, dependencies: Tools, question: str, most: int) -> list[str]:
     core = core_of(question)
     by_rule = [spelled_out(core), *sentences_of(core)]
-    if not tools.gateway.hosted(job):
+    if not dependencies.gateway.hosted(job):
         return by_rule
     try:
-        planned = await tools.gateway.structured(
+        planned = await dependencies.gateway.structured(
             job, Task.PLAN, Searches, instructions=_PLANNING.format(most=most), data={"question": question}
         )
     except SoftError:
@@ -48,9 +48,9 @@ async def _searches(job: Job, tools: Tools, question: str, most: int) -> list[st
     return planned.queries
 
 
-async def gather(job: Job, tools: Tools) -> Gathered:
+async def gather(job: Job, dependencies: Tools) -> Gathered:
     (question,) = job.result(Plan).questions
-    gathered = await research(job, tools, [question], WANTED)
-    if tools.gateway.hosted(job) and answers(gathered.findings):
-        return await written(job, tools, question, gathered)
+    gathered = await research(job, dependencies, [question], WANTED)
+    if dependencies.gateway.hosted(job) and answers(gathered.findings):
+        return await written(job, dependencies, question, gathered)
     return gathered

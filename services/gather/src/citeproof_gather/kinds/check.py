@@ -1,4 +1,4 @@
-"""`check`: each part of each sentence is researched by itself, and so is its opposite."""
+"""`check`: splits each sentence into claims, and searches for each claim and for its opposite."""
 
 import asyncio
 from functools import partial
@@ -23,18 +23,20 @@ _NOTHING_TO_CHECK = Unchecked(what="the draft", reason="it has no factual senten
 _SPLITS_AT_ONCE = 8
 
 
-async def plan(job: Job, tools: Tools) -> Plan:
+async def plan(job: Job, dependencies: Tools) -> Plan:
     request = job.input_as(CheckInput)
     if request.claim:
         whole = Plan(questions=(Question(ref="", text=request.claim),))
     else:
         whole = await asyncio.to_thread(_sentences_of, request.draft or "", cited=request.cited)
-    parts = await together((partial(_parts, job, tools, sentence) for sentence in whole.questions), _SPLITS_AT_ONCE)
+    parts = await together(
+        (partial(_parts, job, dependencies, sentence) for sentence in whole.questions), _SPLITS_AT_ONCE
+    )
     return whole.replace(questions=tuple(chain.from_iterable(parts)))
 
 
-async def gather(job: Job, tools: Tools) -> Gathered:
-    return await research(job, tools, job.result(Plan).questions, _WANTED)
+async def gather(job: Job, dependencies: Tools) -> Gathered:
+    return await research(job, dependencies, job.result(Plan).questions, _WANTED)
 
 
 def _sentences_of(draft: str, *, cited: bool) -> Plan:
@@ -48,9 +50,9 @@ def _sentences_of(draft: str, *, cited: bool) -> Plan:
     return Plan(questions=questions, unchecked=tuple(gaps_in(audited)) if questions else (_NOTHING_TO_CHECK,))
 
 
-async def _parts(job: Job, tools: Tools, sentence: Question) -> list[Question]:
+async def _parts(job: Job, dependencies: Tools, sentence: Question) -> list[Question]:
     by_rule = await asyncio.to_thread(parts_of, sentence.text)
     return [
         sentence.replace(ref=f"{sentence.ref}c{number}", text=part, queries=(opposite_of(part),))
-        for number, part in enumerate(await split(job, tools.gateway, sentence.text, by_rule), 1)
+        for number, part in enumerate(await split(job, dependencies.gateway, sentence.text, by_rule), 1)
     ]

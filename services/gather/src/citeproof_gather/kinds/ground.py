@@ -1,4 +1,4 @@
-"""`ground`: the sentence cites the quotes that a careful writer would have cited for it."""
+"""`ground`: picks the quotes that a given sentence should cite."""
 
 import asyncio
 
@@ -16,10 +16,10 @@ from citeproof_runtime.stages.job import Job
 _REF = "q1"
 
 
-async def gather(job: Job, tools: Tools) -> Gathered:
+async def gather(job: Job, dependencies: Tools) -> Gathered:
     written = job.input_as(GroundInput).sentence
     sentence = plain(written) or written
-    corpus = await tools.library.corpus(job)
+    corpus = await dependencies.library.corpus(job)
     documents = corpus.documents() or [section.document for section in await corpus.search(sentence, 6)]
     by_id = {document.id: document for document in documents}
     quotes = await asyncio.to_thread(lambda: candidates(sentence, [q for d in by_id.values() for q in quotes_in(d)]))

@@ -34,13 +34,13 @@ class Inquiries(BaseModel):
     questions: list[Inquiry]
 
 
-async def plan(job: Job, tools: Tools) -> Plan:
+async def plan(job: Job, dependencies: Tools) -> Plan:
     questions = [aspect.asked_of(job.input.title) for aspect in INDUSTRY]
-    if not tools.gateway.hosted(job):
+    if not dependencies.gateway.hosted(job):
         return Plan(questions=tuple(questions))
     data = {question.ref: question.text for question in questions}
     try:
-        planned = await tools.gateway.structured(job, Task.PLAN, Inquiries, instructions=_PLANNING, data=data)
+        planned = await dependencies.gateway.structured(job, Task.PLAN, Inquiries, instructions=_PLANNING, data=data)
     except SoftError as error:
         note = Unchecked(
             what="a plan for this market", reason=f"the standard one was used: {redacted(error)}", fault=False
@@ -55,12 +55,12 @@ def _with(question: Question, searches: list[str]) -> Question:
     return question.replace(queries=tuple(dict.fromkeys(filter(None, (*tidy, *question.queries)))))
 
 
-async def gather(job: Job, tools: Tools) -> Gathered:
-    return await research(job, tools, job.result(Plan).questions, WANTED)
+async def gather(job: Job, dependencies: Tools) -> Gathered:
+    return await research(job, dependencies, job.result(Plan).questions, WANTED)
 
 
-async def extract(job: Job, tools: Tools) -> Extracted:
+async def extract(job: Job, dependencies: Tools) -> Extracted:
     request, findings = job.input_as(IndustryInput), job.result(Gathered).findings
     market = Market(request.topic, request.region, job.run.created_at.year)
     quoted = await asyncio.to_thread(on_the_market, findings, market, CLAIMS_A_QUESTION[job.run.depth])
-    return await extracted(job, tools, findings, quoted, market)
+    return await extracted(job, dependencies, findings, quoted, market)

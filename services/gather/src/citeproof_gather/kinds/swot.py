@@ -1,4 +1,4 @@
-"""`swot`: signals from exports and upstream apps, and what earlier reports know of the market."""
+"""`swot`: collects signals from exports and upstream apps, and market claims from earlier reports."""
 
 import asyncio
 
@@ -14,10 +14,10 @@ from citeproof_runtime.stages.job import Job
 _NO_MARKET = note("the market", "no earlier report covers it: run `citeproof industry` or `citeproof xray` first")
 
 
-async def collect(job: Job, tools: Tools) -> Collected:
-    request, database, tenant_id = job.input_as(SwotInput), tools.resources.database, job.run.tenant_id
+async def collect(job: Job, dependencies: Tools) -> Collected:
+    request, database, tenant_id = job.input_as(SwotInput), dependencies.resources.database, job.run.tenant_id
     store = await OwnStore.of(job, database, request.exports, request.currency)
     reports = await earlier.reports_of(database, tenant_id, request.reports)
     seen = await earlier.offers_seen(database, tenant_id, reports)
     measures = await asyncio.to_thread(merged, request.signals, store.measures(seen))
-    return earlier.with_earlier(await recorded(job, tools, [*measures, *[_NO_MARKET] * (not reports)]), reports)
+    return earlier.with_earlier(await recorded(job, dependencies, [*measures, *[_NO_MARKET] * (not reports)]), reports)

@@ -24,20 +24,22 @@ from citeproof_runtime.failures import TerminalError
 from citeproof_runtime.stages.job import Job
 
 
-async def collect(job: Job, tools: Tools) -> Collected:
+async def collect(job: Job, dependencies: Tools) -> Collected:
     request, tenant_id = job.input_as(XrayInput), job.run.tenant_id
-    front = await read_storefront(job, tools.web, request.url, request.subject)
+    front = await read_storefront(job, dependencies.web, request.url, request.subject)
     if not (front.pages or request.web or request.urls or request.uploads or request.collection or request.keywords):
         raise TerminalError("unreadable", f"the shop could not be read. {front.unchecked[0].reason}")
-    own, ranks = await _own_store(job, tools, request), await tools.ranks.of(job, request)
+    own, ranks = await _own_store(job, dependencies, request), await dependencies.ranks.of(job, request)
     rival, store = front.shop, own.shop
     if rival.variants and rival.currency:
-        await keep_offers(tools.resources, tenant_id, rival.name, offers_of(rival.variants, rival.currency, rival.name))
+        await keep_offers(
+            dependencies.resources, tenant_id, rival.name, offers_of(rival.variants, rival.currency, rival.name)
+        )
     measures = await asyncio.to_thread(list, shop_signals(rival, store))
     notes = (*front.unchecked, *own.unchecked, *ranks.unchecked)
-    collected = await recorded(job, tools, (*measures, *rank_signals(ranks.ranks, rival, store), *notes))
-    read = await asyncio.gather(*(tools.web.read(job, url) for url in front.pages))
-    pages = await tools.library.store.put(tenant_id, [page for page in read if isinstance(page, Content)])
+    collected = await recorded(job, dependencies, (*measures, *rank_signals(ranks.ranks, rival, store), *notes))
+    read = await asyncio.gather(*(dependencies.web.read(job, url) for url in front.pages))
+    pages = await dependencies.library.store.put(tenant_id, [page for page in read if isinstance(page, Content)])
     unread = [Unchecked(what=request.url, reason=home.reason) for home in read[:1] if not isinstance(home, Content)]
     return collected.replace(
         ranks=ranks.ranks,
@@ -48,30 +50,30 @@ async def collect(job: Job, tools: Tools) -> Collected:
     )
 
 
-async def _own_store(job: Job, tools: Tools, request: XrayInput) -> Storefront:
-    """Its shop, read as the competitor's was, with its latest exports for whatever that does not show."""
-    exports = await OwnStore.of(job, tools.resources.database, request.exports, request.currency)
+async def _own_store(job: Job, dependencies: Tools, request: XrayInput) -> Storefront:
+    """Return the tenant's own shop, read like the competitor's, with gaps filled from its latest exports."""
+    exports = await OwnStore.of(job, dependencies.resources.database, request.exports, request.currency)
     known = await asyncio.to_thread(exports.as_shop)
     if not request.store_url:
         return Storefront(known)
-    front = await read_storefront(job, tools.web, request.store_url, THE_STORE)
+    front = await read_storefront(job, dependencies.web, request.store_url, THE_STORE)
     seen = front.shop
     shop = seen if seen.whole or not known.whole else known
     currency = shop.currency or request.currency or seen.currency
     return replace(front, shop=replace(shop, domain=seen.domain, currency=currency, stars=seen.stars or known.stars))
 
 
-async def plan(job: Job, tools: Tools) -> Plan:
+async def plan(job: Job, dependencies: Tools) -> Plan:
     return Plan(questions=tuple(aspect.asked_of(job.result(Collected).name) for aspect in COMPETITOR))
 
 
-async def gather(job: Job, tools: Tools) -> Gathered:
-    pages = await tools.library.store.load(job.run.tenant_id, job.result(Collected).pages)
-    return await research(job, tools, job.result(Plan).questions, WANTED, also=list(pages.values()))
+async def gather(job: Job, dependencies: Tools) -> Gathered:
+    pages = await dependencies.library.store.load(job.run.tenant_id, job.result(Collected).pages)
+    return await research(job, dependencies, job.result(Plan).questions, WANTED, also=list(pages.values()))
 
 
-async def extract(job: Job, tools: Tools) -> Extracted:
+async def extract(job: Job, dependencies: Tools) -> Extracted:
     collected, gathered = job.result(Collected), job.result(Gathered)
     findings = about_the_competitor(gathered, collected.name, collected.domains[0])
     quoted = await asyncio.to_thread(on_the_competitor, findings, CLAIMS_A_QUESTION[job.run.depth])
-    return await extracted(job, tools, findings, quoted)
+    return await extracted(job, dependencies, findings, quoted)

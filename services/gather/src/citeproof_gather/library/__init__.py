@@ -1,1 +1,1 @@
-"""Documents, the uploads that bring them and the collections that hold them."""
+"""Storage for documents, uploads and collections."""

@@ -60,7 +60,7 @@ class Catalog:
         return MemberPage(documents=page, next=str(rows[limit - 1].id) if len(rows) > limit else None)
 
     async def remove(self, tenant_id: str, name: str, document_id: str | None = None) -> None:
-        """One document, or else the whole collection, whose name is then free."""
+        """Remove one document or, without `document_id`, the whole collection, which frees its name."""
         async with self._database.transaction() as connection:
             await lock_tenant(connection, tenant_id, to_delete=True)
             collection = _found((await connection.execute(_named(tenant_id, name).with_for_update())).first(), name)
@@ -73,7 +73,7 @@ class Catalog:
             if document_id and not leaving:
                 raise CiteproofError(Code.NOT_FOUND, f"the collection {name} has no such document")
             await versions.change(connection, collection, (), leaving)
-            # Such a file is no longer held as it was sent, so adding it again must read it again.
+            # The collection no longer has all of this file, so adding it again must parse it again.
             touched = update(files).where(among(files.c.id, {member.file_id for member in leaving}))
             await connection.execute(touched.values(sha256="", added=""))
             await retention.sweep_collection(connection, collection.id)

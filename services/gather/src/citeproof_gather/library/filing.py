@@ -1,4 +1,4 @@
-"""Stores what was read from uploads, many in one transaction."""
+"""Stores parsed uploads, batching many into one transaction."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -21,14 +21,14 @@ from citeproof_gather.library.store import Stored
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.tables.library import files, members, readings
 
-# Only the command that sent a file to a collection waits for its reading.
+# A collection upload's result is needed only by the command that sent the file.
 _AWAITED_FOR = timedelta(days=1)
 _OVERTAKEN = Unreadable(code="superseded", detail="a later upload of the same file has been read")
 
 
 @dataclass(frozen=True)
 class Parsed:
-    """An upload's row, with what it gave. An upload that its collection already holds has nothing to store."""
+    """An upload's row and the result of parsing it. `stored` is empty if its collection already has the file."""
 
     upload: Row[Any]
     added: Sequence[Added]
@@ -44,11 +44,13 @@ def as_json(added: Iterable[Added]) -> str:
 
 
 async def file_all(resources: Resources, parsed: Sequence[Parsed]) -> list[None]:
+    """Store parsed uploads, in one transaction for each tenant and collection."""
+
     def place(each: Parsed) -> tuple[str, str]:
         return each.upload.tenant_id, each.upload.collection or ""
 
-    for (tenant_id, name), together in groupby(sorted(parsed, key=place), key=place):
-        await _file(resources, tenant_id, name, list(together))
+    for (tenant_id, name), same_collection in groupby(sorted(parsed, key=place), key=place):
+        await _file(resources, tenant_id, name, list(same_collection))
     return [None] * len(parsed)
 
 
@@ -64,7 +66,7 @@ async def _file(resources: Resources, tenant_id: str, name: str, parsed: list[Pa
             results = {each.upload.id: each.added for each in parsed}
         common = {"tenant_id": tenant_id, "expires_at": now + (_AWAITED_FOR if name else KEPT_FOR)}
         rows = [{"upload_id": upload_id, "added": as_json(added), **common} for upload_id, added in results.items()]
-        # The first reading stands, when two replicas have raced to read one upload.
+        # If two replicas race to parse one upload, the first result wins.
         record = upsert(readings).on_conflict_do_nothing().returning(readings.c.upload_id)
         for first in await connection.execute(record, rows):
             transaction.emit(tenant_id, UploadRead(upload_id=first.upload_id))
@@ -73,6 +75,7 @@ async def _file(resources: Resources, tenant_id: str, name: str, parsed: list[Pa
 async def _join(
     connection: AsyncConnection, tenant_id: str, name: str, parsed: list[Parsed]
 ) -> dict[str, Sequence[Added]]:
+    """Add the uploads' documents to a collection, replacing older versions. Return the results by upload id."""
     results = {each.upload.id: each.added for each in parsed}
     readable = [each for each in parsed if any(added.document_id for added in each.added)]
     if not readable:

@@ -1,4 +1,4 @@
-"""Reads each upload once, whether an event or a run asks for it."""
+"""Parses and stores each upload once, whether an event or a run asks for it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
@@ -27,7 +27,7 @@ from citeproof_runtime.tables.library import collections, files, readings
 from citeproof_runtime.tables.uploads import uploads
 
 Fetch = Callable[[str, str], Awaitable[Content | Unreadable]]
-"""Given a tenant's id and a URL."""
+"""Fetches a page, given a tenant id and a URL."""
 
 # An upload of the largest size is held in memory several times over while it is read. One reader stays free for
 # the pages that runs fetch.
@@ -42,21 +42,21 @@ class Intake:
         self._database, self._outbox = resources.database, resources.outbox
         self._fetch, self._stopping = fetch, resources.stopping
         self.filed = asyncio.Event()
-        self._file = Group(partial(file_all, resources))
+        self._store_batched = Group(partial(file_all, resources))
         self._parsing = asyncio.Semaphore(_PARSED_AT_ONCE)
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._upload_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._awaited: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
     @property
     def busy(self) -> bool:
-        return any(turn.locked() for turn in self._turns.values())
+        return any(lock.locked() for lock in self._upload_locks.values())
 
     async def handle(self, tenant_id: str, event: Event[UploadReceived]) -> None:
         await self.read(tenant_id, event.data.upload_id)
 
     async def read(self, tenant_id: str, upload_id: str) -> None:
-        """Does nothing for an upload that has been read."""
-        async with self._turns.setdefault(upload_id, asyncio.Lock()):
+        """Parse and store an upload, unless that has already been done."""
+        async with self._upload_locks.setdefault(upload_id, asyncio.Lock()):
             unread = select(uploads).where(
                 uploads.c.id == upload_id, uploads.c.tenant_id == tenant_id, uploads.c.read_at.is_(None), ~_IS_READ
             )
@@ -71,7 +71,7 @@ class Intake:
             awaited.set()
 
     async def added_by(self, tenant_id: str, upload_ids: Sequence[str]) -> list[Added]:
-        """What a run's own uploads gave, reading now those that nobody has."""
+        """Return the results of a run's own uploads, first parsing any that are still unread."""
         found = await self._readings(tenant_id, upload_ids)
         if unread := [upload_id for upload_id in upload_ids if upload_id not in found]:
             await asyncio.gather(*(self.read(tenant_id, upload_id) for upload_id in unread))
@@ -80,6 +80,7 @@ class Intake:
         return [added for upload_id in upload_ids for added in found.get(upload_id) or lost.get(upload_id, ())]
 
     async def wait_for(self, tenant_id: str, upload_id: str, seconds: float) -> Reading:
+        """Return an upload's result, waiting up to `seconds` for it to be parsed."""
         done = self._awaited.setdefault(upload_id, asyncio.Event())
         state = (
             select(readings.c.added, uploads.c.read_at)
@@ -99,13 +100,13 @@ class Intake:
         return Reading.model_validate_json(row.added)
 
     async def unchanged(self, tenant_id: str, name: str, versions: Iterable[FileVersion]) -> dict[str, Reading]:
-        """By identity, the readings of the files that the collection holds with these very hashes."""
+        """Return the stored results, by file identity, of files that the collection has with the same hash."""
         named = select(collections.c.id).where(collections.c.tenant_id == tenant_id, collections.c.name == name)
         if not (collection := await self._database.row(named)):
             return {}
         asked = {file_id(collection.id, version.identity): version for version in versions}
         rows = await self._database.rows(select(files).where(among(files.c.id, asked)))
-        # Pages that were left out for want of OCR are read once it is there.
+        # A file with pages skipped for lack of OCR is parsed again once OCR is installed.
         same = (
             row
             for row in rows
@@ -114,6 +115,7 @@ class Intake:
         return {asked[row.id].identity: Reading.model_validate_json(row.added) for row in same}
 
     async def republish(self, waited: timedelta) -> None:
+        """Publish `UploadReceived` again for collection uploads that are still unread after `waited`."""
         lost = select(uploads.c.id).where(
             uploads.c.read_at.is_(None),
             uploads.c.collection.is_not(None),
@@ -138,7 +140,7 @@ class Intake:
     async def _parse(self, upload: Row[Any]) -> Parsed:
         if upload.url:
             items = [await self._fetch(upload.tenant_id, upload.url)]
-        elif earlier := await self._earlier(upload):
+        elif earlier := await self._unchanged_result(upload):
             return Parsed(upload, earlier, ())
         else:
             items = await reading.read(upload.name, upload.content or b"", password=upload.password)
@@ -147,7 +149,7 @@ class Intake:
         added = [_ready(next(ids), item) if isinstance(item, Content) else item.added for item in items]
         return Parsed(upload, added, stored)
 
-    async def _earlier(self, upload: Row[Any]) -> Sequence[Added] | None:
+    async def _unchanged_result(self, upload: Row[Any]) -> Sequence[Added] | None:
         if not upload.collection:
             return None
         version = FileVersion(identity=upload.identity, sha256=upload.sha256)
@@ -156,15 +158,15 @@ class Intake:
 
     async def _store(self, parsed: Parsed) -> None:
         try:
-            await self._file(parsed)
+            await self._store_batched(parsed)
         except Exception as error:
             if is_outage(error):
                 raise
-            # Trying again would fail again, and whoever sent the file is waiting to hear of it.
+            # Trying again would fail again, and the sender is waiting for a result.
             telemetry.report("upload not stored", error, upload_id=parsed.upload.id)
             detail = f"its text could not be stored ({type(error).__name__})"
             failure = Unreadable(external_id=parsed.upload.name, code="internal_error", detail=detail)
-            await self._file(Parsed(parsed.upload, [failure.added], ()))
+            await self._store_batched(Parsed(parsed.upload, [failure.added], ()))
 
 
 def _ready(document_id: str, content: Content) -> Added:

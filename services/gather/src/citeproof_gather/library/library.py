@@ -1,4 +1,4 @@
-"""The library as the rest of gather sees it."""
+"""The entry point to document storage and indexes for the rest of gather."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,18 +22,18 @@ class Library:
         self.store = Store(resources)
         self.intake = Intake(resources, fetch)
         self.indexes = Indexes(resources.database, self.store, hybrid=settings.embeddings)
-        # Every row of a batch names the same uploads.
+        # Cached because every row of a batch names the same uploads.
         self._recent: dict[tuple[str, ...], Corpus] = {}
 
     async def corpus(self, job: Job) -> Corpus:
-        """The run's version of its collection, and its own documents. Fails the run if nothing can be read."""
+        """Return the run's version of its collection plus its own documents. Fail the run if none is readable."""
         run = job.run
         collection = None
         if run.collection_id and run.collection_version:
             collection = await self.indexes.view(run.tenant_id, run.collection_id, run.collection_version)
         corpus = await self.corpus_with(run.tenant_id, job.input.uploads, collection)
-        if job.input.needs_documents and (complaint := corpus.complaint):
-            raise TerminalError("unreadable", complaint)
+        if job.input.needs_documents and (unreadable_reason := corpus.unreadable_reason):
+            raise TerminalError("unreadable", unreadable_reason)
         return corpus
 
     async def corpus_with(self, tenant_id: str, upload_ids: Sequence[str], collection: View | None) -> Corpus:
@@ -45,7 +45,7 @@ class Library:
         return replace(own, collection=collection)
 
     async def forget(self) -> None:
-        """Free what this replica holds in memory of documents that are idle, removed or erased."""
+        """Free this replica's in-memory copies of documents that are idle, removed or erased."""
         self._recent = {}
         await self.indexes.drop_unused()
 

@@ -1,4 +1,4 @@
-"""Deletes what is no longer to be kept."""
+"""Deletes removed and expired documents."""
 
 from datetime import datetime, timedelta
 
@@ -31,8 +31,8 @@ async def sweep(database: Database) -> None:
 
 
 async def sweep_collection(connection: AsyncConnection, collection_id: str) -> None:
-    """The caller holds the tenant's lock alone."""
-    # Admission holds a share of this row until it has stored the run, so no run on an older version is missed.
+    """Delete a collection's removed documents. The caller must hold the tenant's lock exclusively."""
+    # Admission share-locks this row until it has stored the run, so no run on an older version is missed.
     await connection.execute(select(collections.c.id).where(collections.c.id == collection_id).with_for_update())
     gone = delete(members).where(members.c.collection_id == collection_id, _UNNEEDED)
     ids = (await connection.scalars(gone.returning(members.c.document_id))).all()

@@ -45,8 +45,8 @@ def document_routes(library: Library, catalog: Catalog) -> APIRouter:
     async def search(caller: Caller, request: SearchRequest) -> SearchResult:
         """The sections that bear most on a query, best first."""
         corpus = await _searched(library, catalog, caller.tenant_id, request)
-        if complaint := corpus.complaint:
-            raise CiteproofError(Code.INVALID_INPUT, complaint)
+        if unreadable_reason := corpus.unreadable_reason:
+            raise CiteproofError(Code.INVALID_INPUT, unreadable_reason)
         sections = await corpus.search(request.query, request.top, fill=False)
         return SearchResult(hits=tuple(map(_hit, sections)), retrieval=corpus.retrieval, unchecked=corpus.unchecked)
 

@@ -1,4 +1,4 @@
-"""Cuts a document into the sections that search finds."""
+"""Splits a document into sections, the unit that search indexes."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _VISIBLE = re.compile(r"[^ \r\n\f]")
 
 
 def section_spans(text: str) -> list[Span]:
-    """Spans that hold all of the text but the space between them, and part no sentence or table row."""
+    """Return spans that cover all the text except whitespace between them, and split no sentence or table row."""
     spans: list[Span] = []
     position = 0
     while visible := _VISIBLE.search(text, position):
@@ -32,7 +32,7 @@ def section_spans(text: str) -> list[Span]:
 
 
 def table_heads(text: str, spans: Sequence[Span]) -> dict[int, str]:
-    """By their starts, the sections that open within a table, with that table's caption and first row."""
+    """Map the start of each section that begins inside a table to that table's caption and first row."""
     heads = {}
     paragraph = 0
     for (earlier, _), (start, _) in pairwise(spans):
@@ -44,7 +44,7 @@ def table_heads(text: str, spans: Sequence[Span]) -> dict[int, str]:
 
 
 def _cut(text: str, start: int) -> int:
-    # The last two sections share what is left, so that neither is a stub.
+    # The last two sections split the remainder evenly, so that neither is very short.
     target = start + min(SECTION_CHARACTERS, (len(text) - start) // 2)
     paragraphs = [found.start() for found in _PARAGRAPH_END.finditer(text, target - _REACH, target + _REACH)]
     ends = [end for end in paragraphs if not _HEADING_LAST.search(text, end - _REACH, end)]

@@ -1,4 +1,4 @@
-"""What the operator may choose about search."""
+"""The operator's settings for embedding collections."""
 
 from pydantic import Field
 

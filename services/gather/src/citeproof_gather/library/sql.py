@@ -1,4 +1,4 @@
-"""Conditions that several statements share."""
+"""SQL conditions shared by several queries."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -11,7 +11,7 @@ SECTION_COUNT = func.cardinality(documents.c.bounds, type_=Integer) // 2
 
 
 def among(column: ColumnElement[Any], ids: Iterable[str]) -> ColumnElement[bool]:
-    """The ids travel as one string: the driver takes far longer over a list of thousands."""
+    """Return `column IN ids`. The ids are sent as one string, as the driver is far slower with a list of thousands."""
     return column == any_(cast(func.string_to_array(",".join(ids), ","), ARRAY(column.type)))
 
 

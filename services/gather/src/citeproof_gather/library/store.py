@@ -1,4 +1,4 @@
-"""Documents, addressed by their tenant and content."""
+"""Stores documents under ids derived from their tenant and content."""
 
 import asyncio
 import hashlib
@@ -34,7 +34,7 @@ def digest(*parts: object) -> str:
 
 @dataclass(frozen=True)
 class Stored:
-    """A document, with what search needs to know of it."""
+    """A document with its language and section spans, which search needs."""
 
     document: Document
     language: str
@@ -59,7 +59,7 @@ class Stored:
 
     @property
     def likeness(self) -> str:
-        """Equal for copies of one document under different names."""
+        """A content fingerprint, equal for copies of one document under different file names."""
         return digest(self.document.sha256, self.document.title, self.document.url)
 
 
@@ -68,7 +68,10 @@ async def prepare(tenant_id: str, contents: Iterable[Content]) -> list[Stored]:
 
 
 async def lock_tenant(connection: AsyncConnection, tenant_id: str, *, to_delete: bool = False) -> None:
-    """Writers share this lock and deleters hold it alone, so no document is deleted as it is being added again."""
+    """Lock a tenant's documents until the transaction ends.
+
+    Writers share the lock and deleters take it exclusively, so no document is deleted while it is being added again.
+    """
     lock = func.pg_advisory_xact_lock if to_delete else func.pg_advisory_xact_lock_shared
     await connection.execute(select(lock(func.hashtext("documents"), func.hashtext(tenant_id))))
 
@@ -76,7 +79,7 @@ async def lock_tenant(connection: AsyncConnection, tenant_id: str, *, to_delete:
 async def insert(
     connection: AsyncConnection, tenant_id: str, stored: Iterable[Stored], used_at: datetime | None = None
 ) -> None:
-    """The caller holds the tenant's lock."""
+    """Insert documents. The caller must hold the tenant's lock."""
     for batch in _batches(stored):
         rows = [
             {
@@ -92,7 +95,7 @@ async def insert(
 
 
 def _batches(stored: Iterable[Stored]) -> Iterator[list[Stored]]:
-    """Each document once and in the order of its id, so that two writers cannot deadlock."""
+    """Yield batches of distinct documents in id order, so that two writers cannot deadlock."""
     batch: list[Stored] = []
     characters = 0
     for _, each in sorted({each.document.id: each for each in stored}.items()):
@@ -110,7 +113,7 @@ class Store:
         self._database, self._clock = resources.database, resources.clock
 
     async def put(self, tenant_id: str, contents: Sequence[Content]) -> list[Document]:
-        """Store what a run brought or fetched: one document for each content, in order."""
+        """Store a run's own or fetched contents, and return one document for each, in order."""
         if not contents:
             return []
         stored = await prepare(tenant_id, contents)
@@ -124,7 +127,7 @@ class Store:
         return found[document_id].document if found else None
 
     async def load(self, tenant_id: str, ids: Iterable[str]) -> dict[str, Stored]:
-        """By id, those of the tenant's documents whose text is still there."""
+        """Return the tenant's documents by id, omitting those whose text has been purged."""
         if not (wanted := list(ids)):
             return {}
         held = select(documents).where(

@@ -38,29 +38,29 @@ class Joining(NamedTuple):
 
 
 async def open_collection(connection: AsyncConnection, tenant_id: str, name: str) -> Row[Any]:
-    """The collection, made if need be, and locked against other changes."""
+    """Return the collection, creating it if needed, and lock it against other changes."""
     make = upsert(collections).values(id=new_id(), tenant_id=tenant_id, name=name)
     lock = make.on_conflict_do_update(index_elements=["tenant_id", "name"], set_={"size": collections.c.size})
     return (await connection.execute(lock.returning(collections.c.id, collections.c.version))).one()
 
 
 def displaced(held: Sequence[Held], added: Sequence[Added]) -> list[Held]:
-    """The members that a file's new reading replaces or no longer has. What has become unreadable stays as it was."""
+    """Return the members that a file's new version replaces or omits. Those that became unreadable are kept."""
     ready = {each.external_id: each.document_id for each in added if each.document_id}
     broken = {each.external_id for each in added if not each.document_id}
 
-    def goes(member: Held) -> bool:
+    def is_replaced(member: Held) -> bool:
         if member.external_id in ready:
             return bool(ready[member.external_id] != member.document_id)
         return bool(ready) and not {member.external_id, None} & broken
 
-    return list(filter(goes, held))
+    return list(filter(is_replaced, held))
 
 
 async def change(
     connection: AsyncConnection, collection: Row[Any], joining: Sequence[Joining], leaving: Sequence[Held]
 ) -> None:
-    """Make the next version of a locked collection, unless nothing changes."""
+    """Create the next version of a locked collection, unless nothing changes."""
     if not joining and not leaving:
         return
     version = collection.version + 1

@@ -1,4 +1,4 @@
-"""DataForSEO's live Google results. Nothing else stamps a rank as measured."""
+"""A client for DataForSEO's live Google results, the only source of ranks marked as measured."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -49,7 +49,7 @@ class _Answer(Value):
 
     @property
     def codes(self) -> set[int]:
-        """A request can succeed while its task fails."""
+        """The status codes of the request and its tasks. A request can succeed while its task fails."""
         return {self.status_code, *(task.status_code for task in self.tasks or ())}
 
     @property
@@ -74,7 +74,7 @@ class DataForSeo:
     async def ranks(
         self, job: Job, keyword: str, device: Device, location: int, language: str, now: datetime
     ) -> list[Rank]:
-        """Raises SoftError, or OutOfMoneyError for a billing failure."""
+        """Return a keyword's top organic results. Raises SoftError, or OutOfMoneyError for a billing failure."""
         escaped = keyword.replace("%", "%25").replace("+", "%2B")
         task = {
             "keyword": escaped,
@@ -110,7 +110,7 @@ class DataForSeo:
         ]
 
     async def balance(self) -> Decimal | None:
-        """It costs nothing to ask. None if the answer does not say."""
+        """Return the account's balance, or None if it cannot be read. The call is free."""
         try:
             answer = _answer(await self._client.get("/v3/appendix/user_data"))
             return Decimal(str(answer.results[0]["money"]["balance"]))
@@ -123,7 +123,7 @@ class DataForSeo:
 
 
 def _answer(response: httpx.Response) -> _Answer:
-    """Raises for what was not billed."""
+    """Parse a response. Raises for failures that were not billed, and for a body that cannot be read."""
     if response.status_code == httpx.codes.PAYMENT_REQUIRED:
         raise OutOfMoneyError(_NO_MONEY)
     if response.status_code == httpx.codes.UNAUTHORIZED:

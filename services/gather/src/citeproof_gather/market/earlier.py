@@ -1,4 +1,4 @@
-"""What a tenant's earlier reports know of its market and competitors."""
+"""Reuses market claims and competitor data from a tenant's earlier reports."""
 
 from collections.abc import Collection, Sequence
 
@@ -34,14 +34,14 @@ async def keep_offers(resources: Resources, tenant_id: str, seller: str, offers:
 
 
 async def offers_seen(database: Database, tenant_id: str, earlier: Collection[Report]) -> list[Offer]:
-    """The catalogues of the competitors that these reports measured."""
+    """Return the stored offers of the competitors that these reports measured."""
     sellers = {signal.subject for report in earlier for signal in report.signals}
     query = select(catalogues.c.offers).where(catalogues.c.tenant_id == tenant_id, catalogues.c.seller.in_(sellers))
     return [offer for (content,) in await database.rows(query) for offer in unpacked(content, Offer)]
 
 
 def with_earlier(collected: Collected, earlier: Sequence[Report]) -> Collected:
-    """Adds their market claims, and their comparisons with competitors that nothing newer replaces."""
+    """Add the earlier reports' market claims, and their competitor comparisons that nothing newer replaces."""
     signals = {(each.signal.subject, each.signal.key): each for each in collected.signals}
     claims: dict[tuple[object, ...], Claim] = {}
     sources = {source.ref: source for source in collected.sources}

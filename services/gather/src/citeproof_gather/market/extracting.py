@@ -1,4 +1,4 @@
-"""Claims from findings. Code takes quotes as they stand; a hosted model may word claims of its own besides."""
+"""Extracts claims from findings. Rules use quotes verbatim, and a hosted model may add claims in its own words."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -22,7 +22,7 @@ from citeproof_runtime.stages.job import Job
 from citeproof_runtime.stages.together import together
 
 CLAIMS_A_QUESTION = {Depth.QUICK: 2, Depth.STANDARD: 4, Depth.DEEP: 8}
-# Many, since a reranker is unsure of such broad questions, and rules then pick among them.
+# Many findings, since a reranker is unreliable on such broad questions. Rules then pick among them.
 WANTED = Wanted(sections=6, findings=30)
 _FINDINGS_A_CLAIM = 4
 _AT_ONCE = 4
@@ -53,19 +53,23 @@ class Facts(BaseModel):
 
 
 async def extracted(
-    job: Job, tools: Tools, findings: Sequence[Finding], quoted: Sequence[ProposedClaim], market: Market | None = None
+    job: Job,
+    dependencies: Tools,
+    findings: Sequence[Finding],
+    quoted: Sequence[ProposedClaim],
+    market: Market | None = None,
 ) -> Extracted:
-    """A hosted model's claims from `findings`, checkpointed by question, and then code's."""
+    """Return a hosted model's claims from `findings`, checkpointed per question, with the `quoted` claims."""
     batches = [(each, [one for one in findings if one.question_ref == each.ref]) for each in job.result(Plan).questions]
     works = (
         partial(
             job.checkpointed,
             f"extract.{question.ref}",
             Extracted,
-            partial(_worded, job, tools, question, batch, market),
+            partial(_worded, job, dependencies, question, batch, market),
         )
         for question, batch in batches
-        if batch and tools.gateway.hosted(job)
+        if batch and dependencies.gateway.hosted(job)
     )
     parts = await together(works, _AT_ONCE)
     return Extracted(
@@ -76,14 +80,14 @@ async def extracted(
 
 
 async def _worded(
-    job: Job, tools: Tools, question: Question, batch: Sequence[Finding], market: Market | None
+    job: Job, dependencies: Tools, question: Question, batch: Sequence[Finding], market: Market | None
 ) -> Extracted:
     most = CLAIMS_A_QUESTION[job.run.depth]
     batch = batch[: most * _FINDINGS_A_CLAIM]
     refs = {finding.ref for finding in batch}
     data = {"question": question.text, **{finding.ref: in_context(finding) for finding in batch}}
     try:
-        reply = await tools.gateway.structured(
+        reply = await dependencies.gateway.structured(
             job, Task.EXTRACT, Facts, instructions=_EXTRACTING.format(most=most), data=data, max_tokens=200 * most
         )
     except SoftError as error:
@@ -104,6 +108,6 @@ async def _worded(
 
 
 def _figure(statement: str, measure: Measure | None, market: Market | None) -> Figure | None:
-    """Code's own reading comes first, so that a model's figures and the quoted ones can contest each other."""
+    """Return a statement's figure. Parsing by rule is preferred, so it can be compared with quoted figures."""
     own = next((figure for figure, _ in figures_in(statement, market, market.topic)), None) if market else None
     return own or (figure_named(statement, measure.metric, measure.subject, measure.figure) if measure else None)

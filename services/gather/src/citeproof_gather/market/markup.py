@@ -1,4 +1,4 @@
-"""What a shop's page says of itself to machines: its JSON-LD, name, currency and links."""
+"""Parses a shop page's machine-readable data: JSON-LD, name, currency and links."""
 
 import json
 import re
@@ -24,7 +24,7 @@ _SHOPS = {"Organization", "OnlineStore", "OnlineBusiness", "Store", "LocalBusine
 _BARCODES = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8")
 _SHOPIFY_CURRENCY = re.compile(r"""Shopify\.currency\s*=\s*\{\s*["']?active["']?\s*:\s*["']([A-Z]{3})""")
 _META_CURRENCY = "//meta[@property='og:price:currency' or @property='product:price:currency']/@content"
-# schema.org asks for a decimal point. A comma before two last digits is the one departure that is not ambiguous.
+# schema.org asks for a decimal point. A comma before the last one or two digits is the only unambiguous variant.
 _NUMBER = re.compile(r"\d{1,10}(?:\.\d{1,16}|,\d\d?)?")
 _DEEPEST = 12
 
@@ -47,7 +47,7 @@ def _is(node: Node, types: set[str]) -> bool:
 
 
 def _nodes(value: object, depth: int = 0) -> Iterator[Node]:
-    """Through lists and graphs, but not into a product: what it holds are its variants, or other shops' products."""
+    """Yield JSON-LD nodes recursively. Skip a product's children: they are its variants or other shops' products."""
     for node in _many(value) if depth < _DEEPEST else ():
         yield node
         if not _is(node, _PRODUCTS):
@@ -84,7 +84,7 @@ def _code(value: object) -> str:
 
 @dataclass(frozen=True)
 class Markup:
-    """`offers` pair each variant with its currency. `links` stay on the page's own site."""
+    """The data parsed from a page. `offers` pair each variant with its currency. `links` are same-site only."""
 
     name: str
     currency: str

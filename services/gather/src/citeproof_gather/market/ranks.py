@@ -52,6 +52,7 @@ class Ranks:
         self._provider = DataForSeo(self._settings, gateway.meter)
 
     async def of(self, job: Job, request: XrayInput) -> Collected:
+        """Return the ranks for an X-Ray's searches, with a note for each that could not be measured."""
         if not request.searches:
             return Collected()
         if self._settings.dataforseo_login:
@@ -62,7 +63,7 @@ class Ranks:
         ranks = tuple(rank for page in pages for rank in page.ranks)
         unchecked = tuple(each for page in pages for each in page.unchecked)
         if unchecked and not ranks and self._gateway.hosted(job):
-            ranks = await self._estimated(job, [keyword for keyword, _ in request.searches])
+            ranks = await self._estimate_ranks(job, [keyword for keyword, _ in request.searches])
         return Collected(ranks=ranks, unchecked=unchecked)
 
     async def purge(self) -> None:
@@ -79,7 +80,7 @@ class Ranks:
         ):
             return Collected(ranks=tuple(Rank(**{**row, "provenance": page.provenance}) for row in page.results))
         try:
-            ranks = await self._asked(job, request, keyword, device)
+            ranks = await self._fetch_ranks(job, request, keyword, device)
         except SoftError as error:
             return Collected(unchecked=(Unchecked(what=f"search ranks for “{keyword}”", reason=redacted(error)),))
         results = [rank.model_dump(mode="json", exclude={"provenance"}) for rank in ranks]
@@ -88,7 +89,7 @@ class Ranks:
         await self._database.rows(adding.on_conflict_do_update(constraint=rank_pages.primary_key, set_=values))
         return Collected(ranks=tuple(ranks))
 
-    async def _asked(self, job: Job, request: XrayInput, keyword: str, device: Device) -> list[Rank]:
+    async def _fetch_ranks(self, job: Job, request: XrayInput, keyword: str, device: Device) -> list[Rank]:
         now = self._clock()
         if await self._database.row(select(rank_accounts).where(rank_accounts.c.closed_until > now)):
             raise SoftError("the rank provider is not being asked, after a billing failure")
@@ -96,25 +97,25 @@ class Ranks:
             return await self._provider.ranks(job, keyword, device, request.location_code, request.language_code, now)
         except OutOfMoneyError:
             telemetry.log.error("rank provider billing failure", provider=PROVIDER)
-            await self._note(closed_until=now + BREAKER)
+            await self._update_account(closed_until=now + BREAKER)
             raise
 
     async def _watch_balance(self) -> None:
-        """The balance is the operator's business, so no report mentions it."""
+        """Log an error if the provider balance is low. It concerns only the operator, so reports omit it."""
         now = self._clock()
         if await self._database.row(select(rank_accounts).where(rank_accounts.c.balance_at > now - _BALANCE_KEPT)):
             return
         if (balance := await self._provider.balance()) is not None:
-            await self._note(balance_usd=balance, balance_at=now)
+            await self._update_account(balance_usd=balance, balance_at=now)
             if balance < self._settings.dataforseo_low_balance_usd:
                 telemetry.log.error("rank provider balance low", provider=PROVIDER, balance_usd=str(balance))
 
-    async def _note(self, **values: object) -> None:
+    async def _update_account(self, **values: object) -> None:
         adding = insert(rank_accounts).values(provider=PROVIDER, **values)
         await self._database.rows(adding.on_conflict_do_update(constraint=rank_accounts.primary_key, set_=values))
 
-    async def _estimated(self, job: Job, keywords: Sequence[str]) -> tuple[Rank, ...]:
-        """Unstamped, with no URL, and never cached."""
+    async def _estimate_ranks(self, job: Job, keywords: Sequence[str]) -> tuple[Rank, ...]:
+        """Return a model's estimates. They are not marked as measured, have no URL and are never cached."""
         data = {"searches": "\n".join(dict.fromkeys(keywords))}
         try:
             guesses = await self._gateway.structured(job, Task.EXTRACT, Guesses, instructions=_ESTIMATING, data=data)

@@ -1,4 +1,4 @@
-"""Signals as stored documents, so that a measured sentence has an exact quote like any other."""
+"""Stores signals as documents, so that a sentence about a measurement has an exact quote like any other."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,8 +14,8 @@ from citeproof_judgement.sources import source_of
 from citeproof_runtime.stages.job import Job
 
 
-async def recorded(job: Job, tools: Tools, measures: Iterable[Signal | Unchecked]) -> Collected:
-    """One document for each thing that was measured, with a paragraph for each signal."""
+async def recorded(job: Job, dependencies: Tools, measures: Iterable[Signal | Unchecked]) -> Collected:
+    """Store one document per signal source, with a paragraph per signal, and return the signals with quotes."""
     by_source: defaultdict[str, list[Signal]] = defaultdict(list)
     notes = []
     for each in measures:
@@ -31,7 +31,7 @@ async def recorded(job: Job, tools: Tools, measures: Iterable[Signal | Unchecked
         )
         for source, signals in by_source.items()
     ]
-    documents = await tools.library.store.put(job.run.tenant_id, contents)
+    documents = await dependencies.library.store.put(job.run.tenant_id, contents)
     quoted: list[QuotedSignal] = []
     for document, signals in zip(documents, by_source.values(), strict=True):
         start = 0

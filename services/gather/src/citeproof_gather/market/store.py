@@ -25,7 +25,7 @@ from citeproof_runtime.tables.shop import exports
 
 @dataclass(frozen=True)
 class OwnStore:
-    """Its rows are unpacked when they are first needed, which can take seconds: use it in a thread."""
+    """The tenant's exports. Rows are unpacked on first use, which can take seconds, so use it in a thread."""
 
     receipts: Mapping[ExportKind, Export]
     contents: Mapping[ExportKind, bytes]
@@ -59,7 +59,7 @@ class OwnStore:
 
     @property
     def currency(self) -> str:
-        """Of its prices, which a product export does not name. Empty if that is not known."""
+        """The currency of the store's prices, which a product export does not state. Empty if unknown."""
         return self.named_currency or (self.sales and self.sales.currency) or ""
 
     def as_shop(self) -> Shop:
@@ -71,7 +71,10 @@ class OwnStore:
         )
 
     def measures(self, seen: Sequence[Offer]) -> Measures:
-        """`seen` are the offers that X-Rays read. A list of competitors' prices takes the place of its sellers' own."""
+        """Yield the store's signals, and notes on what could not be measured.
+
+        `seen` are the offers that X-Rays read. An uploaded competitor price list overrides them for the sellers in it.
+        """
         if self.sales:
             yield from self.sales.windows.caveats(orders.SOURCE, self.today)
             yield from order_signals(self.sales)

@@ -1,4 +1,4 @@
-"""Reading a shop from outside: its homepage, `/products.json` and the JSON-LD of some product pages."""
+"""Reads a shop's public site: its homepage, `/products.json` and the JSON-LD of some product pages."""
 
 import asyncio
 import re
@@ -29,7 +29,7 @@ _PRODUCT_PAGES = {Depth.QUICK: 4, Depth.STANDARD: 12, Depth.DEEP: 40}
 _STORY_PAGES = 3
 _PRODUCT_LINK = re.compile(r"/(?:products?|produkte?|p|item|shop)/[^/]", re.IGNORECASE)
 _STORY_LINK = re.compile(r"about|story|ueber-uns|news|press|shipping", re.IGNORECASE)
-# Other shops than Shopify's answer in any of these ways when asked for its catalogue.
+# Shops that are not on Shopify answer a request for /products.json in one of these ways.
 _NO_CATALOGUE = (Reason.DEAD_LINK, Reason.ACCESS_DENIED, Reason.ROBOTS_DISALLOWED)
 
 
@@ -53,7 +53,7 @@ class _Catalogue(Value):
 
 @dataclass(frozen=True)
 class Storefront:
-    """`pages` are those worth reading for its story, the homepage first."""
+    """What was read from a shop's site. `pages` are the URLs that describe the company, homepage first."""
 
     shop: Shop
     own_name: str = ""
@@ -74,7 +74,7 @@ async def read_storefront(job: Job, web: Web, url: str, name: str) -> Storefront
     spread = links[:: max(1, len(links) // most)][:most]
     pages = [home, *filter(None, await asyncio.gather(*(_markup(job, web, link) for link in spread)))]
     offers = dict.fromkeys(offer for page in pages for offer in page.offers)
-    # The catalogue names no currency. It is the one that the same visitor is shown.
+    # The catalogue names no currency. Use the one that the shop's pages show to the same visitor.
     named = Counter(filter(None, [page.currency for page in pages])) or Counter(code for _, code in offers if code)
     currency = max(named, key=named.__getitem__, default="")
     variants = [variant for product in products for variant in product.listed()]
@@ -91,7 +91,7 @@ async def read_storefront(job: Job, web: Web, url: str, name: str) -> Storefront
 
 
 async def _catalogue(job: Job, web: Web, home: str) -> tuple[list[_Product], list[Unchecked]]:
-    """All of it, unless a note says why not."""
+    """Return the products in `/products.json`, with a note if the list is incomplete."""
     products: dict[str, _Product] = {}
     what = f"the whole catalogue of {urlsplit(home).netloc}"
     for page in range(1, _CATALOGUE_PAGES[job.run.depth] + 1):
@@ -117,7 +117,7 @@ async def _markup(job: Job, web: Web, url: str) -> Markup | None:
 
 
 def _stars(pages: Sequence[Markup]) -> Stars | None:
-    """The shop's own rating, or else that of the products read, by their numbers of reviews."""
+    """Return the shop's own rating, or else the products' average, weighted by their numbers of reviews."""
     of_products = {name: stars for page in pages for name, stars in page.product_stars.items()}
     # Some themes print the whole shop's rating on every product.
     rated = [page.shop_stars for page in pages if page.shop_stars][:1] or set(of_products.values())

@@ -1,1 +1,1 @@
-"""Finds the sections that bear on a query: by keyword at once, and by meaning too once they are embedded."""
+"""Finds the sections relevant to a query: by keyword at once, and also by vector once they are embedded."""

@@ -1,4 +1,4 @@
-"""All that one run, or one search, may read."""
+"""The set of documents that one run, or one search, may read."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
@@ -41,7 +41,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Corpus:
-    """A version of a collection, documents of its own, or both."""
+    """A version of a collection, a run's own documents, or both."""
 
     tenant_id: str
     store: Store
@@ -55,18 +55,18 @@ class Corpus:
         return self.collection.retrieval if self.collection else Retrieval.KEYWORD
 
     @property
-    def complaint(self) -> str | None:
-        """Why there is nothing to search, if sources were given and none could be read."""
+    def unreadable_reason(self) -> str | None:
+        """An error message if sources were given and none could be read, otherwise None."""
         if not self.unchecked or self._own or (self.collection and self.collection.keywords.ids):
             return None
         return "nothing could be read. " + "; ".join(f"{each.what}: {each.reason}" for each in self.unchecked)
 
     def documents(self) -> list[Document]:
-        """Its own, in the order given, and none of the collection's."""
+        """Return the run's own documents in the order given, without the collection's."""
         return [each.document for each in self._own]
 
     async def including(self, documents: Iterable[Content]) -> Self:
-        """This corpus with more documents of its own. It stores nothing: see `Store.put`."""
+        """Return a copy with more own documents. They are not stored: see `DocumentStore.put`."""
         return await self.with_stored(await prepare(self.tenant_id, documents))
 
     async def with_stored(self, stored: Sequence[Stored]) -> Self:
@@ -79,24 +79,32 @@ class Corpus:
         return replace(self, _own=own, _keywords=await asyncio.to_thread(_indexed, own))
 
     async def search(self, query: str, top: int, *, fill: bool = True) -> list[Section]:
-        """The best sections, best first. Its own and the collection's take turns, as their scores do not compare.
+        """Return the `top` best sections, best first.
 
-        With `fill`, spare places go to sections that share no word with the query, scored 0: a reranker may still
+        Results from own documents and from the collection are interleaved, as their scores are not comparable. With
+        `fill`, a short result is padded with sections that share no word with the query, scored 0: a reranker may still
         find the answer in them.
         """
         own = {each.document.id: each for each in self._own}
-        mine = await asyncio.to_thread(self._keywords.search, query, top) if self._keywords else []
-        theirs = await self.collection.search(query, top) if self.collection else []
-        loaded = await self.store.load(self.tenant_id, {place.document_id for place, _ in theirs})
+        own_hits = await asyncio.to_thread(self._keywords.search, query, top) if self._keywords else []
+        collection_hits = await self.collection.search(query, top) if self.collection else []
+        loaded = await self.store.load(self.tenant_id, {place.document_id for place, _ in collection_hits})
         spare = self._own
-        if fill and len(theirs) < top and self.collection and self.collection.keywords.searcher.num_docs <= top:
+        if (
+            fill
+            and len(collection_hits) < top
+            and self.collection
+            and self.collection.keywords.searcher.num_docs <= top
+        ):
             loaded = await self.store.load(self.tenant_id, self.collection.keywords.ids.values())
             spare = (*spare, *loaded.values())
         copies = {each.likeness for each in self._own} if loaded else set()
         known = {key: each for key, each in loaded.items() if each.likeness not in copies} | own
-        turns = chain.from_iterable(zip_longest(mine, [ranked for ranked in theirs if ranked[0].document_id in known]))
+        interleaved = chain.from_iterable(
+            zip_longest(own_hits, [ranked for ranked in collection_hits if ranked[0].document_id in known])
+        )
         scores: dict[Place, float] = {}
-        for place, score in chain(filter(None, turns), _unranked(spare, top) if fill else ()):
+        for place, score in chain(filter(None, interleaved), _unranked(spare, top) if fill else ()):
             if place.document_id in known:
                 scores.setdefault(place, score)
         return [

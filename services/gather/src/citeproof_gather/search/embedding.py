@@ -1,4 +1,4 @@
-"""Fills in embeddings behind the keyword index, a turn at each collection, on whichever replica is free."""
+"""Embeds sections in the background after keyword indexing. Any free replica takes one turn at a collection."""
 
 import asyncio
 import time
@@ -21,11 +21,11 @@ from citeproof_runtime.failures import redacted
 from citeproof_runtime.tables.library import collections, documents, embeddings, members
 
 _POLL_SECONDS = 2
-# Someone is waiting for the files that are being read, but a stream of them must not stop embedding altogether.
+# Uploads being parsed go first, as a user is waiting, but a steady stream of them must not stop embedding.
 _GIVE_WAY_SECONDS = 2
 _TURN_SECONDS = 10
 _SECTIONS_A_TURN = 512
-# Enough to keep the cores busy. A run's inference goes ahead of every window that has not started.
+# Enough to keep the cores busy. A run's inference takes priority over any embedding work that has not started.
 _SECTIONS_AT_ONCE = 4
 # A replica that dies holds up a collection for this long. One that is merely slow only has some work done twice.
 _LEASE = timedelta(seconds=3 * _TURN_SECONDS)
@@ -37,7 +37,7 @@ class Embedder:
         self._database, self._library = database, library
 
     async def catch_up(self) -> None:
-        """It starts at once on what this replica has filed, and soon on any other change."""
+        """Embed pending collections. Wakes at once for this replica's uploads, and polls for other changes."""
         filed = self._library.intake.filed
         with suppress(TimeoutError):
             await asyncio.wait_for(filed.wait(), _POLL_SECONDS)
@@ -59,6 +59,7 @@ class Embedder:
                 await self._database.rows(update(collections).where(collections.c.id == collection.id).values(outcome))
 
     async def _claim(self) -> Row[Any] | None:
+        """Lease the next collection that needs embedding, if there is one."""
         behind = collections.c.embedded_version < collections.c.version
         other_model = collections.c.embedder.not_in([name_of(role) for role in EMBEDDERS])
         due = select(collections.c.id).where(behind | other_model, collections.c.embedding_due_at <= func.now())
@@ -67,7 +68,7 @@ class Embedder:
         return await self._database.row(lease.values(embedding_due_at=func.now() + _LEASE).returning(collections))
 
     async def _take_turn(self, collection: Row[Any], embedder: Role) -> bool:
-        """Whether every section has its embedding now."""
+        """Embed sections for one time slice. Return whether every section now has its embedding."""
         deadline = time.monotonic() + _TURN_SECONDS
         places = await self._missing(collection.id, name_of(embedder))
         if not places:

@@ -1,4 +1,4 @@
-"""This replica's index of each collection, caught up from PostgreSQL to whichever version is asked for."""
+"""This replica's in-memory index of each collection, updated from PostgreSQL to the requested version."""
 
 import asyncio
 import time
@@ -25,7 +25,7 @@ _IDLE_SECONDS = 3_600
 
 @dataclass(frozen=True)
 class View:
-    """One version of a collection."""
+    """The searchable index of one version of a collection."""
 
     keywords: Snapshot
     vectors: Vectors | None = None
@@ -40,10 +40,10 @@ class View:
         from citeproof_models.local.inference import embed
 
         depth = max(top, DEPTH)
-        by_keyword, (meaning,) = await asyncio.gather(
+        by_keyword, (query_vector,) = await asyncio.gather(
             asyncio.to_thread(self.keywords.search, query, depth), embed([query], self.vectors.embedder)
         )
-        return fuse(by_keyword, await asyncio.to_thread(self.vectors.nearest, meaning, depth))[:top]
+        return fuse(by_keyword, await asyncio.to_thread(self.vectors.nearest, query_vector, depth))[:top]
 
 
 @dataclass
@@ -52,7 +52,7 @@ class _Index:
     keywords: KeywordIndex = field(default_factory=KeywordIndex)
     views: dict[int, View] = field(default_factory=dict)
     vectors: Vectors | None = None
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     used_at: float = 0
 
 
@@ -70,7 +70,7 @@ class Indexes:
         embedder = await self._embedder(collection_id, version)
         if view and not embedder:
             return view
-        # A caller that gives up must not leave a thread at work on an index that the next caller takes.
+        # Shielded: cancelling would release the lock while a thread is still changing the index.
         return await asyncio.shield(self._catch_up(index, collection_id, version, embedder))
 
     async def drop_unused(self) -> None:
@@ -84,7 +84,7 @@ class Indexes:
                     del self._indexes[collection_id]
 
     async def _embedder(self, collection_id: str, version: int) -> Role | None:
-        """The model that has embedded all of this version, if one has."""
+        """Return the model that has embedded all of this version, if any."""
         if not self._hybrid:
             return None
         done = select(collections.c.embedder).where(
@@ -94,7 +94,7 @@ class Indexes:
         return next((role for role in EMBEDDERS if row and name_of(role) == row.embedder), None)
 
     async def _catch_up(self, index: _Index, collection_id: str, version: int, embedder: Role | None) -> View:
-        async with index.turn:
+        async with index.lock:
             view = index.views.pop(version, None) or await self._keywords(index, collection_id, version)
             index.views[version] = view
             if embedder and not view.vectors:
@@ -119,7 +119,7 @@ class Indexes:
         return View(await asyncio.to_thread(keywords.snapshot))
 
     async def _vectors(self, index: _Index, view: View, embedder: Role) -> Vectors | None:
-        """None if a section lacks its vector, as one does that was removed before its turn came."""
+        """Load the view's vectors. Return None if one is missing, as when a section was removed unembedded."""
         wanted = set(view.keywords.ids.values())
         places: list[Place] = []
         blocks: list[NDArray[np.floating]] = []

@@ -1,4 +1,4 @@
-"""BM25 over sections, in memory. PostgreSQL has the truth, so an index may be dropped at any time."""
+"""An in-memory BM25 index of sections. PostgreSQL is the source of truth, so an index may be dropped at any time."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -12,7 +12,7 @@ from citeproof_gather.library.store import Stored
 from citeproof_gather.search.words import terms
 
 _FILE_NAME = re.compile(r"([^/]+)\.[A-Za-z]{2,8}\Z")
-# What two words add by standing side by side, as they do in the query.
+# The boost for two words that are adjacent in both the section and the query.
 _PAIR_WEIGHT = 0.15
 _WRITER_BYTES = 64_000_000
 _SCHEMA = (
@@ -33,7 +33,7 @@ Ranking = list[tuple[Place, float]]
 
 
 def wording(stored: Stored, section: int) -> str:
-    """What a section is found by: its document's names, the header of a table that it opens within, and its text."""
+    """Return a section's indexed text: the title, file name, header of a table that it starts in, and its body."""
     document, (start, end) = stored.document, stored.spans[section]
     file = None if document.url else _FILE_NAME.search(document.external_id or "")
     parts = (document.title, file and file[1].replace("_", " "), stored.heads.get(start), document.text[start:end])
@@ -42,19 +42,21 @@ def wording(stored: Stored, section: int) -> str:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The index at one moment. Later changes never show in it."""
+    """An immutable view of the index at one moment."""
 
     searcher: tantivy.Searcher
     ids: Mapping[int, str]
     languages: frozenset[str]
 
     def search(self, query: str, top: int) -> Ranking:
-        """The query is only ever words: no parser sees it."""
-        readings = [terms(query, language) for language in self.languages]
-        words = [tantivy.Query.term_query(_SCHEMA, "terms", term, "freq") for term in sorted(set(chain(*readings)))]
+        """Return the `top` best sections. The query is treated as plain words, never parsed as query syntax."""
+        terms_by_language = [terms(query, language) for language in self.languages]
+        words = [
+            tantivy.Query.term_query(_SCHEMA, "terms", term, "freq") for term in sorted(set(chain(*terms_by_language)))
+        ]
         pairs = [
             tantivy.Query.boost_query(tantivy.Query.phrase_query(_SCHEMA, "terms", list(pair)), _PAIR_WEIGHT)
-            for pair in sorted({pair for reading in readings for pair in pairwise(reading)})
+            for pair in sorted({pair for query_terms in terms_by_language for pair in pairwise(query_terms)})
         ]
         any_of = tantivy.Query.boolean_query([(tantivy.Occur.Should, clause) for clause in words + pairs])
         hits = self.searcher.search(any_of, top, count=False).hits
@@ -68,7 +70,7 @@ class Snapshot:
 
 
 class KeywordIndex:
-    """For one thread at a time. Changes show in the next snapshot."""
+    """A mutable index, for one thread at a time. Changes appear in the next snapshot."""
 
     def __init__(self) -> None:
         self._index = tantivy.Index(_SCHEMA)
@@ -90,11 +92,11 @@ class KeywordIndex:
                 )
                 entry.add_unsigned("document", self._next)
                 entry.add_unsigned("section", section)
-                self._writing().add_document(entry)
+                self._open_writer().add_document(entry)
 
     def remove(self, ids: Iterable[str]) -> None:
         if numbers := [self.numbers.pop(document_id) for document_id in ids]:
-            self._writing().delete_documents_by_query(tantivy.Query.term_set_query(_SCHEMA, "document", numbers))
+            self._open_writer().delete_documents_by_query(tantivy.Query.term_set_query(_SCHEMA, "document", numbers))
 
     def snapshot(self) -> Snapshot:
         if writer := self._writer:
@@ -105,6 +107,6 @@ class KeywordIndex:
         ids = {number: document_id for document_id, number in self.numbers.items()}
         return Snapshot(self._index.searcher(), ids, frozenset(self._languages))
 
-    def _writing(self) -> tantivy.IndexWriter:
+    def _open_writer(self) -> tantivy.IndexWriter:
         self._writer = self._writer or self._index.writer(_WRITER_BYTES, 1)
         return self._writer

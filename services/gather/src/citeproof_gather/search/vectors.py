@@ -1,4 +1,4 @@
-"""Sections by meaning, and the fusion of that ranking with the keywords'."""
+"""Vector search over sections, and fusion of its ranking with the keyword ranking."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from citeproof_gather.search.keywords import Place, Ranking
 from citeproof_models.local.catalog import Role, model_for
 
-# How far down each ranking fusion looks, and the share that meaning has in it.
+# How many results of each ranking are fused, and the weight of the vector scores.
 DEPTH = 100
 _MEANING_SHARE = 0.4
 _LEAST_ENGLISH_SHARE = 0.8
@@ -24,7 +24,7 @@ def embedder_for(sections: int, english_sections: int) -> Role:
 
 
 def name_of(embedder: Role) -> str:
-    """Vectors are only ever compared with those of the same model and revision."""
+    """Return the model's name and revision. Vectors are compared only with others from the same one."""
     model = model_for(embedder)
     return f"{model.name}@{model.revision[:12]}"
 
@@ -43,10 +43,10 @@ class Vectors:
         return sorted(ranking, key=lambda ranked: (-ranked[1], ranked[0]))
 
 
-def fuse(by_keyword: Ranking, by_meaning: Ranking) -> Ranking:
-    """A weighted sum of both scores, each scaled to its ranking's range. Ranks alone would lose how clear a lead is."""
+def fuse(by_keyword: Ranking, by_vector: Ranking) -> Ranking:
+    """Merge two rankings by a weighted sum of min-max scaled scores. Ranks alone would lose the size of a lead."""
     scores: defaultdict[Place, float] = defaultdict(float)
-    for ranking, share in ((by_keyword, 1 - _MEANING_SHARE), (by_meaning, _MEANING_SHARE)):
+    for ranking, share in ((by_keyword, 1 - _MEANING_SHARE), (by_vector, _MEANING_SHARE)):
         values = [score for _, score in ranking] + [0.0] * (len(ranking) < DEPTH)
         least, spread = min(values), max(values) - min(values)
         for place, score in ranking:

@@ -1,4 +1,4 @@
-"""From text to the terms that the keyword index holds."""
+"""Detects a text's language and tokenizes it for the keyword index."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 ENGLISH = "english"
 OTHER = "other"
 
-# The languages that are told apart by their stop words, and those that their script gives away.
+# Latin-script languages are detected by their stop words, and the others by their script.
 _LATIN = (
     *(ENGLISH, "german", "spanish", "french", "italian", "portuguese"),
     *("dutch", "swedish", "danish", "norwegian", "finnish", "hungarian"),
@@ -26,9 +26,9 @@ _HAS_STOP_WORDS = (*_LATIN, "russian")
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 # Soft hyphens, joiners, and Arabic's optional vowels and stretching.
 _UNSPELLED = re.compile("[\u00ad\u200c\u200d\u0640\u064b-\u0652\u0670]")
-# Letters and digits part, so that FY2018 finds 2018 and IL6 finds IL-6.
+# Letters are split from digits, so that FY2018 finds 2018 and IL6 finds IL-6.
 _DIGITS = re.compile("([0-9]+)")
-# Common in questions and rare in reports, so they would weigh much. The library's other lists have their like already.
+# Common in questions and rare in reports, so BM25 would overweight them. Tantivy's other stop lists have such words.
 _ASKING = (
     *("what", "which", "who", "whom", "whose", "when", "where", "why", "how", "many", "much", "do", "does", "did"),
     *("has", "have", "had", "been", "were", "being", "can", "could", "would", "should", "from", "its", "about"),
@@ -39,7 +39,7 @@ _LONGEST_TERM = 80
 
 
 def language_of(text: str) -> str:
-    """Judged from the middle of the text, as front matter is often in another language or in none."""
+    """Detect the language from the middle of the text, as front matter is often in another language or none."""
     middle = max(0, (len(text) - _SAMPLE_CHARACTERS) // 2)
     sample = text[middle : middle + _SAMPLE_CHARACTERS]
     if not sample.isascii():
@@ -55,7 +55,7 @@ def language_of(text: str) -> str:
 
 
 def terms(text: str, language: str) -> list[str]:
-    """Stems without stop words. Scripts that put no space between words give each character and each pair."""
+    """Return stems, without stop words. Scripts without spaces between words give character unigrams and bigrams."""
     if not text.isascii():
         text = _UNSPACED_RUN.sub(_grams, _UNSPELLED.sub("", unicodedata.normalize("NFKC", text)))
     return _analyzer(language).analyze(" ".join(_DIGITS.split(text)))
@@ -68,7 +68,7 @@ def _grams(run: re.Match[str]) -> str:
 
 def _stopped(builder: TextAnalyzerBuilder, language: str | None) -> TextAnalyzerBuilder:
     if language == ENGLISH:
-        # Before the case is folded, so that the WHO stays.
+        # Before the case is folded, so that "WHO" is kept.
         builder = builder.filter(Filter.custom_stopword([*_ASKING, *map(str.capitalize, _ASKING)]))
     builder = builder.filter(Filter.lowercase())
     return builder.filter(Filter.stopword(language)) if language and language in _HAS_STOP_WORDS else builder
@@ -81,7 +81,7 @@ def _splitter(language: str | None) -> TextAnalyzer:
 
 @cache
 def _analyzer(language: str) -> TextAnalyzer:
-    # English's stop words go from every text, or a query's "the" would be a rare word that finds German pages.
+    # English stop words are removed in every language, or a query's "the" would be a rare word that finds German pages.
     builder = _stopped(TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.remove_long(_LONGEST_TERM)), ENGLISH)
     if language != ENGLISH:
         builder = _stopped(builder, language)

@@ -1,4 +1,4 @@
-"""The open web: one safe fetcher, and search providers behind one port."""
+"""Web access: one fetcher that enforces the safety rules, and search providers behind one interface."""
 
 from citeproof_contracts.documents import Content, Unreadable
 from citeproof_gather.search.corpus import Corpus
@@ -53,20 +53,20 @@ class Web:
         }
 
     async def page(self, tenant_id: str, url: str) -> Content | Unreadable:
-        """A page as it is now, for a collection."""
+        """Fetch a page for a collection, bypassing the cache."""
         return await self._pages.fresh(tenant_id, url, Bounds.of(self._settings.blocked_domains))
 
     async def raw(self, job: Job, url: str, most_bytes: int = 10_000_000) -> Fetched:
-        """The bytes at a URL, under the same rules as a page. Raises FetchError."""
+        """Fetch the raw bytes at a URL, under the same rules as a page. Raises FetchError."""
         bounds = Bounds.of(self._settings.blocked_domains, job.input)
         return await self._fetcher.get(job.run.tenant_id, url, bounds, most_bytes)
 
     async def read(self, job: Job, url: str) -> Content | Unreadable:
-        """A page's text, through the tenant's cache and within the run's domains. It is not yet stored."""
+        """Fetch a page's text through the tenant's cache, within the run's domains. It is not stored as a document."""
         return await self._pages.for_run(job.run, url, Bounds.of(self._settings.blocked_domains, job.input))
 
     async def scopes(self, job: Job, corpus: Corpus) -> Scopes:
-        """Reads the pages that the run names. Fails the run if it has nothing else and none can be read."""
+        """Fetch the pages that the run names. Fail the run if none is readable and it has no other source."""
         return await Scopes.of(job, Researcher(self._settings, self._pages, self.providers), corpus)
 
     async def purge(self) -> None:

@@ -1,4 +1,4 @@
-"""Which domains and dates a run may read. Providers are told too, but only this code is trusted to obey."""
+"""The domains and dates that a run may read. Providers are told them too, but they are enforced here."""
 
 import re
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ def parsed(url: str) -> httpx.URL:
 
 
 def _ascii(domain: str) -> str:
-    """A domain as people type it: any case or script, with or without `www.` and dots at the ends."""
+    """Normalize a domain typed in any case or script, with or without `www.` and dots at the ends."""
     bare = domain.strip(".").lower()
     bare = bare.removeprefix("www.") if bare.count(".") > 1 else bare
     try:
@@ -49,7 +49,7 @@ def _under(host: str, domains: tuple[str, ...]) -> bool:
 
 @dataclass(frozen=True)
 class Bounds:
-    """A domain covers all under it. Both dates are inside the window."""
+    """Allowed and blocked domains, each including its subdomains, and an inclusive range of publication dates."""
 
     allowed: tuple[str, ...] = ()
     blocked: tuple[str, ...] = ()
@@ -81,7 +81,7 @@ class Bounds:
         return True
 
     def admits_date(self, published: date | None) -> bool:
-        """An undated page cannot be shown to lie in a window."""
+        """Return whether the date is in range. An undated page passes only if no range is set."""
         if published is None:
             return self.after is None and self.before is None
         return (self.after or date.min) <= published <= (self.before or date.max)

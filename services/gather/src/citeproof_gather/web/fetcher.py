@@ -1,4 +1,4 @@
-"""The one fetcher: every URL that a tenant, a page or a provider names is read here."""
+"""The HTTP fetcher for every URL that a tenant, a page or a provider names."""
 
 import asyncio
 import ssl
@@ -33,7 +33,7 @@ _STATUS_REASONS = {
 
 @dataclass(frozen=True)
 class Fetched:
-    """`hops` runs from the URL that was asked for to the one that answered."""
+    """A fetched response. `hops` is the redirect chain, from the requested URL to the one that answered."""
 
     hops: tuple[str, ...]
     content_type: str | None
@@ -53,12 +53,12 @@ class Fetcher:
         self._addresses = Addresses(settings.intranet_hosts, resolve)
         self._headers = {"User-Agent": settings.user_agent, "Accept": _ACCEPT, "Accept-Encoding": "gzip"}
         self._robots = Shared[Protego](keep=lambda _: _ROBOTS_SECONDS)
-        self._turns = Turns(_AT_ONCE_PER_HOST)
+        self._host_limiter = Turns(_AT_ONCE_PER_HOST)
         self._slots = asyncio.Semaphore(_AT_ONCE)
 
     async def get(self, tenant_id: str, url: str, bounds: Bounds, most_bytes: int = DOCUMENT_BYTES) -> Fetched:
-        """The raw body of a page. Raises FetchError."""
-        async with self._turns.at(parsed(url).host), self._slots, self._limited():
+        """Fetch the raw body of a page. Raises FetchError."""
+        async with self._host_limiter.at(parsed(url).host), self._slots, self._limited():
             permit = partial(self._check_robots, tenant_id, bounds)
             hops, response = await self._follow(url, bounds, permit)
             async with aclosing(response):
@@ -76,7 +76,7 @@ class Fetcher:
 
     @asynccontextmanager
     async def _limited(self) -> AsyncIterator[None]:
-        """Bound the time, and give each failure its reason."""
+        """Apply the timeout, and convert failures to FetchError."""
         try:
             async with asyncio.timeout(self._settings.fetch_seconds):
                 yield
@@ -95,7 +95,7 @@ class Fetcher:
     async def _follow(
         self, url: str, bounds: Bounds, permit: Callable[[Destination], Awaitable[None]] | None = None
     ) -> tuple[tuple[str, ...], httpx.Response]:
-        """Every rule is applied to every hop, before anything is sent to it."""
+        """Follow redirects, checking every rule on each hop before anything is sent to it."""
         hops: list[str] = []
         while len(hops) <= REDIRECTS:
             hops.append(str(parsed(url).copy_with(fragment=None)))
@@ -119,7 +119,7 @@ class Fetcher:
             raise FetchError(Reason.ROBOTS_DISALLOWED, "the site's robots.txt does not let robots read it")
 
     async def _read_robots(self, site: str, bounds: Bounds) -> Protego:
-        """As RFC 9309 has it: a file that is not there allows everything, and a server's error allows nothing."""
+        """Fetch robots.txt. Per RFC 9309, a missing file allows everything and a server error nothing."""
         async with self._limited():
             try:
                 _, response = await self._follow(f"{site}/robots.txt", Bounds(blocked=bounds.blocked))
@@ -133,7 +133,7 @@ class Fetcher:
 
 
 async def _body(response: httpx.Response, most: int) -> bytes:
-    """Up to `most` bytes. httpx would unpack each chunk whole, and a chunk can grow a thousandfold."""
+    """Read up to `most` bytes. Decompresses here, as httpx unpacks each chunk whole and one can grow a thousandfold."""
     encoding = response.headers.get("content-encoding", "").strip().lower()
     if encoding not in ("", "identity", "none", "utf-8", "gzip", "x-gzip", "deflate"):
         raise FetchError(Reason.DAMAGED, "the server compressed it in a way that was not asked for")

@@ -1,4 +1,4 @@
-"""One source for each canonical URL, though a run's questions come upon it separately."""
+"""Merges the sources that a run's questions found separately into one for each canonical URL."""
 
 import asyncio
 from collections import defaultdict
@@ -14,7 +14,10 @@ from citeproof_judgement.text import locate, quote_at
 
 
 async def one_source_a_url(gathered: Gathered, corpus: Corpus) -> Gathered:
-    """A page replaces its snippets, and snippets alone become one. Only a page whose text changed stands twice."""
+    """Replace snippets with their full page, or join them if there is none.
+
+    A URL remains twice only if its page's text changed between fetches.
+    """
     by_url = defaultdict(list)
     for source in gathered.sources:
         if source.url and source.form is not Form.UPLOAD:
@@ -23,22 +26,22 @@ async def one_source_a_url(gathered: Gathered, corpus: Corpus) -> Gathered:
     if not groups:
         return gathered
     stored = await corpus.store.load(corpus.tenant_id, (each for ids in groups for each in ids))
-    heirs: dict[str, Document] = {}
+    replacements: dict[str, Document] = {}
     for ids in groups:
-        heirs |= await _heirs([stored[each].document for each in ids if each in stored], corpus)
-    copies = {each for each, heir in heirs.items() if heir.sha256 == stored[each].document.sha256}
-    findings = await asyncio.to_thread(lambda: list(_moved(gathered.findings, heirs, copies)))
-    sources = (source_of(heirs[each.ref]) if each.ref in heirs else each for each in gathered.sources)
-    # A section keeps the address that it was asked for by, which tells an audit where each link led.
+        replacements |= await _heirs([stored[each].document for each in ids if each in stored], corpus)
+    copies = {each for each, replacement in replacements.items() if replacement.sha256 == stored[each].document.sha256}
+    findings = await asyncio.to_thread(lambda: list(_moved(gathered.findings, replacements, copies)))
+    sources = (source_of(replacements[each.ref]) if each.ref in replacements else each for each in gathered.sources)
+    # A section keeps the URL that it was requested by, which tells an audit where each link led.
     retrieved = (
-        each.replace(document_id=heirs[each.document_id].id) if each.document_id in copies else each
+        each.replace(document_id=replacements[each.document_id].id) if each.document_id in copies else each
         for each in gathered.retrieved
     )
     return gathered.replace(findings=tuple(findings), sources=tuple(dict.fromkeys(sources)), retrieved=tuple(retrieved))
 
 
 async def _heirs(documents: Sequence[Document], corpus: Corpus) -> dict[str, Document]:
-    """By each document's id, the one that stands for it."""
+    """Map each document's id to the document that replaces it."""
     pages: dict[str, Document] = {}
     for document in documents:
         if document.form is Form.PAGE:
@@ -56,18 +59,20 @@ def _joined(snippets: Sequence[Document]) -> Document:
     return snippets[0].replace(text="\n\n".join(distinct), published=published)
 
 
-def _moved(findings: Sequence[Finding], heirs: Mapping[str, Document], copies: set[str]) -> Iterator[Finding]:
-    """What a snippet said and the page itself does not is no finding."""
+def _moved(findings: Sequence[Finding], replacements: Mapping[str, Document], copies: set[str]) -> Iterator[Finding]:
+    """Point findings at the replacement documents, dropping snippet quotes that are not on the full page."""
     seen = set()
     for finding in findings:
-        heir = heirs.get(finding.source_ref)
-        if heir and heir.id != finding.source_ref:
+        replacement = replacements.get(finding.source_ref)
+        if replacement and replacement.id != finding.source_ref:
             same_text = finding.source_ref in copies
-            quote = quote_at(heir, finding.start, finding.end) if same_text else locate(heir, finding.quote)
+            quote = (
+                quote_at(replacement, finding.start, finding.end) if same_text else locate(replacement, finding.quote)
+            )
             if quote is None:
                 continue
             finding = finding.replace(**dict(quote))
         place = (finding.question_ref, finding.source_ref, finding.start, finding.end)
-        if not (heir and place in seen):
+        if not (replacement and place in seen):
             seen.add(place)
             yield finding

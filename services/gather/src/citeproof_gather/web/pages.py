@@ -1,4 +1,4 @@
-"""From a URL to its text, through the tenant's cache."""
+"""Fetches and parses pages, with a cache for each tenant."""
 
 from datetime import timedelta
 from functools import partial
@@ -23,7 +23,7 @@ _FAILURE_SECONDS = 300
 
 
 class _Kept(Value):
-    """The hops are kept because a later run may have other bounds."""
+    """A cached page. Its redirect chain is kept because a later run may allow other domains."""
 
     hops: tuple[str, ...]
     content: Content
@@ -76,7 +76,7 @@ class Pages:
 
 
 async def text_of(url: str, body: bytes, content_type: str | None) -> Content | Unreadable:
-    """A page is one document at the address that served it, whatever it says of itself."""
+    """Parse a response as one document. Its URL is the one that served it, whatever the page itself declares."""
     name = url.partition("?")[0].split("/", 3)[-1].rpartition("/")[2] if url.count("/") > 2 else ""
     page, *others = await read(name or "page", body, url=url, content_type=content_type)
     if others:

@@ -1,4 +1,4 @@
-"""What every search provider is asked, and the one shape of its answer."""
+"""The interface that every search provider implements, with its request and result types."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -15,7 +15,7 @@ RESULTS_A_SEARCH = 5
 
 @dataclass(frozen=True)
 class Ask:
-    """`queries` holds the question first, then other wordings such as its opposite."""
+    """A request to a provider. `queries` holds the question first, then other wordings such as its opposite."""
 
     queries: tuple[str, ...]
     searches: int
@@ -24,7 +24,7 @@ class Ask:
 
 @dataclass(frozen=True)
 class Citation:
-    """Words that a provider says stand at a URL. They count only once they are found in its stored text."""
+    """Text that a provider says is at a URL. It counts only once it is found in the page's stored text."""
 
     url: str
     text: str
@@ -32,10 +32,10 @@ class Citation:
 
 @dataclass(frozen=True)
 class Research:
-    """A provider's own prose has no place here.
+    """A provider's result. It never includes prose that the provider wrote.
 
-    `sources` stand best first. Each is a whole page, or a snippet, whose text is empty if only the URL is known.
-    `tool_errors` are searches that were lost: with any of them, no source does not mean that there is none.
+    `sources` are ordered best first. Each is a whole page or a snippet, whose text is empty if only the URL is known.
+    `tool_errors` describe failed searches: if there are any, finding no source does not mean that none exists.
     """
 
     sources: tuple[Content, ...] = ()
@@ -49,7 +49,10 @@ class Research:
 
 class Provider(Protocol):
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        """A lost search goes in `tool_errors`. A RetryableError ends the stage only if the provider is alone."""
+        """Run the searches, and report those that fail in `tool_errors`.
+
+        A RetryableError ends the stage only if this is the only provider.
+        """
 
 
 def day_of(stamp: str | None) -> date | None:

@@ -1,4 +1,4 @@
-"""Why a page was not read."""
+"""The errors that explain why a page was not read."""
 
 from enum import StrEnum
 
@@ -25,14 +25,14 @@ class Reason(StrEnum):
     DAMAGED = "damaged"
 
 
-# Our own rules said no, so not even a snippet of the page may be used.
+# Our own rules reject these, so not even a snippet of the page may be used.
 FORBIDDEN = frozenset(
     {Reason.INVALID_URL, Reason.PRIVATE_ADDRESS, Reason.BLOCKED_DOMAIN, Reason.DOMAIN_NOT_ALLOWED, Reason.OUTSIDE_DATES}
 )
 
 
 def status_of(response: httpx.Response) -> str:
-    """In our words and not the server's, and without a figure, as it may stand in a report."""
+    """Describe an HTTP status for a report, without the server's own wording or the numeric code."""
     return f"the server answered “{httpx.codes.get_reason_phrase(response.status_code).lower() or 'error'}”"
 
 

@@ -1,4 +1,4 @@
-"""The pages for one question: those that are named, and those that searches find."""
+"""Finds the pages for one question: those that it names, and those that searches return."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -59,7 +59,7 @@ class Researcher:
         answers = await asyncio.gather(
             *(self._ask(name, job, Ask(queries, n, bounds), alone=len(shares) == 1) for name, n in shares.items())
         )
-        settled = await settle(
+        resolved = await settle(
             interleaved(answer.sources for answer in answers),
             [finding for answer in answers for finding in answer.findings],
             bounds,
@@ -71,17 +71,17 @@ class Researcher:
             for name, answer in zip(shares, answers, strict=True)
             for error in answer.tool_errors
         ]
-        # Some results are always unreadable. Only when all are has the search itself been lost.
-        if not settled.pages:
-            if codes := ", ".join(dict.fromkeys(page.code for page in settled.unreadable)):
+        # Some results are always unreadable. The search counts as failed only if all of them are.
+        if not resolved.pages:
+            if codes := ", ".join(dict.fromkeys(page.code for page in resolved.unreadable)):
                 unchecked.append(
                     Unchecked(what=question.text, reason=f"search_failed: no result was readable: {codes}")
                 )
             unasked = all(answer.stop_reason == "out_of_bounds" for answer in answers)
-            if codes := "no provider serves the allowed domains" if unasked else ", ".join(settled.refused):
+            if codes := "no provider serves the allowed domains" if unasked else ", ".join(resolved.refused):
                 reason = f"no search result may be read: {codes}"
                 unchecked.append(Unchecked(what=question.text, reason=reason, fault=False))
-        return Found(settled.pages, settled.cited, tuple(unchecked))
+        return Found(resolved.pages, resolved.cited, tuple(unchecked))
 
     async def _ask(self, name: Searcher, job: Job, ask: Ask, *, alone: bool) -> Research:
         try:
@@ -93,7 +93,7 @@ class Researcher:
 
 
 def _searches_for(job: Job, question: Question) -> int:
-    """The run's searches are spread evenly over its plan, so a redelivery gives each question the same."""
+    """Return the question's even share of the run's searches, which is the same on a redelivery."""
     plan = job.result_if_any(Plan)
     refs = [other.ref for other in (plan.questions if plan else ()) if other.urls is None] or [question.ref]
     allowance = ALLOWANCES[job.run.depth].searches

@@ -1,4 +1,4 @@
-"""What each question of a run may read, once its pages are stored."""
+"""Assembles the sources that each question of a run may read, and stores their pages."""
 
 import asyncio
 from collections.abc import Sequence
@@ -21,7 +21,10 @@ _MOST_LISTED = 20
 
 @dataclass(frozen=True)
 class Scope:
-    """`sections` are read whatever the corpus's search finds. `failed` says that a search of the web was lost."""
+    """The sources for one question.
+
+    `sections` are always read, whatever a search of the corpus finds. `failed` means that a web search failed.
+    """
 
     corpus: Corpus
     sections: tuple[Section, ...] = ()
@@ -31,7 +34,7 @@ class Scope:
 
 @dataclass(frozen=True)
 class Scopes:
-    """`own` is what every question reads: the run's documents and the pages that it names."""
+    """The sources for a run. `own` is shared by every question: the run's documents and the pages that it names."""
 
     job: Job
     researcher: Researcher
@@ -41,14 +44,14 @@ class Scopes:
     @classmethod
     async def of(cls, job: Job, researcher: Researcher, corpus: Corpus) -> Self:
         own = await _named(job, researcher, corpus, job.input.urls)
-        hopeless = not (job.input.web or own.corpus.collection or own.corpus.documents())
-        if own.unchecked and hopeless and job.input.replace(urls=()).needs_documents:
+        no_other_source = not (job.input.web or own.corpus.collection or own.corpus.documents())
+        if own.unchecked and no_other_source and job.input.replace(urls=()).needs_documents:
             causes = "; ".join(f"{each.what}: {each.reason}" for each in own.unchecked[:_MOST_LISTED])
             raise TerminalError("unreadable", f"nothing could be read. {causes}")
         return cls(job, researcher, own)
 
     async def scope(self, question: Question) -> Scope:
-        """No query leaves unless the run asked for the web."""
+        """Return a question's sources. No query is sent to a provider unless the run asked for web search."""
         if question.urls is not None:
             return await self._cited(question.text, question.urls)
         if not self.job.input.web:
@@ -60,16 +63,16 @@ class Scopes:
         return Scope(await corpus.including(found.pages), cited, found.unchecked, failed)
 
     async def _cited(self, statement: str, urls: Sequence[str]) -> Scope:
-        """Each page gives its best section, so that none is said to lack what was never looked for in it."""
-        nothing = Corpus(self.own.corpus.tenant_id, self.own.corpus.store)
-        named = partial(_named, self.job, self.researcher, nothing)
+        """Return the cited pages, including each one's best section so that none is judged without being read."""
+        empty = Corpus(self.own.corpus.tenant_id, self.own.corpus.store)
+        named = partial(_named, self.job, self.researcher, empty)
         pages = await asyncio.gather(*(self._pages.get(url, partial(named, [url])) for url in urls))
         if len(pages) == 1:
             return pages[0]
         best = [section for page in pages for section in await page.corpus.search(statement, 1)]
         documents = [document for page in pages for document in page.corpus.documents()]
         unchecked = tuple(note for page in pages for note in page.unchecked)
-        return Scope(await nothing.including(documents), tuple(best), unchecked)
+        return Scope(await empty.including(documents), tuple(best), unchecked)
 
 
 async def _named(job: Job, researcher: Researcher, corpus: Corpus, urls: Sequence[str]) -> Scope:

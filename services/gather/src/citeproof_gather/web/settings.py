@@ -1,4 +1,4 @@
-"""What the operator decides about the open web."""
+"""The operator's settings for web search and fetching."""
 
 from importlib.metadata import PackageNotFoundError, version
 from typing import Annotated, Self

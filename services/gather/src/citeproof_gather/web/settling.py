@@ -1,4 +1,4 @@
-"""From what providers returned to pages that a run may store, and the spans cited in them."""
+"""Turns providers' search results into pages that a run may store, and locates the spans cited in them."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -13,7 +13,7 @@ from citeproof_judgement.text import locate
 
 Fetch = Callable[[str], Awaitable[Content | Unreadable]]
 
-# Results that turn out unreadable or out of bounds are replaced by later ones, but not without end.
+# Unreadable or filtered results are replaced by later ones, up to this many tries per requested page.
 _TRIES_A_PAGE = 3
 
 
@@ -32,12 +32,13 @@ class Settled:
     cited: tuple[Cited, ...]
     unreadable: tuple[Unreadable, ...]
     refused: tuple[str, ...]
-    """The reasons for which our own rules turned results away."""
+    """The reasons why our own rules rejected results."""
 
 
 async def settle(
     sources: Sequence[Content], citations: Sequence[Citation], bounds: Bounds, most: int, fetch: Fetch
 ) -> Settled:
+    """Filter and deduplicate the results, fetch up to `most` pages, and locate the citations in them."""
     results = [(source, _refusal(source, bounds)) for source in _one_per_url(sources)]
     waiting = [source for source, reason in results if not reason]
     refused = [reason for _, reason in results if reason]
@@ -59,7 +60,7 @@ async def settle(
 
 
 def _refusal(source: Content, bounds: Bounds) -> str | None:
-    """An undated result may yet be dated by its page."""
+    """Return why the filter rejects a result, if it does. An undated one passes, as its page may have a date."""
     try:
         bounds.check_url(source.url or "")
     except FetchError as error:
@@ -68,7 +69,7 @@ def _refusal(source: Content, bounds: Bounds) -> str | None:
 
 
 async def _best_text(source: Content, fetch: Fetch) -> Content | Unreadable:
-    """Fetched text, then a snippet."""
+    """Return the full page, falling back to the snippet unless our own rules forbid the URL."""
     if source.form is Form.PAGE:
         return source
     page = await fetch(source.url or "")
@@ -94,5 +95,5 @@ def _located(citations: Sequence[Citation], served: dict[str, Content]) -> Itera
 
 
 def url_key(url: str | None) -> str:
-    """Equal for the addresses of one page, over http or https."""
+    """Return a key that is equal for all URLs of one page, over http or https."""
     return canonical_url(url or "").split("://")[-1]

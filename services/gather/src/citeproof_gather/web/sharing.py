@@ -1,4 +1,4 @@
-"""Lets concurrent questions share one piece of work, and one site's patience."""
+"""Deduplicates concurrent work, and limits concurrent requests to each host."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Hashable
@@ -9,7 +9,10 @@ Result = TypeVar("Result")
 
 
 class Shared(Generic[Result]):
-    """Work in progress is joined. A result is then remembered for as many seconds as `keep` says; an error never."""
+    """Lets concurrent callers with the same key share one task.
+
+    A result is then cached for `keep(result)` seconds. Errors are never cached.
+    """
 
     def __init__(self, keep: Callable[[Result], float], most: int = 500) -> None:
         self._keep = keep
@@ -36,7 +39,7 @@ class Shared(Generic[Result]):
 
 
 class Turns:
-    """At most so many requests at once to each host."""
+    """Limits the number of concurrent requests to each host."""
 
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once

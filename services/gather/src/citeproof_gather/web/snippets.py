@@ -24,7 +24,7 @@ def clean(text: str | None) -> str:
 
 
 def _whole_sentences(excerpt: str) -> list[str]:
-    """A sentence that was cut may have lost its "not", its condition or the end of its figure, so it goes."""
+    """Drop truncated sentences, which may have lost a "not", a condition or the end of a figure."""
     pieces = [piece.strip() for piece in _ELLIPSIS.split(excerpt)]
     kept = []
     for index, piece in enumerate(pieces):

@@ -1,4 +1,4 @@
-"""Which pages each sentence of another tool's report cites."""
+"""Finds the pages that each sentence of another tool's report cites."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +11,10 @@ __all__ = ["CitedSentence", "cited_sentences", "gaps_in"]
 
 
 def gaps_in(sentences: Iterable[CitedSentence]) -> Iterator[Unchecked]:
-    """What is wrong with the citations before any is followed. The report is at fault, and no work is lost."""
+    """Yield the broken and missing citations, before any is fetched.
+
+    These are defects of the audited report, so they do not count as faults of the run.
+    """
     urls: set[str] = set()
     for sentence in sentences:
         urls.update(sentence.urls)

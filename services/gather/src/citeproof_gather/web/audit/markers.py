@@ -1,4 +1,4 @@
-"""The citations in a report's prose: what each points at, and which of its words belong to the sentence."""
+"""Finds the citation markers in a report's prose: their URLs, and which of their words belong to the sentence."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ _FLATTENED = r"(?:(?<=[\w%)*”\"][.!?])|(?<=[.!?][”\"]))"
 _OPENS_A_NUMBER = re.compile(r"(?:\d|\b(?i:no|nr|fig|vol|pp?|art|ch|v|rs))\.\Z")
 _YEAR_AND_STOP = re.compile(r"(?<![\d.,$€£])(?:19|20)\d\d\.\Z")
 _LONGEST_RANGE = 20
-# A link with such words only marks its sentence: a number, a domain, "source".
+# Link text that is only a marker, and not part of its sentence: a number, a domain, "source".
 _MARKER_WORDS = re.compile(
     r"[\W\d_]{0,7}(?<!\d{4})|(?:https?://)?[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:[/:]\S*)?(?: ?\+\d+)?|https?://\S+"
     r"|oai_citation.*|\W*(?i:source|link|ref|reference|citation|cite|here|read more)\W*\d*\W*"
@@ -38,7 +38,7 @@ _REACH = 40
 
 @dataclass(frozen=True)
 class Marker:
-    """`words` is the part that its sentence keeps. `unresolved` holds labels that lead to no URL."""
+    """A citation in the prose. `words` is the span that stays in the sentence. `unresolved` are labels with no URL."""
 
     start: int
     end: int
@@ -71,19 +71,19 @@ def _numbers(match: re.Match[str], references: References) -> Marker:
 
 
 def _superscript(match: re.Match[str], references: References) -> Marker | None:
-    """It may be an exponent, so it counts only if there is such a source."""
+    """Parse a superscript number. It may be an exponent, so it counts only if a source has that number."""
     marker = _numbers(match, references)
     return marker if marker.urls else None
 
 
 def _flattened(match: re.Match[str], references: References) -> Marker | None:
-    """A superscript that lost its height in copying: "rose in 2024.1 The…". A decimal looks the same."""
+    """Parse a superscript that was pasted as plain text: "rose in 2024.1 The…". A decimal looks the same."""
     lead = references.prose[max(0, match.start() - _REACH) : match.start()]
     return None if _OPENS_A_NUMBER.search(lead) and not _YEAR_AND_STOP.search(lead) else _plain(match, references)
 
 
 def _plain(match: re.Match[str], references: References) -> Marker | None:
-    """A bare number is a marker only in a report that has no better ones, and only if there is such a source."""
+    """Parse a bare number. It counts only if the report has no bracketed markers and a source has that number."""
     return None if references.has_markers else _superscript(match, references)
 
 
@@ -112,7 +112,7 @@ def _labelled(match: re.Match[str], labels: list[str], references: References) -
     return Marker(*match.span(), urls, tuple(f"[{label}]" for label, urls in found.items() if not urls))
 
 
-# The first that reads the text at a place wins.
+# At each position, the first form that parses wins.
 _FORMS: tuple[tuple[re.Pattern[str], Callable[[re.Match[str], References], Marker | None]], ...] = tuple(
     (re.compile(pattern), read)
     for pattern, read in (
@@ -157,7 +157,7 @@ def _each(references: References) -> Iterator[Marker]:
 
 
 def _in_place(run: list[Marker], prose: str) -> list[Marker]:
-    """Adjacent citations that stand apart from their sentence go as one, with their brackets and caption."""
+    """Merge adjacent citations that are not part of their sentence into one, with their brackets and caption."""
     start, end = run[0].start, run[-1].end
     urls, unresolved = (u for m in run for u in m.urls), (label for m in run for label in m.unresolved)
     whole = Marker(start, end, tuple(urls), tuple(unresolved))
@@ -182,7 +182,7 @@ def _in_place(run: list[Marker], prose: str) -> list[Marker]:
 
 
 def _names_its_site(words: str, marker: Marker) -> bool:
-    """That the page says so is then all that "according to" claims."""
+    """Return whether the link text only names the cited page, so that "according to" adds no claim."""
     name = re.sub(r"\W", "", words.casefold()).removeprefix("the")
     return bool(_MARKER_WORDS.fullmatch(words) or _THE_PAGE.fullmatch(words)) or any(
         name in url.split("/")[2].replace("-", "") for url in marker.urls

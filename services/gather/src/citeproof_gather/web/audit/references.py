@@ -33,7 +33,7 @@ class Entry:
 
 @dataclass
 class References:
-    """`prose` is the report with all of these blanked out, at the same offsets."""
+    """A report's reference entries. `prose` is the report with the entries blanked out, keeping all offsets."""
 
     prose: str
     entries: list[Entry]
@@ -49,12 +49,15 @@ class References:
         return bool(_MARKER.search(self.prose))
 
     def lookup(self, label: str, offset: int) -> tuple[str, ...] | None:
-        """None if nothing has this label. Answers pasted one after another each number their own sources."""
+        """Return a label's URLs, or None if no entry has it.
+
+        The first entry after `offset` wins, as answers pasted one after another each number their own sources.
+        """
         entries = self._by_key.get(key_of(label))
         return urls_in(next((e for e in entries if e.start > offset), entries[-1]).text) if entries else None
 
     def by_author(self, name: str, year: str) -> tuple[str, ...]:
-        """The entry that "(Name, 2024)" means, if only one fits."""
+        """Return the URLs of the entry that "(Name, 2024)" refers to, if exactly one matches."""
         author = re.compile(rf"\b{re.escape(name)}\b.*\b{year}\b", re.DOTALL)
         fitting = list(
             islice((e for e in self.entries if name in e.text and year in e.text and author.search(e.text)), 2)
@@ -101,13 +104,13 @@ def _ends_in_link(rest: str) -> bool:
 
 
 def _is_listed(line: str, last: Entry | None) -> bool:
-    """A paragraph of prose ends the list."""
+    """Return whether a line belongs to a source list. A paragraph of prose ends the list."""
     marked = any(start.match(line) for start in (_BRACKETED, _NUMBERED, _BULLET, _DEFINITION, _RULE))
     return marked or not line.strip() or bool(urls_in(line)) or bool(last and _continues(line, last))
 
 
 def _list_follows(lines: list[str], index: int) -> bool:
-    """A section called "Notes" or "Sources" may as well hold statements."""
+    """Return whether a source list follows this title. A "Notes" or "Sources" section may hold prose instead."""
     following = [line for line in lines[index + 1 : index + 12] if line.strip()]
     return bool(following) and _is_listed(following[0], None) and any(_key(x, True) or urls_in(x) for x in following)
 
@@ -122,7 +125,7 @@ def _indented(lines: list[str], index: int) -> bool:
 
 
 def _closing_list(lines: list[str]) -> int:
-    """Where a numbered list of links with no title starts, if it ends a report that has markers to match."""
+    """Return the first line of an untitled, numbered list of links that ends a report with numbered markers."""
     start = len(lines)
     for index in reversed(range(len(lines))):
         if _NUMBERED.match(lines[index]) and urls_in(lines[index]):

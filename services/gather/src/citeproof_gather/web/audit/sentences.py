@@ -25,7 +25,7 @@ _SAME_PARAGRAPH = re.compile(r"[^\r\n]*(?:\r?\n[ \t>]*)?")
 
 @dataclass(frozen=True)
 class CitedSentence:
-    """`text` has no markers. `unresolved` holds those that lead to no URL."""
+    """A sentence and its citations. `text` has no markers. `unresolved` are the markers with no URL."""
 
     text: str
     start: int
@@ -35,7 +35,10 @@ class CitedSentence:
 
 
 def cited_sentences(report: str) -> list[CitedSentence]:
-    """A sentence with no citation of its own has its paragraph's next one, or failing that its last."""
+    """Return the report's sentences with their citations.
+
+    A sentence with no citation takes the next one in its paragraph, or failing that the paragraph's last.
+    """
     references = references_in(_UNSEEN.sub(lambda unseen: re.sub(r"[^\r\n]", " ", unseen[0]), report))
     markers = markers_in(references)
     offsets = _without(markers, len(report))
@@ -67,7 +70,7 @@ def _without(markers: Iterable[Marker], length: int) -> list[int]:
 def _attached(
     markers: Sequence[Marker], places: Sequence[int], assertions: Sequence[Assertion], bare: str
 ) -> list[list[Marker]]:
-    """A marker is its sentence's. Between two sentences it is the first's, unless it opens the second's line."""
+    """Group markers by sentence. One between two sentences goes to the first, unless it opens the second's line."""
     own: list[list[Marker]] = [[] for _ in assertions]
     starts = [assertion.start for assertion in assertions]
     for marker, place in zip(markers, places, strict=True):
@@ -84,7 +87,7 @@ def _attached(
 
 
 def _paragraphs(assertions: Sequence[Assertion], bare: str) -> list[list[int]]:
-    """A list item or a table row is one of its own."""
+    """Group sentence indexes by paragraph. Each list item or table row is its own paragraph."""
     paragraphs: list[list[int]] = []
     for index, (start, _, _) in enumerate(assertions):
         if index and bare[start] != "|" and _SAME_PARAGRAPH.fullmatch(bare, assertions[index - 1].end, start):
@@ -95,7 +98,7 @@ def _paragraphs(assertions: Sequence[Assertion], bare: str) -> list[list[int]]:
 
 
 def _whole(start: int, end: int, markers: Iterable[Marker]) -> tuple[int, int]:
-    """A sentence that opens or ends with a link's words takes in the whole link."""
+    """Widen a sentence's span to include the whole of a link that it starts or ends with."""
     links = [marker for marker in markers if marker.words]
     return min([start, *(link.start for link in links)]), max([end, *(link.end for link in links)])
 

@@ -1,4 +1,4 @@
-"""How Markdown and chat tools write a link."""
+"""Parses links as Markdown and chat tools write them."""
 
 import html
 import re
@@ -16,13 +16,13 @@ _LINK = re.compile(rf"\[{LABEL}\]({TARGET})|({URL})")
 
 
 def urls_in(text: str) -> tuple[str, ...]:
-    """Where a link's words are themselves an address, its target counts."""
+    """Return the distinct URLs in a text. If a link's text is itself a URL, only its target counts."""
     found = (target_of(link[1] or link[2]) for link in _LINK.finditer(text))
     return tuple(dict.fromkeys(filter(None, found)))
 
 
 def target_of(target: str) -> str | None:
-    """None for a link to a place in the report itself, a file or a mailbox."""
+    """Return a link target's URL, or None for an in-page anchor, a file or an e-mail address."""
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _ESCAPE.sub(r"\1", target))
     bare = text[1:-1].strip() if text.startswith("(") else text
     address = bare[1:].partition(">")[0].replace(" ", "%20") if bare.startswith("<") else bare.partition(" ")[0]

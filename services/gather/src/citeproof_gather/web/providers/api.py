@@ -1,4 +1,4 @@
-"""What the adapters of plain search APIs share. Their addresses are the operator's own, and so need no vetting."""
+"""Code shared by the adapters of HTTP search APIs. The operator sets their URLs, so they skip the address checks."""
 
 import asyncio
 import re
@@ -28,12 +28,12 @@ from citeproof_runtime.failures import RetryableError, SoftError, redacted
 
 Shape = TypeVar("Shape", bound=Value)
 
-# Wikipedia asks for no more.
+# Wikipedia asks clients for at most this many concurrent requests.
 _AT_ONCE = 3
 _MOST_KEYWORDS = 20
 _LONGEST_KEYWORD = 60
 _LONGEST_QUERY = 400
-# What engines read as syntax never stands inside a word, so it falls between these.
+# Matches words only. Query syntax never occurs inside a word, so it is dropped.
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~“”„«»‘’¿？，。]+(?:[.,'’-][^\W_]+)*")
 
 
@@ -41,27 +41,27 @@ _WORD = re.compile(r"[^\s!-/:-@\[-`{-~“”„«»‘’¿？，。]+(?:[.,'’
 class Api:
     settings: WebSettings
     retry_seconds: float
-    _turns: Turns = field(default_factory=lambda: Turns(_AT_ONCE))
+    _host_limiter: Turns = field(default_factory=lambda: Turns(_AT_ONCE))
 
     @cached_property
     def client(self) -> httpx.AsyncClient:
         return httpx.AsyncClient(
             headers={"User-Agent": self.settings.user_agent},
             timeout=self.settings.fetch_seconds,
-            event_hooks={"request": [self._check_reach]},
+            event_hooks={"request": [self._check_loopback_only]},
             trust_env=not self.settings.loopback_only,
         )
 
-    async def _check_reach(self, request: httpx.Request) -> None:
+    async def _check_loopback_only(self, request: httpx.Request) -> None:
         if self.settings.forbids(str(request.url)):
             raise SoftError("CITEPROOF_LOOPBACK_ONLY forbids its server")
 
     async def get(self, url: str, query: Mapping[str, str | int], shape: type[Shape], forbidden: str = "") -> Shape:
-        """`forbidden` explains this provider's 403."""
+        """GET and parse a JSON response, with retries. `forbidden` is the error message for a 403."""
 
         async def attempt() -> Shape:
             try:
-                async with self._turns.at(url), asyncio.timeout(self.settings.fetch_seconds):
+                async with self._host_limiter.at(url), asyncio.timeout(self.settings.fetch_seconds):
                     response = await self.client.get(url, params=query)
             except (httpx.RequestError, TimeoutError) as error:
                 # The error's own message may hold the query.
@@ -94,20 +94,20 @@ def parse(body: str, shape: type[Shape]) -> Shape:
 
 
 def keywords(text: str) -> list[str]:
-    """Plain words, which no engine takes for an operator, a field or a `!bang`."""
+    """Return plain words that no engine reads as an operator, a field or a `!bang`."""
     words = [word[:_LONGEST_KEYWORD] for word in _WORD.findall(text.lower())]
-    # A search for the opposite turns on its "not".
-    idle = function_words(ENGLISH) - {"not", "no", "us"}
-    return list(dict.fromkeys([word for word in words if word not in idle] or words))[:_MOST_KEYWORDS]
+    # Negations are kept: a search for a claim's opposite depends on them.
+    stop_words = function_words(ENGLISH) - {"not", "no", "us"}
+    return list(dict.fromkeys([word for word in words if word not in stop_words] or words))[:_MOST_KEYWORDS]
 
 
 def plain_query(text: str) -> str:
-    """For a service whose operators are words, which it may read in any case."""
+    """Build a query without "and", "or" or "not", which some services read as operators in any letter case."""
     return " ".join(word for word in keywords(text) if word not in ("and", "or", "not"))
 
 
 def engine_query(bounds: Bounds, text: str) -> str:
-    """For a web search engine, which takes a few `site:` terms."""
+    """Build a query for a web search engine, with `site:` terms for the allowed domains if they fit."""
     sites = " OR ".join(f"site:{domain}" for domain in bounds.allowed)
     sites = f" {sites}" if 0 < len(sites) <= _LONGEST_QUERY // 2 else ""
     words = " ".join(keywords(text))
@@ -115,7 +115,7 @@ def engine_query(bounds: Bounds, text: str) -> str:
 
 
 async def each_query(ask: Ask, word: Callable[[str], str], search: Callable[[str], Awaitable[Research]]) -> Research:
-    """Search for each wording at once. One that fails loses only its own results."""
+    """Run the request's queries concurrently. One that fails loses only its own results."""
 
     async def one(query: str) -> Research:
         try:
@@ -141,5 +141,5 @@ async def each_query(ask: Ask, word: Callable[[str], str], search: Callable[[str
 
 
 def interleaved(rankings: Iterable[Iterable[Content]]) -> list[Content]:
-    """Each ranking's best, then each one's second best."""
+    """Merge rankings round-robin: each one's best, then each one's second best, and so on."""
     return [source for rank in zip_longest(*rankings) for source in rank if source]

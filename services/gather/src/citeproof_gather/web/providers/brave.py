@@ -1,4 +1,4 @@
-"""Brave's web search. Its results are journalled and stored, which its plan must allow."""
+"""Brave's web search. Its results are journalled and stored, which the operator's Brave plan must allow."""
 
 import html
 import re

@@ -65,7 +65,7 @@ class Claude:
 
 
 async def _sources(turn: answers.Research, findings: tuple[Citation, ...], today: date) -> tuple[Content, ...]:
-    """Those that it cited, those that it fetched, then the other hits."""
+    """Return the pages that Claude cited, then those that it fetched, then the other hits."""
     hits, pages = {hit.url: hit for hit in turn.hits}, {page.url: page for page in turn.pages}
     sources = []
     for url in dict.fromkeys([*(finding.url for finding in findings), *pages, *hits]):
@@ -84,7 +84,10 @@ async def _sources(turn: answers.Research, findings: tuple[Citation, ...], today
 
 
 def _losses(turn: answers.Research) -> tuple[str, ...]:
-    """A failed fetch loses nothing, as our fetcher tries again. Nor does our own bound on searches, or cut prose."""
+    """Return the errors that cost search results.
+
+    Not counted: a failed fetch, which our fetcher retries; reaching our own search limit; and truncated prose.
+    """
     codes = [
         error.code for error in turn.tool_errors if error.tool == "web_search" and error.code != "max_uses_exceeded"
     ]
@@ -102,7 +105,7 @@ def _window(bounds: Bounds) -> str:
 
 
 def _dated(age: str, today: date) -> date | None:
-    """From "6 days ago" or "June 27, 2025"."""
+    """Parse a page age such as "6 days ago" or "June 27, 2025"."""
     if ago := _AGE.fullmatch(age):
         return today - timedelta(days=int(ago[1]) * _DAYS.get(ago[2], 0))
     try:

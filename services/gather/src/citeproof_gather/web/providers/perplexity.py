@@ -1,4 +1,4 @@
-"""Perplexity's Agent API. No quote is tied to its markers, so they only put the results in order."""
+"""Perplexity's Agent API. Its citation markers carry no quotes, so they are used only to order the results."""
 
 import re
 from contextlib import suppress

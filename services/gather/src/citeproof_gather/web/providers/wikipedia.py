@@ -53,7 +53,7 @@ class Wikipedia:
         return Research(tuple(filter(None, await asyncio.gather(*map(self._article, found.search)))))
 
     async def _article(self, hit: _Article) -> Content | None:
-        """It is dated by its last edit, since that is when this text was published."""
+        """Fetch an article, dated by its last edit, since that is when this text was published."""
         found = await self._query(prop="extracts", explaintext=1, redirects=1, titles=hit.title)
         page = next((page for page in found.pages.values() if page.extract), None)
         if page is None:
@@ -75,6 +75,6 @@ class Wikipedia:
 
 
 def _any_of(text: str) -> str:
-    """By default every word must match, and the article that refutes a claim lacks the claim's wrong figure."""
+    """Join keywords with OR. By default all must match, and an article refuting a claim lacks its wrong figure."""
     query = " OR ".join(keywords(text))
     return query if len(query) <= _LONGEST_QUERY else query[:_LONGEST_QUERY].rpartition(" OR ")[0]
