@@ -18,7 +18,7 @@ class Market:
         self.ahead = timedelta()
 
     def fake(self, server):
-        """Before `start`."""
+        """Start a fake server and point the services at it. Call this before `start`."""
         self._stack.enter_context(server)
         for name, value in getattr(server, "environment", {}).items():
             self._monkeypatch.setenv(name, value)

@@ -1,4 +1,4 @@
-"""Exports and ledgers for tests."""
+"""Builders of store exports, claims and signals for tests."""
 
 import io
 from datetime import date, timedelta
@@ -26,7 +26,7 @@ def rows(kind, content, **options):
 
 
 def measure(today=TODAY, currency=None, **files):
-    """The signals by key, and the notes by what they are about."""
+    """Measure the exports. Return the signals by key, and the notes by what they are about."""
     exports = {ExportKind(kind): read(kind, content) for kind, content in files.items()}
     receipts, contents = ({kind: pair[part] for kind, pair in exports.items()} for part in (0, 1))
     measures = list(OwnStore(receipts, contents, currency, today).measures([]))
@@ -39,7 +39,7 @@ def ago(days, today=TODAY):
 
 
 def orders(*lines, columns="Currency"):
-    """Each line is `(days ago, total, *the further columns)`."""
+    """Return an order export as CSV. Each line is `(days ago, total, *the further columns)`."""
     written = [",".join(map(str, (f"#{n}", ago(days), *rest))) for n, (days, *rest) in enumerate(lines)]
     return "\n".join([f"Name,Created at,Total,{columns}", *written])
 

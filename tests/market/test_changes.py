@@ -5,17 +5,17 @@ from citeproof_judgement.changes import changes
 from tests.market.shops import claim, signal
 
 
-def stating(*statements, **sentence):
+def report_with(*statements, **sentence):
     claims = [claim(str(number), statement) for number, statement in enumerate(statements)]
     sentences = [Sentence(**{"text": each.statement, "claim_refs": (each.ref,), **sentence}) for each in claims]
     return Body(claims=claims, sections=[Section(key="answer", sentences=sentences)])
 
 
-def said(before, now):
+def change_sentences(before, now):
     return [(each.text, each.claim_refs) for each in changes(before, now).sentences]
 
 
-def measuring(value):
+def report_with_revenue(value):
     return Body(
         signals=[signal(value=value)], claims=[claim("revenue", "Revenue moved.", provenance=Provenance.MEASURED)]
     )
@@ -23,25 +23,34 @@ def measuring(value):
 
 def test_new_wording_of_the_same_evidence_and_a_wobble_are_no_change():
     nothing = [("Nothing of note has changed since the last run.", ())]
-    assert said(stating("Tea sold well."), stating("Tea sold well.", text="Sales of tea were good.")) == nothing
-    assert said(measuring(1000), measuring(1010)) == nothing
+    assert (
+        change_sentences(report_with("Tea sold well."), report_with("Tea sold well.", text="Sales of tea were good."))
+        == nothing
+    )
+    assert change_sentences(report_with_revenue(1000), report_with_revenue(1010)) == nothing
 
 
 def test_a_new_fact_is_cited_and_one_that_is_gone_is_only_counted():
-    assert said(stating("Tea sold well.", "Oats fell."), stating("Tea sold well.", "Rye rose.")) == [
+    assert change_sentences(
+        report_with("Tea sold well.", "Oats fell."), report_with("Tea sold well.", "Rye rose.")
+    ) == [
         ("New: Rye rose.", ("1",)),
         ("Quotes that are new: 1. Quotes of the last run that are no longer cited: 1.", ()),
     ]
 
 
 def test_a_moved_signal_is_set_beside_its_last_value():
-    assert said(measuring(1000), measuring(1300)) == [("Revenue moved. The last run gave EUR 1,000.", ("revenue",))]
+    assert change_sentences(report_with_revenue(1000), report_with_revenue(1300)) == [
+        ("Revenue moved. The last run gave EUR 1,000.", ("revenue",))
+    ]
 
 
 def test_a_changed_verdict_and_rating_are_named():
     before, now = (
-        stating("Tea sold well.", verdict=verdict, author="requester") for verdict in ("SUPPORTED", "DISPUTED")
+        report_with("Tea sold well.", verdict=verdict, author="requester") for verdict in ("SUPPORTED", "DISPUTED")
     )
-    assert said(before, now) == [("The verdict on “Tea sold well.” went from supported to disputed.", ("0",))]
+    assert change_sentences(before, now) == [
+        ("The verdict on “Tea sold well.” went from supported to disputed.", ("0",))
+    ]
     before, now = (Body(ratings=[Rating(dimension="price", standing=standing)]) for standing in ("behind", "ahead"))
-    assert said(before, now) == [("Price went from “behind” to “ahead”.", ())]
+    assert change_sentences(before, now) == [("Price went from “behind” to “ahead”.", ())]

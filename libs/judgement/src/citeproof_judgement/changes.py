@@ -1,4 +1,7 @@
-"""What changed between two reports of one schedule. Whatever is gone is named or counted, never asserted again."""
+"""Lists what changed between two reports of one schedule.
+
+Anything that is gone from the newer report is named or counted, never asserted again.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -13,6 +16,7 @@ _MOST_NEW = 8
 
 
 def changes(before: Body, now: Body) -> Section:
+    """Return the section that says how the report `now` differs from `before`."""
     found = [each for compare in (_verdicts, _ratings, _items, _signals, _statements) for each in compare(before, now)]
     return Section(key=KEY, sentences=tuple(found) or (_said("Nothing of note has changed since the last run.", now),))
 
@@ -64,7 +68,7 @@ def _signals(before: Body, now: Body) -> Iterator[Sentence]:
 
 
 def _quotes(body: Body) -> dict[str, set[str]]:
-    """By claim, its quotes: a model words the same evidence anew each time."""
+    """Return each reported claim's quotes. Runs are compared by quotes, since a model rewords the same evidence."""
     reported = (claim for claim in body.claims if claim.provenance is Provenance.REPORTED)
     return {claim.ref: {" ".join(item.quote.split()) for item in claim.evidence} for claim in reported}
 
@@ -74,8 +78,8 @@ def _statements(before: Body, now: Body) -> Iterator[Sentence]:
     earlier, current = set().union(*_quotes(before).values()), set().union(*quotes.values())
     items = {item.text for item in now.items}
     fresh = [each for each in _sentences(now) if any(quotes.get(ref, set()) - earlier for ref in each.claim_refs)]
-    stated = [each for each in fresh if each.author in FACTUAL and each.text not in items]
-    yield from (_said(f"New: {each.text}", now, *each.claim_refs) for each in islice(stated, _MOST_NEW))
+    new_sentences = [each for each in fresh if each.author in FACTUAL and each.text not in items]
+    yield from (_said(f"New: {each.text}", now, *each.claim_refs) for each in islice(new_sentences, _MOST_NEW))
     added, gone = len(current - earlier), len(earlier - current)
-    if gone or len(stated) > _MOST_NEW or (added and not stated):
+    if gone or len(new_sentences) > _MOST_NEW or (added and not new_sentences):
         yield _said(f"Quotes that are new: {added}. Quotes of the last run that are no longer cited: {gone}.", now)

@@ -1,1 +1,1 @@
-"""Writers, then the guard."""
+"""The synthesize service: writes a report's sentences and passes them through the guard."""

@@ -1,4 +1,4 @@
-"""Puts the synthesize service together."""
+"""Builds and runs the synthesize service."""
 
 from citeproof_contracts.runs import Stage
 from citeproof_models.gateway import Gateway
@@ -13,9 +13,11 @@ NAME = "synthesize"
 
 
 def build(resources: Resources) -> Service:
-    tools = Tools(resources, Judge(resources), Gateway(resources))
+    dependencies = Tools(resources, Judge(resources), Gateway(resources))
     return Service(
-        NAME, stages=by_kind("citeproof_synthesize.kinds", tools, Stage.SYNTHESIZE), closers=[tools.gateway.close]
+        NAME,
+        stages=by_kind("citeproof_synthesize.kinds", dependencies, Stage.SYNTHESIZE),
+        closers=[dependencies.gateway.close],
     )
 
 

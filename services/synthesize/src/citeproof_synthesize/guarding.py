@@ -1,4 +1,4 @@
-"""The one way from a writer's sections to a manuscript."""
+"""Builds a manuscript from written sections. Every run kind does so here, so that all of them pass the guard."""
 
 import asyncio
 from collections.abc import Sequence
@@ -13,18 +13,21 @@ from citeproof_runtime.stages.job import Job
 from citeproof_synthesize.tools import Tools
 
 
-async def guarded(job: Job, tools: Tools, sections: Sequence[Section], ledger: Ledger) -> Manuscript:
-    """What the guard keeps. Publish then drops the claims and sources that nothing cites, and numbers the rest."""
-    hearings = await asyncio.to_thread(_hearings, sections, ledger.claims)
-    rulings = dict(zip(hearings, await tools.judge.rulings(job, list(hearings.values())), strict=True))
+async def guarded(job: Job, dependencies: Tools, sections: Sequence[Section], ledger: Ledger) -> Manuscript:
+    """Return a manuscript of the sentences that the guard keeps.
+
+    The publish service later drops the claims and sources that nothing cites, and numbers the rest.
+    """
+    requests = await asyncio.to_thread(_hearings, sections, ledger.claims)
+    results = dict(zip(requests, await dependencies.judge.rulings(job, list(requests.values())), strict=True))
     vetoes = {
         sentence
-        for sentence, ruling in rulings.items()
-        if not ruling.label or ruling.label.stance is not Stance.SUPPORTS
+        for sentence, result in results.items()
+        if not result.label or result.label.stance is not Stance.SUPPORTS
     }
     kept = await asyncio.to_thread(guard, sections, ledger.claims, ledger.sources, vetoes)
-    # A sentence that could not be judged goes too, and the report says why without showing it.
-    unjudged = sorted({ruling.reason for ruling in rulings.values() if not ruling.label})
+    # A sentence that could not be judged is removed too, and the report says why without showing it.
+    unjudged = sorted({result.reason for result in results.values() if not result.label})
     return Manuscript(
         sections=kept.sections,
         claims=ledger.claims,
@@ -36,12 +39,15 @@ async def guarded(job: Job, tools: Tools, sections: Sequence[Section], ledger: L
 
 
 def _hearings(sections: Sequence[Section], claims: Sequence[Claim]) -> dict[Sentence, Grounding]:
-    """A model's sentences that code would keep. One that is its claim, word for word, was judged with the claim."""
+    """Return a judge request for each model-written sentence that passes the guard's rules.
+
+    A sentence that repeats its claim word for word is skipped, since it was judged with the claim.
+    """
     by_ref = {claim.ref: claim for claim in claims}
-    hearings = {}
+    requests = {}
     for sentence in (sentence for section in sections for sentence in section.sentences):
         if sentence.author is Author.MODEL and not objection(sentence, by_ref):
             cited = [by_ref[ref] for ref in sentence.claim_refs]
             if [claim.statement for claim in cited] != [sentence.text]:
-                hearings[sentence] = Grounding(sentence.text, tuple(supporting_quotes(cited)))
-    return hearings
+                requests[sentence] = Grounding(sentence.text, tuple(supporting_quotes(cited)))
+    return requests

@@ -1,4 +1,4 @@
-"""What synthesis works with."""
+"""The dependencies passed to the synthesize stage."""
 
 from dataclasses import dataclass
 

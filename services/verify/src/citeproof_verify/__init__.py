@@ -1,1 +1,1 @@
-"""Labels, rules and the claim ledger."""
+"""The verify service: labels evidence, applies the rules and builds the claim ledger."""

@@ -1,4 +1,4 @@
-"""Puts the verify service together."""
+"""Builds and runs the verify service."""
 
 from citeproof_contracts.runs import Stage
 from citeproof_models.judge import Judge
@@ -12,8 +12,10 @@ NAME = "verify"
 
 
 def build(resources: Resources) -> Service:
-    tools = Tools(resources, Judge(resources))
-    return Service(NAME, stages=by_kind("citeproof_verify.kinds", tools, Stage.VERIFY), closers=[tools.judge.close])
+    dependencies = Tools(resources, Judge(resources))
+    return Service(
+        NAME, stages=by_kind("citeproof_verify.kinds", dependencies, Stage.VERIFY), closers=[dependencies.judge.close]
+    )
 
 
 def main() -> None:

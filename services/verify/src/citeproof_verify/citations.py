@@ -1,4 +1,4 @@
-"""For a draft that is checked against its own links: the pages that do not say what they are cited for."""
+"""Finds the links in a checked draft whose pages do not say what they are cited for."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _REASONS = {False: "not_stated: no passage of it was found to say", True: "contr
 
 
 def miscited(plan: Plan, gathered: Gathered, ledger: Ledger) -> Iterator[Unchecked]:
-    """A page is well cited if it supports some part of its sentence and contradicts none."""
+    """Yield a note for each cited page that contradicts its sentence or supports no part of it."""
     claims = {claim.ref: claim for claim in ledger.claims}
     # Several links may lead to one page, which is one source.
     links = defaultdict(set)
@@ -20,12 +20,14 @@ def miscited(plan: Plan, gathered: Gathered, ledger: Ledger) -> Iterator[Uncheck
         links[section.document_id].add(section.external_id)
     unread = {note.what for note in gathered.unchecked}
     for (_, cited), parts in groupby(plan.questions, key=lambda part: (part.start, part.urls)):
-        own = [claims[part.ref] for part in parts]
-        if any(claim.unjudged for claim in own):
+        sentence_claims = [claims[part.ref] for part in parts]
+        if any(claim.unjudged for claim in sentence_claims):
             continue
-        sides = {(url, item.stance) for claim in own for item in claim.evidence for url in links[item.source_ref]}
+        stances = {
+            (url, item.stance) for claim in sentence_claims for item in claim.evidence for url in links[item.source_ref]
+        }
         for url in cited or ():
-            against = (url, Stance.CONTRADICTS) in sides
-            if url not in unread and (against or (url, Stance.SUPPORTS) not in sides):
-                said = " ".join(claim.statement for claim in own)
-                yield Unchecked(what=url, reason=f"{_REASONS[against]}: {said}", fault=False)
+            against = (url, Stance.CONTRADICTS) in stances
+            if url not in unread and (against or (url, Stance.SUPPORTS) not in stances):
+                statement = " ".join(claim.statement for claim in sentence_claims)
+                yield Unchecked(what=url, reason=f"{_REASONS[against]}: {statement}", fault=False)

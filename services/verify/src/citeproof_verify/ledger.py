@@ -1,4 +1,4 @@
-"""What every kind's ledger is built with."""
+"""Functions that every run kind uses to build its ledger of claims."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -18,6 +18,7 @@ _AT_ONCE = 4
 
 
 def labelled(quotes: Iterable[Quote], label: Label) -> list[Evidence]:
+    """Return the quotes as evidence with the given label."""
     return [Evidence(**{**dict(quote), **dict(label)}) for quote in quotes]
 
 
@@ -32,7 +33,7 @@ def quotation(
     provenance: Provenance = Provenance.REPORTED,
     ceiling: Confidence = Confidence.HIGH,
 ) -> Claim:
-    """A source's own sentence as a claim, which needs no judge. A measured signal's sentence is one too."""
+    """Return a source's own sentence, or a measured signal's, as a claim. It needs no judge."""
     return settle(
         " ".join(quote.quote.split()),
         labelled([quote], BY_CODE),
@@ -47,15 +48,19 @@ def quotation(
     )
 
 
-def not_judged(statement: str, rulings: Iterable[Ruling]) -> tuple[Unchecked, ...]:
-    reasons = dict.fromkeys(ruling.reason for ruling in rulings if ruling.label is None)
+def not_judged(statement: str, results: Iterable[Ruling]) -> tuple[Unchecked, ...]:
+    """Return a note for each distinct reason why the judge gave no label."""
+    reasons = dict.fromkeys(result.reason for result in results if result.label is None)
     return tuple(Unchecked(what=statement, reason=reason) for reason in reasons)
 
 
 async def entered(
     job: Job, entries: Mapping[str, Callable[[], Awaitable[Ledger]]], sources: Sequence[Source]
 ) -> Ledger:
-    """One ledger from the work on each claim, by ref. Among several, each is checkpointed as it ends."""
+    """Verify claims concurrently and merge the results into one ledger.
+
+    `entries` maps each claim's ref to the function that verifies it. If there are several, each result is checkpointed.
+    """
     checkpointed = (partial(job.checkpointed, ref, Ledger, work) for ref, work in entries.items())
     parts = await together(checkpointed if len(entries) > 1 else entries.values(), _AT_ONCE)
     return Ledger(

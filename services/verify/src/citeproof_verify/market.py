@@ -1,4 +1,4 @@
-"""The ledgers of the market kinds: measured signals, extracted claims and the claims of earlier reports."""
+"""Builds the claims of the `industry`, `xray` and `swot` kinds from measured signals and extracted claims."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,7 @@ from citeproof_verify.tools import Tools
 
 
 def signal_claims(job: Job, collected: Collected) -> list[Claim]:
+    """Return a claim for each collected signal."""
     return [
         quotation(
             job,
@@ -30,23 +31,26 @@ def signal_claims(job: Job, collected: Collected) -> list[Claim]:
     ]
 
 
-async def verify_extracted(job: Job, tools: Tools) -> Ledger:
-    """A model's claims, and then the quotes that those which stand do not already give."""
+async def verify_extracted(job: Job, dependencies: Tools) -> Ledger:
+    """Verify a model's claims, then add the quoted claims that its supported ones do not already cover."""
     extracted, gathered = job.result(Extracted), job.result(Gathered)
-    ledger = await verify_proposed(job, tools, extracted.claims, gathered)
+    ledger = await verify_proposed(job, dependencies, extracted.claims, gathered)
     quoted = await asyncio.to_thread(list, _quotations(job, extracted.quoted, gathered, ledger.claims))
     return ledger.replace(claims=tuple(flag_contested([*ledger.claims, *quoted])))
 
 
 def _quotations(
-    job: Job, quoted: Sequence[ProposedClaim], gathered: Gathered, worded: Sequence[Claim]
+    job: Job, quoted: Sequence[ProposedClaim], gathered: Gathered, model_claims: Sequence[Claim]
 ) -> Iterator[Claim]:
-    """A figure is quoted even where a model answered, so that it cannot leave out one that disagrees."""
+    """Yield the quoted claims that add to the model's.
+
+    A figure is quoted even if the model answered its question, so that the model cannot omit one that disagrees.
+    """
     findings = {finding.ref: finding for finding in gathered.findings}
-    standing = [claim for claim in worded if claim.support is not Support.UNSUPPORTED]
-    answered = {claim.question_ref for claim in standing}
-    given = {(place_of(item), claim.figure) for claim in standing for item in supporting_quotes([claim])}
+    supported = [claim for claim in model_claims if claim.support is not Support.UNSUPPORTED]
+    answered = {claim.question_ref for claim in supported}
+    covered = {(place_of(item), claim.figure) for claim in supported for item in supporting_quotes([claim])}
     for number, proposed in enumerate(quoted, 1):
         finding, figure, question_ref = findings[proposed.finding_refs[0]], proposed.figure, proposed.question_ref
-        if (place_of(finding), figure) not in given and (figure or question_ref not in answered):
+        if (place_of(finding), figure) not in covered and (figure or question_ref not in answered):
             yield quotation(job, finding, gathered.sources, ref=f"q{number}", question_ref=question_ref, figure=figure)

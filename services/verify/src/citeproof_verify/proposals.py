@@ -1,4 +1,4 @@
-"""Verifying claims that a model or a rule drew from findings."""
+"""Verifies the claims that a model or a rule proposed from findings."""
 
 import asyncio
 from collections.abc import Sequence
@@ -16,15 +16,15 @@ from citeproof_verify.tools import Tools
 
 
 async def verify_proposed(
-    job: Job, tools: Tools, proposed: Sequence[ProposedClaim], gathered: Gathered, *, prefix: str = "c"
+    job: Job, dependencies: Tools, proposed: Sequence[ProposedClaim], gathered: Gathered, *, prefix: str = "c"
 ) -> Ledger:
-    """Claims `c1`, `c2`… by their place in `proposed`. One that names a finding which the run lacks is dropped."""
+    """Verify claims, numbering them `c1`, `c2`… by position. A claim that cites an unknown finding is dropped."""
     findings = {finding.ref: finding for finding in gathered.findings}
     entries = {
         f"{prefix}{number}": partial(
             _verified,
             job,
-            tools,
+            dependencies,
             f"{prefix}{number}",
             claim,
             [findings[r] for r in claim.finding_refs],
@@ -37,10 +37,10 @@ async def verify_proposed(
 
 
 async def _verified(
-    job: Job, tools: Tools, ref: str, proposed: ProposedClaim, quotes: Sequence[Quote], sources: Sequence[Source]
+    job: Job, dependencies: Tools, ref: str, proposed: ProposedClaim, quotes: Sequence[Quote], sources: Sequence[Source]
 ) -> Ledger:
-    evidence, rulings = await support(job, tools, proposed.statement, quotes)
-    unchecked = not_judged(proposed.statement, rulings)
+    evidence, results = await support(job, dependencies, proposed.statement, quotes)
+    unchecked = not_judged(proposed.statement, results)
     claim = await asyncio.to_thread(
         settle,
         proposed.statement,
@@ -58,27 +58,34 @@ async def _verified(
 
 
 async def support(
-    job: Job, tools: Tools, statement: str, quotes: Sequence[Quote]
+    job: Job, dependencies: Tools, statement: str, quotes: Sequence[Quote]
 ) -> tuple[list[Evidence], list[Ruling]]:
-    """The quotes are read together. A source counts as a witness of its own only if it says it all by itself."""
+    """Judge the quotes together, and return the supporting evidence and the judge's result.
+
+    A source counts as independent support only if it supports the whole statement by itself.
+    """
     if not quotes:
         return [], []
-    together = Grounding(statement, tuple(quotes))
-    (ruling,) = await tools.judge.rulings(job, [together])
-    jointly = _supporting(together, ruling)
-    refs = dict.fromkeys(item.source_ref for item in jointly)
+    joint_request = Grounding(statement, tuple(quotes))
+    (result,) = await dependencies.judge.rulings(job, [joint_request])
+    joint_evidence = _supporting(joint_request, result)
+    refs = dict.fromkeys(item.source_ref for item in joint_evidence)
     if len(refs) < 2:
-        return jointly, [ruling]
-    apart = [Grounding(statement, tuple(quote for quote in quotes if quote.source_ref == ref)) for ref in refs]
-    rulings = await tools.judge.rulings(job, apart)
-    alone = [item for pair in zip(apart, rulings, strict=True) for item in _supporting(*pair)]
-    if alone:
-        return alone, [ruling]
-    # Left to itself, a source that is beside the point would break no rule, and outvote the one that does.
-    refused = await asyncio.to_thread(disagreement, statement, jointly)
-    return [] if refused else jointly, [ruling]
+        return joint_evidence, [result]
+    requests_by_source = [
+        Grounding(statement, tuple(quote for quote in quotes if quote.source_ref == ref)) for ref in refs
+    ]
+    results = await dependencies.judge.rulings(job, requests_by_source)
+    independent_evidence = [
+        item for pair in zip(requests_by_source, results, strict=True) for item in _supporting(*pair)
+    ]
+    if independent_evidence:
+        return independent_evidence, [result]
+    # Check the quotes together. Checked alone, an irrelevant source would break no rule and outvote one that does.
+    refused = await asyncio.to_thread(disagreement, statement, joint_evidence)
+    return [] if refused else joint_evidence, [result]
 
 
-def _supporting(hearing: Grounding, ruling: Ruling) -> list[Evidence]:
-    label = ruling.label
-    return labelled(hearing.read, label) if label and label.stance is Stance.SUPPORTS else []
+def _supporting(request: Grounding, result: Ruling) -> list[Evidence]:
+    label = result.label
+    return labelled(request.read, label) if label and label.stance is Stance.SUPPORTS else []

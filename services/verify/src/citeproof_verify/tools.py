@@ -1,4 +1,4 @@
-"""What the verify stage works with."""
+"""The dependencies passed to the verify stage."""
 
 from dataclasses import dataclass
 

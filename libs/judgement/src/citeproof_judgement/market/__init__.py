@@ -1,1 +1,1 @@
-"""From findings to a market report: what bears on each question, its figures, and how they are stated."""
+"""Rules for market research: which findings answer each question, the figures they give, and the report's sentences."""

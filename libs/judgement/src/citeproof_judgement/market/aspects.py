@@ -10,13 +10,17 @@ from citeproof_judgement.answering.language import ENGLISH, language_of
 from citeproof_judgement.answering.leaning import introduces, is_fragment, lead_end
 from citeproof_judgement.text import readable
 
-# The reranker's logit from which a quote in another language, where the cues are blind, answers a question.
+# Cues match only English. A quote in another language answers a question if its reranker logit is at least this.
 _SURELY_RELEVANT = 0.0
 
 
 @dataclass(frozen=True)
 class Aspect:
-    """`question` and `query` have a place for the subject. A quote that answers it has one of the `cues`."""
+    """One research question of a report.
+
+    `question` and `query` are templates with a placeholder for the subject. `cues` are space-separated regular
+    expressions; a quote that answers the question matches at least one.
+    """
 
     key: str
     noun: str
@@ -25,9 +29,11 @@ class Aspect:
     cues: str = ""
 
     def asked_of(self, subject: str) -> Question:
+        """Return the question with `subject` filled in."""
         return Question(ref=self.key, text=self.question.format(subject), queries=(self.query.format(subject),))
 
     def cued_by(self, text: str) -> int:
+        """Count the distinct cues in `text`."""
         return len({cue.casefold() for cue in re.findall(rf"\b(?:{'|'.join(self.cues.split())})\b", text, re.I)})
 
 
@@ -110,15 +116,17 @@ COMPETITOR = (
 
 
 def place_of(quote: Quote) -> tuple[str, int]:
+    """Return the quote's source and start offset, which identify it within a run."""
     return quote.source_ref, quote.start
 
 
 def stands_alone(quote: Quote) -> bool:
+    """Return whether the quote can be understood without the text around it."""
     return not (is_fragment(quote) or introduces(quote) or lead_end(quote) is not None)
 
 
 def answering(findings: Iterable[Finding], aspects: Sequence[Aspect]) -> list[Finding]:
-    """Each quote once, under the question that it answers best, the most relevant first."""
+    """Return each quote once, under the question that it answers best, the most relevant first."""
     by_key = {aspect.key: aspect for aspect in aspects}
     best: dict[tuple[str, int], tuple[int, float, Finding]] = {}
     for finding in filter(stands_alone, findings):

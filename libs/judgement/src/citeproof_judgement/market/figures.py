@@ -1,7 +1,7 @@
-"""The market sizes, growth rates and shares that a sentence or a table row gives, read by code.
+"""Extracts market sizes, growth rates and shares from a sentence or a table row, without a model.
 
-A figure is taken only where nothing but linking words stand between it and what it measures. A figure that is missed
-is still quoted; one that is misread would be set against another market's.
+A figure is extracted only if nothing but linking words separate it from what it measures. The rules are strict because
+a missed figure is still quoted, while a misread one would be compared with another market's.
 """
 
 import re
@@ -37,7 +37,7 @@ _SHARE = re.compile(
     r"|(?:['’]s|(?<=s)['’]) market share (?:is|was|stood at|reached|(?:rose|grew|fell) to))"
     r" (?:an? |about |around |an estimated |a (?:market )?share of )*$"
 )
-# A share that several hold together, or that is a part of the market's, is no company's.
+# A share that several companies hold together, or that belongs to a segment, is not one company's market share.
 _ONE_OF_SEVERAL = re.compile(r"\b[A-Z][\w&'’-]*,? (?:and|plus|with) $")
 _A_PART = re.compile(r"\b(?:segment|category|channel|region)\b", re.IGNORECASE)
 _OF_THE_MARKET = re.compile(r" (?:market share|(?:share )?of the (?:\S+ ){0,4}?market)")
@@ -60,12 +60,16 @@ def _unit(quantity: Quantity) -> str:
 
 
 def _is_plain(mention: Mention) -> bool:
-    """Not a bound or a range, and not for part of a year: a quarter's sales are no rival to the year's."""
+    """Return whether the figure is a single value (no bound or range) and not for part of a year.
+
+    A quarter's sales do not contradict the year's.
+    """
     whole_years = all(period.stated.keys() <= {"year", "shift"} for period in mention.periods)
     return whole_years and mention.quantity.bound in _PLAIN and not mention.quantity.in_range
 
 
 def _period(mention: Mention) -> str | None:
+    """Return the figure's year or span of years, such as "2024–2030"."""
     years = sorted({period.year for period in mention.periods if period.year})
     years = next(
         (list(map(int, span)) for span in _BETWEEN_YEARS.findall(mention.text) if years == [int(span[0])]), years
@@ -79,22 +83,26 @@ def _figure(mention: Mention, metric: str, subject: str, *, fell: bool = False) 
 
 
 def _forecast(mention: Mention, lead: str, market: Market) -> str:
+    """Return the metric prefix `FORECAST` if the figure is a forecast, otherwise an empty string."""
     ahead = any((period.year or 0) > market.this_year for period in mention.periods)
     return FORECAST if ahead or (_FORECASTS.search(lead) and mention.role != "start") else ""
 
 
 def _fell(link: str) -> bool:
-    """Growth that "slowed to 3%" is still growth."""
+    """Return whether the linking words describe a decline. Growth that "slowed to 3%" is still growth."""
     return bool(FALLING.search(link)) and not RISING.search(link) and not re.search(r"\b(?:to|from) (?:about )?$", link)
 
 
 def figures_in(text: str, market: Market, around: str = "") -> Iterator[tuple[Figure, int]]:
-    """Each with where the words for what it measures start. `around` is the title and heading above the sentence."""
+    """Yield each figure in a sentence, with the offset of the words that name what it measures.
+
+    `around` is the title and heading above the sentence.
+    """
     phrases, measured, end = list(phrases_in(text)), None, 0
     mentions = list(mentions_in(wording_of(text)))
     for mention, following in zip_longest(_dated(mentions, text), mentions[1:]):
         quantity = mention.quantity
-        # A later figure may go on about the same market: "…in 2025, and is to reach…".
+        # A later figure may refer to the same market: "…in 2025, and is to reach…".
         own = [each for each in phrases if end <= each.start and each.end <= quantity.start][-1:]
         measured, end = (own[0], own[0].end) if own else (measured, end)
         link, end, lead = text[end : quantity.start], quantity.end, text[: quantity.start]
@@ -118,7 +126,7 @@ def figures_in(text: str, market: Market, around: str = "") -> Iterator[tuple[Fi
 
 
 def _dated(mentions: Sequence[Mention], text: str) -> Iterator[Mention]:
-    """In "now worth 5, up from 4 in 2023", the year is only the second figure's."""
+    """Remove a year that belongs to the next figure: in "now worth 5, up from 4 in 2023", 2023 dates only the 4."""
     for mention, following in zip_longest(mentions, mentions[1:]):
         compared = following and _COMPARED.search(text, mention.quantity.end, following.quantity.start)
         undated = compared and not any(periods_in(text[: following.quantity.start]))
@@ -126,7 +134,7 @@ def _dated(mentions: Sequence[Mention], text: str) -> Iterator[Mention]:
 
 
 def _of_growth(mention: Mention, metric: str, lead: str, rest: str) -> Mention:
-    """The year that a rate is measured against is not its own, nor is that of the size from which a CAGR starts."""
+    """Correct a growth rate's period, which is neither the year it is compared with nor that of a CAGR's base size."""
     if metric == GROWTH and _AGAINST_A_YEAR.match(rest):
         return replace(mention, periods=tuple(periods_in(lead))[-1:])
     borrowed = metric == YEARLY_GROWTH and any(quantities_in(lead)) and len(mention.periods) == 1
@@ -134,11 +142,14 @@ def _of_growth(mention: Mention, metric: str, lead: str, rest: str) -> Mention:
 
 
 def _named_later(text: str, quantity: Quantity, phrases: Sequence[Phrase]) -> Phrase | None:
-    """As in "Valued at €5bn, the market…", "The €5bn market…" and "Consumers spent €5bn on…"."""
+    """Find a market named after its figure.
+
+    For example "Valued at €5bn, the market…", "The €5bn market…" and "Consumers spent €5bn on…".
+    """
     if not (quantity.unit and quantity.unit.is_money):
         return None
     if (spent := _SPENT.search(text, 0, quantity.start)) and (bought := _SPENT_ON.match(text, quantity.end)):
-        # Words before the buyers, other than a place or a year, make them some of the buyers.
+        # Words before the buyers, other than a place or a year, mean that only some buyers are counted.
         return Phrase(bought[1], 0, bought.end()) if linked(text[: spent.start()]) else None
     later = next((each for each in phrases if each.end > quantity.end), None)
     opens = _OPENS.fullmatch(text, 0, quantity.start)
@@ -148,12 +159,13 @@ def _named_later(text: str, quantity: Quantity, phrases: Sequence[Phrase]) -> Ph
 
 
 def _is_one_years(mention: Mention) -> bool:
-    """Growth over several years is no rival to a year's."""
+    """Return whether a growth rate covers one year. Growth over several years is not comparable with it."""
     years = [int(year) for year in re.findall(r"\d{4}", _period(mention) or "")]
     return not _SEVERAL_YEARS.search(mention.text) and max(years, default=0) - min(years, default=0) <= 1
 
 
 def _metric(mention: Mention, lead: str, link: str, rest: str) -> str | None:
+    """Return the metric that the figure measures, or None if it is not a market size or a growth rate."""
     unit, moved = mention.quantity.unit, RISING.search(link) or FALLING.search(link)
     if unit is None or _OF_A_PART.match(rest):
         return None
@@ -163,7 +175,8 @@ def _metric(mention: Mention, lead: str, link: str, rest: str) -> str | None:
         return SIZE if not is_change and mention.quantity.value >= _SMALLEST_MARKET else None
     if unit != PERCENT or rest.startswith(" of "):
         return None
-    # A market falls by a rate, and its growth falls to one. The other two pairings are not rates of growth.
+    # "The market fell by 3%" and "growth fell to 3%" give growth rates.
+    # "The market fell to 3%" and "growth fell by 3%" do not.
     to_a_rate = bool(re.search(r"\b(?:to|from) (?:about )?$", link))
     if to_a_rate != ("growth" in lead.casefold()) and (to_a_rate or FALLING.search(link)):
         return None
@@ -177,7 +190,7 @@ def _metric(mention: Mention, lead: str, link: str, rest: str) -> str | None:
 
 
 def _holder(text: str, quantity: Quantity, market: Market, around: str) -> re.Match[str] | None:
-    """Who has this share of the market, if it is a share of this very one."""
+    """Match the company that holds this share, provided that it is a share of the requested market."""
     held = _SHARE.search(text, 0, quantity.start) if quantity.unit == PERCENT else None
     if held is None or not ("market" in held[0] or _OF_THE_MARKET.match(text, quantity.end)):
         return None
@@ -200,7 +213,7 @@ def _in_a_row(row: Row, market: Market, around: str) -> Iterator[Figure]:
 
 
 def figures_of(quote: Quote, market: Market) -> list[Figure]:
-    """Those that the quote itself asserts, and does not deny or put in another's mouth."""
+    """Return the figures that the quote asserts, leaving out those that it denies or attributes to someone else."""
     around, text = f"{quote.context.title}. {quote.context.heading}", " ".join(quote.quote.split())
     if row := row_of(quote):
         return list(dict.fromkeys(_in_a_row(row, market, around)))
@@ -209,7 +222,7 @@ def figures_of(quote: Quote, market: Market) -> list[Figure]:
 
 
 def figure_named(statement: str, metric: str, subject: str, written: str) -> Figure | None:
-    """A figure that a model points to in its statement. Its value, unit and year are read from the statement."""
+    """Find the figure that a model points to in its statement. The value, unit and year are read from the statement."""
     pointed = [abs(quantity.value) for quantity in quantities_in(written)]
     if not terms_of(f"{metric} {subject}") <= terms_of(statement):
         return None

@@ -1,4 +1,4 @@
-"""Which market a sentence speaks of."""
+"""Finds the phrases that name a market, and decides whether they name the requested one."""
 
 import re
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ _WORD = re.compile(r"[^\W\d][\w'’.&-]*\w\.?|[^\W\d]|[,;:()]")
 
 
 class Phrase(NamedTuple):
-    """The words that say which market is meant, and where they stand in their sentence."""
+    """The words that name a market, and their offsets in the sentence."""
 
     words: str
     start: int
@@ -68,7 +68,7 @@ class Phrase(NamedTuple):
 
 @dataclass(frozen=True)
 class Market:
-    """A figure for a year after `this_year` is a forecast, whatever its wording."""
+    """The market that a run researches. A figure for a year after `this_year` is a forecast, whatever its wording."""
 
     topic: str
     region: str | None = None
@@ -80,19 +80,24 @@ class Market:
 
     @property
     def subjects(self) -> tuple[str, ...]:
-        """With no region, the world's figures are this market's too."""
+        """The figure subjects that count as this market. With no region, worldwide figures count too."""
         return (self.subject,) if self.region else (self.subject, f"{self.topic} in {WORLD}")
 
     def is_about(self, text: str) -> bool:
+        """Return whether `text` has at least half of the topic's terms."""
         asked = terms_of(self.topic)
         return 2 * len(asked & terms_of(text)) >= len(asked)
 
     def is_elsewhere(self, text: str) -> bool:
+        """Return whether `text` names places, none of which is the market's region."""
         places = places_in(text)
         return bool(self.region and places) and place_named(self.region or "") not in places
 
     def subject_of(self, words: str, sentence: str, around: str) -> str:
-        """`subject` only for this very market: a part of it, a wider one and another place each have their own."""
+        """Return the subject for a figure of the market that `words` name.
+
+        Only this exact market gets `self.subject`. A part of it, a wider market and another place each get their own.
+        """
         thing = " ".join(without_places(words).split())
         own = terms_of(thing) - _IDLE - terms_of(self.region or "")
         same = own == terms_of(without_places(self.topic)) - _IDLE - terms_of("market industry sector")
@@ -113,7 +118,10 @@ def _ends_phrase(word: str) -> bool:
 
 
 def phrases_in(text: str) -> Iterator[Phrase]:
-    """Bare "sales" and "our sales" are some company's, unless they are those of a market just named."""
+    """Yield the phrases in `text` that name a market.
+
+    Bare "sales" and "our sales" are taken as a company's, unless they refer to a market that was just named.
+    """
     previous = None
     for head, phrase in _headed(text):
         if _NOT_THE_WHOLE.search(text, 0, phrase.start):
@@ -125,6 +133,7 @@ def phrases_in(text: str) -> Iterator[Phrase]:
 
 
 def _headed(text: str) -> Iterator[tuple[str, Phrase]]:
+    """Yield each head noun, such as "market" or "sales", with the phrase around it."""
     for head in _HEAD.finditer(text):
         start, end = head.start(), head.end()
         for word in reversed(list(_WORD.finditer(text, 0, start))):
@@ -148,16 +157,19 @@ def _is_filler(word: str) -> bool:
 
 
 def is_complete(text: str, phrase: Phrase) -> bool:
-    """Whether the phrase is whole, and not the start of a longer one such as "the market deal"."""
+    """Return whether the phrase is complete, and not the start of a longer one such as "the market deal"."""
     return all(map(_is_filler, _WORD.findall(text, phrase.end)[:1]))
 
 
 def leaves_whole(rest: str, words: str) -> bool:
-    """Whether what follows a figure leaves it that of the market called `words`, unlike "online" or "at Tesco"."""
+    """Return whether the text after a figure leaves it about the whole market, unlike "online" or "at Tesco".
+
+    `rest` is that text, and `words` name the market.
+    """
     clause, known = without_places(_CLAUSE_END.split(rest, maxsplit=1)[0]), terms_of(words) | _IDLE
     return all(_is_filler(word) or terms_of(word) <= known for word in _WORD.findall(clause))
 
 
 def linked(text: str) -> bool:
-    """Whether these words do nothing but join a market to its figure."""
+    """Return whether `text` has only words that join a market to its figure, such as "was valued at"."""
     return all(map(_is_link, _WORD.findall(without_places(text))))

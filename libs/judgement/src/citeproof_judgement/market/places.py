@@ -1,4 +1,4 @@
-"""The countries and regions that a text names, so that one market's figure is not taken for another's."""
+"""Finds the countries and regions that a text names, so that one market's figure is not mistaken for another's."""
 
 import re
 from functools import cache
@@ -7,7 +7,7 @@ from babel import Locale
 
 WORLD = "the world"
 
-# By place, its names and adjectives that the regular endings do not give.
+# Each place's names and adjectives that `_ENDINGS` does not produce.
 _IRREGULAR = {
     WORLD: "global,globally,worldwide,world,international",
     "United States": "US,U.S.,USA,American,America",
@@ -38,7 +38,7 @@ _IRREGULAR = {
     "Thailand": "Thai",
     "Türkiye": "Turkey,Turkish",
 }
-# Before one of these, a name is part of a currency's or an institution's.
+# A place name followed by one of these is part of the name of a currency or an institution.
 _NO_PLACE = r" ?\$| dollars?| (?:Bank|Trade|Health|Economic|Monetary|Energy Agency)\b"
 _ENDINGS = ("", "n", "ian", "ese", "i")
 
@@ -68,5 +68,5 @@ def without_places(text: str) -> str:
 
 
 def place_named(region: str) -> str:
-    """The region as `places_in` calls it, however a user typed it; or as typed, if it is not a known one."""
+    """Return the name that `places_in` uses for a region that a user typed. An unknown region is returned unchanged."""
     return next((found[0] for each in (region, region.title(), region.upper()) if (found := places_in(each))), region)

@@ -1,4 +1,4 @@
-"""The findings that code takes as claims, word for word."""
+"""Selects findings to use word for word as claims, without a model."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,29 +22,36 @@ def _question_for(figure: Figure) -> str:
 
 
 def _first(findings: Iterable[Finding], most: int, taken: Counter[str]) -> Iterator[ProposedClaim]:
-    said: set[str] = set()
+    """Yield claims for distinct quotes until each question has `most`, counting those already in `taken`."""
+    seen: set[str] = set()
     for finding in findings:
-        if taken[finding.question_ref] < most and finding.quote not in said:
+        if taken[finding.question_ref] < most and finding.quote not in seen:
             taken[finding.question_ref] += 1
-            said.add(finding.quote)
+            seen.add(finding.quote)
             yield _claim(finding, finding.question_ref)
 
 
 def on_the_market(findings: Sequence[Finding], market: Market, most: int) -> list[ProposedClaim]:
-    """Every figure of the market itself, so that none that disagrees is left out; then the best other quotes."""
+    """Return a claim for every figure of the requested market, then claims for the best other quotes.
+
+    Figures are not limited by `most`, so that one that disagrees is never left out.
+    """
     relevant = [each for each in findings if market.is_about(in_context(each)) and not market.is_elsewhere(each.quote)]
-    figured: dict[tuple[str, int], list[ProposedClaim]] = {}
+    figure_claims: dict[tuple[str, int], list[ProposedClaim]] = {}
     for finding in {place_of(each): each for each in relevant if stands_alone(each)}.values():
         figures = figures_of(finding, market)
         if any(figure.metric == SHARE or figure.subject in market.subjects for figure in figures):
-            figured[place_of(finding)] = [_claim(finding, _question_for(figure), figure) for figure in figures]
-    others = answering((each for each in relevant if place_of(each) not in figured), INDUSTRY)
-    taken = Counter(claims[0].question_ref for claims in figured.values())
-    return [*(claim for claims in figured.values() for claim in claims), *_first(others, most, taken)]
+            figure_claims[place_of(finding)] = [_claim(finding, _question_for(figure), figure) for figure in figures]
+    others = answering((each for each in relevant if place_of(each) not in figure_claims), INDUSTRY)
+    taken = Counter(claims[0].question_ref for claims in figure_claims.values())
+    return [*(claim for claims in figure_claims.values() for claim in claims), *_first(others, most, taken)]
 
 
 def about_the_competitor(gathered: Gathered, name: str, domain: str) -> list[Finding]:
-    """Those that name it or are its own. What it says that its customers say is not their opinion."""
+    """Return the findings that name the competitor or come from its own site.
+
+    Its own site is not used for customer opinion.
+    """
     own = {source.ref for source in gathered.sources if source.publisher == domain}
     return [
         finding
@@ -59,4 +66,5 @@ def _names(finding: Finding, name: str, domain: str) -> bool:
 
 
 def on_the_competitor(findings: Sequence[Finding], most: int) -> list[ProposedClaim]:
+    """Return up to `most` quoted claims for each question about the competitor."""
     return list(_first(answering(findings, COMPETITOR), most, Counter()))

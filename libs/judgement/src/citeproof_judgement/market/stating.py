@@ -1,4 +1,4 @@
-"""Claims as a report's sentences."""
+"""Turns claims into the sentences and sections of a market report."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -24,7 +24,7 @@ _LEADERS = 3
 
 
 def stated(claim: Claim) -> Sentence:
-    """A claim that is its quote is shown as that source's own words; any other is a model's."""
+    """Return the sentence for a claim: the source's words if the claim equals its quote, otherwise a model's."""
     quotes = (each for each in supporting_quotes([claim]) if same_words(claim.statement, each.quote))
     flags = tuple(flag for flag in claim.flags if flag in _SHOWN_FLAGS)
     if quote := next(quotes, None):
@@ -33,13 +33,14 @@ def stated(claim: Claim) -> Sentence:
 
 
 def by_code(text: str, claims: Iterable[Claim] = ()) -> Sentence:
+    """Return a sentence written by code that cites `claims`."""
     cited = list(claims)
     flags = tuple(flag for flag in _SHOWN_FLAGS if any(flag in claim.flags for claim in cited))
     return Sentence(text=text, claim_refs=tuple(claim.ref for claim in cited), author=Author.CODE, flags=flags)
 
 
 def answers(claims: Sequence[Claim], aspects: Sequence[Aspect]) -> list[Section]:
-    """A section for each question. A sentence with several figures is several claims, and is shown once."""
+    """Return a section for each question. A sentence with several figures is several claims, but is shown once."""
     keys: dict[str, str | None] = {}
     sentences: dict[str, Sentence] = {}
     for claim in (claim for claim in claims if claim.provenance is not Provenance.MEASURED and claim.question_ref):
@@ -47,7 +48,7 @@ def answers(claims: Sequence[Claim], aspects: Sequence[Aspect]) -> list[Section]
         earlier = sentences.get(sentence.text)
         keys.setdefault(sentence.text, claim.question_ref)
         if earlier:
-            # A sentence that sets this year against an old one is not stale.
+            # A sentence that compares this year with an old one is not stale.
             flags = tuple(flag for flag in earlier.flags if flag in sentence.flags)
             sentence = earlier.replace(claim_refs=(*earlier.claim_refs, claim.ref), flags=flags)
         sentences[sentence.text] = sentence
@@ -58,6 +59,7 @@ def answers(claims: Sequence[Claim], aspects: Sequence[Aspect]) -> list[Section]
 
 
 def value_of(figure: Figure) -> str:
+    """Format a figure's value and unit, such as "EUR 1.2 billion"."""
     scale, word = next((scale, word) for scale, word in _SCALES if abs(figure.value) >= scale or scale == 1)
     number = (figure.value / Decimal(scale)).normalize()
     return (
@@ -66,7 +68,7 @@ def value_of(figure: Figure) -> str:
 
 
 def _attributed(claim: Claim, figure: Figure, sources: Mapping[str, Source]) -> str:
-    """The figure with its hedge, and whose it is."""
+    """Format a figure with its hedge, such as "about", and the names of its sources."""
     bounds = (each.bound for each in quantities_in(claim.statement) if abs(each.value) == abs(figure.value))
     hedge = next((f"{bound.value} " for bound in bounds if bound in (Bound.ABOUT, Bound.NEARLY)), "")
     names = dict.fromkeys(name_of(sources[each.source_ref]) for each in supporting_quotes([claim]))
@@ -83,7 +85,10 @@ def _when(figure: Figure) -> str:
 
 
 def headline_figures(claims: Sequence[Claim], market: Market, sources: Mapping[str, Source]) -> Iterator[Sentence]:
-    """For each metric of the market itself, every figure of its latest period. None is picked over another."""
+    """Yield a sentence for each metric of the requested market, and one for the largest market shares.
+
+    A metric's sentence gives every figure for its latest period. None is preferred over another.
+    """
     contested, figured = rivals(claims), [(claim.figure, claim) for claim in claims if claim.figure]
     for metric in _HEADLINES:
         own = [
@@ -107,7 +112,7 @@ def headline_figures(claims: Sequence[Claim], market: Market, sources: Mapping[s
 
 
 def disagreements(claims: Sequence[Claim], sources: Mapping[str, Source]) -> Iterator[Sentence]:
-    """Each contested figure beside all its rivals."""
+    """Yield a sentence for each group of figures that contradict each other."""
     contested, shown_refs = rivals(claims), set()
     for claim in claims:
         if claim.ref in contested and claim.ref not in shown_refs and (figure := claim.figure):
@@ -119,9 +124,9 @@ def disagreements(claims: Sequence[Claim], sources: Mapping[str, Source]) -> Ite
 
 
 def gaps(sections: Sequence[Section], aspects: Sequence[Aspect], failed: Iterable[str]) -> Iterator[Sentence]:
-    """A search that failed is not one that found nothing."""
-    empty, lost = {section.key for section in sections if not section.sentences}, set(failed)
-    if nouns := [aspect.noun for aspect in aspects if aspect.key in empty - lost]:
+    """Yield sentences that name the unanswered questions, keeping failed searches apart from empty ones."""
+    empty, failed_keys = {section.key for section in sections if not section.sentences}, set(failed)
+    if nouns := [aspect.noun for aspect in aspects if aspect.key in empty - failed_keys]:
         yield by_code(f"Nothing was found in the sources on {in_prose(nouns)}.")
-    if nouns := [aspect.noun for aspect in aspects if aspect.key in lost]:
+    if nouns := [aspect.noun for aspect in aspects if aspect.key in failed_keys]:
         yield by_code(f"The research on {in_prose(nouns)} was not completed.")

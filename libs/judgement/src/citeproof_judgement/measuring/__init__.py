@@ -1,1 +1,1 @@
-"""From a store's rows to signals. Too little data gives a note, never a zero."""
+"""Computes signals (measured figures) from a store's exports. Too little data gives a note, never a zero."""

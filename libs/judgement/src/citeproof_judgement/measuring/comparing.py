@@ -1,4 +1,4 @@
-"""What a signal's comparisons mean for the store, and how far it can be trusted."""
+"""Decides whether a signal's comparisons favour the store, and how far the signal can be trusted."""
 
 from decimal import Decimal
 
@@ -9,18 +9,19 @@ from citeproof_judgement.thresholds import BAND_Z, FAIR_SAMPLE, MATERIAL, MATERI
 
 
 def gap(value: Decimal, other: Decimal) -> Decimal:
-    """Relative to `other`. From nothing to something counts as doubling."""
+    """Return the absolute difference as a fraction of `other`. A change from zero counts as 100%."""
     return abs(value - other) / abs(other) if other else Decimal(bool(value))
 
 
 def material(value: Decimal, other: Decimal, unit: str) -> bool:
+    """Return whether two values differ by enough to report."""
     if unit == STARS:
         return abs(value - other) >= MATERIAL_STARS
     return gap(value, other) >= MATERIAL and (unit != PERCENT or abs(value - other) >= MATERIAL_POINTS)
 
 
 def _within_chance(signal: Signal, previous: Decimal) -> bool:
-    """Whether two shares of so few rows would often differ by as much."""
+    """Return whether the change in a percentage could be sampling noise, given the number of rows."""
     mean = (signal.value + previous) / 2
     if signal.unit != PERCENT or not signal.sample or not 0 < mean < 100:
         return False
@@ -28,7 +29,10 @@ def _within_chance(signal: Signal, previous: Decimal) -> bool:
 
 
 def favours_store(signal: Signal, comparator: Comparator) -> bool | None:
-    """None if the signal lacks this comparator, or the difference is too small to count."""
+    """Return whether the comparison is good for the store.
+
+    Return None if the signal lacks this comparator, or the difference is too small to count.
+    """
     if (other := signal.comparisons.get(comparator)) is None:
         return None
     if comparator is Comparator.EXPOSURE:
@@ -43,6 +47,7 @@ def favours_store(signal: Signal, comparator: Comparator) -> bool | None:
 
 
 def ceiling_of(signal: Signal) -> Confidence:
+    """Return the highest confidence that the signal's sample size allows."""
     if signal.sample is None or signal.sample >= FAIR_SAMPLE:
         return Confidence.HIGH
     return Confidence.MEDIUM if signal.sample >= SMALL_SAMPLE else Confidence.LOW

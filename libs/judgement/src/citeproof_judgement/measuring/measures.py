@@ -1,4 +1,4 @@
-"""What every collector yields, and the arithmetic that they share."""
+"""Types, date windows and arithmetic shared by the functions that compute signals."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, timedelta
@@ -16,11 +16,12 @@ PERCENT, STARS = "%", "stars"
 
 
 def note(what: str, reason: str) -> Unchecked:
+    """Return a note that something was not measured, for a reason that is not a failure."""
     return Unchecked(what=what, reason=reason, fault=False)
 
 
 def merged(pushed: Sequence[Signal], measures: Iterable[Signal | Unchecked]) -> list[Signal | Unchecked]:
-    """A pushed signal takes the place of the measured one with its subject and key."""
+    """Combine pushed and measured signals. A pushed one replaces the measured one with the same subject and key."""
     taken = {(signal.subject, signal.key) for signal in pushed}
     return [
         *(each for each in measures if isinstance(each, Unchecked) or (each.subject, each.key) not in taken),
@@ -41,12 +42,15 @@ def percent(part: Number, whole: Number) -> Decimal:
 
 
 def name_key(name: str) -> str:
-    """Equal for two spellings of a product's name."""
+    """Normalise a product name, so that spellings that differ in case or punctuation compare equal."""
     return " ".join("".join(c if c.isalnum() or c == "+" else " " for c in name.casefold()).split())
 
 
 class Windows(NamedTuple):
-    """The last 90 days of an export and the 90 before. `current` is shorter if the export is."""
+    """The last 90 days of an export and the 90 before. `current` is shorter if the export is.
+
+    `whole` is true if the export covers both periods; otherwise their sums cannot be compared.
+    """
 
     current: Period
     previous: Period
@@ -55,14 +59,15 @@ class Windows(NamedTuple):
 
     @classmethod
     def of(cls, days: Collection[date], today: date) -> Self:
-        """`whole` says that the export covers both, without which two sums do not compare."""
-        # A store east of the run's clock is a day ahead. Any later date is a slip, and must not move the periods.
+        """Return the periods for an export that has rows on `days`."""
+        # A store's time zone may be a day ahead of the run's. A later date is an error and must not move the periods.
         first, end = min(days), max((day for day in days if (day - today).days <= 1), default=max(days))
         start, length = end - timedelta(days=WINDOW_DAYS - 1), timedelta(days=WINDOW_DAYS)
         previous = Period(start=start - length, end=end - length)
         return cls(Period(start=max(start, first), end=end), previous, first <= previous.start, max(days) > end)
 
     def caveats(self, export: str, today: date) -> Measures:
+        """Yield notes if the export is old or has rows dated in the future."""
         if (today - self.current.end).days > OLD_EXPORT_DAYS:
             yield note("recent months", f"{export} ends long before this run, and its figures describe that time")
         if self.skips_future:

@@ -1,4 +1,7 @@
-"""Revenue, orders, order value, repeat customers, refunds and discounts. Currencies are never summed."""
+"""Signals for revenue, orders, order value, repeat customers, refunds and discounts.
+
+Amounts in different currencies are never added together.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -17,14 +20,14 @@ from citeproof_judgement.thresholds import DISCOUNTS_AT_RISK, FEWEST_ORDERS, REF
 SOURCE = "the order export"
 _TOO_FEW = "the export has too few orders in its last period"
 _TRENDS = "revenue, order and repeat-customer trends"
-# A stretch with no order is a hole if, at the pace of the other days, it would have had orders on this many.
+# A stretch with no order is a gap if, at the pace of the other days, this many of its days would have had orders.
 _DAYS_MISSED = 14
 _DAYS_TO_SET_A_PACE = 20
 
 
 @dataclass
 class Takings:
-    """The orders of one period in one currency. A sum is None if the export lacks its column."""
+    """The totals of one period's orders in one currency. A total is None if the export lacks its column."""
 
     orders: int = 0
     revenue: Decimal = Decimal(0)
@@ -45,7 +48,7 @@ class Takings:
 
 @dataclass
 class Sold:
-    """What one line item came to. `money` is None unless every line had a price."""
+    """The units and revenue of one line item. `money` is None unless every line had a price."""
 
     units: int = 0
     money: Decimal | None = Decimal(0)
@@ -53,19 +56,19 @@ class Sold:
 
 @dataclass
 class Trade:
-    """One period's orders, summed."""
+    """One period's totals by currency, and its number of orders by customer."""
 
     takings: defaultdict[str, Takings] = field(default_factory=lambda: defaultdict(Takings))
     customers: Counter[str] = field(default_factory=Counter)
 
     @property
     def orders(self) -> int:
-        return sum(takings.orders for takings in self.takings.values())
+        return sum(totals.orders for totals in self.takings.values())
 
 
 @dataclass
 class Sales:
-    """An order export, summed in one pass. `sold` is by line item's name and SKU, for the current period."""
+    """An order export, summed in one pass. `sold` covers the current period, keyed by line item name and SKU."""
 
     windows: Windows
     current: Trade = field(default_factory=Trade)
@@ -75,16 +78,16 @@ class Sales:
 
     @classmethod
     def of(cls, lines: Iterable[Sale], windows: Windows, currency: str = "") -> Self:
-        """`currency` is that of an export which names none."""
+        """Sum the lines of an export. `currency` is used for lines that name none."""
         sales, first, start, end = cls(windows), windows.previous.start, windows.current.start, windows.current.end
         for line in (line for line in lines if first <= line.day <= end):
-            trade = sales.current if line.day >= start else sales.previous
+            period_totals = sales.current if line.day >= start else sales.previous
             if line.total is not None:
                 sales.days.add(line.day)
-                trade.takings[line.currency or currency].add(line, line.total)
+                period_totals.takings[line.currency or currency].add(line, line.total)
                 if line.customer:
-                    trade.customers[line.customer] += 1
-            if trade is sales.current and line.quantity and (line.product or line.sku):
+                    period_totals.customers[line.customer] += 1
+            if period_totals is sales.current and line.quantity and (line.product or line.sku):
                 sold = sales.sold[line.product, line.sku]
                 sold.units += line.quantity
                 sold.money = (
@@ -94,12 +97,15 @@ class Sales:
 
     @property
     def currency(self) -> str | None:
-        """None if the current period has several, or no orders."""
+        """The current period's currency, or None if it has several or has no orders."""
         return next(iter(self.current.takings)) if len(self.current.takings) == 1 else None
 
     @property
     def has_hole(self) -> bool:
-        """As when the shop was shut, a month is missing, or one old order makes a short export look long."""
+        """Whether there is an unusually long stretch with no orders.
+
+        This happens if the shop was shut, a month is missing, or one old order makes a short export look long.
+        """
         before, after = self.windows.previous.start - timedelta(1), self.windows.current.end + timedelta(1)
         longest = max((later - day).days - 1 for day, later in pairwise(sorted({before, *self.days, after})))
         others = (after - before).days - 1 - longest
@@ -107,11 +113,12 @@ class Sales:
 
     @cached_property
     def comparable(self) -> bool:
-        """Whether the two periods' sums can be set against each other."""
+        """Whether the two periods' sums can be compared."""
         return self.windows.whole and not self.has_hole
 
 
 def order_signals(sales: Sales) -> Measures:
+    """Yield the signals of an order export, and a note for each that has too little data."""
     now, before, windows = sales.current, sales.previous, sales.windows
     if now.orders < FEWEST_ORDERS and not (sales.comparable and before.orders >= FEWEST_ORDERS):
         yield note("revenue, orders, order value, repeat customers, refunds and discounts", _TOO_FEW)
@@ -139,7 +146,7 @@ def order_signals(sales: Sales) -> Measures:
 
 
 def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *, mixed: bool) -> Measures:
-    now, before = (trade.takings.get(currency, Takings()) for trade in (sales.current, sales.previous))
+    now, before = (period_totals.takings.get(currency, Takings()) for period_totals in (sales.current, sales.previous))
     label = currency or "no named currency"
     suffix, among = (f".{currency.lower() or 'other'}", f" of orders in {label}") if mixed else ("", "")
     enough = before.orders >= FEWEST_ORDERS
@@ -165,7 +172,7 @@ def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *
         key=f"order_value{suffix}", metric=metric, value=value, unit=currency, previous=previous, sample=now.orders
     )
 
-    def leak(
+    def loss_signal(
         key: str, metric: str, column: str, at_risk: int, parts: Callable[[Takings], tuple[Decimal | None, Decimal]]
     ) -> Measures:
         (lost, whole), (lost_before, whole_before) = parts(now), parts(before)
@@ -186,14 +193,14 @@ def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *
             sample=now.orders,
         )
 
-    yield from leak(
+    yield from loss_signal(
         "refund_rate",
         "the refunded share of the revenue" if mixed else "the refunded share of revenue",
         "Refunded Amount",
         REFUNDS_AT_RISK,
         lambda t: (t.refunded, t.revenue),
     )
-    yield from leak(
+    yield from loss_signal(
         "discount_depth",
         "the average discount",
         "Discount Amount",
@@ -202,11 +209,14 @@ def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *
     )
 
 
-def _repeat_share(trade: Trade) -> Number | None:
-    """Within one period, since the earlier period has less of a past in which a customer could have ordered."""
-    if len(trade.customers) < FEWEST_ORDERS:
+def _repeat_share(period_totals: Trade) -> Number | None:
+    """Return the percentage of customers who ordered more than once within the period.
+
+    Orders outside it are ignored, since the earlier period has less history in which a customer could have ordered.
+    """
+    if len(period_totals.customers) < FEWEST_ORDERS:
         return None
-    return percent(sum(orders > 1 for orders in trade.customers.values()), len(trade.customers))
+    return percent(sum(orders > 1 for orders in period_totals.customers.values()), len(period_totals.customers))
 
 
 def _repeat_customers(sales: Sales, signal: Callable[..., Signal]) -> Measures:

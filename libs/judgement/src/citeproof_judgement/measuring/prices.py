@@ -1,4 +1,4 @@
-"""A store's prices against a competitor's, over the products that both sell."""
+"""Compares a store's prices with a competitor's, over the products that both sell."""
 
 import re
 from collections import defaultdict
@@ -11,16 +11,18 @@ from citeproof_judgement.measuring.measures import Measures, name_key, note, rat
 from citeproof_judgement.thresholds import FEWEST_MATCHES
 
 KEY = "matched_price"
-# Few products are ever matched, and each match is exact, so one counts for as much as several orders do.
+# Few products are ever matched, and each match is exact, so each adds several rows to the sample size.
 _ROWS_A_MATCH = 5
 
 
 def key_for(seller: str) -> str:
+    """Return the signal key for the price comparison with `seller`."""
     spelt = re.sub(r"[^a-z0-9.-]", lambda other: f"_{ord(other[0]):x}", seller.casefold().replace(" ", "-"))
     return f"{KEY}.{spelt[:250]}"
 
 
 def offers_of(variants: Iterable[Variant], currency: str, seller: str = STORE) -> list[Offer]:
+    """Return an offer for each variant that has a positive price."""
     return [
         Offer(
             seller=seller,
@@ -38,14 +40,14 @@ def offers_of(variants: Iterable[Variant], currency: str, seller: str = STORE) -
 
 
 def _keys(offer: Offer) -> Iterator[tuple[str, str]]:
-    """What makes two offers one product, the surest first."""
+    """Yield the keys by which two offers are matched as one product, the most reliable first."""
     name = name_key(f"{offer.title} {offer.variant}") if offer.title else ""
     keys = ("barcode", offer.barcode.lstrip("0")), ("sku", offer.sku.casefold()), ("name", name)
     return (key for key in keys if key[1])
 
 
 def matched(own: Sequence[Offer], theirs: Sequence[Offer]) -> list[tuple[Decimal, Decimal]]:
-    """Both prices of each product that they share. Of several offers for one product, the lowest counts."""
+    """Return both prices of each shared product. If the competitor has several offers for one, the lowest is used."""
     index: defaultdict[tuple[str, str], list[Offer]] = defaultdict(list)
     for offer in theirs:
         for key in _keys(offer):
@@ -60,7 +62,7 @@ def matched(own: Sequence[Offer], theirs: Sequence[Offer]) -> list[tuple[Decimal
 
 
 def price_signals(own: Sequence[Offer], competitors: Iterable[Offer], currency: str) -> Measures:
-    """One signal for each competitor. Only offers in the store's `currency` are compared."""
+    """Yield one signal for each competitor. Only offers in the store's `currency` are compared."""
     sellers: defaultdict[str, list[Offer]] = defaultdict(list)
     for offer in competitors:
         sellers[offer.seller[:100].casefold()].append(offer)

@@ -1,4 +1,4 @@
-"""The trend of a store's ratings."""
+"""The signal for the trend in a store's review ratings."""
 
 from collections.abc import Sequence
 from datetime import date

@@ -1,4 +1,4 @@
-"""What sells and what lies in stock: concentration, stock-outs and dead stock."""
+"""Signals for product concentration, stock-outs and dead stock."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -27,7 +27,7 @@ _NAMED = 3
 
 
 def stocked(products: Sequence[Variant], inventory: Sequence[Variant]) -> list[Variant]:
-    """The products, with the inventory's counts where it has them: it sums all locations."""
+    """Return the products, preferring the inventory export's counts because it sums all locations."""
     if not products:
         return list(inventory)
     by_sku = _unique((variant.sku.casefold(), variant) for variant in inventory)
@@ -41,7 +41,7 @@ def stocked(products: Sequence[Variant], inventory: Sequence[Variant]) -> list[V
 
 
 def _unique(keyed: Iterable[tuple[str, Variant]]) -> dict[str, Variant]:
-    """A key that several variants share names none of them."""
+    """Index variants by key, leaving out keys that are empty or that several variants share."""
     found: dict[str, Variant | None] = {"": None}
     for key, variant in keyed:
         found[key] = None if key in found else variant
@@ -87,7 +87,7 @@ class Demand(NamedTuple):
 
 
 def stock_signals(sales: Sales | None, variants: Sequence[Variant], currency: str) -> Measures:
-    """`currency` is that of the variants' prices."""
+    """Yield the concentration, stock-out and dead stock signals. `currency` is that of the variants' prices."""
     if sales and sales.current.orders < FEWEST_ORDERS:
         sales = None
     demand = Demand.of(sales, variants) if sales else None
@@ -172,7 +172,7 @@ def _dead_stock(sales: Sales, demand: Demand, tracked: Sequence[Variant], curren
     if not held or sales.windows.current.days < WINDOW_DAYS:
         yield note("dead stock", "the order export does not cover a whole period" if held else "nothing is in stock")
         return
-    # Every variant is valued in one way, the best that all of them allow.
+    # Value all variants the same way: by the first of these measures that is known for all of them.
     what, unit, worth = next(
         (what, unit, worth)
         for what, unit, worth in (

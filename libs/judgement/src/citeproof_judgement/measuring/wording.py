@@ -1,4 +1,4 @@
-"""A signal as the sentence that is stored, quoted and shown."""
+"""Formats a signal as the sentence that is stored, quoted and shown."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -15,15 +15,17 @@ def opening(text: str) -> str:
 
 
 def in_prose(words: Sequence[str]) -> str:
+    """Join words as "a, b and c"."""
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def listed(names: Sequence[str]) -> str:
-    """Outside text, in quotation marks and of bounded length."""
+    """Join names from outside sources, each in quotation marks and cut to a maximum length."""
     return in_prose([f"“{name[:_LONGEST_NAME]}{'…' * (len(name) > _LONGEST_NAME)}”" for name in names])
 
 
 def amount(value: Decimal, unit: str) -> str:
+    """Format a value with its unit, such as "EUR 1,200" or "4.5%"."""
     if len(unit) == 3 and unit.isupper():
         return f"{unit} {value:,f}"
     if unit == PERCENT:
@@ -39,7 +41,7 @@ def _span(period: Period) -> str:
 
 
 def _relative(signal: Signal, other: Decimal) -> str:
-    """A percentage of a percentage would mislead, as would one of a loss."""
+    """Format the percentage change from `other`, unless it would mislead, as for a percentage or a loss."""
     if signal.unit in (PERCENT, STARS) or other <= 0 or signal.value < 0:
         return ""
     change = rounded(gap(signal.value, other) * 100, 1)
@@ -47,6 +49,7 @@ def _relative(signal: Signal, other: Decimal) -> str:
 
 
 def sentence_of(signal: Signal) -> str:
+    """Return one sentence with the signal's value and its comparisons."""
     where = "" if signal.subject == STORE else f"at {signal.subject}, "
     verb = f"{'was' if signal.period else 'is'}{' estimated at' * signal.estimated}"
     text = f"{where}{signal.metric} {verb} {amount(signal.value, signal.unit)}"

@@ -1,1 +1,1 @@
-"""The rules of a SWOT: which items stand, what joins them, and which decisions they inherit."""
+"""Rules for a SWOT report: which items are admissible, how they pair into strategies, and which decisions apply."""

@@ -1,4 +1,4 @@
-"""An item's evidence hash, the decision that it inherits, and who may approve what."""
+"""Evidence hashes, carrying users' decisions over to later reports, and the rules for approving proposals."""
 
 import hashlib
 import json
@@ -18,9 +18,9 @@ _TWO_DIGITS = Context(prec=2, rounding=ROUND_HALF_UP)
 
 
 def basis_of(claims: Iterable[Claim], signals: Mapping[str, Signal]) -> Basis:
-    """The claims' fingerprints: what each is about, and its values. `signals` are by claim.
+    """Return the claims' fingerprints: a map from what each is about to its value. `signals` are keyed by claim ref.
 
-    A signal's wording and dates are left out, since they move with every export.
+    A signal's wording and dates are left out, since they change with every export.
     """
     basis: Basis = {}
     for claim in claims:
@@ -37,6 +37,7 @@ def basis_of(claims: Iterable[Claim], signals: Mapping[str, Signal]) -> Basis:
 
 
 def evidence_hash(quadrant: Quadrant, basis: Basis) -> str:
+    """Hash an item's quadrant and basis, with values rounded to two significant digits."""
     rounded = {
         about: None if value is None else f"{_TWO_DIGITS.normalize(value) + 0:f}" for about, value in basis.items()
     }
@@ -44,7 +45,10 @@ def evidence_hash(quadrant: Quadrant, basis: Basis) -> str:
 
 
 def stands_for(decided: Decided, item: Item) -> bool:
-    """By the hash; or by the values, since 12.4 and 12.5 round apart although the one is a wobble of the other."""
+    """Return whether an earlier decision applies to `item`: the hashes match, or the values have barely changed.
+
+    Values are compared too because close ones, such as 12.4 and 12.5, can round differently and so hash differently.
+    """
     if decided.evidence_hash == item.evidence_hash:
         return True
     if decided.quadrant is not item.quadrant or decided.basis.keys() != item.basis.keys():
@@ -57,18 +61,20 @@ def _wobbles(then: Decimal | None, now: Decimal | None) -> bool:
 
 
 def inherited(item: Item, decisions: Sequence[Decided]) -> Item:
-    """The item with the newest decision that stands for it. `decisions` stand newest first."""
-    standing = (Decision(**dict(decided)) for decided in decisions if stands_for(decided, item))
-    return item.replace(decision=next(standing, None))
+    """Return the item with the newest decision that applies to it. `decisions` must be ordered newest first."""
+    applicable = (Decision(**dict(decided)) for decided in decisions if stands_for(decided, item))
+    return item.replace(decision=next(applicable, None))
 
 
 def opening_status(item: Item) -> ProposalStatus:
+    """Return the status of a new proposal for `item`. Raises if the item was dismissed."""
     if item.dismissed:
         raise CiteproofError(Code.INVALID_INPUT, f"item_ref: {item.ref} was dismissed; reopen or accept it first")
     return ProposalStatus.RECOMMENDED if item.confidence is Confidence.LOW else ProposalStatus.PENDING
 
 
 def ruled(proposal: Proposal, ruling: Ruling, user_id: str | None, now: datetime) -> Proposal:
+    """Return the proposal approved or rejected. Raises unless it is pending and another user requested it."""
     if proposal.status is not ProposalStatus.PENDING:
         raise CiteproofError(Code.FORBIDDEN, f"this proposal is {proposal.status}, and only a pending one is decided")
     if user_id in (None, proposal.requested_by):

@@ -1,4 +1,4 @@
-"""Which items stand, whoever drafted them, and the ones that code drafts itself."""
+"""Checks that SWOT items are admissible, whoever drafted them, and drafts items without a model."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,17 +13,19 @@ from citeproof_judgement.market.stating import stated
 from citeproof_judgement.measuring.comparing import favours_store, gap
 from citeproof_judgement.measuring.measures import PERCENT
 from citeproof_judgement.measuring.prices import key_for
-from citeproof_judgement.swot import topics
+from citeproof_judgement.swot.topics import Words, of_market, of_signal
 
-# The most pressing comparison of a signal makes its item.
+# A signal's item is based on the first of these comparisons that shows a difference.
 _PRESSING_FIRST = (Comparator.EXPOSURE, Comparator.HISTORY, Comparator.COMPETITOR)
-# Whatever else a market report says can cut either way, which only a model is asked to judge.
+# Answers to the other questions may be good or bad for the store, so only a model drafts items from them.
 _GROWTH, _THREATENING = "growth", ("regulation", "moves")
 _QUADRANTS = {(quadrant.internal, quadrant.favourable): quadrant for quadrant in Quadrant}
 CONFIDENCES = tuple(Confidence)
 
 
 class Draft(NamedTuple):
+    """A proposed SWOT item, not yet checked or numbered."""
+
     quadrant: Quadrant
     sentence: Sentence
     comparator: Comparator | None = None
@@ -31,7 +33,7 @@ class Draft(NamedTuple):
 
 @dataclass(frozen=True)
 class Facts:
-    """A run's claims, and the signals that some of them state, both by the claim's ref."""
+    """A run's supported claims, and the signals that some of them state, both keyed by claim ref."""
 
     claims: Mapping[str, Claim]
     signals: Mapping[str, Signal]
@@ -50,18 +52,23 @@ class Facts:
         return min((claim.confidence for claim in self.cited(draft)), key=CONFIDENCES.index)
 
 
-def footing(draft: Draft, facts: Facts) -> topics.Words | None:
-    """The words for the claim that the item stands on, or None if it is not admissible."""
+def footing(draft: Draft, supported_claims: Facts) -> Words | None:
+    """Return the wording for the first cited claim that justifies the item, or None if the item is not admissible."""
     refs = draft.sentence.claim_refs
-    if not refs or any(ref not in facts.claims for ref in refs):
+    if not refs or any(ref not in supported_claims.claims for ref in refs):
         return None
-    return next(filter(None, (_carries(facts.claims[ref], facts.signals.get(ref), draft) for ref in refs)), None)
+    return next(
+        filter(
+            None, (_carries(supported_claims.claims[ref], supported_claims.signals.get(ref), draft) for ref in refs)
+        ),
+        None,
+    )
 
 
-def _carries(claim: Claim, signal: Signal | None, draft: Draft) -> topics.Words | None:
+def _carries(claim: Claim, signal: Signal | None, draft: Draft) -> Words | None:
     quadrant, comparator = draft.quadrant, draft.comparator
     if signal is None:
-        return None if quadrant.internal else topics.of_market(claim.question_ref, quadrant)
+        return None if quadrant.internal else of_market(claim.question_ref, quadrant)
     if claim.provenance is not Provenance.MEASURED:
         return None
     own = signal.subject == STORE
@@ -71,24 +78,35 @@ def _carries(claim: Claim, signal: Signal | None, draft: Draft) -> topics.Words 
         comparator = Comparator.COMPETITOR
     if comparator is None or favours_store(signal, comparator) is not quadrant.favourable:
         return None
-    return topics.of_signal(signal, comparator, quadrant)
+    return of_signal(signal, comparator, quadrant)
 
 
-def drafts_of(facts: Facts) -> Iterator[Draft]:
-    """An item for each signal that has moved, lags or is at risk, and for each kind of market news of a clear sign."""
-    keys = {signal.key for signal in facts.signals.values()}
-    for ref, signal in facts.signals.items():
+def drafts_of(supported_claims: Facts) -> Iterator[Draft]:
+    """Draft an item for each signal that has moved, differs from a competitor's or is at risk.
+
+    Also draft one for each kind of market news that is clearly good or bad.
+    """
+    keys = {signal.key for signal in supported_claims.signals.values()}
+    for ref, signal in supported_claims.signals.items():
         if signal.key == "median_price" and key_for(signal.subject) in keys:
-            continue  # The prices of matched products say it better.
-        leaning = {each: good for each in _PRESSING_FIRST if (good := favours_store(signal, each)) is not None}
+            continue  # The prices of matched products are the better comparison.
+        favourable_by_comparator = {
+            each: good for each in _PRESSING_FIRST if (good := favours_store(signal, each)) is not None
+        }
         sides: dict[bool, Comparator] = {}
-        for comparator in leaning:
+        for comparator in favourable_by_comparator:
             against_rivals = signal.external and comparator is Comparator.COMPETITOR
             sides.setdefault(signal.subject == STORE and not against_rivals, comparator)
         for internal, comparator in sides.items():
-            yield Draft(_QUADRANTS[internal, leaning[comparator]], stated(facts.claims[ref]), comparator)
+            yield Draft(
+                _QUADRANTS[internal, favourable_by_comparator[comparator]],
+                stated(supported_claims.claims[ref]),
+                comparator,
+            )
     market = [
-        claim for ref, claim in facts.claims.items() if ref not in facts.signals and Flag.STALE not in claim.flags
+        claim
+        for ref, claim in supported_claims.claims.items()
+        if ref not in supported_claims.signals and Flag.STALE not in claim.flags
     ]
     news: dict[tuple[str | None, Quadrant], Claim] = {}
     for claim in market:
@@ -99,13 +117,13 @@ def drafts_of(facts: Facts) -> Iterator[Draft]:
     yield from (Draft(quadrant, stated(claim)) for (_, quadrant), claim in news.items())
 
 
-def weight(draft: Draft, facts: Facts) -> tuple[int, bool, Decimal]:
-    """Greater for the surer item, then for what is at risk, then for the greater difference."""
-    signals = [facts.signals[ref] for ref in draft.sentence.claim_refs if ref in facts.signals]
+def weight(draft: Draft, supported_claims: Facts) -> tuple[int, bool, Decimal]:
+    """Return a sort key: higher confidence counts first, then an amount at risk, then the size of the difference."""
+    signals = [supported_claims.signals[ref] for ref in draft.sentence.claim_refs if ref in supported_claims.signals]
     exposed = draft.comparator is Comparator.EXPOSURE
     sizes = (
         other if exposed else abs(signal.value - other) / 100 if signal.unit == PERCENT else gap(signal.value, other)
         for signal in signals
         if draft.comparator and (other := signal.comparisons.get(draft.comparator)) is not None
     )
-    return CONFIDENCES.index(facts.confidence(draft)), exposed, max(sizes, default=Decimal(0))
+    return CONFIDENCES.index(supported_claims.confidence(draft)), exposed, max(sizes, default=Decimal(0))

@@ -1,4 +1,4 @@
-"""From the drafts that the guard kept to numbered items, TOWS strategies and the report's sections."""
+"""Turns the drafts that the guard kept into numbered items, TOWS strategies and report sections."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
@@ -26,7 +26,7 @@ _LEADS = {
 
 
 class Entry(NamedTuple):
-    """An item with its draft, and its sentence followed by the other side of a contested claim."""
+    """An item with its draft and its sentences: its own, then the other side of any contested claim."""
 
     item: Item
     draft: Draft
@@ -35,46 +35,54 @@ class Entry(NamedTuple):
 
 
 class Pairing(NamedTuple):
+    """A proposed strategy: its TOWS type, an internal item and an external item."""
+
     tows: Tows
     inner: Draft
     outer: Draft
 
 
 def entries_of(
-    kept: Iterable[tuple[Draft, tuple[Sentence, ...]]], facts: Facts, decisions: Sequence[Decided]
+    kept: Iterable[tuple[Draft, tuple[Sentence, ...]]], supported_claims: Facts, decisions: Sequence[Decided]
 ) -> list[Entry]:
-    """The admissible ones, each quadrant's weightiest first. One that adds no claim to its quadrant is left out."""
+    """Number the admissible drafts, each quadrant's highest priority first.
+
+    A draft that adds no new claim to its quadrant is left out.
+    """
     taken: set[tuple[Quadrant, str]] = set()
-    standing = []
+    admissible = []
     for draft, sentences in kept:
         claims = {(draft.quadrant, ref) for ref in draft.sentence.claim_refs}
-        if sentences and (words := footing(draft, facts)) and not claims <= taken:
+        if sentences and (wording := footing(draft, supported_claims)) and not claims <= taken:
             taken |= claims
-            standing.append((draft, sentences, words))
-    standing.sort(key=lambda each: weight(each[0], facts), reverse=True)
+            admissible.append((draft, sentences, wording))
+    admissible.sort(key=lambda each: weight(each[0], supported_claims), reverse=True)
     entries = []
     for quadrant in Quadrant:
-        own = (each for each in standing if each[0].quadrant is quadrant)
-        for number, (draft, sentences, words) in enumerate(own, 1):
-            basis = basis_of(facts.cited(draft), facts.signals)
+        own = (each for each in admissible if each[0].quadrant is quadrant)
+        for number, (draft, sentences, wording) in enumerate(own, 1):
+            basis = basis_of(supported_claims.cited(draft), supported_claims.signals)
             item = Item(
                 ref=f"{quadrant.letter}{number}",
                 quadrant=quadrant,
-                title=words.title,
+                title=wording.title,
                 text=sentences[0].text,
                 claim_refs=draft.sentence.claim_refs,
                 comparator=draft.comparator,
-                confidence=facts.confidence(draft),
-                advice=f"{opening(words.advice)}.",
+                confidence=supported_claims.confidence(draft),
+                advice=f"{opening(wording.advice)}.",
                 evidence_hash=evidence_hash(quadrant, basis),
                 basis=basis,
             )
-            entries.append(Entry(inherited(item, decisions), draft, sentences, words.theme))
+            entries.append(Entry(inherited(item, decisions), draft, sentences, wording.theme))
     return entries
 
 
 def strategies_of(entries: Sequence[Entry], proposed: Iterable[Pairing] = ()) -> list[Strategy]:
-    """The proposed ones that join surviving items of the quadrants that they name, then code's for other types."""
+    """Return the valid proposed strategies, plus one chosen by code for each missing TOWS type where possible.
+
+    A proposal is valid if both its items were kept, are not dismissed and are in the quadrants that its type names.
+    """
     live = {entry.draft: entry for entry in entries if not entry.item.dismissed}
     pairs = [
         (tows, live[inner], live[outer])
@@ -99,7 +107,7 @@ def _named(item: Item) -> str:
 
 
 def _strategy(tows: Tows, inner: Item, outer: Item) -> Strategy:
-    """Code words it, since nothing could be quoted for what a model might assert in passing."""
+    """Word a strategy from a template. A model's wording could assert things that no quote supports."""
     advice = {"inner_advice": _within(inner.advice), "outer_advice": _within(outer.advice)}
     return Strategy(
         tows=tows,
@@ -125,6 +133,7 @@ def _summary(entries: Sequence[Entry]) -> Iterator[Sentence]:
 
 
 def sections_of(entries: Sequence[Entry], strategies: Sequence[Strategy]) -> list[Section]:
+    """Return the summary, the four quadrants, the strategies and the dismissed items as sections."""
     live, by_ref = (
         [entry for entry in entries if not entry.item.dismissed],
         {entry.item.ref: entry for entry in entries},

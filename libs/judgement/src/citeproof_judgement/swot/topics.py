@@ -1,4 +1,4 @@
-"""What to call an item, and what to advise. Advice is a thing to do, and asserts nothing."""
+"""Titles and advice for SWOT items. Advice names an action and asserts no fact."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,10 @@ from citeproof_judgement.measuring.wording import opening
 
 
 class Topic(NamedTuple):
-    """Items of one `theme` make the likeliest strategies. `exposed` is the title of an exposure."""
+    """The wording for one kind of signal.
+
+    Items that share a `theme` are preferred when pairing strategies. `exposed` is the title when an amount is at risk.
+    """
 
     noun: str
     theme: str
@@ -18,6 +21,8 @@ class Topic(NamedTuple):
 
 
 class Words(NamedTuple):
+    """An item's title, advice and theme."""
+
     title: str
     advice: str
     theme: str = ""
@@ -101,14 +106,14 @@ _TOPICS = {
         "improve the pages for the searches that are being lost",
     ),
 }
-# Where the store has more, and where it has less.
+# The wording when the store's value is higher, and when it is lower.
 _VERSUS = {
     "products": ("a wider range", "a narrower range"),
     "on_sale": ("more promotions", "fewer promotions"),
     "median_price": ("higher typical prices", "lower typical prices"),
 }
 
-# By the question that a market claim answered, and whether it favours the store.
+# Keyed by the question that a market claim answered, and whether it favours the store.
 _MARKET = {
     ("growth", True): Words("Market growth", "plan range and marketing for the growing demand", "demand"),
     ("growth", False): Words("Market decline", "order stock cautiously and hold on to regulars", "demand"),
@@ -128,6 +133,7 @@ _OTHER = {
 
 
 def of_signal(signal: Signal, comparator: Comparator, quadrant: Quadrant) -> Words:
+    """Return the title and advice for an item based on a signal."""
     noun = signal.metric.removeprefix("the ").removeprefix("The ")
     own = Topic(noun, "", f"make the most of the {noun}", f"look into the {noun}")
     stem, _, part = signal.key.partition(".")
@@ -149,4 +155,5 @@ def of_signal(signal: Signal, comparator: Comparator, quadrant: Quadrant) -> Wor
 
 
 def of_market(question_ref: str | None, quadrant: Quadrant) -> Words:
+    """Return the title and advice for an item based on a market claim."""
     return _MARKET.get((question_ref or "", quadrant.favourable), _OTHER[quadrant.favourable])

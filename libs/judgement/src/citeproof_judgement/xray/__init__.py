@@ -1,1 +1,1 @@
-"""The rules of an X-Ray: what is measured of a shop, its search ranks, and its ratings."""
+"""Rules for an X-Ray report: a competitor's shop signals, search ranks and ratings."""

@@ -1,4 +1,4 @@
-"""Numbers from search ranks. All of them are worked out from `measured` rows alone."""
+"""Computes search visibility from ranks. Only rows with `measured` provenance are used."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ from citeproof_judgement.measuring.measures import percent, rounded
 _CLICKS = dict(enumerate((28, 15, 11, 8, 7, 5, 4, 3, 3, 2), 1))
 _BRAND = "brand"
 _WEIGHTS = {Device.DESKTOP.value: 2, Device.MOBILE.value: 2, _BRAND: 1}
-# They rank for everything, and are nobody's competitor.
+# These sites rank for almost any keyword, so they are never reported as competitors.
 _PLATFORMS_TEXT = """
 amazon ebay etsy facebook google instagram linkedin medium pinterest quora reddit tiktok trustpilot wikipedia x yelp
 youtube
@@ -24,12 +24,15 @@ Search = tuple[str, Device]
 
 
 def measured(ranks: Iterable[Rank]) -> list[Rank]:
-    """The one filter. A row that nothing stamped is an estimate."""
+    """Return the measured top-ten ranks. Every calculation uses this filter.
+
+    A row with no stated provenance counts as an estimate.
+    """
     return [rank for rank in ranks if rank.provenance is Provenance.MEASURED and rank.rank in _CLICKS]
 
 
 def fused(components: Mapping[str, Decimal]) -> Decimal | None:
-    """The weighted mean of the components that there are."""
+    """Return the weighted mean of the components that are present, or None if there are none."""
     weights = sum(_WEIGHTS[name] for name in components)
     return (
         rounded(sum(_WEIGHTS[name] * value for name, value in components.items()) / Decimal(weights), 1)
@@ -39,12 +42,12 @@ def fused(components: Mapping[str, Decimal]) -> Decimal | None:
 
 
 def brand_in(domain: str) -> str:
-    """A domain without its suffix. An address has no such name, and stays whole."""
+    """Return a domain's name without its suffix. An IP address is returned whole."""
     return domain if domain[-1:].isdecimal() else domain.partition(".")[0]
 
 
 def _components(domain: str, searches: Collection[Search], best: Mapping[Search, int]) -> dict[str, Decimal]:
-    """From 0 to 100, for each device, and apart from those for searches of the domain's own name."""
+    """Return a score from 0 to 100 for each device, and a separate one for searches of the domain's own name."""
     name = brand_in(domain).replace("-", "")
     clicks: defaultdict[str, list[int]] = defaultdict(list)
     for keyword, device in searches:
@@ -54,7 +57,10 @@ def _components(domain: str, searches: Collection[Search], best: Mapping[Search,
 
 
 def roll_up(ranks: Iterable[Rank], always: Iterable[str] = ()) -> list[Visibility]:
-    """Each ranked domain and each of `always`, the most visible first. With nothing measured there are none."""
+    """Return the visibility of each ranked domain and each of `always`, the most visible first.
+
+    The list is empty if no rank was measured.
+    """
     rows = measured(ranks)
     searches = {(row.keyword, row.device) for row in rows}
     by_domain: defaultdict[str, list[Rank]] = defaultdict(list, {domain: [] for domain in always if rows})
@@ -77,7 +83,7 @@ def roll_up(ranks: Iterable[Rank], always: Iterable[str] = ()) -> list[Visibilit
 
 
 def discovered(ranks: Sequence[Rank], known: Collection[str]) -> list[Visibility]:
-    """Other sites that rank for the same keywords: for two of them, if there are two."""
+    """Return other sites that rank for the same keywords: for at least two of them, unless there is only one."""
     keywords: defaultdict[str, set[str]] = defaultdict(set)
     for row in measured(ranks):
         keywords[row.domain].add(row.keyword)

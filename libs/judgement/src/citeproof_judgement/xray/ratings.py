@@ -1,4 +1,4 @@
-"""How a competitor stands on each dimension. Without both sides measured, it is not assessed."""
+"""Rates a competitor against the store on each dimension. A dimension is assessed only if both are measured."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -35,6 +35,7 @@ _PHRASES = {Standing.AHEAD: "ahead of", Standing.LEVEL: "level with", Standing.B
 
 
 def ratings_of(signals: Sequence[Signal], name: str) -> Iterator[Rating]:
+    """Yield a rating for each dimension, with the reason if it could not be assessed."""
     own = [signal for signal in signals if signal.subject in (name, STORE) and not signal.estimated]
     for dimension, keys in _KEYS.items():
         found = [signal for key in keys for signal in own if signal.key.partition(".")[0] == key]
@@ -46,6 +47,7 @@ def ratings_of(signals: Sequence[Signal], name: str) -> Iterator[Rating]:
 
 
 def overall(ratings: Sequence[Rating], name: str, claims: Mapping[str, Claim]) -> Iterator[Sentence]:
+    """Yield sentences that say where the competitor is ahead, level, behind or not assessed."""
     for standing, phrase in _PHRASES.items():
         if alike := [rating for rating in ratings if rating.standing is standing]:
             dimensions = in_prose([rating.dimension for rating in alike])
@@ -57,6 +59,7 @@ def overall(ratings: Sequence[Rating], name: str, claims: Mapping[str, Claim]) -
 
 
 def explained(rating: Rating, claims: Mapping[str, Claim]) -> Sentence:
+    """Return a sentence with the rating and the claim or reason behind it."""
     cited = [claims[rating.claim_ref]] if rating.claim_ref else []
     why = cited[0].statement if cited else f"{opening(rating.reason)}."
     return by_code(f"{opening(rating.dimension)}: {rating.standing}. {why}", cited)

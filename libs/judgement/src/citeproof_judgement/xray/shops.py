@@ -1,4 +1,4 @@
-"""What is measured of a competitor, each figure beside the store's own where that is known."""
+"""Measures a competitor's shop, comparing each figure with the store's own where that is known."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -18,18 +18,23 @@ from citeproof_judgement.xray.ranks import discovered, measured, roll_up
 
 THE_STORE = "the store"
 _RANKS = "Google's results, through DataForSEO"
-# A search shows ten results, and so counts for as many rows.
+# A search shows ten results, so it adds ten to the sample size.
 _ROWS_A_SEARCH = 10
 
 
 class Stars(NamedTuple):
+    """An average star rating and the number of reviews behind it."""
+
     average: Decimal
     reviews: int
 
 
 @dataclass(frozen=True)
 class Shop:
-    """`whole` says that `variants` are its entire catalogue with list prices, not a sample from its pages."""
+    """A shop's catalogue and rating.
+
+    `whole` is true if `variants` are its entire catalogue with list prices, not a sample from its pages.
+    """
 
     name: str
     domain: str = ""
@@ -51,7 +56,7 @@ def _count(shop: Shop) -> Decimal | None:
 
 
 def _median_price(shop: Shop) -> Decimal | None:
-    """Of each product's lowest price, so that one with many sizes counts once."""
+    """Return the median of each product's lowest price, so that a product with many sizes counts once."""
     lowest = [min(prices) for product in shop.products if (prices := [each.price for each in product if each.price])]
     return rounded(median(lowest)) if shop.currency and len(lowest) >= FEWEST_PRODUCTS else None
 
@@ -70,6 +75,7 @@ def _against_the_store(rival: Shop) -> Callable[..., Signal]:
 
 
 def shop_signals(rival: Shop, store: Shop) -> Measures:
+    """Yield signals for the competitor's range, prices, promotions and rating."""
     signal = partial(_against_the_store(rival), source=f"the shop of {rival.name}"[:200])
     if (count := _count(rival)) is not None:
         yield signal(key="products", metric="the number of products", value=count, competitor=_count(store))
@@ -101,6 +107,7 @@ def shop_signals(rival: Shop, store: Shop) -> Measures:
 
 
 def rank_signals(ranks: Sequence[Rank], rival: Shop, store: Shop) -> Measures:
+    """Yield the search share of voice of the competitor and of other sites that rank for the same keywords."""
     known = [shop.domain for shop in (rival, store) if shop.domain]
     shares = {each.domain: each.share_of_voice for each in roll_up(ranks, known)}
     searches = len({(rank.keyword, rank.device) for rank in measured(ranks)})

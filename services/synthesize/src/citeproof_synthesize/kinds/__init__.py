@@ -1,1 +1,1 @@
-"""Each kind's `synthesize`, which words sections and hands them to `guarding.guarded`."""
+"""One module for each run kind. Its `synthesize` writes sections and passes them to `manuscript.guard_sections`."""

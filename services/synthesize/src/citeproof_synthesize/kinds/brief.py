@@ -1,4 +1,4 @@
-"""`brief`: a hosted writer's sentences if the guard keeps any, and otherwise quotes; then the gaps."""
+"""Writes a `brief`: a hosted model's sentences if the guard keeps any, otherwise quotes, followed by the gaps."""
 
 import asyncio
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,13 +19,13 @@ from citeproof_synthesize.tools import Tools
 _KEY_EVIDENCE = {Depth.QUICK: 2, Depth.STANDARD: 4, Depth.DEEP: 10}
 
 
-async def synthesize(job: Job, tools: Tools) -> Manuscript:
+async def synthesize(job: Job, dependencies: Tools) -> Manuscript:
     gathered, ledger = job.result(Gathered), job.result(Ledger)
     claims = {claim.ref: claim for claim in ledger.claims}
-    draft = await guarded(job, tools, [_written(gathered, ledger)], ledger)
+    draft = await guarded(job, dependencies, [_written(gathered, ledger)], ledger)
     written = draft.sections[0].sentences
     sections = await asyncio.to_thread(_quoted, Quotable(gathered.findings, claims), written, job.run.depth)
-    quoted = await guarded(job, tools, sections, ledger)
+    quoted = await guarded(job, dependencies, sections, ledger)
     answer, evidence = (section.sentences for section in quoted.sections)
     if written:
         answer, evidence = _first_part(written), (*written[len(_first_part(written)) :], *evidence)
@@ -51,7 +51,7 @@ async def synthesize(job: Job, tools: Tools) -> Manuscript:
 
 
 def _written(gathered: Gathered, ledger: Ledger) -> Section:
-    """The claims that are no finding's own, in the writer's order."""
+    """Return the hosted model's claims as a section, in the order that it wrote them."""
     quoted = {finding.ref for finding in gathered.findings}
     claims = [claim for claim in ledger.claims if claim.ref not in quoted]
     sentences = (
@@ -62,6 +62,7 @@ def _written(gathered: Gathered, ledger: Ledger) -> Section:
 
 
 def _quoted(quotable: Quotable, written: Sequence[Sentence], depth: Depth) -> list[Section]:
+    """Return the answer and key evidence as quotes. The answer is empty if the model wrote one."""
     answer = [] if written else quotable.select(ANSWER)
     cited = _cited(written, quotable.claims) or [quotable.claims[finding.ref] for finding in answer]
     already = [item for claim in cited for item in claim.evidence]
@@ -75,7 +76,10 @@ def _quotations(key: str, findings: Iterable[Finding]) -> Section:
 
 
 def _first_part(written: Sequence[Sentence]) -> tuple[Sentence, ...]:
-    """As much as an answer may hold. It never ends between a sentence and the other side that code added to it."""
+    """Return the leading sentences that fit in the answer.
+
+    The cut never separates a sentence from the opposing evidence that code added after it.
+    """
     ends = [end for end in range(1, len(written) + 1) if end == len(written) or written[end].author is not Author.CODE]
     fitting = [
         end

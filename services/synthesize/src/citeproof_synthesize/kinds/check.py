@@ -1,4 +1,4 @@
-"""`check`: the requester's sentences, each with its verdict. No model writes anything."""
+"""Writes a `check` report: the requester's sentences, each with its verdict. No model writes anything."""
 
 from itertools import groupby
 
@@ -11,7 +11,7 @@ from citeproof_synthesize.guarding import guarded
 from citeproof_synthesize.tools import Tools
 
 
-async def synthesize(job: Job, tools: Tools) -> Manuscript:
+async def synthesize(job: Job, dependencies: Tools) -> Manuscript:
     request, ledger = job.input_as(CheckInput), job.result(Ledger)
     verdicts = {claim.ref: claim.verdict for claim in ledger.claims}
     sentences = []
@@ -28,5 +28,5 @@ async def synthesize(job: Job, tools: Tools) -> Manuscript:
             )
         )
     section = Section(key="claim" if request.claim else "draft", sentences=tuple(sentences))
-    manuscript = await guarded(job, tools, [section], ledger)
+    manuscript = await guarded(job, dependencies, [section], ledger)
     return manuscript.replace(verdict=compound_verdict(list(verdicts.values())))

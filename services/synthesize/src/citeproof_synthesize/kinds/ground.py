@@ -1,4 +1,4 @@
-"""`ground`: the sentence meets the guard as if a model had written it."""
+"""Writes a `ground` report, by passing the sentence through the guard as if a model had written it."""
 
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.kinds.ground import GroundInput
@@ -11,11 +11,11 @@ from citeproof_synthesize.guarding import guarded
 from citeproof_synthesize.tools import Tools
 
 
-async def synthesize(job: Job, tools: Tools) -> Manuscript:
+async def synthesize(job: Job, dependencies: Tools) -> Manuscript:
     ledger = job.result(Ledger)
     (claim,) = ledger.claims
     sentence = Sentence(text=job.input_as(GroundInput).sentence, claim_refs=(claim.ref,))
-    manuscript = await guarded(job, tools, [Section(key="sentence", sentences=(sentence,))], ledger)
+    manuscript = await guarded(job, dependencies, [Section(key="sentence", sentences=(sentence,))], ledger)
     if not manuscript.removed:
         return manuscript.replace(verdict=Verdict.SUPPORTED)
     reason = manuscript.removed[0].reason

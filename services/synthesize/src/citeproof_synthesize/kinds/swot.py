@@ -1,4 +1,7 @@
-"""`swot`: items by a hosted model and by code, through the guard and the rules of admissibility; then strategies."""
+"""Writes a `swot` report.
+
+A hosted model and code draft items, the guard and the admissibility rules filter them, and strategies pair them.
+"""
 
 from typing import NamedTuple
 
@@ -53,38 +56,45 @@ class _Written(NamedTuple):
     unchecked: tuple[Unchecked, ...] = ()
 
 
-async def synthesize(job: Job, tools: Tools) -> Manuscript:
+async def synthesize(job: Job, dependencies: Tools) -> Manuscript:
     ledger = job.result(Ledger)
-    facts = facts_of(job, ledger)
-    written = await _written(job, tools, facts) if facts.claims and tools.gateway.hosted(job) else _Written()
-    refused = [draft for draft in written.drafts if not footing(draft, facts)]
-    # Code's drafts come last, to stand wherever the model's are missing or fall.
-    drafts = [draft for draft in (*written.drafts, *drafts_of(facts)) if draft not in refused]
-    draft = await guarded(
-        job, tools, [Section(key=each.quadrant, sentences=(each.sentence,)) for each in drafts], ledger
+    supported = facts_of(job, ledger)
+    written = (
+        await _written(job, dependencies, supported)
+        if supported.claims and dependencies.gateway.hosted(job)
+        else _Written()
     )
-    async with tools.resources.database.transaction() as connection:
+    refused = [draft for draft in written.drafts if not footing(draft, supported)]
+    # Code's drafts come last, so they are used only where the model's are missing or rejected.
+    drafts = [draft for draft in (*written.drafts, *drafts_of(supported)) if draft not in refused]
+    draft = await guarded(
+        job, dependencies, [Section(key=each.quadrant, sentences=(each.sentence,)) for each in drafts], ledger
+    )
+    async with dependencies.resources.database.transaction() as connection:
         decisions = await market_rows.decisions_of(connection, job.run.tenant_id)
-    entries = entries_of(zip(drafts, (section.sentences for section in draft.sections), strict=True), facts, decisions)
+    entries = entries_of(
+        zip(drafts, (section.sentences for section in draft.sections), strict=True), supported, decisions
+    )
     strategies = strategies_of(entries, written.pairings)
     stated: set[str | None] = {ref for entry in entries for ref in entry.item.claim_refs}
     removed = (*(Removed(reason=Reason.NOT_ADMISSIBLE, text=each.sentence.text) for each in refused), *draft.removed)
     share = len(entries) / (len(entries) + len(removed)) if removed else 1
     return draft.replace(
-        sections=(*sections_of(entries, strategies), figures(facts, stated)),
-        signals=tuple(facts.signals.values()),
+        sections=(*sections_of(entries, strategies), figures(supported, stated)),
+        signals=tuple(supported.signals.values()),
         items=tuple(entry.item for entry in entries),
         strategies=tuple(strategies),
         removed=removed,
         coverage=draft.coverage.replace(cited_share=round(share, 4), removed=len(removed)),
-        unchecked=(*written.unchecked, *draft.unchecked, *unstated(job, facts)),
+        unchecked=(*written.unchecked, *draft.unchecked, *unstated(job, supported)),
     )
 
 
-async def _written(job: Job, tools: Tools, facts: Facts) -> _Written:
-    data = {ref: _described(ref, facts) for ref in list(facts.claims)[:_MOST_CLAIMS]}
+async def _written(job: Job, dependencies: Tools, supported: Facts) -> _Written:
+    """Ask the hosted model for items and strategies. A soft failure becomes an unchecked note."""
+    data = {ref: _described(ref, supported) for ref in list(supported.claims)[:_MOST_CLAIMS]}
     try:
-        swot = await tools.gateway.structured(
+        swot = await dependencies.gateway.structured(
             job, Task.WRITE, WrittenSwot, instructions=_WRITING, data=data, max_tokens=2_500
         )
     except SoftError as error:
@@ -104,7 +114,7 @@ async def _written(job: Job, tools: Tools, facts: Facts) -> _Written:
     )
 
 
-def _described(ref: str, facts: Facts) -> str:
-    claim, signal = facts.claims[ref], facts.signals.get(ref)
+def _described(ref: str, supported: Facts) -> str:
+    claim, signal = supported.claims[ref], supported.signals.get(ref)
     comparators = f"; comparators: {', '.join(signal.comparisons) or 'none'}" if signal else ""
     return f"{claim.statement} ({claim.provenance}{comparators})"

@@ -1,1 +1,1 @@
-"""Each kind's way from findings to a ledger of claims."""
+"""One module for each run kind. Its `verify` turns findings into a ledger of claims."""

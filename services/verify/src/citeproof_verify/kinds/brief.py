@@ -1,4 +1,4 @@
-"""`brief`: each finding is its source's own claim. A hosted writer's sentences are judged like any model's."""
+"""Verifies a `brief`. Each finding becomes a quoted claim, and a hosted model's sentences go to the judge."""
 
 import asyncio
 from collections.abc import Sequence
@@ -19,18 +19,18 @@ from citeproof_verify.tools import Tools
 _AGAINST = BY_CODE.replace(stance=Stance.CONTRADICTS)
 
 
-async def verify(job: Job, tools: Tools) -> Ledger:
+async def verify(job: Job, dependencies: Tools) -> Ledger:
     gathered = job.result(Gathered)
     if not answers(gathered.findings):
         return Ledger()
-    written = await verify_proposed(job, tools, gathered.proposed, gathered)
+    written = await verify_proposed(job, dependencies, gathered.proposed, gathered)
     # A writer's sentence that was not judged is removed, and its text may not be shown.
     unchecked = tuple(dict.fromkeys(note.replace(what="a written sentence") for note in written.unchecked))
     return written.replace(claims=await asyncio.to_thread(_claims, job, gathered, written.claims), unchecked=unchecked)
 
 
 def _claims(job: Job, gathered: Gathered, written: Sequence[Claim]) -> tuple[Claim, ...]:
-    """Each with what the other findings say of it, so that no writer can hide a disagreement."""
+    """Decide each claim with the findings that contradict it included, so that a writer cannot hide a disagreement."""
     drafts = [(claim.ref, claim.statement, [*claim.evidence, *claim.voided], claim.unjudged) for claim in written]
     drafts += [(each.ref, shown(each), _copies(each, gathered.findings), False) for each in gathered.findings]
     return tuple(
@@ -49,12 +49,16 @@ def _claims(job: Job, gathered: Gathered, written: Sequence[Claim]) -> tuple[Cla
 
 
 def _copies(finding: Finding, findings: Sequence[Finding]) -> list[Evidence]:
+    """Return the finding, and the same words in other sources, as supporting evidence."""
     others = [each for each in findings if each.source_ref != finding.source_ref]
     return labelled([finding, *(each for each in others if same_words(shown(each), shown(finding)))], BY_CODE)
 
 
 def _against(statement: str, evidence: Sequence[Quote], findings: Sequence[Finding]) -> list[Evidence]:
-    """One source does not dispute itself: its sentences that look alike are about different things."""
+    """Return the findings from other sources that contradict the statement.
+
+    A cited source is skipped, since similar sentences in one source are about different things.
+    """
     cited = {item.source_ref for item in evidence}
     others = (each for each in findings if evidence and each.source_ref not in cited)
     return labelled((each for each in others if conflicts(statement, each)), _AGAINST)

@@ -1,4 +1,4 @@
-"""`check`: each part of the claim against each passage that bears on it."""
+"""Verifies a `check`, by judging each part of the claim against each relevant passage."""
 
 import asyncio
 from collections import defaultdict
@@ -24,21 +24,26 @@ _PASSAGES = {Depth.QUICK: 3, Depth.STANDARD: 5, Depth.DEEP: 12}
 _OTHER_SIDE = {Verdict.SUPPORTED: Stance.CONTRADICTS, Verdict.CONTRADICTED: Stance.SUPPORTS}
 
 
-async def verify(job: Job, tools: Tools) -> Ledger:
+async def verify(job: Job, dependencies: Tools) -> Ledger:
     plan, gathered = job.result(Plan), job.result(Gathered)
     findings: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in gathered.findings:
         findings[finding.question_ref].append(finding)
-    entries = {part.ref: partial(_checked, job, tools, part, findings[part.ref], gathered) for part in plan.questions}
+    entries = {
+        part.ref: partial(_checked, job, dependencies, part, findings[part.ref], gathered) for part in plan.questions
+    }
     ledger = await entered(job, entries, gathered.sources)
     return ledger.replace(unchecked=(*ledger.unchecked, *miscited(plan, gathered, ledger)))
 
 
-async def _checked(job: Job, tools: Tools, part: Question, findings: Sequence[Finding], gathered: Gathered) -> Ledger:
+async def _checked(
+    job: Job, dependencies: Tools, part: Question, findings: Sequence[Finding], gathered: Gathered
+) -> Ledger:
+    """Judge one part of the claim and return a ledger with its verdict."""
     passages = await asyncio.to_thread(passages_on, part.text, findings, _PASSAGES[job.run.depth])
-    rulings = await tools.judge.rulings(job, passages)
-    unchecked = not_judged(part.text, rulings) if passages else await _unread(job, part.text)
-    settled = partial(
+    results = await dependencies.judge.rulings(job, passages)
+    unchecked = not_judged(part.text, results) if passages else await _unread(job, part.text)
+    decide = partial(
         settle,
         part.text,
         sources=gathered.sources,
@@ -48,35 +53,36 @@ async def _checked(job: Job, tools: Tools, part: Question, findings: Sequence[Fi
         unjudged=bool(unchecked) or part.ref in gathered.failed,
         question_ref=part.ref,
     )
-    claim = await asyncio.to_thread(lambda: settled(_evidence(passages, rulings)))
+    claim = await asyncio.to_thread(lambda: decide(_evidence(passages, results)))
     if side := _OTHER_SIDE.get(claim.verdict):
-        claim = await asyncio.to_thread(lambda: settled(_evidence(passages, _looked_at_again(passages, rulings, side))))
+        claim = await asyncio.to_thread(lambda: decide(_evidence(passages, _looked_at_again(passages, results, side))))
     if not (claim.evidence or unchecked) and (quotes := await asyncio.to_thread(spread_over, part.text, passages)):
-        # No passage says it all, but several may between them. They then count as one witness.
-        jointly, rulings = await support(job, tools, part.text, quotes)
-        unchecked = not_judged(part.text, rulings)
-        claim = await asyncio.to_thread(settled, jointly) if jointly else claim
+        # No single passage supports the whole claim, but several may together. They then count as one source.
+        joint_evidence, results = await support(job, dependencies, part.text, quotes)
+        unchecked = not_judged(part.text, results)
+        claim = await asyncio.to_thread(decide, joint_evidence) if joint_evidence else claim
     return Ledger(claims=(claim,), unchecked=unchecked)
 
 
 async def _unread(job: Job, statement: str) -> tuple[Unchecked, ...]:
-    """That nothing was found says little of a claim which the judge could not have read."""
+    """Return a note if the local judge cannot read the claim's language, since finding nothing then says little."""
     if job.run.setup.provider is not Provider.LOCAL or await asyncio.to_thread(is_english, statement):
         return ()
     return (Unchecked(what=statement, reason=NOT_ENGLISH),)
 
 
-def _looked_at_again(passages: Sequence[Passage], rulings: Sequence[Ruling], side: Stance) -> list[Ruling]:
+def _looked_at_again(passages: Sequence[Passage], results: Sequence[Ruling], side: Stance) -> list[Ruling]:
+    """Re-examine each result for `side`, the stance opposite to the verdict so far."""
     return [
-        ruling._replace(label=ruling.label and passage.second_look(ruling.label, ruling.readings, side))
-        for passage, ruling in zip(passages, rulings, strict=True)
+        result._replace(label=result.label and passage.second_look(result.label, result.readings, side))
+        for passage, result in zip(passages, results, strict=True)
     ]
 
 
-def _evidence(passages: Sequence[Passage], rulings: Sequence[Ruling]) -> list[Evidence]:
+def _evidence(passages: Sequence[Passage], results: Sequence[Ruling]) -> list[Evidence]:
     return [
         item
-        for passage, (label, readings, _) in zip(passages, rulings, strict=True)
+        for passage, (label, scores, _) in zip(passages, results, strict=True)
         if label and label.stance is not Stance.NEUTRAL
-        for item in labelled(passage.telling(label.stance, readings), label)
+        for item in labelled(passage.telling(label.stance, scores), label)
     ]

@@ -1,4 +1,4 @@
-"""`ground`: the sentence is a proposed claim like any that a model writes."""
+"""Verifies a `ground` run, by treating the sentence as a claim that a model proposed."""
 
 from citeproof_contracts.stages import Gathered, Ledger
 from citeproof_runtime.stages.job import Job
@@ -6,6 +6,6 @@ from citeproof_verify.proposals import verify_proposed
 from citeproof_verify.tools import Tools
 
 
-async def verify(job: Job, tools: Tools) -> Ledger:
+async def verify(job: Job, dependencies: Tools) -> Ledger:
     gathered = job.result(Gathered)
-    return await verify_proposed(job, tools, gathered.proposed, gathered)
+    return await verify_proposed(job, dependencies, gathered.proposed, gathered)

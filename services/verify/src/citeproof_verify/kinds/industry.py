@@ -1,4 +1,4 @@
-"""`industry`: the extracted claims."""
+"""Verifies the extracted claims of an `industry` run."""
 
 from citeproof_verify.market import verify_extracted as verify
 

@@ -1,4 +1,7 @@
-"""`swot`: the signals, and earlier reports' claims settled again under today's rules and date. No judge is needed."""
+"""Verifies a `swot` run without a judge.
+
+Signals become claims, and the claims of earlier reports are decided again under today's rules and date.
+"""
 
 import asyncio
 
@@ -11,7 +14,7 @@ from citeproof_verify.market import signal_claims
 from citeproof_verify.tools import Tools
 
 
-async def verify(job: Job, tools: Tools) -> Ledger:
+async def verify(job: Job, dependencies: Tools) -> Ledger:
     return await asyncio.to_thread(_ledger, job, job.result(Collected))
 
 

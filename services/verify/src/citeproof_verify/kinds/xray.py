@@ -1,4 +1,4 @@
-"""`xray`: the measured signals, and the extracted claims."""
+"""Verifies the measured signals and extracted claims of an `xray` run."""
 
 import asyncio
 
@@ -9,7 +9,7 @@ from citeproof_verify.market import signal_claims, verify_extracted
 from citeproof_verify.tools import Tools
 
 
-async def verify(job: Job, tools: Tools) -> Ledger:
-    collected, ledger = job.result(Collected), await verify_extracted(job, tools)
+async def verify(job: Job, dependencies: Tools) -> Ledger:
+    collected, ledger = job.result(Collected), await verify_extracted(job, dependencies)
     measured = await asyncio.to_thread(signal_claims, job, collected)
     return ledger.replace(claims=(*measured, *ledger.claims), sources=(*collected.sources, *ledger.sources))
