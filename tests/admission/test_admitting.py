@@ -69,13 +69,13 @@ async def test_checks_are_made_in_their_fixed_order(paid, http, backend, resourc
     assert backend.value("SELECT count(*) FROM runs") == 1
 
 
-async def test_a_hosted_model_without_its_key_is_refused_at_the_door(monkeypatch, resources):
+async def test_a_hosted_model_without_its_key_is_refused_at_admission(monkeypatch, resources):
     monkeypatch.setenv("CITEPROOF_MODEL", "anthropic")
     async with hosting(resources, bootstrap.build) as http:
         assert await refusal(http, check()) == (503, "research_not_configured")
 
 
-async def test_nothing_is_admitted_while_the_broker_is_away(http, backend, resources):
+async def test_nothing_is_admitted_while_the_broker_is_down(http, backend, resources):
     backend.nats.stop()
     await eventually(lambda: not resources.broker.connection.is_connected)
     assert await refusal(http, check()) == (503, "queue_unavailable")

@@ -1,4 +1,4 @@
-"""Every route, called with another tenant's key and the owner's ids. Subjects are walked in test_event_door.py."""
+"""Every route, called with another tenant's key and the owner's ids. test_request_events.py covers NATS."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The things that go wrong."""
+"""The faults that the chaos test injects."""
 
 import asyncio
 import random
@@ -20,7 +20,7 @@ class Faults:
         self._deployment, self._backend, self._postgres = deployment, deployment.backend, postgres
 
     def schedule(self):
-        """Endless. Every round has each fault, in a seeded order."""
+        """Yield faults for ever. Every round has each fault, in a seeded order."""
         faults = [self.kill, self.kill, self.kill, self.freeze, self.crash_postgres, self.restart_nats, self.wipe_nats]
         while True:
             yield from self._random.sample([*faults, self.duplicate_messages], len(faults) + 1)
@@ -34,7 +34,7 @@ class Faults:
         self._deployment.start(victim.service)
 
     def freeze(self):
-        """For longer than a lease, so that another replica takes over its runs before it wakes."""
+        """Pause a process for longer than a lease, so that another replica takes over its runs."""
         victim = self._victim().process
         victim.send_signal(signal.SIGSTOP)
         time.sleep(QUICK["lease_seconds"] * 1.5)
@@ -57,14 +57,14 @@ class Faults:
         self.restart_nats(wipe=True)
 
     def duplicate_messages(self):
-        """Every stage of the newest runs again, whether done, in hand or still to come."""
+        """Publish every stage message of the newest runs again, whether done, running or still to come."""
         newest = self._backend.sql("SELECT tenant_id, id, stages FROM runs ORDER BY created_at DESC LIMIT 40")
 
         async def send():
             connection = await nats.connect(self._backend.nats.url)
             for tenant, run_id, stages in newest:
-                for letter in (each for s in stages for each in letters(tenant, StageQueued(run_id=run_id, stage=s))):
-                    await connection.publish(letter.subject, letter.body.encode())
+                for message in (each for s in stages for each in letters(tenant, StageQueued(run_id=run_id, stage=s))):
+                    await connection.publish(message.subject, message.body.encode())
             await connection.drain()
 
         asyncio.run(send())

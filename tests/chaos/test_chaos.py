@@ -24,9 +24,9 @@ from tests.support.waiting import until
 
 RUNS = int(os.environ.get("CITEPROOF_TEST_CHAOS_RUNS", 48))
 SEED = int(os.environ.get("CITEPROOF_TEST_CHAOS_SEED", 1))
-FEWEST_FAULTS, AT_ONCE = 8, 12
-# Triggers witness what the product itself forgets: every event that was committed, and when each reply was journalled.
-WITNESSES = """
+MIN_FAULTS, CONCURRENCY = 8, 12
+# Triggers record what the product does not keep: every committed event, and when each reply was journalled.
+AUDIT_TRIGGERS = """
 CREATE TABLE told (event jsonb);
 CREATE TABLE journalled (call_id text, at timestamptz);
 CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql
@@ -50,8 +50,8 @@ def request(number):
     }
 
 
-def patiently(call, *arguments):
-    """As a careful caller does, through outages."""
+def with_retries(call, *arguments):
+    """Call `call`, retrying through outages as a careful client would."""
 
     def attempt():
         try:
@@ -64,28 +64,28 @@ def patiently(call, *arguments):
 
 
 def drive(clients, number):
-    """The run's id, and whether a cancellation was granted."""
+    """Start a run, then wait for it or sometimes cancel it. Return its id and whether it was cancelled."""
     client, chance = clients[number % len(clients)], random.Random(f"{SEED} {number}")
-    run_id = patiently(client.start, *request(number), "standard", f"run-{number}").run_id
+    run_id = with_retries(client.start, *request(number), "standard", f"run-{number}").run_id
     if chance.random() < 0.1:
         time.sleep(chance.random())
         with suppress(CiteproofError):
-            return patiently(client.cancel, run_id).run_id, True
-    until(lambda: patiently(client.state, run_id, 5).finished_at, 300)
+            return with_retries(client.cancel, run_id).run_id, True
+    until(lambda: with_retries(client.state, run_id, 5).finished_at, 300)
     return run_id, False
 
 
 @pytest.fixture
-def storm(tmp_path):
+def chaos(tmp_path):
     with ExitStack() as stack:
         postgres = backends.start_postgres(tmp_path / "postgres")
         stack.callback(postgres.stop)
         backend = backends.Backend.start(postgres.url, tmp_path / "nats")
         stack.callback(backend.nats.stop)
-        backend.sql(WITNESSES)
-        claude, weather = stack.enter_context(FakeAnthropic()), random.Random(SEED)
+        backend.sql(AUDIT_TRIGGERS)
+        claude, rng = stack.enter_context(FakeAnthropic()), random.Random(SEED)
         overloaded = Failure(529, "overloaded_error", "Overloaded")
-        claude.respond = lambda _: overloaded if weather.random() < 0.02 else time.sleep(weather.random() / 2)
+        claude.respond = lambda _: overloaded if rng.random() < 0.02 else time.sleep(rng.random() / 2)
         deployment = Deployment(backend, tmp_path)
         stack.callback(deployment.close)
         deployment.environment |= claude.environment
@@ -94,22 +94,22 @@ def storm(tmp_path):
 
 
 @pytest.mark.timeout(600 + 3 * RUNS)
-def test_every_run_ends_once_and_the_money_adds_up(storm):
-    deployment, faults, claude = storm
-    backend, suffered = deployment.backend, Counter()
+def test_every_run_ends_once_and_the_money_adds_up(chaos):
+    deployment, faults, claude = chaos
+    backend, injected = deployment.backend, Counter()
     clients = [deployment.client(tenant) for tenant in backends.TENANTS]
-    with ThreadPoolExecutor(AT_ONCE) as pool:
+    with ThreadPoolExecutor(CONCURRENCY) as pool:
         numbers, driven = count(), []
         for fault in faults.schedule():
-            # Each fault finds fresh work in hand.
-            until(lambda: sum(not run.done() for run in driven) <= AT_ONCE / 2, 300)
-            share = min(RUNS // FEWEST_FAULTS, 2 * AT_ONCE, RUNS - len(driven))
+            # Start new runs before each fault, so that it hits work in progress.
+            until(lambda: sum(not run.done() for run in driven) <= CONCURRENCY / 2, 300)
+            share = min(RUNS // MIN_FAULTS, 2 * CONCURRENCY, RUNS - len(driven))
             if not share:
                 break
             driven.extend(pool.submit(drive, clients, next(numbers)) for _ in range(share))
             time.sleep(0.7)
             fault()
-            suffered[fault.__name__] += 1
+            injected[fault.__name__] += 1
         cancelled = dict(run.result() for run in driven)
     until(lambda: not backend.value("SELECT count(*) FROM outbox"))
 
@@ -136,16 +136,16 @@ def test_every_run_ends_once_and_the_money_adds_up(storm):
     assert backend.value("SELECT sum(cost_usd) FROM runs") == backend.value("SELECT sum(cost_usd) FROM calls")
     metered = Counter(cost for (cost,) in backend.sql("SELECT cost_usd FROM calls WHERE outcome = 'replied'"))
     unknown = backend.sql("SELECT cost_usd, estimate_usd FROM calls WHERE outcome = 'unknown'")
-    unheard = Counter(claude.charges) - metered
+    unmetered = Counter(claude.charges) - metered
     assert metered.total() > RUNS / 4
     assert metered <= Counter(claude.charges)
     assert all(cost == estimate for cost, estimate in unknown)
-    assert unheard.total() <= len(unknown)
-    assert sum(unheard.elements()) <= sum(cost for cost, _ in unknown)
+    assert unmetered.total() <= len(unknown)
+    assert sum(unmetered.elements()) <= sum(cost for cost, _ in unknown)
 
     figures = {
         "runs": Counter(statuses.values()),
-        "faults": suffered,
+        "faults": injected,
         "calls": {"billed": len(claude.charges), "metered": metered.total(), "charged their estimate": len(unknown)},
         "usd": {"billed": claude.bill, "metered": backend.value("SELECT sum(cost_usd) FROM runs")},
     }

@@ -7,7 +7,7 @@ from tests.support.command import Command
 
 
 class Clock:
-    """The real time, and however far a test has moved it on."""
+    """The real time, plus an offset that a test can advance."""
 
     def __init__(self):
         self.ahead = timedelta(0)
@@ -23,12 +23,12 @@ def timed(resources):
 
 @pytest.fixture(scope="session")
 def keys(citeproof):
-    """Of two users of a tenant that only these tests use, since they fill its default collection and its exports."""
+    """API keys of two users of a dedicated tenant, as these tests fill its default collection and its exports."""
     citeproof("admin", "tenants", "add", "readers", "--plan", "local")
     return {user: citeproof("admin", "keys", "add", "readers", user).out.strip() for user in ("ann", "ben")}
 
 
 @pytest.fixture(scope="session")
 def ann(citeproof, keys):
-    """The command, as one of them."""
+    """The CLI, signed in as the user `ann`."""
     return Command(CITEPROOF_URL=citeproof.variables["CITEPROOF_URL"], CITEPROOF_API_KEY=keys["ann"])

@@ -67,7 +67,7 @@ CARRIED, VESSELS = "Northgate carried 2.4 million passengers in 2025.", "Northga
 
 
 def checked(*sentences):
-    """One sentence is checked as a claim, several as a draft."""
+    """Return a check's report. One sentence is checked as a claim, several as a draft."""
     evidence = {
         CARRIED: [labelled(ANNUAL, CARRIED)],
         VESSELS: [labelled(ANNUAL, VESSELS), labelled(REGISTER, "Northgate operates 11 vessels.", Stance.CONTRADICTS)],
@@ -90,7 +90,7 @@ def checked(*sentences):
 
 
 def brief(question, texts, url=None, written=()):
-    """It quotes each text, by title, whole. `written` are a model's sentences on the first."""
+    """Return a brief that quotes each of `texts` (by title) whole. `written` are model sentences citing the first."""
     documents = [document(title, text, url) for title, text in texts.items()]
     claims = [claim(f"c{n}", d.text, [labelled(d, d.text)], documents) for n, d in enumerate(documents, 1)]
     quoted = [Sentence(text=c.statement, claim_refs=(c.ref,), author=Author.SOURCE) for c in claims]

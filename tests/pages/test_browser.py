@@ -50,13 +50,13 @@ def chromium():
 
 
 def harmless(said):
-    """The browser's hints, and its note of a refusal that the page then shows."""
+    """Return whether a console message is only a browser hint, or reports a refusal that the page shows."""
     return said.type not in ("error", "warning") or "Failed to load resource" in said.text
 
 
 @pytest.fixture
 def visit(chromium, citeproof):
-    """A new browser at a link. A script's error, a breach of the policy or a request elsewhere fails the test."""
+    """Open a link in a new browser. A script error, a CSP violation or a request to another site fails the test."""
     home, faults, contexts = citeproof.variables["CITEPROOF_URL"], [], []
 
     def opened(link, **options):

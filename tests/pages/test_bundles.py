@@ -27,7 +27,7 @@ def rehashed(files):
 
 
 def rewritten(files, old, new):
-    """The change is made in every file, and every hash in the manifest is worked out again."""
+    """Replace `old` with `new` in every file, and recompute every hash in the manifest."""
     assert any(old.encode() in content for content in files.values())
     return rehashed({name: content.replace(old.encode(), new.encode()) for name, content in files.items()})
 

@@ -45,8 +45,8 @@ class Hooks:
 @pytest.fixture
 def hooks(timed, backend):
     @asynccontextmanager
-    async def running(poster=None):
-        async with hosting(timed, partial(build, poster=poster)) as http:
+    async def running(client=None):
+        async with hosting(timed, partial(build, client=client)) as http:
             yield Hooks(http, timed, backend)
 
     return running

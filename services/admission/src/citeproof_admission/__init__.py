@@ -1,1 +1,1 @@
-"""The door: plans, idempotency, budgets, uploads and schedules."""
+"""The admission service: plans, idempotency, budgets, uploads and schedules."""

@@ -1,4 +1,4 @@
-"""The one function that creates every run, whether HTTP, an event or a schedule asked."""
+"""Admit runs. Every run is created here, whether it was requested over HTTP, by an event or by a schedule."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ from citeproof_runtime.web_choice import WebChoice
 
 @dataclass(frozen=True)
 class Ask:
-    """A request with who made it. With a `key` of the caller's own, that key alone decides what is a duplicate."""
+    """A run request and its caller. If the caller gives a `key`, that key alone decides what is a duplicate."""
 
     principal: Principal
     request: RunRequest
@@ -49,64 +49,70 @@ class Ask:
 
 @dataclass(frozen=True)
 class _Sitting:
-    """What one transaction knows of its tenant."""
+    """The state of one tenant, as read within one admission transaction."""
 
     transaction: Transaction
     now: datetime
     limits: plans.Limits
-    books: Books
+    tenant_runs: Books
     sources: Sources
 
 
 class Door:
+    """Check run requests and create their runs. A tenant's concurrent requests share one transaction."""
+
     def __init__(self, resources: Resources, models: ModelChoice, broker_ready: Callable[[], bool]) -> None:
         self._resources = resources
         self._models, self._web = models, WebChoice()
         self._broker_ready = broker_ready
-        self._lines: WeakValueDictionary[str, Group[Ask, Admitted | CiteproofError]] = WeakValueDictionary()
+        self._committers: WeakValueDictionary[str, Group[Ask, Admitted | CiteproofError]] = WeakValueDictionary()
 
-    async def admit(self, ask: Ask) -> Admitted:
-        line = self._lines.setdefault(ask.principal.tenant_id, Group(self._admit_together))
+    async def admit(self, submission: Ask) -> Admitted:
+        """Create the run, or return the existing one for a duplicate. Raise `CiteproofError` if it is rejected."""
+        committer = self._committers.setdefault(submission.principal.tenant_id, Group(self._admit_batch))
         try:
             try:
-                outcome = await line(ask)
+                outcome = await committer(submission)
             except IntegrityError:
-                # The unique index has the last word: the loser of a race asks again, and is given the winner's run.
-                outcome = await line(ask)
+                # A concurrent request won the unique index. Trying again returns its run as a duplicate.
+                outcome = await committer(submission)
             if isinstance(outcome, CiteproofError):
                 raise outcome
-        except CiteproofError as refusal:
-            metrics.requested(refusal.code)
+        except CiteproofError as error:
+            metrics.requested(error.code)
             raise
         metrics.requested("duplicate" if outcome.duplicate else "accepted")
         telemetry.annotate({"citeproof.run.id": outcome.run_id, "citeproof.run.kind": outcome.kind})
         return outcome
 
-    async def estimate(self, ask: Ask) -> Decimal:
-        """A dry run: the same checks, and nothing stored. A duplicate would cost nothing more."""
+    async def estimate(self, submission: Ask) -> Decimal:
+        """Make the same checks and return the estimated cost, storing nothing. A duplicate costs nothing more."""
         async with self._resources.outbox.transaction() as transaction:
-            decided = await self._decide(await self._open(transaction, ask.principal.tenant_id), ask)
+            decided = await self._decide(
+                await self._load_context(transaction, submission.principal.tenant_id), submission
+            )
         return Decimal(0) if isinstance(decided, Admitted) else Decimal(decided[1]["estimate_usd"])
 
-    async def _admit_together(self, asks: Sequence[Ask]) -> list[Admitted | CiteproofError]:
+    async def _admit_batch(self, batch: Sequence[Ask]) -> list[Admitted | CiteproofError]:
+        """Admit a batch of one tenant's requests in one transaction. Return a run or an error for each."""
         outcomes: list[Admitted | CiteproofError] = []
         async with self._resources.outbox.transaction() as transaction:
-            sitting = await self._open(transaction, asks[0].principal.tenant_id)
-            await sitting.books.look_up("own_key", filter(None, (ask.own_key for ask in asks)))
-            for ask in asks:
+            context = await self._load_context(transaction, batch[0].principal.tenant_id)
+            await context.tenant_runs.load_keys("own_key", filter(None, (submission.own_key for submission in batch)))
+            for submission in batch:
                 try:
-                    decided = await self._decide(sitting, ask)
-                except CiteproofError as refusal:
-                    outcomes.append(refusal)
+                    decided = await self._decide(context, submission)
+                except CiteproofError as error:
+                    outcomes.append(error)
                     continue
-                run = decided if isinstance(decided, Admitted) else await _enter(sitting, *decided)
-                _announce(transaction, ask, run)
+                run = decided if isinstance(decided, Admitted) else await _enter(context, *decided)
+                _announce(transaction, submission, run)
                 outcomes.append(run)
-            await sitting.books.write()
+            await context.tenant_runs.write()
         return outcomes
 
-    async def _open(self, transaction: Transaction, tenant_id: str) -> _Sitting:
-        """Step 1: the kill switch and readiness."""
+    async def _load_context(self, transaction: Transaction, tenant_id: str) -> _Sitting:
+        """Step 1: check the kill switch and readiness, then lock the tenant and read its usage."""
         connection, now = transaction.connection, self._resources.clock()
         if not await switches.research_enabled(connection):
             raise CiteproofError(Code.RESEARCH_DISABLED, "the operator has switched research off")
@@ -114,36 +120,41 @@ class Door:
         if not self._broker_ready():
             raise CiteproofError(Code.QUEUE_UNAVAILABLE, "the message broker is unreachable", retry_after=1)
         limits = await plans.limits_of(connection, tenant_id)
-        books = await Books.opened(connection, tenant_id, limits, now)
-        return _Sitting(transaction, now, limits, books, Sources(connection, tenant_id))
+        tenant_runs = await Books.lock(connection, tenant_id, limits, now)
+        return _Sitting(transaction, now, limits, tenant_runs, Sources(connection, tenant_id))
 
-    async def _decide(self, sitting: _Sitting, ask: Ask) -> Admitted | tuple[Input, Row]:
-        """Steps 2 to 5: the plan, the input, idempotency, then room. Gives the earlier run, or the new one's row."""
-        tenant_id, depth, books = ask.principal.tenant_id, ask.request.depth, sitting.books
-        kind = kind_named(ask.request.kind).kind
-        allowances.require_features(sitting.limits, kind, depth)
+    async def _decide(self, context: _Sitting, submission: Ask) -> Admitted | tuple[Input, Row]:
+        """Steps 2 to 5: check the plan, the input, idempotency and quotas.
 
-        request = parse_input(kind, ask.request.input)
+        Return the existing run for a duplicate, or else the parsed input and the new run's row.
+        """
+        tenant_id, depth, tenant_runs = submission.principal.tenant_id, submission.request.depth, context.tenant_runs
+        kind = kind_named(submission.request.kind).kind
+        allowances.require_features(context.limits, kind, depth)
+
+        request = parse_input(kind, submission.request.input)
 
         body = digest(kind, depth, request.model_dump(mode="json", exclude={"uploads"}, exclude_defaults=True))
-        own_key, derived_key, request_sha256 = ask.own_key, None, None
+        own_key, derived_key, request_sha256 = submission.own_key, None, None
         if own_key and (
-            earlier := await books.earlier("own_key", own_key, request_sha256 := digest(body, request.uploads))
+            earlier := await tenant_runs.find_duplicate(
+                "own_key", own_key, request_sha256 := digest(body, request.uploads)
+            )
         ):
             return earlier
-        pinned, setup = await sitting.sources.pin(request), self._models.setup.model_dump(mode="json")
+        pinned, setup = await context.sources.pin(request), self._models.setup.model_dump(mode="json")
         if not own_key:
-            derived_key = digest(tenant_id, body, pinned, setup, RULES_VERSION, sitting.now.date())
-            if earlier := await books.earlier("derived_key", derived_key):
+            derived_key = digest(tenant_id, body, pinned, setup, RULES_VERSION, context.now.date())
+            if earlier := await tenant_runs.find_duplicate("derived_key", derived_key):
                 return earlier
 
         cost = estimate(request, depth, self._models, self._web)
-        allowances.require_room(sitting.limits, books.used, cost)
+        allowances.require_room(context.limits, tenant_runs.used, cost)
 
         return request, {
             "id": new_id(),
             "tenant_id": tenant_id,
-            "user_id": ask.principal.user_id,
+            "user_id": submission.principal.user_id,
             "kind": kind,
             "depth": depth,
             "title": request.title,
@@ -153,30 +164,31 @@ class Door:
             "own_key": own_key,
             "derived_key": derived_key,
             "request_sha256": request_sha256,
-            "correlation_id": ask.correlation_id,
-            "schedule_id": ask.schedule_id,
-            "traceparent": ask.traceparent,
+            "correlation_id": submission.correlation_id,
+            "schedule_id": submission.schedule_id,
+            "traceparent": submission.traceparent,
             "stages": request.stages,
             "stage": request.stages[0],
             "estimate_usd": cost,
-            "created_at": sitting.now,
+            "created_at": context.now,
         }
 
 
-async def _enter(sitting: _Sitting, request: Input, row: Row) -> Admitted:
-    """Step 6."""
+async def _enter(context: _Sitting, request: Input, row: Row) -> Admitted:
+    """Step 6: store any inline documents as an upload, and add the run."""
     request, documents = request.detach_documents()
     if documents:
-        own = await uploads.store_rows(sitting.transaction, row["tenant_id"], documents)
-        request = request.replace(uploads=(*request.uploads, own))
-    return sitting.books.add({**row, "input": request.model_dump(mode="json", exclude_defaults=True)})
+        upload_id = await uploads.store_rows(context.transaction, row["tenant_id"], documents)
+        request = request.replace(uploads=(*request.uploads, upload_id))
+    return context.tenant_runs.add({**row, "input": request.model_dump(mode="json", exclude_defaults=True)})
 
 
-def _announce(transaction: Transaction, ask: Ask, run: Admitted) -> None:
-    tenant_id, context = ask.principal.tenant_id, (ask.correlation_id, ask.traceparent)
-    if not run.duplicate or ask.request_id:
-        # Named after the run, so that a repeated request is answered with the same event.
-        accepted = RunAccepted(run_id=run.run_id, request_id=ask.request_id)
-        transaction.letters += letters(tenant_id, accepted, *context, event_id=run.run_id)
+def _announce(transaction: Transaction, submission: Ask, run: Admitted) -> None:
+    """Add `run.accepted` to the outbox and, for a new run, queue its first stage."""
+    tenant_id, trace = submission.principal.tenant_id, (submission.correlation_id, submission.traceparent)
+    if not run.duplicate or submission.request_id:
+        # The event's id is the run's id, so that a repeated request is answered with the same event.
+        accepted = RunAccepted(run_id=run.run_id, request_id=submission.request_id)
+        transaction.letters += letters(tenant_id, accepted, *trace, event_id=run.run_id)
     if not run.duplicate:
-        transaction.emit(tenant_id, StageQueued(run_id=run.run_id, stage=run.stage), *context)
+        transaction.emit(tenant_id, StageQueued(run_id=run.run_id, stage=run.stage), *trace)

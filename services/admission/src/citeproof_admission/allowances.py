@@ -1,4 +1,4 @@
-"""The rules of a plan."""
+"""Check a request against the limits of the tenant's plan."""
 
 from decimal import Decimal
 
@@ -9,6 +9,7 @@ from citeproof_runtime.plans import Limits
 
 
 def require_features(limits: Limits, kind: str, depth: Depth) -> None:
+    """Raise unless the plan includes this kind and depth."""
     if limits.kinds is not None and kind not in limits.kinds:
         raise CiteproofError(Code.PLAN_FEATURE_REQUIRED, f"this plan has no `{kind}` runs")
     if depth not in limits.depths:
@@ -16,6 +17,7 @@ def require_features(limits: Limits, kind: str, depth: Depth) -> None:
 
 
 def require_room(limits: Limits, usage: Usage, estimate: Decimal) -> None:
+    """Raise if one more run would exceed the concurrency limit, the monthly quota or the monthly budget."""
     if usage.runs_in_flight >= limits.runs_in_flight:
         message = f"this plan allows {limits.runs_in_flight} runs at once; wait for one to end"
         raise CiteproofError(Code.TOO_MANY_RUNS_IN_FLIGHT, message, retry_after=1)
@@ -23,7 +25,7 @@ def require_room(limits: Limits, usage: Usage, estimate: Decimal) -> None:
         raise CiteproofError(
             Code.MONTHLY_QUOTA_EXHAUSTED, f"all {limits.monthly_runs:,} runs of {usage.month} are used"
         )
-    # A run that costs nothing needs no room.
+    # A free run is admitted even if the budget is spent.
     if estimate and usage.spent_usd + usage.reserved_usd + estimate > limits.monthly_usd:
         raise CiteproofError(
             Code.MONTHLY_BUDGET_EXHAUSTED,

@@ -1,4 +1,4 @@
-"""A tenant's runs, as one transaction sees them while it holds the tenant's lock."""
+"""A tenant's runs and usage, within a transaction that holds the tenant's lock."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -26,7 +26,10 @@ _WITH_KEYS = {
 
 
 class Books:
-    """Requests that arrive together share the lock, the reads and one insert. Each still counts those before it."""
+    """Requests in one batch share the lock, the reads and one insert.
+
+    Each is checked against usage that includes the requests before it.
+    """
 
     def __init__(self, connection: AsyncConnection, used: Usage) -> None:
         self.used = used
@@ -35,19 +38,22 @@ class Books:
         self._new: list[Row] = []
 
     @classmethod
-    async def opened(cls, connection: AsyncConnection, tenant_id: str, limits: Limits, now: datetime) -> Self:
+    async def lock(cls, connection: AsyncConnection, tenant_id: str, limits: Limits, now: datetime) -> Self:
+        """Take the tenant's lock and read its usage."""
         await usage.lock_tenant(connection, tenant_id)
         return cls(
             connection, await usage.usage_of(connection, tenant_id, now, count_runs=limits.monthly_runs is not None)
         )
 
-    async def look_up(self, column: str, keys: Iterable[str]) -> None:
+    async def load_keys(self, column: str, keys: Iterable[str]) -> None:
+        """Load the runs with these idempotency keys in one query, and cache them."""
         if unknown := [key for key in keys if key not in self._by_key]:
             found = await self._connection.execute(_WITH_KEYS[column], {"keys": unknown})
             self._by_key |= dict.fromkeys(unknown) | {row.key: row._asdict() for row in found}
 
-    async def earlier(self, column: str, key: str, request_sha256: str | None = None) -> Admitted | None:
-        await self.look_up(column, [key])
+    async def find_duplicate(self, column: str, key: str, request_sha256: str | None = None) -> Admitted | None:
+        """Return the run with this key, if any. Raise if the key was used for a different request."""
+        await self.load_keys(column, [key])
         if (row := self._by_key[key]) is None:
             return None
         if row["request_sha256"] != request_sha256:
@@ -55,7 +61,7 @@ class Books:
         return Admitted.model_validate({**row, "duplicate": True})
 
     def add(self, row: Row) -> Admitted:
-        """It is in flight from now on, and its estimate is reserved."""
+        """Buffer a new run. From now on it counts as in flight, and its estimate is reserved."""
         self._new.append(row)
         self._by_key[row["own_key"] or row["derived_key"]] = state = {
             **row,
@@ -70,13 +76,14 @@ class Books:
         return Admitted.model_validate(state)
 
     async def write(self) -> None:
+        """Insert the buffered runs."""
         if self._new:
             await _insert(self._connection, self._new)
 
 
 async def _insert(connection: AsyncConnection, rows: Sequence[Row]) -> None:
     columns = ", ".join(rows[0])
-    adding = (
+    statement = (
         f"INSERT INTO runs ({columns}) SELECT {columns} FROM json_populate_recordset(NULL::runs, CAST(:rows AS json))"
     )
-    await connection.execute(text(adding), {"rows": to_json(rows).decode()})
+    await connection.execute(text(statement), {"rows": to_json(rows).decode()})

@@ -1,4 +1,4 @@
-"""Puts the admission service together."""
+"""Build the admission service: its routes, subscriptions and periodic tasks."""
 
 from functools import partial
 
@@ -28,27 +28,27 @@ _HOUR = 3600
 
 def build(resources: Resources) -> Service:
     database = resources.database
-    door = Door(resources, ModelChoice(), lambda: resources.broker.connection.is_connected)
-    watchers = Watchers(resources.broker)
+    admission = Door(resources, ModelChoice(), lambda: resources.broker.connection.is_connected)
+    watcher = Watchers(resources.broker)
     sampling = Chore(metrics.SAMPLE_SECONDS, partial(backlog.sample, database))
     return Service(
         NAME,
         routers=[
-            run_routes.routes(resources, door, watchers),
-            progress_routes.routes(resources, watchers),
+            run_routes.routes(resources, admission, watcher),
+            progress_routes.routes(resources, watcher),
             upload_routes.routes(resources.outbox),
             usage_routes.routes(resources),
             export_routes.routes(resources),
             decision_routes.routes(resources),
-            schedule_routes.routes(resources, door),
+            schedule_routes.routes(resources, admission),
         ],
         subscriptions=[
-            requests.subscription(door, resources.outbox),
+            requests.subscription(admission, resources.outbox),
             on(NAME, UploadRead, partial(uploads.forget_content, database)),
             on(NAME, TenantErased, partial(inboxes.erase, resources)),
         ],
         chores=[
-            Chore(resources.settings.lease_seconds, Scheduler(resources, door).tick),
+            Chore(resources.settings.lease_seconds, Scheduler(resources, admission).tick),
             Chore(6 * _HOUR, partial(purge_superseded, resources)),
             *([sampling] if telemetry.exports("METRICS") else []),
             Chore(resources.settings.lease_seconds, partial(inboxes.provision, resources)),

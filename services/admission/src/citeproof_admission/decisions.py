@@ -1,4 +1,4 @@
-"""What users decide about a SWOT's items."""
+"""Store and read users' decisions on the items of a SWOT."""
 
 from sqlalchemy import delete, select
 from sqlalchemy.dialects.postgresql import insert
@@ -17,10 +17,10 @@ from citeproof_runtime.tables.shop import decisions
 
 
 async def items_of(database: Database, tenant_id: str, run_id: str) -> list[Item]:
-    """A report's items with the decisions that stand now. The report itself never changes."""
-    mine = select(reports.c.report).join(runs).where(runs.c.id == run_id, runs.c.tenant_id == tenant_id)
+    """Return a report's items with their current decisions. The report itself never changes."""
+    query = select(reports.c.report).join(runs).where(runs.c.id == run_id, runs.c.tenant_id == tenant_id)
     async with database.transaction() as connection:
-        stored = await connection.scalar(mine)
+        stored = await connection.scalar(query)
         decided = await market_rows.decisions_of(connection, tenant_id)
     if stored is None:
         raise CiteproofError(Code.NOT_FOUND, "there is no such report")
@@ -35,10 +35,10 @@ async def item_of(database: Database, tenant_id: str, run_id: str, ref: str) -> 
 
 
 async def decide(resources: Resources, user: Principal, run_id: str, ref: str, request: DecisionRequest | None) -> Item:
-    """With no `request`, the item is undecided again."""
+    """Record a decision on an item. With no `request`, clear its decision."""
     tenant_id = user.tenant_id
     item = await item_of(resources.database, tenant_id, run_id, ref)
-    made = []
+    new_decisions = []
     async with resources.outbox.transaction() as transaction:
         earlier = await market_rows.decisions_of(transaction.connection, tenant_id)
         replaced = [decided.evidence_hash for decided in earlier if stands_for(decided, item)]
@@ -46,13 +46,15 @@ async def decide(resources: Resources, user: Principal, run_id: str, ref: str, r
             delete(decisions).where(decisions.c.tenant_id == tenant_id, decisions.c.evidence_hash.in_(replaced))
         )
         if request:
-            about = item.model_dump(include={"evidence_hash", "quadrant", "basis"})
-            made.append(
-                Decided(**dict(request), **about, run_id=run_id, user_id=user.user_id, decided_at=resources.clock())
+            item_fields = item.model_dump(include={"evidence_hash", "quadrant", "basis"})
+            new_decisions.append(
+                Decided(
+                    **dict(request), **item_fields, run_id=run_id, user_id=user.user_id, decided_at=resources.clock()
+                )
             )
-            row = made[0].model_dump() | made[0].model_dump(mode="json", include={"basis"})
-            adding = insert(decisions).values(tenant_id=tenant_id, **row)
-            await transaction.execute(adding.on_conflict_do_update(constraint=decisions.primary_key, set_=row))
+            row = new_decisions[0].model_dump() | new_decisions[0].model_dump(mode="json", include={"basis"})
+            statement = insert(decisions).values(tenant_id=tenant_id, **row)
+            await transaction.execute(statement.on_conflict_do_update(constraint=decisions.primary_key, set_=row))
         choice = request.choice if request else None
         transaction.emit(
             tenant_id,
@@ -60,4 +62,4 @@ async def decide(resources: Resources, user: Principal, run_id: str, ref: str, r
                 run_id=run_id, item_ref=item.ref, evidence_hash=item.evidence_hash, choice=choice, user_id=user.user_id
             ),
         )
-    return inherited(item, made)
+    return inherited(item, new_decisions)

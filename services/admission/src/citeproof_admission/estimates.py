@@ -1,4 +1,4 @@
-"""What a run may cost, erring high. The meter stops a run at a multiple of this."""
+"""Estimate a run's cost, erring high. The meter stops a run at a multiple of this estimate."""
 
 from decimal import ROUND_CEILING, Decimal
 
@@ -23,7 +23,7 @@ _CALLS = {
     Task.LABEL: at_most(800, 100),
     Task.REVIEW: at_most(800, 600),
 }
-# The meter admits a call only if its worst case fits, so even the smallest run needs room for one such call.
+# The meter allows a call only if its worst case fits the budget, so every estimate includes one such call.
 _WORST_JUDGING = at_most(4_000, 2_200)
 _RESEARCH_TOKENS = (2_500, 3_000)
 
@@ -55,7 +55,7 @@ def _modelling(work: Work, depth: Depth, models: ModelChoice) -> Decimal:
 
 
 def _searching(depth: Depth, models: ModelChoice, web: WebChoice) -> Decimal:
-    """For one question."""
+    """Return the cost of searching the web for one question."""
     shares = web.shares(models.setup, SEARCHES_A_QUESTION[depth])
     if not shares:
         raise CiteproofError(Code.RESEARCH_NOT_CONFIGURED, "the operator has set up no provider to search the web")

@@ -1,4 +1,4 @@
-"""Each tenant's durable consumer of its outcomes, from which an app that was down catches up."""
+"""Each tenant's durable NATS consumer of outcome events, from which an app catches up after downtime."""
 
 from contextlib import suppress
 
@@ -15,6 +15,7 @@ _ACK_SECONDS = 30
 
 
 async def provision(resources: Resources) -> None:
+    """Create the consumer for each tenant that has none."""
     jetstream = resources.broker.connection.jetstream()
     present: set[str] = set()
     while page := await jetstream.consumers_info(OUTCOMES, offset=len(present)):
@@ -25,6 +26,7 @@ async def provision(resources: Resources) -> None:
 
 
 async def erase(resources: Resources, tenant_id: str, _: Event[TenantErased]) -> None:
+    """Delete an erased tenant's outcome events and its consumer."""
     jetstream = resources.broker.connection.jetstream()
     await jetstream.purge_stream(OUTCOMES, subject=stored_subject(tenant_id, ">"))
     with suppress(NotFoundError):

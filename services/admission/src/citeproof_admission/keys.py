@@ -5,5 +5,5 @@ import json
 
 
 def digest(*parts: object) -> str:
-    """The same for the same JSON, whatever the order of its keys."""
+    """Return the SHA-256 of `parts` as JSON. The order of object keys does not matter."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()

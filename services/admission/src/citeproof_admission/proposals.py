@@ -1,4 +1,4 @@
-"""Items that someone wants acted on. Their outcome is an event: citeproof itself changes nothing in a store."""
+"""Proposals to act on a SWOT's items. The outcome is only an event: citeproof itself changes nothing in a store."""
 
 from sqlalchemy import select, update
 from sqlalchemy.dialects.postgresql import insert
@@ -16,7 +16,7 @@ from citeproof_runtime.tables.shop import proposals
 
 
 async def propose(resources: Resources, user: Principal, request: ProposalRequest) -> Proposal:
-    """The same action on the same evidence is proposed once, until it is decided."""
+    """Create a proposal. If the same action on the same evidence is still undecided, return that one."""
     item = await item_of(resources.database, user.tenant_id, request.run_id, request.item_ref)
     row = {
         "tenant_id": user.tenant_id,
@@ -24,7 +24,7 @@ async def propose(resources: Resources, user: Principal, request: ProposalReques
         "action": request.action or item.advice,
         "status": opening_status(item),
     }
-    adding = insert(proposals).values(
+    statement = insert(proposals).values(
         proposal_id=new_id(),
         run_id=request.run_id,
         item_ref=item.ref,
@@ -33,7 +33,7 @@ async def propose(resources: Resources, user: Principal, request: ProposalReques
         **row,
     )
     async with resources.outbox.transaction() as transaction:
-        if stored := (await transaction.execute(adding.on_conflict_do_nothing().returning(proposals))).first():
+        if stored := (await transaction.execute(statement.on_conflict_do_nothing().returning(proposals))).first():
             transaction.emit(user.tenant_id, ProposalCreated(**stored._asdict()))
         else:
             same = select(proposals).where(*(proposals.c[name] == row[name] for name in row if name != "status"))
@@ -42,13 +42,14 @@ async def propose(resources: Resources, user: Principal, request: ProposalReques
 
 
 async def rule(resources: Resources, user: Principal, proposal_id: str, ruling: Ruling) -> Proposal:
-    mine = (proposals.c.tenant_id == user.tenant_id, proposals.c.proposal_id == proposal_id)
+    """Approve or reject a proposal."""
+    conditions = (proposals.c.tenant_id == user.tenant_id, proposals.c.proposal_id == proposal_id)
     async with resources.outbox.transaction() as transaction:
-        stored = (await transaction.execute(select(proposals).where(*mine).with_for_update())).first()
+        stored = (await transaction.execute(select(proposals).where(*conditions).with_for_update())).first()
         if stored is None:
             raise CiteproofError(Code.NOT_FOUND, "there is no such proposal")
         proposal = ruled(Proposal(**stored._asdict()), ruling, user.user_id, resources.clock())
-        await transaction.execute(update(proposals).where(*mine).values(proposal.model_dump()))
+        await transaction.execute(update(proposals).where(*conditions).values(proposal.model_dump()))
         transaction.emit(user.tenant_id, ProposalDecided(**dict(proposal)))
     return proposal
 
@@ -56,6 +57,7 @@ async def rule(resources: Resources, user: Principal, proposal_id: str, ruling: 
 async def page_of(
     database: Database, tenant_id: str, limit: int, after: str | None, status: ProposalStatus | None, run_id: str | None
 ) -> list[Proposal]:
+    """Return a page of the tenant's proposals, newest first."""
     query = select(proposals).where(proposals.c.tenant_id == tenant_id)
     query = query.where(
         *(proposals.c[name] == value for name, value in (("status", status), ("run_id", run_id)) if value)

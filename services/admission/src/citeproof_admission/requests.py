@@ -1,4 +1,4 @@
-"""The event door: every `run.requested` gets `run.accepted` or `run.rejected`."""
+"""Admit runs requested over NATS. Every `run.requested` is answered with `run.accepted` or `run.rejected`."""
 
 import json
 from contextlib import suppress
@@ -22,7 +22,7 @@ _LONGEST_ID = 255
 _AT_ONCE = 64
 
 
-def subscription(door: Door, outbox: Outbox) -> Subscription:
+def subscription(admission: Door, outbox: Outbox) -> Subscription:
     async def handle(message: Msg) -> None:
         tenant_id = tenant_of(message.subject)
         envelope = _envelope(message.data)
@@ -38,7 +38,7 @@ def subscription(door: Door, outbox: Outbox) -> Subscription:
             try:
                 event = _parse(message.data)
                 key = f"event {envelope['source']} {envelope['id']}"
-                await door.admit(
+                await admission.admit(
                     Ask(Principal(tenant_id), event.data, key, envelope.get("correlationid"), envelope["id"])
                 )
             except CiteproofError as error:
@@ -55,7 +55,7 @@ def subscription(door: Door, outbox: Outbox) -> Subscription:
 
 
 def _envelope(body: bytes) -> dict[str, str]:
-    """Whatever can be read of the attributes, so that even a malformed request's answer finds its way."""
+    """Return whichever event attributes can be read, so that even a malformed request gets a matching reply."""
     fields = None
     with suppress(CiteproofError):
         fields = _decoded(body)
@@ -64,7 +64,7 @@ def _envelope(body: bytes) -> dict[str, str]:
 
 
 def _decoded(body: bytes) -> object:
-    """By the parser that HTTP requests meet, so that both doors take the same text."""
+    """Decode with the parser used for HTTP requests, so that events and HTTP accept the same text."""
     try:
         return json.loads(body)
     except (ValueError, RecursionError) as error:

@@ -1,4 +1,7 @@
-"""Starting each schedule's runs. Every replica tries; the run's key, the schedule's id and slot, lets one succeed."""
+"""Start scheduled runs.
+
+Every replica tries, but the idempotency key (the schedule's id and time slot) lets only one create the run.
+"""
 
 from datetime import datetime
 from typing import Any
@@ -21,53 +24,54 @@ _UNEXPECTED = Failure(code="internal_error", message="the run could not be start
 
 
 class Scheduler:
-    def __init__(self, resources: Resources, door: Door) -> None:
-        self._database, self._clock, self._door = resources.database, resources.clock, door
+    def __init__(self, resources: Resources, admission: Door) -> None:
+        self._database, self._clock, self._admission = resources.database, resources.clock, admission
 
     async def tick(self) -> None:
-        await self._count_outcomes()
+        """Record the results of finished runs, then start the schedules that are due."""
+        await self._record_outcomes()
         now = self._clock()
         # A schedule whose last run is still in flight waits for it.
         due = select(schedules).where(~schedules.c.paused, ~schedules.c.awaited, schedules.c.next_at <= now)
         for schedule in await self._database.rows(due.order_by(schedules.c.next_at).limit(_AT_A_TIME)):
             await self._start(schedule, now)
 
-    async def _count_outcomes(self) -> None:
+    async def _record_outcomes(self) -> None:
         ended = select(schedules, runs.c.status, runs.c.finished_at, runs.c.error.label("failure")).where(
             schedules.c.awaited, schedules.c.last_run_id == runs.c.id, runs.c.finished_at.is_not(None)
         )
         for schedule in await self._database.rows(ended):
             failures = schedule.failures + 1 if schedule.status == Status.FAILED else 0
             next_at = max(schedule.slot, self._clock() + back_off(failures)) if failures else schedule.slot
-            await self._change(schedule, awaited=False, failures=failures, error=schedule.failure, next_at=next_at)
+            await self._update(schedule, awaited=False, failures=failures, error=schedule.failure, next_at=next_at)
 
     async def _start(self, schedule: Row[Any], now: datetime) -> None:
-        """Slots that were missed, as while no replica ran, are made up for by this one run."""
+        """Start the schedule's run. This one run also covers any missed slots, as when no replica was up."""
         key = f"schedule {schedule.schedule_id} {schedule.slot.timestamp():.0f}"
         try:
             user, request = (
                 Principal(schedule.tenant_id, schedule.user_id),
                 RunRequest.model_validate_json(schedule.run),
             )
-            run = await self._door.admit(Ask(user, request, key, schedule_id=schedule.schedule_id))
+            run = await self._admission.admit(Ask(user, request, key, schedule_id=schedule.schedule_id))
         except CiteproofError as error:
             if error.code != Code.QUEUE_UNAVAILABLE:
                 await self._back_off(schedule, error.failure, now)
         except Exception as error:
             if is_outage(error):
                 raise
-            # One broken schedule must not keep the others from their turn.
+            # One broken schedule must not block the others.
             telemetry.report("schedule failed", error, schedule_id=schedule.schedule_id)
             await self._back_off(schedule, _UNEXPECTED, now)
         else:
             slot = slot_after(schedule.cron, schedule.timezone, now)
-            await self._change(schedule, slot=slot, next_at=slot, last_run_id=run.run_id, awaited=True)
+            await self._update(schedule, slot=slot, next_at=slot, last_run_id=run.run_id, awaited=True)
 
     async def _back_off(self, schedule: Row[Any], failure: Failure, now: datetime) -> None:
         failures = schedule.failures + 1
-        await self._change(schedule, failures=failures, error=failure.model_dump(), next_at=now + back_off(failures))
+        await self._update(schedule, failures=failures, error=failure.model_dump(), next_at=now + back_off(failures))
 
-    async def _change(self, schedule: Row[Any], **values: object) -> None:
-        """Unless another replica has moved the schedule on since it was read."""
-        unmoved = (schedules.c[name] == getattr(schedule, name) for name in ("schedule_id", "slot", "awaited"))
-        await self._database.rows(update(schedules).where(*unmoved).values(values))
+    async def _update(self, schedule: Row[Any], **values: object) -> None:
+        """Update the schedule, unless another replica has advanced it since it was read."""
+        unchanged = (schedules.c[name] == getattr(schedule, name) for name in ("schedule_id", "slot", "awaited"))
+        await self._database.rows(update(schedules).where(*unchanged).values(values))

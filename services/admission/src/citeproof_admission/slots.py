@@ -1,4 +1,4 @@
-"""When a cron expression falls due."""
+"""Compute a schedule's next time slot from its cron expression, and its back-off after failures."""
 
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo, available_timezones
@@ -12,13 +12,18 @@ LONGEST_BACK_OFF = timedelta(days=1)
 
 
 def zone_named(name: str) -> str:
+    """Return the IANA name that matches `name`, ignoring case."""
     if zone := next((zone for zone in available_timezones() if zone.casefold() == name.casefold()), None):
         return zone
     raise CiteproofError(Code.INVALID_INPUT, "timezone: must be an IANA name, such as Europe/Berlin")
 
 
 def slot_after(cron: str, timezone: str, moment: datetime) -> datetime:
-    """In UTC. As in Debian's cron, a time of day that the clocks skip is run just after, and one they repeat, once."""
+    """Return the first slot after `moment`, in UTC.
+
+    As in Debian's cron, a time that daylight saving skips runs just after the change, and a time that it repeats runs
+    once.
+    """
     if len(cron.split()) != 5:
         raise CiteproofError(Code.INVALID_INPUT, "cron: must have five fields: minute, hour, day, month and weekday")
     try:
@@ -28,7 +33,7 @@ def slot_after(cron: str, timezone: str, moment: datetime) -> datetime:
     except CronSimError as error:
         raise CiteproofError(Code.INVALID_INPUT, f"cron: {str(error).lower()}") from None
     except StopIteration:
-        raise CiteproofError(Code.INVALID_INPUT, "cron: it never falls due") from None
+        raise CiteproofError(Code.INVALID_INPUT, "cron: it matches no future date") from None
 
 
 def back_off(failures: int) -> timedelta:

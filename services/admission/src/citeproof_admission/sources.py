@@ -1,4 +1,4 @@
-"""What a request would read, pinned as it is now."""
+"""Resolve the sources that a request would read, and pin their current versions."""
 
 from typing import NamedTuple
 
@@ -18,19 +18,22 @@ _HOW_TO_ADD = "Add documents with `citeproof add PATH`, give some with `--source
 
 
 class Pinned(NamedTuple):
+    """The collection version and other stored content that a run's result depends on."""
+
     collection_id: str | None = None
     collection_version: int | None = None
     contents: object = None
 
 
 class Sources:
-    """One tenant's, for one transaction."""
+    """Resolve one tenant's sources, caching collections for the length of one transaction."""
 
     def __init__(self, connection: AsyncConnection, tenant_id: str) -> None:
         self._connection, self._tenant_id = connection, tenant_id
         self._collections: dict[str, Pinned] = {}
 
     async def pin(self, request: Input) -> Pinned:
+        """Return the request's sources as they are now. Raise if one is missing or there is nothing to read."""
         _, own_documents = request.detach_documents()
         pinned = (
             Pinned() if own_documents is not None else await self._collection(request.collection or DEFAULT_COLLECTION)
@@ -53,8 +56,8 @@ class Sources:
     async def _uploaded(self, request: Input) -> list[tuple[str, str]]:
         if not request.uploads:
             return []
-        mine = (uploads.c.tenant_id == self._tenant_id, uploads.c.id.in_(request.uploads))
-        found = (await self._connection.execute(select(*uploads.c["name", "sha256"]).where(*mine))).all()
+        conditions = (uploads.c.tenant_id == self._tenant_id, uploads.c.id.in_(request.uploads))
+        found = (await self._connection.execute(select(*uploads.c["name", "sha256"]).where(*conditions))).all()
         if len(found) < len(set(request.uploads)):
             raise CiteproofError(Code.NOT_FOUND, "input.uploads: there is no such upload")
         return sorted((name, sha256) for name, sha256 in found)

@@ -1,4 +1,4 @@
-"""No run stays unfinished for ever, and no working paper outlives its use."""
+"""Periodic clean-up: fail stuck runs, and purge old stage results."""
 
 from datetime import timedelta
 
@@ -10,20 +10,21 @@ from citeproof_runtime.stages import endings
 from citeproof_runtime.tables.runs import runs, steps
 
 SILENT = timedelta(minutes=30)
-QUEUED = timedelta(hours=6)
+QUEUE_TIMEOUT = timedelta(hours=6)
 WORKING_PAPERS = timedelta(days=30)
 
 
 async def fail_stuck(resources: Resources) -> None:
+    """Fail the runs that have stopped sending heartbeats or were never started."""
     now = resources.clock()
-    silent = (runs.c.status == Status.RUNNING, runs.c.heartbeat_at < now - SILENT)
-    await endings.fail(resources.outbox, "run_stalled", "no worker reported progress for 30 minutes", *silent)
-    queued = (runs.c.status == Status.QUEUED, runs.c.heartbeat_at < now - QUEUED)
+    stalled = (runs.c.status == Status.RUNNING, runs.c.heartbeat_at < now - SILENT)
+    await endings.fail(resources.outbox, "run_stalled", "no worker reported progress for 30 minutes", *stalled)
+    queued = (runs.c.status == Status.QUEUED, runs.c.heartbeat_at < now - QUEUE_TIMEOUT)
     await endings.fail(resources.outbox, "never_started", "no worker took the run within 6 hours", *queued)
 
 
 async def purge_working_papers(resources: Resources) -> None:
-    """Stage results hold quotes that the report does not show."""
+    """Clear the stage results of old runs, as they hold quotes that the report does not show."""
     old = select(runs.c.id).where(runs.c.finished_at < resources.clock() - WORKING_PAPERS)
     await resources.database.rows(
         update(steps).where(steps.c.result.is_not(None), steps.c.run_id.in_(old)).values(result=None)

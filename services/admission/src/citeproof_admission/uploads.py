@@ -1,4 +1,4 @@
-"""Files on their way to gather."""
+"""Store uploaded files until the gather service has read them."""
 
 import hashlib
 from collections.abc import Sequence
@@ -28,8 +28,9 @@ async def store(
     url: str | None = None,
     password: str | None = None,
 ) -> str:
+    """Store an upload and return its id."""
     row = {"id": new_id(), "tenant_id": tenant_id, "name": name, "identity": identity or name, "content": content}
-    # With the password, so that a file that stayed locked is read again once it is given.
+    # The hash includes the password, so that a locked file is read again when its password is supplied.
     sha256 = hashlib.sha256(content if content is not None else (url or "").encode())
     sha256.update((password or "").encode())
     await transaction.execute(
@@ -39,17 +40,19 @@ async def store(
 
 
 async def store_rows(transaction: Transaction, tenant_id: str, rows: Sequence[CorpusRow]) -> str:
+    """Store inline documents as one JSON Lines upload and return its id."""
     corpus = "\n".join(row.model_dump_json(exclude_none=True) for row in rows)
     return await store(transaction, tenant_id, "documents.jsonl", corpus.encode())
 
 
 async def forget_content(database: Database, tenant_id: str, event: Event[UploadRead]) -> None:
-    mine = (uploads.c.tenant_id == tenant_id, uploads.c.id == event.data.upload_id)
-    await database.rows(update(uploads).where(*mine).values(content=None, password=None, read_at=func.now()))
+    """Clear an upload's bytes and password once gather has read it."""
+    conditions = (uploads.c.tenant_id == tenant_id, uploads.c.id == event.data.upload_id)
+    await database.rows(update(uploads).where(*conditions).values(content=None, password=None, read_at=func.now()))
 
 
 async def forget_unread(database: Database) -> None:
-    """A run's own source that no run ever read, such as a cancelled one's."""
+    """Delete old uploads that were meant for one run and never read, as when the run was cancelled."""
     stale = (
         uploads.c.read_at.is_(None),
         uploads.c.collection.is_(None),

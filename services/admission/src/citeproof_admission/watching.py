@@ -1,4 +1,4 @@
-"""Wakes the requests that wait on a run. The database says what changed; an event only says when to look."""
+"""Wake the HTTP requests that wait on a run. An event only signals when to read the database again."""
 
 import asyncio
 from collections import defaultdict
@@ -24,38 +24,41 @@ class Watchers:
         self._subscribing = asyncio.Lock()
 
     @asynccontextmanager
-    async def of(self, tenant_id: str, run_id: str, *, steps: bool) -> AsyncIterator[Callable[[], Awaitable[None]]]:
-        """Gives a function that waits until the run may have ended or, with `steps`, moved on."""
-        news = asyncio.Event()
+    async def watch(self, tenant_id: str, run_id: str, *, steps: bool) -> AsyncIterator[Callable[[], Awaitable[None]]]:
+        """Yield a function that waits until the run may have ended or, with `steps`, made progress."""
+        wakeup = asyncio.Event()
 
         async def changed() -> None:
             with suppress(TimeoutError):
-                await asyncio.wait_for(news.wait(), _LOOK_ANYWAY_SECONDS)
-            news.clear()
+                await asyncio.wait_for(wakeup.wait(), _LOOK_ANYWAY_SECONDS)
+            wakeup.clear()
 
-        self._waiting[tenant_id][news] = run_id, steps
+        self._waiting[tenant_id][wakeup] = run_id, steps
         try:
-            await self._follow(tenant_id)
+            await self._sync_subscription(tenant_id)
             yield changed
         finally:
-            del self._waiting[tenant_id][news]
-            await asyncio.shield(self._follow(tenant_id))
+            del self._waiting[tenant_id][wakeup]
+            await asyncio.shield(self._sync_subscription(tenant_id))
 
-    async def _follow(self, tenant_id: str) -> None:
-        """Hear a tenant's events exactly while somebody waits on one of its runs."""
+    async def _sync_subscription(self, tenant_id: str) -> None:
+        """Subscribe to a tenant's events while a request waits on one of its runs, and unsubscribe after."""
 
-        async def hear(message: Msg) -> None:
+        async def on_message(message: Msg) -> None:
             if message.subject.endswith(RunRequested.name):
                 return
-            heard, is_step = from_json(message.data)["data"]["run_id"], message.subject.endswith(RunProgressed.name)
-            for news, (run_id, steps) in self._waiting[tenant_id].items():
-                if run_id == heard and (steps or not is_step):
-                    news.set()
+            event_run_id, is_step = (
+                from_json(message.data)["data"]["run_id"],
+                message.subject.endswith(RunProgressed.name),
+            )
+            for wakeup, (run_id, steps) in self._waiting[tenant_id].items():
+                if run_id == event_run_id and (steps or not is_step):
+                    wakeup.set()
 
         async with self._subscribing:
             with suppress(NatsError):
                 if self._waiting[tenant_id] and tenant_id not in self._subscriptions:
                     subject = tenant_subject(tenant_id, "run.*")
-                    self._subscriptions[tenant_id] = await self._broker.connection.subscribe(subject, cb=hear)
+                    self._subscriptions[tenant_id] = await self._broker.connection.subscribe(subject, cb=on_message)
                 elif not self._waiting[tenant_id] and tenant_id in self._subscriptions:
                     await self._subscriptions.pop(tenant_id).unsubscribe()

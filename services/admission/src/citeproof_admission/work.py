@@ -6,7 +6,7 @@ from decimal import Decimal
 
 @dataclass(frozen=True)
 class Work:
-    """At standard depth."""
+    """Counts of paid work at standard depth."""
 
     questions: int = 0
     """Each is searched for, if the run asks for the web."""
@@ -15,4 +15,4 @@ class Work:
     extractions: int = 0
     writings: int = 0
     other_usd: Decimal = Decimal(0)
-    """What is paid whatever the model, such as search ranks."""
+    """Costs that do not depend on the model, such as search ranks."""

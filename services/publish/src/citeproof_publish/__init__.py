@@ -1,1 +1,1 @@
-"""The final transaction, reports, exports, webhooks and the web page."""
+"""The publish service: the last stage of a run, reports, exports, webhooks and the web page."""

@@ -1,4 +1,4 @@
-"""Puts the publish service together."""
+"""Build the publish service: its stage, routes, subscriptions and periodic tasks."""
 
 from functools import partial
 
@@ -20,10 +20,10 @@ NAME = "publish"
 _HOUR = 3600
 
 
-def build(resources: Resources, poster: Poster | None = None) -> Service:
+def build(resources: Resources, client: Poster | None = None) -> Service:
     database = resources.database
-    poster = poster or Poster(Addresses(AddressSettings().intranet_hosts), Reach())
-    sender = Sender(resources, poster)
+    client = client or Poster(Addresses(AddressSettings().intranet_hosts), Reach())
+    sender = Sender(resources, client)
     queue = Queue(resources, sender.wake)
     return Service(
         NAME,
@@ -31,7 +31,7 @@ def build(resources: Resources, poster: Poster | None = None) -> Service:
         routers=[
             reports.routes(database),
             export_routes.routes(database),
-            webhook_routes.routes(resources, poster, queue),
+            webhook_routes.routes(resources, client, queue),
             *web.routers(resources),
         ],
         subscriptions=queue.subscriptions(),

@@ -1,4 +1,4 @@
-"""The report that a scheduled run looks back to."""
+"""Find the previous report of a schedule, which a new run is compared with."""
 
 from sqlalchemy import select
 

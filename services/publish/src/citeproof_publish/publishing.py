@@ -1,4 +1,4 @@
-"""The last stage: the code checks again, then the report. The runner commits it unless the run was cancelled."""
+"""The last stage: build the report and recheck it in code. The runner commits it unless the run was cancelled."""
 
 import asyncio
 
@@ -21,6 +21,7 @@ async def publish(database: Database, job: Job) -> Report:
 
 
 def report_of(job: Job, previous: Report | None = None) -> Report:
+    """Build the report from the earlier stages' results. Raise `TerminalError` if it fails the recheck."""
     run, gathered = job.run, job.result_if_any(Gathered) or Gathered()
     unchecked = _unchecked(job)
     report = Report(
@@ -47,5 +48,6 @@ def report_of(job: Job, previous: Report | None = None) -> Report:
 
 
 def _unchecked(job: Job) -> tuple[Unchecked, ...]:
+    """Collect the notes of all stages on what they could not check, without duplicates."""
     stored = (from_json(job.results[stage]) for stage in job.run.stages if stage in job.results)
     return tuple(dict.fromkeys(Unchecked(**note) for result in stored for note in result.get("unchecked", ())))

@@ -1,4 +1,4 @@
-"""Reading reports."""
+"""Load stored reports, and serve them over HTTP."""
 
 from fastapi import APIRouter
 from sqlalchemy import bindparam, select
@@ -19,7 +19,7 @@ _REPORT = (
 
 
 async def report_of(database: Database, tenant_id: str, run_id: str, *, removed: bool = False) -> Report:
-    """A run that failed or was cancelled has a report too, which says only that."""
+    """Return a run's report. For a failed or cancelled run, it says only how the run ended."""
     if row := await database.row(_REPORT, {"id": run_id, "tenant_id": tenant_id}):
         report = Report.model_validate_json(row.report)
         return report if removed else report.replace(removed=tuple(Removed(reason=r.reason) for r in report.removed))

@@ -1,1 +1,1 @@
-"""A store's exports, read as they arrive so that no personal column is ever stored."""
+"""Parse a store's CSV exports as they arrive, so that no personal column is ever stored."""

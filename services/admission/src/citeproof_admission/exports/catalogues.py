@@ -1,4 +1,4 @@
-"""Shopify's product and inventory exports, and a list of competitors' prices."""
+"""Parse Shopify's product and inventory exports, and lists of competitors' prices."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,20 +17,20 @@ def _options(cells: Cells) -> list[str]:
 
 
 def _of_product(handles: Sequence[str], values: Sequence[str]) -> list[str]:
-    """Only one of a product's rows holds what they all share."""
+    """Copy a product-level value, which only one of the product's rows holds, to all of its rows."""
     given = {handle: value for handle, value in zip(handles, values, strict=True) if value}
     return [given.get(handle, "") for handle in handles]
 
 
 def products(cells: Cells) -> Iterator[Variant]:
-    """Drafts, archived products and rows that only add an image are left out."""
+    """Yield each variant, leaving out drafts, archived products and rows that only add an image."""
     handles, prices, quantities = cells.words("handle"), cells.amounts("price"), cells.counts("quantity")
     titles, statuses = _of_product(handles, cells.texts("title")), _of_product(handles, cells.words("status"))
     options, skus, barcodes = _options(cells), cells.texts("sku"), cells.texts("barcode")
     compare_at, costs, trackers = cells.amounts("compare_at"), cells.amounts("cost"), cells.words("tracker")
     if len(currencies := set(cells.currencies("price")) - {""}) > 1:
         raise refusal(f"the prices are in {' and '.join(sorted(currencies))}: a product export has one currency")
-    # A file that names no tracker at all, as one made for import, still means its counts.
+    # If the file names no tracker at all, as in one made for import, its quantities are still used.
     says_tracked = any(trackers) or ("tracker" in cells.columns and not any((count or 0) > 0 for count in quantities))
     for row, handle in enumerate(handles):
         if handle and titles[row] and prices[row] is not None and statuses[row] not in _NOT_FOR_SALE:
@@ -49,15 +49,17 @@ def products(cells: Cells) -> Iterator[Variant]:
 
 
 def inventory(cells: Cells) -> Iterator[Variant]:
-    """Each variant once, with its stock summed over the locations that stock it."""
+    """Return each variant once, with its stock summed over its locations."""
     handles, options, skus = cells.words("handle"), _options(cells), cells.texts("sku")
     titles = _of_product(handles, cells.texts("title"))
-    places = [cells.counts(column) for column in cells.columns if column == "quantity" or column.startswith(LOCATION)]
-    if not places:
+    locations = [
+        cells.counts(column) for column in cells.columns if column == "quantity" or column.startswith(LOCATION)
+    ]
+    if not locations:
         raise refusal("expected an export of inventory with `Available` or `On hand`, or one column for each location")
     variants: dict[tuple[str, ...], Variant] = {}
     for row, handle in enumerate(handles):
-        counts = [count for place in places if (count := place[row]) is not None]
+        counts = [count for location in locations if (count := location[row]) is not None]
         if handle and counts and (titles[row] or skus[row] or options[row]):
             key = (handle, options[row], skus[row])
             earlier = variants[key].quantity if key in variants else None
@@ -75,5 +77,5 @@ def offers(cells: Cells) -> Iterator[Offer]:
         named = texts["title"][row] or texts["sku"][row] or texts["barcode"][row]
         if named and price and price > 0:
             if not any(map(str.isalnum, texts["seller"][row])):
-                raise cells.lacking(row, "seller")
+                raise cells.missing_cell_error(row, "seller")
             yield Offer(price=price, currency=currency, **{column: each[row] for column, each in texts.items()})

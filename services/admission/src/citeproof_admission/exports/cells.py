@@ -51,9 +51,9 @@ class Cells:
         return self._sheet.read(column, days.day, None)
 
     def currencies(self, amount: str) -> list[str]:
-        """From the currency column, or else from the sign beside each amount."""
+        """Return each row's currency, from the currency column or else from the symbol beside its amount."""
         signs = self._sheet.read(amount, currency_in, "")
         return [code or sign for code, sign in zip(self._sheet.read("currency", _currency, ""), signs, strict=True)]
 
-    def lacking(self, row: int, column: str) -> Exception:
+    def missing_cell_error(self, row: int, column: str) -> Exception:
         return refusal(f"line {self.lines[row]} has no `{self._sheet.columns[column].name}`")

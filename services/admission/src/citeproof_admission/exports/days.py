@@ -1,4 +1,4 @@
-"""Dates, as spreadsheets in any country write them. A time counts as the day that is written beside it."""
+"""Parse dates as spreadsheets in any country write them. A time of day is ignored: the written date is used."""
 
 import re
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ _YEARS = range(1990, 2100)
 
 
 def without_time(cell: str) -> str:
-    """A file has few days and many times, so this is done before its cells are held."""
+    """Strip the time of day. Done before cells are kept, as a file has few distinct days but many times."""
     return _TIME.sub("", cell)
 
 
@@ -45,6 +45,7 @@ def _day(year: str, month: str | int, day: str) -> date | None:
 
 
 def _in_either_order(text: str) -> date | None:
+    """Parse the formats in which day and month cannot be confused."""
     if parts := _YEAR_FIRST.fullmatch(text):
         return _day(*filter(None, parts.groups()))
     if serial := _SERIAL.fullmatch(text):
@@ -60,10 +61,11 @@ def _in_either_order(text: str) -> date | None:
 
 
 def _readings(text: str) -> dict[DateOrder, date]:
+    """Return the date that the text means in each day and month order that fits it."""
     if parts := _YEAR_LAST.fullmatch(text):
         first, separator, second, year = parts.groups()
         found = {DateOrder.DAY_FIRST: _day(year, second, first), DateOrder.MONTH_FIRST: _day(year, first, second)}
-        # Those who write dots put the day first.
+        # Locales that separate with dots put the day first.
         if separator == "." and found[DateOrder.DAY_FIRST]:
             del found[DateOrder.MONTH_FIRST]
     else:
@@ -73,19 +75,19 @@ def _readings(text: str) -> dict[DateOrder, date]:
 
 @dataclass(frozen=True)
 class Days:
-    """Reads a file's dates. `01/02/2026` is read in the order that its other dates prove."""
+    """Parse a file's dates. An ambiguous one, like `01/02/2026`, takes the order that the other dates show."""
 
     order: DateOrder | None
 
     @classmethod
     def proven_by(cls, cells: Iterable[str]) -> Self:
-        every = map(_readings, cells)
-        proven = {next(iter(readings)) for readings in every if len(readings) == 1}
-        return cls(proven.pop() if len(proven) == 1 else None)
+        all_candidates = map(_readings, cells)
+        orders = {next(iter(candidates)) for candidates in all_candidates if len(candidates) == 1}
+        return cls(orders.pop() if len(orders) == 1 else None)
 
     def day(self, cell: str) -> date:
-        readings = _readings(cell)
-        days = {readings[self.order]} if self.order in readings else set(readings.values())
+        candidates = _readings(cell)
+        days = {candidates[self.order]} if self.order in candidates else set(candidates.values())
         if not days:
             raise ValueError("is not a date: write it as 2026-04-28")
         if len(days) > 1:

@@ -13,20 +13,24 @@ _SUFFIX = re.compile(r"\((?:not editable|current)\)")
 
 
 def plain(name: str) -> str:
-    """A header without its case, spacing and punctuation."""
+    """Return a column name without its case, spacing and punctuation."""
     return "".join(filter(str.isalnum, _SUFFIX.sub("", normalize("NFKC", name).casefold())))
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Of a column's names, the first that the file has is read. No other column is."""
+    """The columns to read, each with its accepted names.
+
+    The first name that the file has is used, and unlisted columns are never read.
+    """
 
     required: Names
     optional: Names
     personal: Names = field(default_factory=dict)
 
-    def places(self, header: Sequence[str]) -> dict[str, int]:
-        found = {plain(name): place for place, name in reversed(list(enumerate(header)))}
+    def indexes(self, header: Sequence[str]) -> dict[str, int]:
+        """Return the index in `header` of each known column."""
+        found = {plain(name): index for index, name in reversed(list(enumerate(header)))}
         return {
             column: found[known[0]]
             for column, names in {**self.required, **self.optional, **self.personal}.items()
@@ -34,8 +38,8 @@ class Layout:
         }
 
     def missing(self, header: Sequence[str]) -> list[str]:
-        places = self.places(header)
-        return [names[0] for column, names in self.required.items() if column not in places]
+        indexes = self.indexes(header)
+        return [names[0] for column, names in self.required.items() if column not in indexes]
 
     @property
     def expected(self) -> str:

@@ -1,4 +1,4 @@
-"""Amounts, as spreadsheets in any country write them."""
+"""Parse amounts as spreadsheets in any country write them."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ _FINEST = 6
 
 
 def _readings(cell: str) -> dict[DecimalMark, Decimal]:
-    """What the cell is worth with each decimal mark that fits it."""
+    """Return the cell's value under each decimal mark that fits it."""
     if not (amount := _AMOUNT.fullmatch(normalize("NFKC", cell))):
         return {}
     negative = amount["open"] or amount["inner"] or amount["trailing"] or amount["sign"] not in (None, "+")
@@ -32,13 +32,13 @@ def _readings(cell: str) -> dict[DecimalMark, Decimal]:
         mark: Decimal(
             f"{'-' if negative else ''}0{re.sub(r'[^0-9]', '', parts[1])}.{parts[2] or 0}{amount['power'] or ''}"
         )
-        for mark, spelling in _SPELLINGS.items()
-        if (parts := spelling.fullmatch(amount["digits"]))
+        for mark, pattern in _SPELLINGS.items()
+        if (parts := pattern.fullmatch(amount["digits"]))
     }
 
 
 def currency_in(cell: str) -> str:
-    """The currency that an amount itself names. A bare `$` or `¥` names none."""
+    """Return the currency that an amount names. A bare `$` or `¥` names none."""
     amount = _AMOUNT.fullmatch(cell)
     sign = (amount and (amount["before"] or amount["after"])) or ""
     return _SYMBOLS.get(sign, sign if sign.isalpha() else "")
@@ -46,18 +46,18 @@ def currency_in(cell: str) -> str:
 
 @dataclass(frozen=True)
 class Numbers:
-    """Reads a file's amounts. `1,250` is read by the decimal mark that its other amounts prove."""
+    """Parse a file's amounts. An ambiguous one, like `1,250`, takes the decimal mark that the others show."""
 
     mark: DecimalMark | None
 
     @classmethod
     def proven_by(cls, cells: Iterable[str]) -> Self:
-        proven = {next(iter(readings)) for readings in map(_readings, cells) if len(readings) == 1}
-        return cls(proven.pop() if len(proven) == 1 else None)
+        marks = {next(iter(candidates)) for candidates in map(_readings, cells) if len(candidates) == 1}
+        return cls(marks.pop() if len(marks) == 1 else None)
 
     def amount(self, cell: str) -> Decimal:
-        readings = _readings(cell)
-        values = {readings[self.mark]} if self.mark in readings else set(readings.values())
+        candidates = _readings(cell)
+        values = {candidates[self.mark]} if self.mark in candidates else set(candidates.values())
         if not values:
             raise ValueError("is not a number")
         if len(values) > 1:

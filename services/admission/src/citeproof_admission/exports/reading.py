@@ -1,4 +1,4 @@
-"""From an export's bytes to the rows that are kept."""
+"""Turn an export's bytes into the rows that are stored."""
 
 import hashlib
 import hmac
@@ -26,7 +26,10 @@ _READERS: dict[ExportKind, Callable[[Cells], Iterator[object]]] = {
 
 
 def read_export(file: io.RawIOBase, kind: ExportKind, spelling: Spelling, key: bytes) -> tuple[Export, bytes]:
-    """The receipt and the packed rows. `key` is the tenant's own, so no other's customers can be matched with these."""
+    """Return the export's summary and its packed rows.
+
+    Customers are pseudonymised with the tenant's own `key`, so they cannot be matched across tenants.
+    """
     lines = lines_of(io.BufferedReader(file, SAMPLE_BYTES))
     header = header_of(lines, kind)
     # An order's lines follow each other and repeat its customer.
@@ -46,7 +49,7 @@ def read_export(file: io.RawIOBase, kind: ExportKind, spelling: Spelling, key: b
 
     content = packed(counted())
     if not count:
-        raise refusal(f"this export of {kind} has no row that counts")
+        raise refusal(f"this export of {kind} has no usable rows")
     export_id = hashlib.sha256(kind.encode() + content).hexdigest()[:32]
     first, last = min(days, default=None), max(days, default=None)
     return Export(export_id=export_id, kind=kind, rows=count, first_day=first, last_day=last), content
@@ -59,10 +62,10 @@ def _pseudonym(key: bytes, cell: str) -> str:
 
 
 def _places(header: Header, kind: ExportKind) -> dict[str, int]:
-    places = LAYOUTS[kind].places(header.names)
-    if kind is not ExportKind.INVENTORY or places.keys() & {"quantity", "location"}:
-        return places
+    indexes = LAYOUTS[kind].indexes(header.names)
+    if kind is not ExportKind.INVENTORY or indexes.keys() & {"quantity", "location"}:
+        return indexes
     # The older inventory export ends with one column for each location.
     details = {"", *map(plain, INVENTORY_DETAILS)}
-    rest = list(enumerate(header.names))[max(places.values()) + 1 :]
-    return places | {f"{catalogues.LOCATION}{place}": place for place, name in rest if plain(name) not in details}
+    rest = list(enumerate(header.names))[max(indexes.values()) + 1 :]
+    return indexes | {f"{catalogues.LOCATION}{index}": index for index, name in rest if plain(name) not in details}

@@ -1,4 +1,4 @@
-"""A review app's export. Neither the reviewer nor the review's text is read."""
+"""Parse a review app's export. Neither the reviewer nor the review's text is read."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""A delimited file as the few columns that are wanted, each holding its distinct cells once."""
+"""Read the wanted columns of a delimited file. Each column stores its distinct cells once."""
 
 import csv
 import io
@@ -35,7 +35,7 @@ def refusal(message: str) -> CiteproofError:
 
 @dataclass(frozen=True)
 class Column:
-    """For each row, `codes` has the place of its cell in `distinct`."""
+    """A dictionary-encoded column: for each row, `codes` holds the index of its cell in `distinct`."""
 
     name: str
     lines: "array[int]"
@@ -48,7 +48,7 @@ class Column:
         return filter(None, self.distinct)
 
     def read(self, parse: Callable[[str], T], empty: T) -> list[T]:
-        """A value for each row. `parse` raises ValueError to say what is wrong with a cell."""
+        """Return a value for each row. `parse` raises ValueError to say what is wrong with a cell."""
         values = []
         for code, cell in enumerate(self.distinct):
             try:
@@ -75,6 +75,7 @@ def _tidied(cell: str) -> str:
 
 
 def lines_of(file: io.BufferedReader) -> Iterator[str]:
+    """Detect the file's encoding and yield its lines."""
     sample = file.peek(SAMPLE_BYTES)
     if sample.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise refusal("this is a workbook or a zip archive: save or unpack it as CSV")
@@ -82,14 +83,14 @@ def lines_of(file: io.BufferedReader) -> Iterator[str]:
     whole = sample[: sample.rfind(b"\n") + 1] if len(sample) >= SAMPLE_BYTES and b"\0" not in sample else sample
     if (encoding := encoding_of(whole)) is None:
         raise refusal("this is binary, or text in an unknown encoding: save it as CSV in UTF-8")
-    # Shops and review apps write UTF-8, of which a plain start gives no sign.
+    # An ASCII sample does not reveal the encoding. Assume UTF-8, which shops and review apps write.
     text = io.TextIOWrapper(file, "utf-8" if whole.isascii() and b"\0" not in whole else encoding, errors="replace")
     while line := text.readline(_LONGEST_LINE):
         yield line
 
 
 def header_of(lines: Iterator[str], kind: ExportKind) -> Header:
-    """Reads up to the header, past any title rows."""
+    """Consume lines up to and including the header, skipping any title rows."""
     seen = []
     for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
         for separator in _SEPARATORS:
@@ -97,37 +98,37 @@ def header_of(lines: Iterator[str], kind: ExportKind) -> Header:
             if not LAYOUTS[kind].missing(names):
                 return Header(number, separator, names)
             seen.append(names)
-    lacking = min((LAYOUTS[kind].missing(names) for names in [*seen, []]), key=len)
+    missing = min((LAYOUTS[kind].missing(names) for names in [*seen, []]), key=len)
     others = [other for other, layout in LAYOUTS.items() if not all(map(layout.missing, seen))]
     raise refusal(
-        f"expected an export of {kind} with the columns {LAYOUTS[kind].expected}, and found no `{'`, `'.join(lacking)}`"
+        f"expected an export of {kind} with the columns {LAYOUTS[kind].expected}, and found no `{'`, `'.join(missing)}`"
         + (f". It looks like an export of {others[0]}" if others else "")
     )
 
 
 def sheet_of(
-    lines: Iterator[str], header: Header, places: Mapping[str, int], masks: Mapping[str, Callable[[str], str]]
+    lines: Iterator[str], header: Header, indexes: Mapping[str, int], masks: Mapping[str, Callable[[str], str]]
 ) -> Sheet:
-    """`masks` replace a column's cells before they are held."""
-    numbers = array("I")
-    held: dict[str, tuple[dict[str, int], array[int]]] = {name: ({}, array("I")) for name in places}
-    slots = [(places[name], masks.get(name), distinct, codes.append) for name, (distinct, codes) in held.items()]
-    for number, row in _rows(lines, header, list(places.values())):
-        numbers.append(number)
-        for place, mask, distinct, append in slots:
-            cell = row[place][:_LONGEST_CELL]
+    """Read the rows after the header. `masks` transform a column's cells before they are kept in memory."""
+    line_numbers = array("I")
+    encoded: dict[str, tuple[dict[str, int], array[int]]] = {name: ({}, array("I")) for name in indexes}
+    slots = [(indexes[name], masks.get(name), distinct, codes.append) for name, (distinct, codes) in encoded.items()]
+    for number, row in _rows(lines, header, list(indexes.values())):
+        line_numbers.append(number)
+        for index, mask, distinct, append in slots:
+            cell = row[index][:_LONGEST_CELL]
             append(distinct.setdefault(mask(cell) if mask and cell else cell, len(distinct)))
-        if len(numbers) > EXPORT_ROWS:
+        if len(line_numbers) > EXPORT_ROWS:
             raise CiteproofError(Code.INPUT_TOO_LARGE, f"the export is over the limit of {EXPORT_ROWS:,} rows")
     columns = {
-        name: Column(header.names[places[name]].strip(), numbers, list(map(_tidied, distinct)), codes)
-        for name, (distinct, codes) in held.items()
+        name: Column(header.names[indexes[name]].strip(), line_numbers, list(map(_tidied, distinct)), codes)
+        for name, (distinct, codes) in encoded.items()
     }
-    return Sheet(numbers, columns)
+    return Sheet(line_numbers, columns)
 
 
-def _rows(lines: Iterator[str], header: Header, places: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
-    width, first = len(header.names), places[0]
+def _rows(lines: Iterator[str], header: Header, indexes: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
+    width, first = len(header.names), indexes[0]
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
     # A quotation mark that is never closed would fold the rest of the file into one cell, and this last row with it.
     reader = csv.reader(chain(lines, ["\0"]), delimiter=header.separator, skipinitialspace=True)
@@ -143,9 +144,9 @@ def _rows(lines: Iterator[str], header: Header, places: Sequence[int]) -> Iterat
                     )
                 row += [""] * (width - len(row))
             repeats_header = row[first].endswith(header.names[first]) and all(
-                plain(row[place]) == plain(header.names[place]) for place in places
+                plain(row[index]) == plain(header.names[index]) for index in indexes
             )
-            if not repeats_header and any(row[place].strip() for place in places):
+            if not repeats_header and any(row[index].strip() for index in indexes):
                 yield number, row
             start, number = number, header.line + reader.line_num + 1
     except csv.Error:

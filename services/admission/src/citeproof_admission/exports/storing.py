@@ -1,4 +1,4 @@
-"""The exports that a tenant has sent."""
+"""Store a tenant's exports, and purge the superseded ones."""
 
 import secrets
 from datetime import timedelta
@@ -15,6 +15,7 @@ SUPERSEDED_KEPT = timedelta(days=180)
 
 
 async def customer_key(database: Database, tenant_id: str) -> bytes:
+    """Return the tenant's key for pseudonymising customers, creating it on first use."""
     await database.rows(
         insert(customer_keys).values(tenant_id=tenant_id, key=secrets.token_bytes(32)).on_conflict_do_nothing()
     )
@@ -23,14 +24,14 @@ async def customer_key(database: Database, tenant_id: str) -> bytes:
 
 
 async def store(resources: Resources, tenant_id: str, export: Export, content: bytes) -> None:
-    """Sending the same rows again makes them the latest."""
+    """Store an export. If the same rows were sent before, they become the latest export again."""
     received = {"received_at": resources.clock()}
-    adding = insert(exports).values(tenant_id=tenant_id, content=content, **export.model_dump(), **received)
-    await resources.database.rows(adding.on_conflict_do_update(constraint=exports.primary_key, set_=received))
+    statement = insert(exports).values(tenant_id=tenant_id, content=content, **export.model_dump(), **received)
+    await resources.database.rows(statement.on_conflict_do_update(constraint=exports.primary_key, set_=received))
 
 
 async def purge_superseded(resources: Resources) -> None:
-    """The latest export of each kind stays, as schedules read it."""
+    """Delete old exports. The latest of each kind is kept, because schedules read it."""
     newer = exports.alias()
     superseded = exists().where(
         newer.c.tenant_id == exports.c.tenant_id,

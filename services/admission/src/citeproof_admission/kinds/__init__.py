@@ -1,6 +1,6 @@
-"""What admission must know of a kind. Its module here may have either or both of these.
+"""Admission's hooks for each kind of run. A kind's module here may define either or both of these functions.
 
-`def work(request, depth)` gives the paid work that the estimate covers.
+`def work(request, depth)` returns the paid work that the estimate covers.
 
 `async def contents(connection, tenant_id, request)` is for a kind that reads more than documents. It refuses a request
 that names something the tenant lacks, and returns, as JSON, whatever stored content the run's result depends on.

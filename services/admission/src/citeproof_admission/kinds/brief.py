@@ -1,4 +1,4 @@
-"""`brief`: one question and one writing, whose sentences are judged."""
+"""`brief`: one question and one written answer, whose sentences are judged."""
 
 from citeproof_admission.work import Work
 from citeproof_contracts.kinds.brief import BriefInput

@@ -1,4 +1,4 @@
-"""What a SWOT reads besides its request."""
+"""`swot`: its paid work, and the exports, reports and decisions that it reads."""
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 

@@ -1,4 +1,4 @@
-"""What an X-Ray reads besides its request."""
+"""`xray`: its paid work, and the exports that it reads."""
 
 from decimal import Decimal
 

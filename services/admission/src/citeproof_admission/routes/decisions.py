@@ -1,4 +1,4 @@
-"""Deciding on a SWOT's items, and proposing and approving what to do about them."""
+"""Routes for decisions on a SWOT's items, and for proposals to act on them."""
 
 from typing import Annotated
 
@@ -15,12 +15,12 @@ def routes(resources: Resources) -> APIRouter:
 
     @router.get("/runs/{run_id}/items")
     async def list_items(run_id: str, caller: Caller) -> list[Item]:
-        """A report's items, with the decisions that stand now."""
+        """List a report's items with their current decisions."""
         return await decisions.items_of(resources.database, caller.tenant_id, run_id)
 
     @router.put("/runs/{run_id}/items/{ref}/decision")
     async def decide_item(run_id: str, ref: str, request: DecisionRequest, caller: Caller) -> Item:
-        """Later reports inherit it for as long as the item's evidence stays the same."""
+        """Record a decision. Later reports inherit it for as long as the item's evidence stays the same."""
         return await decisions.decide(resources, caller, run_id, ref, request)
 
     @router.delete("/runs/{run_id}/items/{ref}/decision")
@@ -29,7 +29,7 @@ def routes(resources: Resources) -> APIRouter:
 
     @router.post("/proposals", status_code=201)
     async def propose(request: ProposalRequest, caller: Caller) -> Proposal:
-        """A recommendation if the item's confidence is low, otherwise a request for approval."""
+        """Create a recommendation if the item's confidence is low, and otherwise a request for approval."""
         return await proposals.propose(resources, caller, request)
 
     @router.get("/proposals")
@@ -45,7 +45,7 @@ def routes(resources: Resources) -> APIRouter:
 
     @router.post("/proposals/{proposal_id}/ruling")
     async def rule_on_proposal(proposal_id: str, ruling: Ruling, caller: Caller) -> Proposal:
-        """Only a user other than the requester may."""
+        """Approve or reject a proposal. Its requester may not do so."""
         return await proposals.rule(resources, caller, proposal_id, ruling)
 
     return router

@@ -1,4 +1,4 @@
-"""Receiving a store's export."""
+"""The route that receives a store's CSV export."""
 
 import asyncio
 import io
@@ -26,32 +26,32 @@ class _Body(io.RawIOBase):
 
     def __init__(self, chunks: AsyncIterator[bytes]) -> None:
         self._chunks, self._loop = chunks, asyncio.get_running_loop()
-        self._held = bytearray()
+        self._buffered = bytearray()
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        filling = asyncio.run_coroutine_threadsafe(self._fill(len(buffer)), self._loop)
+        future = asyncio.run_coroutine_threadsafe(self._fill(len(buffer)), self._loop)
         try:
-            filling.result(_SILENCE_SECONDS)
+            future.result(_SILENCE_SECONDS)
         except TimeoutError:
             raise refusal(f"the upload stalled for {_SILENCE_SECONDS} seconds") from None
-        size = min(len(buffer), len(self._held))
-        buffer[:size] = self._held[:size]
-        del self._held[:size]
+        size = min(len(buffer), len(self._buffered))
+        buffer[:size] = self._buffered[:size]
+        del self._buffered[:size]
         return size
 
     async def _fill(self, size: int) -> None:
-        while len(self._held) < size and (chunk := await anext(self._chunks, None)) is not None:
-            self._held += chunk
+        while len(self._buffered) < size and (chunk := await anext(self._chunks, None)) is not None:
+            self._buffered += chunk
 
 
 def routes(resources: Resources) -> APIRouter:
     router = APIRouter(prefix="/v1/exports", tags=["market"])
-    # Few at once bounds the memory; one for each tenant keeps a slow sender from taking them all.
+    # A small pool bounds memory. Each tenant gets one thread at a time, so a slow sender cannot take them all.
     readers = ThreadPoolExecutor(_READERS, "exports")
-    turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+    tenant_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     @router.post("", status_code=201, openapi_extra={"requestBody": _FILE})
     async def receive_export(
@@ -64,7 +64,7 @@ def routes(resources: Resources) -> APIRouter:
         """The body is the CSV file. `dates` and `decimal` are needed only if it could be read in two ways."""
         key = await storing.customer_key(resources.database, caller.tenant_id)
         arguments = _Body(request.stream()), kind, Spelling(dates=dates, decimal=decimal), key
-        async with turns[caller.tenant_id]:
+        async with tenant_locks[caller.tenant_id]:
             export, content = await asyncio.get_running_loop().run_in_executor(readers, read_export, *arguments)
         await storing.store(resources, caller.tenant_id, export, content)
         return export

@@ -31,22 +31,22 @@ def _event(event_id: object, name: str, data: Value) -> str:
     return f"id: {event_id}\nevent: {name}\ndata: {data.model_dump_json()}\n\n"
 
 
-def routes(resources: Resources, watchers: Watchers) -> APIRouter:
+def routes(resources: Resources, watcher: Watchers) -> APIRouter:
     router = APIRouter(prefix="/v1/runs", tags=["runs"])
     database = resources.database
 
     async def follow(tenant_id: str, run_id: str, after: int) -> AsyncIterator[str]:
-        async with watchers.of(tenant_id, run_id, steps=True) as changed:
+        async with watcher.watch(tenant_id, run_id, steps=True) as changed:
             while not resources.stopping.is_set():
-                # The state first: if it has ended, the steps read after it are all there are.
+                # Read the state first: if the run has ended, the steps read afterwards are complete.
                 run = await run_rows.state_of(database, tenant_id, run_id)
                 rows = await database.rows(_STEPS, {"run_id": run_id, "after": after})
                 after = rows[-1].step if rows else after
-                news = "".join(_event(row.step, "progress", Progress.model_validate(row._asdict())) for row in rows)
+                events = "".join(_event(row.step, "progress", Progress.model_validate(row._asdict())) for row in rows)
                 if run.status not in IN_FLIGHT:
-                    yield news + _event(_END, _END, run)
+                    yield events + _event(_END, _END, run)
                     return
-                yield news or ": waiting\n\n"
+                yield events or ": waiting\n\n"
                 await changed()
 
     @router.get("/{run_id}/events", response_class=EventStream, responses={204: {"description": "Already ended"}})

@@ -1,4 +1,4 @@
-"""Starting, reading and cancelling runs."""
+"""Routes that start, read and cancel runs."""
 
 import time
 from typing import Annotated
@@ -21,7 +21,7 @@ from citeproof_runtime.tables.runs import runs
 Token = Annotated[str | None, Header(max_length=255)]
 
 
-def routes(resources: Resources, door: Door, watchers: Watchers) -> APIRouter:
+def routes(resources: Resources, admission: Door, watcher: Watchers) -> APIRouter:
     router = APIRouter(prefix="/v1/runs", tags=["runs"])
     database = resources.database
 
@@ -38,14 +38,14 @@ def routes(resources: Resources, door: Door, watchers: Watchers) -> APIRouter:
         key = idempotency_key and "header " + idempotency_key.strip('"')
         attributes = {"http.request.method": "POST", "http.route": "/v1/runs", "citeproof.tenant.id": caller.tenant_id}
         with telemetry.span("admit", attributes, parent=traceparent, kind=SpanKind.SERVER):
-            run = await door.admit(Ask(caller, request, key, correlation_id))
+            run = await admission.admit(Ask(caller, request, key, correlation_id))
         response.headers["Location"] = f"/v1/runs/{run.run_id}"
         return run
 
     @router.post("/estimate")
     async def estimate_run(request: RunRequest, caller: Caller) -> Estimate:
-        """A dry run: refused as the real request would be, and nothing is started."""
-        return Estimate(estimate_usd=await door.estimate(Ask(caller, request)))
+        """Estimate a run's cost without starting it. It is refused whenever the real request would be."""
+        return Estimate(estimate_usd=await admission.estimate(Ask(caller, request)))
 
     @router.get("")
     async def list_runs(
@@ -68,7 +68,7 @@ def routes(resources: Resources, door: Door, watchers: Watchers) -> APIRouter:
         if not wait:
             return await run_rows.state_of(database, caller.tenant_id, run_id)
         deadline = time.monotonic() + wait
-        async with watchers.of(caller.tenant_id, run_id, steps=False) as changed:
+        async with watcher.watch(caller.tenant_id, run_id, steps=False) as changed:
             while True:
                 run = await run_rows.state_of(database, caller.tenant_id, run_id)
                 if run.status not in IN_FLIGHT or time.monotonic() > deadline or resources.stopping.is_set():

@@ -1,4 +1,4 @@
-"""Making, pausing and removing schedules."""
+"""Routes that create, pause and remove schedules."""
 
 from typing import Any
 
@@ -32,39 +32,39 @@ def _own(caller: Principal, schedule_id: str) -> ColumnElement[bool]:
     return (schedules.c.tenant_id == caller.tenant_id) & (schedules.c.schedule_id == schedule_id)
 
 
-async def _add(resources: Resources, door: Door, caller: Principal, request: ScheduleRequest) -> Schedule:
+async def _add(resources: Resources, admission: Door, caller: Principal, request: ScheduleRequest) -> Schedule:
     now, timezone = resources.clock(), zone_named(request.timezone)
     slot = slot_after(request.cron, timezone, now)
     title = parse_input(request.run.kind, request.run.input).title
     try:
-        await door.estimate(Ask(caller, request.run))
+        await admission.estimate(Ask(caller, request.run))
     except CiteproofError as error:
         if error.code not in _PASSING:
             raise
     row = {"schedule_id": new_id(), "tenant_id": caller.tenant_id, "user_id": caller.user_id, "title": title}
     row |= {"cron": request.cron, "timezone": timezone, "run": request.run.model_dump_json()}
-    adding = insert(schedules).values(**row, slot=slot, next_at=slot, created_at=now)
+    statement = insert(schedules).values(**row, slot=slot, next_at=slot, created_at=now)
     async with resources.database.transaction() as connection:
         await usage.lock_tenant(connection, caller.tenant_id)
         count = await connection.scalar(select(func.count()).where(schedules.c.tenant_id == caller.tenant_id))
         if (count or 0) >= MOST_SCHEDULES:
             raise CiteproofError(Code.FORBIDDEN, f"a tenant has at most {MOST_SCHEDULES} schedules")
-        return _schedule((await connection.execute(adding.returning(schedules))).one())
+        return _schedule((await connection.execute(statement.returning(schedules))).one())
 
 
-def routes(resources: Resources, door: Door) -> APIRouter:
+def routes(resources: Resources, admission: Door) -> APIRouter:
     router = APIRouter(prefix="/v1/schedules", tags=["schedules"])
     database = resources.database
 
     @router.post("", status_code=201)
     async def add_schedule(request: ScheduleRequest, caller: Caller) -> Schedule:
-        """Refused at once if its run would be, for a reason that does not pass by itself."""
-        return await _add(resources, door, caller, request)
+        """Create a schedule. It is refused if its run would be refused now, unless the reason is temporary."""
+        return await _add(resources, admission, caller, request)
 
     @router.get("")
     async def list_schedules(caller: Caller) -> list[Schedule]:
-        mine = select(schedules).where(schedules.c.tenant_id == caller.tenant_id).order_by(schedules.c.schedule_id)
-        return [_schedule(row) for row in await database.rows(mine)]
+        query = select(schedules).where(schedules.c.tenant_id == caller.tenant_id).order_by(schedules.c.schedule_id)
+        return [_schedule(row) for row in await database.rows(query)]
 
     @router.get("/{schedule_id}")
     async def read_schedule(schedule_id: str, caller: Caller) -> Schedule:
@@ -72,18 +72,18 @@ def routes(resources: Resources, door: Door) -> APIRouter:
 
     @router.patch("/{schedule_id}")
     async def change_schedule(schedule_id: str, change: ScheduleChange, caller: Caller) -> Schedule:
-        """Resuming ends any back-off, and does not make up for the slots that passed meanwhile."""
+        """Pause or resume a schedule. Resuming ends any back-off, and skips the slots missed while paused."""
         values: dict[str, object] = {"paused": change.paused}
         schedule = await read_schedule(schedule_id, caller)
         if schedule.paused and not change.paused:
             slot = slot_after(schedule.cron, schedule.timezone, resources.clock())
             values |= {"slot": slot, "next_at": slot, "failures": 0, "error": None}
-        changing = update(schedules).where(_own(caller, schedule_id)).values(values)
-        return _schedule(await database.row(changing.returning(schedules)))
+        statement = update(schedules).where(_own(caller, schedule_id)).values(values)
+        return _schedule(await database.row(statement.returning(schedules)))
 
     @router.delete("/{schedule_id}")
     async def remove_schedule(schedule_id: str, caller: Caller) -> Schedule:
-        """Its runs and reports stay."""
+        """Remove a schedule. Its runs and reports are kept."""
         return _schedule(await database.row(delete(schedules).where(_own(caller, schedule_id)).returning(schedules)))
 
     return router

@@ -1,4 +1,4 @@
-"""Receiving a file."""
+"""The route that receives an uploaded file."""
 
 from typing import Annotated
 from urllib.parse import unquote

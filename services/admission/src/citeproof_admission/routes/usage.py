@@ -1,4 +1,4 @@
-"""A tenant's usage."""
+"""The route that reports a tenant's usage."""
 
 from fastapi import APIRouter
 
@@ -13,7 +13,7 @@ def routes(resources: Resources) -> APIRouter:
 
     @router.get("")
     async def read_usage(caller: Caller) -> Allowance:
-        """For this UTC month."""
+        """Return the tenant's usage and limits for the current UTC month."""
         async with resources.database.transaction() as connection:
             limits = await plans.limits_of(connection, caller.tenant_id)
             used = await usage.usage_of(connection, caller.tenant_id, resources.clock())

@@ -1,4 +1,4 @@
-"""A report as a file."""
+"""Export a report as a file, with one exporter for each format."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from citeproof_publish.presentation.view import View
 
 @dataclass(frozen=True)
 class Material:
-    """`url` is the report's page; `documents` are the whole texts for a bundle, by id."""
+    """An exporter's input. `url` is the report's page; `documents` are the full texts for a bundle, by id."""
 
     view: View
     url: str
@@ -27,8 +27,8 @@ class Exporter:
 
 
 def _written_by(module: str) -> Callable[[Material], bytes]:
-    """Imported on first use, so that the service does not load a typesetter as it starts."""
-    return lambda material: import_module(f"{__name__}.{module}").write(outline_of(material.view))
+    """Return a writer that imports `module` on first use, so that start-up does not load a typesetter."""
+    return lambda export_input: import_module(f"{__name__}.{module}").write(outline_of(export_input.view))
 
 
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
@@ -37,8 +37,8 @@ EXPORTERS = {
     Format.HTML: Exporter("text/html", _written_by("html")),
     Format.DOCX: Exporter(_DOCX, _written_by("word")),
     Format.PDF: Exporter("application/pdf", _written_by("pdf")),
-    Format.CSV: Exporter("text/csv", lambda material: spreadsheet.write(material.view)),
-    Format.JSON: Exporter("application/json", lambda material: data.report(material.view)),
+    Format.CSV: Exporter("text/csv", lambda export_input: spreadsheet.write(export_input.view)),
+    Format.JSON: Exporter("application/json", lambda export_input: data.report(export_input.view)),
     Format.CLAIMREVIEW: Exporter("application/ld+json", lambda m: data.claim_review(m.view, m.url)),
     Format.BUNDLE: Exporter("application/zip", lambda m: bundle.pack(m.view.report, m.documents)),
 }

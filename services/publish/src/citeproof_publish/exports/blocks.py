@@ -1,4 +1,4 @@
-"""What a written document is made of, in any format. All text is plain, and on one line."""
+"""The format-independent parts of an exported document. All text is plain, and on one line."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -20,7 +20,7 @@ MUTED = "5F6672"
 
 
 class Span(Value):
-    """A run of text, or with `note` the mark of the footnote of that number."""
+    """A run of text or, if `note` is set, a reference to that footnote. `ink` is its colour, in hex."""
 
     text: str = ""
     strong: bool = False
@@ -47,8 +47,8 @@ class Block(Value):
     def rtl(self) -> bool:
         return right_to_left("".join(span.text for span in self.spans))
 
-    def tabled(self) -> "Block":
-        """Itself, or for a format that cannot draw, a chart as a table."""
+    def chart_as_table(self) -> "Block":
+        """Convert a chart to a table, for formats that cannot draw. Other blocks are returned unchanged."""
         rows = [("Source", "Figure"), *((bar.label, bar.amount) for bar in self.bars)]
         return table(rows) if self.bars else self
 

@@ -9,9 +9,9 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.view import View
 
-# JSON escapes only the first 32 controls, but a terminal obeys these too.
+# JSON escapes only the first 32 controls, but a terminal acts on these too.
 _UNSAFE = "\x7f-\x9f\u2028-\u202e\u2066-\u2069"
-# Insufficient evidence is no point on a scale from false to true.
+# Insufficient evidence has no rating, as it is not on the scale from false to true.
 _RATINGS = {Verdict.CONTRADICTED: 1, Verdict.DISPUTED: 2, Verdict.SUPPORTED: 3}
 
 
@@ -20,7 +20,7 @@ def report(view: View) -> bytes:
 
 
 def claim_review(view: View, url: str) -> bytes:
-    """One object for a claim, a list for a draft. It is safe inside a `script` element."""
+    """Return one object for a claim, or a list for a draft. The JSON is safe inside a `script` element."""
     if not (verdict := view.report.verdict):
         raise CiteproofError(Code.INVALID_INPUT, "format: `claimreview` is for a check, and this report has no verdict")
     each = [

@@ -1,4 +1,4 @@
-"""One HTML file, which needs nothing else and runs nothing."""
+"""Export as one self-contained HTML file, with no scripts."""
 
 from itertools import groupby
 

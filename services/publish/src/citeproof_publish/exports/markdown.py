@@ -13,7 +13,7 @@ _OPENS_A_BLOCK = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=[-+=:]))")
 def write(outline: Outline) -> bytes:
     text = f"# {_line([outline.title])}\n\n{_line([Span(text=outline.subtitle)])}"
     previous = ""
-    for block in map(Block.tabled, outline.blocks):
+    for block in map(Block.chart_as_table, outline.blocks):
         text += ("\n" if block.shape == previous == "bullet" else "\n\n") + _SHAPES[block.shape](block)
         previous = block.shape
     notes = "".join(f"\n[^{number}]: {_line(spans)}" for number, spans in enumerate(outline.notes, 1))

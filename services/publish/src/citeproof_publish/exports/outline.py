@@ -1,4 +1,4 @@
-"""A report laid out as a document with footnotes, once for Markdown, HTML, DOCX and PDF."""
+"""Lay out a report as a document with footnotes. The Markdown, HTML, DOCX and PDF exports share this outline."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -42,9 +42,9 @@ class _Notes:
 
 def outline_of(view: View) -> Outline:
     report = view.report
-    # A lone claim has so little text that its quotes belong in the body.
-    lone = report.verdict is not None and not view.draft
-    notes = _Notes(view, quoting=not lone)
+    # A check of a single claim has so little text that its quotes belong in the body.
+    single_claim = report.verdict is not None and not view.draft
+    notes = _Notes(view, quoting=not single_claim)
     blocks = [
         *(_paragraph(Span(text=notice, strong=True)) for notice in view.notices),
         *_verdict(view),
@@ -52,8 +52,8 @@ def outline_of(view: View) -> Outline:
         *(block for part in view.written for block in _section(part.heading, _part(part, notes))),
         *(block for shown in view.tables for block in _section(shown.title, [table([shown.header, *shown.rows])])),
         *_section("Contested figures", _charts(view)),
-        *_section("Evidence", (block for claim in view.claims.values() if lone for block in _evidence(claim))),
-        *_section("Claims", _ledger(view) if not lone else ()),
+        *_section("Evidence", (block for claim in view.claims.values() if single_claim for block in _evidence(claim))),
+        *_section("Claims", _ledger(view) if not single_claim else ()),
         *_section(
             "Not checked",
             (_bullet(Span(text=what), _SPACE, Span(text=f"({why})", ink=MUTED)) for what, why in view.unchecked),
@@ -140,8 +140,8 @@ def _evidence(shown: ShownClaim) -> Iterator[Block]:
     claim = shown.claim
     yield _paragraph(Span(text=shown.statement, strong=True))
     origins = f"{wording.counted(shown.supporting, 'origin')} for, {shown.contradicting} against"
-    standing = "; ".join((origins, f"band {shown.band}", *shown.remarks))
-    yield _paragraph(_tag(claim.verdict, "{}:"), Span(text=f" {standing}."))
+    summary = "; ".join((origins, f"band {shown.band}", *shown.remarks))
+    yield _paragraph(_tag(claim.verdict, "{}:"), Span(text=f" {summary}."))
     for citation in shown.citations:
         yield _paragraph(Span(text=f"{citation.stance}: ", ink=MUTED), Span(text=citation.where, ink=MUTED))
         yield Block(shape="quotation", spans=(Span(text=citation.text),))

@@ -1,4 +1,4 @@
-"""PDF, set by Typst. The outline goes in as data, so no text is ever read as Typst's markup."""
+"""PDF, typeset by Typst. The outline is passed as data, so no text is ever read as Typst markup."""
 
 from functools import cache
 from importlib.resources import files
@@ -12,7 +12,7 @@ _FONT_PACKAGES = ("manimgx_fonts", "manimgx_fonts_cjk")
 
 @cache
 def _fonts() -> typst.Fonts:
-    """Not the system's, so that a report looks the same wherever it is made."""
+    """Load only the packaged fonts, not the system's, so that a report looks the same on every machine."""
     return typst.Fonts(include_system_fonts=False, font_paths=[str(files(name)) for name in _FONT_PACKAGES])
 
 

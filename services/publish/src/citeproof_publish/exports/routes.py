@@ -1,4 +1,4 @@
-"""Downloading a report."""
+"""The route that downloads a report as a file."""
 
 import asyncio
 from typing import Annotated
@@ -27,7 +27,7 @@ _FILE = {"description": "The file", "content": {exporter.media_type: {} for expo
 def routes(database: Database) -> APIRouter:
     router = APIRouter(prefix="/v1/reports", tags=["reports"])
     # Typesetting takes a core and much memory, and must leave room for publishing.
-    turns = asyncio.Semaphore(_AT_ONCE)
+    semaphore = asyncio.Semaphore(_AT_ONCE)
 
     @router.get("/{run_id}/export", response_class=Response, responses={200: _FILE})
     async def export_report(
@@ -43,10 +43,10 @@ def routes(database: Database) -> APIRouter:
         if format is Format.BUNDLE and report.status not in PUBLISHED:
             raise CiteproofError(Code.INVALID_INPUT, f"the run ended as {report.status}, so there is nothing to audit")
         exporter = EXPORTERS[format]
-        async with turns:
+        async with semaphore:
             texts = await _texts(database, caller.tenant_id, report) if with_documents else {}
-            material = Material(View(report), f"{origin_of(request)}/runs/{run_id}", texts)
-            content = await asyncio.to_thread(exporter.write, material)
+            export_input = Material(View(report), f"{origin_of(request)}/runs/{run_id}", texts)
+            content = await asyncio.to_thread(exporter.write, export_input)
         headers = {
             "Content-Disposition": f'attachment; filename="{format.file_name(run_id)}"',
             "Content-Security-Policy": "sandbox; default-src 'none'",
@@ -59,7 +59,7 @@ def routes(database: Database) -> APIRouter:
 
 
 async def _texts(database: Database, tenant_id: str, report: Report) -> dict[str, str]:
-    """Of the sources that are still stored."""
+    """Return the full text of each of the report's sources that is still stored, by document id."""
     cited = documents.c.id.in_([source.document_id for source in report.sources])
     stored = (documents.c.tenant_id == tenant_id, cited, documents.c.text.is_not(None))
     ((size,),) = await database.rows(

@@ -19,7 +19,7 @@ _Row = dict[str, object]
 
 
 def write(view: View) -> bytes:
-    """With a byte order mark, without which Excel does not read UTF-8."""
+    """Return the CSV with a byte order mark, which Excel needs to read it as UTF-8."""
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS, quoting=csv.QUOTE_ALL)
     writer.writeheader()
@@ -28,7 +28,7 @@ def write(view: View) -> bytes:
 
 
 def _inert(value: object) -> str:
-    """A leading apostrophe makes a spreadsheet take the cell as text."""
+    """Prefix an apostrophe to a cell that looks like a formula, so that a spreadsheet treats it as text."""
     text = "" if value is None else one_line(str(value))
     return f"'{text}" if unicodedata.normalize("NFKC", text[:1]).startswith(_FORMULA_SIGNS) else text
 

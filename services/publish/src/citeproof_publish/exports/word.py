@@ -33,7 +33,7 @@ def write(outline: Outline) -> bytes:
     writer = _Writer(document)
     writer.paragraph("Normal", [Span(text=outline.subtitle, ink=MUTED)])
     writer.paragraph("Title", [outline.title], rtl=outline.title.rtl)
-    for block in map(Block.tabled, outline.blocks):
+    for block in map(Block.chart_as_table, outline.blocks):
         if block.rows:
             writer.table(block)
         else:
@@ -87,7 +87,7 @@ class _Writer:
         table.rows[0]._tr.get_or_add_trPr().append(_element("w:tblHeader"))
 
     def footnotes(self, notes: Iterable[Iterable[Span]]) -> None:
-        """python-docx has none, so their part is put together here."""
+        """Build the footnotes part directly, as python-docx does not support footnotes."""
         root, body = parse_xml(_FOOTNOTES), self._document.part
         for number, spans in enumerate(notes, 1):
             paragraph = Paragraph(_element("w:p"), self._document)

@@ -1,1 +1,1 @@
-"""A report as people read it. The web page and every export are made from this one model."""
+"""The view model of a report, from which the web page and every export are rendered."""

@@ -1,4 +1,4 @@
-"""Contested figures, side by side."""
+"""Bar charts that compare contested figures."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -32,13 +32,13 @@ class Chart:
 
 
 def charts_of(claims: Sequence[ShownClaim]) -> tuple[Chart, ...]:
-    alike: defaultdict[object, list[tuple[ShownClaim, Figure]]] = defaultdict(list)
+    by_topic: defaultdict[object, list[tuple[ShownClaim, Figure]]] = defaultdict(list)
     for shown in claims:
         if shown.claim.figure and shown.supporting:
-            alike[topic_of(shown.claim.figure)].append((shown, shown.claim.figure))
+            by_topic[topic_of(shown.claim.figure)].append((shown, shown.claim.figure))
     return tuple(
         _chart(sorted(group, key=lambda pair: pair[1].value))
-        for group in alike.values()
+        for group in by_topic.values()
         if len({figure.value for _, figure in group}) > 1 and any(Flag.CONTESTED in s.claim.flags for s, _ in group)
     )
 

@@ -1,4 +1,4 @@
-"""Sources, quotes and claims as they are shown."""
+"""View models of sources, quotes and claims."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -17,13 +17,13 @@ _FOLDERS = re.compile(r"^(?:[~.]*/|[A-Za-z]:\\).*[/\\]")
 
 
 def link_of(url: str | None) -> str | None:
-    """A corpus row may give any text as its URL. Only a web address becomes a link, and none can end its markup."""
+    """Return a link that is safe in markup, or None unless `url` is HTTP(S). A corpus row's URL may be any text."""
     return quote(url, safe="%/:?#@&=+,;~!") if url and _WEB.match(url) else None
 
 
 @dataclass(frozen=True)
 class ShownSource:
-    """`measured` says that code wrote the document, from signals."""
+    """A source for display. `measured` is true if code generated the document from signals."""
 
     source: Source
     measured: bool = False
@@ -38,7 +38,7 @@ class ShownSource:
 
     @property
     def publisher(self) -> str:
-        """A document with no URL is its own publisher, so it goes by its file's name."""
+        """The publisher's name. A document with no URL is its own publisher, so its file name is used."""
         if self.source.url:
             return wording.one_line(self.source.publisher)
         return self._file if self._file not in ("", self.name) else "your document"
@@ -54,13 +54,13 @@ class ShownSource:
 
     @property
     def _file(self) -> str:
-        """Without its folders, which say more of the user's machine than of the source."""
+        """The file name without its folders, which describe the user's machine and not the source."""
         return wording.one_line(_FOLDERS.sub("", self.source.external_id or ""))
 
 
 @dataclass(frozen=True)
 class Citation:
-    """A quote in its source."""
+    """A quote together with its source."""
 
     evidence: Evidence
     shown: ShownSource
@@ -113,13 +113,13 @@ class ShownClaim:
 
     @property
     def remarks(self) -> list[str]:
-        """Confidence is in the claim, so one that nothing supports shows none."""
+        """The claim's confidence and flags. Confidence is omitted if nothing supports the claim."""
         confidence = [f"{self.claim.confidence} confidence"] * bool(self.supporting)
         return confidence + [wording.words(flag).lower() for flag in self.claim.flags]
 
     @property
     def overruled(self) -> list[tuple[str, str]]:
-        """Each quote whose label a rule made void, with the reason."""
+        """Each quote whose label a rule voided, with the reason."""
         return [(wording.one_line(readable(item)), explain(item.void or "")) for item in self.claim.voided]
 
     def _origins(self, stance: Stance) -> int:
@@ -127,7 +127,7 @@ class ShownClaim:
 
 
 def _joined(quotes: Sequence[Evidence]) -> list[Evidence]:
-    """Sentences that follow each other in a source are shown as one quote. The best comes first."""
+    """Merge quotes that are adjacent in a source into one, and sort them best first."""
     joined: list[Evidence] = []
     for item in sorted(quotes, key=lambda item: (item.source_ref, item.start)):
         last = joined[-1] if joined else item

@@ -1,4 +1,4 @@
-"""The parts of a report that are rows and columns."""
+"""A report's tables."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Table:
 
 
 def tables_of(report: Report) -> list[Table]:
-    """Measured rows only. A model's guess at ranks is a sentence, which says that it is one."""
+    """Return the tables of measured rows. Ranks that a model estimated appear only as sentences that say so."""
     visibility = [
         (row.domain, row.searches, row.best_rank, row.average_rank, f"{row.share_of_voice}%", row.score)
         for row in report.visibility

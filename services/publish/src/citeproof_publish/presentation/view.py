@@ -1,4 +1,4 @@
-"""A whole report as it is shown."""
+"""The view model of a whole report."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ _DISMISSED = "dismissed"
 
 @dataclass(frozen=True)
 class Line:
-    """A sentence, numbered through the report, with the claims that it cites and the sources to mark after it."""
+    """A sentence with its number in the report, the claims that it cites and the source markers that follow it."""
 
     number: int
     sentence: Sentence
@@ -42,6 +42,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Part:
+    """A section of the report."""
+
     key: str
     lines: tuple[Line, ...]
 
@@ -51,7 +53,7 @@ class Part:
 
     @property
     def prose(self) -> bool:
-        """Whether its sentences read as a paragraph, and not as a list. Table rows do not."""
+        """Whether to show the sentences as a paragraph instead of a list. False if any cites a table row."""
         cited = (citation for line in self.lines for claim in line.claims for citation in claim.citations)
         return self.key == _PROSE and not any(citation.evidence.context.table for citation in cited)
 
@@ -100,12 +102,12 @@ class View:
         return tuple(line for part in self.parts for line in part.lines)
 
     def line_citing(self, claim_ref: str) -> Line:
-        """The one that cites the fewest other claims."""
+        """Return the sentence that cites this claim and the fewest others."""
         return min((line for line in self.lines if claim_ref in line.sentence.claim_refs), key=lambda x: len(x.claims))
 
     @cached_property
     def draft(self) -> tuple[tuple[str, Line | None], ...]:
-        """A checked draft in pieces, each with its line if it is a checked sentence. Empty for other reports."""
+        """A checked draft as (text, sentence) pieces, with None for unchecked text. Empty for other reports."""
         text = self.report.input.get("draft") or ""
         placed = sorted((line.sentence.start, line.sentence.end, line.number) for line in self.lines if _placed(line))
         pieces: list[tuple[str, Line | None]] = []
@@ -118,7 +120,7 @@ class View:
 
     @cached_property
     def written(self) -> tuple[Part, ...]:
-        """The parts without the sentences that are shown in the draft."""
+        """The sections, without the sentences that are shown in the draft."""
         in_draft = {line.number for _, line in self.draft if line}
         parts = (Part(p.key, tuple(line for line in p.lines if line.number not in in_draft)) for p in self.parts)
         return tuple(part for part in parts if part.lines)
@@ -139,7 +141,7 @@ class View:
 
     @property
     def notices(self) -> list[str]:
-        """What a reader must know before anything else."""
+        """Warnings to show at the top of the report."""
         report = self.report
         failure = f"The run failed: {wording.one_line(report.error.message)}" if report.error else ""
         notices = {
@@ -162,7 +164,7 @@ class View:
 
     @property
     def facts(self) -> list[tuple[str, str]]:
-        """How the report was made."""
+        """Names and values that describe how the report was made."""
         report, coverage = self.report, self.report.coverage
         models = ", ".join(dict.fromkeys(report.setup.models.values()))
         facts = {

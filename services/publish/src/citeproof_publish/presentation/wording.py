@@ -1,4 +1,4 @@
-"""The words in which a report's codes are shown."""
+"""Display text for a report's codes, and formatting of text, dates and amounts."""
 
 import re
 import unicodedata
@@ -62,7 +62,7 @@ _SCALES = ((12, "trillion"), (9, "billion"), (6, "million"))
 
 
 def visible(text: str) -> str:
-    """Text that can drive no terminal and that every format can hold. Line ends stay."""
+    """Remove terminal control characters and those that XML cannot hold. Line breaks are kept."""
     return _NOT_IN_XML.sub("", without_controls(text.replace("\f", "\n").replace("\v", "\n")))
 
 
@@ -71,7 +71,7 @@ def one_line(text: str) -> str:
 
 
 def right_to_left(text: str) -> bool:
-    """By its first letter, as a browser decides."""
+    """Return whether the text runs right to left, judging by its first letter as a browser does."""
     directions = (unicodedata.bidirectional(character) for character in text)
     return next((direction != "L" for direction in directions if direction in ("L", "R", "AL")), False)
 
@@ -102,7 +102,7 @@ def dollars(usd: Decimal) -> str:
 
 
 def amount(value: Decimal, unit: str) -> str:
-    """Shortened only where no digit is lost."""
+    """Format a figure with its unit, using "million" and the like only if no digit is lost."""
     number = f"{value.normalize():,f}"
     for power, name in _SCALES:
         if abs(value) >= 10**power and not int(value) % 10 ** (power - 3) and value == int(value):
@@ -112,7 +112,7 @@ def amount(value: Decimal, unit: str) -> str:
 
 
 def meaning(verdict: Verdict, claims: Iterable[Claim]) -> str:
-    """Of sources that were not judged, one cannot say that they settle nothing."""
+    """Explain a verdict. If evidence went unjudged, say that, and not that the sources leave the claim open."""
     if verdict is Verdict.INSUFFICIENT_EVIDENCE and any(claim.unjudged for claim in claims):
         return f"This was {UNJUDGED}: some evidence could not be judged. That does not make it false."
     return _MEANINGS[verdict]

@@ -11,11 +11,11 @@ from citeproof_runtime.tables.shop import proposals
 _LISTED = 200
 
 
-async def proposals_of(database: Database, tenant_id: str, *which: ColumnElement[bool]) -> list[Proposal]:
-    """Those that wait for a ruling first, then the newest."""
+async def proposals_of(database: Database, tenant_id: str, *conditions: ColumnElement[bool]) -> list[Proposal]:
+    """Return the tenant's proposals: pending ones first, then newest first."""
     order = (proposals.c.status != ProposalStatus.PENDING, proposals.c.proposal_id.desc())
-    theirs = select(proposals).where(proposals.c.tenant_id == tenant_id, *which).order_by(*order).limit(_LISTED)
-    return [Proposal.model_validate(row._asdict()) for row in await database.rows(theirs)]
+    query = select(proposals).where(proposals.c.tenant_id == tenant_id, *conditions).order_by(*order).limit(_LISTED)
+    return [Proposal.model_validate(row._asdict()) for row in await database.rows(query)]
 
 
 def routes(database: Database) -> APIRouter:

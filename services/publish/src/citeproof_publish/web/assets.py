@@ -1,4 +1,4 @@
-"""The style sheets and scripts, and the page for a path that nothing else has."""
+"""Serve style sheets and scripts, and the 404 page for unknown paths."""
 
 import hashlib
 from functools import cache
@@ -22,7 +22,10 @@ def _assets() -> dict[str, bytes]:
 
 
 class _LastResort(PageRoute):
-    """A partial match is used only when no route matches in full. Programs still get a problem, not a page."""
+    """Match a browser's request only if no other route does.
+
+    API clients still get a JSON error, not a page. Starlette uses a partial match only when no route matches in full.
+    """
 
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
         match, found = super().matches(scope)
@@ -36,14 +39,14 @@ def routes() -> APIRouter:
     @router.get("/static/{name}")
     async def asset(name: str, request: Request) -> Response:
         if (content := _assets().get(name)) is None:
-            return await nowhere()
+            return await not_found()
         headers = {"ETag": f'"{hashlib.sha256(content).hexdigest()[:16]}"', "Cache-Control": "no-cache"}
         if request.headers.get("if-none-match") == headers["ETag"]:
             return Response(status_code=HTTPStatus.NOT_MODIFIED, headers=headers)
         return Response(content, media_type=_TYPES[Path(name).suffix], headers=headers)
 
-    async def nowhere() -> Response:
+    async def not_found() -> Response:
         raise CiteproofError(Code.NOT_FOUND, "there is no such page")
 
-    router.add_api_route("/{anywhere:path}", nowhere, route_class_override=_LastResort)
+    router.add_api_route("/{anywhere:path}", not_found, route_class_override=_LastResort)
     return router

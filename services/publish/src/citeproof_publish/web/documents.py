@@ -22,7 +22,10 @@ _Offset = Annotated[int, Query(ge=0, lt=10**9)]
 
 
 async def sizes_of(database: Database, tenant_id: str, chosen: str) -> dict[str, int]:
-    """The number of documents in each collection. The default and the chosen one are there to add to, even if new."""
+    """Return the number of documents in each collection.
+
+    The default and the chosen collection are always listed, even if new, so that documents can be added to them.
+    """
     named = select(*collections.c["name", "size"]).filter_by(tenant_id=tenant_id).where(collections.c.name.is_not(None))
     sizes = {DEFAULT_COLLECTION: 0} | {row.name: row.size for row in await database.rows(named.order_by("name"))}
     return sizes | {chosen: sizes.get(chosen, 0)}
@@ -35,14 +38,14 @@ def routes(database: Database) -> APIRouter:
     async def list_page(
         request: Request, visitor: Visitor, collection: CollectionName = DEFAULT_COLLECTION, skip: _Offset = 0
     ) -> Response:
-        held = (
+        query = (
             select(*documents.c["id", "external_id", "title", "url", "published"])
             .add_columns(func.jsonb_array_length(documents.c.pages).label("pages"))
             .select_from(members.join(documents).join(collections, collections.c.id == members.c.collection_id))
             .where(collections.c.tenant_id == visitor.tenant_id, collections.c.name == collection)
             .where(members.c.removed_in.is_(None))
         )
-        rows = await database.rows(held.order_by(members.c.id.desc()).offset(skip).limit(_LISTED + 1))
+        rows = await database.rows(query.order_by(members.c.id.desc()).offset(skip).limit(_LISTED + 1))
         return page(
             request,
             "documents.html",
@@ -62,7 +65,7 @@ def routes(database: Database) -> APIRouter:
         at: _Offset | None = None,
         run: Annotated[str, Query(pattern=r"^[0-9a-f]*$")] = "",
     ) -> Response:
-        """A window on the text, from `at` or around the span to mark."""
+        """Show a window of the text, starting at `at` or else around the highlighted span."""
         left = max(0, start - _WINDOW // 4) if at is None else at
         window = func.substr(documents.c.text, left + 1, _WINDOW + _LONGEST_LINE).label("text")
         stored = select(*(column for column in documents.c if column.name not in ("text", "bounds")), window)
@@ -72,7 +75,7 @@ def routes(database: Database) -> APIRouter:
         if row is None or row.text is None:
             raise CiteproofError(Code.NOT_FOUND, "this document has been removed; a report still shows its quotes")
         document = Document.model_validate(row._asdict())
-        first, last = _whole_lines(document.text, opened=left > 0 and at is None)
+        first, last = _whole_lines(document.text, mid_line=left > 0 and at is None)
         offset = left + first
         passages = passages_of(document.text[first:last], start - offset, end - offset)
         return page(
@@ -88,7 +91,7 @@ def routes(database: Database) -> APIRouter:
     return router
 
 
-def _whole_lines(text: str, *, opened: bool) -> tuple[int, int]:
-    """`opened` says that the text may start within a line."""
-    first = text.find("\n", 0, _LONGEST_LINE) + 1 if opened else 0
+def _whole_lines(text: str, *, mid_line: bool) -> tuple[int, int]:
+    """Return the start and end of the window, on line boundaries. `mid_line`: the text may start mid-line."""
+    first = text.find("\n", 0, _LONGEST_LINE) + 1 if mid_line else 0
     return first, (text.find("\n", _WINDOW) + 1) or len(text)

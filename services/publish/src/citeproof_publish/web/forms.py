@@ -1,4 +1,4 @@
-"""The forms that start a run. A field's name is that of the kind's input."""
+"""The forms that start a run. Each field is named after a field of that kind's input."""
 
 from dataclasses import dataclass
 from typing import Literal

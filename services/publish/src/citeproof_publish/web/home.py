@@ -1,4 +1,4 @@
-"""The first page: start a run, add documents, see the latest runs."""
+"""The home page: start a run, add documents, see the latest runs."""
 
 from fastapi import APIRouter, Request, Response
 

@@ -1,4 +1,4 @@
-"""Stored text laid out for reading, with one span of it marked."""
+"""Split stored text into headings, paragraphs and tables for display, with one span highlighted."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,10 @@ Piece = tuple[str, bool]
 
 @dataclass(frozen=True)
 class Passage:
-    """A heading or paragraph has one row, of pieces; a table has a row of cells for each line. True is marked."""
+    """A heading, paragraph or table, as rows of (text, highlighted) pieces.
+
+    A heading or paragraph has one row. A table has a row for each line, and a piece for each cell.
+    """
 
     shape: str
     start: int
@@ -29,7 +32,7 @@ class Passage:
 
 
 def passages_of(text: str, start: int = 0, end: int = 0) -> Iterator[Passage]:
-    flowing = _WRAP.sub(lambda wrap: " " * len(wrap[0]), text)
+    unwrapped = _WRAP.sub(lambda wrap: " " * len(wrap[0]), text)
     for shape, grouped in groupby(_LINE.finditer(text), key=lambda line: _shape(line[0])):
         lines = list(grouped)
         left, right = lines[0].start(), lines[-1].start() + len(lines[-1][0].rstrip())
@@ -43,7 +46,7 @@ def passages_of(text: str, start: int = 0, end: int = 0) -> Iterator[Passage]:
         elif shape:
             first = hashes.end() if (hashes := _HEADING.match(text, left, right)) else left
             low, high = (min(max(edge, first), right) for edge in (start, max(start, end)))
-            pieces = (flowing[first:low], False), (flowing[low:high], True), (flowing[high:right], False)
+            pieces = (unwrapped[first:low], False), (unwrapped[low:high], True), (unwrapped[high:right], False)
             yield Passage(shape, left, (tuple(piece for piece in pieces if piece[0]),))
 
 
@@ -54,10 +57,10 @@ def _shape(line: str) -> str:
 
 
 def excerpt_of(quote: Quote) -> list[Passage]:
-    """A quote with a little of the text around it; a table's row under its header, or beside it if it is wide."""
+    """Return a quote with some surrounding text. A table row goes under its header or, if wide, beside it."""
     context, row = quote.context, row_of(quote)
     if row and len(row.cells) > _CELLS_ACROSS and any(cell.column for cell in row.cells):
-        # Across the panel, the figure or its period would be out of sight.
+        # Laid out horizontally, the figure or its period would not fit in the panel.
         cells = tuple(((cell.column, False), (cell.text, True)) for cell in row.cells)
         return [*passages_of(f"{row.caption}\n{row.corner}"), Passage("table", 0, cells)]
     if context.table and is_row(quote.quote):
@@ -67,9 +70,9 @@ def excerpt_of(quote: Quote) -> list[Passage]:
     return list(passages_of(before + quote.quote + after, len(before), len(before) + len(quote.quote)))
 
 
-def _opening(text: str, most: int) -> str:
-    """Cut where a paragraph ends, or else between words."""
-    if len(text) <= most:
+def _opening(text: str, limit: int) -> str:
+    """Shorten the text to about `limit` characters, at the end of a paragraph or else between words."""
+    if len(text) <= limit:
         return text
-    paragraphs, found, _ = text[:most].rpartition("\n\n")
-    return paragraphs if found else re.sub(r"\s+\S{0,30}$", "", text[:most]) + " …"
+    paragraphs, found, _ = text[:limit].rpartition("\n\n")
+    return paragraphs if found else re.sub(r"\s+\S{0,30}$", "", text[:limit]) + " …"

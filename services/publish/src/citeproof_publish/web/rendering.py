@@ -1,4 +1,4 @@
-"""What every page shares: its templates, its headers, and errors as pages."""
+"""Page rendering: templates, security headers and error pages."""
 
 from collections.abc import Callable, Coroutine
 from http import HTTPStatus
@@ -39,13 +39,14 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
-    # So that no template can forget it. Markup that a macro made is a subclass, and was cleaned as it was made.
+    # Strip control characters here, so that no template can forget to. A macro's output (Markup) is already clean.
     finalize=lambda value: wording.visible(value) if type(value) is str else value,
 )
 _TEMPLATES.globals |= {"wording": wording, "limits": limits}
 
 
 def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
+    """Render a template as a response."""
     visitor = getattr(request.state, "visitor", None)
     csrf = visitor and sessions.csrf_token(request.cookies.get(site_of(request).cookie, ""))
     shared = {"visitor": visitor, "csrf": csrf, "path": request.url.path}
@@ -61,6 +62,8 @@ Visitor = Annotated[Principal, Depends(_visitor)]
 
 
 class PageRoute(APIRoute):
+    """A route that adds the security headers and renders errors as pages."""
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
@@ -91,4 +94,5 @@ def _refusal(request: Request, error: CiteproofError) -> Response:
 
 
 def pages() -> APIRouter:
+    """Return a router for HTML pages, which are left out of the OpenAPI schema."""
     return APIRouter(route_class=PageRoute, include_in_schema=False)

@@ -24,9 +24,9 @@ _STAGES = {
     Stage.PLAN: ("Plan", "Working out what to look for"),
     Stage.COLLECT: ("Collect", "Measuring signals"),
     Stage.GATHER: ("Gather", "Reading the sources and picking quotes"),
-    Stage.EXTRACT: ("Extract", "Drawing figures from the quotes"),
+    Stage.EXTRACT: ("Extract", "Extracting figures from the quotes"),
     Stage.VERIFY: ("Verify", "Judging each claim against its quotes"),
-    Stage.SYNTHESIZE: ("Synthesize", "Writing, then removing what the quotes do not bear out"),
+    Stage.SYNTHESIZE: ("Synthesize", "Writing, then removing what the quotes do not support"),
     Stage.PUBLISH: ("Publish", "Checking everything once more"),
 }
 _FORMATS = {
@@ -86,7 +86,10 @@ def _report_page(request: Request, view: View, sentence: int | None, proposed: d
 
 
 async def _as_decided(database: Database, tenant_id: str, report: Report) -> tuple[Report, dict[str, Proposal]]:
-    """The report with the decisions that stand now, and the foremost proposal on each item, by its hash."""
+    """Return the report with its current decisions, and one proposal for each item, by evidence hash.
+
+    A pending proposal is preferred, and then the newest.
+    """
     if not report.items:
         return report, {}
     async with database.transaction() as connection:

@@ -1,4 +1,4 @@
-"""Signing in with a link or an API key, and out again."""
+"""Sign in with a link or an API key, and sign out."""
 
 import re
 from http import HTTPStatus
@@ -30,7 +30,7 @@ def api_routes(database: Database) -> APIRouter:
     async def make_sign_in_link(request: Request, caller: Caller) -> SignInLink:
         """A link that signs one browser in as this key's user."""
         if not request.headers.get("authorization", "").lower().startswith("bearer "):
-            raise CiteproofError(Code.FORBIDDEN, "a link takes an API key; a session cannot prolong itself")
+            raise CiteproofError(Code.FORBIDDEN, "creating a sign-in link needs an API key, not a browser session")
         url = f"{origin_of(request)}/sign-in?token={await sessions.start(database, caller.key_id, link=True)}"
         return SignInLink(url=url, expires_in_seconds=int(sessions.LINK_LIFE.total_seconds()))
 
@@ -72,6 +72,7 @@ def routes(database: Database) -> APIRouter:
 
 
 def _onward(request: Request, path: str, session: str | None = None) -> Response:
+    """Redirect to `path` if it is on this site, or else to the home page. Set the session cookie if given."""
     response, site = (
         RedirectResponse(path if _OWN_PATH.fullmatch(path) else "/", HTTPStatus.SEE_OTHER),
         site_of(request),

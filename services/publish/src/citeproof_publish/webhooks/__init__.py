@@ -1,1 +1,1 @@
-"""Signed webhooks, as Standard Webhooks has them."""
+"""Signed webhooks, following the Standard Webhooks specification."""

@@ -1,4 +1,4 @@
-"""One signed attempt, to the address that was checked."""
+"""Make one signed delivery attempt, connecting only to an address that passed the network checks."""
 
 import asyncio
 from contextlib import aclosing
@@ -19,19 +19,22 @@ _LONGEST_DELAY = timedelta(days=1)
 
 @dataclass(frozen=True)
 class Outcome:
-    words: str
+    """The result of one attempt. `gone` means HTTP 410, and `delay` is the endpoint's `Retry-After`."""
+
+    description: str
     delivered: bool = False
     gone: bool = False
     delay: timedelta = timedelta(0)
 
 
 class Poster:
-    def __init__(self, addresses: Addresses, reach: Reach) -> None:
-        self._addresses, self._reach = addresses, reach
+    def __init__(self, addresses: Addresses, network: Reach) -> None:
+        self._addresses, self._network = addresses, network
         self._connector = Connector()
 
     async def vet(self, url: str) -> Destination:
-        if self._reach.forbids(url):
+        """Resolve the URL, or raise `AddressError` if it may not be contacted."""
+        if self._network.forbids(url):
             raise AddressError("invalid_url", "CITEPROOF_LOOPBACK_ONLY forbids its host")
         return await self._addresses.vet(url)
 
@@ -45,7 +48,7 @@ class Poster:
         }
         try:
             async with asyncio.timeout(ATTEMPT_SECONDS):
-                # Checked at each attempt: a name can come to point somewhere private.
+                # Checked at each attempt: a host name may later resolve to a private address.
                 destination = await self.vet(url)
                 async with aclosing(await self._connector.send("POST", destination, headers, body)) as response:
                     return _outcome(response)
@@ -58,7 +61,7 @@ class Poster:
 
 
 def _outcome(response: httpx.Response) -> Outcome:
-    """The body is never read."""
+    """Read the result from the status and headers. The body is never read."""
     wait = response.headers.get("Retry-After", "")[:9]
     delay = min(timedelta(seconds=int(wait) if wait.isdecimal() else 0), _LONGEST_DELAY)
     return Outcome(f"HTTP {response.status_code}", response.is_success, response.status_code == HTTPStatus.GONE, delay)

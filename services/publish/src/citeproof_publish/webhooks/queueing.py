@@ -1,4 +1,4 @@
-"""From an event to a stored delivery for each webhook that wants it."""
+"""Store a delivery of each event for every webhook that subscribes to it."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -31,7 +31,7 @@ _ENDINGS: dict[str, type[Payload]] = {
 
 
 class Queue:
-    """`wake` is called when there is something to send."""
+    """The stored queue of webhook deliveries. `wake` is called when there is something to send."""
 
     def __init__(self, resources: Resources, wake: Callable[[], None]) -> None:
         self._database, self._clock, self._wake = resources.database, resources.clock, wake
@@ -42,23 +42,23 @@ class Queue:
                 OUTCOMES,
                 stored_subject("*", payload.name),
                 f"webhooks-{payload.name.replace('.', '-')}",
-                partial(self._hear, payload),
+                partial(self._on_event, payload),
                 concurrency=16,
             )
             for payload in HOOKED_EVENTS
         ]
 
     async def send(self, tenant_id: str, payload: Payload, webhook_id: str, correlation_id: str | None = None) -> str:
-        """A new event, for one webhook. Returns its id."""
-        (letter,) = letters(tenant_id, payload, correlation_id)
-        await self._store(letter.id, payload, letter.body, webhooks.c.webhook_id == webhook_id)
-        return letter.id
+        """Queue a new event for one webhook, and return the event's id."""
+        (outgoing,) = letters(tenant_id, payload, correlation_id)
+        await self._store(outgoing.id, payload, outgoing.body, webhooks.c.webhook_id == webhook_id)
+        return outgoing.id
 
     async def recover(self) -> None:
-        """PostgreSQL is the truth: a run's ending is delivered even if the broker lost its event."""
+        """Queue the missing deliveries of finished runs from PostgreSQL, in case the broker lost their events."""
         now = self._clock()
         name = case({status: payload.name for status, payload in _ENDINGS.items()}, value=runs.c.status)
-        untold = (
+        undelivered = (
             select(webhooks.c.webhook_id, runs.c.id.label("run_id"), runs.c.tenant_id, runs.c.correlation_id)
             .add_columns(*runs.c["status", "verdict", "answered", "cost_usd", "error"])
             .join_from(webhooks, runs, runs.c.tenant_id == webhooks.c.tenant_id)
@@ -70,35 +70,37 @@ class Queue:
                 )
             )
         )
-        for run in await self._database.rows(untold):
+        for run in await self._database.rows(undelivered):
             await self.send(run.tenant_id, _ending(run), run.webhook_id, run.correlation_id)
 
     async def forget_old(self) -> None:
         old = deliveries.c.created_at < self._clock() - KEPT
         await self._database.rows(delete(deliveries).where(old, deliveries.c.next_at.is_(None)))
 
-    async def _hear(self, payload: type[Payload], message: Msg) -> None:
+    async def _on_event(self, payload: type[Payload], message: Msg) -> None:
         try:
             event = Event[payload].model_validate_json(message.data)  # type: ignore[valid-type]
         except ValidationError as error:
             raise PoisonError(f"not a {payload.type()} event") from error
-        theirs = webhooks.c.tenant_id == tenant_of(message.subject)
+        same_tenant = webhooks.c.tenant_id == tenant_of(message.subject)
         wanted = _wants(literal(payload.name, Text), event.time or self._clock())
-        await self._store(event.id, event.data, message.data.decode(), theirs & wanted)
+        await self._store(event.id, event.data, message.data.decode(), same_tenant & wanted)
 
-    async def _store(self, event_id: str, payload: Payload, body: str, which: ColumnElement[bool]) -> None:
+    async def _store(self, event_id: str, payload: Payload, body: str, condition: ColumnElement[bool]) -> None:
         now = self._clock()
         ended = payload.run_id if isinstance(payload, RUN_ENDINGS) else None
         row = {"event_id": event_id, "event": payload.name, "ended_run_id": ended, "body": body}
         values = {**row, "created_at": now, "next_at": now}
         each = select(webhooks.c.webhook_id, *(literal(v, deliveries.c[name].type) for name, v in values.items()))
-        storing = insert(deliveries).from_select(["webhook_id", *values], each.where(which)).on_conflict_do_nothing()
-        if await self._database.rows(storing.returning(deliveries.c.event_id)):
+        statement = (
+            insert(deliveries).from_select(["webhook_id", *values], each.where(condition)).on_conflict_do_nothing()
+        )
+        if await self._database.rows(statement.returning(deliveries.c.event_id)):
             self._wake()
 
 
 def _wants(name: ColumnElement[str], happened_at: ColumnElement[datetime] | datetime) -> ColumnElement[bool]:
-    """A webhook hears nothing from before it was made."""
+    """Match the enabled webhooks that subscribe to this event and were created before it happened."""
     return (
         webhooks.c.disabled_at.is_(None) & (name == webhooks.c.events.any_()) & (webhooks.c.created_at <= happened_at)
     )

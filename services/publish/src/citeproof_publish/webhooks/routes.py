@@ -1,4 +1,4 @@
-"""Managing webhooks."""
+"""Routes that manage webhooks and their deliveries."""
 
 import base64
 import secrets
@@ -31,7 +31,7 @@ from citeproof_runtime.tables.webhooks import deliveries, webhooks
 _DELIVERY = deliveries.c[tuple(Delivery.model_fields)]
 
 
-def routes(resources: Resources, poster: Poster, queue: Queue) -> APIRouter:
+def routes(resources: Resources, client: Poster, queue: Queue) -> APIRouter:
     router = APIRouter(prefix="/v1/webhooks", tags=["webhooks"])
     database = resources.database
 
@@ -39,7 +39,7 @@ def routes(resources: Resources, poster: Poster, queue: Queue) -> APIRouter:
     async def add_webhook(request: WebhookRequest, caller: Caller) -> NewWebhook:
         """The URL must be public."""
         try:
-            await poster.vet(request.url)
+            await client.vet(request.url)
         except (AddressError, ValueError) as error:
             raise CiteproofError(Code.INVALID_INPUT, f"url: {error}") from None
         secret = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
@@ -49,8 +49,8 @@ def routes(resources: Resources, poster: Poster, queue: Queue) -> APIRouter:
 
     @router.get("")
     async def list_webhooks(caller: Caller) -> Webhooks:
-        theirs = select(webhooks).where(webhooks.c.tenant_id == caller.tenant_id).order_by(webhooks.c.webhook_id)
-        return Webhooks(webhooks=tuple(Webhook(**row._asdict()) for row in await database.rows(theirs)))
+        query = select(webhooks).where(webhooks.c.tenant_id == caller.tenant_id).order_by(webhooks.c.webhook_id)
+        return Webhooks(webhooks=tuple(Webhook(**row._asdict()) for row in await database.rows(query)))
 
     @router.delete("/{webhook_id}", status_code=204)
     async def remove_webhook(webhook_id: str, caller: Caller) -> None:
@@ -75,7 +75,7 @@ def routes(resources: Resources, poster: Poster, queue: Queue) -> APIRouter:
 
     @router.post("/{webhook_id}/deliveries/{event_id}/retry", status_code=202)
     async def retry_delivery(webhook_id: str, event_id: str, caller: Caller) -> Delivery:
-        """Sends it again now, whatever became of it."""
+        """Send a delivery again now, whatever its status."""
         await _find(database, caller.tenant_id, webhook_id, enabled=True)
         again = update(deliveries).filter_by(webhook_id=webhook_id, event_id=event_id).returning(*_DELIVERY)
         return _delivery(await database.row(again.values(status=DeliveryStatus.PENDING, next_at=resources.clock())))
@@ -88,8 +88,8 @@ async def _store(database: Database, tenant_id: str, webhook: NewWebhook) -> Non
         await connection.execute(
             select(func.pg_advisory_xact_lock(func.hashtext("webhooks"), func.hashtext(tenant_id)))
         )
-        held = await connection.scalar(select(func.count()).where(webhooks.c.tenant_id == tenant_id))
-        if (held or 0) >= WEBHOOKS_PER_TENANT:
+        count = await connection.scalar(select(func.count()).where(webhooks.c.tenant_id == tenant_id))
+        if (count or 0) >= WEBHOOKS_PER_TENANT:
             raise CiteproofError(Code.INVALID_INPUT, f"a tenant can have {WEBHOOKS_PER_TENANT} webhooks; remove one")
         await connection.execute(insert(webhooks).values(tenant_id=tenant_id, **webhook.model_dump()))
 

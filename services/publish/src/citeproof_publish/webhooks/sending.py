@@ -1,4 +1,4 @@
-"""Takes the deliveries that are due, tries each, and decides when to try again."""
+"""Send the webhook deliveries that are due, and schedule their retries."""
 
 import asyncio
 from contextlib import suppress
@@ -22,7 +22,7 @@ _LEASE = timedelta(seconds=4 * ATTEMPT_SECONDS)
 _POLL_SECONDS = 1
 _AT_ONCE, _AT_ONCE_PER_WEBHOOK = 100, 4
 
-# A few for each webhook that is not busy, so that a slow endpoint holds up only itself.
+# Lease a few deliveries for each idle webhook, so that a slow endpoint delays only its own.
 _TAKE = text("""
 WITH due AS (
     SELECT d.webhook_id, d.event_id, w.url, w.secret
@@ -42,53 +42,53 @@ RETURNING d.webhook_id, d.event_id, d.body, d.attempts, due.url, due.secret
 
 
 class Sender:
-    def __init__(self, resources: Resources, poster: Poster) -> None:
-        self._database, self._clock, self._poster = resources.database, resources.clock, poster
+    def __init__(self, resources: Resources, client: Poster) -> None:
+        self._database, self._clock, self._client = resources.database, resources.clock, client
         self._woken = asyncio.Event()
-        self._working: dict[asyncio.Task[None], str] = {}
+        self._in_flight: dict[asyncio.Task[None], str] = {}
 
     def wake(self) -> None:
         self._woken.set()
 
     async def send_due(self) -> None:
-        """Waits until there may be work, then starts it."""
+        """Wait until there may be work, then lease the due deliveries and start sending them."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._woken.wait(), _POLL_SECONDS)
         self._woken.clear()
-        now, busy = self._clock(), list(set(self._working.values()))
-        limits = {"each": _AT_ONCE_PER_WEBHOOK, "room": _AT_ONCE - len(self._working)}
+        now, busy = self._clock(), list(set(self._in_flight.values()))
+        limits = {"each": _AT_ONCE_PER_WEBHOOK, "room": _AT_ONCE - len(self._in_flight)}
         for row in await self._database.rows(_TAKE, {"now": now, "leased_until": now + _LEASE, "busy": busy, **limits}):
             task = asyncio.create_task(self._attempt(row))
-            self._working[task] = row.webhook_id
+            self._in_flight[task] = row.webhook_id
             task.add_done_callback(self._finished)
 
     async def close(self) -> None:
-        """What is cut short is tried again when its lease ends."""
-        for task in self._working:
+        """Cancel the attempts in progress. Each is tried again when its lease ends."""
+        for task in self._in_flight:
             task.cancel()
-        await asyncio.gather(*self._working, return_exceptions=True)
+        await asyncio.gather(*self._in_flight, return_exceptions=True)
 
     def _finished(self, task: asyncio.Task[None]) -> None:
-        del self._working[task]
+        del self._in_flight[task]
         if not task.cancelled() and isinstance(error := task.exception(), Exception):
             telemetry.report("a webhook's attempt was not recorded", error)
         self.wake()
 
     async def _attempt(self, row: Row[Any]) -> None:
-        outcome = await self._poster.post(row.url, row.secret, row.event_id, row.body, self._clock())
-        its_own = update(deliveries).where(deliveries.c.webhook_id == row.webhook_id, deliveries.c.next_at.is_not(None))
+        outcome = await self._client.post(row.url, row.secret, row.event_id, row.body, self._clock())
+        pending = update(deliveries).where(deliveries.c.webhook_id == row.webhook_id, deliveries.c.next_at.is_not(None))
         async with self._database.transaction() as connection:
             if outcome.gone:
                 disabling = update(webhooks).where(webhooks.c.webhook_id == row.webhook_id)
                 await connection.execute(disabling.values(disabled_at=self._clock()))
                 await connection.execute(
-                    its_own.values(status=DeliveryStatus.FAILED, next_at=None, outcome=outcome.words)
+                    pending.values(status=DeliveryStatus.FAILED, next_at=None, outcome=outcome.description)
                 )
             else:
-                recording = its_own.where(deliveries.c.event_id == row.event_id).values(outcome=outcome.words)
-                await connection.execute(recording.values(self._next(outcome, row.attempts)))
+                recording = pending.where(deliveries.c.event_id == row.event_id).values(outcome=outcome.description)
+                await connection.execute(recording.values(self._next_state(outcome, row.attempts)))
 
-    def _next(self, outcome: Outcome, attempts: int) -> dict[str, object]:
+    def _next_state(self, outcome: Outcome, attempts: int) -> dict[str, object]:
         if outcome.delivered or attempts > len(RETRIES):
             return {"status": DeliveryStatus.DELIVERED if outcome.delivered else DeliveryStatus.FAILED, "next_at": None}
         return {"next_at": self._clock() + max(RETRIES[attempts - 1], outcome.delay)}
