@@ -1,4 +1,4 @@
-"""What a fake model says when no test has scripted it. Both fake servers use these."""
+"""Default answers of both fake model servers, for requests that no test has scripted."""
 
 import re
 

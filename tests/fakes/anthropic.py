@@ -14,7 +14,7 @@ OVERLOADED = {"type": "error", "error": {"type": "overloaded_error", "message": 
 
 @dataclass(frozen=True)
 class Stream:
-    """These very events. Only a stream that reaches its `message_delta` is billed."""
+    """A reply of exactly these events. Only a stream that reaches its `message_delta` is billed."""
 
     events: list
 

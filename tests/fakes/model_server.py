@@ -1,4 +1,4 @@
-"""What the fake model servers share: a script, and a bill of their own."""
+"""The base of the fake model servers: scripted replies, and their own tally of what was billed."""
 
 import json
 import threading

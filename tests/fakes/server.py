@@ -1,4 +1,4 @@
-"""What every fake shares: an HTTP server on loopback, on a thread of its own."""
+"""The base of every fake: an HTTP server on loopback, on its own thread."""
 
 import json
 import threading
@@ -29,7 +29,7 @@ class Request:
 
 
 class Server:
-    """Each address in 127.0.0.0/8 is a publisher of its own."""
+    """A fake HTTP server. Each address in 127.0.0.0/8 counts as a separate publisher."""
 
     def __init__(self, host="127.0.0.1", tls=None):
         self.host, self._tls = host, tls
@@ -56,12 +56,12 @@ class _Server(ThreadingHTTPServer):
     request_queue_size = 256
 
     def server_bind(self):
-        """HTTPServer's own would look its name up."""
+        """Bind without the DNS lookup that HTTPServer makes."""
         self.socket.bind(self.server_address)
         self.server_port = self.socket.getsockname()[1]
 
     def handle_error(self, request, client_address):
-        """Tests kill clients in the middle of a call."""
+        """Ignore errors, since tests kill clients in the middle of a call."""
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -1,4 +1,4 @@
-"""The gateway and the web on a real database, with runs made by hand."""
+"""A test harness: the model gateway and web access on a real database, with runs inserted directly."""
 
 from decimal import Decimal
 from functools import cached_property
@@ -59,7 +59,7 @@ class Bench:
         return Job(run, stage, save=None)
 
     async def taken_over(self, job, stage=None):
-        """The job of the worker that claims the run next."""
+        """Simulate another worker claiming the run, and return that worker's job."""
         heir = Job(job.run, stage or job.stage, save=None, lease=job.lease + 1)
         await self.change(job, lease=heir.lease, stage=heir.stage)
         return heir

@@ -36,7 +36,7 @@ def answer_of(report):
     return [(sentence.author, sentence.text) for sentence in report.sections[0].sentences]
 
 
-async def test_only_a_sentence_that_its_citation_bears_out_is_shown(world, claude):
+async def test_only_a_sentence_that_its_citation_supports_is_shown(world, claude):
     sentences = [
         (RETOLD, 0, FERRY),
         ("The Holm ferry carried 777,000 passengers in 2024.", 0, FERRY),

@@ -120,7 +120,7 @@ async def test_an_unreadable_judge_blocks_support(world, claude):
     ("settings", "named"),
     [({"ANTHROPIC_API_KEY": ""}, "ANTHROPIC_API_KEY"), ({"CITEPROOF_WRITE_MODEL": "mystery"}, "no known price")],
 )
-async def test_a_set_up_that_cannot_work_is_refused_at_the_door(world, claude, settings, named):
+async def test_a_set_up_that_cannot_work_is_refused_at_admission(world, claude, settings, named):
     await world.start(claude.environment, settings, services=["admission"])
     problem = (await world.post(claim=FERRY, documents=OWN)).json()
     assert (problem["code"], named in problem["detail"]) == ("research_not_configured", True)

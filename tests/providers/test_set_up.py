@@ -1,4 +1,4 @@
-"""Mistakes in a model server's settings: each is named, costs nothing, and shows no key."""
+"""Mistakes in a model server's settings: the error names the setting, costs nothing, and never shows the key."""
 
 import pytest
 from pydantic import ValidationError
@@ -14,7 +14,7 @@ PATHS = {"ANTHROPIC": "/v1/messages", "OPENAI": "/chat/completions"}
 
 @pytest.fixture(params=[("claude", "ANTHROPIC"), ("compatible", "OPENAI")], ids=lambda pair: pair[0])
 def prefix(request, bench, site):
-    """Of the variables of a provider whose server is `site`. Its key is as a file would give it."""
+    """Point a provider at `site` and return its variables' prefix. The key has stray white space, as if from a file."""
     fake, prefix = request.param
     request.getfixturevalue(fake)
     bench.set({f"{prefix}_BASE_URL": site.url, f"{prefix}_API_KEY": f" {KEY}\n"})

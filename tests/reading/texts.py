@@ -1,4 +1,4 @@
-"""What a file reads as."""
+"""Helpers that extract a file's text in the test's own process."""
 
 from citeproof_contracts.documents import Content
 from citeproof_gather.reading.file import File

@@ -1,1 +1,1 @@
-"""The one gateway to local and hosted models."""
+"""Local and hosted models: the gateway, the judge, and the metering of paid calls."""

@@ -1,4 +1,4 @@
-"""What a hosted model answered, in our own types. None of it is evidence until code has found it in stored text."""
+"""Provider-neutral types for a hosted model's answer. Nothing here is evidence until it is found in stored text."""
 
 from decimal import Decimal
 
@@ -9,12 +9,14 @@ from citeproof_runtime.prices import Usage
 
 
 class Passage(Value):
+    """A text given to the model to answer from and cite."""
+
     title: str = ""
     text: str
 
 
 class Citation(Value):
-    """Of one of the caller's passages, or of a URL. Offsets are into that passage, or into the fetched page."""
+    """A citation of one of the caller's passages, or of a URL. Offsets are into that passage or fetched page."""
 
     cited_text: str
     passage: int | None = None
@@ -26,7 +28,7 @@ class Citation(Value):
 
 
 class Block(Value):
-    """A run of the model's own words. A sentence may span several."""
+    """A stretch of the model's own words, with its citations. A sentence may span several blocks."""
 
     text: str
     citations: tuple[Citation, ...] = ()
@@ -66,6 +68,8 @@ class ToolError(Value):
 
 
 class Research(Answer):
+    """An answer, with the searches and fetches that the model made for it."""
+
     queries: tuple[str, ...] = ()
     hits: tuple[Hit, ...] = ()
     pages: tuple[Page, ...] = ()

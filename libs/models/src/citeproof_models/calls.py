@@ -1,4 +1,4 @@
-"""A paid call, its reply, and the ways in which money stops it."""
+"""A paid call, its reply, and the errors that it can raise."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -11,26 +11,26 @@ from citeproof_runtime.prices import Usage
 
 
 class LimitError(SoftError):
-    """The run may not pay for this call. The message is the reason that its partial report gives."""
+    """The call would exceed one of the run's limits. The message is the reason shown in its partial report."""
 
 
 class OutOfMoneyError(LimitError):
-    """The provider says that the money is gone. The run sends it nothing more."""
+    """The account with the provider is out of credit. The run sends that provider no more calls."""
 
     def __init__(self, reason: str = "the provider's account is out of money") -> None:
         super().__init__(reason)
 
 
 class UnknownOutcomeError(RetryableError):
-    """The call was sent and no whole reply came, so it may have been billed."""
+    """The call was sent but no complete reply came, so it may have been billed."""
 
 
 class UnreachedError(RetryableError):
-    """The provider did not take the call."""
+    """The call never reached the provider."""
 
 
 class UnavailableError(SoftError):
-    """Every attempt failed. What the run has already paid for is still worth a partial report."""
+    """Every attempt failed. The run goes on to a partial report with what it has already paid for."""
 
 
 def digest(*parts: object) -> str:
@@ -39,7 +39,11 @@ def digest(*parts: object) -> str:
 
 @dataclass(frozen=True)
 class Call:
-    """Within a run, two calls with one provider, purpose and request are one call. `searches` is the most it makes."""
+    """A request to a paid provider.
+
+    Within a run, calls with the same provider, purpose and request count as one. `searches` is the most web searches
+    that the call can make.
+    """
 
     provider: str
     purpose: str
@@ -55,7 +59,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Reply:
-    """Whatever the provider billed for, readable or not."""
+    """A response that the provider billed for, whether or not it can be parsed."""
 
     body: str
     cost_usd: Decimal

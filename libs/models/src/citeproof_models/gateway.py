@@ -1,4 +1,4 @@
-"""The one gateway to hosted models. Every call passes the meter."""
+"""The single entry point for calls to hosted models. Every call goes through the meter."""
 
 import asyncio
 import json
@@ -31,13 +31,14 @@ _PREAMBLE_TOKENS = 1_000
 
 
 class Gateway:
-    def __init__(self, resources: Resources, choice: ModelChoice | None = None) -> None:
+    def __init__(self, resources: Resources, settings: ModelChoice | None = None) -> None:
         self.meter = Meter(resources)
-        self._choice = choice or ModelChoice()
+        self._settings = settings or ModelChoice()
         self._adapter: Adapter | None = None
         self._connecting = asyncio.Lock()
 
     def hosted(self, job: Job) -> bool:
+        """Return whether the run uses a hosted model."""
         return job.run.setup.provider is not Provider.LOCAL
 
     async def structured(
@@ -50,7 +51,10 @@ class Gateway:
         data: Mapping[str, str],
         max_tokens: int = 1_000,
     ) -> Shape:
-        """`instructions` and the names in `data` are ours; all other text goes in the values of `data`."""
+        """Ask the model for JSON that matches `shape`, and return it parsed.
+
+        `instructions` and the keys of `data` must be trusted text. All other text goes in the values of `data`.
+        """
         adapter = await self._adapter_for(job)
         prompt = Prompt(task, job.run.setup.models[task], instructions, as_data(data), max_tokens)
         reply = await self._call(job, task, adapter.structured(prompt, shape))
@@ -62,7 +66,7 @@ class Gateway:
     async def cited(
         self, job: Job, *, instructions: str, question: str, passages: Sequence[Passage], max_tokens: int = 600
     ) -> Answer:
-        """An answer whose every citation is, to the character, in the passage that it names."""
+        """Ask for an answer from the passages. Each citation returned appears verbatim in the passage that it names."""
         await self._adapter_for(job)
         asked = {"question": question}
         if job.run.setup.provider is not Provider.ANTHROPIC:
@@ -77,7 +81,7 @@ class Gateway:
             )
             return quoting.located(quoted, passages)
         prompt = Prompt(Task.WRITE, job.run.setup.models[Task.WRITE], instructions, as_data(asked), max_tokens)
-        return await self._turn(job, Task.WRITE, claude_requests.with_documents(prompt, passages), passages)
+        return await self._run_turn(job, Task.WRITE, claude_requests.with_documents(prompt, passages), passages)
 
     async def research(
         self,
@@ -91,21 +95,21 @@ class Gateway:
         blocked_domains: Sequence[str] = (),
         max_tokens: int = 1_000,
     ) -> Research:
-        """Let Claude search and fetch. It gets no other tool."""
+        """Ask Claude to answer with web search and fetch. It gets no other tool."""
         await self._adapter_for(job)
         if job.run.setup.provider is not Provider.ANTHROPIC:
             raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "Claude's web search needs CITEPROOF_MODEL=anthropic")
         model = job.run.setup.models[Task.RESEARCH]
         prompt = Prompt(Task.RESEARCH, model, instructions, as_data({"question": question}), max_tokens)
         request = claude_requests.with_web(prompt, searches, fetches, allowed_domains, blocked_domains)
-        return await self._turn(job, Task.RESEARCH, request)
+        return await self._run_turn(job, Task.RESEARCH, request)
 
     async def close(self) -> None:
         if self._adapter:
             await self._adapter.close()
 
-    async def _turn(self, job: Job, task: Task, request: Json, passages: Sequence[Passage] = ()) -> Research:
-        """One turn of Claude's, resumed when it pauses. If a limit forbids that, what it has found is kept."""
+    async def _run_turn(self, job: Job, task: Task, request: Json, passages: Sequence[Passage] = ()) -> Research:
+        """Run one Claude turn, resuming it when it pauses. If a limit stops that, return what it has found so far."""
         bodies: list[Json] = []
         cost, stopped = Decimal(0), None
         while not bodies or _resumable(request, bodies):
@@ -126,8 +130,8 @@ class Gateway:
 
     async def _call(self, job: Job, task: Task, request: Json) -> Reply:
         adapter, model = await self._adapter_for(job), request["model"]
-        most = _at_most(request)
-        estimate = price(self._choice, model, most)
+        max_usage = _at_most(request)
+        estimate = price(self._settings, model, max_usage)
 
         async def send() -> Reply:
             body = await adapter.send(request)
@@ -135,50 +139,53 @@ class Gateway:
             cost = self._cost(served, model, usage) if usage else estimate
             return Reply(json.dumps(body), cost, usage or Usage(), served)
 
-        call = Call(self._choice.model.value, task.value, request, estimate, most.searches, model)
+        call = Call(self._settings.model.value, task.value, request, estimate, max_usage.searches, model)
         return await self.meter.paid(job, call, send)
 
     def _cost(self, served: str, asked: str, usage: Usage) -> Decimal:
-        """At the model that served the call, unless it is only another name for one that the operator has priced."""
-        own_prices, alias = self._choice.model_prices, served.startswith(asked) or self._choice.self_hosted
+        """Price the call by the model that served it, unless that is an alias of one that the operator has priced."""
+        own_prices, alias = self._settings.model_prices, served.startswith(asked) or self._settings.self_hosted
         try:
             return price(
-                self._choice, asked if alias and asked in own_prices and served not in own_prices else served, usage
+                self._settings, asked if alias and asked in own_prices and served not in own_prices else served, usage
             )
         except CiteproofError:
-            return price(self._choice, asked, usage)
+            return price(self._settings, asked, usage)
 
     async def _adapter_for(self, job: Job) -> Adapter:
-        choice, setup = self._choice, job.run.setup
+        settings, setup = self._settings, job.run.setup
         if not self.hosted(job):
             raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "a local run calls no hosted model")
-        if (setup.provider, setup.server) != (choice.model, choice.server):
+        if (setup.provider, setup.server) != (settings.model, settings.server):
             changed = f"the run was admitted for {setup.server or setup.provider}, which this service no longer uses"
             raise TerminalError("model_setup_changed", changed)
-        if choice.missing_key:
-            raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, choice.missing_key)
-        if choice.forbids(choice.base_url):
+        if settings.missing_key:
+            raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, settings.missing_key)
+        if settings.forbids(settings.base_url):
             raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "CITEPROOF_LOOPBACK_ONLY forbids this server")
         async with self._connecting:
-            self._adapter = self._adapter or await asyncio.to_thread(_load, choice)
+            self._adapter = self._adapter or await asyncio.to_thread(_load, settings)
             return self._adapter
 
 
-def _load(choice: ModelChoice) -> Adapter:
-    """Imports that are slow enough to hold up the event loop."""
+def _load(settings: ModelChoice) -> Adapter:
+    """Import and create the provider's adapter. The imports are slow enough to block the event loop."""
     import genai_prices  # noqa: F401
 
-    if choice.model is Provider.ANTHROPIC:
+    if settings.model is Provider.ANTHROPIC:
         from citeproof_models.hosted.claude import Claude
 
-        return Claude(choice)
+        return Claude(settings)
     from citeproof_models.hosted.compatible import Compatible
 
-    return Compatible(choice)
+    return Compatible(settings)
 
 
 def _resumable(request: Json, bodies: Sequence[Json]) -> bool:
-    """`max_uses` starts afresh with each request and may not be changed, so the turn's searches are counted here."""
+    """Return whether the turn is paused and has resumptions and searches left.
+
+    `max_uses` restarts with each request and may not be changed, so the turn's searches are counted here.
+    """
     searched = sum(claude_replies.usage(body).searches for body in bodies)
     paused = bodies[-1]["stop_reason"] == claude_replies.PAUSED
     return paused and len(bodies) <= MOST_RESUMPTIONS and searched < _at_most(request).searches

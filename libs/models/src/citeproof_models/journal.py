@@ -1,4 +1,4 @@
-"""The record of paid calls. A call is charged its estimate as it is entered, and the difference as it is settled.
+"""The record of paid calls. A call is charged its estimate before it is sent, and corrected when it ends.
 
 So a worker that dies in between leaves the right charge behind. Each write is one statement, which a frozen worker
 cannot hold open, and can be repeated after a lost connection.
@@ -76,18 +76,21 @@ def _fence(job: Job) -> dict[str, object]:
 
 
 async def standing(database: Database, job: Job, provider: str) -> Standing:
+    """Return what the run has used. Raise SupersededError if this worker no longer holds the run."""
     if row := await database.row(_STANDING, {**_fence(job), "provider": provider}):
         return Standing(**row._asdict())
     raise SupersededError
 
 
 async def reply_to(database: Database, job: Job, call: Call) -> Reply | None:
+    """Return the stored reply if the run has already made this call."""
     replied = select(calls).where(calls.c.run_id == job.run.id, calls.c.key == call.key, calls.c.reply.is_not(None))
     row = await database.row(replied.order_by(calls.c.id).limit(1))
     return Reply(row.reply, row.cost_usd, Usage.model_validate(row._asdict()), row.model) if row else None
 
 
 async def enter(database: Database, job: Job, call_id: str, call: Call) -> None:
+    """Record the call and charge its estimate. Raise SupersededError if this worker no longer holds the run."""
     values = {"id": call_id, "key": call.key, "provider": call.provider, "purpose": str(call.purpose)}
     most = {"model": call.model, "estimate": rounded_up(call.estimate_usd), "searches": call.searches}
     if not await database.row(_ENTER, {**_fence(job), **values, **most}):
@@ -95,13 +98,14 @@ async def enter(database: Database, job: Job, call_id: str, call: Call) -> None:
 
 
 async def settle(database: Database, job: Job, call_id: str, outcome: Outcome, reply: Reply) -> None:
+    """Record how the call ended, and replace its estimate with its real cost."""
     body = storable(reply.body) if outcome is Outcome.REPLIED else None
     values = {"id": call_id, "lease": job.lease, "outcome": outcome.value, "reply": body, "model": reply.model}
     await database.rows(_SETTLE, {**values, "cost": rounded_up(reply.cost_usd), **reply.usage.model_dump()})
 
 
 async def purge(database: Database, now: datetime) -> None:
-    """Replies quote pages and documents, so they go when those do. What each call cost stays."""
+    """Delete old replies and cached labels, but keep costs. Replies quote pages and documents, so expire with them."""
     old = (calls.c.reply.is_not(None), calls.c.created_at < now - KEPT)
     await database.rows(update(calls).where(*old).values(reply=None))
     await database.rows(delete(labels).where(labels.c.created_at < now - KEPT))

@@ -1,4 +1,4 @@
-"""The judge: every label and every veto, in any service, comes through `Judge.rulings`."""
+"""The judge, which labels a statement against a premise. Every label and veto, in any service, comes from here."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -23,7 +23,7 @@ NOT_ENGLISH = "the local judge reads only English"
 
 
 class Hearing(Protocol):
-    """One statement against one premise, as the rules put it to the judge."""
+    """One statement to judge against one premise, with the rules for turning NLI scores into a label."""
 
     @property
     def statement(self) -> str: ...
@@ -36,36 +36,37 @@ class Hearing(Protocol):
 
     @property
     def probes(self) -> Sequence[Probe]:
-        """What the entailment model should read."""
+        """The (premise, hypothesis) pairs that the NLI model scores first."""
 
     def further(self, readings: Readings) -> Sequence[Probe]:
-        """What else it should read, given how it read those."""
+        """Return any more pairs to score, given the scores of the first ones."""
 
     def label(self, readings: Readings, judge: str) -> Label:
-        """Its score is the probability of its stance, so a close call scores near one half."""
+        """Return the label. Its score is the probability of its stance, so a close call scores near one half."""
 
 
 class Ruling(NamedTuple):
-    """A label or, failing that, the reason why there is none."""
+    """A label and its NLI scores. If there is no label, `reason` says why."""
 
     label: Label | None
     readings: Readings
     reason: str = ""
 
 
-async def heard(hearing: Hearing, entail: Entail = inference.entail) -> Readings:
+async def heard(request: Hearing, entail: Entail = inference.entail) -> Readings:
+    """Score the request's first pairs with the NLI model, then its follow-up pairs."""
     readings: dict[Probe, tuple[float, float, float]] = {}
-    for wanted in (lambda: hearing.probes, lambda: hearing.further(readings)):
+    for wanted in (lambda: request.probes, lambda: request.further(readings)):
         probes = [probe for probe in dict.fromkeys(await asyncio.to_thread(wanted)) if probe not in readings]
         readings.update(zip(probes, await entail(probes), strict=True))
     return readings
 
 
-async def local_ruling(hearing: Hearing) -> Ruling:
-    if not await asyncio.to_thread(lambda: hearing.in_english):
+async def local_ruling(request: Hearing) -> Ruling:
+    if not await asyncio.to_thread(lambda: request.in_english):
         return Ruling(None, {}, NOT_ENGLISH)
-    readings = await heard(hearing)
-    return Ruling(await asyncio.to_thread(hearing.label, readings, model_for(Role.JUDGE).short_name), readings)
+    readings = await heard(request)
+    return Ruling(await asyncio.to_thread(request.label, readings, model_for(Role.JUDGE).short_name), readings)
 
 
 class Judge:
@@ -73,17 +74,17 @@ class Judge:
         self._gateway = gateway or Gateway(resources)
         self._tiers = Tiers(resources.database, self._gateway)
 
-    async def rulings(self, job: Job, hearings: Sequence[Hearing]) -> list[Ruling]:
-        return await together((partial(self._ruling, job, hearing) for hearing in hearings), len(hearings))
+    async def rulings(self, job: Job, requests: Sequence[Hearing]) -> list[Ruling]:
+        return await together((partial(self._judge_one, job, request) for request in requests), len(requests))
 
     async def close(self) -> None:
         await self._gateway.close()
 
-    async def _ruling(self, job: Job, hearing: Hearing) -> Ruling:
-        local = await local_ruling(hearing)
+    async def _judge_one(self, job: Job, request: Hearing) -> Ruling:
+        local = await local_ruling(request)
         if not self._gateway.hosted(job):
             return local
         try:
-            return Ruling(await self._tiers.label(job, hearing.statement, hearing.premise, local.label), local.readings)
+            return Ruling(await self._tiers.label(job, request.statement, request.premise, local.label), local.readings)
         except SoftError as error:
             return Ruling(None, local.readings, redacted(error))

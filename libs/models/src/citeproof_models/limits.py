@@ -1,4 +1,4 @@
-"""Whether a run may make one more paid call."""
+"""The budget and call limits that decide whether a run may make another paid call."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -16,16 +16,20 @@ from citeproof_runtime.usage import usage_of
 
 
 class Phase(NamedTuple):
-    """`most` and `kept_back` are multiples of the run's estimate; `calls` is a share of its allowance."""
+    """The limits in one phase of a run.
 
-    most: Decimal
-    kept_back: Decimal
+    `max_spend` and `reserve` (kept for later phases) are multiples of the run's estimate. `calls` is a share of its
+    allowance of calls.
+    """
+
+    max_spend: Decimal
+    reserve: Decimal
     calls: float
 
 
-GATHERING = Phase(most=Decimal("1.5"), kept_back=Decimal("0.25"), calls=0.5)
-JUDGING = Phase(most=Decimal("1.75"), kept_back=Decimal("0.125"), calls=0.9)
-WRITING = Phase(most=Decimal(2), kept_back=Decimal(0), calls=1)
+GATHERING = Phase(max_spend=Decimal("1.5"), reserve=Decimal("0.25"), calls=0.5)
+JUDGING = Phase(max_spend=Decimal("1.75"), reserve=Decimal("0.125"), calls=0.9)
+WRITING = Phase(max_spend=Decimal(2), reserve=Decimal(0), calls=1)
 _LATER_STAGES = {Stage.VERIFY: JUDGING, Stage.SYNTHESIZE: WRITING}
 
 
@@ -35,7 +39,7 @@ def _phase(job: Job, call: Call) -> Phase:
 
 
 async def room(database: Database, job: Job, standing: Standing, now: datetime) -> Decimal:
-    """What the tenant's monthly cap leaves for the rest of this run, its own reservation included."""
+    """Return what the tenant's monthly cap leaves for the rest of this run, including the run's own reservation."""
     async with database.transaction() as connection:
         cap = (await limits_of(connection, job.run.tenant_id)).monthly_usd
         usage = await usage_of(connection, job.run.tenant_id, now, count_runs=False)
@@ -43,7 +47,10 @@ async def room(database: Database, job: Job, standing: Standing, now: datetime) 
 
 
 def refusal(job: Job, call: Call, standing: Standing, room: Decimal) -> LimitError | None:
-    """The reasons hold no figure, since a report shows none that is absent from the request and the sources."""
+    """Return the error for the limit that the call would exceed, or None.
+
+    The messages contain no figures, because a report may only show figures from the request and the sources.
+    """
     phase, allowance, estimate = _phase(job, call), ALLOWANCES[job.run.depth], job.run.estimate_usd
     if standing.out_of_money:
         return OutOfMoneyError()
@@ -53,8 +60,8 @@ def refusal(job: Job, call: Call, standing: Standing, room: Decimal) -> LimitErr
         return LimitError("the run has made all the paid searches that its depth allows")
     if not call.estimate_usd:
         return None
-    if call.estimate_usd > room - phase.kept_back * estimate:
+    if call.estimate_usd > room - phase.reserve * estimate:
         return LimitError("the monthly budget has no room left")
-    if standing.cost_usd + call.estimate_usd > phase.most * estimate:
+    if standing.cost_usd + call.estimate_usd > phase.max_spend * estimate:
         return LimitError("the run has reached its budget")
     return None

@@ -1,4 +1,4 @@
-"""The one way to spend money: check the limits, journal the call, send it, and journal its reply and cost."""
+"""Metering of every paid call: check the limits, journal the call, send it, and journal its reply and cost."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -23,19 +23,19 @@ __all__ = ["Call", "LimitError", "Meter", "OutOfMoneyError", "Reply", "UnknownOu
 Send = Callable[[], Awaitable[Reply]]
 
 CALLS_AT_ONCE = 8
-# Seconds between tries at a journal entry while the database is away: five minutes in all.
+# Seconds between tries at a journal entry during a database outage: five minutes in all.
 _PAUSES = (0.1, 0.2, 0.5, *[1] * 300)
 _UNBILLED = Reply("", Decimal(0))
 
 
 @dataclass
 class _Flights:
-    """A run's calls in this process. Only the lease holder enters calls, so this lock makes its limits exact."""
+    """A run's calls in flight in this process. Only the lease holder starts calls, so the lock makes limits exact."""
 
-    entering: asyncio.Lock = field(default_factory=asyncio.Lock)
+    start_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     by_key: dict[str, asyncio.Task[Reply]] = field(default_factory=dict)
-    # By provider, the event loop's time until which it asked to be left alone.
-    quiet_until: dict[str, float] = field(default_factory=dict)
+    # By provider, the event loop's time at which its Retry-After ends.
+    paused_until: dict[str, float] = field(default_factory=dict)
 
 
 _flights: WeakValueDictionary[str, _Flights] = WeakValueDictionary()
@@ -47,58 +47,66 @@ class Meter:
         self._retry_seconds = resources.settings.retry_seconds
 
     async def paid(self, job: Job, call: Call, send: Send) -> Reply:
-        """The journalled reply, or else that of `send`.
+        """Make a paid call with `send`, or return its journalled reply if the run has already made it.
 
-        `send` returns whatever was billed. Its RetryableError, TerminalError or SoftError means that nothing was;
-        after UnknownOutcomeError, or any other, the estimate stays charged. A third RetryableError turns soft.
+        `send` must return any response that was billed. If it raises RetryableError, TerminalError or SoftError,
+        nothing is charged. After UnknownOutcomeError or any other error, the estimate stays charged. The third
+        RetryableError is raised as a SoftError.
         """
-        flights = _flights.setdefault(job.run.id, _Flights())
-        return await with_retries(partial(self._attempt, job, call, send, flights), self._retry_seconds)
+        run_calls = _flights.setdefault(job.run.id, _Flights())
+        return await with_retries(partial(self._attempt, job, call, send, run_calls), self._retry_seconds)
 
-    async def _attempt(self, job: Job, call: Call, send: Send, flights: _Flights) -> Reply:
-        async with flights.entering:
-            if not (flight := flights.by_key.get(call.key)):
+    async def _attempt(self, job: Job, call: Call, send: Send, run_calls: _Flights) -> Reply:
+        async with run_calls.start_lock:
+            if not (task := run_calls.by_key.get(call.key)):
                 if reply := await journal.reply_to(self._database, job, call):
                     return reply
-                await self._await_room(job, call, flights)
-                await asyncio.sleep(flights.quiet_until.get(call.provider, 0) - asyncio.get_running_loop().time())
-                entered = asyncio.Event()
-                flight = flights.by_key[call.key] = asyncio.create_task(self._fly(job, call, send, flights, entered))
-                flight.add_done_callback(_heard)
-                await entered.wait()
+                await self._wait_for_capacity(job, call, run_calls)
+                await asyncio.sleep(run_calls.paused_until.get(call.provider, 0) - asyncio.get_running_loop().time())
+                started = asyncio.Event()
+                task = run_calls.by_key[call.key] = asyncio.create_task(
+                    self._start_and_send(job, call, send, run_calls, started)
+                )
+                task.add_done_callback(_heard)
+                await started.wait()
         # A caller that gives up must not lose a reply that is being paid for.
-        return await asyncio.shield(flight)
+        return await asyncio.shield(task)
 
-    async def _await_room(self, job: Job, call: Call, flights: _Flights) -> None:
-        """A call in flight counts at its estimate and mostly costs less, so a refusal waits until none is left."""
+    async def _wait_for_capacity(self, job: Job, call: Call, run_calls: _Flights) -> None:
+        """Wait until the call fits the run's limits, or raise LimitError.
+
+        Calls in flight count at their estimates and usually cost less, so it raises only once none is left.
+        """
         while True:
-            flying = len(flights.by_key)
-            if flying < CALLS_AT_ONCE:
+            in_flight = len(run_calls.by_key)
+            if in_flight < CALLS_AT_ONCE:
                 standing = await journal.standing(self._database, job, call.provider)
                 room = await limits.room(self._database, job, standing, self._clock())
                 if (refusal := limits.refusal(job, call, standing, room)) is None:
                     return
-                if not flying:
+                if not in_flight:
                     raise refusal
-            if len(flights.by_key) == flying:
-                await asyncio.wait(flights.by_key.values(), return_when=asyncio.FIRST_COMPLETED)
+            if len(run_calls.by_key) == in_flight:
+                await asyncio.wait(run_calls.by_key.values(), return_when=asyncio.FIRST_COMPLETED)
 
-    async def _fly(self, job: Job, call: Call, send: Send, flights: _Flights, entered: asyncio.Event) -> Reply:
+    async def _start_and_send(
+        self, job: Job, call: Call, send: Send, run_calls: _Flights, started: asyncio.Event
+    ) -> Reply:
         call_id = new_id()
         try:
             try:
                 await _patiently(partial(journal.enter, self._database, job, call_id, call))
             finally:
-                entered.set()
+                started.set()
             with observing.span(call):
                 return await self._send(job, call_id, call, send)
         except RetryableError as error:
             pause = min(error.retry_after or 0, LONGEST_PAUSE_SECONDS)
             until = asyncio.get_running_loop().time() + pause
-            flights.quiet_until[call.provider] = max(until, flights.quiet_until.get(call.provider, 0))
+            run_calls.paused_until[call.provider] = max(until, run_calls.paused_until.get(call.provider, 0))
             raise
         finally:
-            del flights.by_key[call.key]
+            del run_calls.by_key[call.key]
 
     async def _send(self, job: Job, call_id: str, call: Call, send: Send) -> Reply:
         try:
@@ -106,12 +114,14 @@ class Meter:
         except Exception as error:
             outcome = _outcome_of(error)
             unknown = Reply("", call.estimate_usd, Usage(searches=call.searches))
-            await self._settle(job, call_id, call, outcome, unknown if outcome is Outcome.UNKNOWN else _UNBILLED)
+            await self._record_outcome(
+                job, call_id, call, outcome, unknown if outcome is Outcome.UNKNOWN else _UNBILLED
+            )
             raise
-        await self._settle(job, call_id, call, Outcome.REPLIED, reply)
+        await self._record_outcome(job, call_id, call, Outcome.REPLIED, reply)
         return reply
 
-    async def _settle(self, job: Job, call_id: str, call: Call, outcome: Outcome, reply: Reply) -> None:
+    async def _record_outcome(self, job: Job, call_id: str, call: Call, outcome: Outcome, reply: Reply) -> None:
         await _patiently(partial(journal.settle, self._database, job, call_id, outcome, reply))
         job.cost_usd += rounded_up(reply.cost_usd)
         observing.count(call, outcome, reply)
@@ -124,10 +134,10 @@ def _outcome_of(error: Exception) -> Outcome:
     return Outcome.REFUSED if refused and not isinstance(error, UnknownOutcomeError) else Outcome.UNKNOWN
 
 
-def _heard(flight: asyncio.Task[Reply]) -> None:
+def _heard(task: asyncio.Task[Reply]) -> None:
     """Keep asyncio from logging the error of a call whose caller has gone."""
-    if not flight.cancelled():
-        flight.exception()
+    if not task.cancelled():
+        task.exception()
 
 
 async def _patiently(write: Callable[[], Awaitable[None]]) -> None:

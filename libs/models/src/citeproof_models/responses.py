@@ -1,4 +1,4 @@
-"""Sorting a paid provider's HTTP failures by whether they were billed, and whether retrying can help."""
+"""HTTP calls to paid providers: retries, and failures classified by whether they were billed and can be retried."""
 
 from asyncio import sleep
 from collections.abc import Awaitable, Callable, Mapping
@@ -27,7 +27,7 @@ _CAUSES: dict[type[RetryableError], str] = {
 
 
 async def with_retries(attempt: Callable[[], Awaitable[Result]], retry_seconds: float) -> Result:
-    """One call is retried in place, sparing its stage's attempts. Only a long wait is left to the stage."""
+    """Retry a call here, so that it does not use up its stage's attempts. A long wait is left to the stage."""
     tried = 0
     while True:
         try:
@@ -42,7 +42,7 @@ async def with_retries(attempt: Callable[[], Awaitable[Result]], retry_seconds: 
 
 
 def cause_of(error: RetryableError) -> str:
-    """Fit for `unchecked`, which shows no figure or wording of a provider's."""
+    """Return a reason for a report's `unchecked` list, which must not show a provider's figures or wording."""
     return _CAUSES.get(type(error), "the provider is overloaded")
 
 
@@ -64,7 +64,7 @@ def broken(provider: str, error: BaseException, *, sent: bool) -> RetryableError
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The header's seconds, or the time until its date. The wait is bounded, as a silent run is soon swept."""
+    """Return the Retry-After header in seconds. It is capped, because the sweeper soon picks up a silent run."""
     value, seconds = headers.get("retry-after", ""), None
     try:
         seconds = float(value)
@@ -76,28 +76,36 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
 
 @dataclass(frozen=True)
 class ModelServer:
-    """How a model server's failures are worded. `settings` is the prefix of its variables."""
+    """Builds the errors for one model server. `settings` is the prefix of its environment variables."""
 
     name: str
     settings: str
     key: str = field(repr=False)
 
     def refusal(self, status: int, message: str, headers: Mapping[str, str], *, too_long: bool) -> Exception:
-        """A prompt that is too long loses one question. Any other bad request would recur on every call of its task."""
+        """Return the error for an HTTP status.
+
+        A prompt that is too long fails only one question. Any other bad request is terminal, since it would recur on
+        every call of its task.
+        """
         # A proxy's keys have no known form, and it may repeat them.
-        said = redacted(f"{self.name} answered {status}: {message.replace(self.key, '***') if self.key else message}")
+        description = redacted(
+            f"{self.name} answered {status}: {message.replace(self.key, '***') if self.key else message}"
+        )
         if status in _PASSING or status >= 500:
-            return RetryableError(said, retry_after=retry_after(headers))
+            return RetryableError(description, retry_after=retry_after(headers))
         if too_long or status == 413:
             return SoftError("the text is too long for the model")
         if status == 401:
             return TerminalError("provider_unauthorized", f"{self.name} refused {self.settings}_API_KEY")
         if status == 404:
-            return TerminalError("unsupported_model", f"check the model's name and {self.settings}_BASE_URL. {said}")
-        return TerminalError("provider_unauthorized" if status == 403 else "provider_rejected", said)
+            return TerminalError(
+                "unsupported_model", f"check the model's name and {self.settings}_BASE_URL. {description}"
+            )
+        return TerminalError("provider_unauthorized" if status == 403 else "provider_rejected", description)
 
     def impostor(self) -> TerminalError:
-        """A web page in place of a reply: no model ran, so nothing was billed."""
+        """Return the error for a web page sent in place of an API reply. No model ran, so nothing was billed."""
         return TerminalError("provider_rejected", f"{self.settings}_BASE_URL leads to a web page, not to a model's API")
 
 

@@ -35,7 +35,10 @@ class Reading(BaseModel):
 
 
 def stands(local: Label) -> bool:
-    """The local judge sees well that a passage says nothing. When it takes a side, it is often sure and wrong."""
+    """Return whether a local label needs no hosted review, which only a confident NEUTRAL does.
+
+    The local judge is good at seeing that a passage is irrelevant. When it takes a side, it is often confidently wrong.
+    """
     return local.stance is Stance.NEUTRAL and local.score >= SURE
 
 
@@ -44,7 +47,7 @@ class Tiers:
         self._database, self._gateway = database, gateway
 
     async def label(self, job: Job, statement: str, premise: str, local: Label | None) -> Label:
-        """The label of the cheapest judge that is sure. Raises SoftError if the one that had to decide gave none."""
+        """Return the label of the cheapest confident judge. Raise SoftError if the deciding judge gives none."""
         if local and stands(local):
             return local
         models = job.run.setup.models
@@ -60,7 +63,7 @@ class Tiers:
         return await self.reading(job, Task.REVIEW, statement, premise)
 
     async def reading(self, job: Job, task: Task, statement: str, premise: str) -> Label:
-        """One model's label, from the tenant's cache if it has given it before."""
+        """Return one hosted model's label, from the tenant's cache if possible."""
         setup, tenant_id = job.run.setup, job.run.tenant_id
         key = digest(setup.server, setup.models[task], _INSTRUCTIONS, statement, premise)
         cached = select(labels.c.reading).where(labels.c.tenant_id == tenant_id, labels.c.key == key)

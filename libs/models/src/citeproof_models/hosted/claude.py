@@ -1,4 +1,4 @@
-"""Claude, through its SDK. Importing this module takes most of a second, so the gateway waits until it is needed."""
+"""The adapter for Claude. Importing its SDK takes most of a second, so the gateway imports this on first use."""
 
 import json
 
@@ -25,13 +25,13 @@ _OUT_OF_MONEY = (
 
 
 class Claude:
-    def __init__(self, choice: ModelChoice) -> None:
-        key = choice.anthropic_api_key.get_secret_value() if choice.anthropic_api_key else ""
+    def __init__(self, settings: ModelChoice) -> None:
+        key = settings.anthropic_api_key.get_secret_value() if settings.anthropic_api_key else ""
         self._server = responses.ModelServer("Claude", "ANTHROPIC", key)
         self._client = anthropic.AsyncAnthropic(
             api_key=key,
-            base_url=choice.base_url,
-            timeout=httpx2.Timeout(choice.model_timeout_seconds, connect=10),
+            base_url=settings.base_url,
+            timeout=httpx2.Timeout(settings.model_timeout_seconds, connect=10),
             # The meter retries and makes the spans.
             max_retries=0,
             open_telemetry=False,
@@ -41,7 +41,7 @@ class Claude:
         return claude_requests.with_schema(prompt, anthropic.transform_schema(shape))
 
     async def send(self, request: Json) -> Json:
-        """Always streamed, so that a long turn of research is not taken for a dead connection."""
+        """Send the request. It is streamed, so that a long research turn does not look like a dead connection."""
         try:
             async with self._client.messages.stream(**request) as stream:
                 if responses.is_web_page(stream.response.headers):
@@ -74,14 +74,14 @@ class Claude:
 def _whole(body: bytes) -> Json:
     message = json.loads(body)
     if not (isinstance(message, dict) and all(message.get(name) for name in ("stop_reason", "usage"))):
-        raise UnknownOutcomeError("Claude's reply is no message")
+        raise UnknownOutcomeError("Claude's reply is not a valid message")
     return message
 
 
 def _sorted(server: responses.ModelServer, error: anthropic.APIStatusError) -> Exception:
-    said = error.body.get("error") if isinstance(error.body, dict) else None
-    message = str(said.get("message", "")) if isinstance(said, dict) else ""
-    if error.status_code == 402 or any(sign in str(said) for sign in _OUT_OF_MONEY):
+    details = error.body.get("error") if isinstance(error.body, dict) else None
+    message = str(details.get("message", "")) if isinstance(details, dict) else ""
+    if error.status_code == 402 or any(sign in str(details) for sign in _OUT_OF_MONEY):
         return OutOfMoneyError()
     if error.status_code == 200:
         return UnknownOutcomeError(f"Claude's reply broke off ({error.type})")

@@ -1,4 +1,4 @@
-"""Reading the bodies of Claude's Messages API. Unknown blocks and fields are passed over."""
+"""Parsing of responses from Claude's Messages API. Unknown blocks and fields are ignored."""
 
 from collections.abc import Iterator, Sequence
 from html import unescape
@@ -34,11 +34,12 @@ def usage(body: Json) -> Usage:
 
 
 def unfinished(body: Json) -> str | None:
+    """Return why the model did not finish, or None if it did."""
     return None if body["stop_reason"] in _FINISHED else _UNFINISHED.get(body["stop_reason"], CUT_OFF)
 
 
 def read(bodies: Sequence[Json], passages: Sequence[Passage] = ()) -> Research:
-    """One turn, over all of its pauses: a tool's result may come in the body after its use."""
+    """Parse all the responses of one turn together: after a pause, a tool's result may be in a later response."""
     content = [block for body in bodies for block in body["content"]]
     uses = {block["id"]: block for block in content if block["type"] == "server_tool_use"}
     results = [block for block in content if block["type"] in _TOOLS]
@@ -102,7 +103,10 @@ def _citation(citation: Json, passages: Sequence[Passage], pages: Sequence[Page]
 
 
 def _located(quote: str, index: int, start: int, passages: Sequence[Passage], pages: Sequence[Page]) -> Citation | None:
-    """The index counts the caller's documents, then fetched pages, and perhaps failed fetches: the text decides."""
+    """Find the cited text in the passage or fetched page that it came from.
+
+    `index` counts the caller's documents, then fetched pages, and perhaps failed fetches, so pages are matched by text.
+    """
     if 0 <= index < len(passages):
         return in_passage(quote, index, passages, start)
     likeliest = sorted(enumerate(pages, len(passages)), key=lambda numbered: numbered[0] != index)
@@ -113,7 +117,7 @@ def _located(quote: str, index: int, start: int, passages: Sequence[Passage], pa
 
 
 def in_passage(quote: str, index: int, passages: Sequence[Passage], start: int = 0) -> Citation | None:
-    """Where the passage holds these very words, at the stated offset if it can."""
+    """Return a citation of the exact quote in the passage, preferably at `start`, or None if it is not there."""
     text = passages[index].text if 0 <= index < len(passages) else ""
     start = start if start >= 0 and text.startswith(quote, start) else text.find(quote)
     if start < 0 or not quote.strip():

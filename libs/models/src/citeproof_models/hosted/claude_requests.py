@@ -1,4 +1,4 @@
-"""Requests to Claude's Messages API."""
+"""Builders of request bodies for Claude's Messages API."""
 
 import re
 from collections.abc import Sequence
@@ -16,6 +16,8 @@ _WITHOUT_THINKING = {Task.PLAN, Task.SPLIT, Task.LABEL}
 
 
 class Family(NamedTuple):
+    """The options accepted by the models whose names match the pattern `names`."""
+
     names: str
     takes_effort: bool = True
     thinks: bool = True
@@ -62,7 +64,7 @@ def _document(passage: Passage) -> Json:
 
 
 def with_web(prompt: Prompt, searches: int, fetches: int, allowed: Sequence[str], blocked: Sequence[str]) -> Json:
-    """Direct calls only: what the model reads through code execution comes back uncited."""
+    """Build a request with web search and fetch, as direct calls only: results read by code execution are uncited."""
     # The API takes one list or the other. Callers enforce both on the results.
     domains = {"allowed_domains": sorted(allowed)} if allowed else {"blocked_domains": sorted(blocked)}
     shared = {"allowed_callers": ["direct"], **(domains if allowed or blocked else {})}
@@ -74,5 +76,5 @@ def with_web(prompt: Prompt, searches: int, fetches: int, allowed: Sequence[str]
 
 
 def resumed(request: Json, paused: Json) -> Json:
-    """Nothing else may change, and the paused content goes back whole, thinking included."""
+    """Build the request that resumes a paused turn: the same request plus all the paused content, thinking included."""
     return {**request, "messages": [*request["messages"], {"role": "assistant", "content": paused["content"]}]}

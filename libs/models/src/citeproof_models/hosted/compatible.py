@@ -1,4 +1,4 @@
-"""Any server with OpenAI's chat completions, such as Ollama, vLLM or llama.cpp."""
+"""The adapter for any server with OpenAI's chat completions API, such as Ollama, vLLM or llama.cpp."""
 
 import json
 import re
@@ -50,7 +50,7 @@ class Compatible:
         )
 
     def structured(self, prompt: Prompt, shape: type[BaseModel]) -> Json:
-        """The schema stands in the prompt too: a server constrains the model by it, but does not show it."""
+        """Build a request for JSON. The schema goes in the prompt too, as servers enforce it without showing it."""
         schema = shape.model_json_schema()
         system = f"{prompt.system}\nReply with JSON of this schema: {json.dumps(schema, separators=(',', ':'))}"
         return {

@@ -1,4 +1,4 @@
-"""What every provider is asked, and what its adapter must do."""
+"""The provider-neutral prompt, and the interface that each provider's adapter implements."""
 
 import re
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ _TAG = re.compile(r"<(?=\s*/?\s*data\b)", re.IGNORECASE)
 
 
 class Prompt(NamedTuple):
-    """`max_tokens` is for the answer: an adapter adds room for thinking."""
+    """A prompt for one task. `max_tokens` covers the answer only: an adapter adds room for thinking."""
 
     task: Task
     model: str
@@ -35,19 +35,19 @@ class Prompt(NamedTuple):
 
 class Adapter(Protocol):
     def structured(self, prompt: Prompt, shape: type[BaseModel]) -> Json:
-        """The request for a reply of this shape."""
+        """Build the request for a JSON reply that matches `shape`."""
 
     async def send(self, request: Json) -> Json:
-        """The body of whatever was billed. Raises as the meter expects."""
+        """Send the request and return the body of any billed response. Raise errors as `Meter.paid` describes."""
 
     def usage(self, body: Json) -> Usage | None: ...
 
     def text(self, body: Json) -> str:
-        """Raises SoftError unless the model finished its answer."""
+        """Return the answer's text. Raise SoftError if the model did not finish it."""
 
     async def close(self) -> None: ...
 
 
 def as_data(data: Mapping[str, str]) -> str:
-    """Only what could pass for one of these tags is escaped, so that the model can quote the rest exactly."""
+    """Wrap untrusted texts in <data> tags. Only lookalike tags are escaped, so the model can quote the rest exactly."""
     return "\n".join(f'<data name="{name}">{_TAG.sub("&lt;", storable(text))}</data>' for name, text in data.items())

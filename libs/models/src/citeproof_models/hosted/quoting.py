@@ -1,4 +1,4 @@
-"""Citations from a model that has none of its own: it quotes, and code finds each quote in its passage."""
+"""Citations for models without a citation feature: the model quotes, and code finds each quote in its passage."""
 
 from collections.abc import Sequence
 
@@ -29,6 +29,7 @@ def numbered(passages: Sequence[Passage]) -> dict[str, str]:
 
 
 def located(answer: QuotingAnswer, passages: Sequence[Passage]) -> Answer:
+    """Turn the model's quotes into citations, dropping any that are not in their passage."""
     blocks = []
     for sentence in answer.sentences:
         cited = (in_passage(quoted.quote.strip(), quoted.passage, passages) for quoted in sentence.quotes)

@@ -1,4 +1,4 @@
-"""Fetch one model and leave it in the cache, ready to run. `store.prepare` runs this as a program."""
+"""Download one model and convert it into the cache. `store.prepare` runs this module as a subprocess."""
 
 import io
 import json

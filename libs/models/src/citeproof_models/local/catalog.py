@@ -1,4 +1,4 @@
-"""Which model does which job."""
+"""The local model for each role."""
 
 import os
 from dataclasses import dataclass

@@ -40,7 +40,7 @@ class _Bert:
         return self.weights[f"{name}.bias"].astype(np.float32)
 
     def output(self) -> str:
-        """A classifier's logits, or else every token's last state."""
+        """Build the graph. Its output is a classifier's logits, or else every token's last hidden state."""
         classifies = "classifier.weight" in self.weights
         states = self.normalised("embeddings.LayerNorm", self.embeddings())
         mask = self.op("Cast", "attention_mask", to=TensorProto.INT32)
@@ -95,7 +95,7 @@ class _Bert:
 
 
 class _Roberta(_Bert):
-    """BERT, but for its names, and for positions that count from after the padding token."""
+    """BERT with other weight names, and with positions that count from after the padding token."""
 
     inputs = ("input_ids", "attention_mask")
 
@@ -106,7 +106,7 @@ class _Roberta(_Bert):
 
 
 class _Deberta(_Bert):
-    """BERT, but for attention that also scores each word against the distance to each other word."""
+    """BERT with attention that also scores each token against its distance to each other token."""
 
     inputs = ("input_ids", "attention_mask")
     projections = ("query_proj", "key_proj", "value_proj")

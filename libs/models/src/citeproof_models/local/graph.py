@@ -1,4 +1,4 @@
-"""Writing an ONNX graph, with its matrix products in 8 bits."""
+"""A builder of ONNX graphs whose matrix products are quantised to 8 bits."""
 
 from functools import reduce
 from pathlib import Path
@@ -12,6 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 Array = NDArray[Any]
 Operand = str | Array | list[int]
 
+# The ONNX domain of the fused operators.
 _FUSED = "com.microsoft"
 _FUSED_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 # A Hadamard matrix of order 32, scaled to be orthogonal.
@@ -19,7 +20,7 @@ _ROTATION = (reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 5) / np.sqrt(32)).a
 
 
 def _in_8_bits(rows: Array) -> tuple[Array, Array]:
-    """Signed bytes, and the scale of each row."""
+    """Return the rows as int8, and the scale of each row."""
     scales = np.maximum(np.abs(rows).max(axis=-1, keepdims=True), 1e-12) / 127
     return np.rint(rows / scales).astype(np.int8), scales.astype(np.float32)
 
@@ -30,7 +31,7 @@ class Graph:
         self._constants: list[TensorProto] = []
 
     def op(self, operator: str, *operands: Operand, **attributes: Any) -> str:
-        """Add a node and name its output. An array or a list of integers becomes a constant."""
+        """Add a node and return the name of its output. An array or a list of integers becomes a constant."""
         inputs = [operand if isinstance(operand, str) else self._constant(operand) for operand in operands]
         output = f"{operator}_{len(self._nodes)}"
         domain = _FUSED if operator in _FUSED_OPERATORS else ""
@@ -80,7 +81,7 @@ class Graph:
 
 
 def write_overflow_probe(path: Path) -> None:
-    """A graph whose result is 0 unless this CPU's products of bytes overflow, as they do on x86 without VNNI."""
+    """Write a graph whose result is 0 unless this CPU's 8-bit products overflow, as they do on x86 without VNNI."""
     graph = Graph()
     one = np.array(1, np.float32)
     largest = graph.op("Cast", "bytes", to=TensorProto.UINT8)

@@ -41,32 +41,32 @@ async def load(role: Role) -> Network:
     return _loaded.get(model_for(role)) or await asyncio.to_thread(_load, role)
 
 
-async def _run(network: Network, groups: Sequence[Sequence[Encoding]], *, background: bool = False) -> list[Floats]:
-    """For each group of windows, one row a window."""
+async def _run(loaded: Network, groups: Sequence[Sequence[Encoding]], *, background: bool = False) -> list[Floats]:
+    """Run the model on groups of windows. Return an array for each group, with one row for each window."""
     encodings = [encoding for group in groups for encoding in group]
     order = list(batches(encodings))
-    work = (partial(network.run, [encodings[index] for index in batch]) for batch in order)
-    attributes = {"gen_ai.provider.name": "onnxruntime", "gen_ai.request.model": network.name}
-    with telemetry.child_span(f"infer {network.name}", {**attributes, "citeproof.windows": len(encodings)}):
+    work = (partial(loaded.run, [encodings[index] for index in batch]) for batch in order)
+    attributes = {"gen_ai.provider.name": "onnxruntime", "gen_ai.request.model": loaded.name}
+    with telemetry.child_span(f"infer {loaded.name}", {**attributes, "citeproof.windows": len(encodings)}):
         outputs = np.concatenate(await asyncio.gather(*(workers.submit(run, background=background) for run in work)))
     rows = outputs[np.argsort(np.concatenate(order))]
     return np.split(rows, np.cumsum([len(group) for group in groups])[:-1])
 
 
 async def rerank(query: str, passages: Sequence[str], role: Role = Role.RERANKER) -> list[float]:
-    """How well each passage answers the query, as a logit. A long passage scores as its best window."""
+    """Score how well each passage answers the query, as a logit. A long passage gets the score of its best window."""
     if not passages:
         return []
-    network = await load(role)
+    loaded = await load(role)
 
     def encode() -> list[list[Encoding]]:
-        asked = [(part, network.room - network.length(part)) for part in network.windows(query, network.room // 2)]
+        asked = [(part, loaded.room - loaded.length(part)) for part in loaded.windows(query, loaded.room // 2)]
         return [
-            [network.encode((part, window)) for part, room in asked for window in network.windows(passage, room)]
+            [loaded.encode((part, window)) for part, room in asked for window in loaded.windows(passage, room)]
             for passage in passages
         ]
 
-    return [float(logits.max()) for logits in await _run(network, await workers.submit(encode))]
+    return [float(logits.max()) for logits in await _run(loaded, await workers.submit(encode))]
 
 
 async def entail(pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
@@ -76,18 +76,18 @@ async def entail(pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
     """
     if not pairs:
         return []
-    network = await load(Role.JUDGE)
+    loaded = await load(Role.JUDGE)
 
     def encode(premise: str, part: str) -> list[Encoding]:
-        room = network.room - network.length(part)
-        return [network.encode((window, part)) for window in network.windows(premise, room)]
+        room = loaded.room - loaded.length(part)
+        return [loaded.encode((window, part)) for window in loaded.windows(premise, room)]
 
     def encode_all() -> list[list[list[Encoding]]]:
-        return [[encode(premise, part) for part in network.windows(text, network.room // 2)] for premise, text in pairs]
+        return [[encode(premise, part) for part in loaded.windows(text, loaded.room // 2)] for premise, text in pairs]
 
     encoded = await workers.submit(encode_all)
-    logits = await _run(network, [windows for parts in encoded for windows in parts])
-    decided = (_most_decisive(windows, network.labels) for windows in logits)
+    logits = await _run(loaded, [windows for parts in encoded for windows in parts])
+    decided = (_most_decisive(windows, loaded.labels) for windows in logits)
     return [min(islice(decided, len(parts))) for parts in encoded]
 
 
@@ -98,14 +98,14 @@ def _most_decisive(logits: Floats, labels: dict[str, int]) -> Entailment:
 
 
 async def embed(texts: Sequence[str], role: Role = Role.EMBEDDER, *, background: bool = False) -> Floats:
-    """One unit vector a text; a long text's is the mean of its windows. `background` work gives way to all other."""
+    """Return a unit vector for each text, averaged over its windows. `background` work waits for all other work."""
     if not texts:
         return np.empty((0, 0), np.float32)
-    network = await load(role)
+    loaded = await load(role)
 
     def encode() -> list[list[Encoding]]:
-        return [[network.encode(window) for window in network.windows(text, network.room)] for text in texts]
+        return [[loaded.encode(window) for window in loaded.windows(text, loaded.room)] for text in texts]
 
     encoded = await workers.submit(encode, background=background)
-    vectors = np.stack([windows.mean(axis=0) for windows in await _run(network, encoded, background=background)])
+    vectors = np.stack([windows.mean(axis=0) for windows in await _run(loaded, encoded, background=background)])
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)

@@ -1,4 +1,4 @@
-"""One loaded model: text in, one row of numbers out."""
+"""A loaded ONNX model with its tokenizer."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -18,14 +18,14 @@ _BATCH_TOKENS = 384
 _SPECIAL_TOKENS = 4
 
 
-def _session(graph: Path, *, careful: bool = False) -> onnxruntime.InferenceSession:
-    """`careful` products of bytes cannot overflow, and take twice as long."""
+def _session(graph: Path, *, avoid_overflow: bool = False) -> onnxruntime.InferenceSession:
+    """Open an inference session. With `avoid_overflow`, 8-bit products cannot overflow but take twice as long."""
     options = onnxruntime.SessionOptions()
     # Batches run side by side on threads of ours, which scales better than splitting each and never spins.
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False
     options.log_severity_level = 3
-    options.add_session_config_entry("session.x64quantprecision", str(int(careful)))
+    options.add_session_config_entry("session.x64quantprecision", str(int(avoid_overflow)))
     # The fused normalisation is several times slower than its parts.
     return onnxruntime.InferenceSession(
         graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
@@ -36,24 +36,24 @@ class Network:
     def __init__(self, folder: Path, window: int) -> None:
         overflows = _session(folder / OVERFLOW_PROBE).run(None, {"bytes": np.full((16, 16), 255, np.int64)})[0].any()
         self.name = folder.name
-        self._session = _session(folder / GRAPH, careful=bool(overflows))
+        self._session = _session(folder / GRAPH, avoid_overflow=bool(overflows))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         config = json.loads((folder / "config.json").read_bytes())
         self._padding: int = config.get("pad_token_id") or 0
         self.labels: dict[str, int] = {name.casefold(): index for name, index in config.get("label2id", {}).items()}
         self.room = window - _SPECIAL_TOKENS
 
-    def encode(self, text: str | tuple[str, str], *, framed: bool = True) -> Encoding:
-        """A "[SEP]" in the text is read as text."""
+    def encode(self, text: str | tuple[str, str], *, special_tokens: bool = True) -> Encoding:
+        """Tokenize a text or a pair. A literal "[SEP]" in it is treated as text, not as the special token."""
         return self._tokenizer.encode(
-            text, add_special_tokens=framed, encode_special_tokens=True, padding=None, truncation=None
+            text, add_special_tokens=special_tokens, encode_special_tokens=True, padding=None, truncation=None
         )
 
     def length(self, text: str) -> int:
-        return len(self.encode(text, framed=False))
+        return len(self.encode(text, special_tokens=False))
 
     def windows(self, text: str, room: int) -> list[str]:
-        """Overlapping pieces that cover the text, each of at most `room` tokens."""
+        """Split the text into overlapping pieces of at most `room` tokens each."""
         length = self.length(text)
         if length <= room:
             return [text]
@@ -74,7 +74,7 @@ class Network:
         return output
 
     def run(self, batch: Sequence[Encoding]) -> Floats:
-        """A classifier's logits, or the mean of an embedder's token states."""
+        """Return a classifier's logits, or the mean of an embedder's token states."""
         output = self.outputs(batch)
         if output.ndim == 2:
             return output
@@ -82,7 +82,7 @@ class Network:
 
 
 def batches(encodings: Sequence[Encoding]) -> Iterator[list[int]]:
-    """Indexes, grouped by length so that little work goes on padding."""
+    """Yield batches of indexes, grouped by length to keep padding low."""
     batch: list[int] = []
     for index in sorted(range(len(encodings)), key=lambda index: len(encodings[index])):
         length = len(encodings[index])

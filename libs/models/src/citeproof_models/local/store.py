@@ -18,7 +18,7 @@ OVERFLOW_PROBE = "overflow.onnx"
 _GRAPH_VERSION = 1
 
 Progress = Callable[[str, int, int], None]
-"""Told what is happening, and how many of how many bytes are done. The total is 0 when there is nothing to count."""
+"""Called with the current step, the bytes done and the total. The total is 0 when there is nothing to count."""
 
 
 class ModelUnavailableError(CiteproofError):

@@ -23,7 +23,7 @@ _arrivals = itertools.count()
 
 
 def submit(work: Callable[[], T], *, background: bool = False) -> asyncio.Future[T]:
-    """Background work starts only when no other is waiting."""
+    """Run `work` on an inference thread. Background work starts only when no other work is waiting."""
     result: Future[T] = Future()
     _waiting.put((background, next(_arrivals), work, result))
     _threads.submit(_do_most_urgent)

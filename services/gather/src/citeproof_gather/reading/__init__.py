@@ -1,4 +1,4 @@
-"""Bytes in, text out: files, corpora and fetched pages."""
+"""Text extraction: from the bytes of a file, corpus or fetched page to a structured document."""
 
 import asyncio
 
@@ -13,12 +13,16 @@ _pool = Pool()
 async def read(
     name: str, data: bytes, *, password: str | None = None, url: str | None = None, content_type: str | None = None
 ) -> list[Content | Unreadable]:
-    """One item for a file, with `name` as its external id, and one a row for a corpus. Bad input never raises."""
+    """Extract a file's text in a worker process.
+
+    Return one item with `name` as its external id, or one for each row of a corpus. Bad input gives an `Unreadable`
+    item and never raises.
+    """
     if len(data) > DOCUMENT_BYTES:
         return [UnreadableError(Reason.TOO_LARGE, f"it is over the limit of {DOCUMENT_BYTES // 10**6} MB").about(name)]
     return await _pool.read(File(name, data, password, url, content_type))
 
 
 async def close() -> None:
-    """End the workers. A later `read` starts new ones."""
+    """Stop the worker processes. A later `read` starts new ones."""
     await asyncio.to_thread(_pool.close)

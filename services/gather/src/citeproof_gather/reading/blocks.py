@@ -1,4 +1,4 @@
-"""The one shape of extracted text. A block is a paragraph on one line, or a table, which alone holds tabs."""
+"""The layout of extracted text. A block is a paragraph on one line, or a table. Only tables contain tabs."""
 
 import re
 import unicodedata
@@ -18,13 +18,14 @@ _CAPTION_LINES = 3
 
 
 def one_line(text: str) -> str:
+    """Collapse white space, drop invisible characters and normalise to NFC."""
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
     return unicodedata.normalize("NFC", _UNSEEN.sub("", without_controls(_SPACES.sub(" ", text)))).strip()
 
 
 def raised(text: str) -> str:
-    """A superscript, written so that neither 10⁶ nor a footnote's mark after 12 reads as another figure."""
+    """Write digits as superscripts, so that neither 10⁶ nor a footnote mark after 12 reads as a different number."""
     return text.translate(_RAISED) if any(map(str.isdigit, text)) else text
 
 
@@ -33,7 +34,7 @@ def is_table(block: str) -> bool:
 
 
 def joined(blocks: Iterable[str]) -> str:
-    """Blocks parted by blank lines, but for a table's caption and unit line, which go directly above it."""
+    """Join blocks with blank lines. A table's caption and unit line go directly above it."""
     parts: list[str] = []
     for block in filter(None, blocks):
         lines = [block]
@@ -54,7 +55,7 @@ def _is_caption(block: str) -> bool:
 
 
 def paged(pages: Iterable[tuple[str | None, str]]) -> Content:
-    """Labelled texts as one document with its page map. Each text brings the break that ends it."""
+    """Join (label, text) pages into one document with a page map. Each text must include its trailing separator."""
     starts: list[Page] = []
     texts: list[str] = []
     offset = 0

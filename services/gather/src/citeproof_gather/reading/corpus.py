@@ -1,4 +1,4 @@
-"""A corpus: one document a row, as JSON Lines or as a JSON array."""
+"""The reader for corpora: one document in each row of JSON Lines or of a JSON array."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from citeproof_gather.reading.file import Reason
 
 
 def read_corpus(name: str, text: str) -> list[Content | Unreadable]:
-    """A broken row costs only itself. A row that merely repeats an earlier one is read once."""
+    """Return an item for each row. A bad row does not affect the others, and an exact duplicate is skipped."""
     items: list[Content | Unreadable] = []
     first: dict[str | None, tuple[str, Content]] = {}
     for place, row in _rows(text):
@@ -50,6 +50,7 @@ def _lines(text: str) -> Iterator[tuple[str, object]]:
 
 
 def _parsed(text: str) -> object:
+    """Return the parsed value, or the error if the text is not JSON."""
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""CSV and its kin, as spreadsheets in any country save them."""
+"""The reader for CSV, TSV and similar files, with any locale's separators and decimal marks."""
 
 import csv
 import io
@@ -29,9 +29,9 @@ def read_delimited(file: File) -> Content:
 
 
 def is_delimited(text: str) -> bool:
-    """Whether text with no such suffix is surely a table: even rows under a header, with a column of figures."""
+    """Return whether text is clearly a table: a header, rows of equal width, and a column of figures."""
     lines = text[:_SAMPLE_CHARACTERS].strip().split("\n")[:_SAMPLE_ROWS]
-    # Rows of tabs or of Markdown's bars are quoted as rows as they stand, and a quotation mark may be only that.
+    # Tab-separated and Markdown rows can already be quoted as rows, and an unpaired quotation mark suggests prose.
     if len(lines) < 3 or text.count('"') % 2 or (separator := _separator(text)) not in ";,":
         return False
     # Prose has a space after its commas.
@@ -75,13 +75,17 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _evenness(text: str, separator: str) -> int:
-    """How many of the first rows this separator gives the same number of cells."""
+    """Count how many of the first rows get the same number of cells with this separator."""
     widths = Counter(map(len, islice(_reader(text[:_SAMPLE_CHARACTERS], separator), _SAMPLE_ROWS)))
     return max((count for width, count in widths.items() if width > 1), default=0)
 
 
 def _point_decimals(rows: list[list[str]]) -> None:
-    """Write 1.234,5 as 1234.5, in a column that shows a decimal comma, and in the rest unless one shows a point."""
+    """Rewrite 1.234,5 as 1234.5, in place.
+
+    Columns that clearly use a decimal comma are rewritten. If there are any, so are ambiguous columns, unless some cell
+    clearly uses a decimal point.
+    """
     columns = {
         number: amounts
         for number, column in enumerate(zip_longest(*rows, fillvalue=""))

@@ -1,4 +1,4 @@
-"""What a reader is given, and how it says no."""
+"""The input to a reader, and the error that it raises for an unreadable file."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -51,7 +51,7 @@ class File:
 
     @property
     def labels(self) -> set[str]:
-        """What it is said to be: its suffix and its media type."""
+        """The file's declared types: its suffix and its media type."""
         return {self.suffix, (self.content_type or "").partition(";")[0].strip().lower()}
 
 

@@ -1,4 +1,4 @@
-"""Which reader a file gets: its content decides, and its name or media type only among kinds of plain text."""
+"""Format detection. The content picks the reader; the name and media type only tell plain-text formats apart."""
 
 import io
 import re
@@ -69,6 +69,7 @@ def read_file(file: File) -> list[Content | Unreadable]:
 
 
 def _reader(file: File) -> str | None:
+    """Return the reader's name as "module:function", or None for plain text."""
     head = file.data[:4096]
     if not head:
         raise UnreadableError(Reason.EMPTY, "the file is empty")
@@ -131,6 +132,7 @@ def _read_text(file: File) -> list[Content | Unreadable]:
 
 
 def _finished(content: Content, file: File) -> Content:
+    """Reject empty or oversized text, clean it, and set the external id and URL."""
     if not any(map(str.isalnum, content.text)):
         raise UnreadableError(Reason.EMPTY, "it holds no text")
     if len(content.text) > DOCUMENT_BYTES:

@@ -1,4 +1,4 @@
-"""Markdown is stored as typed; its front matter and first heading only name and date it."""
+"""The reader for Markdown. The text is stored unchanged; front matter and the first heading give title and date."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Parsers meet hostile input, so they run in worker processes that can be watched and ended."""
+"""The pool of parser processes. Input may be hostile, so parsers run where they can be monitored and killed."""
 
 import asyncio
 import subprocess
@@ -24,6 +24,8 @@ _WATCH_SECONDS = 0.05
 
 @dataclass(frozen=True)
 class Limits:
+    """How long a worker may go without progress, how much memory it may use, and how long it may stay idle."""
+
     silent_seconds: float = 180
     memory_bytes: int = 2_000_000_000
     idle_seconds: float = 30
@@ -31,12 +33,12 @@ class Limits:
 
 class Worker:
     def __init__(self) -> None:
-        self._pipe, theirs = Pipe()
-        with theirs:
+        self._pipe, child_pipe = Pipe()
+        with child_pipe:
             # -P keeps a user's own csv.py from being imported; parsers' warnings quote documents, so they go nowhere.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "citeproof_gather.reading.worker", str(theirs.fileno())],
-                pass_fds=[theirs.fileno()],
+                [sys.executable, "-P", "-m", "citeproof_gather.reading.worker", str(child_pipe.fileno())],
+                pass_fds=[child_pipe.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -55,11 +57,11 @@ class Worker:
         except psutil.NoSuchProcess:
             return 0
 
-    def read(self, file: File, limits: Limits, unwanted: threading.Event) -> list[Content | Unreadable]:
+    def read(self, file: File, limits: Limits, cancelled: threading.Event) -> list[Content | Unreadable]:
         deadline = time.monotonic() + limits.silent_seconds
         try:
             self._pipe.send(file)
-            while time.monotonic() < deadline and not unwanted.is_set():
+            while time.monotonic() < deadline and not cancelled.is_set():
                 if self._pipe.poll(_WATCH_SECONDS):
                     if (reply := self._pipe.recv_bytes()) != PROGRESS:
                         return ITEMS.validate_json(reply)
@@ -78,7 +80,7 @@ class Worker:
 
 
 class Pool:
-    """Workers start on demand, stay warm between files and end when idle. It belongs to no one event loop."""
+    """Workers that start on demand, are reused between files and stop when idle. Not tied to one event loop."""
 
     def __init__(self, limits: Limits | None = None) -> None:
         self._limits = limits or Limits()
@@ -87,24 +89,24 @@ class Pool:
         self._idle: dict[Worker, threading.Timer] = {}
 
     async def read(self, file: File) -> list[Content | Unreadable]:
-        unwanted = threading.Event()
+        cancelled = threading.Event()
         try:
-            return await asyncio.wrap_future(self._threads.submit(self._read, file, unwanted))
+            return await asyncio.wrap_future(self._threads.submit(self._read, file, cancelled))
         finally:
-            unwanted.set()
+            cancelled.set()
 
     def close(self) -> None:
         while worker := self._take():
             worker.end()
 
-    def _read(self, file: File, unwanted: threading.Event) -> list[Content | Unreadable]:
+    def _read(self, file: File, cancelled: threading.Event) -> list[Content | Unreadable]:
         worker = self._take() or Worker()
         try:
-            items = worker.read(file, self._limits, unwanted)
+            items = worker.read(file, self._limits, cancelled)
         except UnreadableError as error:
             worker.end()
             return [error.about(file.name)]
-        self._rest(worker)
+        self._release(worker)
         return items
 
     def _take(self) -> Worker | None:
@@ -117,18 +119,18 @@ class Pool:
                 worker.end()
         return None
 
-    def _rest(self, worker: Worker) -> None:
-        # What one large file left behind must not count against the next.
+    def _release(self, worker: Worker) -> None:
+        # Memory left over from one large file must not count against the next file's limit.
         if worker.memory_bytes > self._limits.memory_bytes / 4:
             worker.end()
             return
-        timer = threading.Timer(self._limits.idle_seconds, self._retire, [worker])
+        timer = threading.Timer(self._limits.idle_seconds, self._stop_if_idle, [worker])
         timer.daemon = True
         with self._lock:
             self._idle[worker] = timer
         timer.start()
 
-    def _retire(self, worker: Worker) -> None:
+    def _stop_if_idle(self, worker: Worker) -> None:
         with self._lock:
             if self._idle.pop(worker, None):
                 worker.end()

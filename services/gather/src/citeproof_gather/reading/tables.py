@@ -1,4 +1,4 @@
-"""A grid of cells as text: one row a line, a tab between cells, and every figure under its header."""
+"""Tables as text: one row on each line, tabs between cells, and every figure under its header."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -22,17 +22,17 @@ class Cell:
 
 
 def is_amount(cell: str) -> bool:
-    """A figure of a table's body; years head columns."""
+    """Return whether the cell is a figure of a table's body. Years are not, since they head columns."""
     return bool(FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
 
 
 def spread(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
-    """Merged cells on a plain grid. A label that spans rows is repeated, so that each row can be quoted alone."""
+    """Lay merged cells out on a plain grid. A label that spans rows is repeated, so each row can be quoted alone."""
     grid: list[list[str]] = []
-    hanging: dict[int, tuple[str, int]] = {}
+    open_merges: dict[int, tuple[str, int]] = {}
     for number, cells in enumerate(rows):
-        hanging = {column: held for column, held in hanging.items() if held[1] > number}
-        row = {column: text for column, (text, _) in hanging.items()}
+        open_merges = {column: held for column, held in open_merges.items() if held[1] > number}
+        row = {column: text for column, (text, _) in open_merges.items()}
         column = 0
         for cell in cells:
             while column in row:
@@ -40,19 +40,19 @@ def spread(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
             for text in [cell.text] + [""] * (min(cell.columns, _WIDEST_SPAN) - 1):
                 row[column] = text
                 if cell.rows > 1:
-                    hanging[column] = (repeated(text), number + cell.rows)
+                    open_merges[column] = (repeated(text), number + cell.rows)
                 column += 1
         grid.append([row.get(column, "") for column in range(max(row, default=-1) + 1)])
     return grid
 
 
 def repeated(text: str) -> str:
-    """What stands in the lower rows of a merged cell."""
+    """Return the text for the lower rows of a merged cell: the same text, unless it is too long."""
     return text if len(text) <= _REPEATED_CHARACTERS else ""
 
 
 def table_blocks(grid: Iterable[Sequence[str]]) -> list[str]:
-    """The table, with the title rows above its header as its caption, and the notes below it as paragraphs."""
+    """Render a grid as blocks: the table, with title rows as its caption, then the notes below it as paragraphs."""
     rows = [_with_signs_joined(row) for row in grid if any(row)]
     full = [number for number, row in enumerate(rows) if len(row) - row.count("") > 1]
     if not full:
@@ -67,9 +67,9 @@ def table_blocks(grid: Iterable[Sequence[str]]) -> list[str]:
 
 
 def _leading(names: Sequence[str], below: Sequence[str]) -> Sequence[str]:
-    """A name set in the middle or at the right of a group of columns goes over its first, as a merged cell's does.
+    """Move a header from the middle or right of a group of columns to the first one, as in a merged cell.
 
-    The groups show in the row below, whose names repeat.
+    The groups are found from the row below, whose names repeat.
     """
     if not below or any(map(is_amount, (*names, *below))):
         return names
@@ -90,7 +90,7 @@ def _is_note(text: str) -> bool:
 
 
 def _with_signs_joined(cells: Sequence[str]) -> list[str]:
-    """Typeset accounts give "$", ")" and "%" cells of their own."""
+    """Attach "$", ")" and "%" to their figures. Typeset financial tables give them cells of their own."""
     row = list(cells)
     if not any(0 < len(cell) <= 3 and not cell.isalnum() for cell in row):
         return row
@@ -107,7 +107,7 @@ def _with_signs_joined(cells: Sequence[str]) -> list[str]:
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
-    """Neighbours that no row fills both of are one column: spacers, indents, a header set beside its figures."""
+    """Return the columns, merging neighbours that no row fills both of: spacers, indents and offset headers."""
     columns: list[Sequence[str]] = []
     for column in reversed(list(zip_longest(*rows, fillvalue=""))):
         if columns and not any(left and right for left, right in zip(column, columns[-1], strict=True)):
@@ -118,7 +118,7 @@ def _columns(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
 
 
 def sheet_blocks(grid: Iterable[Sequence[str]]) -> list[str]:
-    """The tables of a sheet. An empty row ends one only if figures came before it and a new header follows."""
+    """Render a sheet's tables as blocks. An empty row ends a table only between figures and a new header."""
     tables: list[list[Sequence[str]]] = [[]]
     has_amounts = False
     gap: int | None = None
@@ -138,6 +138,6 @@ def sheet_blocks(grid: Iterable[Sequence[str]]) -> list[str]:
 
 
 def _is_header(cells: Sequence[str], above: Sequence[str]) -> bool:
-    """Words and years alone, unless the row above has no figure either and as many cells."""
+    """Return whether a row has only words and years, unless the row above has as many cells and no figure either."""
     alike = len(cells) == sum(map(bool, above)) and not any(map(is_amount, above))
     return not alike and not any(map(is_amount, cells))

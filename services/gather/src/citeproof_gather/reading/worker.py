@@ -22,7 +22,7 @@ def main() -> None:
 
 
 def _end_with(parent: int) -> None:
-    """An idle worker sees its pipe close; this is for one that is busy when the service is killed."""
+    """Exit when the parent does. An idle worker sees its pipe close; this covers one that is busy."""
     while os.getppid() == parent:
         time.sleep(0.5)
     os._exit(1)

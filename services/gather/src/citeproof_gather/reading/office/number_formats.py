@@ -78,7 +78,7 @@ def _patterns(number_format: str) -> list[_Pattern | None]:
 
 
 def _pattern(tokens: list[str]) -> _Pattern | None:
-    """None for fractions, exponents and the like, whose plain value says the same."""
+    """Parse one section of a number format. Return None for fractions, exponents and the like: the plain value does."""
     places = [at for at, token in enumerate(tokens) if token in _DIGITS or token.lower() == "general"]
     if not places or {"/", "E", "e", "@"} & set(tokens):
         return None

@@ -1,4 +1,4 @@
-"""PPTX, a slide to a page."""
+"""The reader for PPTX. Each slide is a page."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -42,7 +42,7 @@ def _slide(slide: Any) -> str:
 
 
 def _shapes(shapes: Iterable[Any]) -> Iterator[str]:
-    """In the author's order, which is the one that screen readers follow."""
+    """Yield the shapes' text in the author's order, which is the one that screen readers follow."""
     for shape in shapes:
         hidden = shape.element.xpath("./*/p:cNvPr[@hidden='1' or @hidden='true']")
         if hidden or (shape.is_placeholder and shape.placeholder_format.type in _FURNITURE):

@@ -1,4 +1,4 @@
-"""DOCX as it reads with every tracked change accepted, and without hidden or struck-out text."""
+"""The reader for DOCX. It accepts every tracked change, and drops hidden and struck-out text."""
 
 import io
 import re
@@ -22,7 +22,7 @@ _NOTES = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
 _HEADING = re.compile(r"title|heading 1", re.IGNORECASE)
 _TITLE_BLOCKS = 10
 _OFF = (None, "0", "false", "off")
-# Sizes of type, in half points.
+# Font sizes, in half points.
 _SPECKS = ("0", "1", "2", "3")
 
 
@@ -36,18 +36,18 @@ def _name(element: Element) -> str:
 
 
 def _attribute(element: Element, name: str) -> str | None:
-    """By its local name: strict and transitional files differ in their namespaces."""
+    """Return an attribute by its local name, since strict and transitional files use different namespaces."""
     return next((value for key, value in element.items() if key.endswith(f"}}{name}")), None)
 
 
 def _setting(element: Element, path: str) -> str | None:
-    """A property's value; "" if it is merely present."""
+    """Return the value of the property at `path`: "" if it is present without one, None if it is absent."""
     found = element.find("/".join(f"{{*}}{step}" for step in path.split("/")))
     return None if found is None else _attribute(found, "val") or ""
 
 
 def _within(element: Element, *names: str) -> Iterator[Element]:
-    """The nearest descendants of these names, through whatever wraps them: links, controls, insertions."""
+    """Yield the nearest descendants with these names, through wrappers such as links, controls and insertions."""
     for child in element:
         if _name(child) in names:
             yield child
@@ -91,11 +91,11 @@ class _Document:
         for _, paragraph in zip(range(_TITLE_BLOCKS), _within(body, "p"), strict=False):
             style = self._styles.get(_setting(paragraph, "pPr/pStyle") or "")
             if style is not None and _HEADING.fullmatch(_setting(style, "name") or ""):
-                return one_line(self._typed(paragraph))
+                return one_line(self._paragraph_text(paragraph))
         return ""
 
     def _blocks(self, container: Element) -> Iterator[str]:
-        """Lines whose figures are lined up with the tab key are a table too."""
+        """Yield paragraphs and tables. Lines whose figures are aligned with tabs count as a table too."""
         for is_typed, parts in groupby(self._contents(container), _has_tabs):
             group = list(parts)
             if is_typed and sum(any(map(is_amount, cells[1:])) for cells in group) > 1:
@@ -104,44 +104,47 @@ class _Document:
                 yield from (part if isinstance(part, str) else " ".join(filter(None, part)) for part in group)
 
     def _contents(self, container: Element) -> Iterator[str | list[str]]:
-        """Finished blocks, and each paragraph as the pieces between its tabs."""
+        """Yield finished blocks as strings, and each paragraph as a list of the pieces between its tabs."""
         for element in _within(container, "p", "tbl"):
             if _name(element) == "tbl":
                 yield from self._table(element)
                 continue
-            if any(cells := [one_line(cell) for cell in re.split(r"\t+", self._typed(element))]):
+            if any(cells := [one_line(cell) for cell in re.split(r"\t+", self._paragraph_text(element))]):
                 yield cells
             for box in _within(element, "txbxContent"):
                 yield from self._blocks(box)
 
-    def _typed(self, paragraph: Element) -> str:
+    def _paragraph_text(self, paragraph: Element) -> str:
         return "".join(self._run(run, paragraph) for run in _within(paragraph, "r"))
 
     def _run(self, run: Element, paragraph: Element) -> str:
-        if self._is_withdrawn(run, paragraph):
+        if self._is_hidden(run, paragraph):
             return ""
-        lifted = self._property(run, paragraph, "vertAlign") == "superscript"
-        return "".join(self._piece(child, lifted=lifted) for child in run)
+        superscript = self._property(run, paragraph, "vertAlign") == "superscript"
+        return "".join(self._piece(child, superscript=superscript) for child in run)
 
-    def _is_withdrawn(self, run: Element, paragraph: Element) -> bool:
-        """Hidden, struck out, too small to read, or white on the bare page."""
-        said = partial(self._property, run, paragraph)
-        if any(said(name) not in _OFF for name in ("vanish", "strike", "dstrike")) or said("sz") in _SPECKS:
+    def _is_hidden(self, run: Element, paragraph: Element) -> bool:
+        """Return whether the run is hidden, struck out, too small to read, or white with no background."""
+        property_of = partial(self._property, run, paragraph)
+        if (
+            any(property_of(name) not in _OFF for name in ("vanish", "strike", "dstrike"))
+            or property_of("sz") in _SPECKS
+        ):
             return True
-        if (said("color") or "").upper() != "FFFFFF" or _setting(run, "rPr/color") is None:
+        if (property_of("color") or "").upper() != "FFFFFF" or _setting(run, "rPr/color") is None:
             return False
         boxed = next(paragraph.iterancestors("{*}tc", "{*}txbxContent", "{*}hdr", "{*}ftr"), None) is not None
-        backed = paragraph.find(".//{*}shd") is not None or said("highlight") or self._is_shaded(paragraph)
+        backed = paragraph.find(".//{*}shd") is not None or property_of("highlight") or self._is_shaded(paragraph)
         return not (boxed or backed or paragraph.getroottree().find("{*}background") is not None)
 
     def _is_shaded(self, paragraph: Element) -> bool:
         style = self._styles.get(_setting(paragraph, "pPr/pStyle") or "")
         return style is not None and style.find(".//{*}shd") is not None
 
-    def _piece(self, element: Element, *, lifted: bool) -> str:
+    def _piece(self, element: Element, *, superscript: bool) -> str:
         name = _name(element)
         if name == "t":
-            return raised(element.text or "") if lifted else element.text or ""
+            return raised(element.text or "") if superscript else element.text or ""
         if name in _NOTES and (note := self._notes.get((_NOTES[name], _attribute(element, "id")))) is not None:
             if note not in self._cited:
                 self._cited.append(note)
@@ -149,7 +152,7 @@ class _Document:
         return _CHARACTERS.get(name, "")
 
     def _property(self, run: Element, paragraph: Element, name: str) -> str | None:
-        """Set on the run, or else by its style or its paragraph's, or by a style that one of them is based on."""
+        """Look a property up on the run, then in its style and its paragraph's style, including their base styles."""
         value = _setting(run, f"rPr/{name}")
         for style_id in (_setting(run, "rPr/rStyle"), _setting(paragraph, "pPr/pStyle")):
             seen: set[str] = set()
@@ -160,7 +163,7 @@ class _Document:
         return value
 
     def _table(self, table: Element) -> list[str]:
-        """A table inside a cell follows the outer one, so that the columns of both line up."""
+        """Return a table's blocks. A nested table follows the outer one, so that the columns of both line up."""
         grid: list[list[str]] = []
         inner: list[str] = []
         rows = [list(_within(row, "tc")) for row in _within(table, "tr")]

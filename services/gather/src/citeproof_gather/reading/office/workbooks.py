@@ -1,4 +1,4 @@
-"""Workbooks, a sheet to a page."""
+"""The readers for spreadsheets. Each sheet is a page."""
 
 import io
 import re
@@ -21,7 +21,7 @@ _UNWORKED_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<
 
 class _Markup(NamedTuple):
     merged: list[str]
-    unworked: bool
+    uncalculated: bool
 
     @classmethod
     def of(cls, sheet: Any) -> Self:
@@ -35,17 +35,17 @@ def read_xlsx(file: File) -> Content:
 
     with closing(load_workbook(io.BytesIO(file.data), read_only=True, data_only=True, keep_links=False)) as book:
         shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        # The streaming reader tells neither of merged cells nor of formulas, and the other takes ten times the memory.
+        # The streaming reader reports neither merged cells nor formulas, and the full one takes ten times the memory.
         markup = {sheet.title: _Markup.of(sheet) for sheet in shown}
         grids = {sheet.title: _filled_down(_cells(sheet), markup[sheet.title].merged) for sheet in shown}
         content = _content({sheet.title: grids.get(sheet.title) for sheet in book.worksheets}, file)
     advice = "formulas: some have no saved value; open the file in a spreadsheet and save it"
-    unworked = (f"sheet {one_line(title)}: {advice}" for title, found in markup.items() if found.unworked)
-    return content.replace(left_out=(*content.left_out, *unworked))
+    uncalculated = (f"sheet {one_line(title)}: {advice}" for title, found in markup.items() if found.uncalculated)
+    return content.replace(left_out=(*content.left_out, *uncalculated))
 
 
 def read_other_workbook(file: File) -> Content:
-    """XLS, XLSB and ODS, whose library gives values without their number formats."""
+    """Read XLS, XLSB or ODS. The library for these gives values without their number formats."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
@@ -66,19 +66,19 @@ def _cells(sheet: Any) -> Iterator[list[str]]:
 
 
 def _filled_down(grid: Grid, merged: list[str]) -> Iterator[list[str]]:
-    """A label that spans rows is repeated beside each that has cells, so that the row can be quoted alone."""
+    """Repeat a label that spans rows in each non-empty one, so that a row can be quoted alone."""
     from openpyxl.utils.cell import range_boundaries
 
     starting = defaultdict(list)
     for column, top, _, bottom in map(range_boundaries, merged):
         starting[top].append(((column or 1) - 1, bottom or 0))
-    hanging: list[tuple[int, int, str]] = []
+    open_merges: list[tuple[int, int, str]] = []
     for number, row in enumerate(grid, 1):
-        hanging = [held for held in hanging if held[1] >= number]
-        for column, _, text in hanging if any(row) else ():
+        open_merges = [held for held in open_merges if held[1] >= number]
+        for column, _, text in open_merges if any(row) else ():
             row += [""] * (column + 1 - len(row))
             row[column] = text
-        hanging += ((at, bottom, repeated(row[at])) for at, bottom in starting.get(number, ()) if at < len(row))
+        open_merges += ((at, bottom, repeated(row[at])) for at, bottom in starting.get(number, ()) if at < len(row))
         yield row
 
 

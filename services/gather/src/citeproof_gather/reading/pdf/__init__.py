@@ -1,1 +1,1 @@
-"""PDF: from placed glyphs back to paragraphs and tables."""
+"""The PDF reader, which rebuilds paragraphs and tables from positioned glyphs."""

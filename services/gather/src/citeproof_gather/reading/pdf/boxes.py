@@ -1,4 +1,4 @@
-"""Tables whose every cell is boxed in, as word processors draw them. The lines alone say which words share a cell."""
+"""Tables with a border around every cell, as word processors draw them. The borders alone define the cells."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -21,7 +21,7 @@ Box = tuple[int, int, int]
 
 
 def with_boxed_tables(spans: list[Span], rules: Rules) -> list[Span]:
-    """The spans, with those of each boxed table replaced by one that holds the whole table."""
+    """Replace the spans of each boxed table with one span that holds the whole table."""
     for frame in _frames(rules):
         xs = _distinct([*(rule.at for rule in frame.down), *_reach(frame.across)])
         ys = _distinct([*(rule.at for rule in frame.across), *_reach(frame.down)])
@@ -34,7 +34,7 @@ def with_boxed_tables(spans: list[Span], rules: Rules) -> list[Span]:
 
 
 def _frames(rules: Rules) -> Iterator[Rules]:
-    """The sets of lines that touch one another."""
+    """Yield each set of drawn lines that touch one another."""
     if len(rules.across) + len(rules.down) > _MOST_RULES:
         return
     frames: list[tuple[set[Rule], set[Rule]]] = []
@@ -53,7 +53,7 @@ def _covers(rule: Rule, at: float) -> bool:
 
 
 def _reach(rules: Sequence[Rule]) -> tuple[float, float]:
-    """The outer border is often left undrawn."""
+    """Return where the lines start and end. This stands in for the outer border, which is often not drawn."""
     return min(rule.start for rule in rules), max(rule.end for rule in rules)
 
 
@@ -79,7 +79,7 @@ def _box(span: Span, frame: Rules, xs: list[float], ys: list[float]) -> Box:
 
 
 def _grid(spans: list[Span], frame: Rules, xs: list[float], ys: list[float]) -> Grid | None:
-    """None if the lines do not part every row and column, and white space must say the rest."""
+    """Return the table's cells, or None if the borders do not separate every row and column and spacing must decide."""
     boxes: dict[Box, list[Span]] = defaultdict(list)
     for span in spans:
         boxes[_box(span, frame, xs, ys)].append(span)

@@ -1,4 +1,4 @@
-"""Reading order. A strip of white space parts two columns of the page, or two columns of a table: which is it?"""
+"""Reading order: telling the gaps between a page's text columns from the gaps between a table's columns."""
 
 import re
 from collections import Counter
@@ -17,7 +17,7 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 
 def regions(rows: list[Row], rules: Rules, depth: int = 0) -> Iterator[list[Row]]:
-    """The page's rows, cut into regions of one column each, in the order in which they are read."""
+    """Split the page's rows into single-column regions, in reading order."""
     cuts = [cut for x in _gutters(rows) for cut in _cuts(rows, x, rules)] if depth < _DEEPEST else []
     if not cuts:
         if rows:
@@ -32,7 +32,7 @@ def regions(rows: list[Row], rules: Rules, depth: int = 0) -> Iterator[list[Row]
 
 
 def _gutters(rows: list[Row]) -> list[int]:
-    """Just outside the edges that several spans share."""
+    """Return x positions that may separate columns: those just outside an edge that several spans share."""
     spans = [span for row in rows for span in row]
     if len(spans) < 4:
         return []
@@ -47,7 +47,7 @@ def _sides(rows: list[Row], x: float) -> tuple[list[Span], list[Span]]:
 
 
 def _cuts(rows: list[Row], x: float, rules: Rules) -> Iterator[tuple[tuple[bool, int], float, int, int]]:
-    """The runs of rows that `x` parts into two columns of the page, each with its merit."""
+    """Yield (score, x, start, end) for each range of rows that `x` splits into two text columns."""
     clear = [not any(span.left < x < span.right for span in row) for row in rows]
     for start, end in _runs(clear, 0):
         ruled = len(rules.crossing(x, rows[start][0].y - 1.5 * rows[start][0].size, rows[end - 1][0].y + 8)) >= 3
@@ -62,7 +62,7 @@ def _cuts(rows: list[Row], x: float, rules: Rules) -> Iterator[tuple[tuple[bool,
 
 
 def _drawn_together(rows: list[Row], x: float) -> int:
-    """How many of these rows the two columns fill. What is drawn on the left after the right column is under both."""
+    """Count the rows that the two columns fill. Text drawn on the left after the right column lies below both."""
     drawn = sorted((span.order, span.left < x, at) for at, row in enumerate(rows) for span in row)
     turns = [(on_left, [at for _, _, at in turn]) for on_left, turn in groupby(drawn, lambda span: span[1])]
     if len(turns) < 3 or not turns[0][0] or len(turns[1][1]) < 2:
@@ -80,7 +80,7 @@ def _runs(flags: list[bool], offset: int) -> Iterator[tuple[int, int]]:
 
 
 def _is_tied(row: Row, x: float) -> bool:
-    """Cells are drawn straight across a table; a page's columns are drawn one after the other."""
+    """Return whether the row is drawn straight across `x`, as table cells are. Text columns are drawn one by one."""
     for left, right in pairwise(row):
         if left.left < x <= right.left:
             return abs(right.order - left.order) == 1 and not (_is_wordy(left) and _is_wordy(right))
@@ -105,7 +105,7 @@ def _are_columns(rows: list[Row], x: float) -> bool:
 
 
 def _switches(left: list[Span], right: list[Span]) -> int:
-    """How often the drawing passes from one side to the other."""
+    """Count how often the drawing order moves from one side to the other."""
     sides = sorted([(span.order, 0) for span in left] + [(span.order, 1) for span in right])
     return sum(one[1] != other[1] for one, other in pairwise(sides))
 
@@ -115,7 +115,7 @@ def _is_wordy(span: Span) -> bool:
 
 
 def _is_prose(spans: list[Span]) -> bool:
-    """Lines of like length, many of which carry on a sentence."""
+    """Return whether the spans look like prose: lines of similar length, many of which continue a sentence."""
     wordy = [span for span in spans if _is_wordy(span)]
     if len(wordy) < 2 or sum(len(span.text) for span in wordy) < 0.6 * sum(len(span.text) for span in spans):
         return False

@@ -61,7 +61,7 @@ def _drawn(objects: Iterator[Any], outer: Any, depth: int) -> Iterator[tuple[int
 
 
 def _edges(path: Any, matrix: Any) -> Iterator[tuple[Point, Point]]:
-    """The straight edges of what is stroked, or filled and thin. A wide fill is shading."""
+    """Yield the straight edges of a path that is stroked, or filled and thin. A wide fill is only shading."""
     count = pdfium.FPDFPath_CountSegments(path)
     fill, stroked = ctypes.c_int(), ctypes.c_int()
     x, y = ctypes.c_float(), ctypes.c_float()
@@ -79,7 +79,7 @@ def _edges(path: Any, matrix: Any) -> Iterator[tuple[Point, Point]]:
 
 
 def _unbroken(rules: list[Rule]) -> tuple[Rule, ...]:
-    """Tables are often ruled cell by cell."""
+    """Join segments that continue one another, since tables are often ruled cell by cell."""
     whole: list[Rule] = []
     for rule in sorted(Rule(round(at), start, end) for at, start, end in rules):
         if whole and whole[-1].at == rule.at and rule.start <= whole[-1].end + _THIN:

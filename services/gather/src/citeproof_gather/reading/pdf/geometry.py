@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Span(NamedTuple):
-    """A word, or words that run on with no wide gap. `order` is its place in the file's drawing order."""
+    """A word, or consecutive words with no wide gap. `order` is its position in the file's drawing order."""
 
     text: str
     left: float
@@ -25,6 +25,8 @@ class Rule(NamedTuple):
 
 
 class Rules(NamedTuple):
+    """A page's horizontal (`across`) and vertical (`down`) lines."""
+
     across: tuple[Rule, ...] = ()
     down: tuple[Rule, ...] = ()
 
@@ -37,18 +39,18 @@ Row = list[Span]
 
 
 def turned(x: float, y: float, quarters: int) -> tuple[float, float]:
-    """A point of the file, as seen by a reader of text that is turned by so many right angles."""
+    """Convert a PDF point to the coordinates of text that is rotated by `quarters` right angles."""
     return ((x, -y), (y, x), (-x, y), (-y, -x))[quarters]
 
 
 def level(one: Span, other: Span) -> bool:
-    """On one line, superscripts included. Far larger type, such as a drop cap, reaches no further."""
+    """Return whether two spans share a line, superscripts included. Very large type (a drop cap) adds no tolerance."""
     small, large = (one.size, other.size) if one.size < other.size else (other.size, one.size)
     return abs(one.y - other.y) < 0.52 * min(large, 1.8 * small)
 
 
 def rows_of(spans: Iterable[Span]) -> list[Row]:
-    """Spans that share a baseline, top to bottom and left to right."""
+    """Group spans by baseline, top to bottom and left to right."""
     rows: list[Row] = []
     anchor = None
     for span in sorted(spans, key=lambda span: span.y):

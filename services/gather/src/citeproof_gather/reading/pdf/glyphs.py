@@ -1,4 +1,4 @@
-"""The words that a page shows, and where. PDFium is asked word by word: asking for each glyph takes thrice as long."""
+"""A page's visible words and their positions. PDFium is queried by word, since by glyph takes three times as long."""
 
 import ctypes
 import math
@@ -51,7 +51,7 @@ class Glyphs:
 
     @property
     def is_garbled(self) -> bool:
-        """Whether the fonts fail to say which characters their glyphs are."""
+        """Whether the fonts fail to map their glyphs to characters."""
         inked = [index for index, character in enumerate(self._text[:3000]) if character not in " \r\n"]
         if len(inked) < 20:
             return False
@@ -64,17 +64,17 @@ class Glyphs:
         return len(guessed) > len(sample) / 2 and worded < 0.3 * len(inked)
 
     def words(self) -> dict[int, list[Span]]:
-        """In drawing order, by the direction in which they run. Slanted text is a watermark or a chart's label."""
+        """Return the words in drawing order, by direction. Slanted text (watermarks, chart labels) is dropped."""
         directions: dict[int, list[Span]] = defaultdict(list)
         for match in _WORD.finditer(self._text):
             start, end = match.span()
             style = self._style(start)
-            if style.quarters is not None and self._shows(start, end, style):
+            if style.quarters is not None and self._is_visible(start, end, style):
                 directions[style.quarters] += self._spans(start, end, style, style.quarters)
         return directions
 
     def unstruck(self, words: list[Span], quarters: int, rules: Rules) -> Iterator[Span]:
-        """Without what a line is drawn through. A marked-up contract sets the old figure right against the new."""
+        """Blank out struck-through characters. A marked-up contract puts the old figure right next to the new one."""
         heights = [rule.at for rule in rules.across]
         for word in words:
             low, high = (bisect_left(heights, word.y - share * word.size) for share in _STRIKE_BAND)
@@ -133,15 +133,15 @@ class Glyphs:
         return self._styles[key]
 
     def _size(self, index: int, stated: float) -> float:
-        """Bitmap fonts state their size in units of their own."""
+        """Return the font size, correcting for bitmap fonts, which state it in units of their own."""
         if stated >= _SMALLEST_SIZE:
             return stated
         left, bottom, right, top = self._text_page.get_charbox(index)
         drawn = max(top - bottom, right - left)
         return 10.0 if drawn > 2 * _SMALLEST_SIZE else stated
 
-    def _shows(self, start: int, end: int, style: _Style) -> bool:
-        """Not tiny, off the page, or white on white. A scan's unpainted text lies over its picture, and stays."""
+    def _is_visible(self, start: int, end: int, style: _Style) -> bool:
+        """Return False for text that is tiny, off the page or white on white. A scan's text layer counts as visible."""
         pdfium.FPDFText_GetCharOrigin(self._raw, start, self._x, self._y)
         left, bottom, right, top = self._visible
         on_page = left - 5 <= self._x.value <= right + 5 and bottom - 5 <= self._y.value <= top + 5
@@ -161,7 +161,7 @@ class Glyphs:
 
 
 def _runs(glyphs: list[Span]) -> Iterator[Span]:
-    """Part a word where it jumps or changes its baseline."""
+    """Split a word where its position jumps or its baseline changes."""
     run = glyphs[0]
     for glyph in glyphs[1:]:
         near = max(glyph.left - run.right, run.left - glyph.right) < 0.5 * run.size

@@ -1,4 +1,4 @@
-"""Tables among the rows of a region, ruled or not."""
+"""Detection of tables, ruled or not, among the rows of a region."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ Grid = list[list[str]]
 
 
 def parts(rows: list[Row], rules: Rules) -> Iterator[Span | str]:
-    """Each table as its blocks of text, and each other row as one line."""
+    """Yield each table as blocks of text, and each other row as one span."""
     at = 0
     while at < len(rows):
         end = at
@@ -71,7 +71,7 @@ def _share_a_gap(row: Row, other: Row) -> bool:
 
 
 def _starts_anew(rows: list[Row], at: int, end: int, full: list[Row]) -> bool:
-    """A header that follows figures, after a title or a wide gap."""
+    """Return whether the row is a new header: it follows figures, after a title or a wide gap."""
     if any(is_amount(span.text) for span in rows[at]) or not any(is_amount(span.text) for span in full[-1]):
         return False
     gaps = [rows[number][0].y - rows[number - 1][0].y for number in range(end, at + 1)]
@@ -80,7 +80,7 @@ def _starts_anew(rows: list[Row], at: int, end: int, full: list[Row]) -> bool:
 
 
 def _fits(line: Span, full: list[Row], lone: int, *, boxed: bool) -> bool:
-    """A row with one cell is a label or a wrapped line if it keeps to a column; prose runs across them."""
+    """Return whether a one-cell row stays within a column, as a label or wrapped line does. Prose crosses columns."""
     covered = max(sum(span.left < line.right and line.left < span.right for span in row) for row in full[-3:])
     return (covered <= 1 or (covered == 2 and len(full[-1]) > 3)) and (boxed or lone < _LONE_ROWS)
 
@@ -124,7 +124,7 @@ def _is_walled(row: Row, columns: list[tuple[float, float]], rules: Rules) -> bo
 
 
 def _carries_on(upper: list[str], lower: list[str], *, close: bool, in_one_box: bool) -> bool:
-    """Whether two lines are one row whose cells wrap. Two figures in a column never are."""
+    """Return whether two lines are one row with wrapped cells. Lines with figures in the same column never are."""
     if any(is_amount(one) and is_amount(other) for one, other in zip(upper, lower, strict=True)):
         return False
     upper_amounts, lower_amounts = any(map(is_amount, upper)), any(map(is_amount, lower))
@@ -148,7 +148,7 @@ def wrapped(upper: str, lower: str) -> str:
 
 
 def _columns(rows: list[Row]) -> list[tuple[float, float]]:
-    """The fullest rows lay the columns down, so that a header across two of them cannot fuse them."""
+    """Return each column's extent. The fullest rows go first, so that a header across two cannot merge them."""
     columns: list[tuple[float, float]] = []
     for row in sorted(rows, key=len, reverse=True):
         for span in row:

@@ -1,4 +1,4 @@
-"""Running headers, footers and page numbers, which would break into every sentence that crosses a page."""
+"""Detection of running headers, footers and page numbers, which would interrupt sentences that cross pages."""
 
 import re
 from collections import Counter
@@ -9,13 +9,13 @@ from citeproof_gather.reading.pdf.geometry import Row, Span, rows_of
 _MARGIN_SHARE = 0.17
 _EDGE_SHARE = 0.05
 _MARGIN_ROWS = 3
-# The figures of every page need it.
+# A unit line is kept on every page, since the page's figures depend on it.
 _UNIT = re.compile(r"(?i)\bin (?:thousands|millions|billions|mio|tsd)\b")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |seite |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of|von|de) ?\d+)?\W*")
 
 
 def running(pages: Sequence[tuple[list[Span], float, float]]) -> list[set[Span]]:
-    """For pages given as (spans, top, bottom), the spans to drop. A header's first appearance stays."""
+    """Return the spans to drop from each page, given as (spans, top, bottom). A header's first appearance is kept."""
     margins = [list(_margin_rows(*page)) for page in pages]
     counts = Counter(
         key for number, rows in enumerate(margins) for key in {key for row in rows for key in _keys(row, number)}
@@ -34,7 +34,7 @@ def running(pages: Sequence[tuple[list[Span], float, float]]) -> list[set[Span]]
 
 
 def _margin_rows(spans: list[Span], top: float, bottom: float) -> Iterator[Row]:
-    """Outermost rows, if clear space parts them from the body (a repeated table header has none) or at the edge."""
+    """Yield outermost rows at the page's edge or set off from the body (which a repeated table header is not)."""
     rows = rows_of(spans)
     for edge, inward in ((top, rows), (bottom, rows[::-1])):
         outermost = [row for row in inward[:1] if len(row) == 1 and abs(row[0].y - edge) < _EDGE_SHARE * (bottom - top)]
@@ -50,7 +50,7 @@ def _margin_rows(spans: list[Span], top: float, bottom: float) -> Iterator[Row]:
 
 
 def _keys(row: Row, page: int) -> Iterator[Hashable]:
-    """A row repeats if it is the same but for a number that counts the pages. Any other figure makes it content."""
+    """Yield keys that match this row on other pages. Only a page number may differ; other figures make it content."""
     text, height = " ".join(span.text for span in row), round(row[0].y / 6)
     yield height, text
     if not text.endswith("."):

@@ -1,4 +1,4 @@
-"""Words from a page's picture, when the `ocr` extra is installed."""
+"""OCR of scanned pages, when the `ocr` extra is installed."""
 
 import cmath
 from functools import cache
@@ -26,7 +26,7 @@ def is_installed() -> bool:
 
 
 class _Line(NamedTuple):
-    """Its corners, clockwise from the top left, as complex numbers: a product turns them."""
+    """A recognised line. Its corners run clockwise from the top left, as complex numbers for easy rotation."""
 
     text: str
     corners: list[complex]
@@ -48,7 +48,7 @@ def _engine() -> Any:
 
 
 def recognised(page: Any) -> list[Span]:
-    """A page that reads badly is tried on each of its sides."""
+    """Return the page's lines by OCR. A page that reads badly is retried at each rotation."""
     best: list[_Line] = []
     for rotation in (0, 90, 270, 180):
         lines, found = _lines(page, rotation)
@@ -59,7 +59,7 @@ def recognised(page: Any) -> list[Span]:
 
 
 def _lines(page: Any, rotation: int) -> tuple[list[_Line], int]:
-    """Those that run across the page and were read with confidence, and how many were found in all."""
+    """Return the horizontal lines that were read with confidence, and how many lines were found in all."""
     scale = _LONG_SIDE_PIXELS / max(page.get_size())
     found = _engine()(page.render(scale=scale, rotation=rotation).to_pil())
     if not found.txts:
@@ -85,6 +85,6 @@ def _straightened(lines: list[_Line]) -> list[Span]:
         # Boxes are loose, and vary with a line's letters where its type does not.
         slack = min(0.35 * line.height, (max(xs) - min(xs)) / 4)
         size = 0.85 * (usual if 0.6 < line.height / usual < 1.45 else line.height)
-        # No two are next in order: that a line was found after its neighbour does not make them cells of one row.
+        # Orders are never consecutive: a line found right after its neighbour need not be a cell of the same row.
         spans.append(Span(line.text, min(xs) + slack, max(xs) - slack, sum(corners).imag / 4, size, 2 * number))
     return spans

@@ -1,4 +1,4 @@
-"""One page's spans, from its text layer or its picture, or the reason that there are none."""
+"""One page's spans, from its text layer or by OCR, or the reason why it has none."""
 
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ _OUTLINED_PATHS = 200
 
 
 class Sheet(NamedTuple):
-    """`aside` holds text that runs in another direction than the body, a list for each."""
+    """A page's text and lines. `aside` has a list of spans for each direction other than the body's."""
 
     spans: list[Span]
     top: float = 0
@@ -36,15 +36,15 @@ def sheet_of(page: Any) -> Sheet:
     left, low, right, high = page.get_bbox()
     top, bottom = sorted(turned(x, y, quarters)[1] for x, y in ((left, low), (right, high)))
     spans = spans_of(list(glyphs.unstruck(directions.pop(quarters, []), quarters, drawings.rules)), drawings.rules)
-    sheet = Sheet(spans, top, bottom, drawings.rules, tuple(spans_of(words, Rules()) for words in directions.values()))
+    layout = Sheet(spans, top, bottom, drawings.rules, tuple(spans_of(words, Rules()) for words in directions.values()))
     characters = sum(len(span.text) for span in spans)
     stamped = characters < STAMP_CHARACTERS and drawings.pictured_share > _SCANNED_SHARE
     if stamped or (not spans and (drawings.pictured_share > 0.02 or drawings.paths > _OUTLINED_PATHS)):
         seen = _recognised(page)
         if seen and sum(len(span.text) for span in seen.spans) > 2 * characters:
             return seen
-        return sheet if spans and ocr.is_installed() else sheet._replace(fault=Reason.NO_TEXT_LAYER)
-    return sheet
+        return layout if spans and ocr.is_installed() else layout._replace(fault=Reason.NO_TEXT_LAYER)
+    return layout
 
 
 def _recognised(page: Any) -> Sheet | None:

@@ -1,4 +1,4 @@
-"""Lines into paragraphs, and words that a line's end divided into words again."""
+"""Joining of lines into paragraphs, and of words that were hyphenated at the end of a line."""
 
 import re
 from collections import Counter
@@ -70,13 +70,13 @@ def _breaks(lines: list[Span], at: int, start: int, leading: float) -> bool:
 
 
 def is_carried_on(text: str, following: str) -> bool:
-    """Whether a sentence is plainly under way across a break."""
+    """Return whether `following` clearly continues the sentence that `text` ends in."""
     first = following[0]
     return not _SENTENCE_END.search(text[-12:]) and (first.islower() or (first.isalpha() and not first.isupper()))
 
 
 def continued(text: str, following: str) -> tuple[str, str]:
-    """Both texts, ready to be set end to end."""
+    """Return both texts ready to concatenate, with a space or a soft hyphen between them where needed."""
     if re.search(r"[^\W\d][-‐]$", text[-2:]) and following[0].islower():
         return (f"{text} " if _OPEN_COMPOUND.match(following) else text[:-1] + _DIVIDED), following
     closed_up = re.search(r"\S[-‐–—/]$", text[-2:]) or (_UNSPACED.match(text[-1]) and _UNSPACED.match(following))
@@ -84,7 +84,10 @@ def continued(text: str, following: str) -> tuple[str, str]:
 
 
 def hyphen_resolver(texts: Iterable[str]) -> Callable[[str], str]:
-    """The document's own spelling decides between "efficient" and "dual-encoder"; failing that, its habit does."""
+    """Return a function that keeps ("dual-encoder") or drops ("efficient") each hyphen at the end of a line.
+
+    The word's spelling elsewhere in the document decides. Failing that, the document's usual practice does.
+    """
     words: Counter[str] = Counter()
     divided: list[tuple[str, str]] = []
     for text in texts:

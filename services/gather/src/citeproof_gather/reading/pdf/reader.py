@@ -1,4 +1,4 @@
-"""A PDF's text with its page map, and a note of every page that could not be read."""
+"""The reader for PDF: the text, its page map, and a note of every page that could not be read."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -36,13 +36,13 @@ def read_pdf(file: File) -> Content:
     with closing(_opened(file)) as pdf:
         count, stated_title = len(pdf), one_line(pdf.get_metadata_value("Title"))
     check_page_count(count)
-    sheets = list(_sheets(file, count))
-    _refuse_if_nothing_read(sheets)
-    dropped = running([(sheet.spans, sheet.top, sheet.bottom) for sheet in sheets])
-    pages = [_page_blocks(sheet, margin) for sheet, margin in zip(sheets, dropped, strict=True)]
+    layouts = list(_sheets(file, count))
+    _refuse_if_nothing_read(layouts)
+    dropped = running([(layout.spans, layout.top, layout.bottom) for layout in layouts])
+    pages = [_page_blocks(layout, margin) for layout, margin in zip(layouts, dropped, strict=True)]
     resolved = hyphen_resolver(block.text for blocks in pages for block in blocks)
     content = paged((None, resolved(text)) for text in _texts(pages))
-    return content.replace(title=resolved(_title(stated_title, pages)), left_out=tuple(_left_out(sheets)))
+    return content.replace(title=resolved(_title(stated_title, pages)), left_out=tuple(_left_out(layouts)))
 
 
 def _opened(file: File) -> Any:
@@ -80,25 +80,29 @@ def _cause(fault: Reason) -> str:
     return f"{_FAULTS[fault]}; {advice}"
 
 
-def _refuse_if_nothing_read(sheets: Sequence[Sheet]) -> None:
-    fault = next((sheet.fault for sheet in sheets if sheet.fault), None)
-    stamps = {re.sub(r"\d", "", span.text) for sheet in sheets if sheet.fault for span in sheet.spans}
-    if fault and all(sheet.fault or not sheet.spans for sheet in sheets) and sum(map(len, stamps)) < STAMP_CHARACTERS:
+def _refuse_if_nothing_read(layouts: Sequence[Sheet]) -> None:
+    fault = next((layout.fault for layout in layouts if layout.fault), None)
+    stamps = {re.sub(r"\d", "", span.text) for layout in layouts if layout.fault for span in layout.spans}
+    if (
+        fault
+        and all(layout.fault or not layout.spans for layout in layouts)
+        and sum(map(len, stamps)) < STAMP_CHARACTERS
+    ):
         raise UnreadableError(fault, _cause(fault))
 
 
-def _left_out(sheets: Sequence[Sheet]) -> Iterator[str]:
+def _left_out(layouts: Sequence[Sheet]) -> Iterator[str]:
     for fault in _FAULTS:
-        numbers = [number for number, sheet in enumerate(sheets, 1) if sheet.fault is fault]
+        numbers = [number for number, layout in enumerate(layouts, 1) if layout.fault is fault]
         runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
         listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
         if numbers:
             yield f"page{'s' * (len(numbers) > 1)} {listed}: {fault}: {_cause(fault)}"
 
 
-def _page_blocks(sheet: Sheet, margin: set[Span]) -> list[Paragraph]:
-    body = _blocks([span for span in sheet.spans if span not in margin], sheet.rules)
-    return body + [block._replace(size=0) for spans in sheet.aside for block in _blocks(spans, Rules())]
+def _page_blocks(layout: Sheet, margin: set[Span]) -> list[Paragraph]:
+    body = _blocks([span for span in layout.spans if span not in margin], layout.rules)
+    return body + [block._replace(size=0) for spans in layout.aside for block in _blocks(spans, Rules())]
 
 
 def _blocks(spans: list[Span], rules: Rules) -> list[Paragraph]:
@@ -118,7 +122,7 @@ def _blocks(spans: list[Span], rules: Rules) -> list[Paragraph]:
 
 
 def _unfinished(blocks: list[Paragraph], following: list[Paragraph]) -> int | None:
-    """The paragraph that goes on in the next column or page, past the footnotes at the bottom of this one."""
+    """Return the index of the paragraph that continues in the next column or page, skipping footnotes below it."""
     for at in reversed(range(len(blocks) if following else 0)[-_INTERRUPTIONS:]):
         if _goes_on(blocks[at], following[0]):
             return at
@@ -134,7 +138,7 @@ def _goes_on(block: Paragraph, following: Paragraph) -> bool:
 
 
 def _texts(pages: list[list[Paragraph]]) -> Iterator[str]:
-    """Each page's text. A sentence that crosses to the next page stays one sentence."""
+    """Yield each page's text. A sentence that crosses to the next page stays one sentence."""
     header = ""
     for blocks, following in zip(pages, [*pages[1:], []], strict=True):
         texts = [block.text for block in blocks]
@@ -151,20 +155,23 @@ def _texts(pages: list[list[Paragraph]]) -> Iterator[str]:
 
 
 def _header(block: str) -> str:
-    """A table's caption and header row; nothing for a paragraph, or a table that starts with figures."""
+    """Return a table's caption and header row, or "" for a paragraph or a table that starts with figures."""
     lines = block.split("\n")
     at = next((at for at, line in enumerate(lines) if is_table(line)), None)
     return "" if at is None or any(map(is_amount, lines[at].split("\t"))) else "\n".join(lines[: at + 1])
 
 
 def _lacks(header: str, block: str) -> bool:
-    """Whether a page opens with more rows of the table that closed the last."""
+    """Return whether a page's first block is more rows of the table that ended the previous page."""
     cells = block.partition("\n")[0].split("\t")
     return is_table(header) and len(cells) == header.count("\t") + 1 and any(map(is_amount, cells))
 
 
 def _title(stated: str, pages: list[list[Paragraph]]) -> str:
-    """The stated title if the first pages bear it out (it is often a file's or a template's name), else the largest."""
+    """Return the metadata title if its words are in the first pages, or else the text in the largest type.
+
+    The metadata title is often only the name of a file or a template.
+    """
     opening = [block for blocks in pages[:3] for block in blocks]
     words = set(re.findall(r"\w+", " ".join(block.text for block in opening).lower()))
     if stated and words.issuperset(re.findall(r"\w+", stated.lower())):

@@ -1,4 +1,4 @@
-"""Words into spans: a line of a paragraph, or of one cell."""
+"""Grouping of words into spans. A span is one line of a paragraph or of a table cell."""
 
 import re
 import unicodedata
@@ -33,12 +33,12 @@ def spans_of(words: list[Span], rules: Rules) -> list[Span]:
 
 
 def _gap(one: Span, other: Span) -> float:
-    """In either direction of writing."""
+    """Return the distance between two spans, in either direction of writing."""
     return max(other.left - one.right, one.left - other.right)
 
 
 def _lines(words: list[Span]) -> Iterator[Row]:
-    """Words drawn one after another on one baseline, with superscripts marked and split words made whole."""
+    """Group consecutive words on one baseline, marking superscripts and rejoining split words."""
     line: Row = []
     for word in words:
         if line and not level(line[-1], word):
@@ -94,7 +94,7 @@ def _are_two_amounts(one: Span, other: Span, gap: float) -> bool:
 
 
 def _with_signs_joined(line: Row) -> Row:
-    """Accounts set "$" at the far left of its column, nearer to the figure before than to its own."""
+    """Attach signs to their figures. Financial tables put "$" at a column's far left, nearer the previous figure."""
     words: Row = []
     signs_lead = bool(line) and not CURRENCY.fullmatch(line[-1].text)
     for word in line:
@@ -109,7 +109,7 @@ def _with_signs_joined(line: Row) -> Row:
 
 
 def _mended(row: Row, rules: Rules) -> Row:
-    """Join neighbours that were drawn apart, and drop the copy with which some programs fake bold type."""
+    """Join neighbours that were drawn separately, and drop the duplicate with which some programs fake bold type."""
     spans = row[:1]
     walls = _walls(row[0], rules) if len(row) > 1 else []
     for span in row[1:]:
@@ -125,6 +125,7 @@ def _mended(row: Row, rules: Rules) -> Row:
 
 
 def _spelled(text: str) -> str:
+    """Expand ligatures, attach loose accents and drop dot leaders."""
     if not (text.isascii() and text.isprintable()):
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = re.sub("\xad$", "-", text).translate(_CODES)

@@ -1,4 +1,4 @@
-"""Which blocks of a page are its main text. Trafilatura chooses; our own rendering keeps tables and spacing exact."""
+"""Selection of a page's main text. Trafilatura picks the blocks; our own rendering keeps tables and spacing exact."""
 
 import re
 import unicodedata
@@ -18,34 +18,34 @@ _COMMENTS = re.compile(r"(?i)\W*\d* ?(?:comments|kommentare|commentaires|comenta
 _SENTENCES = re.compile(r"(?s).{60,}[.!?。][\"”]?")
 _STANDFIRST_BLOCKS = 6
 _LINKED_SHARE = 0.02
-# So many letters in common are no accident.
+# A match of this many letters is not a coincidence.
 _SURE_LETTERS = 40
 
 
 def main_text(blocks: list[Block], root: HtmlElement) -> list[Block]:
     if not _has_furniture(root, blocks):
         return blocks
-    furniture = {element for part in root.xpath(_FURNITURE) for element in part.iter()}
+    boilerplate = {element for part in root.xpath(_FURNITURE) for element in part.iter()}
     body = getattr(bare_extraction(deepcopy(root), include_comments=False), "body", etree.Element("body"))
     pieces = [_key(piece) for piece in body.itertext()]
     found = "".join(pieces)
     whole = {*pieces, *(_key("".join(element.itertext())) for element in body.iter())}
     sure = {at for at, block in enumerate(blocks) if _is_within(_key(block.text), found)}
     if not sure:
-        return [block for block in blocks if block.element not in furniture]
+        return [block for block in blocks if block.element not in boilerplate]
     sure |= _further_parts(blocks, sure)
-    sure |= {at for at in _standfirst(blocks, min(sure)) if blocks[at].element not in furniture}
+    sure |= {at for at in _standfirst(blocks, min(sure)) if blocks[at].element not in boilerplate}
     chosen = sure | {
         at
         for at, block in enumerate(blocks)
-        if block.element not in furniture
+        if block.element not in boilerplate
         and (_key(block.text) in whole or block.element.tag == "h1" or (is_table(block.text) and not _is_linked(block)))
     }
     return [blocks[at] for at in _extent(blocks, sure, chosen) if at in chosen and not _heads_links(blocks, at, chosen)]
 
 
 def _has_furniture(root: HtmlElement, blocks: list[Block]) -> bool:
-    """A filing or an exported report has no menus, and all of it is its main text."""
+    """Return whether the page has menus or the like. A filing or an exported report has none, and is all main text."""
     if root.xpath(_FURNITURE) or any(map(_FURNITURE_NAMES.search, root.xpath("//@class | //@id"))):
         return True
     linked = sum(len(link.text_content()) for link in root.xpath("//a[@href and not(starts-with(@href, '#'))]"))
@@ -57,12 +57,12 @@ def _key(text: str) -> str:
 
 
 def _is_within(key: str, found: str) -> bool:
-    """The library drops some inline parts, so a block's start or end will do."""
+    """Return whether Trafilatura kept the block. It drops some inline parts, so a matching start or end will do."""
     return len(key) >= _SURE_LETTERS and (key[: 2 * _SURE_LETTERS] in found or key[-2 * _SURE_LETTERS :] in found)
 
 
 def _further_parts(blocks: list[Block], sure: set[int]) -> set[int]:
-    """Of a newsletter or a live report the library takes one part. The others stand in containers styled alike."""
+    """Find blocks in containers styled like the main one. Trafilatura takes one part of a newsletter or live blog."""
     holders = Counter(blocks[at].element.getparent() for at in sure if blocks[at].element.tag == "p")
     holder, paragraphs = max(holders.items(), key=lambda item: item[1], default=(None, 0))
     if holder is None or paragraphs < 2 or not holder.get("class"):
@@ -74,7 +74,7 @@ def _further_parts(blocks: list[Block], sure: set[int]) -> set[int]:
 
 
 def _standfirst(blocks: list[Block], body: int) -> list[int]:
-    """The sentences between the headline and the body, which often hold the news itself."""
+    """Find the sentences between the headline and the body, which often hold the news itself."""
     headline = max((at for at in range(body) if blocks[at].element.tag == "h1"), default=body)
     between = range(headline + 1, min(body, headline + _STANDFIRST_BLOCKS))
     return [at for at in between if _SENTENCES.fullmatch(blocks[at].text) and not _is_linked(blocks[at])]
@@ -85,7 +85,7 @@ def _lineage(element: HtmlElement) -> list[object]:
 
 
 def _extent(blocks: list[Block], sure: set[int], chosen: set[int]) -> range:
-    """From the headline to the last paragraph or table, and never into readers' comments."""
+    """Return the range from the headline to the last paragraph or table, stopping before readers' comments."""
     first, last = min(sure), max(sure)
     while first - 1 in chosen:
         first -= 1
@@ -103,7 +103,7 @@ def _is_in_comments(element: HtmlElement) -> bool:
 
 
 def _heads_links(blocks: list[Block], at: int, chosen: set[int]) -> bool:
-    """The heading of a list of links that was dropped."""
+    """Return whether the block is the heading of a list of links that was dropped."""
     block = blocks[at]
     is_heading = len(block.text) < _SURE_LETTERS and block.element.tag not in ("h1", "li", "table")
     follows = at + 1 < len(blocks) and at + 1 not in chosen and _is_linked(blocks[at + 1])

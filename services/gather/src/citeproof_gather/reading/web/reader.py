@@ -1,4 +1,4 @@
-"""A web page's main text, title, date and address."""
+"""The reader for HTML: a page's main text, title, date and URL."""
 
 import re
 from copy import deepcopy

@@ -1,4 +1,4 @@
-"""An element tree as paragraphs and tables."""
+"""Conversion of an HTML tree to paragraphs and tables."""
 
 import re
 from collections.abc import Iterator
@@ -65,7 +65,7 @@ def _rows(table: HtmlElement) -> list[list[HtmlElement]]:
 
 
 def _holds_data(table: HtmlElement) -> bool:
-    """Older pages and e-mails are laid out with tables."""
+    """Return whether a table holds data. Older pages and e-mails also use tables for layout."""
     rows = _rows(table)
     if table.get("role") == "presentation" or all(len(cells) < 2 for cells in rows):
         return False

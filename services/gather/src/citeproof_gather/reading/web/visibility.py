@@ -1,4 +1,4 @@
-"""Text that a reader of the page would not see is no evidence, and is where instructions to models hide."""
+"""Removal of text that a visitor would not see. It is not evidence, and it is where prompt injections hide."""
 
 import re
 from collections import defaultdict
@@ -52,15 +52,19 @@ _BANNERS = frozenset(["h1", "h2", "h3", "th", "thead", "header"])
 class _Inherited(NamedTuple):
     visible: bool = True
     legible: bool = True
-    ink: tuple[int, ...] | None = None
-    paper: tuple[int, ...] | None = _WHITE
+    text_colour: tuple[int, ...] | None = None
+    background: tuple[int, ...] | None = _WHITE
     variables: Mapping[str, str] = {}
 
     @property
     def shows(self) -> bool:
-        if self.ink and min(self.ink[3:], default=255) < _FAINTEST_INK:
+        if self.text_colour and min(self.text_colour[3:], default=255) < _FAINTEST_INK:
             return False
-        blends = self.ink and self.paper and all(abs(a - b) < 12 for a, b in zip(self.ink, self.paper, strict=False))
+        blends = (
+            self.text_colour
+            and self.background
+            and all(abs(a - b) < 12 for a, b in zip(self.text_colour, self.background, strict=False))
+        )
         return self.visible and self.legible and not blends
 
 
@@ -118,12 +122,12 @@ def _inherit(state: _Inherited, element: HtmlElement, style: Style) -> _Inherite
     if size := style.get("font-size") or "".join(_FONT_SIZE.findall(style.get("font", ""))[:1]):
         state = state._replace(legible=not _NOTHING.fullmatch(size))
     if element.tag in _BANNERS or style.get("background-image", "none") != "none":
-        state = state._replace(paper=None)
-    paper = style.get("background-color") or style.get("background") or element.get("bgcolor")
-    if paper and paper not in ("none", "inherit") and (colour := _colour(paper)) != _CLEAR:
-        state = state._replace(paper=colour if colour and colour[3:] in ((), (255,)) else None)
-    if ink := style.get("color") or element.get("color"):
-        state = state._replace(ink=_colour(ink))
+        state = state._replace(background=None)
+    background = style.get("background-color") or style.get("background") or element.get("bgcolor")
+    if background and background not in ("none", "inherit") and (colour := _colour(background)) != _CLEAR:
+        state = state._replace(background=colour if colour and colour[3:] in ((), (255,)) else None)
+    if text_colour := style.get("color") or element.get("color"):
+        state = state._replace(text_colour=_colour(text_colour))
     return state
 
 
@@ -142,7 +146,7 @@ def _declarations(text: str) -> Style:
 
 
 def _overlaid(earlier: Style, later: Style) -> Style:
-    """Only another important declaration overrides an important one."""
+    """Apply later declarations over earlier ones. Only an !important one overrides another."""
     return earlier | {name: value for name, value in later.items() if "!" in value or "!" not in earlier.get(name, "")}
 
 
@@ -152,7 +156,7 @@ def _resolved(value: str, variables: Mapping[str, str]) -> str:
 
 
 def _cascade(root: HtmlElement) -> dict[HtmlElement, Style]:
-    """What the page's own style sheets say of each element, the most specific rule last."""
+    """Return each element's style from the page's own style sheets, applying the most specific rule last."""
     sheets = [sheet.text or "" for sheet in root.iter("style") if sheet.get("media") != "print"]
     if not sheets:
         return {}
@@ -180,7 +184,7 @@ def _select(root: HtmlElement, text: str) -> list[tuple[tuple[int, int, int], li
 
 
 def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
-    """A rule for some screens only can show an element, and cannot hide it."""
+    """Yield (selectors, style) for each rule. A rule for only some screens can show an element but cannot hide it."""
     opened: list[str] = []
     pieces = re.split(r"([{}])", _COMMENT.sub("", sheet))
     for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
