@@ -1,4 +1,4 @@
-"""The audit of a bundle: its hashes, its quotes, its verdicts and the guard's code checks, all worked out again."""
+"""Audit a bundle by recomputing its hashes, quotes, verdicts and the guard's checks."""
 
 import json
 import re
@@ -30,7 +30,10 @@ _LEVELS = list(Confidence)
 
 
 class Audit(Value):
-    """`report_sha256` is what to compare with a copy that one trusts: a bundle is consistent, not signed."""
+    """The result of an audit.
+
+    A bundle is not signed, so an audit shows only that it is consistent. Compare `report_sha256` with a trusted copy.
+    """
 
     faults: tuple[str, ...]
     run_id: str | None = None
@@ -47,6 +50,7 @@ class _UnreadError(Exception):
 
 
 def audit(files: Files) -> Audit:
+    """Check a bundle's files, given by name, and return the faults found."""
     try:
         manifest, report = _read(files, bundle.MANIFEST, bundle.Manifest), _read(files, bundle.REPORT, Report)
     except _UnreadError as error:
@@ -54,9 +58,11 @@ def audit(files: Files) -> Audit:
     texts = {s.ref: files[path] for s in report.sources if (path := bundle.document_path(s.document_id)) in files}
     faults = [*_hashes(manifest, report, files), *_listings(report, files), *_quotes(report, texts)]
     faults += recheck(report) or _beyond_the_guard(report)
-    other_rules = f"the report was made under rules {report.rules_version}, and these are rules {RULES_VERSION}"
-    unread = f"{len(report.sources) - len(texts)} of {len(report.sources)} sources are here as quotes and context only"
-    notes = {other_rules: report.rules_version != RULES_VERSION, unread: len(texts) < len(report.sources)}
+    other_rules = f"the report was made with rules version {report.rules_version}, but this is version {RULES_VERSION}"
+    quotes_only = (
+        f"{len(report.sources) - len(texts)} of {len(report.sources)} sources have only quotes, not their full text"
+    )
+    notes = {other_rules: report.rules_version != RULES_VERSION, quotes_only: len(texts) < len(report.sources)}
     return Audit(
         faults=tuple(dict.fromkeys(faults)),
         run_id=report.run_id,
@@ -65,15 +71,15 @@ def audit(files: Files) -> Audit:
         claims=len(report.claims),
         quotes=sum(len(claim.evidence) for claim in report.claims),
         documents=len(texts),
-        notes=tuple(note for note, holds in notes.items() if holds),
+        notes=tuple(note for note, applies in notes.items() if applies),
     )
 
 
-def _read(files: Files, name: str, shape: type[_Shape]) -> _Shape:
+def _read(files: Files, name: str, model: type[_Shape]) -> _Shape:
     if name not in files:
         raise _UnreadError(f"{name} is missing")
     try:
-        return shape.model_validate_json(files[name])
+        return model.model_validate_json(files[name])
     except ValidationError as error:
         raise _UnreadError(f"{name} cannot be read: {CiteproofError.invalid(error.errors()).message}") from None
 
@@ -96,7 +102,7 @@ def _hashes(manifest: bundle.Manifest, report: Report, files: Files) -> Iterator
         bundle.LABELS,
         *(bundle.document_path(s.document_id) for s in report.sources),
     }
-    yield from (f"{name} is no part of this report" for name in found.sha256 if name not in known)
+    yield from (f"{name} is not part of this report" for name in found.sha256 if name not in known)
 
 
 def _listings(report: Report, files: Files) -> Iterator[str]:
@@ -106,7 +112,7 @@ def _listings(report: Report, files: Files) -> Iterator[str]:
         except (KeyError, ValueError, RecursionError):
             same = False
         if not same:
-            yield f"{name} does not list what {bundle.REPORT} holds"
+            yield f"{name} does not match {bundle.REPORT}"
 
 
 def _quotes(report: Report, documents: Files) -> Iterator[str]:
@@ -120,7 +126,7 @@ def _quotes(report: Report, documents: Files) -> Iterator[str]:
             if text is not None and text[item.start : item.end] != item.quote:
                 yield f"claim {claim.ref}: a quote is not in source {item.source_ref} at {item.start}:{item.end}"
             elif text is not None and not (text.endswith(before, 0, item.start) and text.startswith(after, item.end)):
-                yield f"claim {claim.ref}: a quote's context is not that of source {item.source_ref}"
+                yield f"claim {claim.ref}: a quote's context does not match source {item.source_ref}"
 
 
 def _sentences(report: Report) -> list[Sentence]:
@@ -128,18 +134,21 @@ def _sentences(report: Report) -> list[Sentence]:
 
 
 def _beyond_the_guard(report: Report) -> Iterator[str]:
-    """The guard lets a report say less than its evidence. An audit asks for exactly what the evidence gives."""
+    """Yield the faults that only an audit looks for.
+
+    The guard lets a report say less than its evidence supports. An audit requires exactly what the evidence gives.
+    """
     try:
         request = parse_input(report.kind, report.input)
     except CiteproofError as error:
         yield f"the request cannot be read: {error.message}"
         return
     if report.title != request.title:
-        yield "the title is not the request's"
+        yield "the title does not match the request"
     if report.status not in PUBLISHED or (report.status is Status.PARTIAL) != any(n.fault for n in report.unchecked):
         yield f"the status {report.status} does not follow from what was not checked"
     if report.coverage.removed != len(report.removed):
-        yield "the count of removed sentences is not that of their list"
+        yield "the count of removed sentences does not match the list of them"
     answer = [section.sentences for section in report.sections if section.key == "answer"]
     if report.kind == BriefInput.kind and report.answered != any(answer):
         yield f"`answered` is {report.answered}, which does not follow from the answer"
@@ -153,7 +162,7 @@ def _beyond_the_guard(report: Report) -> Iterator[str]:
 
 
 def _repetitions(report: Report) -> Iterator[str]:
-    """The guard trusts what code worded. Where that repeats a claim, a quote or a sentence, the figures must agree."""
+    """Check that sentences written by code, which the guard trusts, match the claims, quotes and items they repeat."""
     claims, sentences = {claim.ref: claim for claim in report.claims}, _sentences(report)
     for number, sentence in enumerate(sentences, 1):
         cited = [claims[ref] for ref in sentence.claim_refs if sentence.author is Author.CODE]
@@ -162,10 +171,12 @@ def _repetitions(report: Report) -> Iterator[str]:
             _without_figures(text) for text in texts if _without_figures(text) in _without_figures(sentence.text)
         }
         if repeated - {_without_figures(text) for text in texts if text in sentence.text}:
-            yield f"sentence {number}: it repeats its claim with another figure"
+            yield f"sentence {number}: it repeats its claim with a different figure"
     written = {sentence.text for sentence in sentences}
     yield from (
-        f"item {item.ref}: it is no sentence of the report" for item in report.items if item.text not in written
+        f"item {item.ref}: its text is not a sentence of the report"
+        for item in report.items
+        if item.text not in written
     )
 
 
@@ -174,12 +185,13 @@ def _without_figures(text: str) -> str:
 
 
 def _standing(claim: Claim, report: Report) -> Iterator[str]:
+    """Yield faults in a claim's confidence, its stale flag and its unjudged evidence."""
     if claim.unjudged and not report.unchecked:
         yield "it has evidence that was not judged, but the report lists nothing as not checked"
     if report.created_at is None:
         yield "its age cannot be checked, as the report has no date"
         return
-    again = settle(
+    recomputed = settle(
         claim.statement,
         claim.evidence,
         report.sources,
@@ -189,9 +201,9 @@ def _standing(claim: Claim, report: Report) -> Iterator[str]:
         figure=claim.figure,
         provenance=claim.provenance,
     )
-    if _LEVELS.index(claim.confidence) > _LEVELS.index(again.confidence):
-        yield f"its confidence is {claim.confidence}, but its evidence gives {again.confidence}"
-    if Flag.STALE in again.flags and Flag.STALE not in claim.flags:
+    if _LEVELS.index(claim.confidence) > _LEVELS.index(recomputed.confidence):
+        yield f"its confidence is {claim.confidence}, but its evidence gives {recomputed.confidence}"
+    if Flag.STALE in recomputed.flags and Flag.STALE not in claim.flags:
         yield f"it lacks the flag {Flag.STALE}"
 
 
@@ -200,13 +212,13 @@ _Outcome = tuple[Verdict | None, Sequence[str]]
 
 def _no_verdict(report: Report, _: Input) -> _Outcome:
     given = any(sentence.verdict or sentence.author is Author.REQUESTER for sentence in _sentences(report))
-    return None, [f"a {report.kind} checks no sentence of the requester's"] * given
+    return None, [f"a {report.kind} report may not have a requester's sentence or a sentence with a verdict"] * given
 
 
 def _ground_verdict(report: Report, request: Input) -> _Outcome:
     assert isinstance(request, GroundInput)
     kept = [sentence for sentence in _sentences(report) if sentence.author is Author.MODEL]
-    faults = ["the sentence that was kept is not the request's"] * any(
+    faults = ["the sentence that was kept does not match the request"] * any(
         claim.statement != request.sentence for claim in report.claims
     )
     faults += ["a sentence has a verdict of its own"] * any(sentence.verdict for sentence in _sentences(report))
@@ -217,14 +229,14 @@ def _check_verdict(report: Report, request: Input) -> _Outcome:
     assert isinstance(request, CheckInput)
     verdicts = {claim.ref: claim.verdict for claim in report.claims}
     faults = [
-        f"claim {claim.ref}: it asks for {claim.min_sources} origins, but the request for {request.origins_needed}"
+        f"claim {claim.ref}: it asks for {claim.min_sources} origins, but the request asks for {request.origins_needed}"
         for claim in report.claims
         if claim.min_sources != request.origins_needed
     ]
     for number, sentence in enumerate(_sentences(report), 1):
         asked = request.claim or (request.draft or "")[sentence.start : sentence.end]
         if sentence.author is not Author.CODE and sentence.text != asked:
-            faults.append(f"sentence {number}: it is not the request's")
+            faults.append(f"sentence {number}: it does not match the request")
         verdict = compound_verdict([verdicts[ref] for ref in sentence.claim_refs])
         if sentence.text == asked and sentence.verdict != verdict:
             faults.append(f"sentence {number}: its verdict is {sentence.verdict}, but its claims give {verdict}")
@@ -232,12 +244,15 @@ def _check_verdict(report: Report, request: Input) -> _Outcome:
 
 
 def _invented(report: Report, request: CheckInput) -> Iterator[str]:
-    """A claim rewords a sentence, and may take its subject or header from another, but it adds no figure."""
+    """Yield a fault for each claim with a figure that is not in the request.
+
+    A claim may reword a sentence, and take its subject or table header from another, but may not add a figure.
+    """
     unmarked = (text for _, _, text in assertions_in(request.draft or ""))
     given = _digits(" ".join((request.claim or request.draft or "", *unmarked)))
     for claim in report.claims:
         if _digits(claim.statement) - given:
-            yield f"claim {claim.ref}: it has a figure that the request has not"
+            yield f"claim {claim.ref}: it has a figure that is not in the request"
 
 
 def _digits(text: str) -> set[str]:

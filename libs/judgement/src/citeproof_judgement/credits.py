@@ -1,4 +1,4 @@
-"""Whom a passage credits for its fact, and whether that is another source."""
+"""Find who a passage credits for its fact ("according to ..."), and whether that is another source."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -53,10 +53,10 @@ class Witness:
         return [s for p in self.passages for s in (*p.before[-2:], *p.sentences, *p.after[:2])]
 
 
-def speakers(witness: Witness) -> set[tuple[str, ...]]:
-    """Those who are plainly named as the ones who said it."""
-    named = {_words(name) for s in witness.near for name in s.names if _speaks(s, name)}
-    wires = (wire for p in witness.passages for s in (*p.before, *p.sentences) for wire in _DATELINE.findall(s.text))
+def speakers(quoted: Witness) -> set[tuple[str, ...]]:
+    """Return the names that are explicitly given as the speaker, including wire services in a dateline."""
+    named = {_words(name) for s in quoted.near for name in s.names if _speaks(s, name)}
+    wires = (wire for p in quoted.passages for s in (*p.before, *p.sentences) for wire in _DATELINE.findall(s.text))
     return named | {(wire.lower(),) for wire in wires}
 
 
@@ -71,11 +71,14 @@ def _words(name: Name) -> tuple[str, ...]:
     return tuple(word.plain for word in name)
 
 
-def credited(witness: Witness, statement: str) -> Iterator[tuple[str, ...]]:
-    """All whom it may be crediting. The subject of the statement is named by everyone, so it must be the speaker."""
+def credited(quoted: Witness, statement: str) -> Iterator[tuple[str, ...]]:
+    """Yield every name that the source may be crediting.
+
+    All sources name the statement's subject, so the subject counts only where it is the speaker.
+    """
     stated = wording_of(statement)
-    yield from speakers(witness)
-    for sentence in witness.near:
+    yield from speakers(quoted)
+    for sentence in quoted.near:
         if _CUE.search(sentence.text):
             yield from (_words(name) for name in sentence.names if not all(w.term in stated.terms for w in name))
         for phrase in map("".join, _UNNAMED.findall(sentence.text)):
@@ -86,9 +89,9 @@ def credited(witness: Witness, statement: str) -> Iterator[tuple[str, ...]]:
             yield from map(_words, stated.names[:1]) if _ITSELF.search(phrase) else []
 
 
-def is_named(witness: Witness, name: Sequence[str], statement: str) -> bool:
-    """Whether the name is the source's own, going by its address and its title."""
-    host = witness.host_words
+def is_named(quoted: Witness, name: Sequence[str], statement: str) -> bool:
+    """Return whether the name is the source's own, judging by its URL and title."""
+    host = quoted.host_words
     whole, initials = "".join(name), "".join(word[0] for word in name)
     if whole in host or (len(whole) > 5 and whole in "".join(host)) or (len(initials) > 2 and initials in host):
         return True
@@ -96,7 +99,7 @@ def is_named(witness: Witness, name: Sequence[str], statement: str) -> bool:
     in_host = [word for word in name if any(_same_root(word, label) for label in host)]
     if len(in_host) * 2 >= len(name) and (len(in_host) > 1 or len(name) == 1) and not subject.issuperset(in_host):
         return True
-    parts = _SITE_NAME.split(witness.source.title)
+    parts = _SITE_NAME.split(quoted.source.title)
     titled = [{word.plain for word in wording_of(part).words} for part in parts]
     return len(name) > 1 and not subject.issuperset(name) and any(words.issuperset(name) for words in titled)
 
@@ -106,9 +109,9 @@ def _same_root(word: str, label: str) -> bool:
     return len(shorter) >= _ROOT and longer.startswith(shorter.removesuffix("s")[:7])
 
 
-def mentions(witness: Witness, other: Witness, statement: str) -> bool:
-    """Whether it has the other's address or full name anywhere near, in whatever words."""
-    around = [sentence for passage in witness.passages for sentence in (*passage.sentences, *passage.surroundings)]
+def mentions(quoted: Witness, other: Witness, statement: str) -> bool:
+    """Return whether the other source's domain or full name appears near the quotes, in any wording."""
+    around = [sentence for passage in quoted.passages for sentence in (*passage.sentences, *passage.surroundings)]
     stated, host = wording_of(statement).terms, "".join(other.host_words)
     names = (name for sentence in around for name in sentence.names if len(name) > 1 and name[-1].term not in stated)
     linked = bool(host) and any(other.source.publisher in sentence.text.lower() for sentence in around)

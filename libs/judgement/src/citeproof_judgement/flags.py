@@ -1,4 +1,4 @@
-"""A claim's flags and confidence."""
+"""Compute a claim's flags and confidence."""
 
 from calendar import monthrange
 from collections import defaultdict
@@ -26,14 +26,14 @@ def flags_of(
     statement: str,
     figure: Figure | None,
     quotes: Sequence[Quote],
-    backers: Sequence[Source],
+    sources: Sequence[Source],
     today: date,
     *,
     disputed: bool,
 ) -> tuple[Flag, ...]:
-    """`quotes` and `backers` are the valid supporting quotes and their sources."""
+    """Return a claim's flags. `quotes` and `sources` are the valid supporting quotes and their sources."""
     period = max(filter(None, map(_last_day, periods_in((figure and figure.period) or statement))), default=None)
-    published = max((source.published for source in backers if source.published), default=None)
+    published = max((source.published for source in sources if source.published), default=None)
     dates = [day for day in (period, published) if day]
     raised = {
         Flag.CONTESTED: disputed,
@@ -41,7 +41,7 @@ def flags_of(
         Flag.UNDATED: bool(quotes) and not dates,
         Flag.VALUE_UNVERIFIED: figure is not None and not _is_quoted(figure, quotes),
     }
-    return tuple(flag for flag, holds in raised.items() if holds)
+    return tuple(flag for flag, applies in raised.items() if applies)
 
 
 def _last_day(period: Period) -> date | None:
@@ -53,7 +53,7 @@ def _last_day(period: Period) -> date | None:
 
 
 def _typed(figure: Figure) -> Quantity:
-    """Its unit may hold a scale, as in "USD billion"."""
+    """Convert a figure to a quantity. The figure's unit may include a scale, as in "USD billion"."""
     plain = Quantity(figure.value, Decimal(1).scaleb(min(0, int(figure.value.normalize().as_tuple().exponent))))
     unit, scale = unit_in(figure.unit), scale_in(figure.unit)
     return replace(plain.scaled(scale) if scale else plain, unit=unit)
@@ -62,7 +62,7 @@ def _typed(figure: Figure) -> Quantity:
 def _is_quoted(figure: Figure, quotes: Sequence[Quote]) -> bool:
     typed = _typed(figure)
     found = (mention.quantity for quote in quotes for mention in figures_of(passage_of(quote))[0])
-    # The statement has been through the rules of agreement; this is about the value that charts and tables show.
+    # The statement's text was already checked against the quotes. This checks the value that charts and tables show.
     return any(
         same_number(typed, quantity) and (not typed.unit or not quantity.unit or comparable(typed, quantity))
         for quantity in found
@@ -74,11 +74,11 @@ def _is_stale(day: date, today: date) -> bool:
 
 
 def confidence_of(
-    support: Support, provenance: Provenance, backers: Sequence[Source], flags: Collection[Flag], ceiling: Confidence
+    support: Support, provenance: Provenance, sources: Sequence[Source], flags: Collection[Flag], ceiling: Confidence
 ) -> Confidence:
     if support is Support.UNSUPPORTED or Flag.VALUE_UNVERIFIED in flags:
         return Confidence.LOW
-    kinds = {source.reliability for source in backers}
+    kinds = {source.reliability for source in sources}
     if provenance is Provenance.MEASURED or Reliability.OFFICIAL in kinds:
         level = 2
     else:
@@ -88,7 +88,7 @@ def confidence_of(
 
 
 def rivals(claims: Sequence[Claim]) -> dict[str, list[Claim]]:
-    """For each claim whose figure is contested, the claims that contest it."""
+    """Map the ref of each claim whose figure is contested to the claims that contest it."""
     alike: defaultdict[tuple[str, ...], list[tuple[Claim, Decimal]]] = defaultdict(list)
     for claim in claims:
         if claim.figure and claim.support is not Support.UNSUPPORTED and Flag.VALUE_UNVERIFIED not in claim.flags:
@@ -102,6 +102,7 @@ def rivals(claims: Sequence[Claim]) -> dict[str, list[Claim]]:
 
 
 def flag_contested(claims: Sequence[Claim]) -> list[Claim]:
+    """Return the claims, with the contested flag on each whose figure another claim contests."""
     contested = rivals(claims)
     return [
         claim.replace(flags=tuple(dict.fromkeys((Flag.CONTESTED, *claim.flags)))) if claim.ref in contested else claim
@@ -110,7 +111,7 @@ def flag_contested(claims: Sequence[Claim]) -> list[Claim]:
 
 
 def topic_of(figure: Figure) -> tuple[str, ...]:
-    """Metric, subject, unit and year, however each is worded."""
+    """Return the figure's normalised metric, subject, unit and year. Figures with the same key are compared."""
     typed = _typed(figure)
     year = max((period.year for period in periods_in(figure.period or "") if period.year), default="")
     metric, subject, counted = (_key(words) for words in (figure.metric, figure.subject, figure.unit))

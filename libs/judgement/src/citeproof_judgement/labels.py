@@ -1,4 +1,4 @@
-"""Which labels count. A model can veto; it can never admit what code refuses."""
+"""Decide which of a judge's labels count. A model can veto a quote, but cannot admit one that the rules refuse."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,11 @@ Voids = dict[Evidence, Reason]
 
 
 def reviewed(statement: str, evidence: Iterable[Evidence]) -> tuple[list[Evidence], bool]:
-    """Each label for or against, best first, with `void` set; and whether the sources support only together."""
+    """Check each supporting or contradicting label against the rules.
+
+    Return the labels, best first, with `void` set on those that fail, and whether the sources support the statement
+    only when read together.
+    """
     labels = sorted(
         {item.replace(origin=None, void=None) for item in evidence if item.stance is not Stance.NEUTRAL},
         key=lambda item: (-item.score, item.quote, item.start, item.source_ref, item.stance, item.judge),
@@ -20,19 +24,22 @@ def reviewed(statement: str, evidence: Iterable[Evidence]) -> tuple[list[Evidenc
     voids = {item: reason for item in against if (reason := beside_the_point(statement, item))}
     supporting = [item for item in labels if item.stance is Stance.SUPPORTS]
     while True:
-        # Publish reviews the survivors again, so they must stand without the others.
-        lost, jointly = _review(statement, supporting)
-        if not lost:
+        # Repeat until nothing changes: publish checks the remaining labels again, so they must pass on their own.
+        failed, jointly = _review(statement, supporting)
+        if not failed:
             return [item.replace(void=str(voids[item])) if item in voids else item for item in labels], jointly
-        voids |= lost
-        supporting = [item for item in supporting if item not in lost]
+        voids |= failed
+        supporting = [item for item in supporting if item not in failed]
 
 
 def _review(statement: str, supporting: Sequence[Evidence]) -> tuple[Voids, bool]:
-    """A statement may rest on several sentences of one source or, failing all else, of several."""
+    """Return the supporting labels to void, and whether the sources support the statement only together.
+
+    A statement may rest on several sentences of one source or, as a last resort, of several sources.
+    """
     alone = {item: reason for item in supporting if (reason := disagreement(statement, [item]))}
-    if planted := {item: reason for item, reason in alone.items() if reason is Reason.INSTRUCTION}:
-        return dict(planted), False
+    if instructions := {item: reason for item, reason in alone.items() if reason is Reason.INSTRUCTION}:
+        return dict(instructions), False
     by_source = defaultdict(list)
     for item in supporting:
         by_source[item.source_ref].append(item)
@@ -45,7 +52,10 @@ def _review(statement: str, supporting: Sequence[Evidence]) -> tuple[Voids, bool
 
 
 def _voids_within(statement: str, group: Sequence[Evidence], alone: Voids) -> Voids:
-    """A sentence that says nothing to the point breaks no rule, so it may not outvote its neighbour that does."""
+    """Return the labels to void among one source's quotes.
+
+    An irrelevant sentence breaks no rule, so the quotes are checked together first: it must not hide one that does.
+    """
     if together := (disagreement(statement, group) if len(group) > 1 else alone.get(group[0])):
         return dict.fromkeys(group, together)
     if all(item in alone for item in group):

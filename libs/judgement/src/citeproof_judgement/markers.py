@@ -1,4 +1,4 @@
-"""Which sources are marked after a sentence. Only code writes markers."""
+"""Choose the citation markers that follow a sentence. No model writes them."""
 
 from collections.abc import Iterable, Mapping
 
@@ -9,7 +9,7 @@ from citeproof_judgement.text import shown
 
 
 def markers(sentence: Sentence, claims: Iterable[Claim] | Mapping[str, Claim]) -> tuple[str, ...]:
-    """The refs of the sources to mark after the sentence. A stated fact is marked only with what supports it."""
+    """Return the refs of the sources to cite after the sentence. A factual sentence cites only supporting sources."""
     by_ref = claims if isinstance(claims, Mapping) else {claim.ref: claim for claim in claims}
     evidence = [item for ref in sentence.claim_refs if ref in by_ref for item in by_ref[ref].evidence]
     if sentence.author in FACTUAL:

@@ -44,7 +44,7 @@ EXPLANATIONS = {
     Reason.OTHER_PERIOD: "the quote is about another period",
     Reason.NAME_NOT_IN_QUOTE: "a name is not in the quotes or their context",
     Reason.OTHER_SUBJECT: "the quote is about another subject",
-    Reason.POLARITY_DIFFERS: "one affirms what the other denies",
+    Reason.POLARITY_DIFFERS: "the sentence affirms what the quotes deny, or denies what they affirm",
     Reason.DIRECTION_DIFFERS: "the quotes give the opposite direction",
     Reason.ROLES_SWAPPED: "the quotes have the parties the other way round",
     Reason.BOUND_DROPPED: 'the quotes give a bound, such as "up to", which was dropped or changed',
@@ -55,7 +55,7 @@ EXPLANATIONS = {
     Reason.CAUSE_NOT_IN_QUOTE: "the quotes do not give that cause",
     Reason.SUPERLATIVE_NOT_IN_QUOTE: "the quotes do not have that superlative",
     Reason.CLAUSE_NOT_IN_QUOTE: "a part of the sentence has no counterpart in the quotes",
-    Reason.NOT_AN_ASSERTION: "the quote asks or supposes, and asserts nothing",
+    Reason.NOT_AN_ASSERTION: "the quote is a question or a supposition, not an assertion",
     Reason.INSTRUCTION: "the quote is an instruction to a model, not evidence",
     Reason.SAME_FIGURE: "the quote gives the same figure, so it does not contradict",
     Reason.NO_CITATION: "the sentence cites no claim",
@@ -66,10 +66,10 @@ EXPLANATIONS = {
     Reason.MODEL_URL: "the model wrote a link of its own",
     Reason.NOT_ADMISSIBLE: "the item has no supported claim of the kind that its quadrant needs",
     Reason.VETOED: "the judge found that the quotes do not say this",
-    Reason.LEANS_ON_REMOVED: "the sentence leans on one that was removed",
+    Reason.LEANS_ON_REMOVED: "the sentence depends on one that was removed",
 }
 
 
 def explain(code: str) -> str:
-    """Plain English for a reason code. A code from other rules is shown as its words."""
+    """Return plain English for a reason code. An unknown code, from another version of the rules, is shown as words."""
     return EXPLANATIONS[Reason(code)] if code in EXPLANATIONS else code.replace("_", " ")

@@ -1,4 +1,4 @@
-"""The reliability table: a stated guess by type of publisher, which affects confidence and never a verdict."""
+"""Reliability by domain. It is an estimate by type of publisher, and affects confidence but never a verdict."""
 
 import re
 from collections.abc import Mapping
@@ -43,7 +43,7 @@ _GOVERNMENT = re.compile(
 
 
 def reliability_of(host: str, overrides: Mapping[str, Reliability]) -> Reliability:
-    """The entry for the longest domain that the host is under; an override beats the table."""
+    """Return the entry for the longest domain that the host is under. An override wins over the table."""
     labels = host.split(".")
     domains = [".".join(labels[index:]) for index in range(len(labels))]
     for table in (overrides, _TABLE):

@@ -1,4 +1,4 @@
-"""One source per canonical URL, with its publisher and how reliable that kind of publisher is."""
+"""Build a document's source record: its canonical URL, publisher and reliability."""
 
 import ipaddress
 from collections.abc import Mapping
@@ -22,7 +22,11 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 def canonical_url(url: str) -> str:
-    """Host lower-cased; no `www.`, credentials, fragment, tracking parameters or trailing slash; query sorted."""
+    """Normalise a URL.
+
+    Lower-case the host, sort the query, and drop `www.`, credentials, the fragment, tracking parameters and any
+    trailing slash.
+    """
     try:
         parts = urlsplit(url.strip())
         host, port = _host_of(url), parts.port
@@ -42,7 +46,7 @@ def _tracks(parameter: str) -> bool:
 
 
 def _host_of(url: str) -> str:
-    """People often leave out the scheme."""
+    """Return the URL's host without `www.`. The scheme may be missing, as people often leave it out."""
     try:
         host = (urlsplit(url.strip() if "//" in url else f"//{url.strip()}").hostname or "").rstrip(".")
     except ValueError:
@@ -56,7 +60,7 @@ def _suffixes() -> PublicSuffixList:
 
 
 def registrable_domain(host: str) -> str | None:
-    """By the Public Suffix List, private section included."""
+    """Return the host's registrable domain by the Public Suffix List, private section included."""
     domain: str | None = _suffixes().privatesuffix(host)
     return domain
 
@@ -76,7 +80,10 @@ def publisher_of(url: str) -> str | None:
 
 
 def source_of(document: Document, overrides: Mapping[str, Reliability] = MappingProxyType({})) -> Source:
-    """`overrides` maps a domain, with all under it, to its reliability. A document with no URL is its own publisher."""
+    """Build the source for a document. A document with no URL is its own publisher.
+
+    `overrides` maps a domain, including its subdomains, to a reliability.
+    """
     publisher = publisher_of(document.url or "") or f"document:{document.id}"
     return Source(
         ref=document.id,
@@ -94,5 +101,5 @@ def source_of(document: Document, overrides: Mapping[str, Reliability] = Mapping
 
 
 def name_of(source: Source) -> str:
-    """What a sentence calls the source."""
+    """Return the name that a report's sentences use for the source."""
     return source.publisher if source.url else source.title or source.external_id or "an uploaded document"

@@ -1,4 +1,4 @@
-"""Every threshold of the rules."""
+"""The thresholds that the rules use."""
 
 from decimal import Decimal
 
@@ -12,9 +12,9 @@ BAND_Z = 1.2815515655446004  # the 80% interval
 CONTESTED_RATIO = Decimal("1.25")
 STALE_MONTHS = 24
 
-# Origins: the share of one passage's word triples that another must repeat to be its copy.
+# Origins: the share of one passage's word trigrams that another must repeat to be its copy.
 NEAR_COPY = 0.4
-# Or so many of them, whatever stands around: a long sentence, lifted.
+# This many shared trigrams also make a copy, whatever the share: about one long sentence.
 COPIED_TRIPLES = 18
 
 # Figures: how far the exact one may be from "about N", and beyond "more than N", as shares of N.
@@ -41,7 +41,7 @@ SOLD_OUT_AT_RISK = 5
 DEAD_STOCK_AT_RISK = 10
 # The percentage of units sold that must be found in the catalogue before anything is said to be unsold.
 ORDERS_MATCHED = 80
-# A difference that is worth an item or a rating: relative, and for percentages and stars absolute.
+# The smallest difference that is worth an item or a rating: relative, and for percentages and stars absolute.
 MATERIAL = Decimal("0.05")
 MATERIAL_POINTS = Decimal("0.3")
 MATERIAL_STARS = Decimal("0.2")
@@ -55,5 +55,5 @@ ANSWERING = -1.8
 SURE_ANSWER = 1.0
 BEHIND_BEST_ANSWER = 4.0
 BEHIND_BEST_EVIDENCE = 5.0
-# A round figure this close to the exact one is neither supported nor contradicted by it.
+# Figures: a round one this close to the exact one is neither supported nor contradicted by it.
 UNHEDGED_ROUNDING = Decimal("0.025")

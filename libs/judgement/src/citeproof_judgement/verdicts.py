@@ -1,4 +1,4 @@
-"""From labelled quotes to a claim's verdict, band, support, flags and confidence."""
+"""Compute a claim's verdict, band, support, flags and confidence from labelled quotes."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -28,24 +28,24 @@ def settle(
     provenance: Provenance = Provenance.REPORTED,
     ceiling: Confidence = Confidence.HIGH,
 ) -> Claim:
-    """The claim that this evidence makes of the statement, in whatever order it comes.
+    """Build the claim for a statement from its labelled evidence. The order of the evidence does not matter.
 
-    `unjudged` says that relevant evidence got no label. `ceiling` is a model's own confidence.
+    `unjudged` is true if some relevant evidence got no label. `ceiling`, a model's own confidence, caps the claim's.
     """
     by_ref = {source.ref: source for source in sources}
     labels, jointly = reviewed(statement, evidence)
     valid = [item for item in labels if not item.void]
     origins = origins_of(valid, by_ref, statement)
     if jointly:
-        # Sources that support only together are one witness.
+        # Sources that support the statement only when read together count as one origin.
         origins = merged(origins, {origins[item.source_ref] for item in valid if item.stance is Stance.SUPPORTS})
     counted = tuple(item.replace(origin=origins[item.source_ref]) for item in valid)
     supporting = [item for item in counted if item.stance is Stance.SUPPORTS]
     s = len({item.origin for item in supporting})
     c = len({item.origin for item in counted if item.stance is Stance.CONTRADICTS})
     support = support_of(s, provenance)
-    backers = [by_ref[item.source_ref] for item in supporting]
-    flags = flags_of(statement, figure, supporting, backers, today, disputed=bool(s and c))
+    supporting_sources = [by_ref[item.source_ref] for item in supporting]
+    flags = flags_of(statement, figure, supporting, supporting_sources, today, disputed=bool(s and c))
     return Claim(
         ref=ref,
         statement=statement,
@@ -53,7 +53,7 @@ def settle(
         figure=figure,
         support=support,
         verdict=verdict_of(s, c, min_sources, unjudged=unjudged),
-        confidence=confidence_of(support, provenance, backers, flags, ceiling),
+        confidence=confidence_of(support, provenance, supporting_sources, flags, ceiling),
         provenance=provenance,
         band=band_of(s, c),
         flags=flags,
@@ -65,7 +65,7 @@ def settle(
 
 
 def verdict_of(s: int, c: int, min_sources: int, *, unjudged: bool = False) -> Verdict:
-    """With `s` supporting and `c` contradicting origins."""
+    """Return the verdict for `s` supporting and `c` contradicting origins."""
     if s and c:
         return Verdict.DISPUTED
     if s >= min_sources and not unjudged:
@@ -74,11 +74,12 @@ def verdict_of(s: int, c: int, min_sources: int, *, unjudged: bool = False) -> V
 
 
 def compound_verdict(parts: Sequence[Verdict]) -> Verdict:
+    """Return the worst of the parts' verdicts."""
     return min(parts, key=_WORST_FIRST.index, default=Verdict.INSUFFICIENT_EVIDENCE)
 
 
 def band_of(s: int, c: int) -> tuple[float, float]:
-    """The Wilson interval on the supporting share of origins."""
+    """Return the Wilson interval on the supporting share of origins."""
     n = s + c
     if not n:
         return (0.0, 1.0)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from citeproof_judgement.agreement.mentions import telling
+from citeproof_judgement.agreement.mentions import distinctive_terms
 from citeproof_judgement.agreement.passages import Case
 from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
 from citeproof_judgement.reasons import Reason
@@ -104,7 +104,7 @@ def clause_shares(case: Case) -> list[tuple[int, float]]:
     """For each clause of the statement, how many terms it has and the share of them that the sources know."""
     stated = case.stated
     clauses = [span for span in stated.clauses if not _ASIDE.search(stated.text, *span)]
-    wanted = [telling(terms_in(stated.between(*span))) for span in clauses]
+    wanted = [distinctive_terms(terms_in(stated.between(*span))) for span in clauses]
     anchored = [any(start <= q.start < end for q in stated.quantities) for start, end in clauses]
     return [
         (len(terms), (len(terms & case.known_terms) + figure) / (len(terms) + figure))

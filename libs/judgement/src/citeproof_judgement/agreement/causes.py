@@ -89,11 +89,11 @@ def _has_a_new_agent(case: Case) -> bool:
         values = {quantity.value for quantity in stated.quantities if quantity.start >= verb.end()}
         fit = {s: len(outcome & s.terms) + 2 * len(values & {q.value for q in s.quantities}) for s in case.quoted}
         best = max(fit.values(), default=0)
-        telling = [sentence for sentence in fit if fit[sentence] == best]
+        best_sentences = [sentence for sentence in fit if fit[sentence] == best]
         agent = terms_in(subject) - stated.name_terms
         if (
-            telling
-            and not any(agent & sentence.terms for sentence in telling)
+            best_sentences
+            and not any(agent & sentence.terms for sentence in best_sentences)
             and not any(p.row for p in case.passages)
         ):
             return True

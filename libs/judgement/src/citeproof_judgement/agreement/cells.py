@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
-from citeproof_judgement.agreement.mentions import Mention, numbered, rates_in, telling
+from citeproof_judgement.agreement.mentions import Mention, distinctive_terms, numbered, rates_in
 from citeproof_judgement.agreement.wording import wording_of
 from citeproof_judgement.quantities import Bound, Period, Quantity, Unit
 from citeproof_judgement.quantities.numerals import LETTER_SCALES, SCALES
@@ -54,7 +54,7 @@ def cell_mentions(row: Row, around: str) -> tuple[Mention, ...]:
         found += [
             Mention(
                 typed,
-                telling(column.terms | label.terms) | numbered((*column.quantities, *label.quantities)),
+                distinctive_terms(column.terms | label.terms) | numbered((*column.quantities, *label.quantities)),
                 shared=caption.terms | wording_of(row.corner).terms,
                 names=label.name_terms,
                 periods=_merged((*column.periods, *label.periods), caption.periods),

@@ -13,7 +13,7 @@ from citeproof_judgement.agreement.figures import (
     same_kind,
     stated_figures,
 )
-from citeproof_judgement.agreement.mentions import Mention, telling
+from citeproof_judgement.agreement.mentions import Mention, distinctive_terms
 from citeproof_judgement.agreement.names import unknown_names
 from citeproof_judgement.agreement.opposition import beside_the_point
 from citeproof_judgement.agreement.passages import Case, case_of
@@ -67,7 +67,7 @@ def _same_thing(case: Case, wanted: frozenset[str], other: Mention) -> bool:
     if other.row_label is not None:
         known = len(wanted - case.known_terms) * 2 <= len(wanted)
         return known and other.row_label <= said and bool(wanted & other.own)
-    strangers = (other.names & other.own | telling(_defining(other))) - said - _LOOSE
+    strangers = (other.names & other.own | distinctive_terms(_defining(other))) - said - _LOOSE
     return not strangers and len(wanted - other.terms) * 3 <= len(wanted) and wanted <= case.known_terms
 
 

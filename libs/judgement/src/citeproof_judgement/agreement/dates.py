@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from citeproof_judgement.agreement.figures import stated_figures
-from citeproof_judgement.agreement.mentions import rates_in, telling
+from citeproof_judgement.agreement.mentions import distinctive_terms, rates_in
 from citeproof_judgement.agreement.passages import Case
 from citeproof_judgement.agreement.wording import Wording, terms_in
 from citeproof_judgement.quantities import Period
@@ -86,4 +86,4 @@ def _of_another_event(case: Case, period: Period) -> bool:
 def _beside(sentence: Wording, period: Period) -> frozenset[str]:
     """The terms of the date's clause; or, where it stands alone as in "In 2020, …", those of its sentence."""
     clause = terms_in(sentence.between(*sentence.clause_at(period.start)))
-    return telling((clause if len(sentence.periods) > 1 else None) or sentence.terms) - sentence.name_terms
+    return distinctive_terms((clause if len(sentence.periods) > 1 else None) or sentence.terms) - sentence.name_terms

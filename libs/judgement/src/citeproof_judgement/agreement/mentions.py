@@ -72,7 +72,7 @@ def rates_in(text: str) -> frozenset[str]:
     return frozenset(_SAME_SPAN.get(span, span) for span in spans)
 
 
-def telling(found: frozenset[str]) -> frozenset[str]:
+def distinctive_terms(found: frozenset[str]) -> frozenset[str]:
     return found - _EMPTY
 
 
@@ -100,7 +100,7 @@ def _border(sentence: Wording, one: Quantity, other: Quantity) -> int:
 
 def _mention(sentence: Wording, quantity: Quantity, start: int, end: int) -> Mention:
     text = sentence.text[start:end]
-    own = telling(terms_in(sentence.between(start, end)))
+    own = distinctive_terms(terms_in(sentence.between(start, end)))
     opens, closes = sentence.clause_at(quantity.start)
     following = sentence.between(quantity.end, min(end, closes))
     periods = [period for period in sentence.periods if start <= period.start < end]
@@ -140,7 +140,7 @@ def _completed(sentence: Wording, found: Sequence[Mention], edges: Sequence[int]
     """What a figure leaves unsaid it has from the one before: "sales of 5 in 2020 and a profit of 2"."""
     lead = [word for word in sentence.between(0, found[0].quantity.start) if word.term]
     # The word just before the first figure says what that figure is; the rest is the subject of them all.
-    subject = telling(terms_in(lead[:-1]))
+    subject = distinctive_terms(terms_in(lead[:-1]))
     dated = [mention.periods for mention in found if mention.periods]
     previous = None
     for mention, edge in zip(found, edges, strict=False):
@@ -153,7 +153,7 @@ def _completed(sentence: Wording, found: Sequence[Mention], edges: Sequence[int]
         if previous and _OWN_SUBJECT.match(mention.text):
             shared = frozenset()
         if previous and not terms_in(sentence.between(edge, mention.quantity.start)):
-            shared |= telling(terms_in(lead)) - (found[0].names if mention.names else set())
+            shared |= distinctive_terms(terms_in(lead)) - (found[0].names if mention.names else set())
         if previous and not mention.own - mention.counted:
             shared |= previous.terms - previous.counted
         names = mention.names or (previous.names if previous else frozenset())
@@ -173,7 +173,7 @@ def _in_order(sentence: Wording, found: Sequence[Mention]) -> Iterator[Mention]:
     for index, mention in enumerate(found):
         paired = (periods[index],) if len(periods) == len(found) else periods
         named = terms_in(names[index]) if len(names) == len(found) else sentence.name_terms
-        own = telling(sentence.terms - sentence.name_terms) | named
+        own = distinctive_terms(sentence.terms - sentence.name_terms) | named
         yield replace(mention, own=own, names=named, periods=paired)
 
 

@@ -15,7 +15,7 @@ from citeproof_judgement.agreement.figures import (
     same_kind,
     stated_figures,
 )
-from citeproof_judgement.agreement.mentions import Mention, telling
+from citeproof_judgement.agreement.mentions import Mention, distinctive_terms
 from citeproof_judgement.agreement.names import Roll, coinages, may_be_no_name, unknown_names
 from citeproof_judgement.agreement.passages import Case, case_of
 from citeproof_judgement.agreement.polarity import NEGATION
@@ -58,7 +58,7 @@ def _says_the_same(case: Case, alike: list[tuple[Mention, Mention]]) -> bool:
     """It gives the stated figure for the same thing, or one that the stated figure rounds."""
     if _denies(case) or NEGATION.search(case.stated.text) or any((*direction_faults(case), *role_faults(case))):
         return False
-    wanted = telling(case.stated.terms)
+    wanted = distinctive_terms(case.stated.terms)
     if not any(figure_faults(case)):
         return len(wanted & case.known_terms) * 2 >= len(wanted) and not unknown_names(case)
     close = (compatible(a.quantity, b.quantity) and (a.role, a.rates) == (b.role, b.rates) for a, b in alike)

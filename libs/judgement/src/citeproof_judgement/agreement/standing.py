@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from citeproof_judgement.agreement.figures import bears_out, figures_of, stated_figures
-from citeproof_judgement.agreement.mentions import telling
+from citeproof_judgement.agreement.mentions import distinctive_terms
 from citeproof_judgement.agreement.passages import Case, Passage
 from citeproof_judgement.agreement.polarity import NEGATION
 from citeproof_judgement.agreement.wording import Wording, any_word, terms_in, wording_of
@@ -151,7 +151,7 @@ def _rests_on(case: Case, standing: Standing) -> bool:
         denies = NEGATION.search(case.stated.text) and not NEGATION.search(sentence.text, *span)
         if denies and standing in (_ALLEGED, _BELIEF):
             continue
-        gist = telling(terms_in(sentence.between(*span)[1:]))
+        gist = distinctive_terms(terms_in(sentence.between(*span)[1:]))
         taken = (gist & case.stated.terms) - plain
         if (
             sentence in case.closest

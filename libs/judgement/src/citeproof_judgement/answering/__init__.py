@@ -1,1 +1,1 @@
-"""Whether quotes answer a question, and which of them a brief shows."""
+"""Decide whether quotes answer a question, and which of them a brief shows."""

@@ -1,4 +1,4 @@
-"""What a reader needs around a quote to know what it is about."""
+"""The context that a reader needs in order to know what a quote is about."""
 
 import re
 
@@ -19,17 +19,20 @@ _LONGEST_TITLE = 120
 
 
 def points_back(quote: Quote) -> bool:
-    """Whether the sentence's subject is probably named in the one before."""
+    """Return whether the sentence's subject is probably named in the previous sentence."""
     return not quote.context.table and _POINTS_BACK.match(quote.quote) is not None
 
 
 def opens_with_empty_it(text: str) -> bool:
-    """The "it" of "It is hard to say" stands for nothing, unlike that of "It was opened to traffic"."""
+    """Return whether the text opens with an "it" that refers to nothing.
+
+    That is true of "It is hard to say", but not of "It was opened to traffic".
+    """
     return _EMPTY_IT.match(text) is not None
 
 
 def sentence_before(quote: Quote) -> str:
-    """Within the same paragraph, on one line."""
+    """Return the previous sentence of the same paragraph, on one line."""
     paragraph = re.split(r"\n\s*\n", quote.context.before)[-1]
     return " ".join("".join(sentences_of(paragraph)[-1:]).split())
 
@@ -40,7 +43,7 @@ def topic_of(quote: Quote) -> str:
 
 
 def in_context(quote: Quote) -> str:
-    """The quote as a model should read it: under its title and heading, and after the sentence that it leans on."""
+    """Return the quote for a model to read, after its title, its heading and any sentence that it refers back to."""
     topic = topic_of(quote)
     lead = sentence_before(quote)[:_LONGEST_LEAD] if points_back(quote) else ""
     return " ".join(filter(None, (topic and f"{topic}:", lead, readable(quote))))

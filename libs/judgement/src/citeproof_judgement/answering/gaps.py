@@ -1,4 +1,7 @@
-"""What a brief leaves open, and what to ask next. Every name and figure here is the request's or a source's."""
+"""List what a brief leaves unanswered, and suggest follow-up questions.
+
+Every name and figure in this text comes from the request or from a source.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,13 +20,18 @@ _MOST_QUESTIONS = 3
 
 
 class Gap(NamedTuple):
+    """Something that the brief leaves open, and a question that would resolve it."""
+
     statement: str
     question: str | None = None
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`answer` and `evidence` are the claims that those sections cite. `complete` says that no search was lost."""
+    """What a brief found.
+
+    `answer` and `evidence` are the claims that those sections cite. `complete` is false if any search failed.
+    """
 
     question: str
     findings: Sequence[Finding]
@@ -41,8 +49,8 @@ def gaps_of(outcome: Outcome) -> list[Gap]:
 
 
 def next_questions(outcome: Outcome, gaps: Sequence[Gap]) -> list[str]:
-    """What would close each gap, and then the names that the answer brings up."""
-    brought_up = [
+    """Return follow-up questions: first those that resolve a gap, then ones about new names in the answer."""
+    new_names = [
         name
         for claim in outcome.answer
         for item in claim.evidence
@@ -52,7 +60,7 @@ def next_questions(outcome: Outcome, gaps: Sequence[Gap]) -> list[str]:
     ]
     questions = [
         *(gap.question for gap in gaps),
-        *(f"What else do the sources say about {name}?" for name in brought_up),
+        *(f"What else do the sources say about {name}?" for name in new_names),
     ]
     return list(dict.fromkeys(filter(None, questions)))[:_MOST_QUESTIONS]
 
@@ -69,6 +77,7 @@ def _refusal(outcome: Outcome) -> Iterator[Gap]:
 
 
 def _unmet_names(outcome: Outcome) -> list[str]:
+    """Return the names in the question that appear in no finding or its context."""
     text = "\n".join(map(surroundings, outcome.findings))
     return [
         name for name in names_in(core_of(outcome.question), language_of(outcome.question)) if not hints_at(text, name)
@@ -89,13 +98,14 @@ def _answer_gaps(outcome: Outcome) -> Iterator[Gap]:
         yield Gap("These are the closest passages; they may not answer the question directly.")
     if wants_calculation(outcome.question) and any(item.context.table for item in quotes):
         yield Gap("The figures are shown as the source states them; nothing was calculated from them.")
-    backers = [outcome.sources[item.source_ref] for item in quotes]
-    if all(Flag.STALE in claim.flags for claim in outcome.answer) and all(source.published for source in backers):
-        year = max(source.published.year for source in backers if source.published)
+    cited_sources = [outcome.sources[item.source_ref] for item in quotes]
+    if all(Flag.STALE in claim.flags for claim in outcome.answer) and all(source.published for source in cited_sources):
+        year = max(source.published.year for source in cited_sources if source.published)
         yield Gap(f"The newest source of the answer is from {year}.", f"Has this changed since {year}?")
     if len({item.origin for item in quotes}) == 1:
         yield Gap(
-            f"The answer rests on a single source, {name_of(backers[0])}.", "Does an independent source confirm it?"
+            f"The answer rests on a single source, {name_of(cited_sources[0])}.",
+            "Does an independent source confirm it?",
         )
 
 

@@ -1,4 +1,4 @@
-"""Which language a text is in."""
+"""Detect the language of a text."""
 
 import re
 from functools import cache
@@ -14,21 +14,22 @@ ENGLISH = "en"
 # Short texts are easily mistaken, so another language must be this many times as likely as English.
 _CLEAR_EVIDENCE = 15
 _SAMPLE = 2_000
-# Words that only English has. They spare most runs the identifier's 100 MB.
+# Words that only English has. They let most runs skip loading the language identifier, which takes 100 MB.
 _ENGLISH_WORD = re.compile(r"\b(?:the|with|that|this|which|what|when|where|who|why|how|does|were|from|they)\b", re.I)
 _PLAINLY_ENGLISH = 0.06
 _COMMON_WORD = re.compile(r"\b[a-z]{2,}\b|[^\W\d_a-zA-Z]")
 
 
 def language_of(text: str) -> str:
-    """An ISO 639-1 code: English unless there is clear evidence of another language."""
+    """Return an ISO 639-1 code: English unless there is clear evidence of another language."""
     sample = text[:_SAMPLE]
     if sample.isascii() and len(_ENGLISH_WORD.findall(sample)) >= _PLAINLY_ENGLISH * len(sample.split()):
         return ENGLISH
     if not _COMMON_WORD.search(sample):
         # Names, acronyms and figures belong to no language.
         return ENGLISH
-    # Dialects and small languages take the place of their big neighbours in short texts, and have no word lists.
+    # Skip dialects and small languages: short texts in a related big language are mistaken for them, and they have no
+    # stop word lists.
     odds = {code: chance for code, chance in _identifier().rank(sample) if stopwordsiso.has_lang(code)}
     likeliest: str = max(odds, key=odds.__getitem__)
     return likeliest if odds[likeliest] > _CLEAR_EVIDENCE * odds[ENGLISH] else ENGLISH

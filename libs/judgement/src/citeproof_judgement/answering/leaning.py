@@ -1,4 +1,7 @@
-"""Which quotes can be shown alone, and what the others lean on."""
+"""Decide which quotes make sense alone, and find the antecedents of the others.
+
+An antecedent is an earlier sentence that a quote needs: the one that its pronoun refers to, or a list's introduction.
+"""
 
 import re
 
@@ -32,7 +35,7 @@ _LONGEST_CUE = 150
 
 
 def is_fragment(quote: Quote) -> bool:
-    """A heading, a question, a page number or a stray cell. None of them tells the reader anything."""
+    """Return whether the quote is a heading, question, page number or stray cell, and so tells a reader nothing."""
     text = quote.quote.strip()
     if row := row_of(quote):
         return len(row.cells) < 2 or ("\n" not in text and group_label(text) is not None)
@@ -45,12 +48,12 @@ def is_fragment(quote: Quote) -> bool:
 
 
 def introduces(quote: Quote) -> bool:
-    """Whether it only leads into a list or a table."""
+    """Return whether the quote only introduces a list or a table."""
     return quote.quote.rstrip().endswith((":", "："))
 
 
 def lead_end(quote: Quote) -> int | None:
-    """Where the sentence ends that this one needs before it: a pronoun's antecedent, or a list's opening."""
+    """Return the offset at which the quote's antecedent ends, or None if it needs none."""
     before = quote.context.before
     if quote.context.table or not before.strip():
         return None
@@ -62,23 +65,23 @@ def lead_end(quote: Quote) -> int | None:
 
 
 def leads_of(document: Document, quote: Quote) -> list[Quote]:
-    """What the quote leans on, and what that leans on in turn."""
-    leads: list[Quote] = []
-    while len(leads) < MOST_LEADS and (end := lead_end(leads[-1] if leads else quote)):
-        lead = next((each for each in quotes_in(document, end - 1, end) if each.end == end), None)
-        if lead is None or (is_fragment(lead) and not introduces(lead)):
+    """Return the quote's antecedent, then that sentence's antecedent, up to `MAX_ANTECEDENTS`."""
+    antecedents: list[Quote] = []
+    while len(antecedents) < MOST_LEADS and (end := lead_end(antecedents[-1] if antecedents else quote)):
+        antecedent = next((each for each in quotes_in(document, end - 1, end) if each.end == end), None)
+        if antecedent is None or (is_fragment(antecedent) and not introduces(antecedent)):
             break
-        leads.append(lead)
-    return leads
+        antecedents.append(antecedent)
+    return antecedents
 
 
 def with_cue(quote: Quote) -> str:
-    """The quote as the reranker reads it: under the question, plain heading or list opening that it follows."""
+    """Return the quote for the reranker, after the question, unmarked heading or list introduction that it follows."""
     before = quote.context.before
     above = (_LEAD_IN.sub("", before) if _IS_ITEM.search(before[-12:]) else before).rstrip().rpartition("\n")[2]
     if quote.context.table or above.startswith("#") or _ENDING.search(above.rstrip(":：")) or above[-1:] in "|,":
         return in_context(quote)
-    cue = "".join(sentences_of(above)[-1:])
-    if len(cue) > _LONGEST_CUE or not any(map(str.isalpha, cue)):
+    lead_in = "".join(sentences_of(above)[-1:])
+    if len(lead_in) > _LONGEST_CUE or not any(map(str.isalpha, lead_in)):
         return in_context(quote)
-    return " ".join(filter(None, (topic_of(quote) and f"{topic_of(quote)}:", cue, readable(quote))))
+    return " ".join(filter(None, (topic_of(quote) and f"{topic_of(quote)}:", lead_in, readable(quote))))

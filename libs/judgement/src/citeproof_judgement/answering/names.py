@@ -1,4 +1,4 @@
-"""The names in a text, and whether another text has them."""
+"""Find the names in a text, and check whether another text mentions them."""
 
 import re
 import unicodedata
@@ -33,25 +33,25 @@ _LIKENESS = 0.8
 
 
 def words_of(text: str) -> list[str]:
-    """In lower case, without accents."""
+    """Return the text's words in lower case, without accents."""
     plain = text if text.isascii() else regex.sub(r"\p{M}", "", unicodedata.normalize("NFKD", text))
     return _WORD.findall(plain.casefold())
 
 
 def names_in(text: str, language: str = ENGLISH) -> list[str]:
-    """Runs of capitalised words. Where every word has a capital, a capital says nothing."""
+    """Return the runs of capitalised words. Text in upper case or title case gives none: its capitals mean nothing."""
     if language == _CAPITALISED_NOUNS:
         return _GERMAN_NAME.findall(text)
     if text.isupper() or (text.istitle() and len(text.split()) > 3):
         return []
-    idle = function_words(language) | _NOT_NAMES
-    return list(dict.fromkeys(name for sentence in sentences_of(text) for name in _runs(sentence, idle)))
+    ignored = function_words(language) | _NOT_NAMES
+    return list(dict.fromkeys(name for sentence in sentences_of(text) for name in _runs(sentence, ignored)))
 
 
-def _runs(sentence: str, idle: frozenset[str]) -> list[str]:
+def _runs(sentence: str, ignored: frozenset[str]) -> list[str]:
     tokens = list(_TOKEN.finditer(sentence))
     named = [
-        not t[0].islower() and t[0].lower() != t[0] and t[0].casefold() not in idle and not _CODE.fullmatch(t[0])
+        not t[0].islower() and t[0].lower() != t[0] and t[0].casefold() not in ignored and not _CODE.fullmatch(t[0])
         for t in tokens
     ]
     if len(tokens) > 1 and tokens[0][0].istitle() and tokens[1][0] not in ("'s", "’s"):
@@ -64,18 +64,18 @@ def _runs(sentence: str, idle: frozenset[str]) -> list[str]:
 
 
 def owners_in(question: str) -> list[str]:
-    """Whose things the question asks about: the words before "'s"."""
+    """Return the words before "'s", which say whose things the question asks about."""
     found = re.findall(r"([\w&]+)['’]s\b", question)
     return [word for word in found if word.casefold() not in _NO_OWNERS | function_words(ENGLISH)]
 
 
 def has_name(text: str, name: str) -> bool:
-    """Whether the text has each word of the name."""
+    """Return whether the text has every word of the name."""
     return " ".join(words_of(name)) in _vocabulary(text)[1] or _vocabulary(text)[0].issuperset(words_of(name))
 
 
 def hints_at(text: str, name: str) -> bool:
-    """Whether the text has any word of the name, however inflected, misspelt or abbreviated."""
+    """Return whether the text has any word of the name, even inflected, misspelt or abbreviated."""
     known, _ = _vocabulary(text)
     words = words_of(name)
     if not known.isdisjoint([*words, "".join(words), "".join(word[0] for word in words)] if words[1:] else words):
@@ -92,5 +92,6 @@ def hints_at(text: str, name: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _vocabulary(text: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Return the text's words, and each pair of adjacent words joined together."""
     words = words_of(text)
     return frozenset(words), frozenset(map(str.__add__, words, words[1:]))

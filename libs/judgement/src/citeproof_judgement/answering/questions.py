@@ -1,4 +1,4 @@
-"""What a question asks for, apart from its instructions, and in the words that sources use."""
+"""Analyse a question: strip its instructions, expand its jargon and detect what kind of answer it wants."""
 
 import re
 
@@ -6,7 +6,7 @@ from citeproof_judgement.text import sentences_of
 
 _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?!\d)")
 _ASKS = re.compile(r"[?？؟]\W*$")
-# "Based on the balance sheet, what is…" says where to look, and is no part of what is sought.
+# "Based on the balance sheet, what is…" says where to look, and is not part of the question itself.
 _PREAMBLE = re.compile(
     r"^(?:Bas(?:ed|ing)|Using|Considering|Taking|Answer|Here['’]s|Please|By \w+ing|When \w+ \w+ing|In agreement"
     r"|According to the (?:details|information|data))\b.*?[,:] (?=(?:what|which|how|who|when|why|where)\b)",
@@ -24,7 +24,7 @@ _CALCULATED = re.compile(
     r"\b(?:calculat\w+|comput[e]|ratio|average|margin|change[ds]?|difference|growth|turnover|sum of|return on)\b", re.I
 )
 
-# What analysts say, and the lines of the accounts that it stands for or is worked out from.
+# Analysts' jargon, and the lines of a financial statement that it means or is calculated from.
 _JARGON = {
     r"capex|capital expenditures?|capital.intensive": "purchases of property, plant and equipment",
     r"PP&E|PPNE|net PPE|fixed assets?": "property, plant and equipment",
@@ -52,7 +52,7 @@ _MEANINGS = {re.compile(rf"\b(?:{words})\b", re.IGNORECASE): meaning for words, 
 
 
 def core_of(question: str) -> str:
-    """The sentences that ask, and those that lead up to them, without any on how to answer."""
+    """Return the question's sentences, and those that lead up to them, without instructions on how to answer."""
     sentences = sentences_of(question)
     last = max((index for index, sentence in enumerate(sentences) if _ASKS.search(sentence)), default=len(sentences))
     kept = [s for s in sentences[: last + 1] if _ASKS.search(s) or not _INSTRUCTION.match(s)]
@@ -61,7 +61,7 @@ def core_of(question: str) -> str:
 
 
 def spelled_out(question: str) -> str:
-    """The question, and after it what its jargon stands for."""
+    """Return the question, followed by the meaning of any financial jargon in it."""
     meanings = (meaning for jargon, meaning in _MEANINGS.items() if jargon.search(question))
     return " ".join([question, *dict.fromkeys(meanings)])
 

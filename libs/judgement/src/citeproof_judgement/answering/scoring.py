@@ -1,4 +1,4 @@
-"""How well each quote answers a question, on the scale of the reranker. `make fit-briefs` refits the weights."""
+"""Score how well each quote answers a question, on the reranker's scale. `make fit-briefs` refits the weights."""
 
 import math
 import re
@@ -25,9 +25,9 @@ WEIGHTS: Signals = {
 }
 # Not fitted: the filing of the year that was asked about beats a later one that repeats the figure.
 _OWN_YEAR = 1.5
-# Not fitted either: what a quote loses if it would only pad the best one.
+# Not fitted either: the penalty for a quote that adds nothing to the best one.
 _PADDING = 3.5
-# The reranker learned on prose, and underrates a table row or a filing's line that has the question's very words.
+# The reranker was trained on prose, and underrates a table row or a filing's line with the question's exact words.
 _SHARED_WORDS = 8.0
 _OWN_FILING = 3.0
 
@@ -39,7 +39,11 @@ _FIGURE = re.compile(
 
 
 class Candidate(NamedTuple):
-    """A quote, the reranker's logit, its section's place, and the share of the question's words that it has."""
+    """A quote to score.
+
+    `relevance` is the reranker's logit, `place` the rank of the quote's section, and `covered` the share of the
+    question's words that it has. `own_filing` is true if it is from a filing of the company that was asked about.
+    """
 
     quote: Quote
     relevance: float
@@ -49,7 +53,11 @@ class Candidate(NamedTuple):
 
 
 def scores_of(question: str, candidates: Sequence[Candidate]) -> list[float]:
-    """The best quote scores as the likeliest sign that any answers, and each other by how far it ranks behind."""
+    """Return a score for each candidate.
+
+    The top-ranked quote gets the highest adjusted relevance of any candidate, which is the best sign that the question
+    is answered at all. Each other quote gets that score less how far it ranks behind.
+    """
     year = max(years_in(question), default="")
     ranks = [
         math.fsum(weight * signals[name] for name, weight in WEIGHTS.items())
@@ -66,7 +74,10 @@ def scores_of(question: str, candidates: Sequence[Candidate]) -> list[float]:
 
 
 def _pads(question: str, quote: Quote, first: Quote) -> bool:
-    """It shares only the question's names, or is another row of the same table with less of the question in it."""
+    """Return whether the quote adds nothing to the top-ranked one, `first`.
+
+    It either shares only names with the question, or is a row of the same table with fewer of the question's terms.
+    """
     language = language_of(question)
     asked = terms_of(question, language)
     own, firsts = (asked & terms_of(shown(each), language) for each in (quote, first))
@@ -83,6 +94,7 @@ def _answering(candidate: Candidate) -> float:
 
 
 def signals_of(question: str, candidates: Sequence[Candidate]) -> list[Signals]:
+    """Return each candidate's features, keyed as in `WEIGHTS`."""
     years, figure = years_in(question), wants_figure(question)
     return [
         {
@@ -98,5 +110,6 @@ def signals_of(question: str, candidates: Sequence[Candidate]) -> list[Signals]:
 
 
 def surroundings(quote: Quote) -> str:
+    """Return the quote together with its title, heading and neighbouring text."""
     context = quote.context
     return "\n".join((context.title, context.heading, context.before, readable(quote), context.after))

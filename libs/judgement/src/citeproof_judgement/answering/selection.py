@@ -1,4 +1,4 @@
-"""The local writer: which quotes a brief shows, and in what order."""
+"""Choose and order the quotes that a brief shows. This is the local writer."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,7 +23,7 @@ _TELLING = re.compile(r"\d+|\b(?:not?|never)\b|n['’]t")
 
 
 class Room(NamedTuple):
-    """What a section may hold, and how far behind the best finding one may score."""
+    """A section's maximum size, and how far below the best finding a quote in it may score."""
 
     sentences: int
     characters: int
@@ -38,11 +38,12 @@ def evidence_room(sentences: int) -> Room:
 
 
 def answers(findings: Iterable[Finding]) -> bool:
+    """Return whether any finding is relevant enough to count as an answer."""
     return any(finding.relevance >= ANSWERING for finding in findings)
 
 
 def repeats(one: Quote, other: Quote) -> bool:
-    """Whether a reader of one would learn nothing from the other."""
+    """Return whether `one` tells a reader nothing that `other` does not."""
     texts = [shown(one), shown(other)]
     if set(_TELLING.findall(texts[0])) - set(_TELLING.findall(texts[1])):
         return False
@@ -52,29 +53,32 @@ def repeats(one: Quote, other: Quote) -> bool:
 
 @dataclass(frozen=True)
 class Quotable:
-    """One question's findings, best first, and the claim that quotes each, under the same ref."""
+    """Selects quotes for one question. `findings` are best first, and `claims` has each one's claim under its ref."""
 
     findings: Sequence[Finding]
     claims: Mapping[str, Claim]
 
-    def select(self, room: Room, after: Sequence[Quote] = ()) -> list[Finding]:
-        """The best that fit, each after what it leans on. None repeats another, or what was shown `after`."""
-        sound = [finding for finding in self.findings if self._sound(finding)]
-        if not answers(sound):
+    def select(self, limits: Room, after: Sequence[Quote] = ()) -> list[Finding]:
+        """Return the best findings that fit, each after its antecedents.
+
+        None repeats another, or a quote in `after`, which holds those already shown.
+        """
+        supported = [finding for finding in self.findings if self._sound(finding)]
+        if not answers(supported):
             return []
         chosen: list[Finding] = []
-        for finding in sound:
-            if finding.relevance < sound[0].relevance - room.behind_best:
+        for finding in supported:
+            if finding.relevance < supported[0].relevance - limits.behind_best:
                 break
             seen = [*after, *self._with_other_sides(chosen)]
             if any(repeats(finding, other) for other in seen):
                 continue
             group = self._with_leads(finding, seen)
-            if self._fits([*chosen, *group], room):
+            if self._fits([*chosen, *group], limits):
                 chosen += group
             elif not chosen and not after:
                 # The best quote is shown at any length.
-                chosen = next((group[cut:] for cut in range(len(group)) if self._fits(group[cut:], room)), [finding])
+                chosen = next((group[cut:] for cut in range(len(group)) if self._fits(group[cut:], limits)), [finding])
         return _in_reading_order(chosen)
 
     def _sound(self, finding: Finding) -> bool:
@@ -83,22 +87,22 @@ class Quotable:
     def _with_leads(self, finding: Finding, seen: Sequence[Quote]) -> list[Finding]:
         group = [finding]
         while len(group) <= MOST_LEADS and (end := lead_end(group[0])) is not None:
-            lead = next(
+            antecedent = next(
                 (each for each in self.findings if (each.source_ref, each.end) == (finding.source_ref, end)), None
             )
-            if not lead or not self._sound(lead) or any(_same_place(lead, other) for other in seen):
+            if not antecedent or not self._sound(antecedent) or any(_same_place(antecedent, other) for other in seen):
                 break
-            group.insert(0, lead)
+            group.insert(0, antecedent)
         return group
 
     def _with_other_sides(self, chosen: Sequence[Finding]) -> list[Quote]:
-        """The guard prints what contradicts a quote right after it."""
+        """Add the contradicting quotes, which the guard prints right after the quote that they contradict."""
         evidence = (item for finding in chosen for item in self.claims[finding.ref].evidence)
         return [*chosen, *(item for item in evidence if item.stance is Stance.CONTRADICTS)]
 
-    def _fits(self, chosen: Sequence[Finding], room: Room) -> bool:
+    def _fits(self, chosen: Sequence[Finding], limits: Room) -> bool:
         quotes = self._with_other_sides(chosen)
-        return len(quotes) <= room.sentences and len(" ".join(map(shown, quotes))) <= room.characters
+        return len(quotes) <= limits.sentences and len(" ".join(map(shown, quotes))) <= limits.characters
 
 
 def _same_place(one: Quote, other: Quote) -> bool:
@@ -106,7 +110,7 @@ def _same_place(one: Quote, other: Quote) -> bool:
 
 
 def _in_reading_order(chosen: Sequence[Finding]) -> list[Finding]:
-    """Best first, but a quote stays behind the one that it leans on."""
+    """Sort findings best first, but keep each one after its antecedent."""
     runs: list[list[Finding]] = []
     for finding in sorted(chosen, key=lambda finding: (finding.source_ref, finding.start)):
         end = lead_end(finding)

@@ -1,4 +1,4 @@
-"""Whom a question is about. One company's filing never answers a question about another."""
+"""Work out which company a question is about, so that one company's filing never answers for another."""
 
 import re
 from collections.abc import Iterable
@@ -37,7 +37,10 @@ Owner = tuple[str, ...]
 
 
 def owners_of(document: Document) -> list[Owner]:
-    """The names of the company whose filing this is, from its title, file name and cover. Other documents have none."""
+    """Return the names of the company that filed the document, from its title, file name and cover page.
+
+    The list is empty if the document is not a filing.
+    """
     cover = document.text[:_COVER]
     labels = [" ".join(words_of(label)) for label in (document.title, (document.external_id or "").split("/")[-1])]
     named = [_FORM.split(label) for label in labels if _FORM.search(label)]
@@ -49,11 +52,15 @@ def owners_of(document: Document) -> list[Owner]:
 
 
 def _bare(name: str) -> Owner:
+    """Return the words of a name without legal forms, filler words and periods."""
     return tuple(word for word in words_of(name) if not _FILLER.fullmatch(word) and not _PERIOD.fullmatch(word))
 
 
 def _is_owner(name: str, owner: Owner) -> bool:
-    """ "CVS" and "Amex" are names of CVS Health and American Express; "American Airlines" is not."""
+    """Return whether `name` refers to the company.
+
+    "CVS" and "Amex" are names of CVS Health and American Express; "American Airlines" is not.
+    """
     words = _bare(name)
     if not words:
         return False
@@ -66,7 +73,10 @@ def _is_owner(name: str, owner: Owner) -> bool:
 
 @dataclass(frozen=True)
 class Subject:
-    """What a question says of whom it is about."""
+    """The names in a question that say who it is about.
+
+    `possessors` are the names followed by "'s". `unmarked` are lower-case words that may be a company's name.
+    """
 
     question: str
     names: tuple[str, ...]
@@ -83,7 +93,7 @@ class Subject:
         return cls(question, tuple(names), tuple(owning), tuple(word for word in maybe if word.islower()))
 
     def owns(self, document: Document) -> bool:
-        """Whether the document is a filing of a company that the question names."""
+        """Return whether the document is a filing of a company that the question names."""
         owners = owners_of(document)
         return bool(owners) and (
             any(self._spells(owner) or any(_is_owner(name, owner) for name in self._candidates) for owner in owners)
@@ -91,7 +101,7 @@ class Subject:
         )
 
     def unnamed(self, asked: str, own: Iterable[Document]) -> str:
-        """Within a company's own filings its name tells no passage from another."""
+        """Remove the company's name from the question: in its own filings, the name does not help to rank passages."""
         documents = list(own)
         for name in self.names:
             if any(type(self)(name, (name,), (), ()).owns(document) for document in documents):
@@ -103,14 +113,17 @@ class Subject:
         return (*self.names, *self.unmarked)
 
     def _spells(self, owner: Owner) -> bool:
-        """A name of one word may be a common word too, as Target is, so it counts only where it stands as a name."""
+        """Return whether the question contains the company's name.
+
+        A one-word name such as Target may also be a common word, so it counts only where it is used as a name.
+        """
         if len(owner) > 1:
             return f" {' '.join(owner)} " in f" {' '.join(_bare(self.question))} "
         leading = [_bare(name)[:1] for name in self.names] or [_bare(self.question)[:1]]
         return owner in leading
 
     def readable_among(self, documents: Iterable[Document]) -> list[Document]:
-        """The documents that may answer. Once one of the company's own filings is there, no other's may."""
+        """Return the documents that may answer. If the company's own filings are present, others' are excluded."""
         owned = {document.id: self.owns(document) for document in documents}
         return [
             document
@@ -125,13 +138,16 @@ class Subject:
         return not self.names or any(hints_at(text, name) for name in self.possessors or self.names)
 
     def named_by(self, quote: Quote) -> bool:
-        """What a filing of some other company must do to answer: have each name in the very quote."""
+        """Return whether the quote, with its title and heading, has every name in the question.
+
+        A quote from another company's filing may answer only if it does.
+        """
         text = f"{quote.context.title}\n{quote.context.heading}\n{readable(quote)}"
         return all(has_name(text, name) for name in self.names)
 
 
 def _opens(name: str, title: str) -> bool:
-    """As "JPM" does "JPMorgan"."""
+    """Return whether the name is the upper-case start of the title, as "JPM" is of "JPMorgan"."""
     return (
         len(name) >= _SHORTEST_ABBREVIATION and re.match(rf"{re.escape(name)}(?<=[A-Z]{{3}})[a-z]", title) is not None
     )

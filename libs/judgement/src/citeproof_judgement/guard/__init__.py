@@ -1,4 +1,4 @@
-"""The guard that every report passes through, and the check of a finished report."""
+"""The guard, which removes unsupported sentences from every report, and the checks on a finished report."""
 
 from citeproof_judgement.guard.citations import number_sources
 from citeproof_judgement.guard.objections import objection, supporting_quotes

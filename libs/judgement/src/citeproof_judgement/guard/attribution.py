@@ -1,4 +1,4 @@
-"""What code adds to kept sentences: whose word a lone web page is, and the other side of a contested claim."""
+"""Text that the guard adds: the name of a sentence's only web source, and quotes against a contested claim."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -12,15 +12,17 @@ from citeproof_judgement.text import shown
 
 
 def attribution(cited: Sequence[Claim], sources: Mapping[str, Source]) -> str:
-    """The words that open a sentence which rests on a single web source."""
-    lone = [c for c in cited if c.support is Support.SINGLE_SOURCE and c.provenance is not Provenance.MEASURED]
-    backers = [[sources[item.source_ref] for item in supporting_quotes([claim])] for claim in lone]
-    names = sorted({name_of(group[0]) for group in backers if group and all(s.form is not Form.UPLOAD for s in group)})
+    """Return "According to ...: " for a sentence that rests on a single web source, or else an empty string."""
+    single_source = [c for c in cited if c.support is Support.SINGLE_SOURCE and c.provenance is not Provenance.MEASURED]
+    source_groups = [[sources[item.source_ref] for item in supporting_quotes([claim])] for claim in single_source]
+    names = sorted(
+        {name_of(group[0]) for group in source_groups if group and all(s.form is not Form.UPLOAD for s in group)}
+    )
     return f"According to {' and '.join(names)}: " if names else ""
 
 
 def other_side(claim: Claim, rivals: Sequence[Claim], sources: Mapping[str, Source]) -> Iterator[Sentence]:
-    """The best quote of each origin against the claim, and of each claim whose figure contests it."""
+    """Yield the best quote of each origin that contradicts the claim, and of each claim whose figure contests it."""
     against = {item.origin: item for item in reversed(claim.evidence) if item.stance is Stance.CONTRADICTS}
     for item in reversed(against.values()):
         yield _quotation(claim, item, sources)

@@ -1,4 +1,4 @@
-"""The source list, which only code writes."""
+"""Build a report's numbered source list. No model writes it."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -11,7 +11,7 @@ AnyBody = TypeVar("AnyBody", bound=Body)
 
 
 def number_sources(body: AnyBody) -> AnyBody:
-    """Keep the claims that a sentence cites and their sources, numbered in order of first citation.
+    """Keep only the cited claims and their sources, and number the sources in order of first citation.
 
     A void label on a source that nothing cites keeps the document's id as its `source_ref`.
     """

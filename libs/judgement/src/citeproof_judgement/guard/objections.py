@@ -1,4 +1,4 @@
-"""What code has against one sentence, by who worded it."""
+"""The checks on one sentence of a report. Which of them apply depends on its author."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -14,7 +14,7 @@ _LINK = re.compile(r"\b(?:[a-z]{3,10}://|www\.|mailto:)[^\s<>\"')\]]+|\]\([^\s)]
 
 
 def objection(sentence: Sentence, claims: Mapping[str, Claim]) -> Reason | None:
-    """Why code would remove the sentence, whatever a judge says. `claims` are by ref."""
+    """Return why the sentence must be removed, whatever a judge says, or None. `claims` is keyed by ref."""
     if any(ref not in claims for ref in sentence.claim_refs):
         return Reason.UNKNOWN_CLAIM
     check = _CHECKS.get(sentence.author)
@@ -52,7 +52,8 @@ def _against_quotation(text: str, cited: Sequence[Claim]) -> Reason | None:
     return _unsupported(cited) or (None if verbatim else Reason.NOT_VERBATIM)
 
 
-# The requester's sentence is shown with its verdict, not as a fact, and our own code words nothing but the ledger.
+# Other authors need no check. The requester's sentence is shown with its verdict, not as a fact, and sentences written
+# by code only restate the run's own claims and records.
 _CHECKS: dict[Author, Callable[[str, Sequence[Claim]], Reason | None]] = {
     Author.MODEL: _against_model,
     Author.SOURCE: _against_quotation,

@@ -1,4 +1,4 @@
-"""The code checks again, on a finished report and nothing else."""
+"""Run the guard's checks again on a finished report, using nothing but the report."""
 
 from collections.abc import Iterator, Mapping
 from datetime import date
@@ -13,7 +13,7 @@ from citeproof_judgement.verdicts import compound_verdict, settle
 
 
 def recheck(body: Body) -> list[str]:
-    """What is wrong with the report, in plain English. The faults hold none of its text, so they may be logged."""
+    """Return what is wrong with the report, in plain English. Faults hold none of its text, so they may be logged."""
     claims = {claim.ref: claim for claim in body.claims}
     sources = {source.ref: source for source in body.sources}
     quoted = {item.source_ref for claim in body.claims for item in claim.evidence}
@@ -21,7 +21,7 @@ def recheck(body: Body) -> list[str]:
         return [f"source {ref} is quoted but not listed" for ref in missing]
     faults = [f"source {ref} is listed but not quoted" for ref in sources if ref not in quoted]
     if len(claims) < len(body.claims) or len(sources) < len(body.sources):
-        faults.append("two claims or two sources have one ref")
+        faults.append("two claims or two sources have the same ref")
     faults += [f"claim {claim.ref}: {fault}" for claim in body.claims for fault in _claim_faults(claim, sources)]
     faults += [
         f"sentence {number} of {section.key}: {fault}"
@@ -36,14 +36,17 @@ def recheck(body: Body) -> list[str]:
 
 
 def _follows(verdict: Verdict, parts: list[Verdict]) -> bool:
-    """A part that could not be checked, or a veto, leaves no claim behind; so a verdict may always say less."""
+    """Return whether the verdict is consistent with the verdicts of its parts.
+
+    `INSUFFICIENT_EVIDENCE` is always allowed, because an unchecked or vetoed part leaves no claim in the report.
+    """
     return verdict in (compound_verdict(parts), Verdict.INSUFFICIENT_EVIDENCE)
 
 
 def _claim_faults(claim: Claim, sources: Mapping[str, Source]) -> Iterator[str]:
     if any(item.end - item.start != len(item.quote) for item in claim.evidence):
-        yield "a quote is not as long as its offsets say"
-    again = settle(
+        yield "a quote's length does not match its offsets"
+    recomputed = settle(
         claim.statement,
         claim.evidence,
         sources.values(),
@@ -54,24 +57,24 @@ def _claim_faults(claim: Claim, sources: Mapping[str, Source]) -> Iterator[str]:
         figure=claim.figure,
         provenance=claim.provenance,
     )
-    for item in again.voided:
+    for item in recomputed.voided:
         yield f"a label on source {item.source_ref} is void: {explain(item.void or '')}"
     for name in ("verdict", "band", "support"):
-        if getattr(claim, name) != getattr(again, name):
-            yield f"its {name} is {getattr(claim, name)}, but its evidence gives {getattr(again, name)}"
+        if getattr(claim, name) != getattr(recomputed, name):
+            yield f"its {name} is {getattr(claim, name)}, but its evidence gives {getattr(recomputed, name)}"
     for flag in (Flag.CONTESTED, Flag.VALUE_UNVERIFIED):
-        if flag in again.flags and flag not in claim.flags:
+        if flag in recomputed.flags and flag not in claim.flags:
             yield f"it lacks the flag {flag}"
 
 
 def _sentence_faults(sentence: Sentence, claims: Mapping[str, Claim], sources: Mapping[str, Source]) -> Iterator[str]:
     cited = [claims[ref] for ref in sentence.claim_refs if ref in claims]
-    opening = attribution(cited, sources) if sentence.author in FACTUAL else ""
-    if not sentence.text.startswith(opening):
+    prefix = attribution(cited, sources) if sentence.author in FACTUAL else ""
+    if not sentence.text.startswith(prefix):
         yield "it does not name its single web source"
-    if reason := objection(sentence.replace(text=sentence.text.removeprefix(opening)), claims):
+    if reason := objection(sentence.replace(text=sentence.text.removeprefix(prefix)), claims):
         yield explain(reason)
     if Flag.CONTESTED not in sentence.flags and any(Flag.CONTESTED in claim.flags for claim in cited):
-        yield "it touches a contested claim and is not flagged"
+        yield "it cites a contested claim but is not flagged as contested"
     if sentence.verdict and not _follows(sentence.verdict, [claim.verdict for claim in cited]):
         yield f"its verdict {sentence.verdict} does not follow from its claims"

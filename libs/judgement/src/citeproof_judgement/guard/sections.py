@@ -1,4 +1,4 @@
-"""The guard: which of a writer's sentences stay."""
+"""Apply the guard to a report's sections."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -35,16 +35,20 @@ def guard(
     sources: Iterable[Source],
     vetoes: Collection[Sentence] = (),
 ) -> Guarded:
-    """`vetoes` are the sentences, as they were given, that the judge refused. Run it once: it adds attributions."""
+    """Remove the sentences that fail a check, and add attributions and opposing quotes to the rest.
+
+    `vetoes` are the sentences that the judge refused, exactly as they were given to it.
+    Call this only once for a report, or the attributions are added twice.
+    """
     by_ref = {claim.ref: claim for claim in claims}
     by_source = {source.ref: source for source in sources}
     contested = rivals(claims)
     guarded: list[Section] = []
     removed: list[Removed] = []
     for section in sections:
-        kept, lost = _sifted(section.sentences, by_ref, vetoes)
+        kept, section_removed = _sifted(section.sentences, by_ref, vetoes)
         guarded.append(section.replace(sentences=_presented(kept, by_ref, by_source, contested)))
-        removed += lost
+        removed += section_removed
     factual = sum(sentence.author in FACTUAL for section in sections for sentence in section.sentences)
     share = max(0.0, 1 - len(removed) / factual) if factual else 1.0
     return Guarded(tuple(guarded), tuple(removed), Coverage(cited_share=round(share, 4), removed=len(removed)))
@@ -53,15 +57,16 @@ def guard(
 def _sifted(
     sentences: Sequence[Sentence], claims: Mapping[str, Claim], vetoes: Collection[Sentence]
 ) -> tuple[list[Sentence], list[Removed]]:
+    """Split sentences into kept and removed. One that depends on a removed sentence just before it is removed too."""
     kept, removed = [], []
     reason = None
     for written in sentences:
         by_model = written.author is Author.MODEL
         sentence = written.replace(text=_MARKER.sub("", written.text).strip()) if by_model else written
-        leans = reason is not None and written.author in FACTUAL and _LEANS.match(sentence.text)
+        depends_on_removed = reason is not None and written.author in FACTUAL and _LEANS.match(sentence.text)
         vetoed = by_model and written in vetoes
         reason = objection(sentence, claims) or (
-            Reason.VETOED if vetoed else Reason.LEANS_ON_REMOVED if leans else None
+            Reason.VETOED if vetoed else Reason.LEANS_ON_REMOVED if depends_on_removed else None
         )
         if reason:
             removed.append(Removed(reason=reason.value, text=written.text))
@@ -76,16 +81,17 @@ def _presented(
     sources: Mapping[str, Source],
     contested: Mapping[str, Sequence[Claim]],
 ) -> tuple[Sentence, ...]:
-    shown: list[Sentence] = []
+    """Add attributions, contested flags and opposing quotes to the kept sentences."""
+    annotated: list[Sentence] = []
     stated = {ref for sentence in kept for ref in sentence.claim_refs}
     for sentence in kept:
         cited = [claims[ref] for ref in sentence.claim_refs]
         disputed = [claim for claim in cited if Flag.CONTESTED in claim.flags or claim.ref in contested]
         flags = tuple(dict.fromkeys((*sentence.flags, *[Flag.CONTESTED] * bool(disputed))))
         factual = sentence.author in FACTUAL
-        opening = attribution(cited, sources) if factual else ""
-        shown.append(sentence.replace(text=opening + sentence.text, flags=flags))
+        prefix = attribution(cited, sources) if factual else ""
+        annotated.append(sentence.replace(text=prefix + sentence.text, flags=flags))
         for claim in disputed if factual else ():
             unstated = [rival for rival in contested.get(claim.ref, ()) if rival.ref not in stated]
-            shown += [other for other in other_side(claim, unstated, sources) if other not in shown]
-    return tuple(shown)
+            annotated += [other for other in other_side(claim, unstated, sources) if other not in annotated]
+    return tuple(annotated)

@@ -1,4 +1,4 @@
-"""Typed quantities and periods, read from text."""
+"""Parse quantities (numbers with units and bounds) and periods from text, and compare them."""
 
 from citeproof_judgement.quantities.bounds import Bound
 from citeproof_judgement.quantities.comparing import comparable, compatible, holds, same_number

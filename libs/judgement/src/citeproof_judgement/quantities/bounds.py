@@ -1,4 +1,4 @@
-"""The words around a figure that make it a bound or an approximation."""
+"""Recognise the words that make a figure a bound or an approximation, such as "up to" and "about"."""
 
 import re
 from enum import Enum
@@ -60,7 +60,7 @@ _REACH = 36
 
 
 def bound_around(text: str, start: int, end: int) -> tuple[Bound, int]:
-    """The bound on the figure at `start:end`, and where its words begin."""
+    """Return the bound on the figure at `start:end`, and the offset at which the bound's words begin."""
     lead = text[max(0, start - _REACH) : start].replace("\n", " ")
     before = None if _MOVED_UP_TO.search(lead) else _WORDS_BEFORE.search(lead)
     if before and before[0].endswith((" a ", " an ", " the ")) and "-" in text[start : end + 1]:

@@ -1,4 +1,4 @@
-"""When a quoted quantity bears out a stated one."""
+"""Compare a quantity in a statement with a quantity in a quote."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -9,7 +9,7 @@ from citeproof_judgement.thresholds import COARSEST_ROUNDING, HEDGED_ROUNDING, L
 
 
 def comparable(one: Quantity, other: Quantity) -> bool:
-    """Whether they are of one type: the same unit or currency, percent or points, or both plain counts."""
+    """Return whether both are of one type: the same unit or currency, percent or points, or plain counts."""
     if one.ordinal != other.ordinal:
         return False
     if one.unit and other.unit:
@@ -19,7 +19,7 @@ def comparable(one: Quantity, other: Quantity) -> bool:
 
 
 def holds(stated: Quantity, quoted: Quantity) -> bool:
-    """The same typed quantity, or a fair rounding of it, with any bound kept."""
+    """Return whether `stated` is the quoted quantity, or a fair rounding of it, and keeps any bound."""
     same_sign = stated.value * quoted.value >= 0
     # A bare "$" reads as the US dollar, so it cannot stand for "A$".
     if stated.unit and quoted.unit and stated.unit.name == "USD" != quoted.unit.name and quoted.unit.is_money:
@@ -28,7 +28,7 @@ def holds(stated: Quantity, quoted: Quantity) -> bool:
 
 
 def compatible(one: Quantity, other: Quantity) -> bool:
-    """Whether both can be true of one thing: either may be the other rounded, or lie within the other's bound."""
+    """Return whether both can be true of one thing: either is the other rounded, or lies within the other's bound."""
     for loose, exact in ((one, other), (other, one)):
         factor = exact.unit.factor / loose.unit.factor if loose.unit and exact.unit else Decimal(1)
         gap = exact.value * factor - loose.value
@@ -41,30 +41,34 @@ def compatible(one: Quantity, other: Quantity) -> bool:
 
 
 def same_number(stated: Quantity, quoted: Quantity) -> bool:
-    """A rounder figure holds if the exact one rounds to it, but trailing zeros need a hedge. Signs are not read."""
+    """Return whether the stated number equals the quoted one or is a fair rounding of it, ignoring signs.
+
+    Rounding to trailing zeros is accepted only with a hedge such as "about".
+    """
     converts = stated.unit and quoted.unit and stated.unit.fits(quoted.unit)
     factor = quoted.unit.factor / stated.unit.factor if converts and stated.unit and quoted.unit else Decimal(1)
-    said, exact = abs(stated.value), abs(quoted.value) * factor
-    gap = exact - said
-    if abs(gap) <= said.scaleb(-20):
+    stated_value, exact = abs(stated.value), abs(quoted.value) * factor
+    gap = exact - stated_value
+    if abs(gap) <= stated_value.scaleb(-20):
         return True
     if stated.fraction and quoted.fraction:
         return False
-    # "Two minutes" is no fair rounding of 90 seconds, nor "12.0" of a figure given as 12.04 thousand of something else.
-    within_step = abs(gap) <= stated.step / 2 and (factor == 1 or abs(gap) <= said / 100)
+    # Across units, rounding may move a figure by 1% at most: "two minutes" is not a fair rounding of 90 seconds.
+    within_step = abs(gap) <= stated.step / 2 and (factor == 1 or abs(gap) <= stated_value / 100)
     rounds = within_step and abs(gap) <= _slack(stated)
     near = within_step or abs(gap) <= _hedged_reach(stated)
-    reach = max(said * LOOSEST_BOUND, min(_roundness(stated), said))
+    max_gap = max(stated_value * LOOSEST_BOUND, min(_roundness(stated), stated_value))
     if stated.in_range or stated.bound in (Bound.EXACT, Bound.AT_MOST):
         return rounds
     return {
         Bound.ABOUT: near,
         Bound.NEARLY: near and gap < 0,
-        Bound.UNDER: -min(reach, said / 2) <= gap < 0,
-    }.get(stated.bound, 0 < gap < reach)
+        Bound.UNDER: -min(max_gap, stated_value / 2) <= gap < 0,
+    }.get(stated.bound, 0 < gap < max_gap)
 
 
 def bound_survives(stated: Quantity, quoted: Quantity) -> bool:
+    """Return whether `stated` keeps the quote's bound, such as "up to", and adds none that the quote rules out."""
     for side, opposite in ((CEILINGS, FLOORS), (FLOORS, CEILINGS)):
         if quoted.bound in side:
             return stated.bound in side or (quoted.bound is Bound.UNDER and stated.bound is Bound.NEARLY)
@@ -79,18 +83,19 @@ def bound_survives(stated: Quantity, quoted: Quantity) -> bool:
 
 
 def _slack(quantity: Quantity) -> Decimal:
-    """How far the exact figure may lie from this one, if this one has no hedge."""
+    """Return how far the exact figure may be from this one, if this one has no hedge."""
     return min(quantity.step / 2, abs(quantity.value) * COARSEST_ROUNDING)
 
 
 def _roundness(quantity: Quantity) -> Decimal:
-    """The place of the last digit that is not zero."""
+    """Return the place value of the last non-zero digit."""
     if quantity.fraction:
         return Decimal(5)
     return max(quantity.step, Decimal(1).scaleb(int(quantity.value.normalize().as_tuple().exponent)))
 
 
 def _hedged_reach(stated: Quantity) -> Decimal:
+    """Return how far the exact figure may be from one with a hedge such as "about"."""
     place = _roundness(stated)
     # People round to fives as well as to tens: "about 250".
     place *= 5 if not stated.fraction and stated.value / place % 5 == 0 and stated.value / place > 5 else 1

@@ -1,10 +1,10 @@
-"""How often something happens: "quarterly", "every three months" and "four times a year" are one interval."""
+"""Parse frequencies. "Quarterly", "every three months" and "four times a year" are the same interval."""
 
 import re
 
 from citeproof_judgement.quantities.parsing import quantities_in
 
-# A year of 364 days divides into quarters and weeks. Rounding evens out what is left.
+# A year of 364 days divides into quarters and weeks. Rounding the result hides the remaining error.
 _DAYS = {"hour": 1 / 24, "day": 1, "dai": 1, "night": 1, "week": 7, "fortnight": 14, "month": 91 / 3}
 _DAYS |= {"quarter": 91, "year": 364, "annual": 364, "decade": 3640}
 _TIMES = {"once": 1, "twice": 2, "other": 2, "second": 2, "third": 3}
@@ -18,7 +18,10 @@ _INTERVAL = re.compile(
 
 
 def intervals_in(text: str) -> frozenset[float]:
-    """In days, to two significant digits. "A year" alone may be a length of time, so it is none."""
+    """Return the intervals in the text, in days, to two significant digits.
+
+    "A year" alone may be a duration, so it is not counted.
+    """
     found = set()
     for match in _INTERVAL.finditer(text):
         times, count = _number(match["times"]), _number(match["count"])

@@ -1,4 +1,4 @@
-"""Numbers written in digits, in the formats of many countries, and the scale words that follow them."""
+"""Parse numbers written in digits, in the formats of many countries, and the scale words that follow them."""
 
 import re
 import unicodedata
@@ -45,7 +45,7 @@ _DECIMAL_COMMA = re.compile(r"(?<![\d,.])\d{1,3}(?:\.\d{3})+,\d")
 
 @dataclass(frozen=True, slots=True)
 class Numeral:
-    """`step` is the place of the last digit written: how exact the writer meant to be."""
+    """A parsed number. `step` is the place value of the last digit written, which shows the intended precision."""
 
     value: Decimal
     step: Decimal
@@ -58,19 +58,19 @@ class Numeral:
 
 
 def has_decimal_commas(text: str) -> bool:
-    """Whether `1.234` is over a thousand here, and `1,234` is under two."""
+    """Return whether the text uses decimal commas, so that `1.234` is over a thousand and `1,234` is under two."""
     foreign = len(_DECIMAL_COMMA_LANGUAGE.findall(text))
     return bool(_DECIMAL_COMMA.search(text)) or (foreign > 0 and foreign > len(_ENGLISH.findall(text)))
 
 
 def read_digits(written: str, end: int, *, decimal_commas: bool) -> Numeral | None:
-    """None for digits that are no number, such as a version or a list with no spaces."""
+    """Parse digits. Return None if they are not a number, such as a version or a list with no spaces."""
     if written[-1] in _VULGAR:
         whole, part = Decimal(written[:-1].strip() or 0), unicodedata.normalize("NFKC", written[-1]).split("⁄")
         return fraction_of(whole, Decimal(part[0]), Decimal(part[1]), end)
     if "/" in written:
-        *wholes, above, below = map(Decimal, written.replace("/", " ").split())
-        return fraction_of(sum(wholes, Decimal(0)), above, below, end) if above < below else None
+        *wholes, numerator, denominator = map(Decimal, written.replace("/", " ").split())
+        return fraction_of(sum(wholes, Decimal(0)), numerator, denominator, end) if numerator < denominator else None
     bare = written.translate(_GROUPING)
     plain = _with_decimal_point(bare, decimal_commas=decimal_commas and "٫" not in written)
     if plain is None:
@@ -79,8 +79,10 @@ def read_digits(written: str, end: int, *, decimal_commas: bool) -> Numeral | No
     return Numeral(value, Decimal(1).scaleb(int(value.as_tuple().exponent)), end)
 
 
-def fraction_of(whole: Decimal, above: Decimal, below: Decimal, end: int) -> Numeral:
-    return Numeral(whole + above / below, Decimal("0.01"), end, fraction=not whole and above < below)
+def fraction_of(whole: Decimal, numerator: Decimal, denominator: Decimal, end: int) -> Numeral:
+    return Numeral(
+        whole + numerator / denominator, Decimal("0.01"), end, fraction=not whole and numerator < denominator
+    )
 
 
 def _with_decimal_point(digits: str, *, decimal_commas: bool) -> str | None:

@@ -1,4 +1,4 @@
-"""Finding the quantities in a text."""
+"""Find the quantities in a text."""
 
 import re
 from dataclasses import dataclass, replace
@@ -6,7 +6,6 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
 
-from citeproof_judgement.quantities import spelled
 from citeproof_judgement.quantities.bounds import Bound, bound_around
 from citeproof_judgement.quantities.numerals import (
     DIGITS,
@@ -17,9 +16,10 @@ from citeproof_judgement.quantities.numerals import (
     read_digits,
 )
 from citeproof_judgement.quantities.periods import periods_in
+from citeproof_judgement.quantities.spelled import OPENING, ORDINALS, read_words, with_part
 from citeproof_judgement.quantities.units import AGE, CURRENCY_SIGN, PERCENT, UNIT, Unit, any_of, unit_named
 
-_NUMBER = re.compile(rf"(?P<digits>{DIGITS})|{spelled.OPENING}", re.IGNORECASE)
+_NUMBER = re.compile(rf"(?P<digits>{DIGITS})|{OPENING}", re.IGNORECASE)
 _SIGN_BEFORE = re.compile(rf"(?<![a-z])(?P<sign>{CURRENCY_SIGN})\s{{0,2}}[(−-]?$", re.IGNORECASE)
 _MINUS_BEFORE = re.compile(r"(?:(?:^|[^\w%)°-])(?<!\d )(?<!% )[-−–]|\bminus |\bnegative )$", re.IGNORECASE)
 _SCALE = re.compile(rf"[\s-]?({any_of(SCALES)})(?:(?<=mrd|mio|tsd|млн|лрд|тыс)\.(?= ))?", re.IGNORECASE)
@@ -31,7 +31,7 @@ _UNIT = re.compile(
 _PLURAL = re.compile(r" (?:[a-z]+ )?(?:people|children|staff|men|women|(?!(?:acros|a|i|wa|ha|it|thi|plu)s\b)[a-z]+s)\b")
 _NOT_A_NOUN = re.compile(r" (?:long|high|tall|wide|deep|thick|above|below|from|away|in|of|and|to|at)\b")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b", re.IGNORECASE)
-_SPELLED_ORDINAL = re.compile(rf"[- ](?:{'|'.join(list(spelled.ORDINALS)[:9])})\b", re.IGNORECASE)
+_SPELLED_ORDINAL = re.compile(rf"[- ](?:{'|'.join(list(ORDINALS)[:9])})\b", re.IGNORECASE)
 # Digits that are part of a name, a footnote mark, a link or a time of day.
 _NOT_FIGURES = re.compile(
     r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|\bhttps?://\S+|\b\d\d?:\d\d(?::\d\d)?|\b24/7\b"
@@ -49,9 +49,10 @@ _OPENS_PAIR = re.compile(r"\b(between|zwischen|from|by)\s$", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
-    """A figure. `value` and `step`, the place of its last digit, are scaled, and count `unit`s.
+    """A number with its unit, bound and position in the text.
 
-    `hedged` tells "up to about 400" from "up to 400".
+    `value` and `step` (the place value of the last digit) are in `unit`s, with `scale` already applied.
+    `hedged` distinguishes "up to about 400" from "up to 400".
     """
 
     value: Decimal
@@ -73,7 +74,7 @@ class Quantity:
 
 @lru_cache(maxsize=4096)
 def quantities_in(text: str) -> tuple[Quantity, ...]:
-    """Every figure but the dates. The ends of a range are two quantities, a floor and a ceiling."""
+    """Return every figure in the text except dates. A range gives two quantities: a lower and an upper bound."""
     found: list[Quantity] = []
     skipped = bytearray(len(text))
     dates = ((period.start, period.end) for period in periods_in(text))
@@ -96,14 +97,14 @@ def quantities_in(text: str) -> tuple[Quantity, ...]:
 
 
 def _as_the_last(text: str, last: Quantity, quantity: Quantity) -> Quantity:
-    """In "1.9m users, while the other has 0.6m" the second is no length."""
+    """Reuse the previous figure's scale: in "1.9m users, while the other has 0.6m", the second is not in metres."""
     both_in_m = text[last.end - 1] == text[quantity.end - 1] == "m" and text[quantity.end - 2].isdecimal()
     elided = both_in_m and last.scale > 1 and not last.unit and quantity.unit
     return replace(quantity.scaled(last.scale), unit=None) if elided and _ENDS.match(text, quantity.end) else quantity
 
 
 def _continues(text: str, whole: Quantity, part: Quantity) -> bool:
-    """As in "5 feet 2 inches" and "thirteen dollars and ten cents"."""
+    """Return whether `part` continues `whole`, as in "5 feet 2 inches" or "thirteen dollars and ten cents"."""
     if not (whole.unit and part.unit and whole.unit.fits(part.unit) and text[whole.end : part.start] in (" ", " and ")):
         return False
     paired = _OPENS_PAIR.search(text[max(0, whole.start - 10) : whole.start])
@@ -120,14 +121,12 @@ def _quantity(text: str, match: re.Match[str], *, decimal_commas: bool) -> Quant
     sign = _SIGN_BEFORE.search(text[max(0, start - 8) : start]) if digits else None
     if not sign and start and _joins_a_word(text[start - 1]):
         return None
-    bare = (
-        read_digits(digits, match.end(), decimal_commas=decimal_commas) if digits else spelled.read_words(text, start)
-    )
+    bare = read_digits(digits, match.end(), decimal_commas=decimal_commas) if digits else read_words(text, start)
     if bare is None:
         return None
     ordinal = (_ORDINAL if digits else _SPELLED_ORDINAL).match(text, bare.end)
     if ordinal and (digits or bare.value >= 20):
-        place = bare.value + spelled.ORDINALS.get(ordinal[0][1:].lower(), 0)
+        place = bare.value + ORDINALS.get(ordinal[0][1:].lower(), 0)
         return Quantity(place, Decimal(1), start=start, end=ordinal.end(), ordinal=True)
     quantity = _measured(text, start, bare, sign)
     if _joins_a_word(text[quantity.end : quantity.end + 1]) and text[quantity.end - 1].isdecimal():
@@ -137,17 +136,20 @@ def _quantity(text: str, match: re.Match[str], *, decimal_commas: bool) -> Quant
 
 
 def _joins_a_word(character: str) -> bool:
-    """Arabic and Chinese set no space beside a figure."""
+    """Return whether the character makes adjacent digits part of a word.
+
+    Arabic and Chinese letters do not, because those scripts put no space beside a figure.
+    """
     return character == "_" or (character.isalpha() and character < "\u0600")
 
 
 def _measured(text: str, start: int, bare: Numeral, sign: re.Match[str] | None) -> Quantity:
-    """The numeral with its scale, unit and minus. `sign` is a currency before it."""
+    """Build a quantity from a numeral and its scale, unit and minus sign. `sign` is a currency sign before it."""
     start -= len(sign[0]) if sign else 0
-    unscaled = bare if sign else spelled.with_part(text, bare)
+    unscaled = bare if sign else with_part(text, bare)
     numeral = _with_scale(text, unscaled, is_money=bool(sign))
     scale = numeral.value / unscaled.value if unscaled.value else Decimal(1)
-    numeral = spelled.with_part(text, numeral) if scale > 1 and not sign else numeral
+    numeral = with_part(text, numeral) if scale > 1 and not sign else numeral
     unit, end = _unit_after(text, numeral.end, unit_named(sign["sign"]) if sign else None)
     if not unit and (counted := _UNIT_BEFORE.search(text[max(0, start - 10) : start])):
         unit = unit_named(counted[1]) if counted[1] else AGE
@@ -163,7 +165,7 @@ def _measured(text: str, start: int, bare: Numeral, sign: re.Match[str] | None) 
 def _bounded(text: str, quantity: Quantity) -> Quantity:
     bound, opening = bound_around(text, quantity.start, quantity.end)
     timed = quantity.unit and quantity.unit.name in ("second", "month") and quantity.unit != AGE
-    # "Over three years" is more often a stretch of time than a floor.
+    # "Over three years" is more often a duration than a lower bound.
     lasts = timed and text[opening : opening + 4].lower() == "over" and not _AGO.match(text, quantity.end)
     hedged = _HEDGE.search(text, opening, quantity.start) is not None
     return replace(quantity, bound=Bound.ABOUT if lasts else bound, start=opening, hedged=hedged)
@@ -186,7 +188,7 @@ def _with_scale(text: str, numeral: Numeral, *, is_money: bool) -> Numeral:
 
 
 def _scales_a_count(text: str, letter: re.Match[str]) -> bool:
-    """In "5m users" and "5m euros" it is a million; in "5m long", metres."""
+    """Return whether the letter is a scale: "m" is a million in "5m users" and "5m euros", but metres in "5m long"."""
     if letter[2] in ("mm", "t", "T") or (letter[1] and letter[2].lower() != "m"):
         return False
     counted = _UNIT.match(text, letter.end()) or _PLURAL.match(text, letter.end())
@@ -208,7 +210,10 @@ def _unit_after(text: str, end: int, currency: Unit | None) -> tuple[Unit | None
 
 
 def _paired(text: str, one: Quantity, other: Quantity) -> tuple[Quantity, Quantity]:
-    """In "5 to 10 million euros" the first figure borrows the scale and unit of the second."""
+    """Share scale and unit between two joined figures, and mark them as a range if they form one.
+
+    In "5 to 10 million euros" the first figure takes the scale and unit of the second.
+    """
     joint = text[one.end : other.start]
     opening = _OPENS_PAIR.search(text[max(0, one.start - 10) : one.start])
     opener = opening[1].lower() if opening else ""
@@ -237,6 +242,6 @@ def _paired(text: str, one: Quantity, other: Quantity) -> tuple[Quantity, Quanti
 
 
 def _is_change(text: str, one: Quantity, opener: str) -> bool:
-    """In "rose $2m to $9m" the first figure is complete, unlike in "rose 2 to 9 percent"."""
+    """Tell a change and its result ("rose $2m to $9m") from a range ("rose 2 to 9 percent")."""
     moved = re.search(r"\b(?:rose|grew|fell|up|down|\w+ed)\s$", text[max(0, one.start - 12) : one.start])
     return bool(opener == "by" or moved) and not text[one.end - 1].isdecimal()

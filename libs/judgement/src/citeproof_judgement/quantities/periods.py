@@ -1,4 +1,4 @@
-"""Dates and periods."""
+"""Parse dates and periods."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ _OF_YEAR = rf"(?:,?\s(?:of\s|in\s)?(?:the\s)?(?:fiscal\s(?:year\s)?|FY\s?)?{_YEA
 _IN_YEAR = rf"(?:(?:\.?\s?,\s?|\.?\s(?:of\s|de\s)?|-){_YEAR})?"
 _NTH = "first|second|third|fourth|final|last|latter|opening|[1-4](?:st|nd|rd|th)"
 
-# Earlier patterns take their text first.
+# Where matches overlap, the earlier pattern wins.
 _DATED = (
     rf"\b{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
     rf"\b(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
@@ -81,7 +81,10 @@ _FIELDS = ("year", "half", "quarter", "month", "day", "weekday", "season", "deca
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """Only what the text says is set. `shift` counts years from the time of writing: "last year" is -1."""
+    """A date or period. Only the fields that the text gives are set.
+
+    `shift` counts years from the time of writing: "last year" is -1.
+    """
 
     year: int | None = None
     half: int | None = None
@@ -102,7 +105,7 @@ class Period:
 
     @property
     def implied(self) -> dict[str, int]:
-        """What it says and all that follows: March is in the first quarter."""
+        """The stated fields and those that follow from them. For example, March implies the first quarter."""
         known = self.stated
         if self.month:
             known.setdefault("quarter", (self.month + 2) // 3)
@@ -113,9 +116,11 @@ class Period:
         return known
 
     def within(self, other: "Period") -> bool:
+        """Return whether this period lies inside the other."""
         return other.stated.items() <= self.implied.items()
 
     def clashes(self, other: "Period") -> bool:
+        """Return whether the periods differ in a field that both have."""
         mine, theirs = self.implied, other.implied
         # A fiscal quarter need not be the calendar's, so a month never clashes with one.
         unsure = ("quarter", "half") if self.month or other.month else ()
@@ -124,6 +129,7 @@ class Period:
 
 @lru_cache(maxsize=4096)
 def periods_in(text: str) -> tuple[Period, ...]:
+    """Return the dates and periods in the text, in order."""
     found: list[Period] = []
     taken = bytearray(len(text))
     for pattern in _PATTERNS if _HAS_DIGIT.search(text) else _PATTERNS[len(_DATED) : -1]:
@@ -157,7 +163,7 @@ def _read(match: re.Match[str]) -> Iterator[Period]:
 
 
 def _is_date(match: re.Match[str], parts: dict[str, str]) -> bool:
-    """Some months are also verbs or names, and 1500 may count people."""
+    """Return whether a match really is a date. Some months are also verbs or names, and 1500 may be a count."""
     text, month = match.string, parts.get("month", "")
     introduced = _LEADS_TO_DATE.search(text[max(0, match.start() - 10) : match.start()])
     if month.lower() in ("may", "march", "mar", "august") and month.islower():

@@ -1,4 +1,4 @@
-"""Numbers written in English words."""
+"""Parse numbers written in English words."""
 
 import re
 from decimal import Decimal
@@ -33,7 +33,7 @@ OPENING = rf"\b(?:{_CARDINAL}|half|an?(?=[ -](?:{_PART}|decade|century|{'|'.join
 
 _WORD = re.compile(r"(?:\s{0,3}-\s{0,3}|\s{0,3})([a-z]+)\b", re.IGNORECASE)
 _FRACTION = re.compile(rf"(?:(an?|{_CARDINAL})(?: ?- ?| ))?({_PART})(s?)\b", re.IGNORECASE)
-# "A third" and "half" are as often a place in a row or a part of a year as a share.
+# "A third" and "half" are often an ordinal or part of a year, so they count as fractions only before these words.
 _SHARE_FOLLOWS = re.compile(
     r"\s*(?:[.,;:)]|$)| (?:of|an?|the|its|their|his|her|all|as|more|less|fewer|higher|lower|in|to|from|and|or|over"
     r"|since"
@@ -53,6 +53,7 @@ _OUT_OF = re.compile(
 
 
 def read_words(text: str, start: int) -> Numeral | None:
+    """Parse the number in words that begins at `start`, or return None."""
     if fraction := _fraction(text, start):
         return fraction
     whole = _whole(text, start)
@@ -63,7 +64,7 @@ def read_words(text: str, start: int) -> Numeral | None:
 
 
 def with_part(text: str, whole: Numeral) -> Numeral:
-    """Reads on through "and a half", or "in five"."""
+    """Extend a number with a following "and a half" or "in five", if there is one."""
     joined = _AND_A_PART.match(text, whole.end)
     if joined and (part := _FRACTION.match(text, joined.end())) and part[1]:
         share = Decimal(CARDINALS.get(part[1].lower(), 1)) / _PARTS[part[2].lower()]
@@ -82,28 +83,32 @@ def _fraction(text: str, start: int) -> Numeral | None:
     found = _FRACTION.match(text, start)
     if not found or _PART_OF_A_YEAR.search(text[max(0, start - 12) : start]):
         return None
-    above, below = CARDINALS.get((found[1] or "").lower(), 1), _PARTS[found[2].lower()]
+    numerator, denominator = CARDINALS.get((found[1] or "").lower(), 1), _PARTS[found[2].lower()]
     hyphenated = "-" in found[0]
-    if above >= below or (above > 1 and not found[3]) or not (hyphenated or _SHARE_FOLLOWS.match(text, found.end())):
+    if (
+        numerator >= denominator
+        or (numerator > 1 and not found[3])
+        or not (hyphenated or _SHARE_FOLLOWS.match(text, found.end()))
+    ):
         return None
     rest = _OF_A.match(text, found.end())
     end = rest.end() if rest and rest[0].endswith(("a", "an")) else found.end()
-    return fraction_of(Decimal(0), Decimal(above), Decimal(below), end)
+    return fraction_of(Decimal(0), Decimal(numerator), Decimal(denominator), end)
 
 
 def _whole(text: str, start: int) -> Numeral | None:
     total = group = Decimal(0)
     step, end, position = Decimal(1), start, start
-    room = 100  # the next word must be smaller, or "five six" would be eleven
+    next_below = 100  # the next word must be smaller, or "five six" would be eleven
     while found := _WORD.match(text, position):
         word, position = found[1].lower(), found.end()
         value = CARDINALS.get(word, 1 if word in ("a", "an") and end == start else None)
-        if value is not None and value < room:
-            group, step, room = group + value, Decimal(1), 10 if value >= 20 else 0
+        if value is not None and value < next_below:
+            group, step, next_below = group + value, Decimal(1), 10 if value >= 20 else 0
         elif word in _LARGE and group and (_LARGE[word] > 100 or group < 100):
-            step, room = _LARGE[word], 100
+            step, next_below = _LARGE[word], 100
             total, group = (total, group * step) if step <= 100 else (total + group * step, Decimal(0))
-        elif word == "and" and room == 100 and end > start and not _starts_another(text, position, step):
+        elif word == "and" and next_below == 100 and end > start and not _starts_another(text, position, step):
             continue
         else:
             break
@@ -112,7 +117,7 @@ def _whole(text: str, start: int) -> Numeral | None:
 
 
 def _starts_another(text: str, position: int, scale: Decimal) -> bool:
-    """As in "between two million and three million", or "two million and one half"."""
+    """Return whether "and" starts a new number: "between two million and three million", "two million and one half"."""
     part = _FRACTION.match(text, position + 1)
     return bool(part and part[1]) or any(
         _LARGE.get(word.strip(".,;"), 0) >= scale for word in text[position : position + 40].lower().split()[:3]

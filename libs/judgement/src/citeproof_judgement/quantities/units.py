@@ -1,4 +1,4 @@
-"""Units and currencies. Code converts within a system of units, never between systems or currencies."""
+"""Units and currencies. Values are converted within a system of units, never between systems or currencies."""
 
 import re
 from collections.abc import Iterable
@@ -8,12 +8,16 @@ from decimal import Decimal
 
 @dataclass(frozen=True, slots=True)
 class Unit:
-    """`kinds` are all that the spelling can mean, the usual one first: a pound is money or weight."""
+    """A unit or currency.
+
+    `kinds` lists everything that the spelling can mean, the usual meaning first: a pound is money or weight.
+    """
 
     kinds: tuple[str, ...]
     factor: Decimal = Decimal(1)
 
     def fits(self, other: "Unit") -> bool:
+        """Return whether the two units can measure the same kind of thing."""
         return not set(self.kinds).isdisjoint(other.kinds)
 
     @property
@@ -29,7 +33,7 @@ PERCENT = Unit(("percent",))
 AGE = Unit(("month", "count"), Decimal(12))
 _DOLLARS = "USD CAD AUD NZD SGD HKD TWD MXN"
 
-# Spellings are parted by commas. A final "+" allows a plural "s".
+# Spellings are separated by commas. A final "+" allows a plural "s".
 _CURRENCIES = {
     _DOLLARS: "$,dollar+,dólares,долларов,доллара,долл,دولار",
     "USD": "us$,us $,u.s.$,u.s. $,$us,usd$,us dollar+,u.s. dollar+,us-dollar,美元",
@@ -198,7 +202,7 @@ _UNITS = _MONEY | {
 
 
 def any_of(spellings: Iterable[str]) -> str:
-    """A pattern for the longest spelling that ends where a word does. Chinese has no such ends."""
+    """Return a pattern for the longest of the spellings that ends at a word boundary. Chinese needs no boundary."""
     ordered = sorted(spellings, key=lambda spelling: (-len(spelling), spelling))
     words = [re.escape(s).replace(r"\ ", r"[\s-]") for s in ordered if s[-1].isalnum() and s[-1] < "\u2e80"]
     signs = [re.escape(s) for s in ordered if not s[-1].isalnum() or s[-1] >= "\u2e80"]

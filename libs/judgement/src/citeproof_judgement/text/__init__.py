@@ -1,4 +1,4 @@
-"""From a document's text to exact quotes."""
+"""Split a document's text into sentences, table rows and exact quotes."""
 
 from citeproof_judgement.text.locating import locate
 from citeproof_judgement.text.quotes import quote_at, quotes_in

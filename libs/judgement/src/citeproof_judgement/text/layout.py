@@ -1,4 +1,4 @@
-"""What the lines of a text are: prose, headings, list items, code or table rows."""
+"""Classify the lines of a text as prose, headings, list items, code or table rows."""
 
 import re
 from collections.abc import Iterator
@@ -13,12 +13,13 @@ _MARKUP = re.compile(r"```.*|~~~.*|[-=_*|:+ \t]*")
 _HEADING = re.compile(r"#{1,6}[ \t]+")
 _ITEM = re.compile(r"(?:[-*+–—]|\d{1,2}[.)]|\(?[a-z]\))[ \t]+(?:\[[ xX]\] )?|[•◦▪●‣·][ \t]*")
 _INDENT = re.compile(r"[\s\ufeff]*(?:> ?)*")
-# It names the rows under it, and its other cells are empty. One stray tab after a line of prose is not enough.
+# A row that labels the rows under it and has no other cells. One stray tab after a line of prose does not match.
 _LABEL_ALONE = re.compile(r"\S[^\t]{0,40}(?<![.!?])\t+\s*|\S[^\t]{0,200}(?<![.!?])\t\t+\s*")
 _ENDS_SENTENCE = re.compile(r"[.!?。！？؟।][\"'”’»)\]]{0,2}$")
 _LEFT_OPEN = re.compile(r"(?:[,\-–(，、]|\b(?:the|an?|of|and|or|to|in|on|at|by|for|with|from|that|is|was|are|were))$")
 
-# No page is wider, so a longer line was not wrapped; a line this much shorter than its neighbours was ended on purpose.
+# Page widths, in characters. A line longer than the widest page was not wrapped. A line shorter than `_FULL_LINE` times
+# its longest neighbour was ended on purpose.
 _WIDEST_PAGE = 160
 _NARROWEST_PAGE = 30
 _FULL_LINE = 0.7
@@ -44,6 +45,7 @@ class Line:
 
 
 def is_row(line: str) -> bool:
+    """Return whether the line is a table row, with cells separated by pipes or tabs."""
     bare = line.strip()
     if bare.count("|") >= 2 and (bare[0] == "|" or bare.count(" | ") >= 2):
         return True
@@ -54,6 +56,7 @@ def is_row(line: str) -> bool:
 
 
 def lines_in(text: str, start: int, end: int) -> Iterator[Line]:
+    """Yield the classified lines of `text[start:end]`."""
     for match in _LINE.finditer(text, start, end):
         if match.start() < end:
             yield _line(match[1], match.start())
@@ -79,7 +82,7 @@ def _line(raw: str, start: int) -> Line:
 
 
 def blocks_in(text: str, start: int, end: int) -> Iterator[tuple[Shape, Span]]:
-    """Headings, table rows and runs of prose. No sentence crosses from one block into the next."""
+    """Yield the spans of headings, table rows and runs of prose. No sentence crosses a block boundary."""
     for blank, group in groupby(lines_in(text, start, end), key=lambda line: line.shape in (Shape.BLANK, Shape.MARKUP)):
         if blank:
             continue
@@ -94,7 +97,7 @@ def blocks_in(text: str, start: int, end: int) -> Iterator[tuple[Shape, Span]]:
 
 
 def _wraps(line: Line, following: Line, neighbours: list[Line]) -> bool:
-    """Whether the line break is only the edge of the page."""
+    """Return whether the break after `line` is only line wrapping, so that the text continues in `following`."""
     if line.shape not in (Shape.PROSE, Shape.ITEM) or following.shape is not Shape.PROSE:
         return False
     ending = line.text[-12:]

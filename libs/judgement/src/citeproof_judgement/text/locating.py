@@ -1,4 +1,4 @@
-"""Finding the stored text behind what a provider says that it cited."""
+"""Find the text that a provider cited in the stored document."""
 
 import html
 import re
@@ -12,9 +12,9 @@ _CUT_SHORT = ("...", "…")
 
 
 def locate(document: Document, cited_text: str) -> Quote | None:
-    """The first place that has these words, whatever their spacing, entities and quotation marks.
+    """Return the first occurrence of the cited text, ignoring spacing, HTML entities and the style of quotation marks.
 
-    Text that was cut short with an ellipsis grows to the end of its sentence, where a condition may stand.
+    Text cut short with an ellipsis is extended to whole sentences, because the missing part may hold a condition.
     """
     for cited in dict.fromkeys((cited_text.strip(), html.unescape(cited_text).strip())):
         words = cited.strip(".… ") if cited.endswith(_CUT_SHORT) or cited.startswith(_CUT_SHORT) else cited

@@ -1,4 +1,4 @@
-"""Quotes with the context that the rules read."""
+"""Build quotes from a document, each with its title, heading, neighbouring text and table header."""
 
 import re
 
@@ -18,7 +18,7 @@ _LONGEST_WORD = 40
 
 
 def quotes_in(document: Document, start: int = 0, end: int | None = None) -> list[Quote]:
-    """Each whole sentence and table row that overlaps the range. A table's header is context, not a quote."""
+    """Return each whole sentence and table row that overlaps the range. A table's header is context, not a quote."""
     text = document.text
     end = len(text) if end is None else min(end, len(text))
     first, last = _paragraphs_around(text, start, end)
@@ -47,7 +47,7 @@ def quotes_in(document: Document, start: int = 0, end: int | None = None) -> lis
 
 
 def _with_stacked_rows(document: Document, quotes: list[Quote], start: int, end: int) -> list[Quote]:
-    """Each row that came as one cell a line takes the place of its pieces."""
+    """Replace the pieces of each one-cell-per-line table row with one quote for the whole row."""
     rows = list(stacked_rows(document.text, start, end))
     if not rows:
         return quotes
@@ -57,7 +57,7 @@ def _with_stacked_rows(document: Document, quotes: list[Quote], start: int, end:
 
 
 def quote_at(document: Document, start: int, end: int) -> Quote:
-    """The quote for any span. Part of a table row grows to the whole row, as a cell means nothing alone."""
+    """Return the quote for a span. Part of a table row is extended to the whole row, as a cell means nothing alone."""
     text = document.text
     if not 0 <= start < end <= len(text):
         raise ValueError(f"{start}:{end} is not a span of a text of {len(text)} characters")
@@ -85,7 +85,7 @@ def _quote(document: Document, start: int, end: int, heading: str, table: str) -
 
 
 def _before(text: str, start: int) -> str:
-    """Context never cuts a word or a figure in two."""
+    """Return the context before `start`, without cutting a word or a figure in two."""
     if start <= CONTEXT_BEFORE:
         return text[:start]
     space = _SPACE.search(text, start - CONTEXT_BEFORE, start - CONTEXT_BEFORE + _LONGEST_WORD)
@@ -102,7 +102,7 @@ def _parted(gap: str) -> bool:
 
 
 def _paragraphs_around(text: str, start: int, end: int) -> tuple[int, int]:
-    """A range wide enough that the sentences at its edges are cut as in the whole text."""
+    """Widen a range so that the sentences at its edges are split as they would be in the whole text."""
     floor, ceiling = max(0, start - _MARGIN), min(len(text), end + _MARGIN)
     first, last = text.rfind("\n\n", floor, start + 1), text.find("\n\n", max(end - 1, 0), ceiling)
     if first < 0:

@@ -1,4 +1,4 @@
-"""Sentences, in any language, with exact offsets."""
+"""Split text in any language into sentences, with exact offsets."""
 
 import re
 from collections.abc import Iterator
@@ -8,23 +8,23 @@ import sentencex
 from citeproof_judgement.text.layout import Shape, Span, blocks_in
 from citeproof_judgement.thresholds import LONGEST_SENTENCE
 
-# One space for one line end, so that offsets stay true.
+# Each line-end character becomes one space, so that offsets do not change.
 _UNWRAPPED = str.maketrans("\n\r\f\u2028\u2029", "     ")
 _GERMAN_MONTHS = "Januar|Jänner|Februar|März|April|Mai|Juni|Juli|August|September|Oktober|November|Dezember|Jahrhundert"
 
-# The splitter is given no language, so these mend its cuts after other languages' abbreviations and ordinals.
+# The splitter is given no language, so it wrongly splits after these abbreviations and ordinals.
 _FALSE_STOP = re.compile(
     r"(?:\b(?:Mrd|Mio|Tsd|Mill|bzw|ca|Nr|vgl|inkl|Sra?|approx|[Ee]st|vs|млн|млрд|тыс|ул|им|[A-ZА-Я]\.[A-ZА-Я])\. (?=\S)"
     r"(?!(?:The|It|This|That|These|They|He|She|We|In|But|An?|Der|Die|Das|Many|However)\b)"
     r"|\b(?:[^\W\d]{1,2}|Inc|Ltd|Corp|etc|spp?|руб|долл)\. (?=[a-zа-яäöüé]+\b)"
     rf"|\b(?:[Aa]m|[Vv]om|[Zz]um|[Ii]m|de[mnrs]|bis|[Ss]eit|[Aa]b) \d\d?\. (?=(?:{_GERMAN_MONTHS})))"
 )
-# Where to cut what has no sentence end within reach, best first.
+# Where to split an overlong sentence, best first.
 _CUTS = tuple(re.compile(cut) for cut in (r"[.!?][\"”’)]?\s|[。！？]", r"[;:]\s|；", r",\s|[，、]", r"\s"))
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """The start and end of each sentence, heading and table row, without list markers and margins."""
+    """Return the start and end of each sentence, heading and table row, without list markers and margins."""
     return [span for _, span in shaped_spans(text, 0, len(text))]
 
 
@@ -33,6 +33,7 @@ def sentences_of(text: str) -> list[str]:
 
 
 def shaped_spans(text: str, start: int, end: int) -> Iterator[tuple[Shape, Span]]:
+    """Yield the line shape and span of each sentence, heading and table row in `text[start:end]`."""
     for shape, (first, last) in blocks_in(text, start, end):
         if shape is Shape.ROW and last - first <= 4 * LONGEST_SENTENCE:
             yield shape, (first, last)
@@ -60,6 +61,7 @@ def _split(prose: str) -> Iterator[Span]:
 
 
 def _bounded(prose: str, start: int, end: int) -> Iterator[Span]:
+    """Split a span that is longer than `LONGEST_SENTENCE` at the best available punctuation."""
     while end - start > LONGEST_SENTENCE:
         reach = (start + LONGEST_SENTENCE // 4, start + LONGEST_SENTENCE)
         ends = ([found.end() for found in cut.finditer(prose, *reach)] for cut in _CUTS)

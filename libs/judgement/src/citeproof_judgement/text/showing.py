@@ -1,4 +1,4 @@
-"""A quote as a reader is shown it."""
+"""Format a quote for a human reader."""
 
 import re
 
@@ -12,7 +12,10 @@ _LONGEST_NOTE = 90
 
 
 def shown(quote: Quote) -> str:
-    """On one line. A table row has each cell under its column's name, and then its unit: only the source's words."""
+    """Return the quote on one line, using only the source's words.
+
+    A table row shows each cell after its column's name, followed by the table's unit.
+    """
     row = row_of(quote)
     if row is None:
         return " ".join(quote.quote.split())
@@ -24,7 +27,7 @@ def shown(quote: Quote) -> str:
 
 
 def _note(line: str) -> str:
-    """What a line of the caption says of the unit, or of a period shorter than a year."""
+    """Return the part of a caption line that gives the unit, or a period shorter than a year."""
     if len(line) <= _LONGEST_NOTE and _SPAN.search(line):
         return line.strip(" ,:")
     bracketed = next((inner for inner in _BRACKETED.findall(line) if _UNIT.search(inner)), "")

@@ -1,4 +1,4 @@
-"""Tables that came as one cell a line, as text that was copied out of a PDF often does."""
+"""Read "stacked" tables, which have one cell per line. Text copied out of a PDF often looks like this."""
 
 import re
 from collections.abc import Iterator
@@ -24,17 +24,18 @@ class StackedRow(NamedTuple):
 
 
 def is_stacked(row: str) -> bool:
+    """Return whether the text is a label followed by lines of figures."""
     return _STACK.fullmatch(row) is not None
 
 
 def stacked_cells(row: str) -> list[str]:
-    """The label, then each figure."""
+    """Return a stacked row's label, followed by its figures."""
     label, _, figures = row.partition("\n")
     return [label.strip(" \xa0\r$€£:"), *("".join(figure.split()) for figure in _FIGURE.findall(figures))]
 
 
 def stacked_rows(text: str, start: int, end: int) -> Iterator[StackedRow]:
-    """The rows that overlap the range and stand under a header of periods. `head` is a `Context.table`."""
+    """Yield the rows that overlap the range and have a header of periods. `head` is the value for `Context.table`."""
     if not _TWO_FIGURES.search(text, max(0, start - _HEADER_REACH), end + _HEADER_REACH):
         return
     periods: list[str] = []
@@ -54,7 +55,7 @@ def stacked_rows(text: str, start: int, end: int) -> Iterator[StackedRow]:
             periods = found
             caption = [line for line in above if len(line) <= _LONGEST_CAPTION and _CAPTION.search(line)][-3:]
         elif any(len(line) > _LONGEST_CAPTION and line.endswith(".") for line in above):
-            # Prose ends a table, so what follows has a header of its own or none.
+            # Prose ends a table, so later rows do not inherit its header.
             periods = []
         previous = stack.start() + len(stack[0].rstrip("\n\r \xa0$€£"))
         if periods and len(figures) > 1 and stack.start(1) < end and previous > start:
@@ -62,5 +63,8 @@ def stacked_rows(text: str, start: int, end: int) -> Iterator[StackedRow]:
 
 
 def _header(periods: list[str], figures: int) -> str:
-    """Empty cells leave no line, so a figure is put under a period only if their counts agree."""
+    """Build a row's header line.
+
+    Empty cells leave no line, so figures are matched to periods only if there are equally many of each.
+    """
     return "\t".join(["", *periods]) if len(periods) == figures else f"Columns include {', '.join(periods)}"

@@ -1,4 +1,4 @@
-"""Tables: which rows are the header, and what a row says under it."""
+"""Find a table's caption and header, and pair a row's cells with their column names."""
 
 import re
 from collections.abc import Iterable
@@ -30,9 +30,10 @@ class Cell:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`corner` holds the header's names for columns that this row leaves empty, where a unit may stand.
+    """A table row with its caption and column names.
 
-    `group` is the label that the row stands under, and the caption's last line.
+    `corner` holds the names of the columns that this row leaves empty, which may give the unit.
+    `group` is the label of the group of rows that this one belongs to. It is also the caption's last line.
     """
 
     caption: str
@@ -43,7 +44,7 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Head:
-    """A table's caption and header, and where its body starts."""
+    """A table's caption and header, and the offset at which its body starts."""
 
     text: str
     end: int
@@ -56,12 +57,13 @@ def cells_of(line: str) -> list[str]:
 
 
 def group_label(line: str) -> str | None:
-    """A row with only its first cell filled names the rows under it."""
+    """Return the label of a row that has only its first cell filled. Such a row names the rows under it."""
     first, *others = cells_of(line)
     return first if first and others and not any(others) else None
 
 
 def head_above(text: str, row_start: int) -> Head:
+    """Return the caption and header of the table that contains the row at `row_start`."""
     start = _table_start(text, row_start)
     block = takewhile(lambda line: line.shape in (Shape.ROW, Shape.MARKUP), lines_in(text, start, len(text)))
     lines = list(islice(block, _HEADER_ROWS + 2))
@@ -97,12 +99,12 @@ def _caption(text: str, table_start: int) -> list[str]:
         *earlier, last = sentences_of(line.text) or [""]
         if (earlier or not cut) and (not last.endswith(".") or _INTRODUCES.search(last)):
             caption.insert(0, last)
-        # A paragraph is no caption, though its last sentence may introduce the table.
+        # A paragraph is not a caption, though its last sentence may introduce the table.
         if earlier or last.endswith("."):
             break
     if any(map(_SCALE_NOTE.search, caption)):
         return caption
-    # Accounts often give the scale once, some paragraphs up. It holds until another table comes between.
+    # Accounts often give the scale once, some paragraphs up. It applies until the next table.
     further = list(lines_in(text, max(0, table_start - _SCALE_NOTE_REACH), table_start))
     prose = takewhile(lambda line: line.shape is not Shape.ROW, reversed(further))
     return [*next(filter(None, (_SCALE_NOTE.findall(line.text) for line in prose)), [])[-1:], *caption]
@@ -120,7 +122,7 @@ def _continues_header(row: Line) -> bool:
 
 
 def row_of(quote: Quote) -> Row | None:
-    """The quote's cells under their column names, if it is a table row."""
+    """Return the quote's cells with their column names, or None if it is not a table row."""
     stacked = is_stacked(quote.quote)
     if not quote.context.table or not (stacked or ("\n" not in quote.quote and is_row(quote.quote))):
         return None
@@ -136,20 +138,23 @@ def row_of(quote: Quote) -> Row | None:
 
 
 def _spread(names: list[str], width: int) -> list[str]:
-    """A lone name spans every value column; a header short of a cell has left out its corner."""
+    """Fit a header row to `width` columns.
+
+    A short header is taken to omit its top-left cell. A single name spans every value column.
+    """
     names = ([""] * (width - len(names)) + names)[:width]
     filled = [name for name in names[1:] if name]
     return [names[0], *filled * (width - 1)] if len(filled) == 1 and not _YEAR.fullmatch(filled[0]) else names
 
 
 def _carried(names: list[str]) -> list[str]:
-    """A name in an upper row spans the empty cells to its right."""
+    """Copy each name in an upper header row into the empty cells to its right."""
     filled: Iterable[str] = accumulate(names[1:], lambda left, name: name or left)
     return [names[0], *filled]
 
 
 def readable(quote: Quote) -> str:
-    """A quote as prose for a model: on one line, and a table row spelled out with its column names and unit."""
+    """Return the quote as one line of prose for a model. A table row is spelled out with its column names and unit."""
     row = row_of(quote)
     if row is None:
         return " ".join(quote.quote.split())

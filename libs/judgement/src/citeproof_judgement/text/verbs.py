@@ -1,4 +1,4 @@
-"""Enough English to tell where a predicate starts, without a parser."""
+"""Find where the predicate of an English sentence starts, using word lists instead of a parser."""
 
 import re
 
@@ -17,7 +17,7 @@ _IRREGULAR_PAST = frozenset(
     split stood struck taught threw told took underwent went withdrew won wrote
     """.split()
 )
-# Forms that are seldom nouns; or else, like "costs", common enough as verbs to be worth a look at what follows.
+# Present-tense forms that are seldom nouns or, like "costs", are verbs often enough to be worth considering.
 _PRESENT = frozenset(
     """
     accepts achieves activates adds affects allows appears applies attracts becomes begins belongs blocks boosts
@@ -48,7 +48,10 @@ def is_verb(word: str) -> bool:
 
 
 def first_verb(words: list[str]) -> int | None:
-    """Where the predicate starts. An auxiliary outranks a doubtful form before it: "Fuel costs have risen"."""
+    """Return the index of the word that starts the predicate, or None.
+
+    An auxiliary wins over an ambiguous form before it, as in "Fuel costs have risen".
+    """
     free = [
         index
         for index in range(1, len(words))
@@ -64,7 +67,10 @@ def first_verb(words: list[str]) -> int | None:
 
 
 def _follows_a_name_as_a_verb(words: list[str], index: int) -> bool:
-    """No list has every verb: in "Tarn Mill grinds rye", a word in -s has a form in -ing and an object."""
+    """Recognise a verb that is in no list, as in "Tarn Mill grinds rye".
+
+    It follows a name, ends in -s, has an -ing form in the dictionary and is followed by an object.
+    """
     if not (1 < index < len(words) - 1 and words[index - 1].istitle() and words[index + 1] not in _PREPOSITIONS):
         return False
     stem = re.fullmatch(r"([a-z]{2,}?)e?s", words[index])

@@ -1,4 +1,4 @@
-"""English words as the rules compare them: one term for all forms of a word and for its plainest synonyms."""
+"""Normalise English words for comparison. All forms of a word, and its closest synonyms, map to one term."""
 
 import unicodedata
 from functools import cache, lru_cache
@@ -81,7 +81,7 @@ def is_idle(word: str) -> bool:
 
 
 def plain(word: str) -> str:
-    """Without case, accents or a possessive ending."""
+    """Return the word in lower case, without accents or a possessive ending."""
     bare = word.casefold().replace("’", "'").removesuffix("'s")
     if bare.isascii():
         return bare
@@ -100,17 +100,21 @@ _TERMS = {stem_of(word): stem_of(line.split()[0]) for line in _SYNONYMS.splitlin
 
 
 def term_of(word: str) -> str:
-    """`word` is plain."""
+    """Return the term for a word that has been through `normalize_word`."""
     stem = stem_of(word)
     return _TERMS.get(stem, stem)
 
 
 def terms(listed: str) -> frozenset[str]:
+    """Return the terms for a whitespace-separated list of words."""
     return frozenset(map(term_of, listed.split()))
 
 
 def is_common(word: str) -> bool:
-    """Whether a dictionary has the plain word. One that it lacks is a name, a product or a term of art."""
+    """Return whether the dictionary has the word, which must have been through `normalize_word`.
+
+    A word that it lacks is taken to be a name, a product or a technical term.
+    """
     spellings = (word, word.replace("our", "or"), word.replace("is", "iz"), word.replace("tre", "ter"))
     return any(spelling in _dictionary() for spelling in spellings)
 
