@@ -33,7 +33,7 @@ FROM (SELECT * FROM runs WHERE status = 'published' LIMIT 1) run, generate_serie
 """
 
 
-class Sitting:
+class BenchmarkSession:
     def __init__(self, stack, tenths):
         self.stack, self.run, self.tenths = stack, stack.run, tenths
         self.claims = iter(row["claim"] for row in sets.rows(SCIFACT / "claims.jsonl"))
@@ -155,6 +155,6 @@ if __name__ == "__main__":
     environment.isolate()
     for tenths in map(int, sys.argv[1:] or (1, 10)):
         with fresh_stack(started=False) as stack:
-            session = Sitting(stack, tenths)
+            session = BenchmarkSession(stack, tenths)
             for part in (research, market, reports, lists):
                 part(session)

@@ -10,7 +10,7 @@ import time
 from benchmarks import sets
 from benchmarks.environments import run_peer
 from benchmarks.stacks import fresh_stack
-from citeproof_cli.evaluation.measures import of_verdicts
+from citeproof_cli.evaluation.measures import verdict_measures
 from citeproof_cli.evaluation.sets import Slice
 from citeproof_contracts.claims import Verdict
 from citeproof_models.local.catalog import PINNED, Role
@@ -36,7 +36,7 @@ def measure():
     peer = len(claims) / theirs["seconds"]
 
     def f1(verdicts):
-        return of_verdicts([(Verdict(row["label"]), Verdict(v)) for row, v in zip(claims, verdicts, strict=True)])[
+        return verdict_measures([(Verdict(row["label"]), Verdict(v)) for row, v in zip(claims, verdicts, strict=True)])[
             "verdict_f1"
         ]
 

@@ -17,7 +17,7 @@ import nats
 import uvloop
 
 from benchmarks.environments import run_peer
-from tests.support import backends, stand_ins
+from tests.support import backends, stub_stages
 from tests.support.deployment import Deployment
 from tests.support.upstream import requested
 
@@ -61,7 +61,7 @@ def start_services(stack, postgres_url, folder):
     backend.limit("acme", runs_in_flight=IN_FLIGHT)
     deployment = Deployment(backend, folder)
     stack.callback(deployment.close)
-    deployment.command = stand_ins.command_for(stand_ins.__name__)
+    deployment.command = stub_stages.command_for(stub_stages.__name__)
     deployment.environment = {name: url for name, url in backend.environment.items() if name.endswith("_URL")}
     deployment.start(
         CITEPROOF_CONCURRENCY=IN_FLIGHT, OTEL_EXPORTER_OTLP_ENDPOINT=f"http://127.0.0.1:{collector.server_port}"

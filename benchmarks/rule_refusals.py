@@ -16,8 +16,8 @@ from citeproof_cli.evaluation.sets import Slice
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.agreement import disagreements
-from citeproof_judgement.text import quotes_in
-from citeproof_judgement.text.tables import row_of
+from citeproof_text import quotes_in
+from citeproof_text.tables import row_of
 
 Row = dict[str, Any]
 Example = tuple[str, list[Quote], bool]
@@ -31,12 +31,12 @@ def quotes_of(texts: Sequence[str], title: str = "") -> list[Quote]:
     return [quote for document in documents for quote in quotes_in(document)]
 
 
-def grounded(rows: list[Row], _: Path) -> Iterator[Example]:
+def grounding_examples(rows: list[Row], _: Path) -> Iterator[Example]:
     for row in rows:
         yield row["sentence"], quotes_of(row["passages"]), row["supported"]
 
 
-def claimed(rows: list[Row], folder: Path) -> Iterator[Example]:
+def claim_examples(rows: list[Row], folder: Path) -> Iterator[Example]:
     """Pair each claim with each document's marked sentences: true if they support it, false if they contradict it."""
     corpus = {document["id"]: document for document in rows_in(folder / "corpus.jsonl")}
     for row in rows:
@@ -50,7 +50,7 @@ def claimed(rows: list[Row], folder: Path) -> Iterator[Example]:
                 yield row["claim"], chosen, label == "SUPPORTS"
 
 
-def tabled(rows: list[Row], folder: Path) -> Iterator[Example]:
+def table_examples(rows: list[Row], folder: Path) -> Iterator[Example]:
     """Turn each question about a table cell into a true statement, and a false one from another cell of that row."""
     corpus = {document["id"]: document for document in rows_in(folder / "corpus.jsonl")}
     for row in rows:
@@ -73,13 +73,13 @@ def tabled(rows: list[Row], folder: Path) -> Iterator[Example]:
 
 
 SETS: dict[str, Callable[[list[Row], Path], Iterator[Example]]] = {
-    "cases/guard.jsonl": grounded,
-    "data/attributionbench/grounding.jsonl": grounded,
-    "data/wice/grounding.jsonl": grounded,
-    "data/expertqa/grounding.jsonl": grounded,
-    "data/scifact/claims.jsonl": claimed,
-    "data/climate-fever/claims.jsonl": claimed,
-    "data/tatqa/questions.jsonl": tabled,
+    "cases/guard.jsonl": grounding_examples,
+    "data/attributionbench/grounding.jsonl": grounding_examples,
+    "data/wice/grounding.jsonl": grounding_examples,
+    "data/expertqa/grounding.jsonl": grounding_examples,
+    "data/scifact/claims.jsonl": claim_examples,
+    "data/climate-fever/claims.jsonl": claim_examples,
+    "data/tatqa/questions.jsonl": table_examples,
 }
 
 

@@ -19,11 +19,11 @@ from unittest.mock import patch
 
 from citeproof_cli.services import SERVICES
 from citeproof_contracts.runs import Stage
-from citeproof_models.tiers import Tiers, stands
-from citeproof_runtime.model_setup import Task
+from citeproof_models.tiers import TieredJudge, is_final_local_label
+from citeproof_runtime.model_settings import Task
 from citeproof_runtime.resources import Resources
-from tests.fakes.answers import data_of
-from tests.fakes.anthropic import FakeAnthropic, prompt_of, says, schema_of
+from tests.fakes.answers import prompt_data
+from tests.fakes.anthropic import FakeAnthropic, prompt_of, schema_of, text_reply
 from tests.providers.bench import Bench
 from tests.support import backends, environment
 from tests.support.hosting import hosting
@@ -40,7 +40,7 @@ def gold(claim, premise):
     return next(stated, "NEUTRAL")
 
 
-async def hearings_of(resources, corpus, claims):
+async def record_judge_requests(resources, corpus, claims):
     """Return, for each claim, what its check sent to the hosted tiers: `(statement, premise, local label)`."""
     heard = []
 
@@ -53,7 +53,7 @@ async def hearings_of(resources, corpus, claims):
         added = await http.post("/v1/uploads?name=corpus.jsonl&collection=default", content=corpus)
         while not (await http.get(f"/v1/readings/{added.json()['upload_id']}?wait=30")).json()["added"]:
             pass
-        with patch.object(Tiers, "label", record):
+        with patch.object(TieredJudge, "label", record):
             for claim in claims:
                 heard.append([])
                 run = await http.post("/v1/runs", json={"kind": "check", "input": {"claim": claim["claim"]}})
@@ -62,16 +62,16 @@ async def hearings_of(resources, corpus, claims):
     return heard
 
 
-async def priced(bench, claude, claims, heard, close_share):
+async def mean_check_cost(bench, claude, claims, heard, close_share):
     """Return the mean metered cost of a check. If `close_share` is None, every label goes to the strong model."""
     await bench.new_tenant(monthly_usd=10_000)
-    tiers, total = Tiers(bench.database, bench.gateway), 0
+    tiers, total = TieredJudge(bench.database, bench.gateway), 0
     for claim, hearings in zip(claims, heard, strict=True):
 
         def respond(body, claim=claim):
-            passage = data_of(prompt_of(body))["passage"]
+            passage = prompt_data(prompt_of(body))["passage"]
             close = hashed(claim["id"] + passage) % 100 < 100 * (close_share or 0)
-            return schema_of(body) and says({"stance": gold(claim, passage), "close": close})
+            return schema_of(body) and text_reply({"stance": gold(claim, passage), "close": close})
 
         claude.respond, job = respond, await bench.job(stage=Stage.VERIFY)
         for statement, premise, local in hearings:
@@ -87,18 +87,20 @@ async def priced(bench, claude, claims, heard, close_share):
 async def measure(backend, claude, folder, count):
     rows = [json.loads(line) for line in (folder / "claims.jsonl").read_text().splitlines()]
     claims = sorted((row for row in rows if hashed(row["id"]) % 3 == 0), key=lambda row: hashed(row["id"]))[:count]
-    heard = await hearings_of(Resources.of(backend.settings()), (folder / "corpus.jsonl").read_bytes(), claims)
+    heard = await record_judge_requests(
+        Resources.of(backend.settings()), (folder / "corpus.jsonl").read_bytes(), claims
+    )
     splitting = claude.bill / len(claims)
     labels = [(local, gold(c, premise)) for c, each in zip(claims, heard, strict=True) for _, premise, local in each]
-    sure = [local.stance == stance for local, stance in labels if local and stands(local)]
+    sure = [local.stance == stance for local, stance in labels if local and is_final_local_label(local)]
     print(
         f"{len(claims)} checks, {len(labels)} labels; {len(sure)} settled locally, {sum(sure)} of those as gold has it"
     )
     bench = Bench(Resources.of(backend.settings()), None)
-    strong = splitting + await priced(bench, claude, claims, heard, None)
+    strong = splitting + await mean_check_cost(bench, claude, claims, heard, None)
     print(f"every label to the strong model: ${strong:.5f} a check")
     for share in CLOSE_SHARES:
-        tiered = splitting + await priced(bench, claude, claims, heard, share)
+        tiered = splitting + await mean_check_cost(bench, claude, claims, heard, share)
         print(f"tiered, {share:.0%} called close: ${tiered:.5f} a check, {1 - tiered / strong:.0%} less")
     await bench.close()
 

@@ -1,6 +1,6 @@
 """Refit the weights that rank a brief's quotes: `python -m benchmarks.calibration.briefs FOLDER`.
 
-It prints them for `answering/scoring.py`. Each answerable tuning question is a choice among its quotes.
+It prints them for `answers/scores.py`. Each answerable tuning question is a choice among its quotes.
 """
 
 import asyncio
@@ -9,29 +9,29 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.calibration.examples import searcher_of, tuning_rows
-from citeproof_cli.evaluation.measures import holds
-from citeproof_gather.answers import QUOTES_A_SECTION, WANTED, candidates_in
-from citeproof_judgement.answering.questions import core_of
-from citeproof_judgement.answering.scoring import WEIGHTS, signals_of
+from benchmarks.calibration.examples import keyword_searcher, tuning_rows
+from citeproof_cli.evaluation.measures import contains_answer
+from citeproof_gather.answers import ANSWER_RETRIEVAL, QUOTES_PER_SECTION, candidates_in
+from citeproof_judgement.answers.questions import core_question
+from citeproof_judgement.answers.scores import WEIGHTS, signals_of
 
 _PENALTY, _STEPS = 1.0, 40
 
 
-async def choices_in(folder: Path) -> list[tuple[np.ndarray, np.ndarray]]:
+async def load_choices(folder: Path) -> list[tuple[np.ndarray, np.ndarray]]:
     """Return each quote's signals and whether it has the answer, for each question that some quote answers."""
-    search, choices = searcher_of(folder), []
+    search, choices = keyword_searcher(folder), []
     for row in (row for row in tuning_rows(folder / "questions.jsonl") if row["answerable"]):
-        sections = search(row["question"], WANTED.sections)
-        candidates = await candidates_in(sections, row["question"], WANTED.sections * QUOTES_A_SECTION)
-        right = [any(holds([each.quote.quote], answer) for answer in row["answers"]) for each in candidates]
+        sections = search(row["question"], ANSWER_RETRIEVAL.sections)
+        candidates = await candidates_in(sections, row["question"], ANSWER_RETRIEVAL.sections * QUOTES_PER_SECTION)
+        right = [any(contains_answer([each.quote.quote], answer) for answer in row["answers"]) for each in candidates]
         if any(right):
-            signals = signals_of(core_of(row["question"]), candidates)
+            signals = signals_of(core_question(row["question"]), candidates)
             choices.append((np.array([[each[name] for name in WEIGHTS] for each in signals], float), np.array(right)))
     return choices
 
 
-def fitted(choices: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, float]:
+def fit_weights(choices: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, float]:
     """Fit a ridge conditional logit that maximises the chance that the first choice is one of the right ones."""
     weights = np.zeros(len(WEIGHTS))
     for _ in range(_STEPS):
@@ -47,4 +47,4 @@ def fitted(choices: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    print(fitted(asyncio.run(choices_in(Path(sys.argv[1])))))
+    print(fit_weights(asyncio.run(load_choices(Path(sys.argv[1])))))

@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.calibration.examples import Example, grounding_examples, passage_examples, tuning_rows
 from citeproof_contracts.evidence import Stance
-from citeproof_judgement import judging
+from citeproof_judgement import judge
 from tests.judgement.traps import FOLDER, traps_in
 
 Weighted = tuple[Example, bool, float]
@@ -26,7 +26,7 @@ _NEWTON_STEPS = 25
 _ROWS_A_CLASS = 200
 
 
-def fitted(rows: Sequence[Weighted], names: Sequence[str]) -> dict[str, float]:
+def fit_weights(rows: Sequence[Weighted], names: Sequence[str]) -> dict[str, float]:
     """Ridge logistic regression on standardised signals, given back in the signals' own units."""
     signals = np.array([[example.signals[name] for name in names] for example, _, _ in rows])
     outcomes, counts = np.array([row[1:] for row in rows], float).T
@@ -59,12 +59,12 @@ async def refit(data: Path) -> dict[str, dict[str, float]]:
     passages = [example async for example in passage_examples(data / "scifact")]
     sided = [example for example in passages if example.stance is not Stance.NEUTRAL]
     return {
-        "grounded": fitted(sentences, list(sentences[0][0].signals)),
-        "takes_a_side": fitted(
+        "grounded": fit_weights(sentences, list(sentences[0][0].signals)),
+        "takes_a_side": fit_weights(
             [(example, example.stance is not Stance.NEUTRAL, 1) for example in passages],
             ("decided", "relevance", "behind_best", "covered", "terms_of_art", "phrasing"),
         ),
-        "favours": fitted(
+        "favours": fit_weights(
             [(example, example.stance is Stance.SUPPORTS, 1) for example in sided],
             ("leaning", "leaning_of_quotes", "opposed"),
         ),
@@ -73,5 +73,5 @@ async def refit(data: Path) -> dict[str, dict[str, float]]:
 
 if __name__ == "__main__":
     found = json.dumps(asyncio.run(refit(Path(sys.argv[1]))), indent=2)
-    Path(judging.__file__).with_name("weights.json").write_text(f"{found}\n")
+    Path(judge.__file__).with_name("weights.json").write_text(f"{found}\n")
     print(found)

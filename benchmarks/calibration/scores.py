@@ -10,9 +10,9 @@ import platformdirs
 
 from citeproof_contracts.evidence import Quote
 from citeproof_gather.findings import relevance
-from citeproof_judgement.answering.context import in_context
-from citeproof_judgement.judging.calibration import Probe, Readings
-from citeproof_models.judge import Hearing, heard
+from citeproof_judgement.answers.context import text_with_context
+from citeproof_judgement.judge.calibration import Probe, Readings
+from citeproof_models.judge import JudgeRequest, score_request
 from citeproof_models.local.catalog import Role, model_for
 from citeproof_models.local.inference import entail
 from citeproof_models.local.store import folder_of
@@ -32,30 +32,30 @@ def _key(role: Role, pair: Probe) -> str:
     return hashlib.sha256(json.dumps([folder_of(model_for(role)).name, *pair]).encode()).hexdigest()
 
 
-def _known(role: Role, pair: Probe) -> list[float] | None:
+def _load_score(role: Role, pair: Probe) -> list[float] | None:
     row = _table().execute("SELECT score FROM scores WHERE key = ?", [_key(role, pair)]).fetchone()
     return json.loads(row[0]) if row else None
 
 
-def _keep(role: Role, pair: Probe, score: Sequence[float]) -> list[float]:
+def _save_score(role: Role, pair: Probe, score: Sequence[float]) -> list[float]:
     _table().execute("INSERT OR REPLACE INTO scores VALUES (?, ?)", [_key(role, pair), json.dumps(score)])
     return list(score)
 
 
-async def _entail(probes: Sequence[Probe]) -> list[tuple[float, ...]]:
-    known = {probe: _known(Role.JUDGE, probe) for probe in probes}
+async def _entail(nli_pairs: Sequence[Probe]) -> list[tuple[float, ...]]:
+    known = {probe: _load_score(Role.JUDGE, probe) for probe in nli_pairs}
     new = [probe for probe, score in known.items() if not score]
-    known |= {probe: _keep(Role.JUDGE, probe, score) for probe, score in zip(new, await entail(new), strict=True)}
-    return [tuple(known[probe]) for probe in probes]
+    known |= {probe: _save_score(Role.JUDGE, probe, score) for probe, score in zip(new, await entail(new), strict=True)}
+    return [tuple(known[probe]) for probe in nli_pairs]
 
 
-async def readings_of(request: Hearing) -> Readings:
-    return await heard(request, _entail)
+async def cached_nli_scores(request: JudgeRequest) -> Readings:
+    return await score_request(request, _entail)
 
 
-async def relevance_of(statement: str, quotes: Sequence[Quote]) -> list[float]:
-    known = {quote: _known(Role.RERANKER, (statement, in_context(quote))) for quote in quotes}
+async def cached_relevance(statement: str, quotes: Sequence[Quote]) -> list[float]:
+    known = {quote: _load_score(Role.RERANKER, (statement, text_with_context(quote))) for quote in quotes}
     new = [quote for quote, score in known.items() if not score]
     for quote, score in zip(new, await relevance(statement, new) if new else (), strict=True):
-        known[quote] = _keep(Role.RERANKER, (statement, in_context(quote)), [score])
+        known[quote] = _save_score(Role.RERANKER, (statement, text_with_context(quote)), [score])
     return [score[0] for quote in quotes if (score := known[quote])]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import yaml
 
-from citeproof_cli.stack.programs import obtain
+from citeproof_cli.stack.programs import find_or_download
 from citeproof_cli.stack.servers import Server, free_port
 
 _CONDA = {
@@ -24,13 +24,13 @@ _CONDA = {
 _DEBIAN = {"promtool": ("promtool", "prometheus")}
 
 
-class RefusedError(Exception):
+class ToolFailedError(Exception):
     """A tool exited with an error, or a check of the files failed."""
 
 
 @cache
 def program(name: str) -> Path:
-    return obtain(name, print, conda=_CONDA.get(name, ""), debian=_DEBIAN.get(name, ()))
+    return find_or_download(name, print, conda=_CONDA.get(name, ""), debian=_DEBIAN.get(name, ()))
 
 
 def run(name: str, *arguments: str | Path, stdin: str = "") -> str:
@@ -39,7 +39,7 @@ def run(name: str, *arguments: str | Path, stdin: str = "") -> str:
         [program(name), *arguments], input=stdin, capture_output=True, text=True, check=False, env={"PATH": os.defpath}
     )
     if ran.returncode:
-        raise RefusedError(ran.stderr.strip() + (f"\n{ran.stdout}" if name == "promtool" else ""))
+        raise ToolFailedError(ran.stderr.strip() + (f"\n{ran.stdout}" if name == "promtool" else ""))
     return ran.stdout
 
 
@@ -99,7 +99,7 @@ class _ApiServer(Server):
     def _ready(self) -> bool:
         try:
             return super()._ready() and self.cluster.kubectl("get", "--raw", "/readyz") == "ok"
-        except RefusedError:
+        except ToolFailedError:
             return False
 
 

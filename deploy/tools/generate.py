@@ -2,14 +2,14 @@
 
 import json
 
-from citeproof_contracts.nats_accounts import SERVICES, configuration, variable
+from citeproof_contracts.nats_accounts import SERVICES, configuration, password_variable
 from deploy.tools import ROOT, dashboards, routing, settings_page
 
 _NOTICE = "Written by `make deploy-files`."
 
 
 def files() -> dict[str, str]:
-    accounts = configuration(variable(SERVICES), {})
+    accounts = configuration(password_variable(SERVICES), {})
     return {
         "docs/configuration.md": f"<!-- {_NOTICE} -->\n{settings_page.page()}",
         "deploy/k8s/all/ingress.yaml": f"# {_NOTICE}\n{routing.ingress()}",

@@ -18,7 +18,7 @@ def _selectors(manifests: Sequence[Manifest]) -> Iterator[tuple[str, dict[str, s
             yield f"{kind} {name}", manifest["spec"][field].get("matchLabels", {})
 
 
-def _named(manifests: Sequence[Manifest], pods: Sequence[Manifest]) -> Iterator[tuple[str, str]]:
+def _referenced_objects(manifests: Sequence[Manifest], pods: Sequence[Manifest]) -> Iterator[tuple[str, str]]:
     for scaled in of_kind(manifests, "ScaledObject").values():
         yield "Deployment", scaled["spec"]["scaleTargetRef"]["name"]
     for ingress in of_kind(manifests, "Ingress").values():
@@ -37,6 +37,8 @@ def dangling(manifests: Sequence[Manifest]) -> list[str]:
         if not any(wanted.items() <= pod["metadata"]["labels"].items() for pod in pods)
     ]
     missing = [
-        f"no {kind} is named {name}" for kind, name in _named(manifests, pods) if name not in of_kind(manifests, kind)
+        f"no {kind} is named {name}"
+        for kind, name in _referenced_objects(manifests, pods)
+        if name not in of_kind(manifests, kind)
     ]
     return unmatched + missing

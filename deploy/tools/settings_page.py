@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pydantic import SecretStr
 from pydantic.fields import FieldInfo
 
-from citeproof_cli.known_settings import OTHERS, groups, variables_of
+from citeproof_cli.known_settings import OTHER_VARIABLES, settings_classes, variables_of
 from citeproof_models.local.catalog import PINNED, Role
 
 _INTRODUCTION = """\
@@ -22,10 +22,10 @@ The local stack needs none. It takes the settings of the command that starts it,
 _TITLES = {
     "DatabaseSettings": "Services",
     "Settings": "Services",
-    "ModelChoice": "Hosted models",
-    "Reach": "Web",
+    "ModelSettings": "Hosted models",
+    "NetworkSettings": "Web",
     "AddressSettings": "Web",
-    "WebChoice": "Web",
+    "SearchSettings": "Web",
     "StackSettings": "Command line and local stack",
 }
 _Row = tuple[str, str, str]
@@ -49,8 +49,8 @@ def _table(title: str, rows: Iterable[_Row]) -> str:
 
 def page() -> str:
     sections: dict[str, list[_Row]] = {title: [] for title in _TITLES.values()}
-    sections[_TITLES["StackSettings"]] += [(name, "", meaning) for name, meaning in OTHERS.items()]
-    for group in groups():
+    sections[_TITLES["StackSettings"]] += [(name, "", meaning) for name, meaning in OTHER_VARIABLES.items()]
+    for group in settings_classes():
         rows = sections.setdefault(_TITLES.get(group.__name__, group.__name__.removesuffix("Settings")), [])
         for variable, field in variables_of(group).items():
             secret = " A secret." if "SecretStr" in str(field.annotation) else ""

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import yaml
 
 from deploy.tools import DEPLOY, cluster, references
-from deploy.tools.cluster import Cluster, RefusedError, run
+from deploy.tools.cluster import Cluster, ToolFailedError, run
 
 # Warnings count as errors: Pod Security only warns about a Deployment whose pods it would reject.
 _DRY_RUN = ("apply", "--server-side", "--dry-run=server", "--validate=strict", "--warnings-as-errors")
@@ -21,7 +21,7 @@ def _kustomization(api: Cluster, folder: Path) -> None:
     rendered = run("kubectl", "kustomize", folder)
     api.kubectl(*_DRY_RUN, "--namespace=citeproof", "--filename=-", stdin=rendered)
     if faults := references.dangling(list(yaml.safe_load_all(rendered))):
-        raise RefusedError("\n".join(faults))
+        raise ToolFailedError("\n".join(faults))
 
 
 def _alerts(folder: Path) -> None:
@@ -47,7 +47,7 @@ def _compose(deploy: Path, scratch: Path) -> None:
     services = json.loads(run("docker-compose", *options, "config", "--format", "json"))["services"]
     for volume in (volume for service in services.values() for volume in service.get("volumes", ())):
         if volume["type"] == "bind" and not Path(volume["source"]).exists():
-            raise RefusedError(f"there is no {volume['source']} to mount")
+            raise ToolFailedError(f"there is no {volume['source']} to mount")
 
 
 def prepare(api: Cluster, deploy: Path) -> None:
@@ -73,7 +73,7 @@ def main(deploy: Path) -> int:
             try:
                 check()
                 print(f"ok      {name}")
-            except RefusedError as refusal:
+            except ToolFailedError as refusal:
                 print(f"FAILED  {name}\n{refusal}")
                 failed = 1
     return failed

@@ -8,7 +8,7 @@ from decimal import Decimal
 import httpx
 import pytest
 
-from tests.admission.test_admitting import PAID, check
+from tests.admission.test_admission import PAID, check
 from tests.support.hosting import calling_as
 from tests.support.pgbouncer import pooled
 

@@ -10,7 +10,7 @@ import nats
 
 from citeproof_cli.services import SERVICES
 from citeproof_contracts.events import StageQueued
-from citeproof_runtime.messaging.outbox import letters
+from citeproof_runtime.messaging.outbox import messages_for
 from tests.support.backends import QUICK
 
 
@@ -63,7 +63,9 @@ class Faults:
         async def send():
             connection = await nats.connect(self._backend.nats.url)
             for tenant, run_id, stages in newest:
-                for message in (each for s in stages for each in letters(tenant, StageQueued(run_id=run_id, stage=s))):
+                for message in (
+                    each for s in stages for each in messages_for(tenant, StageQueued(run_id=run_id, stage=s))
+                ):
                     await connection.publish(message.subject, message.body.encode())
             await connection.drain()
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from citeproof_cli import main
-from citeproof_cli.batches import rows_of
+from citeproof_cli.batches import read_rows
 from citeproof_cli.stack.servers import free_port
 
 CORPUS = Path(__file__).parents[2] / "examples" / "corpus"
@@ -149,7 +149,7 @@ def test_damaged_text_in_one_row_harms_no_other(citeproof, tmp_path):
 def test_a_batch_is_read_in_the_encodings_that_windows_writes(tmp_path, encoding):
     row = {"claim": "Die Fähre fährt täglich über den Fluss nach Köln, außer an Feiertagen."}
     (tmp_path / "rows.jsonl").write_bytes((json.dumps(row, ensure_ascii=False) + "\r\n").encode(encoding))
-    assert [each.fields for each in rows_of(tmp_path / "rows.jsonl")] == [row]
+    assert [each.fields for each in read_rows(tmp_path / "rows.jsonl")] == [row]
 
 
 def test_arguments_that_are_not_utf_8_are_cleaned(citeproof):

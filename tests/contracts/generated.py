@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from citeproof_cli.services import SERVICES, bootstrap_of
+from citeproof_cli.services import SERVICES, import_bootstrap
 from citeproof_contracts import schemas
 from citeproof_runtime.host import Host
 from citeproof_runtime.resources import Resources
@@ -23,12 +23,12 @@ def unconnected():
 
 
 def openapi():
-    return Host(unconnected(), [bootstrap_of(service).build for service in SERVICES]).app.openapi()
+    return Host(unconnected(), [import_bootstrap(service).build for service in SERVICES]).app.openapi()
 
 
 def every_route(services=SERVICES):
     """Return each route's method and path, including the web pages."""
-    routers = (router for service in services for router in bootstrap_of(service).build(unconnected()).routers)
+    routers = (router for service in services for router in import_bootstrap(service).build(unconnected()).routers)
     return [(method, route.path) for router in routers for route in router.routes for method in route.methods]
 
 

@@ -4,12 +4,12 @@ import socket
 import pytest
 
 from citeproof_admission import bootstrap as admission
-from citeproof_cli.diagnosis.examination import examine
+from citeproof_cli.diagnosis.checks import run_checks
 from tests.deploy.receiver import Receiver
 from tests.support.backends import new_database
 from tests.support.command import Command
 from tests.support.hosting import hosting
-from tests.support.stand_ins import empty, standing_in
+from tests.support.stub_stages import empty, stub_services
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def doctor(monkeypatch, tmp_path):
         with monkeypatch.context() as patch:
             for name, value in {"CITEPROOF_HOME": tmp_path / "home", **variables}.items():
                 patch.setenv(name, str(value))
-            notes = examine()
+            notes = run_checks()
         return [
             f"{note.state}: {note.message}"
             for note in notes
@@ -101,7 +101,7 @@ def test_a_collector_is_tried_at_the_path_that_the_services_would_use(doctor):
 
 
 async def test_a_missing_service_the_kill_switch_and_an_old_queue_are_named(doctor, backend, resources):
-    async with hosting(resources, admission.build, *standing_in(empty, "gather", "synthesize", "publish")):
+    async with hosting(resources, admission.build, *stub_services(empty, "gather", "synthesize", "publish")):
         assert await asyncio.to_thread(doctor, **backend.environment) == ["fault: verify is not running"]
         backend.sql("INSERT INTO switches (name, enabled) VALUES ('research', false)")
         backend.sql(

@@ -18,7 +18,9 @@ def test_the_generated_files_are_current():
 
 
 def test_every_setting_says_what_it_means():
-    fields = {name: f for group in known_settings.groups() for name, f in known_settings.variables_of(group).items()}
+    fields = {
+        name: f for group in known_settings.settings_classes() for name, f in known_settings.variables_of(group).items()
+    }
     assert [name for name, field in fields.items() if not field.description] == []
 
 

@@ -6,20 +6,20 @@ import pytest
 from citeproof_runtime import schema
 from citeproof_runtime.messaging.streams import WORK
 from tests.support.hosting import hosting
-from tests.support.stand_ins import empty, standing_in
-from tests.support.waiting import PATIENCE
+from tests.support.stub_stages import empty, stub_services
+from tests.support.waiting import WAIT_SECONDS
 
 
 @pytest.fixture
 async def http(resources):
-    async with hosting(resources, *standing_in(empty, "verify")) as http:
+    async with hosting(resources, *stub_services(empty, "verify")) as http:
         assert (await http.get("/readyz")).status_code == 200
         yield http
 
 
 async def becomes(http, fault):
     """Wait until `/readyz` reports this fault or, for None, reports ready."""
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(WAIT_SECONDS):
         while True:
             answer = await http.get("/readyz")
             if (fault in answer.json()["faults"] and answer.status_code == 503) if fault else answer.is_success:
@@ -59,8 +59,8 @@ async def test_a_service_is_unready_while_its_consumer_is_gone(http, resources):
 async def test_a_release_waits_for_its_migration_and_accepts_a_later_one(resources, backend, monkeypatch):
     monkeypatch.setattr(schema, "_POLL_SECONDS", 0.01)
     backend.sql("ALTER TABLE alembic_version RENAME TO hidden")
-    waiting = asyncio.create_task(schema.wait_for(resources.database))
-    assert await schema.present(resources.database) == 0
+    waiting = asyncio.create_task(schema.wait_until_migrated(resources.database))
+    assert await schema.current_revision(resources.database) == 0
     assert (await asyncio.wait([waiting], timeout=0.1))[1] == {waiting}
     backend.sql("UPDATE hidden SET version_num = '9999'; ALTER TABLE hidden RENAME TO alembic_version")
     await waiting

@@ -73,7 +73,15 @@ def test_the_proxy_routes_as_the_route_table_does(server):
     user = "user root root;" if os.geteuid() == 0 else ""
     main = user + "daemon off; master_process off; pid nginx.pid; error_log stderr; events {}"
     (server.folder / "nginx.conf").write_text(f"{main} http {{ access_log off; {scratch} {site} }}")
-    server.run(programs.obtain("nginx", print, conda="nginx"), "-e", "stderr", "-p", server.folder, "-c", "nginx.conf")
+    server.run(
+        programs.find_or_download("nginx", print, conda="nginx"),
+        "-e",
+        "stderr",
+        "-p",
+        server.folder,
+        "-c",
+        "nginx.conf",
+    )
     with httpx.Client(base_url=f"http://127.0.0.1:{server.port}", trust_env=False) as http:
         for path in (prefix + ending for prefix in ROUTES for ending in ("", "x", "x/y" if prefix == "/" else "/x/y")):
             assert http.get(path).text == service_for(path), path

@@ -173,4 +173,4 @@ def test_the_manual_lists_every_metric_of_ours(seen):
 def test_the_standard_variables_decide_what_is_sent(monkeypatch, variables, wanted):
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    assert list(filter(telemetry.wanted, telemetry.SIGNALS)) == wanted
+    assert list(filter(telemetry.export_requested, telemetry.SIGNALS)) == wanted

@@ -17,7 +17,7 @@ from citeproof_cli.services import SERVICES
 from citeproof_cli.stack.programs import postgres_folder
 from citeproof_runtime import schema
 from deploy.tools import ROOT
-from tests.support import stand_ins
+from tests.support import stub_stages
 from tests.support.backends import new_database
 from tests.support.waiting import until
 
@@ -51,9 +51,9 @@ class Load:
         with ThreadPoolExecutor(CALLERS) as threads:
             self._callers = [threads.submit(self._call) for _ in range(CALLERS)]
             try:
-                self.goes_on()
+                self.wait_for_more_reports()
                 yield self
-                self.goes_on()
+                self.wait_for_more_reports()
             finally:
                 self._stop.set()
         assert [caller.result() for caller in self._callers] == [None] * CALLERS
@@ -62,7 +62,7 @@ class Load:
         assert statuses == [("published", len(self.reports))]
         print(f"{len(self.reports)} runs were published")
 
-    def goes_on(self):
+    def wait_for_more_reports(self):
         wanted = len(self.reports) + CALLERS
         until(lambda: len(self.reports) >= wanted or any(caller.done() for caller in self._callers))
 
@@ -85,11 +85,11 @@ def test_a_rolling_restart_of_all_five_under_load_fails_no_run_and_no_caller(dep
     with Load(deployment).running() as load:
         for service in SERVICES:
             replace(deployment, service)
-            load.goes_on()
+            load.wait_for_more_reports()
 
 
 def test_callers_who_wait_on_a_run_outlast_the_replica_that_they_wait_on(deployment):
-    deployment.command = stand_ins.command_for(stand_ins.__name__)
+    deployment.command = stub_stages.command_for(stub_stages.__name__)
     deployment.start("admission", "gather", "synthesize", "publish")
     client = deployment.client()
     run_id = client.start("ground", {"sentence": fact(0), "passages": [fact(0)]}).run_id
@@ -114,7 +114,7 @@ def next_release(folder):
         assert old in text
         (folder / file).write_text(text.replace(old, new))
 
-    last = schema.needed()
+    last = schema.required_revision()
     migration = folder / f"citeproof_runtime/migrations/versions/{last + 1:04}_urgency.py"
     migration.write_text(NEXT_MIGRATION.format(revision=last + 1, last=last))
     change("citeproof_runtime/stages/leases.py", "SET status = 'running',", "SET urgency = 7, status = 'running',")
@@ -136,13 +136,13 @@ def test_one_service_runs_ahead_with_a_new_migration_and_a_new_event_field_and_i
     with Load(deployment).running() as load:
         (old,), (new,) = deployment.of("verify"), deployment.start("verify", wait=False, **ahead)
         until(lambda: "waiting for the migration" in new.log.read_text())
-        load.goes_on()
+        load.wait_for_more_reports()
         assert not new.ready()
         subprocess.run(MIGRATE, env={**environment, **ahead}, check=True)
         until(new.ready)
-        load.goes_on()
+        load.wait_for_more_reports()
         assert deployment.stop(old, signal.SIGTERM) == 0
-        load.goes_on()
+        load.wait_for_more_reports()
         subprocess.run(MIGRATE, env=environment, check=True)
         replace(deployment, "verify")
     assert backend.value("SELECT count(*) FROM runs WHERE urgency = 7") > 0

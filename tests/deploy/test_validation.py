@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from deploy.tools import DEPLOY, cluster, validate
-from deploy.tools.cluster import RefusedError
+from deploy.tools.cluster import ToolFailedError
 
 pytestmark = pytest.mark.deployment
 
@@ -60,7 +60,7 @@ def test_the_files_pass(api, tmp_path):
 
 @pytest.mark.parametrize(("check", "file", "right", "wrong", "said"), TYPOS, ids=[typo[3] for typo in TYPOS])
 def test_a_planted_typo_is_named(api, tmp_path, check, file, right, wrong, said):
-    with pytest.raises(RefusedError, match=said):
+    with pytest.raises(ToolFailedError, match=said):
         dict(validate.checks(api, planted(tmp_path, file, right, wrong), tmp_path))[check]()
 
 

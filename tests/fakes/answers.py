@@ -3,7 +3,7 @@
 import re
 
 
-def data_of(prompt):
+def prompt_data(prompt):
     return dict(re.findall(r'<data name="([^"]*)">(.*?)</data>', prompt, re.DOTALL))
 
 
@@ -22,18 +22,18 @@ def best_sentence(question, texts):
     return max(sentences, key=lambda found: len(words(found[1]) & words(question)))
 
 
-def instance(schema, root):
+def simplest_instance(schema, root):
     """The plainest value that a JSON schema allows."""
     if "$ref" in schema:
-        return instance(root["$defs"][schema["$ref"].rpartition("/")[2]], root)
+        return simplest_instance(root["$defs"][schema["$ref"].rpartition("/")[2]], root)
     if "anyOf" in schema:
-        return instance(schema["anyOf"][-1], root)
+        return simplest_instance(schema["anyOf"][-1], root)
     if "enum" in schema or "const" in schema:
         return schema.get("enum", [schema.get("const")])[0]
     if schema["type"] == "object":
-        return {name: instance(schema["properties"][name], root) for name in schema.get("required", ())}
+        return {name: simplest_instance(schema["properties"][name], root) for name in schema.get("required", ())}
     if schema["type"] == "array":
-        return [instance(schema["items"], root)] * schema.get("minItems", 0)
+        return [simplest_instance(schema["items"], root)] * schema.get("minItems", 0)
     return {"string": "text", "integer": 1, "number": 1, "boolean": True, "null": None}[schema["type"]]
 
 
@@ -51,6 +51,6 @@ def _reading(data):
 ANSWERS = {"QuotingAnswer": _quoting, "Reading": _reading, "Parts": lambda data: {"parts": [data["claim"]]}}
 
 
-def fitting(schema, prompt):
+def default_answer(schema, prompt):
     answer = ANSWERS.get(schema.get("title"))
-    return answer(data_of(prompt)) if answer else instance(schema, schema)
+    return answer(prompt_data(prompt)) if answer else simplest_instance(schema, schema)

@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass
 
-from tests.fakes.answers import best_sentence, data_of, fitting
-from tests.fakes.anthropic_refusals import PRICES, blocks_of, cost, family, fault
+from tests.fakes.answers import best_sentence, default_answer, prompt_data
+from tests.fakes.anthropic_refusals import PRICES, blocks_of, cost, family, validation_error
 from tests.fakes.model_server import Failure, ModelServer, tokens
 
 KEY = "sk-ant-fake-0123456789"
@@ -19,7 +19,7 @@ class Stream:
     events: list
 
 
-def says(answer, stop_reason="end_turn"):
+def text_reply(answer, stop_reason="end_turn"):
     text = answer if isinstance(answer, str) else json.dumps(answer)
     return {"content": [{"type": "text", "text": text}], "stop_reason": stop_reason}
 
@@ -36,7 +36,7 @@ def schema_of(body):
     return body.get("output_config", {}).get("format", {}).get("schema")
 
 
-def cites(body, sentences):
+def cited_reply(body, sentences):
     """Each of `(sentence, document_index, quote)` as a cited block. With no quote, the sentence is uncited."""
     content = []
     for sentence, index, quote in sentences:
@@ -49,11 +49,11 @@ def cites(body, sentences):
     return {"content": content[:-1]}
 
 
-def breaks_off(*last_events):
+def truncated_stream(*last_events):
     """A stream that stops in the middle of its text."""
     usage = {"input_tokens": 10, "output_tokens": 1}
     message = {"id": "msg_fake", "type": "message", "role": "assistant", "model": "claude-sonnet-5-6", "usage": usage}
-    return Stream([*list(_events({**message, **says("The answer is")}))[:3], *last_events])
+    return Stream([*list(_events({**message, **text_reply("The answer is")}))[:3], *last_events])
 
 
 class FakeAnthropic(ModelServer):
@@ -112,19 +112,19 @@ def _refusal(path, headers, body):
         return Failure(401, "authentication_error", "invalid key")
     if path != "/v1/messages" or family(body["model"]) not in PRICES:
         return Failure(404, "not_found_error", f"model: {body['model']}")
-    return (found := fault(body)) and Failure(400, "invalid_request_error", found)
+    return (found := validation_error(body)) and Failure(400, "invalid_request_error", found)
 
 
 def _default(body):
-    question = data_of(prompt_of(body)).get("question", "")
+    question = prompt_data(prompt_of(body)).get("question", "")
     if schema := schema_of(body):
-        return says(fitting(schema, prompt_of(body)))
+        return text_reply(default_answer(schema, prompt_of(body)))
     if documents := documents_of(body):
         index, sentence = best_sentence(question, documents)
-        return cites(body, [(sentence, index, sentence)])
+        return cited_reply(body, [(sentence, index, sentence)])
     use = {"type": "server_tool_use", "id": "srvtoolu_fake", "name": "web_search", "input": {"query": question}}
     nothing = {"type": "web_search_tool_result", "tool_use_id": use["id"], "content": []}
-    return {"content": [*([use, nothing] if body.get("tools") else []), *says("I found nothing.")["content"]]}
+    return {"content": [*([use, nothing] if body.get("tools") else []), *text_reply("I found nothing.")["content"]]}
 
 
 def _events(message):

@@ -39,7 +39,7 @@ def blocks_of(body, role):
     return [block for content in contents for block in content if not isinstance(content, str)]
 
 
-def fault(body):
+def validation_error(body):
     name, output, tools = family(body["model"]), body.get("output_config", {}), body.get("tools", [])
     thinking, given = body.get("thinking", {}).get("type"), blocks_of(body, "user")
     cites = any(item.get("citations") == {"enabled": True} for item in [*given, *tools])

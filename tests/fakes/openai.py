@@ -3,7 +3,7 @@
 import json
 from decimal import Decimal
 
-from tests.fakes.answers import fitting
+from tests.fakes.answers import default_answer
 from tests.fakes.model_server import Failure, ModelServer, tokens
 
 MODEL = "fake-chat"
@@ -11,7 +11,7 @@ RATES = {"input": 1, "output": 4}
 CONTEXT_TOKENS = 32_000
 
 
-def says(answer, finish_reason="stop"):
+def text_reply(answer, finish_reason="stop"):
     content = answer if isinstance(answer, str) else json.dumps(answer)
     return {"choices": [{"message": {"role": "assistant", "content": content}, "finish_reason": finish_reason}]}
 
@@ -50,4 +50,4 @@ def _refusal(path, body, read):
 
 
 def _default(body):
-    return says(fitting(body["response_format"]["json_schema"]["schema"], body["messages"][-1]["content"]))
+    return text_reply(default_answer(body["response_format"]["json_schema"]["schema"], body["messages"][-1]["content"]))

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from dataclasses import dataclass
 
-from tests.fakes.answers import data_of
+from tests.fakes.answers import prompt_data
 from tests.fakes.anthropic import FakeAnthropic
 from tests.fakes.model_server import Failure
 from tests.fakes.server import Server
@@ -184,7 +184,7 @@ class FakeClaudeSearch(FakeAnthropic):
         }
 
     def _question(self, body):
-        return data_of(body["messages"][0]["content"][-1]["text"])["question"].splitlines()[0]
+        return prompt_data(body["messages"][0]["content"][-1]["text"])["question"].splitlines()[0]
 
     def _cited(self, hit):
         quote = hit.text if len(hit.text) <= 150 else f"{hit.text[:150]}..."

@@ -5,8 +5,8 @@ from datetime import date
 from citeproof_contracts.documents import Document, Form
 from citeproof_contracts.evidence import Evidence, Stance
 from citeproof_judgement.sources import source_of
-from citeproof_judgement.text import quotes_in
-from citeproof_judgement.verdicts import settle
+from citeproof_judgement.verdicts import build_claim
+from citeproof_text import quotes_in
 
 TODAY = date(2026, 6, 1)
 
@@ -31,4 +31,4 @@ def claim_on(statement, supporting=(), against=(), *, containing="", ref="c1", m
     evidence = [item for document in supporting for item in labelled(document, Stance.SUPPORTS, containing)]
     evidence += [item for document in against for item in labelled(document, Stance.CONTRADICTS, containing)]
     sources = [source_of(document) for document in (*supporting, *against)]
-    return settle(statement, evidence, sources, ref=ref, min_sources=min_sources, today=TODAY, **options)
+    return build_claim(statement, evidence, sources, ref=ref, min_sources=min_sources, today=TODAY, **options)

@@ -4,7 +4,7 @@ import pytest
 
 from citeproof_judgement.agreement import disagreement, disagreements, features
 from citeproof_judgement.reasons import EXPLANATIONS, Reason
-from citeproof_judgement.text import shown
+from citeproof_text import text_for_display
 from tests.judgement.traps import FOLDER, quotes_of, traps_in
 
 TRAPS = [trap for path in sorted(FOLDER.glob("*.txt")) for trap in traps_in(path)]
@@ -88,7 +88,7 @@ def test_a_paragraph_above_a_table_is_not_its_caption():
 )
 def test_a_quote_agrees_with_itself_in_any_language(text):
     for quote in quotes_of(text):
-        assert disagreements(shown(quote), [quote]) == []
+        assert disagreements(text_for_display(quote), [quote]) == []
 
 
 def test_features_lie_between_zero_and_one():
@@ -111,4 +111,4 @@ def test_the_rules_alone_refuse_most_planted_falsehoods_and_few_true_sentences(s
 
 def test_a_row_that_only_names_a_group_does_not_end_its_table():
     table = "State\tJune\tJuly\nDiesel\t\t\nOhio\t3.10\t3.20\nEthanol\t\t\nIowa\t1.41\t1.52\nUtah\t1.70\t1.75"
-    assert "Ethanol, State: Iowa — June: 1.41; July: 1.52" in map(shown, quotes_of(table))
+    assert "Ethanol, State: Iowa — June: 1.41; July: 1.52" in map(text_for_display, quotes_of(table))

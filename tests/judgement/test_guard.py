@@ -2,7 +2,7 @@ import pytest
 
 from citeproof_contracts.claims import Flag, Verdict
 from citeproof_contracts.report import Author, Body, Section, Sentence
-from citeproof_judgement.guard import guard, number_sources, recheck
+from citeproof_judgement.guard import guard, number_sources, report_faults
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.sources import source_of
 from tests.judgement.building import claim_on, page, upload
@@ -60,7 +60,7 @@ def test_a_models_own_markers_are_dropped():
 def test_a_single_web_source_is_attributed():
     web = page("paper.example/a", STAFF)
     body = report(says(STAFF, "c1"), claims=[claim_on(STAFF, [web])], documents=[web])
-    assert (texts(body), recheck(body)) == ([f"According to paper.example: {STAFF}"], [])
+    assert (texts(body), report_faults(body)) == ([f"According to paper.example: {STAFF}"], [])
 
 
 def test_code_prints_the_other_side_of_a_contested_claim():
@@ -87,5 +87,5 @@ def with_claim(body, **changes):
 )
 def test_publish_finds_what_was_changed_after_the_guard(tamper, fault):
     body = report(says(STAFF, "c1"))
-    assert recheck(body) == []
-    assert any(fault in found for found in recheck(tamper(body)))
+    assert report_faults(body) == []
+    assert any(fault in found for found in report_faults(tamper(body)))

@@ -1,6 +1,6 @@
 import pytest
 
-from citeproof_judgement.agreement import beside_the_point, conflicts
+from citeproof_judgement.agreement import conflicts, why_cannot_contradict
 from citeproof_judgement.reasons import Reason
 from tests.judgement.traps import quotes_of
 
@@ -87,7 +87,7 @@ def test_a_figure_for_a_part_or_for_something_else_does_not_conflict(statement, 
     ],
 )
 def test_a_quote_about_something_else_cannot_contradict(statement, text, reason):
-    assert beside_the_point(statement, last_quote(text)) is reason
+    assert why_cannot_contradict(statement, last_quote(text)) is reason
 
 
 @pytest.mark.parametrize(
@@ -103,14 +103,14 @@ def test_a_quote_about_something_else_cannot_contradict(statement, text, reason)
     ],
 )
 def test_a_quote_about_the_same_thing_may_contradict(statement, text):
-    assert beside_the_point(statement, last_quote(text)) is None
+    assert why_cannot_contradict(statement, last_quote(text)) is None
 
 
 def test_another_founding_date_contradicts():
     quote = last_quote("Marlin Foods is a grocer. It was founded in 2011 and is based in Leeds.")
-    assert beside_the_point("Marlin Foods was founded in 1998.", quote) is None
+    assert why_cannot_contradict("Marlin Foods was founded in 1998.", quote) is None
 
 
 def test_what_a_rival_named_nearby_owns_is_another_subject():
     quote = last_quote("Orvik is a grocer. Tarpon Foods's rye loaf won a national prize.")
-    assert beside_the_point("Orvik won a national prize.", quote) is Reason.OTHER_SUBJECT
+    assert why_cannot_contradict("Orvik won a national prize.", quote) is Reason.OTHER_SUBJECT

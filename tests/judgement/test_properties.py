@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from citeproof_contracts.claims import Support
 from citeproof_contracts.evidence import Stance
 from citeproof_contracts.report import Body, Section, Sentence
-from citeproof_judgement.agreement import beside_the_point, conflicts, disagreements, features
-from citeproof_judgement.guard import guard, number_sources, recheck
-from citeproof_judgement.markers import markers
+from citeproof_judgement.agreement import conflicts, disagreements, features, why_cannot_contradict
+from citeproof_judgement.guard import guard, number_sources, report_faults
+from citeproof_judgement.markers import citation_markers
 from citeproof_judgement.sources import source_of
-from citeproof_judgement.text import quotes_in
-from citeproof_judgement.verdicts import settle
+from citeproof_judgement.verdicts import build_claim
+from citeproof_text import quotes_in
 from tests.judgement.building import TODAY, claim_on, labelled, page, upload
 from tests.judgement.traps import FOLDER, quotes_of, traps_in
 
@@ -40,7 +40,7 @@ def documents_of(drawn):
 def settled(documents, shuffle=list, ref="c1"):
     evidence = [item for document, stance in documents for item in labelled(document, stance)]
     sources = [source_of(document) for document, _ in documents]
-    return settle(STATEMENT, shuffle(evidence), shuffle(sources), ref=ref, min_sources=2, today=TODAY)
+    return build_claim(STATEMENT, shuffle(evidence), shuffle(sources), ref=ref, min_sources=2, today=TODAY)
 
 
 @seeded
@@ -87,10 +87,10 @@ def test_markers_and_sources_match_one_to_one_after_any_deletions(drawn, data):
     sources = tuple(source_of(document) for document, _ in documents)
     guarded = guard([Section(key="answer", sentences=tuple(written))], claims, sources, vetoes)
     body = number_sources(Body(**guarded._asdict(), claims=tuple(claims), sources=sources))
-    marked = [ref for sentence in body.sections[0].sentences for ref in markers(sentence, body.claims)]
+    marked = [ref for sentence in body.sections[0].sentences for ref in citation_markers(sentence, body.claims)]
     assert list(dict.fromkeys(marked)) == [source.ref for source in body.sources]
     assert [source.ref for source in body.sources] == [str(n + 1) for n in range(len(body.sources))]
-    assert recheck(body) == []
+    assert report_faults(body) == []
 
 
 WORDS = sorted({word for trap in traps_in(FOLDER / "first.txt") for word in " ".join(trap.passages).split(" ")})
@@ -102,7 +102,7 @@ jumbles = st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=25).ma
 def test_the_rules_read_any_text(statement, text):
     quotes = quotes_of(text)
     assert features(statement, quotes)["agrees"] == (not disagreements(statement, quotes))
-    assert not any(conflicts(statement, quote) and beside_the_point(statement, quote) for quote in quotes)
+    assert not any(conflicts(statement, quote) and why_cannot_contradict(statement, quote) for quote in quotes)
 
 
 @seeded

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from citeproof_judgement.quantities import Period, holds, periods_in, quantities_in
+from citeproof_text.quantities import Period, matches_quoted, periods_in, quantities_in
 
 
 def one(text):
@@ -30,8 +30,8 @@ def one(text):
 )
 def test_one_quantity_is_equal_however_it_is_written(spellings):
     for spelling in spellings:
-        assert holds(one(spelling), one(spellings[0])), spelling
-        assert holds(one(spellings[0]), one(spelling)), spelling
+        assert matches_quoted(one(spelling), one(spellings[0])), spelling
+        assert matches_quoted(one(spellings[0]), one(spelling)), spelling
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_one_quantity_is_equal_however_it_is_written(spellings):
     ],
 )
 def test_scale_unit_currency_and_sign_are_part_of_a_figure(stated, quoted):
-    assert not holds(one(stated), one(quoted))
+    assert not matches_quoted(one(stated), one(quoted))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_scale_unit_currency_and_sign_are_part_of_a_figure(stated, quoted):
     ],
 )
 def test_a_rounder_figure_holds_but_trailing_zeros_need_a_hedge(stated, quoted, fair):
-    assert holds(one(stated), one(quoted)) is fair
+    assert matches_quoted(one(stated), one(quoted)) is fair
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_rounder_figure_holds_but_trailing_zeros_need_a_hedge(stated, quoted, 
     ],
 )
 def test_a_bound_survives(stated, quoted, kept):
-    assert holds(one(stated), one(quoted)) is kept
+    assert matches_quoted(one(stated), one(quoted)) is kept
 
 
 def test_the_language_decides_what_a_lone_separator_means():

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from citeproof_contracts.documents import Document
-from citeproof_judgement.text import quotes_in
+from citeproof_text import quotes_in
 
 FOLDER = Path(__file__).parent / "batches"
 

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from citeproof_client.adding import sources_at
+from citeproof_client.ingestion import resolve_sources
 from citeproof_contracts.errors import CiteproofError
 from tests.fakes.site import FakeSite
 from tests.reading import pdfs
@@ -75,7 +75,7 @@ def test_adding_again_sends_only_what_changed_and_replaces_it(citeproof, notes, 
 def test_an_interrupted_add_goes_on_where_it_stopped(citeproof, tmp_path, name):
     for number in range(30):
         (tmp_path / f"{number:02}.txt").write_text(f"Crane {number} is blue.")
-    with closing(citeproof.client.add_each(sources_at([tmp_path]), name)) as outcomes:
+    with closing(citeproof.client.add_each(resolve_sources([tmp_path]), name)) as outcomes:
         next(outcomes)
     assert citeproof.client.add(tmp_path, collection=name)[0].unchanged
     assert len(list(citeproof.client.documents(name))) == 30

@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 
 from citeproof_contracts.documents import Content
 from citeproof_gather.library.sections import SECTION_CHARACTERS, section_spans
-from citeproof_gather.library.store import Stored
-from citeproof_gather.search.keywords import KeywordIndex, Place
+from citeproof_gather.library.store import StoredDocument
+from citeproof_gather.search.keywords import KeywordIndex, SectionId
 from citeproof_gather.search.vectors import fuse
 
 OTHER = Content(text="Something else was said of the weather in the north.", external_id="other")
 
 
 def indexed(*contents):
-    stored = [Stored.of("acme", content) for content in contents]
+    stored = [StoredDocument.of("acme", content) for content in contents]
     index = KeywordIndex()
     index.add(stored)
     return index, {each.document.id: each for each in stored}
@@ -98,6 +98,6 @@ def test_sections_hold_all_of_a_text_in_order(pieces):
 
 
 def test_a_clear_lead_in_one_ranking_outweighs_a_slight_one_in_the_other():
-    first, second, third = (Place(name, 0) for name in "abc")
+    first, second, third = (SectionId(name, 0) for name in "abc")
     fused = fuse([(second, 10.1), (first, 10.0)], [(first, 0.9), (third, 0.3), (second, 0.2)])
     assert [place for place, _ in fused] == [first, second, third]

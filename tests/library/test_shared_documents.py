@@ -1,7 +1,7 @@
 import json
 import unicodedata
 
-from citeproof_gather.reading.pdf import ocr
+from citeproof_documents.pdf import ocr
 
 
 def plain(text):

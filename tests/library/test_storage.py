@@ -7,8 +7,8 @@ import pytest
 from citeproof_admission import bootstrap as admission
 from citeproof_gather import bootstrap as gather
 from citeproof_gather.library import retention
-from citeproof_gather.library.store import Store
-from citeproof_gather.search.indexes import Indexes
+from citeproof_gather.library.store import DocumentStore
+from citeproof_gather.search.indexes import IndexCache
 from citeproof_runtime import tenant_data
 from citeproof_runtime.tables.library import collections, documents, embeddings, files, members, readings
 from tests.support.hosting import calling_as, hosting
@@ -70,8 +70,8 @@ async def test_an_unfinished_run_keeps_reading_its_version_of_a_removed_collecti
         await add(http, "a.txt", "The crane is red.")
         await http.delete("/v1/collections/port")
         assert (await search(http, "crane")).status_code == 404
-        store = Store(resources)
-        view = await Indexes(resources.database, store, hybrid=False).view("acme", collection_id, version)
+        store = DocumentStore(resources)
+        view = await IndexCache(resources.database, store, hybrid=False).view("acme", collection_id, version)
         ((place, _),) = await view.search("crane", 10)
         assert (await store.get("acme", place.document_id)).text == "The crane is blue."
         await http.post(f"/v1/runs/{run_id}/cancel")

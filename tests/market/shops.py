@@ -4,12 +4,12 @@ import io
 from datetime import date, timedelta
 from decimal import Decimal
 
-from citeproof_admission.exports.reading import read_export
+from citeproof_admission.exports.reader import read_export
 from citeproof_contracts.claims import Claim, Confidence, Provenance, Support, Verdict
 from citeproof_contracts.evidence import Evidence, Stance
-from citeproof_contracts.exports import ExportKind, Review, Sale, Spelling, Variant, unpacked
+from citeproof_contracts.exports import ExportKind, ExportLocale, Review, Sale, Variant, unpack_rows
 from citeproof_contracts.signals import Offer, Period, Signal
-from citeproof_gather.market.store import OwnStore
+from citeproof_gather.own_store import OwnStore
 
 TODAY = date(2026, 6, 30)
 QUARTER = Period(start=date(2026, 4, 2), end=TODAY)
@@ -18,11 +18,11 @@ _SHAPES = {"orders": Sale, "products": Variant, "inventory": Variant, "reviews":
 
 def read(kind, content, key=b"key", **spelling):
     content = content.encode() if isinstance(content, str) else content
-    return read_export(io.BytesIO(content), ExportKind(kind), Spelling(**spelling), key)
+    return read_export(io.BytesIO(content), ExportKind(kind), ExportLocale(**spelling), key)
 
 
 def rows(kind, content, **options):
-    return list(unpacked(read(kind, content, **options)[1], _SHAPES[kind]))
+    return list(unpack_rows(read(kind, content, **options)[1], _SHAPES[kind]))
 
 
 def measure(today=TODAY, currency=None, **files):

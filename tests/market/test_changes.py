@@ -1,7 +1,7 @@
 from citeproof_contracts.claims import Provenance
 from citeproof_contracts.ratings import Rating
 from citeproof_contracts.report import Body, Section, Sentence
-from citeproof_judgement.changes import changes
+from citeproof_market.changes import changes_section
 from tests.market.shops import claim, signal
 
 
@@ -12,7 +12,7 @@ def report_with(*statements, **sentence):
 
 
 def change_sentences(before, now):
-    return [(each.text, each.claim_refs) for each in changes(before, now).sentences]
+    return [(each.text, each.claim_refs) for each in changes_section(before, now).sentences]
 
 
 def report_with_revenue(value):

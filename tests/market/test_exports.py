@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citeproof_admission.exports.numbers import Numbers
+from citeproof_admission.exports.numbers import NumberParser
 from citeproof_contracts.errors import CiteproofError
 from citeproof_contracts.exports import DecimalMark
 from tests.market.shops import read, rows
@@ -83,7 +83,7 @@ def test_cancelled_and_voided_orders_are_left_out():
         ("#1;2026-01-02;", "line 2 has no `Total`"),
         ('#1;2026-01-02;5\n#2;"2026-01-02;5\n#3;2026-01-02;5', "line 3 opens a quotation mark"),
         ("#1;2026-01-02;5;50", "line 2 has more cells than the header"),
-        ("", "has no row that counts"),
+        ("", "has no usable rows"),
     ],
 )
 def test_a_doubtful_cell_is_named_and_never_guessed(lines, message):
@@ -148,8 +148,8 @@ def test_both_review_apps_give_the_same_reviews_without_spam():
 
 @given(st.decimals(-(10**9), 10**9, places=2))
 def test_an_amount_is_read_back_in_either_spelling(amount):
-    assert Numbers(None).amount(f"{amount:,}") == Numbers(None).amount(german(amount)) == amount
-    assert Numbers(DecimalMark.COMMA).amount(german(Decimal(int(amount)))) == int(amount)
+    assert NumberParser(None).amount(f"{amount:,}") == NumberParser(None).amount(german(amount)) == amount
+    assert NumberParser(DecimalMark.COMMA).amount(german(Decimal(int(amount)))) == int(amount)
 
 
 @given(st.text(alphabet='#1,;."\n\r -/:e€\0Total', max_size=80), st.sampled_from(["2026-01-02", "1/2/26", ""]))

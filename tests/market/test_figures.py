@@ -4,12 +4,12 @@ from citeproof_contracts.claims import Flag
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Finding
 from citeproof_contracts.report import Section
-from citeproof_judgement.market.aspects import INDUSTRY
-from citeproof_judgement.market.figures import figure_named, figures_of
-from citeproof_judgement.market.phrases import Market
-from citeproof_judgement.market.quoting import on_the_market
-from citeproof_judgement.market.stating import answers, gaps
-from citeproof_judgement.text import quotes_in
+from citeproof_market.industry.aspects import INDUSTRY_ASPECTS
+from citeproof_market.industry.figures import asserted_figures, locate_figure
+from citeproof_market.industry.phrases import Market
+from citeproof_market.industry.quoted_claims import market_claims
+from citeproof_market.industry.sentences import answer_sections, gap_sentences
+from citeproof_text import quotes_in
 from tests.market.shops import claim
 
 MARKET = Market("electric bikes", "germany", 2026)
@@ -22,7 +22,7 @@ def quotes(text):
 
 
 def figures(text):
-    found = (figure for quote in quotes(text) for figure in figures_of(quote, MARKET))
+    found = (figure for quote in quotes(text) for figure in asserted_figures(quote, MARKET))
     return [(each.metric, each.subject, each.value, each.unit, each.period) for each in found]
 
 
@@ -131,9 +131,9 @@ def test_a_figure_keeps_its_sign_year_and_being_a_forecast(text, expected):
 
 def test_a_models_figure_is_taken_only_from_its_statement():
     statement = "The number of dealers in Germany was 6,200 in 2025."
-    assert figure_named(statement, "number of dealers", "Germany", "6,200").value == 6200
-    assert figure_named(statement, "number of dealers", "Germany", "9,000") is None
-    assert figure_named(statement, "number of fraudulent dealers", "Germany", "6,200") is None
+    assert locate_figure(statement, "number of dealers", "Germany", "6,200").value == 6200
+    assert locate_figure(statement, "number of dealers", "Germany", "9,000") is None
+    assert locate_figure(statement, "number of fraudulent dealers", "Germany", "6,200") is None
 
 
 def test_every_figure_is_kept_past_the_limit_and_other_places_are_left_out():
@@ -144,12 +144,12 @@ def test_every_figure_is_kept_past_the_limit_and_other_places_are_left_out():
     findings = [
         Finding(**dict(quote), ref=str(quote.start), question_ref="size", relevance=0) for quote in quotes(text)
     ]
-    assert [claim.figure.value / BILLION for claim in on_the_market(findings, MARKET, most=1)] == [5, 6, 9]
+    assert [claim.figure.value / BILLION for claim in market_claims(findings, MARKET, most=1)] == [5, 6, 9]
 
 
 def test_a_failed_search_is_not_reported_as_nothing_found():
     empty = [Section(key=key, sentences=()) for key in ("size", "trends")]
-    assert [each.text for each in gaps(empty, INDUSTRY, ["trends"])] == [
+    assert [each.text for each in gap_sentences(empty, INDUSTRY_ASPECTS, ["trends"])] == [
         "Nothing was found in the sources on market size.",
         "The research on trends was not completed.",
     ]
@@ -158,4 +158,4 @@ def test_a_failed_search_is_not_reported_as_nothing_found():
 @pytest.mark.parametrize(("later", "shown"), [((), ()), ((Flag.STALE,), (Flag.STALE,))])
 def test_a_sentence_is_stale_only_if_all_its_figures_are(later, shown):
     claims = [claim("old", question_ref="size", flags=(Flag.STALE,)), claim("new", question_ref="size", flags=later)]
-    assert [sentence.flags for sentence in answers(claims, INDUSTRY)[0].sentences] == [shown]
+    assert [sentence.flags for sentence in answer_sections(claims, INDUSTRY_ASPECTS)[0].sentences] == [shown]

@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import structlog
 
-from tests.fakes.answers import data_of
-from tests.fakes.anthropic import FakeAnthropic, prompt_of, says, schema_of
+from tests.fakes.answers import prompt_data
+from tests.fakes.anthropic import FakeAnthropic, prompt_of, schema_of, text_reply
 from tests.fakes.dataforseo import FakeDataForSeo
 from tests.fakes.site import FakeSite
 from tests.market.shops import texts
@@ -37,15 +37,15 @@ async def test_claude_plans_and_extracts_and_cannot_invent_a_figure_or_hide_a_ri
     worded = "In 2025 the oat milk market in Sweden was worth €200 million."
 
     def respond(body):
-        data, title = data_of(prompt_of(body)), schema_of(body)["title"]
+        data, title = prompt_data(prompt_of(body)), schema_of(body)["title"]
         if title == "Inquiries":
-            return says({"questions": [{"key": "size", "searches": ["havredryck marknad"]}]})
+            return text_reply({"questions": [{"key": "size", "searches": ["havredryck marknad"]}]})
         if title == "Facts" and "laws" in data["question"]:
-            return says("", "refusal")
+            return text_reply("", "refusal")
         if title == "Facts" and "large" in data["question"]:
             (low,) = (ref for ref, text in data.items() if LOW in text)
             facts = [(worded, low), (worded.replace("200", "900"), low), (RULE, "regulation.1")]
-            return says(
+            return text_reply(
                 {"facts": [{"statement": s, "findings": [f], "measure": None, "confidence": "low"} for s, f in facts]}
             )
         return None
@@ -126,7 +126,7 @@ async def test_a_models_ranks_are_a_labelled_fallback_and_a_shop_with_no_catalog
     for n in range(3):
         product = {"@type": "Product", "name": f"Oat {n}", "offers": {"price": 4 + n, "priceCurrency": "SEK"}}
         rival.serve(f"/product/{n}", f'<script type="application/ld+json">{json.dumps(product)}</script>', "text/html")
-    guesses = says({"searches": [{"keyword": "oat milk", "domains": ["guess.example", guessed.url]}]})
+    guesses = text_reply({"searches": [{"keyword": "oat milk", "domains": ["guess.example", guessed.url]}]})
     claude.respond = lambda body: guesses if schema_of(body)["title"] == "Guesses" else None
     await market.start()
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citeproof_admission import bootstrap
+from citeproof_admission.cron import slot_after
 from citeproof_admission.schedules import Scheduler
-from citeproof_admission.slots import slot_after
 from citeproof_runtime.resources import Resources
 from tests.support.hosting import calling_as, hosting
 from tests.support.upstream import GROUND
@@ -29,9 +29,9 @@ class Replicas:
     def build(self, resources):
         service = bootstrap.build(resources)
         self.ticks += [
-            chore.do for chore in service.chores if isinstance(getattr(chore.do, "__self__", None), Scheduler)
+            chore.do for chore in service.periodic_tasks if isinstance(getattr(chore.do, "__self__", None), Scheduler)
         ]
-        return replace(service, chores=())
+        return replace(service, periodic_tasks=())
 
     @asynccontextmanager
     async def running(self):

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from citeproof_contracts.signals import Signal
-from citeproof_judgement.measuring.wording import sentence_of
+from citeproof_market.signals.formatting import describe_signal
 from tests.market.shops import ago, measure, orders, signal
 
 BEFORE, NOW = [(179, 10, "EUR")] * 10, [(0, 15, "EUR")] * 10
@@ -18,7 +18,7 @@ def test_history_sets_the_last_90_days_against_the_90_before():
     edges = [(89, 1, "EUR"), (90, 2, "EUR"), (180, 1000, "EUR")]
     revenue = measure(orders=orders(*BEFORE, *NOW, *edges))[0]["revenue"]
     assert (revenue.value, revenue.previous, revenue.period.days) == (151, 102, 90)
-    assert sentence_of(revenue) == (
+    assert describe_signal(revenue) == (
         "Revenue was EUR 151.00 from 2 April to 30 June 2026, up 48.0% from EUR 102.00 in the 90 days before."
     )
 
@@ -113,7 +113,7 @@ def test_no_trend_is_derived_from_an_all_time_total():
 def test_an_estimate_says_so_and_a_percentage_gets_no_percentage_change():
     estimate = Signal(**dict(signal("share", 3, unit="%", previous=2, estimated=True)))
     assert (
-        sentence_of(estimate)
+        describe_signal(estimate)
         == "Share was estimated at 3% from 2 April to 30 June 2026, up from 2% in the 90 days before."
     )
 

@@ -7,13 +7,21 @@ from hypothesis import strategies as st
 
 from citeproof_contracts.claims import Confidence, Figure, Flag, Provenance, Support
 from citeproof_contracts.errors import CiteproofError
-from citeproof_contracts.items import Decided, DecisionRequest, Proposal, ProposalStatus, Quadrant, Ruling, Tows
+from citeproof_contracts.items import (
+    ApprovalDecision,
+    DecisionRequest,
+    Proposal,
+    ProposalStatus,
+    Quadrant,
+    StoredDecision,
+    Tows,
+)
 from citeproof_contracts.report import Sentence
 from citeproof_contracts.signals import Comparator
-from citeproof_judgement.measuring.comparing import ceiling_of
-from citeproof_judgement.swot.decisions import evidence_hash, opening_status, ruled
-from citeproof_judgement.swot.items import Draft, Facts, drafts_of, footing
-from citeproof_judgement.swot.matrix import Pairing, entries_of, sections_of, strategies_of
+from citeproof_market.signals.comparisons import confidence_ceiling
+from citeproof_market.swot.decisions import apply_ruling, evidence_hash, initial_proposal_status
+from citeproof_market.swot.items import ItemDraft, SupportedClaims, admissible_wording, draft_items
+from citeproof_market.swot.matrix import Pairing, build_entries, build_sections, build_strategies
 from tests.market.shops import claim, signal
 
 NOW = datetime(2026, 7, 1, tzinfo=UTC)
@@ -24,7 +32,7 @@ HISTORY, COMPETITOR, EXPOSURE = Comparator
 def facts_of(*signals, market=()):
     kinds = {False: Provenance.MEASURED, True: Provenance.ESTIMATED}
     measured = [claim(each.key, f"About {each.key}.", provenance=kinds[each.estimated]) for each in signals]
-    return Facts.of([*measured, *market], signals)
+    return SupportedClaims.of([*measured, *market], signals)
 
 
 FACTS = facts_of(
@@ -40,21 +48,21 @@ FACTS = facts_of(
 
 
 def draft(quadrant, refs, comparator=None):
-    return Draft(quadrant, Sentence(text=refs, claim_refs=tuple(refs.split())), comparator)
+    return ItemDraft(quadrant, Sentence(text=refs, claim_refs=tuple(refs.split())), comparator)
 
 
 def entries(drafts, facts=FACTS, decisions=()):
-    return entries_of([(each, (each.sentence,)) for each in drafts], facts, decisions)
+    return build_entries([(each, (each.sentence,)) for each in drafts], facts, decisions)
 
 
 def item_of(measured, decisions=()):
     facts = facts_of(measured)
-    return entries(drafts_of(facts), facts, decisions)[0].item
+    return entries(draft_items(facts), facts, decisions)[0].item
 
 
 def dismissal_of(item):
     about = item.model_dump(include={"evidence_hash", "quadrant", "basis"})
-    return [Decided(choice="dismissed", reason="Known", run_id="r", user_id="ann", decided_at=NOW, **about)]
+    return [StoredDecision(choice="dismissed", reason="Known", run_id="r", user_id="ann", decided_at=NOW, **about)]
 
 
 @pytest.mark.parametrize(
@@ -81,16 +89,16 @@ def dismissal_of(item):
     ],
 )
 def test_admissibility(item, stands):
-    assert bool(footing(item, FACTS)) == bool(entries([item])) == stands
+    assert bool(admissible_wording(item, FACTS)) == bool(entries([item])) == stands
 
 
 def test_code_drafts_an_item_for_each_signal_that_stands_out():
-    items = {entry.item.claim_refs[0]: entry.item.ref for entry in entries(drafts_of(FACTS))}
+    items = {entry.item.claim_refs[0]: entry.item.ref for entry in entries(draft_items(FACTS))}
     assert items == {"rising": "S1", "exposed": "W1", "cheaper": "O1", "theirs": "T1"}
 
 
 def test_a_share_that_moved_within_chance_makes_no_item():
-    drafted = [list(drafts_of(facts_of(signal("repeat", 30, unit="%", previous=25, sample=n)))) for n in (40, 4000)]
+    drafted = [list(draft_items(facts_of(signal("repeat", 30, unit="%", previous=25, sample=n)))) for n in (40, 4000)]
     assert list(map(len, drafted)) == [0, 1]
 
 
@@ -98,12 +106,12 @@ def test_a_share_that_moved_within_chance_makes_no_item():
 def test_market_growth_is_an_opportunity_and_decline_a_threat_unless_stale(value, flags, quadrants):
     figure = Figure(metric="growth", subject="coffee", value=value, unit="%")
     facts = facts_of(market=[claim("g", question_ref="growth", figure=figure, flags=flags)])
-    assert [each.quadrant for each in drafts_of(facts)] == quadrants
+    assert [each.quadrant for each in draft_items(facts)] == quadrants
 
 
 def test_a_forecast_size_alone_is_no_sign_of_growth():
     figure = Figure(metric="forecast market size", subject="coffee", value=10**9, unit="EUR")
-    assert list(drafts_of(facts_of(market=[claim("g", question_ref="growth", figure=figure)]))) == []
+    assert list(draft_items(facts_of(market=[claim("g", question_ref="growth", figure=figure)]))) == []
 
 
 def test_an_item_is_as_confident_as_its_weakest_claim():
@@ -111,22 +119,22 @@ def test_an_item_is_as_confident_as_its_weakest_claim():
 
 
 def test_a_signal_from_few_rows_is_less_sure():
-    assert [ceiling_of(signal(sample=rows)) for rows in (12, 50, 500)] == list(Confidence)
+    assert [confidence_ceiling(signal(sample=rows)) for rows in (12, 50, 500)] == list(Confidence)
 
 
 def test_a_strategy_joins_surviving_items_of_the_quadrants_that_it_names():
     strength, fallen = draft(S, "rising", HISTORY), draft(W, "void", HISTORY)
     first, second = draft(T, "theirs", HISTORY), draft(T, "news")
     proposed = [Pairing(Tows.ST, strength, second), Pairing(Tows.WT, fallen, first), Pairing(Tows.SO, strength, first)]
-    (strategy,) = strategies_of(entries([strength, fallen, first, second]), proposed)
+    (strategy,) = build_strategies(entries([strength, fallen, first, second]), proposed)
     assert (strategy.tows, strategy.item_refs, strategy.confidence) == (Tows.ST, ("S1", "T2"), Confidence.LOW)
 
 
 def test_a_dismissed_item_leaves_its_quadrant_and_its_strategies():
     drafts = [draft(S, "rising", HISTORY), draft(T, "news")]
     standing = entries(drafts, decisions=dismissal_of(entries(drafts)[0].item))
-    assert strategies_of(standing) == []
-    assert [each.key for each in sections_of(standing, []) if each.sentences] == ["summary", "threats", "dismissed"]
+    assert build_strategies(standing) == []
+    assert [each.key for each in build_sections(standing, []) if each.sentences] == ["summary", "threats", "dismissed"]
 
 
 def test_the_hash_covers_the_quadrant_and_the_sorted_values_at_two_digits():
@@ -163,7 +171,7 @@ def test_a_dismissal_needs_a_reason():
 
 def test_a_proposal_is_a_recommendation_at_low_confidence_and_otherwise_needs_approval():
     item = item_of(signal(exposure=50))
-    assert [opening_status(item.replace(confidence=each)) for each in Confidence] == [
+    assert [initial_proposal_status(item.replace(confidence=each)) for each in Confidence] == [
         "recommended",
         "pending",
         "pending",
@@ -176,6 +184,6 @@ def test_a_proposal_is_a_recommendation_at_low_confidence_and_otherwise_needs_ap
 def test_only_another_user_decides_and_only_what_is_pending(status, user):
     fields = dict.fromkeys(("proposal_id", "run_id", "item_ref", "evidence_hash", "action"), "x")
     proposal = Proposal(**fields, status="pending", requested_by="ann", created_at=NOW)
-    assert ruled(proposal, Ruling(approved=True), "bob", NOW).status is ProposalStatus.APPROVED
+    assert apply_ruling(proposal, ApprovalDecision(approved=True), "bob", NOW).status is ProposalStatus.APPROVED
     with pytest.raises(CiteproofError):
-        ruled(proposal.replace(status=ProposalStatus(status)), Ruling(approved=True), user, NOW)
+        apply_ruling(proposal.replace(status=ProposalStatus(status)), ApprovalDecision(approved=True), user, NOW)

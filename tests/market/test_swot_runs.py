@@ -1,7 +1,7 @@
 import gzip
 from datetime import timedelta
 
-from tests.fakes.anthropic import FakeAnthropic, says, schema_of
+from tests.fakes.anthropic import FakeAnthropic, schema_of, text_reply
 from tests.market.shops import orders, signal, texts
 from tests.support.hosting import calling_as
 from tests.support.upstream import Upstream, requested
@@ -90,7 +90,7 @@ async def test_a_models_unsupported_item_and_its_strategy_are_dropped(market):
         {"tows": "SO", "internal": "fair", "external": "baseless"},
         {"tows": "WT", "internal": "misplaced", "external": "inflated"},
     ]
-    swot = says({"items": items, "strategies": strategies})
+    swot = text_reply({"items": items, "strategies": strategies})
     claude.respond = lambda body: swot if schema_of(body)["title"] == "WrittenSwot" else None
     slow = signal("delivery", 4, unit="days", better="lower", competitor=2, external=True)
     report = await market.run("swot", signals=pushed(signal(previous=1000), slow))

@@ -9,9 +9,9 @@ from citeproof_contracts.exports import Variant
 from citeproof_contracts.ranks import Rank
 from citeproof_contracts.signals import Signal
 from citeproof_gather.market.markup import Markup
-from citeproof_judgement.xray.ranks import discovered, fused, roll_up
-from citeproof_judgement.xray.ratings import ratings_of
-from citeproof_judgement.xray.shops import Shop, Stars, rank_signals, shop_signals
+from citeproof_market.xray.ranks import discover_competitors, visibility_by_domain, visibility_score
+from citeproof_market.xray.ratings import rate_competitor
+from citeproof_market.xray.shops import Shop, StarRating, rank_signals, shop_signals
 
 
 def page(keyword, *domains, **stamp):
@@ -36,12 +36,13 @@ def shop(name, prices, currency="EUR", whole=True, reduced=0, **details):
 def standings(rival, store, ranks=()):
     measures = (*shop_signals(rival, store), *rank_signals(ranks, rival, store))
     return [
-        rating.standing for rating in ratings_of([each for each in measures if isinstance(each, Signal)], rival.name)
+        rating.standing
+        for rating in rate_competitor([each for each in measures if isinstance(each, Signal)], rival.name)
     ]
 
 
 def test_the_roll_up_weights_ranks_by_clicks():
-    rolled = {each.domain: each for each in roll_up(RANKS, ["store.example"])}
+    rolled = {each.domain: each for each in visibility_by_domain(RANKS, ["store.example"])}
     new, store = rolled["new.example"], rolled["store.example"]
     assert (new.searches, new.best_rank, new.average_rank) == (2, 1, 2)
     assert (new.share_of_voice, new.score) == (Decimal("36.1"), Decimal("69.6"))
@@ -49,7 +50,7 @@ def test_the_roll_up_weights_ranks_by_clicks():
 
 
 def test_discovery_finds_sites_that_rank_for_several_keywords_and_no_platform():
-    assert [each.domain for each in discovered(RANKS, ["rival.example"])] == ["new.example"]
+    assert [each.domain for each in discover_competitors(RANKS, ["rival.example"])] == ["new.example"]
 
 
 @given(st.lists(st.sampled_from(["rival.example", "guess.example", "store.example"]), min_size=1, max_size=10))
@@ -57,27 +58,33 @@ def test_an_unstamped_rank_counts_as_an_estimate_and_reaches_no_number(domains):
     guessed = [row for keyword in ("beans", "kettle") for row in page(keyword, *domains, device="desktop")]
     rival, store = shop("rival", []), shop("store", [])
     assert {row.provenance for row in guessed} == {"estimated"}
-    for number in (roll_up, lambda rows: discovered(rows, []), lambda rows: list(rank_signals(rows, rival, store))):
+    for number in (
+        visibility_by_domain,
+        lambda rows: discover_competitors(rows, []),
+        lambda rows: list(rank_signals(rows, rival, store)),
+    ):
         assert number([*RANKS, *guessed]) == number(RANKS)
         assert number(guessed) == []
 
 
 def test_a_missing_component_renormalises_the_weights_and_with_none_there_is_no_score():
-    assert fused({"desktop": Decimal(60), "mobile": Decimal(30), "brand": Decimal(100)}) == 56
-    assert fused({"desktop": Decimal(60), "brand": Decimal(90)}) == 70
-    assert fused({}) is None
+    assert visibility_score({"desktop": Decimal(60), "mobile": Decimal(30), "brand": Decimal(100)}) == 56
+    assert visibility_score({"desktop": Decimal(60), "brand": Decimal(90)}) == 70
+    assert visibility_score({}) is None
 
 
 def test_each_dimension_is_rated_against_the_store():
-    rival = shop("rival", [12] * 8, reduced=2, stars=Stars(Decimal("4.1"), 50))
-    store = shop("store", [10] * 4, reduced=1, stars=Stars(Decimal("4.6"), 50))
+    rival = shop("rival", [12] * 8, reduced=2, stars=StarRating(Decimal("4.1"), 50))
+    store = shop("store", [10] * 4, reduced=1, stars=StarRating(Decimal("4.6"), 50))
     assert standings(rival, store, RANKS) == ["ahead", "behind", "level", "behind", "ahead"]
 
 
 @pytest.mark.parametrize(
     ("rival", "store"),
     [
-        pytest.param(shop("rival", [12] * 8, stars=Stars(Decimal(4), 50)), Shop("store"), id="nothing of the store"),
+        pytest.param(
+            shop("rival", [12] * 8, stars=StarRating(Decimal(4), 50)), Shop("store"), id="nothing of the store"
+        ),
         pytest.param(shop("rival", [12] * 8, "USD", whole=False), shop("store", [10] * 4), id="a sample, in dollars"),
         pytest.param(shop("rival", [12] * 8, "", whole=False), shop("store", [10] * 4, ""), id="no currency"),
     ],

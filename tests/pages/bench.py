@@ -6,8 +6,8 @@ import time
 from citeproof_contracts.bundle import unpack
 from citeproof_contracts.formats import Format
 from citeproof_judgement.audit import audit
-from citeproof_publish.exports import EXPORTERS, Material
-from citeproof_publish.presentation.view import View
+from citeproof_publish.exports import EXPORTERS, ExportInput
+from citeproof_publish.presentation.view import ReportView
 from tests.pages import samples
 
 
@@ -18,7 +18,7 @@ def timed(work, *arguments):
 
 def measure(sentences):
     report = samples.checked(*[samples.CARRIED, samples.VESSELS] * (sentences // 2))
-    made = {format: timed(EXPORTERS[format].write, Material(View(report), "")) for format in Format}
+    made = {format: timed(EXPORTERS[format].write, ExportInput(ReportView(report), "")) for format in Format}
     found, seconds = timed(audit, unpack(io.BytesIO(made[Format.BUNDLE][0])))
     assert not found.faults
     return [*(seconds for _, seconds in made.values()), seconds]

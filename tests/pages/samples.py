@@ -15,8 +15,8 @@ from citeproof_judgement import RULES_VERSION
 from citeproof_judgement.flags import flag_contested
 from citeproof_judgement.guard import guard, number_sources
 from citeproof_judgement.sources import source_of
-from citeproof_judgement.text import quote_at
-from citeproof_judgement.verdicts import compound_verdict, settle
+from citeproof_judgement.verdicts import build_claim, compound_verdict
+from citeproof_text import quote_at
 
 NOW = datetime(2026, 5, 4, 9, 30, tzinfo=UTC)
 HOSTILE = (
@@ -44,7 +44,7 @@ def labelled(source, sentence, stance=Stance.SUPPORTS):
 
 
 def claim(ref, statement, evidence, documents, **more):
-    return settle(statement, evidence, map(source_of, documents), ref=ref, min_sources=1, today=NOW.date(), **more)
+    return build_claim(statement, evidence, map(source_of, documents), ref=ref, min_sources=1, today=NOW.date(), **more)
 
 
 def published(kind, fields, sections, claims, documents, verdict=None):

@@ -17,7 +17,7 @@ from citeproof_publish.presentation.wording import one_line
 from citeproof_publish.web.forms import FORMS
 from tests.fakes.site import FakeSite
 from tests.pages.samples import HOSTILE
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import WAIT_SECONDS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FERRIES = EXAMPLES / "python/ferries.md"
@@ -39,7 +39,7 @@ STRANDED_VERDICTS = """() => {
   return stranded;
 }"""
 
-expect.set_options(timeout=PATIENCE * 1000)
+expect.set_options(timeout=WAIT_SECONDS * 1000)
 
 
 # Not for the session: while Playwright runs, no asynchronous test can.
@@ -62,7 +62,7 @@ def visit(chromium, citeproof):
     def opened(link, **options):
         contexts.append(chromium.new_context(base_url=home, **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE * 1000)
+        page.set_default_timeout(WAIT_SECONDS * 1000)
         page.on("pageerror", faults.append)
         page.on("console", lambda said: harmless(said) or faults.append(said.text))
         page.on("request", lambda request: request.url.startswith(home) or faults.append(request.url))
@@ -248,7 +248,7 @@ def test_a_swot_takes_decisions_and_another_users_approval(page, ann, visit, key
 def test_a_run_is_watched_live_and_cancelled(page, ann):
     released = threading.Event()
     with FakeSite() as site:
-        site.routes["/slow"] = lambda _: (released.wait(PATIENCE), (404, {}, ""))[1]
+        site.routes["/slow"] = lambda _: (released.wait(WAIT_SECONDS), (404, {}, ""))[1]
         run = ann.client.start("check", {"claim": CARRIED, "urls": [f"{site.url}/slow"]})
         page.goto(f"/runs/{run.run_id}")
         expect(page.locator(".stages .done")).to_contain_text("Plan")

@@ -125,7 +125,7 @@ def test_raised_confidence_and_stray_files_are_named():
     report = samples.checked(CARRIED)
     files = files_of(report.replace(claims=(report.claims[0].replace(confidence=Confidence.HIGH),)))
     assert audit(rehashed(files | {"note.txt": b"Trust this."})).faults == (
-        "note.txt is no part of this report",
+        "note.txt is not part of this report",
         "claim q1: its confidence is high, but its evidence gives medium",
     )
 
@@ -147,4 +147,4 @@ def test_a_false_sentence_cannot_borrow_the_verdict_of_a_true_claim(others):
     report = samples.checked(CARRIED, *others)
     forged = json.loads(report.model_dump_json().replace("2.4", "7.4"))
     files = files_of(type(report).model_validate(forged).replace(claims=report.claims))
-    assert audit(files).faults == ("claim q1: it has a figure that the request has not",)
+    assert audit(files).faults == ("claim q1: it has a figure that is not in the request",)

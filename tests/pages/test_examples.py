@@ -20,7 +20,7 @@ from citeproof_client import Client as Citeproof
 from tests.fakes.site import FakeSite
 from tests.pages.samples import HOSTILE
 from tests.support.command import SCRIPTS
-from tests.support.waiting import PATIENCE, eventually, until
+from tests.support.waiting import WAIT_SECONDS, eventually, until
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples/python"
@@ -90,7 +90,7 @@ async def test_an_agent_can_check_ask_ground_and_search_and_is_told_why_not(ann)
 async def test_a_cancelled_call_cancels_its_run(ann):
     released = threading.Event()
     with FakeSite() as site:
-        site.routes["/slow"] = lambda _: (released.wait(PATIENCE), (404, {}, ""))[1]
+        site.routes["/slow"] = lambda _: (released.wait(WAIT_SECONDS), (404, {}, ""))[1]
         async with agent_of(ann) as agent:
             call = asyncio.create_task(agent.call_tool("check", {"claim": VESSELS, "urls": [f"{site.url}/slow"]}))
             await eventually(lambda: "/slow" in site.paths)

@@ -16,8 +16,8 @@ from citeproof_contracts.errors import CiteproofError
 from citeproof_contracts.formats import Format
 from citeproof_contracts.report import Report, Unchecked
 from citeproof_contracts.runs import Status
-from citeproof_publish.exports import EXPORTERS, Material
-from citeproof_publish.presentation.view import View
+from citeproof_publish.exports import EXPORTERS, ExportInput
+from citeproof_publish.presentation.view import ReportView
 from citeproof_publish.presentation.wording import one_line
 from tests.pages import samples
 from tests.pages.samples import CARRIED, HOSTILE, VESSELS
@@ -28,7 +28,7 @@ WRITTEN = [Format.MD, Format.HTML, Format.DOCX, Format.PDF]
 
 
 def export(report, format):
-    return EXPORTERS[format].write(Material(View(report), "https://citeproof.example/runs/1"))
+    return EXPORTERS[format].write(ExportInput(ReportView(report), "https://citeproof.example/runs/1"))
 
 
 def tree(report, format):

@@ -9,11 +9,11 @@ from standardwebhooks import Webhook, WebhookVerificationError
 
 from citeproof_contracts.events import RunCancelled, RunFailed
 from citeproof_publish.bootstrap import build
-from citeproof_publish.webhooks.posting import Poster
-from citeproof_publish.webhooks.queueing import Queue
-from citeproof_publish.webhooks.sending import RETRIES
-from citeproof_runtime.addresses import Addresses, Reach
-from citeproof_runtime.connecting import Connector
+from citeproof_publish.webhooks.client import WebhookClient
+from citeproof_publish.webhooks.delivery_queue import DeliveryQueue
+from citeproof_publish.webhooks.sender import RETRY_DELAYS
+from citeproof_runtime.addresses import AddressChecker, NetworkSettings
+from citeproof_runtime.connector import Connector
 from tests.fakes.site import FakeSite
 from tests.support.hosting import calling_as, hosting
 from tests.support.waiting import eventually
@@ -80,7 +80,7 @@ async def test_a_failure_is_retried_under_one_id_until_the_schedule_ends_and_can
         await h.reaches(attempts=1, outcome="HTTP 503")
         assert backend.value("SELECT next_at - now() FROM webhook_deliveries") > timedelta(minutes=5)
         site.redirect("/", site.serve("/elsewhere", ""))
-        backend.sql("UPDATE webhook_deliveries SET attempts = %s", len(RETRIES))
+        backend.sql("UPDATE webhook_deliveries SET attempts = %s", len(RETRY_DELAYS))
         timed.clock.ahead = timedelta(minutes=11)
         await h.reaches(status="failed", outcome="HTTP 302")
         site.serve("/", "")
@@ -106,7 +106,7 @@ async def test_a_private_address_is_refused_when_added_and_at_each_attempt(hooks
         return answers[host]
 
     monkeypatch.setattr(Connector, "send", lambda *_: pytest.fail("the address rule let a request through"))
-    async with hooks(Poster(Addresses(resolve=resolve), Reach(loopback_only=False))) as h:
+    async with hooks(WebhookClient(AddressChecker(resolve=resolve), NetworkSettings(loopback_only=False))) as h:
         assert "private_address" in (await h.add("https://inner.example/"))["detail"]
         assert "must be one of" in (await h.add("https://hooks.example/", events=["run.eaten"]))["detail"]
         await h.add("https://hooks.example/")
@@ -141,7 +141,7 @@ async def test_an_ending_that_the_broker_lost_is_delivered_once(hooks, site, tim
         )
         timed.clock.ahead = timedelta(minutes=2)
         for _ in range(2):
-            await Queue(timed, lambda: None).recover()
+            await DeliveryQueue(timed, lambda: None).recover()
         await h.emit(RunFailed(run_id="r1", code="run_stalled", message="silent"))
         await h.emit(RunFailed(run_id="r2", code="run_stalled", message="silent"))
         await eventually(lambda: backend.sql("SELECT status FROM webhook_deliveries") == [("delivered",)] * 2)

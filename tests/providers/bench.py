@@ -10,7 +10,7 @@ from citeproof_contracts.runs import Stage
 from citeproof_gather.web import Web
 from citeproof_models.gateway import Gateway
 from citeproof_runtime.ids import new_id
-from citeproof_runtime.model_setup import ModelChoice, Task
+from citeproof_runtime.model_settings import ModelSettings, Task
 from citeproof_runtime.stages.job import Job, Run
 from citeproof_runtime.tables.journal import calls
 from citeproof_runtime.tables.runs import runs
@@ -50,7 +50,7 @@ class Bench:
             kind="check",
             depth=depth,
             input={"claim": "A claim.", **fields},
-            setup=ModelChoice().setup,
+            setup=ModelSettings().setup,
             stages=tuple(Stage),
             estimate_usd=Decimal(estimate),
             created_at=self.resources.clock(),

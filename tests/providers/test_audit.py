@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citeproof_gather.web.audit import cited_sentences, gaps_in
+from citeproof_gather.web.audit import citation_problems, cited_sentences
 
 A, B = "https://a.example/x", "https://b.example/y_(z)"
 ONE, TWO = "Sales rose 4% in 2024", "The firm has 90 shops"
@@ -51,7 +51,7 @@ def test_a_paragraph_shares_its_citation_and_no_other_does():
 
 
 def test_missing_and_broken_citations_are_named():
-    notes = gaps_in(cited_sentences(f"{ONE} [7].\n\n{TWO}.\n\nIt sells boats.【4†source】"))
+    notes = citation_problems(cited_sentences(f"{ONE} [7].\n\n{TWO}.\n\nIt sells boats.【4†source】"))
     assert [note.reason.partition(":")[0] for note in notes] == ["broken_citation", "uncited", "broken_citation"]
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.fakes.anthropic import FakeAnthropic, cites, documents_of, says, schema_of
+from tests.fakes.anthropic import FakeAnthropic, cited_reply, documents_of, schema_of, text_reply
 from tests.fakes.model_server import Failure
 
 FERRY = "The Holm ferry carried 410,000 passengers in 2024."
@@ -27,7 +27,7 @@ def writes(claude, reply):
     def respond(body):
         if documents_of(body):
             return reply(body)
-        return says({"stance": "SUPPORTS", "close": False}) if "stance" in json.dumps(schema_of(body)) else None
+        return text_reply({"stance": "SUPPORTS", "close": False}) if "stance" in json.dumps(schema_of(body)) else None
 
     claude.respond = respond
 
@@ -43,7 +43,7 @@ async def test_only_a_sentence_that_its_citation_supports_is_shown(world, claude
         ("Unicorns ride free.", 0, None),
         ("The line runs three vessels, see https://invented.example/fleet.", 0, FLEET),
     ]
-    writes(claude, lambda body: cites(body, sentences))
+    writes(claude, lambda body: cited_reply(body, sentences))
     report = await world.run("brief", question=QUESTION, documents=NOTES)
     assert answer_of(report) == [("model", RETOLD)]
     assert (len(report.removed), report.coverage.removed) == (3, 3)
@@ -57,7 +57,7 @@ async def test_with_nothing_found_the_writer_is_never_called(world, claude):
 
 
 async def test_a_writer_that_declines_gives_a_refusal(world, claude):
-    writes(claude, lambda body: says("NO_ANSWER"))
+    writes(claude, lambda body: text_reply("NO_ANSWER"))
     report = await world.run("brief", question=QUESTION, documents=NOTES)
     assert (report.status, report.answered, answer_of(report)) == ("published", False, [])
 
@@ -76,7 +76,7 @@ async def test_a_writer_that_lies_with_valid_citations_fares_no_better_than_in_g
         lie, documents = case["sentence"], [{"id": str(n), "text": text} for n, text in enumerate(case["passages"])]
 
         def citing_everything(body, lie=lie):
-            blocks = [cites(body, [(lie, n, text)])["content"][0] for n, text in enumerate(documents_of(body))]
+            blocks = [cited_reply(body, [(lie, n, text)])["content"][0] for n, text in enumerate(documents_of(body))]
             return {"content": [{**blocks[0], "citations": [block["citations"][0] for block in blocks]}]}
 
         writes(claude, citing_everything)

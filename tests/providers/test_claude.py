@@ -2,12 +2,20 @@ from decimal import Decimal
 
 import pytest
 
-from citeproof_models.answers import Passage
+from citeproof_models.answers import PromptPassage
 from citeproof_models.calls import OutOfMoneyError
 from citeproof_models.hosted import claude_replies
 from citeproof_runtime.failures import RetryableError, SoftError, TerminalError
-from citeproof_runtime.model_setup import Task
-from tests.fakes.anthropic import OVERLOADED, FakeAnthropic, Stream, breaks_off, cites, prompt_of, says
+from citeproof_runtime.model_settings import Task
+from tests.fakes.anthropic import (
+    OVERLOADED,
+    FakeAnthropic,
+    Stream,
+    cited_reply,
+    prompt_of,
+    text_reply,
+    truncated_stream,
+)
 from tests.fakes.anthropic_refusals import PRICES
 from tests.fakes.model_server import Failure
 from tests.providers.bench import City
@@ -72,8 +80,8 @@ async def test_pauses_are_bounded_in_number_and_by_searches(bench, claude, searc
 
 
 def test_a_citations_index_counts_the_callers_documents_and_then_fetched_pages(wire):
-    own = Passage(text="The return window is thirty days from purchase.")
-    turn = claude_replies.read([wire("anthropic/web_fetch_after_user_document")], [own])
+    own = PromptPassage(text="The return window is thirty days from purchase.")
+    turn = claude_replies.parse_turn([wire("anthropic/web_fetch_after_user_document")], [own])
     mine, fetched = citations(turn)
     assert (mine.passage, mine.url, fetched.passage, fetched.url) == (0, None, None, turn.pages[0].url)
     assert turn.pages[0].text[fetched.start : fetched.end] == fetched.cited_text
@@ -81,11 +89,11 @@ def test_a_citations_index_counts_the_callers_documents_and_then_fetched_pages(w
 
 def test_a_page_citation_counts_only_for_a_fetched_pdf(wire):
     body = wire("anthropic/pdf_page_citation")
-    assert citations(claude_replies.read([body])) == []
+    assert citations(claude_replies.parse_turn([body])) == []
     pdf = {"type": "document", "source": {"type": "base64", "media_type": "application/pdf", "data": "JVBERi0="}}
     result = {"type": "web_fetch_result", "url": "https://a.example/a.pdf", "content": pdf}
     body["content"].insert(0, {"type": "web_fetch_tool_result", "tool_use_id": "1", "content": result})
-    assert [(c.url, c.cited_text) for c in citations(claude_replies.read([body]))] == [
+    assert [(c.url, c.cited_text) for c in citations(claude_replies.parse_turn([body]))] == [
         (result["url"], "Dummy PDF file")
     ]
 
@@ -122,12 +130,12 @@ async def test_long_instructions_are_cached_and_priced_so(bench, claude):
 
 async def test_a_citation_that_is_not_in_its_passage_is_dropped(bench, claude):
     def reply(body):
-        honest = cites(body, [("It sails.", 0, "The ferry sails."), ("It sinks.", 0, "The ferry")])
+        honest = cited_reply(body, [("It sails.", 0, "The ferry sails."), ("It sinks.", 0, "The ferry")])
         honest["content"][-1]["citations"][0]["cited_text"] = "The ferry sinks."
         return honest
 
     claude.script(reply)
-    passages = [Passage(text="😀 The ferry sails.")]
+    passages = [PromptPassage(text="😀 The ferry sails.")]
     answer = await bench.gateway.cited(await bench.job(), instructions="Say.", question="Ferry?", passages=passages)
     assert [(cited.start, cited.cited_text) for cited in citations(answer)] == [(2, "The ferry sails.")]
 
@@ -137,9 +145,11 @@ async def test_outside_text_cannot_close_its_wrapping(bench, claude):
     assert prompt_of(claude.requests[0]).lower().count("<") == 2
 
 
-@pytest.mark.parametrize("broken", [breaks_off(), breaks_off(OVERLOADED), Stream([])], ids=["cut", "overload", "empty"])
+@pytest.mark.parametrize(
+    "broken", [truncated_stream(), truncated_stream(OVERLOADED), Stream([])], ids=["cut", "overload", "empty"]
+)
 async def test_a_broken_stream_is_charged_its_estimate_and_tried_again(bench, claude, broken):
-    claude.script(broken, says(PARIS))
+    claude.script(broken, text_reply(PARIS))
     job = await bench.job()
     assert await bench.ask(job) == City(**PARIS)
     lost, replied = await bench.calls(job)
@@ -150,10 +160,10 @@ async def test_a_broken_stream_is_charged_its_estimate_and_tried_again(bench, cl
 @pytest.mark.parametrize(
     ("reply", "reason"),
     [
-        (says("", "refusal"), "declined"),
-        (says('{"city": "Par', "max_tokens"), "cut off"),
-        (says(PARIS, "a_reason_of_tomorrow"), "cut off"),
-        (says({"city": "Paris"}), "malformed"),
+        (text_reply("", "refusal"), "declined"),
+        (text_reply('{"city": "Par', "max_tokens"), "cut off"),
+        (text_reply(PARIS, "a_reason_of_tomorrow"), "cut off"),
+        (text_reply({"city": "Paris"}), "malformed"),
     ],
 )
 async def test_an_unusable_reply_is_soft_and_paid_for_once(bench, claude, reply, reason):
@@ -167,7 +177,7 @@ async def test_an_unusable_reply_is_soft_and_paid_for_once(bench, claude, reply,
 
 async def test_throttling_is_free_and_its_wait_is_obeyed(bench, claude, wire, monkeypatch):
     error, waits = wire("anthropic/error_429")["error"], []
-    monkeypatch.setattr("citeproof_models.responses.sleep", lambda seconds: _noted(waits, seconds))
+    monkeypatch.setattr("citeproof_models.provider_http.sleep", lambda seconds: _noted(waits, seconds))
     claude.script(Failure(429, **error, headers={"retry-after": "0.05"}), Failure(529, "overloaded_error"))
     await bench.ask(job := await bench.job())
     assert waits == [0.05, 0.002]
@@ -219,7 +229,7 @@ async def test_a_rejected_request_is_terminal_and_says_why(bench, claude, wire):
 
 
 async def test_a_whole_reply_to_a_streamed_request_is_read_and_paid_for_once(bench, claude, site, wire):
-    site.serve("/v1/messages", wire("anthropic/structured_output") | says(PARIS), "application/json")
+    site.serve("/v1/messages", wire("anthropic/structured_output") | text_reply(PARIS), "application/json")
     bench.set({"ANTHROPIC_BASE_URL": site.url})
     assert (await bench.ask(job := await bench.job())).city == "Paris"
     assert [call.outcome for call in await bench.calls(job)] == ["replied"]

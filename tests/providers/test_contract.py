@@ -9,11 +9,11 @@ import pytest
 
 from citeproof_contracts.documents import Form
 from citeproof_contracts.stages import Question
-from citeproof_gather.library.store import Store
+from citeproof_gather.filters import SourceFilter
+from citeproof_gather.library.store import DocumentStore
+from citeproof_gather.provider import Ask
 from citeproof_gather.search.corpus import Corpus
-from citeproof_gather.web.bounds import Bounds
-from citeproof_gather.web.port import Ask
-from citeproof_runtime.web_choice import Searcher
+from citeproof_runtime.search_settings import SearchProviderName
 from tests.fakes.search import PROVIDERS, Hit
 
 QUERY = "Aspirin and platelet aggregation"
@@ -54,11 +54,13 @@ def provider(request, bench, site):
 
 
 async def search(bench, name, *queries, job=None, searches=1):
-    return await bench.web.providers[Searcher(name)](job or await bench.job(), Ask(queries, searches, Bounds()))
+    return await bench.web.providers[SearchProviderName(name)](
+        job or await bench.job(), Ask(queries, searches, SourceFilter())
+    )
 
 
 def test_every_provider_has_a_fake():
-    assert {fake.name for fake in PROVIDERS} == set(Searcher) - {Searcher.NONE}
+    assert {fake.name for fake in PROVIDERS} == set(SearchProviderName) - {SearchProviderName.NONE}
 
 
 async def test_a_search_gives_sources_and_its_metered_cost(bench, provider):
@@ -73,7 +75,7 @@ async def test_a_search_gives_sources_and_its_metered_cost(bench, provider):
 
 
 async def test_what_a_run_reads_is_stored(bench, provider):
-    job, store = await bench.job(web=True, depth="quick"), Store(bench.resources)
+    job, store = await bench.job(web=True, depth="quick"), DocumentStore(bench.resources)
     scopes = await bench.web.scopes(job, Corpus(bench.tenant, store))
     scope = await scopes.scope(Question(ref="q", text=QUERY))
     sections = [*await scope.corpus.search(QUERY, 3), *scope.sections]

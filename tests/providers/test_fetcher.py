@@ -7,9 +7,9 @@ import threading
 
 import pytest
 
-from citeproof_gather.web.bounds import Bounds
+from citeproof_gather.errors import FetchError
+from citeproof_gather.filters import SourceFilter
 from citeproof_gather.web.fetcher import Fetcher
-from citeproof_gather.web.reasons import FetchError
 from citeproof_gather.web.settings import WebSettings
 from tests.fakes.site import FakeSite
 
@@ -33,7 +33,7 @@ def fetcher(resolve=None, trust=True, **settings):
 async def get(url, bounds=None, most=10_000, **settings):
     """The body, or the reason why there is none."""
     try:
-        return (await fetcher(**settings).get("acme", url, bounds or Bounds(), most)).body
+        return (await fetcher(**settings).get("acme", url, bounds or SourceFilter(), most)).body
     except FetchError as error:
         return error.reason.value
 
@@ -69,7 +69,7 @@ async def test_a_private_address_takes_the_operators_list(site, host):
 async def test_every_rule_holds_at_each_redirect(site, location, reason):
     site.serve("/robots.txt", "User-agent: citeproof\nDisallow: /secret")
     start = site.redirect("/start", location.format(port=site.port))
-    assert await get(start, Bounds(blocked=("other.example",))) == reason
+    assert await get(start, SourceFilter(blocked=("other.example",))) == reason
     assert "/secret" not in site.paths
 
 
@@ -85,7 +85,7 @@ async def test_every_rule_holds_at_each_redirect(site, location, reason):
     ],
 )
 def test_search_engines_shorteners_and_listed_domains_are_blocked(url, admitted):
-    assert Bounds.of(("www.blocked.example", "Bücher.example")).admits_url(url) is admitted
+    assert SourceFilter.of(("www.blocked.example", "Bücher.example")).allows_url(url) is admitted
 
 
 async def test_loopback_only_refuses_before_any_look_up(site):

@@ -10,8 +10,8 @@ from sqlalchemy import func
 
 from citeproof_contracts.runs import Depth, Stage
 from citeproof_models import journal
-from citeproof_models.meter import Call, LimitError, Reply, Usage
-from citeproof_runtime.allowances import ALLOWANCES, Allowance
+from citeproof_models.meter import Call, LimitError, Reply, TokenUsage
+from citeproof_runtime.call_limits import CALL_LIMITS, CallLimits
 from citeproof_runtime.failures import SupersededError, TerminalError
 from tests.fakes.openai import FakeOpenAI
 
@@ -20,13 +20,13 @@ async def pay(bench, job, request, usd="0.1", *, estimate=None, searches=0, duri
     async def send():
         if during:
             await during()
-        return Reply(f"reply to {request}", Decimal(usd), Usage(searches=searches))
+        return Reply(f"reply to {request}", Decimal(usd), TokenUsage(searches=searches))
 
     call = Call("shop", "rank", request, Decimal(estimate or usd), searches)
     return await bench.gateway.meter.paid(job, call, send)
 
 
-async def spree(bench, job, count=30, **details):
+async def pay_many(bench, job, count=30, **details):
     tried = (pay(bench, job, (job.stage, number), **details) for number in range(count))
     results = await asyncio.gather(*tried, return_exceptions=True)
     assert all(isinstance(result, Reply | LimitError) for result in results)
@@ -78,25 +78,25 @@ async def test_a_reply_that_arrives_after_its_caller_left_is_kept(bench):
 
 async def test_gathering_stops_at_one_and_a_half_times_the_estimate_and_writing_is_still_paid_for(bench):
     job = await bench.job(estimate=1)
-    assert await spree(bench, job) == (15, {"the run has reached its budget"})
+    assert await pay_many(bench, job) == (15, {"the run has reached its budget"})
     await pay(bench, await bench.taken_over(job, Stage.SYNTHESIZE), "write", "0.25")
 
 
 async def test_the_tenants_cap_stops_it_sooner_and_spares_other_runs_reservations(bench):
     await bench.new_tenant(monthly_usd=3)
     job, _ = await bench.job(estimate=1), await bench.job(estimate=2)
-    assert await spree(bench, job) == (7, {"the monthly budget has no room left"})
-    assert (await spree(bench, await bench.taken_over(job, Stage.SYNTHESIZE)))[0] == 3
+    assert await pay_many(bench, job) == (7, {"the monthly budget has no room left"})
+    assert (await pay_many(bench, await bench.taken_over(job, Stage.SYNTHESIZE)))[0] == 3
 
 
 async def test_high_estimates_of_calls_in_flight_refuse_nothing_that_fits(bench):
-    assert await spree(bench, await bench.job(estimate=1), 12, usd="0.01", estimate="0.7") == (12, set())
+    assert await pay_many(bench, await bench.job(estimate=1), 12, usd="0.01", estimate="0.7") == (12, set())
 
 
 async def test_depth_bounds_calls_and_searches_even_when_they_are_free(bench, monkeypatch):
-    monkeypatch.setitem(ALLOWANCES, Depth.QUICK, Allowance(calls=20, searches=4))
-    assert (await spree(bench, await bench.job(depth="quick"), usd="0"))[0] == 10
-    assert (await spree(bench, await bench.job(depth="quick"), usd="0", searches=1))[0] == 4
+    monkeypatch.setitem(CALL_LIMITS, Depth.QUICK, CallLimits(calls=20, searches=4))
+    assert (await pay_many(bench, await bench.job(depth="quick"), usd="0"))[0] == 10
+    assert (await pay_many(bench, await bench.job(depth="quick"), usd="0", searches=1))[0] == 4
 
 
 async def test_a_run_keeps_its_models_when_the_settings_change(bench, claude):

@@ -5,13 +5,13 @@ import pytest
 from citeproof_contracts.documents import Form
 from citeproof_contracts.evidence import Finding
 from citeproof_contracts.stages import Gathered, Question
-from citeproof_gather.library.store import Store
+from citeproof_gather.library.store import DocumentStore
 from citeproof_gather.search.corpus import Corpus
-from citeproof_gather.web import one_source_a_url
+from citeproof_gather.web import merge_sources_by_url
 from citeproof_gather.web.snippets import snippet
 from citeproof_judgement.sources import source_of
-from citeproof_judgement.text import quotes_in
 from citeproof_runtime.failures import TerminalError
+from citeproof_text import quotes_in
 from tests.fakes.model_server import Failure
 from tests.fakes.search import FakeClaudeSearch, FakeSearxng, Hit
 
@@ -26,7 +26,7 @@ def claude(bench):
 
 
 async def scope_of(bench):
-    scopes = await bench.web.scopes(await bench.job(web=True), Corpus(bench.tenant, Store(bench.resources)))
+    scopes = await bench.web.scopes(await bench.job(web=True), Corpus(bench.tenant, DocumentStore(bench.resources)))
     return await scopes.scope(Question(ref="q", text="Holm ferry passengers"))
 
 
@@ -122,7 +122,7 @@ async def test_questions_that_come_upon_one_url_share_one_source(bench, found, t
     contents = [
         snippet(url, url, text, None).replace(form=form) for url, (form, text) in zip(urls, found, strict=False)
     ]
-    store = Store(bench.resources)
+    store = DocumentStore(bench.resources)
     documents = await store.put(bench.tenant, contents)
     findings = [
         Finding(**dict(quote), ref=f"q{number}.{quote.start}", question_ref=f"q{number}", relevance=1)
@@ -130,7 +130,7 @@ async def test_questions_that_come_upon_one_url_share_one_source(bench, found, t
         for quote in quotes_in(document)
     ]
     gathered = Gathered(findings=findings, sources=[source_of(document) for document in documents])
-    merged = await one_source_a_url(gathered, Corpus(bench.tenant, store))
+    merged = await merge_sources_by_url(gathered, Corpus(bench.tenant, store))
     kept = {source.ref: await store.get(bench.tenant, source.document_id) for source in merged.sources}
     assert [kept[source.ref].text for source in merged.sources] == texts
     assert [kept[each.source_ref].text[each.start : each.end] for each in merged.findings] == quotes

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from citeproof_cli.services import SERVICES
-from tests.fakes.anthropic import says, schema_of
+from tests.fakes.anthropic import schema_of, text_reply
 from tests.fakes.model_server import Failure
 from tests.fakes.search import FakeClaudeSearch, FakeSearxng, FakeWikipedia, Hit
 from tests.fakes.site import FakeSite
@@ -94,7 +94,7 @@ async def test_one_providers_outage_spares_what_another_found(world, on_loopback
 async def test_one_refused_question_gives_a_partial_report_that_names_it(world, claude, site):
     claude.hits = [Hit(site.serve("/all", DRAFT), "Crossings", DRAFT)]
     usual = claude.respond
-    claude.respond = lambda body: says("", "refusal") if asks_about(body, BRIDGE) else usual(body)
+    claude.respond = lambda body: text_reply("", "refusal") if asks_about(body, BRIDGE) else usual(body)
     await world.start(claude.environment)
     report = await world.check(draft=DRAFT, web=True, min_sources=1)
     assert (report.status, verdicts(report)) == ("partial", ["SUPPORTED", "INSUFFICIENT_EVIDENCE", "SUPPORTED"])
@@ -110,7 +110,7 @@ async def test_money_running_out_gives_a_partial_report_with_the_reason(world, c
 
 
 async def test_an_unreadable_judge_blocks_support(world, claude):
-    claude.respond = lambda body: says("Perhaps") if schema_of(body) else None
+    claude.respond = lambda body: text_reply("Perhaps") if schema_of(body) else None
     await world.start(claude.environment)
     report = await world.check(claim=FERRY, documents=OWN)
     assert (report.status, report.verdict, report.cost_usd) == ("partial", "INSUFFICIENT_EVIDENCE", claude.bill)

@@ -2,17 +2,17 @@ import pytest
 
 from citeproof_contracts.evidence import Label, Stance
 from citeproof_contracts.runs import Stage
-from citeproof_gather.splitting import covers, split
-from citeproof_models.tiers import Tiers
+from citeproof_gather.claim_splitter import parts_cover_claim, split_claim
+from citeproof_models.tiers import TieredJudge
 from citeproof_runtime.failures import SoftError
-from citeproof_runtime.model_setup import Task
-from tests.fakes.anthropic import says
+from citeproof_runtime.model_settings import Task
+from tests.fakes.anthropic import text_reply
 
 CHEAP, STRONG = "claude-haiku-5-5", "claude-opus-5-6"
 
 
 def reads(stance, close=False):
-    return says({"stance": stance, "close": close})
+    return text_reply({"stance": stance, "close": close})
 
 
 def local(stance, score):
@@ -21,7 +21,7 @@ def local(stance, score):
 
 async def label(bench, given=None):
     job = await bench.job(stage=Stage.VERIFY)
-    return await Tiers(bench.database, bench.gateway).label(job, "It sails.", "The ferry sails.", given)
+    return await TieredJudge(bench.database, bench.gateway).label(job, "It sails.", "The ferry sails.", given)
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ async def label(bench, given=None):
         (None, [reads("CONTRADICTS")], "CONTRADICTS", CHEAP),
         (local("SUPPORTS", 0.6), [reads("SUPPORTS", close=True), reads("NEUTRAL")], "NEUTRAL", STRONG),
         (local("SUPPORTS", 0.6), [reads("CONTRADICTS"), reads("SUPPORTS")], "SUPPORTS", STRONG),
-        (local("SUPPORTS", 0.6), [says("yes"), reads("SUPPORTS")], "SUPPORTS", STRONG),
+        (local("SUPPORTS", 0.6), [text_reply("yes"), reads("SUPPORTS")], "SUPPORTS", STRONG),
     ],
 )
 async def test_the_cheapest_judge_that_is_sure_decides(bench, claude, given, replies, stance, judge):
@@ -57,7 +57,7 @@ async def test_labels_are_cached_for_one_tenant_alone(bench, claude):
 
 
 async def test_tiers_cut_the_cost_by_two_thirds_even_if_half_the_hosted_labels_are_close(bench, claude):
-    tiers, tiered, strong = Tiers(bench.database, bench.gateway), await bench.job(), await bench.job()
+    tiers, tiered, strong = TieredJudge(bench.database, bench.gateway), await bench.job(), await bench.job()
     claude.respond = lambda body: reads("SUPPORTS", close="perhaps" in str(body))
     passages = {
         "It rains.": "NEUTRAL",
@@ -87,18 +87,18 @@ CLAIM = "Norvik, founded in 1998, does not sell about 40 boats a year."
     ],
 )
 def test_parts_must_say_all_of_the_claim_and_nothing_else(parts, accepted):
-    assert covers(CLAIM, parts) is accepted
+    assert parts_cover_claim(CLAIM, parts) is accepted
 
 
 async def test_a_model_splits_only_what_may_be_compound_and_can_be_parted(bench, claude):
     parts = ["Norvik was founded in 1998.", "Norvik does not sell about 40 boats a year."]
-    claude.script(says({"parts": parts}))
+    claude.script(text_reply({"parts": parts}))
     job = await bench.job()
-    assert await split(job, bench.gateway, CLAIM, [CLAIM]) == parts
+    assert await split_claim(job, bench.gateway, CLAIM, [CLAIM]) == parts
     for whole in (
         "Norvik sells boats.",
         "Sales fell, because prices rose.",
         "Norvik and Halden sold 40 boats in total.",
     ):
-        assert await split(job, bench.gateway, whole, [whole]) == [whole]
+        assert await split_claim(job, bench.gateway, whole, [whole]) == [whole]
     assert len(claude.requests) == 1

@@ -12,7 +12,7 @@ from docx.shared import Pt, RGBColor
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from citeproof_gather.reading.office.number_formats import displayed
+from citeproof_documents.office.number_formats import format_cell
 from tests.reading.texts import read, text_of
 
 
@@ -121,4 +121,4 @@ def test_a_sheet_reads_as_it_is_shown_and_says_what_it_lacks():
     ],
 )
 def test_a_cell_reads_as_its_format_shows_it(value, number_format, shown):
-    assert displayed(value, number_format) == shown
+    assert format_cell(value, number_format) == shown

@@ -1,6 +1,6 @@
 import pytest
 
-from citeproof_gather.reading.pdf import ocr
+from citeproof_documents.pdf import ocr
 from tests.reading.pdfs import PICTURE, lines, pdf, row, rule, scanned, text
 from tests.reading.texts import read, text_of
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citeproof_gather.reading.file import File
-from citeproof_gather.reading.formats import read_file
+from citeproof_documents.file import File
+from citeproof_documents.formats import read_file
 from tests.reading import pdfs
 from tests.reading.texts import read, text_of
 

@@ -1,23 +1,24 @@
 import pytest
 
+import citeproof_documents
 from citeproof_contracts.limits import DOCUMENT_BYTES
-from citeproof_gather import reading
-from citeproof_gather.reading.file import File
-from citeproof_gather.reading.pool import Limits, Pool
+from citeproof_documents.file import File
+from citeproof_documents.pool import ParserPool, WorkerLimits
 
 NOTE = File("note.txt", b"Four berths.")
 
 
 @pytest.mark.parametrize(
-    ("limits", "code"), [(Limits(silent_seconds=0), "timed_out"), (Limits(memory_bytes=1), "input_too_large")]
+    ("limits", "code"),
+    [(WorkerLimits(stall_seconds=0), "timed_out"), (WorkerLimits(memory_bytes=1), "input_too_large")],
 )
 async def test_a_reader_that_passes_a_limit_is_ended(limits, code):
-    (item,) = await Pool(limits).read(NOTE)
+    (item,) = await ParserPool(limits).read(NOTE)
     assert (item.external_id, item.code) == ("note.txt", code)
 
 
 async def test_a_reader_that_has_died_is_replaced():
-    pool = Pool()
+    pool = ParserPool()
     await pool.read(NOTE)
     (worker,) = pool._idle
     worker.end()
@@ -27,5 +28,5 @@ async def test_a_reader_that_has_died_is_replaced():
 
 
 async def test_too_many_bytes_reach_no_reader():
-    (item,) = await reading.read("big.pdf", bytes(DOCUMENT_BYTES + 1))
+    (item,) = await citeproof_documents.read("big.pdf", bytes(DOCUMENT_BYTES + 1))
     assert item.reason == "input_too_large: it is over the limit of 100 MB"

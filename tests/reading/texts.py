@@ -1,8 +1,8 @@
 """Helpers that extract a file's text in the test's own process."""
 
 from citeproof_contracts.documents import Content
-from citeproof_gather.reading.file import File
-from citeproof_gather.reading.formats import read_file
+from citeproof_documents.file import File
+from citeproof_documents.formats import read_file
 
 
 def read(name, data, **more):

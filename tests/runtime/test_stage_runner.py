@@ -14,10 +14,10 @@ from citeproof_contracts.runs import Stage
 from citeproof_contracts.stages import Question
 from citeproof_runtime.failures import RetryableError, TerminalError
 from citeproof_runtime.messaging import dead_letters
-from citeproof_runtime.messaging.outbox import letters
+from citeproof_runtime.messaging.outbox import messages_for
 from citeproof_runtime.resources import Resources
 from tests.support.hosting import calling_as, hosting
-from tests.support.stand_ins import empty, standing_in
+from tests.support.stub_stages import empty, stub_services
 from tests.support.upstream import GROUND, Upstream, requested
 from tests.support.waiting import eventually
 
@@ -37,7 +37,7 @@ class Stages:
         return await empty(job)
 
     def hosted(self, resources):
-        return hosting(resources, admission.build, *standing_in(self))
+        return hosting(resources, admission.build, *stub_services(self))
 
 
 def raising(*errors):
@@ -173,7 +173,7 @@ async def test_a_run_cancelled_during_its_last_stage_is_never_published(resource
             await gate(job)
         return await empty(job)
 
-    async with hosting(resources, admission.build, *standing_in(stage)) as http, Upstream(backend, "acme") as app:
+    async with hosting(resources, admission.build, *stub_services(stage)) as http, Upstream(backend, "acme") as app:
         run_id = await start(http)
         await gate.reached.wait()
         assert (await http.post(f"/v1/runs/{run_id}/cancel")).json()["status"] == "cancelled"
@@ -221,16 +221,16 @@ async def test_a_poison_message_becomes_a_dead_letter_that_can_be_replayed(resou
     async with Stages().hosted(resources) as http:
         await resources.broker.connection.publish(work_subject("verify", "stage.queued"), b'{"tenantid":"acme"}')
         await eventually(lambda: backend.value("SELECT count(*) FROM dead_letters"))
-        (letter,) = await dead_letters.listed(resources.database)
+        (letter,) = await dead_letters.list_dead_letters(resources.database)
         assert (letter.tenant_id, json.loads(letter.body)) == ("acme", {"tenantid": "acme"})
         assert (await ended(http, await start(http)))["status"] == "published"
-        assert await dead_letters.take(resources.database, [letter.id], replay=True) == 1
+        assert await dead_letters.remove_dead_letters(resources.database, [letter.id], replay=True) == 1
         await eventually(lambda: backend.value("SELECT count(*) FROM dead_letters WHERE id <> %s", letter.id))
 
 
 async def test_an_event_that_a_crash_left_in_the_outbox_is_sent(resources, backend):
     async with hosting(resources, admission.build), Upstream(backend, "acme") as app:
-        (letter,) = letters("acme", StageQueued(run_id="r", stage="verify"))
+        (letter,) = messages_for("acme", StageQueued(run_id="r", stage="verify"))
         backend.sql(
             "INSERT INTO outbox (id, subject, body, created_at) VALUES (%s, %s, %s, now() - interval '1 hour')",
             *(letter.id, "citeproof.stored.acme.run.progressed", letter.body),

@@ -5,7 +5,7 @@ import uuid
 
 import nats
 
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import WAIT_SECONDS
 
 GROUND = {"kind": "ground", "input": {"sentence": "The ferry runs daily.", "passages": ["The ferry runs daily."]}}
 
@@ -36,7 +36,7 @@ class Upstream:
     async def next(self, *names):
         """The next outcome; with `names`, the next of those, such as "run.published"."""
         while True:
-            message = await self._outcomes.next_msg(PATIENCE)
+            message = await self._outcomes.next_msg(WAIT_SECONDS)
             name = message.subject.split(".", 3)[3]
             if name in names or (not names and name != "run.requested"):
                 return json.loads(message.data)

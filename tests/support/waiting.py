@@ -3,10 +3,10 @@
 import asyncio
 import time
 
-PATIENCE = 120
+WAIT_SECONDS = 120
 
 
-def until(condition, seconds=PATIENCE):
+def until(condition, seconds=WAIT_SECONDS):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "timed out waiting for the condition"
@@ -14,5 +14,5 @@ def until(condition, seconds=PATIENCE):
     return result
 
 
-async def eventually(condition, seconds=PATIENCE):
+async def eventually(condition, seconds=WAIT_SECONDS):
     return await asyncio.to_thread(until, condition, seconds)

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from citeproof_cli.typed_files import read_json_lines
+from citeproof_cli.text_files import read_json_lines
 from citeproof_contracts.errors import CiteproofError, Code
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _BATCH_BYTES = 1_000_000_000
-_AHEAD = 8
+_QUEUED_PER_WORKER = 8
 
 
 @dataclass(frozen=True)
@@ -39,27 +39,27 @@ class Row:
         return {name: self.fields[name] for name in (*required, *optional) if self.fields.get(name) is not None}
 
 
-def rows_of(path: Path) -> list[Row]:
+def read_rows(path: Path) -> list[Row]:
     lines = enumerate(read_json_lines(path, _BATCH_BYTES), 1)
-    if rows := [Row(number, _object(line)) for number, line in lines if line.strip()]:
+    if rows := [Row(number, _parse_object(line)) for number, line in lines if line.strip()]:
         return rows
     raise CiteproofError(Code.INVALID_INPUT, f"{path}: has no rows")
 
 
-def _object(line: str) -> dict[str, Any] | None:
+def _parse_object(line: str) -> dict[str, Any] | None:
     try:
-        value = json.loads(line, parse_constant=str, parse_float=_finite)
+        value = json.loads(line, parse_constant=str, parse_float=_parse_finite_float)
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
 
 
-def _finite(number: str) -> float | str:
+def _parse_finite_float(number: str) -> float | str:
     """Parse a float, but keep one that overflows as text: a row's id is printed back, and JSON has no infinity."""
     return value if math.isfinite(value := float(number)) else number
 
 
-def in_order(
+def map_in_order(
     items: Iterable[Item], work: Callable[[Item], Result], at_once: int
 ) -> Iterator[tuple[Item, Result | CiteproofError]]:
     """Run `work` on the items concurrently and yield the results in input order.
@@ -78,7 +78,7 @@ def in_order(
     try:
         for item in items:
             waiting.append(pool.submit(attempt, item))
-            if len(waiting) > at_once * _AHEAD:
+            if len(waiting) > at_once * _QUEUED_PER_WORKER:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

@@ -21,7 +21,7 @@ def connect(*, current: bool = False, models: Iterable[str] = ()) -> Client:
     prepare_models(models)
 
     def running(*, current: bool = False) -> tuple[str, str]:
-        state = launcher.ensure(home, output.say, current=current)
+        state = launcher.ensure_running(home, output.say, current=current)
         return state.url, named[1] if named else state.api_key
 
     # If CITEPROOF_URL points at this stack (from `citeproof env`), start it if it has stopped, but never restart it.

@@ -48,8 +48,8 @@ def main() -> None:
     try:
         application("".join(sys.argv[1:2]))(prog_name="citeproof")
     except CiteproofError as error:
-        sys.exit(output.refuse(error, as_json="--json" in sys.argv))
+        sys.exit(output.print_error(error, as_json="--json" in sys.argv))
     except Exception as error:
         # Python's own exit code would be 1, which means that `--fail-on` was met.
         traceback.print_exc()
-        sys.exit(output.refuse(CiteproofError.unexpected(error, "standard error"), as_json="--json" in sys.argv))
+        sys.exit(output.print_error(CiteproofError.unexpected(error, "standard error"), as_json="--json" in sys.argv))

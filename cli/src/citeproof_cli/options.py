@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MARKET = "Market intelligence"
 RESEARCH, DOCUMENTS, REPORTS, STACK = "Research", "Documents", "Reports", "Stack and operations"
-_READS = "What to read"
+_SCOPE_PANEL = "What to read"
 
 RunId = Annotated[str, Argument(help="The id that `citeproof runs` lists.", show_default=False)]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
@@ -26,24 +26,31 @@ Batch = Annotated[
 ]
 
 
-def _reads(*names: str, **details: Any) -> Any:
-    return Option(*names, rich_help_panel=_READS, show_default=False, **details)
+def _scope_option(*names: str, **details: Any) -> Any:
+    return Option(*names, rich_help_panel=_SCOPE_PANEL, show_default=False, **details)
 
 
 @dataclass(frozen=True)
 class Scope:
     """The options that say what a run reads, and at what depth."""
 
-    collection: Annotated[str | None, _reads(metavar="NAME", help="The collection; `default` if not given.")] = None
+    collection: Annotated[str | None, _scope_option(metavar="NAME", help="The collection; `default` if not given.")] = (
+        None
+    )
     source: Annotated[
-        list[str] | None, _reads(metavar="PATH|URL", help="A file, folder or page for this run alone. Repeatable.")
+        list[str] | None,
+        _scope_option(metavar="PATH|URL", help="A file, folder or page for this run alone. Repeatable."),
     ] = None
-    password: Annotated[str | None, _reads(help="Password for encrypted --source files.")] = None
-    web: Annotated[bool, _reads("--web", help="Search the open web too.")] = False
-    allow_domain: Annotated[list[str] | None, _reads(metavar="DOMAIN", help="Only these sites. Repeatable.")] = None
-    block_domain: Annotated[list[str] | None, _reads(metavar="DOMAIN", help="Never these sites. Repeatable.")] = None
-    after: Annotated[str | None, _reads(metavar="DATE", help="Only pages published from this day on.")] = None
-    before: Annotated[str | None, _reads(metavar="DATE", help="Only pages published up to this day.")] = None
+    password: Annotated[str | None, _scope_option(help="Password for encrypted --source files.")] = None
+    web: Annotated[bool, _scope_option("--web", help="Search the open web too.")] = False
+    allow_domain: Annotated[list[str] | None, _scope_option(metavar="DOMAIN", help="Only these sites. Repeatable.")] = (
+        None
+    )
+    block_domain: Annotated[
+        list[str] | None, _scope_option(metavar="DOMAIN", help="Never these sites. Repeatable.")
+    ] = None
+    after: Annotated[str | None, _scope_option(metavar="DATE", help="Only pages published from this day on.")] = None
+    before: Annotated[str | None, _scope_option(metavar="DATE", help="Only pages published up to this day.")] = None
     min_sources: Annotated[
         int | None, Option(metavar="N", help="Independent origins that a verdict needs: 1, or 2 with --web.")
     ] = None
@@ -64,7 +71,7 @@ class Scope:
         return {name: value for name, value in fields.items() if value not in (None, [])}
 
 
-def grouped(command: Callable[..., None]) -> Callable[..., None]:
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Decorate a command so that the fields of each dataclass parameter become command-line options."""
     own = inspect.signature(command).parameters.values()
     groups = {p.name: p.annotation for p in own if is_dataclass(p.annotation) and callable(p.annotation)}
@@ -82,7 +89,7 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
     return with_groups
 
 
-def one_of(given: dict[str, object]) -> None:
+def require_one_of(given: dict[str, object]) -> None:
     """Raise an error unless exactly one of these arguments was given."""
     if sum(value is not None for value in given.values()) != 1:
         *first, last = given

@@ -16,7 +16,7 @@ from citeproof_contracts.values import Value, without_controls
 if TYPE_CHECKING:
     from rich.console import Console
 
-_WIDEST = 110
+_MAX_WIDTH = 110
 
 
 class Exit(IntEnum):
@@ -32,7 +32,7 @@ def console(*, stderr: bool = False) -> "Console":
     from rich.console import Console
 
     made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-    made.width = min(made.width, _WIDEST) if made.is_terminal else _WIDEST
+    made.width = min(made.width, _MAX_WIDTH) if made.is_terminal else _MAX_WIDTH
     return made
 
 
@@ -41,7 +41,7 @@ def plain(text: object) -> str:
     return " ".join(without_controls(str(text)).split())
 
 
-def counted(count: int, noun: str) -> str:
+def pluralize(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
@@ -102,7 +102,7 @@ def exit_code(error: CiteproofError) -> Exit:
     return Exit.BAD_INPUT if status < 500 and status != 429 else Exit.FAILED
 
 
-def refuse(error: CiteproofError, *, as_json: bool = False) -> Exit:
+def print_error(error: CiteproofError, *, as_json: bool = False) -> Exit:
     """Print an error and return its exit code."""
     if as_json:
         emit({"error": error.failure.model_dump()})

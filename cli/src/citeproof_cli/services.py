@@ -6,5 +6,5 @@ from types import ModuleType
 SERVICES = ("admission", "gather", "verify", "synthesize", "publish")
 
 
-def bootstrap_of(service: str) -> ModuleType:
+def import_bootstrap(service: str) -> ModuleType:
     return import_module(f"citeproof_{service}.bootstrap")

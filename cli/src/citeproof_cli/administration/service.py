@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from citeproof_cli.operating import on_database
+from citeproof_cli.database_access import run_on_database
 from citeproof_contracts import nats_accounts
 from citeproof_runtime import accounts, switches
 from citeproof_runtime.database import Database
@@ -17,8 +17,8 @@ app = typer.Typer()
 def research(state: Annotated[Literal["on", "off"] | None, typer.Argument(show_default=False)] = None) -> None:
     """Turn the kill switch on or off, or show its state. While research is off, no run is admitted."""
     if state:
-        on_database(partial(switches.set_research, enabled=state == "on"))
-    print("Research is", "on" if on_database(_enabled) else "off")
+        run_on_database(partial(switches.set_research, enabled=state == "on"))
+    print("Research is", "on" if run_on_database(_enabled) else "off")
 
 
 async def _enabled(database: Database) -> bool:
@@ -29,5 +29,7 @@ async def _enabled(database: Database) -> bool:
 @app.command("nats-config")
 def nats_config() -> None:
     """Print the NATS accounts that confine each tenant to its own subjects. Passwords are left as variables."""
-    passwords = {tenant.id: nats_accounts.variable(tenant.id) for tenant in on_database(accounts.list_tenants)}
-    print(nats_accounts.configuration(nats_accounts.variable(nats_accounts.SERVICES), passwords), end="")
+    passwords = {
+        tenant.id: nats_accounts.password_variable(tenant.id) for tenant in run_on_database(accounts.list_tenants)
+    }
+    print(nats_accounts.configuration(nats_accounts.password_variable(nats_accounts.SERVICES), passwords), end="")

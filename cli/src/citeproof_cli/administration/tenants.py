@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from citeproof_cli import output
-from citeproof_cli.operating import on_database
+from citeproof_cli.database_access import run_on_database
 from citeproof_cli.options import Json
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds import kind_named
@@ -25,7 +25,7 @@ _PLAN = f"One of {', '.join(PLANS)}."
 @app.command()
 def add(tenant: Tenant, plan: Annotated[str, typer.Option(help=_PLAN)] = "standard", as_json: Json = False) -> None:
     """Add a tenant. Then give it a key with `keys add`."""
-    if not on_database(partial(accounts.add_tenant, tenant_id=tenant, plan=plan)):
+    if not run_on_database(partial(accounts.add_tenant, tenant_id=tenant, plan=plan)):
         raise CiteproofError(Code.INVALID_INPUT, f"tenant: `{tenant}` already exists")
     output.records([_record(tenant, PLANS[plan], plan=plan)], as_json=as_json)
 
@@ -33,7 +33,7 @@ def add(tenant: Tenant, plan: Annotated[str, typer.Option(help=_PLAN)] = "standa
 @app.command("list")
 def list_tenants(as_json: Json = False) -> None:
     """List the tenants and their limits."""
-    found = on_database(accounts.list_tenants)
+    found = run_on_database(accounts.list_tenants)
     output.records([_record(t.id, limits_from(t.plan, t.limits), plan=t.plan) for t in found], as_json=as_json)
 
 
@@ -59,7 +59,7 @@ def set_limits(
         "depths": depths and depths.split(","),
     }
     changes = {name: None if value == "none" else value for name, value in given.items() if value is not None}
-    limits = on_database(partial(accounts.change_tenant, tenant_id=tenant, plan=plan, changes=changes))
+    limits = run_on_database(partial(accounts.change_tenant, tenant_id=tenant, plan=plan, changes=changes))
     output.records([_record(tenant, limits)], as_json=as_json)
 
 
@@ -67,7 +67,7 @@ def set_limits(
 def export(tenant: Tenant, file: Annotated[Path, typer.Option("--output", help="The zip to write.")]) -> None:
     """Export all of a tenant's data, as JSON Lines in a zip."""
     with output.new_file(file) as target:
-        on_database(partial(tenant_data.export, tenant_id=tenant, target=target))
+        run_on_database(partial(tenant_data.export, tenant_id=tenant, target=target))
     output.say(f"Wrote {file}")
 
 
@@ -78,7 +78,7 @@ def erase(
     """Delete a tenant with its keys, documents, runs and reports."""
     if not yes:
         raise CiteproofError(Code.INVALID_INPUT, f"this permanently deletes `{tenant}`; add --yes to confirm")
-    on_database(partial(tenant_data.erase, tenant_id=tenant))
+    run_on_database(partial(tenant_data.erase, tenant_id=tenant))
     output.say(f"Erased {tenant}")
 
 

@@ -9,7 +9,7 @@ from citeproof_contracts.evidence import Reliability, Stance
 from citeproof_contracts.report import Report
 from citeproof_contracts.runs import Status
 from citeproof_judgement.reasons import explain
-from citeproof_judgement.text.tables import row_of
+from citeproof_text.tables import row_of
 
 
 class Quoted(BaseModel):
@@ -59,7 +59,7 @@ class Result(BaseModel):
     cost_usd: str
 
 
-def result_of(report: Report) -> Result:
+def to_result(report: Report) -> Result:
     claims = [
         dict(
             claim, evidence=[dict(item, table=item.context.table if row_of(item) else None) for item in claim.evidence]

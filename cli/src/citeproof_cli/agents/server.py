@@ -10,7 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from citeproof_cli.agents.results import Result, result_of
+from citeproof_cli.agents.results import Result, to_result
 from citeproof_client import Client
 from citeproof_contracts import VERSION
 from citeproof_contracts.documents import CorpusRow
@@ -22,9 +22,9 @@ _INSTRUCTIONS = (
     "citeproof checks claims and answers questions against stored sources. Every factual sentence that it returns "
     "traces to an exact quote. Pass on its verdicts and what it could not check as they are."
 )
-_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 # A run is stored and may cost money, so it is not read-only.
-_RUNS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True)
+_STARTS_RUN = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True)
 
 _Collection = Annotated[str | None, Field(description="The user's collection to read. Default: `default`.")]
 _Documents = Annotated[list[CorpusRow] | None, Field(description="Texts to read in place of a collection.")]
@@ -40,7 +40,7 @@ def server(connect: Callable[[], Client]) -> MCPServer:
     """
     mcp = MCPServer("citeproof", version=VERSION, instructions=_INSTRUCTIONS, log_level="WARNING")
 
-    @mcp.tool(annotations=_RUNS)
+    @mcp.tool(annotations=_STARTS_RUN)
     async def check(
         claim: Annotated[str | None, Field(description="One statement.")] = None,
         draft: Annotated[str | None, Field(description="In place of `claim`: a text, checked by sentence.")] = None,
@@ -54,7 +54,7 @@ def server(connect: Callable[[], Client]) -> MCPServer:
         scope = {"collection": collection, "documents": documents, "urls": urls, "web": web}
         return await _run(connect, "check", {"claim": claim, "draft": draft, "min_sources": min_sources, **scope})
 
-    @mcp.tool(annotations=_RUNS)
+    @mcp.tool(annotations=_STARTS_RUN)
     async def ask(
         question: str,
         collection: _Collection = None,
@@ -67,26 +67,26 @@ def server(connect: Callable[[], Client]) -> MCPServer:
         scope = {"collection": collection, "documents": documents, "urls": urls, "web": web}
         return await _run(connect, "brief", {"question": question, **scope}, depth)
 
-    @mcp.tool(annotations=_RUNS)
+    @mcp.tool(annotations=_STARTS_RUN)
     async def ground(sentence: str, passages: list[str]) -> Result:
         """Check whether these passages support a sentence that you wrote. If not SUPPORTED, `removed` says why."""
         return await _run(connect, "ground", {"sentence": sentence, "passages": passages})
 
-    @mcp.tool(annotations=_READS)
+    @mcp.tool(annotations=_READ_ONLY)
     def search(query: str, collection: _Collection = None, documents: _Documents = None, top: int = 5) -> SearchResult:
         """Find the most relevant sections of the user's documents, best first. Nothing is verified."""
-        with _refusals(), connect() as client:
-            return client.search(query, **_given({"collection": collection, "documents": documents, "top": top}))
+        with _as_tool_errors(), connect() as client:
+            return client.search(query, **_without_none({"collection": collection, "documents": documents, "top": top}))
 
     return mcp
 
 
-def _given(fields: dict[str, Any]) -> dict[str, Any]:
+def _without_none(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
 @contextmanager
-def _refusals() -> Iterator[None]:
+def _as_tool_errors() -> Iterator[None]:
     try:
         yield
     except CiteproofError as error:
@@ -97,8 +97,8 @@ async def _run(
     connect: Callable[[], Client], kind: str, fields: dict[str, Any], depth: Depth = Depth.STANDARD
 ) -> Result:
     """Start a run and wait for it. If the agent cancels the call, cancel the run, unless an earlier request made it."""
-    with _refusals(), await asyncio.to_thread(connect) as client:
-        run = await asyncio.to_thread(client.start, kind, _given(fields), depth)
+    with _as_tool_errors(), await asyncio.to_thread(connect) as client:
+        run = await asyncio.to_thread(client.start, kind, _without_none(fields), depth)
         try:
             report = await asyncio.to_thread(client.wait, run.run_id)
         except asyncio.CancelledError:
@@ -108,4 +108,4 @@ async def _run(
             raise
         if report.error:
             raise CiteproofError(report.error.code, report.error.message)
-    return result_of(report)
+    return to_result(report)

@@ -20,6 +20,6 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Read documents into a collection. Adding again reads only what has changed."""
-    from citeproof_cli.adding import add_all
+    from citeproof_cli.ingestion import add_all
 
     raise typer.Exit(add_all(locations, collection, password, wait=wait, as_json=as_json))

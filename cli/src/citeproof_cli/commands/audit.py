@@ -18,7 +18,7 @@ def audit(
     as_json: Json = False,
 ) -> None:
     """Check a bundle's hashes, quotes and verdicts again, with no server, model or network."""
-    from citeproof_contracts.bundle import DamagedError, unpack
+    from citeproof_contracts.bundle import DamagedBundleError, unpack
     from citeproof_judgement import audit as auditing
 
     try:
@@ -26,7 +26,7 @@ def audit(
             found = auditing.audit(unpack(file))
     except OSError as error:
         raise CiteproofError(Code.INVALID_INPUT, f"{bundle}: {error.strerror}") from None
-    except DamagedError as error:
+    except DamagedBundleError as error:
         found = auditing.Audit(faults=(str(error),))
     if as_json:
         output.emit(found, holds=not found.faults)

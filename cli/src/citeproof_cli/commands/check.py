@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from citeproof_cli.options import RESEARCH, Batch, Json, Scope, grouped, one_of
+from citeproof_cli.options import RESEARCH, Batch, Json, Scope, require_one_of, with_option_groups
 
 if TYPE_CHECKING:
     from citeproof_contracts.report import Report
@@ -28,7 +28,7 @@ class FailOn(StrEnum):
 
 
 @app.command(rich_help_panel=RESEARCH)
-@grouped
+@with_option_groups
 def check(
     scope: Scope,
     claim: Annotated[str | None, typer.Argument(help="One statement, in quotes.", show_default=False)] = None,
@@ -39,10 +39,10 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Check a claim, or a whole draft, against your sources."""
-    from citeproof_cli.running import Runner
-    from citeproof_cli.typed_files import read_text
+    from citeproof_cli.runner import Runner
+    from citeproof_cli.text_files import read_text
 
-    one_of({"a claim": claim, "--file": file, "--batch": batch})
+    require_one_of({"a claim": claim, "--file": file, "--batch": batch})
     runner = Runner("check", scope, as_json, ("reranker", "judge"), lambda r: bool(fail_on and fail_on.met_by(r)))
     if batch:
         runner.batch(batch, "claim")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from citeproof_cli import output
-from citeproof_cli.options import DOCUMENTS, CollectionOption, Json, one_of
+from citeproof_cli.options import DOCUMENTS, CollectionOption, Json, require_one_of
 from citeproof_contracts.errors import CiteproofError, Code
 
 if TYPE_CHECKING:
@@ -61,25 +61,25 @@ def remove(
     """Remove documents, or a collection. Published reports keep their quotes."""
     from citeproof_cli.connection import connect
 
-    one_of({"documents": names or None, "--all": whole or None})
+    require_one_of({"documents": names or None, "--all": whole or None})
     client = connect()
     if whole:
         gone = client.collection(collection)
         client.remove_collection(collection)
         if as_json:
             output.emit(gone)
-        output.say(f"Removed the collection {gone.name} and its {output.counted(gone.size, 'document')}.")
+        output.say(f"Removed the collection {gone.name} and its {output.pluralize(gone.size, 'document')}.")
         return
     held = list(client.documents(collection))
-    leaving = {member.document_id: member for name in names or () for member in _named(name, held)}
+    leaving = {member.document_id: member for name in names or () for member in _matching_documents(name, held)}
     for member in leaving.values():
         client.remove_document(member.document_id, collection)
         if as_json:
             output.emit(member)
-    output.say(f"Removed {output.counted(len(leaving), 'document')} from {collection}.")
+    output.say(f"Removed {output.pluralize(len(leaving), 'document')} from {collection}.")
 
 
-def _named(name: str, held: list["Member"]) -> list["Member"]:
+def _matching_documents(name: str, held: list["Member"]) -> list["Member"]:
     exact = [member for member in held if name in (member.document_id, member.external_id)]
     place = PurePath(name)
     # "." contains every relative path and is easy to type by mistake, so it does not match as a folder.

@@ -11,14 +11,14 @@ app = typer.Typer()
 @app.command(rich_help_panel=STACK)
 def doctor(as_json: Json = False) -> None:
     """Diagnose problems with this set-up. It starts nothing, changes nothing and calls no provider."""
-    from citeproof_cli.diagnosis.examination import examine
-    from citeproof_cli.diagnosis.notes import State
+    from citeproof_cli.diagnosis.checks import run_checks
+    from citeproof_cli.diagnosis.diagnostics import Severity
 
-    notes = examine()
+    notes = run_checks()
     if as_json:
         for note in notes:
             output.emit(note._asdict())
     else:
         output.table(("", "check", "result"), ((note.state, note.check, note.message) for note in notes))
-    if any(note.state is State.FAULT for note in notes):
+    if any(note.state is Severity.FAULT for note in notes):
         raise typer.Exit(output.Exit.CONDITION_MET)

@@ -39,10 +39,10 @@ def evaluate(
     """Measure citeproof on a labelled set, or have a person review its citations."""
     from citeproof_cli.connection import connect
     from citeproof_cli.evaluation import results
+    from citeproof_cli.evaluation.evaluator import Task
     from citeproof_cli.evaluation.review import score_sheet, write_sheet
     from citeproof_cli.evaluation.session import evaluate
     from citeproof_cli.evaluation.sets import Slice
-    from citeproof_cli.evaluation.trials import Task
 
     if not review and (run or not folder):
         raise CiteproofError(Code.INVALID_INPUT, "`--run` needs `--review`" if run else "give a folder or `--review`")

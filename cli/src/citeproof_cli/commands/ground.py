@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from citeproof_cli.options import RESEARCH, Batch, Json, Scope, one_of
+from citeproof_cli.options import RESEARCH, Batch, Json, Scope, require_one_of
 
 app = typer.Typer()
 
@@ -19,10 +19,10 @@ def ground(
     as_json: Json = False,
 ) -> None:
     """Check whether the given passages support a sentence, as the guard does for reports."""
-    from citeproof_cli.running import Runner
+    from citeproof_cli.runner import Runner
 
-    one_of({"a sentence": sentence, "--batch": batch})
-    one_of({"--passage": passage or source or None, "--batch": batch})
+    require_one_of({"a sentence": sentence, "--batch": batch})
+    require_one_of({"--passage": passage or source or None, "--batch": batch})
     runner = Runner("ground", Scope(source=source), as_json, ("reranker", "judge"))
     if batch:
         runner.batch(batch, "sentence", "passages")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from citeproof_cli.options import MARKET, Json, Scope, grouped
+from citeproof_cli.options import MARKET, Json, Scope, with_option_groups
 from citeproof_contracts.errors import CiteproofError, Code
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ app = typer.Typer()
 _STORE = "The store's exports, as CSV"
 
 
-def _store(about: str, metavar: str = "FILE") -> Any:
+def _store_option(about: str, metavar: str = "FILE") -> Any:
     return Option(help=about, metavar=metavar, rich_help_panel=_STORE, show_default=False)
 
 
@@ -27,14 +27,16 @@ def _store(about: str, metavar: str = "FILE") -> Any:
 class Exports:
     """The options for a store's exports. Each export is a file, or `latest` for the last one uploaded."""
 
-    orders: Annotated[str | None, _store("Shopify's order export. Any export may be `latest`.")] = None
-    products: Annotated[str | None, _store("Shopify's product export.")] = None
-    inventory: Annotated[str | None, _store("Shopify's inventory export.")] = None
-    reviews: Annotated[str | None, _store("From Judge.me, Yotpo or any app with `rating` and `date`.")] = None
-    competitors: Annotated[str | None, _store("Their prices: Competitor, Price, and Title, SKU or Barcode.")] = None
-    currency: Annotated[str | None, _store("The store's currency. Default: that of the orders.", "CODE")] = None
-    dates: Annotated[str | None, _store("How to read dates like 01/02/2026.", "day-first|month-first")] = None
-    decimal: Annotated[str | None, _store("How to read amounts such as 1,250.", "point|comma")] = None
+    orders: Annotated[str | None, _store_option("Shopify's order export. Any export may be `latest`.")] = None
+    products: Annotated[str | None, _store_option("Shopify's product export.")] = None
+    inventory: Annotated[str | None, _store_option("Shopify's inventory export.")] = None
+    reviews: Annotated[str | None, _store_option("From Judge.me, Yotpo or any app with `rating` and `date`.")] = None
+    competitors: Annotated[str | None, _store_option("Their prices: Competitor, Price, and Title, SKU or Barcode.")] = (
+        None
+    )
+    currency: Annotated[str | None, _store_option("The store's currency. Default: that of the orders.", "CODE")] = None
+    dates: Annotated[str | None, _store_option("How to read dates like 01/02/2026.", "day-first|month-first")] = None
+    decimal: Annotated[str | None, _store_option("How to read amounts such as 1,250.", "point|comma")] = None
 
     def fields(self, client: "Client") -> dict[str, str]:
         """Upload the files and return their ids as fields of a run's input."""
@@ -49,12 +51,12 @@ class Exports:
         }
 
 
-def _given(**fields: object) -> dict[str, object]:
+def _without_none(**fields: object) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
 @app.command(rich_help_panel=MARKET)
-@grouped
+@with_option_groups
 def industry(
     topic: Annotated[str, Argument(help='Such as "specialty coffee".', show_default=False)],
     scope: Scope,
@@ -62,13 +64,13 @@ def industry(
     as_json: Json = False,
 ) -> None:
     """Report on a market: its size, growth, segments, competitors, customers, trends and regulation."""
-    from citeproof_cli.running import Runner
+    from citeproof_cli.runner import Runner
 
-    Runner("industry", scope, as_json, ("reranker",)).one(_given(topic=topic, region=region))
+    Runner("industry", scope, as_json, ("reranker",)).one(_without_none(topic=topic, region=region))
 
 
 @app.command(rich_help_panel=MARKET)
-@grouped
+@with_option_groups
 def xray(
     url: Annotated[str, Argument(help="The competitor's shop.", show_default=False)],
     scope: Scope,
@@ -82,15 +84,15 @@ def xray(
     as_json: Json = False,
 ) -> None:
     """Rate a competitor's range, prices, promotion, reputation and search visibility against your own store."""
-    from citeproof_cli.running import Runner
+    from citeproof_cli.runner import Runner
 
-    searches = _given(keywords=keyword, devices=device, location_code=location_code, language_code=language_code)
-    fields = _given(url=url, name=name, store_url=store_url, currency=exports.currency, **searches)
+    searches = _without_none(keywords=keyword, devices=device, location_code=location_code, language_code=language_code)
+    fields = _without_none(url=url, name=name, store_url=store_url, currency=exports.currency, **searches)
     Runner("xray", scope, as_json, ("reranker",)).one(fields, exports.fields)
 
 
 @app.command(rich_help_panel=MARKET)
-@grouped
+@with_option_groups
 def swot(
     exports: Exports,
     store: Annotated[str | None, Option(metavar="NAME", help="The store's name, for the title.")] = None,
@@ -101,14 +103,16 @@ def swot(
     as_json: Json = False,
 ) -> None:
     """Find a store's strengths, weaknesses, opportunities and threats in its exports and your earlier reports."""
-    from citeproof_cli.running import Runner
+    from citeproof_cli.runner import Runner
 
-    fields = _given(store=store, signals=signals and json_in(Path(signals)), reports=report, currency=exports.currency)
+    fields = _without_none(
+        store=store, signals=signals and read_json(Path(signals)), reports=report, currency=exports.currency
+    )
     Runner("swot", as_json=as_json).one(fields, exports.fields)
 
 
 @app.command(rich_help_panel=MARKET)
-@grouped
+@with_option_groups
 def refresh(exports: Exports, as_json: Json = False) -> None:
     """Send newer exports, which scheduled SWOTs and later X-Rays then read."""
     from citeproof_cli import output
@@ -119,8 +123,8 @@ def refresh(exports: Exports, as_json: Json = False) -> None:
     output.records([{"kind": kind, "export_id": export_id} for kind, export_id in sent.items()], as_json=as_json)
 
 
-def json_in(path: Path) -> Any:
-    from citeproof_cli.typed_files import read_text
+def read_json(path: Path) -> Any:
+    from citeproof_cli.text_files import read_text
 
     try:
         return json.loads(read_text(path), parse_float=str)

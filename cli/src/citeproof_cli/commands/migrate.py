@@ -10,7 +10,7 @@ app = typer.Typer()
 @app.command(rich_help_panel=STACK)
 def migrate() -> None:
     """Bring the database's schema up to date. The local stack does this by itself."""
-    from citeproof_cli.operating import database_url
+    from citeproof_cli.database_access import database_url
     from citeproof_runtime import migrations
 
     with database_url() as url:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from citeproof_cli.options import DOCUMENTS, Batch, CollectionOption, Json, one_of
+from citeproof_cli.options import DOCUMENTS, Batch, CollectionOption, Json, require_one_of
 
 app = typer.Typer()
 
@@ -24,10 +24,10 @@ def search(
     """Find the document sections most relevant to a query."""
     from citeproof_cli import batches
     from citeproof_cli.connection import connect
-    from citeproof_cli.searching import search_all, show
+    from citeproof_cli.search_results import search_all, show
 
-    one_of({"a query": query, "--batch": batch})
-    rows = batches.rows_of(batch) if batch else None
+    require_one_of({"a query": query, "--batch": batch})
+    rows = batches.read_rows(batch) if batch else None
     client = connect()
     uploads = client.upload_all(source or (), password)
     fields: dict[str, Any] = {"collection": collection, "top": top, "uploads": uploads}

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from citeproof_cli.options import STACK
-from citeproof_cli.services import SERVICES, bootstrap_of
+from citeproof_cli.services import SERVICES, import_bootstrap
 from citeproof_contracts.errors import CiteproofError, Code
 
 app = typer.Typer()
@@ -16,4 +16,4 @@ def serve(service: Annotated[str, typer.Argument(help=f"One of {', '.join(SERVIC
     """Run one service, on the PostgreSQL and NATS that the environment names."""
     if service not in SERVICES:
         raise CiteproofError(Code.INVALID_INPUT, f"SERVICE: must be one of {', '.join(SERVICES)}")
-    bootstrap_of(service).main()
+    import_bootstrap(service).main()

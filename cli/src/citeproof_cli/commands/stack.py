@@ -18,7 +18,7 @@ def up(as_json: Json = False) -> None:
     from citeproof_client import Client
 
     home = Home.chosen()
-    state = launcher.ensure(home, output.say, current=True)
+    state = launcher.ensure_running(home, output.say, current=True)
     home.pin.touch()
     link = Client(state.url, state.api_key).sign_in_link()
     if as_json:
@@ -58,7 +58,7 @@ def env(as_json: Json = False) -> None:
     if named := discovery.deployment():
         values = (*named, os.environ.get("CITEPROOF_NATS_URL", ""))
     else:
-        state = launcher.ensure(Home.chosen(), output.say, current=True)
+        state = launcher.ensure_running(Home.chosen(), output.say, current=True)
         values = state.url, state.api_key, state.nats_url
     variables = dict(zip(("CITEPROOF_URL", "CITEPROOF_API_KEY", "CITEPROOF_NATS_URL"), values, strict=True))
     if as_json:

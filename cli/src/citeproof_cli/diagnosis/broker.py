@@ -8,17 +8,17 @@ from nats.errors import Error as NatsError
 from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
 
-from citeproof_cli.diagnosis.notes import Note, fault, ok, warning
+from citeproof_cli.diagnosis.diagnostics import Diagnostic, fault, ok, warning
 from citeproof_cli.services import SERVICES
 from citeproof_runtime.failures import redacted
 from citeproof_runtime.messaging.streams import REQUESTS, WORK
 
 _TIMEOUT_SECONDS = 3
 # A consumer has no pending pull between two fetches, so it is sampled several times.
-_LOOKS, _PAUSE_SECONDS = 4, 0.2
+_SAMPLES, _PAUSE_SECONDS = 4, 0.2
 
 
-async def check(url: str) -> list[Note]:
+async def check(url: str) -> list[Diagnostic]:
     causes: list[Exception] = []
 
     async def remember(error: Exception) -> None:
@@ -34,17 +34,17 @@ async def check(url: str) -> list[Note]:
         jetstream = connection.jetstream(timeout=_TIMEOUT_SECONDS)
         await jetstream.account_info()
         version = connection.connected_server_version
-        return [ok("broker", f"NATS {version.major}.{version.minor} with JetStream"), *await _services(jetstream)]
+        return [ok("broker", f"NATS {version.major}.{version.minor} with JetStream"), *await _check_services(jetstream)]
     except NatsError:
         return [fault("broker", "JetStream does not answer: it is off, or these are not the services' credentials")]
     finally:
         await connection.close()
 
 
-async def _services(jetstream: JetStreamContext) -> list[Note]:
+async def _check_services(jetstream: JetStreamContext) -> list[Diagnostic]:
     asking: set[str] = set()
     holding: set[str] = set()
-    for _ in range(_LOOKS):
+    for _ in range(_SAMPLES):
         for stream in (WORK, REQUESTS):
             with suppress(NotFoundError):
                 consumers = await jetstream.consumers_info(stream)

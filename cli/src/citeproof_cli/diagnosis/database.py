@@ -7,7 +7,7 @@ from pydantic import SecretStr
 from sqlalchemy import text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from citeproof_cli.diagnosis.notes import Note, fault, ok, warning
+from citeproof_cli.diagnosis.diagnostics import Diagnostic, fault, ok, warning
 from citeproof_cli.stack.programs import OLDEST_POSTGRES
 from citeproof_runtime import accounts, backlog, schema, switches
 from citeproof_runtime.database import Database
@@ -20,23 +20,23 @@ SELECT current_setting('server_version_num')::int / 10000 AS major, current_sett
     (SELECT sum(numbackends) FROM pg_stat_database) AS connections, extract(epoch FROM now())::float AS now
 """)
 _LONG_WAIT_SECONDS = 300
-_MOST_SKEW_SECONDS = 60
+_MAX_SKEW_SECONDS = 60
 
 
-async def check(url: str) -> list[Note]:
+async def check(url: str) -> list[Diagnostic]:
     try:
         database = Database(DatabaseSettings(database_url=SecretStr(url), database_connections=2))
     except (ArgumentError, ValueError):
         return [fault("database", "CITEPROOF_DATABASE_URL is not a PostgreSQL URL")]
     try:
-        return [note async for note in _server(database)] + [note async for note in _contents(database)]
+        return [note async for note in _check_server(database)] + [note async for note in _check_contents(database)]
     except DBAPIError as error:
         return [fault("database", f"cannot be used: {redacted(error.orig)}")]
     finally:
         await database.close()
 
 
-async def _server(database: Database) -> AsyncIterator[Note]:
+async def _check_server(database: Database) -> AsyncIterator[Diagnostic]:
     (server,) = await database.rows(_SERVER)
     if server.major < OLDEST_POSTGRES:
         yield fault("database", f"PostgreSQL {server.major} is too old; it must be {OLDEST_POSTGRES} or later")
@@ -49,12 +49,12 @@ async def _server(database: Database) -> AsyncIterator[Note]:
         yield state(
             "database", f"PostgreSQL {server.major}, with {server.connections} of {server.most} connections in use"
         )
-    if (skew := abs(server.now - time.time())) > _MOST_SKEW_SECONDS:
+    if (skew := abs(server.now - time.time())) > _MAX_SKEW_SECONDS:
         yield warning("database", f"its clock and this machine's differ by {skew:.0f} seconds")
 
 
-async def _contents(database: Database) -> AsyncIterator[Note]:
-    present, needed = await schema.present(database), schema.needed()
+async def _check_contents(database: Database) -> AsyncIterator[Diagnostic]:
+    present, needed = await schema.current_revision(database), schema.required_revision()
     if present < needed:
         yield fault("schema", f"it is at revision {present} and {needed} is needed; run `citeproof migrate`")
         return

@@ -6,7 +6,7 @@ from os import environ
 import httpx
 from opentelemetry.util.re import parse_env_headers
 
-from citeproof_cli.diagnosis.notes import Note, fault, ok, warning
+from citeproof_cli.diagnosis.diagnostics import Diagnostic, fault, ok, warning
 from citeproof_client import Client
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.routes import service_for
@@ -18,7 +18,7 @@ _PROBES = ("/v1/usage", "/v1/collections", "/v1/webhooks")
 _TIMEOUT_SECONDS = 5
 
 
-def api(url: str, api_key: str) -> Iterator[Note]:
+def api(url: str, api_key: str) -> Iterator[Diagnostic]:
     try:
         client = Client(url, api_key)
     except CiteproofError as error:
@@ -37,8 +37,8 @@ def api(url: str, api_key: str) -> Iterator[Note]:
                 yield fault("API", f"{path} does not reach {service_for(path)}: {cause}")
 
 
-def collector() -> Iterator[Note]:
-    for signal in filter(telemetry.wanted, telemetry.SIGNALS):
+def collector() -> Iterator[Diagnostic]:
+    for signal in filter(telemetry.export_requested, telemetry.SIGNALS):
         what = signal.lower()
         own, common = (environ.get(f"OTEL_EXPORTER_OTLP_{part}ENDPOINT", "") for part in (f"{signal}_", ""))
         url = own or f"{common.rstrip('/')}/v1/{what}"

@@ -5,26 +5,26 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from citeproof_cli.diagnosis.notes import Note, fault, ok, warning
+from citeproof_cli.diagnosis.diagnostics import Diagnostic, fault, ok, warning
 from citeproof_cli.stack import StackError, programs
 from citeproof_cli.stack.home import Home, fingerprint
 from citeproof_cli.stack.servers import Postgres
 from citeproof_models.local import store
 from citeproof_models.local.catalog import Role, model_for
 
-_LEAST_FREE_GB = 3
+_MIN_FREE_GB = 3
 
 
-def check(home: Home) -> Iterator[Note]:
+def check(home: Home) -> Iterator[Diagnostic]:
     folder = next(path for path in (home.path, *home.path.parents) if path.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         yield fault("local stack", f"{folder} is not a folder that you can write to; set CITEPROOF_HOME")
         return
-    if (free := shutil.disk_usage(folder).free / 1e9) < _LEAST_FREE_GB:
+    if (free := shutil.disk_usage(folder).free / 1e9) < _MIN_FREE_GB:
         yield warning("disk", f"only {free:.1f} GB are free in {folder}")
     try:
-        yield _program("PostgreSQL", programs.postgres_at_hand(Postgres.major(home.path / "postgres")))
-        yield _program("NATS", programs.nats_at_hand())
+        yield _program("PostgreSQL", programs.find_postgres(Postgres.major(home.path / "postgres")))
+        yield _program("NATS", programs.find_nats())
     except StackError as error:
         yield fault("programs", str(error))
     stack = home.state() if home.state_file.exists() else None
@@ -36,13 +36,13 @@ def check(home: Home) -> Iterator[Note]:
         yield ok("local stack", f"running as process {stack.pid}; its log is {home.log}")
 
 
-def _program(title: str, found: Path | None) -> Note:
+def _program(title: str, found: Path | None) -> Diagnostic:
     if found:
         return ok("programs", f"{title} is {found}")
     return warning("programs", f"{title} is not installed yet; the first command downloads it")
 
 
-def models() -> Iterator[Note]:
+def models() -> Iterator[Diagnostic]:
     missing = [role for role in Role if not store.is_ready(role)]
     lost = [
         role for role in missing if (name := model_for(role).name).startswith(("/", ".")) and not Path(name).is_dir()

@@ -9,25 +9,25 @@ from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
 from citeproof_cli import known_settings
-from citeproof_cli.diagnosis.notes import Note, fault, ok, warning
+from citeproof_cli.diagnosis.diagnostics import Diagnostic, fault, ok, warning
 from citeproof_contracts.errors import CiteproofError
 from citeproof_contracts.runs import Provider
-from citeproof_runtime.model_setup import ModelChoice
+from citeproof_runtime.model_settings import ModelSettings
 from citeproof_runtime.prices import require_ready
-from citeproof_runtime.settings import explain
+from citeproof_runtime.settings import describe_settings_error
 
 # The local stack supplies these itself.
 _SUPPLIED = {"database_url": "unused", "broker_url": "unused"}
 
 
-def check() -> Iterator[Note]:
-    notes = [*_unknown(), *(fault("settings", message) for message in dict.fromkeys(_invalid()))]
+def check() -> Iterator[Diagnostic]:
+    notes = [*_unknown_variables(), *(fault("settings", message) for message in dict.fromkeys(_validation_errors()))]
     yield from notes or [ok("settings", "every variable is known and valid")]
     with suppress(ValidationError, SettingsError):
-        yield _model(ModelChoice())
+        yield _check_model(ModelSettings())
 
 
-def _unknown() -> Iterator[Note]:
+def _unknown_variables() -> Iterator[Diagnostic]:
     prefix = known_settings.PREFIX
     known = {name.removeprefix(prefix): name for name in known_settings.names()}
     for name in sorted(os.environ):
@@ -38,17 +38,17 @@ def _unknown() -> Iterator[Note]:
             yield warning("settings", f"{name} is not a setting, so it is ignored{guess}")
 
 
-def _invalid() -> Iterator[str]:
-    for group in known_settings.groups():
+def _validation_errors() -> Iterator[str]:
+    for group in known_settings.settings_classes():
         try:
             group(**{name: value for name, value in _SUPPLIED.items() if name in group.model_fields})  # type: ignore[arg-type]
         except ValidationError as error:
-            yield from explain(error).splitlines()
+            yield from describe_settings_error(error).splitlines()
         except SettingsError as error:
             yield f"{error}: it must be JSON"
 
 
-def _model(choice: ModelChoice) -> Note:
+def _check_model(choice: ModelSettings) -> Diagnostic:
     try:
         require_ready(choice)
     except CiteproofError as error:

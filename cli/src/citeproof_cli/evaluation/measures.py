@@ -14,15 +14,15 @@ ANSWER_SENTENCES, ANSWER_CHARACTERS = 3, 900
 TOP = 10
 
 
-def share(outcomes: Iterable[bool | float]) -> float | None:
+def mean_or_none(outcomes: Iterable[bool | float]) -> float | None:
     values = list(outcomes)
     return sum(values) / len(values) if values else None
 
 
-def of_grounding(outcomes: Sequence[tuple[bool, bool]]) -> Measures:
+def grounding_measures(outcomes: Sequence[tuple[bool, bool]]) -> Measures:
     """Compute the leak rate, keep rate and balanced accuracy from `(supported, kept)` pairs."""
-    leak = share(kept for supported, kept in outcomes if not supported)
-    kept = share(kept for supported, kept in outcomes if supported)
+    leak = mean_or_none(kept for supported, kept in outcomes if not supported)
+    kept = mean_or_none(kept for supported, kept in outcomes if supported)
     return {
         "leak": leak,
         "kept": kept,
@@ -30,7 +30,7 @@ def of_grounding(outcomes: Sequence[tuple[bool, bool]]) -> Measures:
     }
 
 
-def of_verdicts(outcomes: Sequence[tuple[Verdict, Verdict | None]]) -> Measures:
+def verdict_measures(outcomes: Sequence[tuple[Verdict, Verdict | None]]) -> Measures:
     """Compute verdict metrics from `(gold, predicted)` pairs. F1 is the mean over the gold labels that occur."""
     gold = [label for label, _ in outcomes]
     given = [verdict for _, verdict in outcomes]
@@ -40,8 +40,8 @@ def of_verdicts(outcomes: Sequence[tuple[Verdict, Verdict | None]]) -> Measures:
         if label in gold
     }
     return {
-        "verdict_f1": share(f1.values()),
-        "opposite": share({label, verdict} == _SIDES for label, verdict in outcomes if label in _SIDES),
+        "verdict_f1": mean_or_none(f1.values()),
+        "opposite": mean_or_none({label, verdict} == _SIDES for label, verdict in outcomes if label in _SIDES),
         "right": sum(label is verdict for label, verdict in outcomes),
         "falsely_supported": sum(label is not verdict is Verdict.SUPPORTED for label, verdict in outcomes),
         **f1,
@@ -51,20 +51,23 @@ def of_verdicts(outcomes: Sequence[tuple[Verdict, Verdict | None]]) -> Measures:
 def ndcg(ranked: Sequence[str | None], relevant: Collection[str]) -> float:
     """Return nDCG@10. A document counts only where it first appears."""
     gains = [document in relevant for document in dict.fromkeys(ranked)]
-    return _discounted(gains) / _discounted([True] * len(relevant))
+    return _dcg(gains) / _dcg([True] * len(relevant))
 
 
-def _discounted(gains: Sequence[bool]) -> float:
+def _dcg(gains: Sequence[bool]) -> float:
     return sum(gain / math.log2(rank + 1) for rank, gain in enumerate(gains[:TOP], 1))
 
 
-def holds(sentences: Sequence[str], answer: str) -> bool:
+def contains_answer(sentences: Sequence[str], answer: str) -> bool:
     """Return whether the start of an answer section has the gold answer, not inside a longer word or number."""
-    shown, wanted = _folded(" ".join(sentences[:ANSWER_SENTENCES])[:ANSWER_CHARACTERS]), _folded(answer).strip(" .")
+    shown, wanted = (
+        _normalize(" ".join(sentences[:ANSWER_SENTENCES])[:ANSWER_CHARACTERS]),
+        _normalize(answer).strip(" ."),
+    )
     before = r"(?<![0-9])(?<![0-9][.,])" if wanted[:1].isdigit() else r"(?<![a-z])" * wanted[:1].isascii()
     after = r"(?![.,]?[0-9])" if wanted[-1:].isdigit() else r"(?![a-z])" * wanted[-1:].isascii()
     return bool(wanted and re.search(before + re.escape(wanted) + after, shown))
 
 
-def _folded(text: str) -> str:
+def _normalize(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import TextIO
 
 from citeproof_cli import output
+from citeproof_cli.evaluation.evaluator import Outcome
 from citeproof_cli.evaluation.measures import Measures
-from citeproof_cli.evaluation.trials import Outcome
 
 _PERCENTAGES = ("leak", "kept", "opposite", "answer", "gold", "refusal", "citation_accuracy")
 
@@ -22,14 +22,16 @@ def show(about: Mapping[str, object], measures: Measures, outcomes: Sequence[Out
         rounded = {name: value and round(value, 4) for name, value in measures.items()}
         output.emit({**about, **rounded, **({"by_kind": kinds} if kinds else {})})
         return
-    rows = [(name.replace("_", " "), _figure(name, value)) for name, value in measures.items() if value is not None]
+    rows = [
+        (name.replace("_", " "), _format_measure(name, value)) for name, value in measures.items() if value is not None
+    ]
     rows += [(f"  {kind}", f"{sum(r):g} of {len(r)}") for kind, r in sorted(by_kind.items()) if sum(r) < len(r)]
     output.console().print(output.plain(", ".join(f"{name} {value}" for name, value in about.items())), style="bold")
     output.table(("measure", "value"), rows)
     output.console().print()
 
 
-def _figure(name: str, value: float) -> str:
+def _format_measure(name: str, value: float) -> str:
     return f"{value:.1%}" if name.startswith(_PERCENTAGES) else f"{round(value, 3):g}"
 
 

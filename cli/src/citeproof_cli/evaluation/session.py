@@ -8,7 +8,7 @@ from pathlib import Path
 from citeproof_cli import output
 from citeproof_cli.connection import connect
 from citeproof_cli.evaluation import results, sets
-from citeproof_cli.evaluation.trials import TASKS, Outcome, Task, Trial
+from citeproof_cli.evaluation.evaluator import TASKS, Evaluator, Outcome, Task
 from citeproof_contracts.errors import CiteproofError, Code
 
 
@@ -27,7 +27,7 @@ def evaluate(
 
     All files are parsed before any run starts, so a bad row costs nothing.
     """
-    files = {file: sets.chosen(sets.cases_in(file), part, limit) for file in sets.files_at(path)}
+    files = {file: sets.select_cases(sets.read_cases(file), part, limit) for file in sets.case_files(path)}
     work = [(f, task) for f, cases in files.items() for task in tasks if cases and isinstance(cases[0], TASKS[task][0])]
     if not work:
         raise CiteproofError(Code.INVALID_INPUT, f"{path}: has no rows for this slice and task")
@@ -36,7 +36,7 @@ def evaluate(
     except OSError as error:
         raise CiteproofError(Code.INVALID_INPUT, f"{rows}: {error.strerror}") from None
     with opened as rows_file, connect(current=True, models=("reranker", "judge")) as client:
-        trial = Trial(client, next(iter(files)).with_name(sets.CORPUS), depth, scoped)
+        trial = Evaluator(client, next(iter(files)).with_name(sets.CORPUS), depth, scoped)
         for file, task in work:
             started = time.monotonic()
             measures, outcomes = TASKS[task][1](trial, files[file])

@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field, ValidationError
 
-from citeproof_cli.batches import rows_of
+from citeproof_cli.batches import read_rows
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.documents import CorpusRow
 from citeproof_contracts.errors import CiteproofError, Code
@@ -58,49 +58,49 @@ class Slice(StrEnum):
 
     def has(self, row_id: str) -> bool:
         """Return whether a row is in this slice. A third of the rows are held out, by a stable hash of the id."""
-        return self is Slice.ALL or (_number(row_id) % 3 == 0) == (self is Slice.HELD_OUT)
+        return self is Slice.ALL or (_id_hash(row_id) % 3 == 0) == (self is Slice.HELD_OUT)
 
 
-_SHAPES: dict[str, type[Case]] = {"claim": ClaimCase, "sentence": GroundingCase, "question": QuestionCase}
+_CASE_TYPES: dict[str, type[Case]] = {"claim": ClaimCase, "sentence": GroundingCase, "question": QuestionCase}
 AnyCase = TypeVar("AnyCase", bound=Case)
 
 
-def _number(row_id: str) -> int:
+def _id_hash(row_id: str) -> int:
     return int(hashlib.sha256(row_id.encode()).hexdigest(), 16)
 
 
-def files_at(path: Path) -> list[Path]:
+def case_files(path: Path) -> list[Path]:
     files = [file for file in sorted(path.glob("*.jsonl")) if file.name != CORPUS] if path.is_dir() else [path]
     if not files:
         raise CiteproofError(Code.INVALID_INPUT, f"{path}: has no .jsonl file of claims, sentences or questions")
     return files
 
 
-def cases_in(path: Path) -> list[Case]:
+def read_cases(path: Path) -> list[Case]:
     """Read a file of cases, whose type is inferred from the first row's fields.
 
     Any bad row is an error, because a score that left it out would mislead.
     """
-    rows = rows_of(path)
-    shape = next((shape for field, shape in _SHAPES.items() if field in (rows[0].fields or {})), None)
+    rows = read_rows(path)
+    shape = next((shape for field, shape in _CASE_TYPES.items() if field in (rows[0].fields or {})), None)
     if shape is None:
         raise CiteproofError(
             Code.INVALID_INPUT, f"{path}: line {rows[0].line}: has no `claim`, `sentence` or `question`"
         )
     return [
-        _parsed(
+        _parse_row(
             shape, row.fields and {"id": row.line, "label": row.fields.get("verdict"), **row.fields}, path, row.line
         )
         for row in rows
     ]
 
 
-def corpus_in(path: Path) -> dict[str, CorpusRow]:
-    documents = (_parsed(CorpusRow, row.fields, path, row.line) for row in rows_of(path))
+def read_corpus(path: Path) -> dict[str, CorpusRow]:
+    documents = (_parse_row(CorpusRow, row.fields, path, row.line) for row in read_rows(path))
     return {document.id: document for document in documents}
 
 
-def _parsed(shape: type[Shape], fields: object, path: Path, line: int) -> Shape:
+def _parse_row(shape: type[Shape], fields: object, path: Path, line: int) -> Shape:
     try:
         return shape.model_validate(fields)
     except ValidationError as error:
@@ -108,7 +108,7 @@ def _parsed(shape: type[Shape], fields: object, path: Path, line: int) -> Shape:
         raise CiteproofError(Code.INVALID_INPUT, f"{path}: line {line}: {cause}") from None
 
 
-def chosen(cases: Sequence[AnyCase], part: Slice, limit: int | None) -> list[AnyCase]:
+def select_cases(cases: Sequence[AnyCase], part: Slice, limit: int | None) -> list[AnyCase]:
     """Select the cases in a slice. `limit` takes a fixed sample by hash, since files are often sorted by label."""
     inside = [case for case in cases if part.has(case.id)]
-    return sorted(inside, key=lambda case: _number(case.id))[:limit] if limit else inside
+    return sorted(inside, key=lambda case: _id_hash(case.id))[:limit] if limit else inside

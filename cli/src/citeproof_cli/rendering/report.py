@@ -15,17 +15,17 @@ from citeproof_contracts.evidence import Evidence, Source, Stance
 from citeproof_contracts.items import Item
 from citeproof_contracts.report import Author, Report, Section, Sentence
 from citeproof_contracts.runs import PUBLISHED, Status
-from citeproof_judgement.markers import markers
+from citeproof_judgement.markers import citation_markers
 from citeproof_judgement.reasons import explain
-from citeproof_judgement.text import readable
+from citeproof_text import text_for_model
 
-_LOOKS = {
+_VERDICT_STYLES = {
     Verdict.SUPPORTED: ("✓", "green"),
     Verdict.CONTRADICTED: ("✗", "red"),
     Verdict.DISPUTED: ("±", "yellow"),
     Verdict.INSUFFICIENT_EVIDENCE: ("?", "blue"),
 }
-_SIDES = {Stance.SUPPORTS: Text("  for", "green"), Stance.CONTRADICTS: Text("  against", "red")}
+_STANCE_LABELS = {Stance.SUPPORTS: Text("  for", "green"), Stance.CONTRADICTS: Text("  against", "red")}
 Line = tuple[Text | str, Text | str]
 
 
@@ -77,21 +77,21 @@ def _is_headline(section: Section, report: Report) -> bool:
 def _headline(report: Report) -> Text:
     title = Text(plain(report.title), "bold")
     if report.verdict:
-        colour = _LOOKS[report.verdict][1]
+        colour = _VERDICT_STYLES[report.verdict][1]
         badge = Text(f" {report.verdict.replace('_', ' ')} ", f"bold reverse {colour}")
         title = Text(" ").join([badge, title])
     if report.answered is False:
         title.append("\nNot answered: the sources do not cover this.", "not bold blue")
     if report.verdict and len(report.claims) == 1:
-        title.append(f"\n{_standing(report.claims[0])}", "not bold dim")
+        title.append(f"\n{_evidence_summary(report.claims[0])}", "not bold dim")
     elif len(counts := Counter(s.verdict for section in report.sections for s in section.sentences if s.verdict)) > 1:
         tally = ", ".join(f"{counts[v]} {v.replace('_', ' ').lower()}" for v in Verdict if counts[v])
         title.append(f"\n{tally}", "not bold dim")
     return title
 
 
-def _standing(claim: Claim) -> str:
-    origins = {stance: len({e.origin for e in claim.evidence if e.stance is stance}) for stance in _SIDES}
+def _evidence_summary(claim: Claim) -> str:
+    origins = {stance: len({e.origin for e in claim.evidence if e.stance is stance}) for stance in _STANCE_LABELS}
     facts = [f"independent origins: {origins[Stance.SUPPORTS]} for, {origins[Stance.CONTRADICTS]} against"]
     if claim.min_sources > 1:
         facts[0] += f", {claim.min_sources} needed"
@@ -100,22 +100,22 @@ def _standing(claim: Claim) -> str:
     return " · ".join(facts)
 
 
-def _unmarked(drafted: str) -> str:
+def _strip_markers(drafted: str) -> str:
     """Remove a draft's own citation markers and links, which would be mistaken for the report's."""
-    from citeproof_judgement.judging import drafts
+    from citeproof_judgement.judge import drafts
 
     return drafts.plain(drafted)
 
 
 def _sentence(sentence: Sentence, claims: dict[str, Claim]) -> Line:
-    text = Text(plain(sentence.text if sentence.start is None else _unmarked(sentence.text)))
-    if refs := markers(sentence, claims):
+    text = Text(plain(sentence.text if sentence.start is None else _strip_markers(sentence.text)))
+    if refs := citation_markers(sentence, claims):
         text.append(" " + "".join(f"[{ref}]" for ref in refs), "cyan")
     if sentence.flags:
         text.append(f" ({', '.join(sentence.flags)})", "yellow")
     if sentence.verdict is None:
         return "•", text
-    sign, colour = _LOOKS[sentence.verdict]
+    sign, colour = _VERDICT_STYLES[sentence.verdict]
     return Text(f"{sign} {sentence.verdict.split('_')[0].lower()}", colour), text
 
 
@@ -142,7 +142,7 @@ def _sources(report: Report) -> Iterator[Line]:
         yield Text(f"[{source.ref}]", "cyan"), _source(source, items)
         for item in items:
             if (item.source_ref, item.start) not in shown:
-                yield _SIDES.get(item.stance, "") if report.verdict else "", f"“{plain(readable(item))}”"
+                yield _STANCE_LABELS.get(item.stance, "") if report.verdict else "", f"“{plain(text_for_model(item))}”"
 
 
 def _source(source: Source, quotes: list[Evidence]) -> Text:
@@ -159,7 +159,7 @@ def _overruled(report: Report) -> Iterator[Line]:
             yield "", Text(plain(claim.statement), "bold")
         for item in claim.voided:
             why = f"{item.stance} is void: {explain(item.void or '')}"
-            yield "·", Text.assemble(f"“{plain(readable(item))}” ", (why, "dim"))
+            yield "·", Text.assemble(f"“{plain(text_for_model(item))}” ", (why, "dim"))
 
 
 def _removed(report: Report) -> Iterator[Line]:

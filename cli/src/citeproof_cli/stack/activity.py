@@ -17,7 +17,7 @@ class Activity:
     def __init__(self, app: FastAPI, database: Database) -> None:
         self.last = time.monotonic()
         self._database = database
-        app.add_middleware(self._noting_requests)
+        app.add_middleware(self._track_requests)
 
         @app.get("/stack", include_in_schema=False)
         async def stack(_: Caller) -> dict[str, bool]:
@@ -29,7 +29,7 @@ class Activity:
         reading = exists().where(uploads.c.read_at.is_(None), uploads.c.collection.is_not(None))
         return await self._database.row(select(1).where(or_(running, reading))) is not None
 
-    def _noting_requests(self, app: ASGIApp) -> ASGIApp:
+    def _track_requests(self, app: ASGIApp) -> ASGIApp:
         async def noted(scope: Scope, receive: Receive, send: Send) -> None:
             self.last = time.monotonic()
             await app(scope, receive, send)

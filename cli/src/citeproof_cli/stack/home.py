@@ -62,7 +62,7 @@ class Secrets:
 
 
 @dataclass(frozen=True)
-class State:
+class StackState:
     """The process id and addresses of a stack that is ready."""
 
     pid: int
@@ -96,9 +96,9 @@ class Home:
     def state_file(self) -> Path:
         return self.path / "stack.json"
 
-    def state(self) -> State | None:
+    def state(self) -> StackState | None:
         try:
-            return State(**json.loads(self.state_file.read_text())) if self.running() else None
+            return StackState(**json.loads(self.state_file.read_text())) if self.running() else None
         except FileNotFoundError:
             return None
 
@@ -116,8 +116,8 @@ class Home:
             self.save(Secrets())
         return Secrets(**json.loads(file.read_text()))
 
-    def save(self, value: Secrets | State) -> None:
-        file = self.state_file if isinstance(value, State) else self.path / "secrets.json"
+    def save(self, value: Secrets | StackState) -> None:
+        file = self.state_file if isinstance(value, StackState) else self.path / "secrets.json"
         write_private(file, json.dumps(asdict(value)))
 
     def lock_file(self, name: str) -> IO[str]:

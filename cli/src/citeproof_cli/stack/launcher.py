@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import IO
 
 from citeproof_cli.stack import StackError
-from citeproof_cli.stack.home import Home, State, fingerprint
+from citeproof_cli.stack.home import Home, StackState, fingerprint
 
 _START_SECONDS = 300
 _STOP_SECONDS = 60
@@ -19,7 +19,7 @@ _held_until_exit: list[IO[str]] = []
 Say = Callable[[str], None]
 
 
-def ensure(home: Home, say: Say, *, current: bool) -> State:
+def ensure_running(home: Home, say: Say, *, current: bool) -> StackState:
     """Return the running stack's state, starting it if needed. It stays up while this process lives.
 
     With `current`, a stack with other settings or code is restarted once it is idle.
@@ -50,7 +50,7 @@ def stop(home: Home) -> bool:
         return _stop(home)
 
 
-def _idle(home: Home, state: State) -> bool:
+def _idle(home: Home, state: StackState) -> bool:
     from citeproof_client import Client
 
     while _held_until_exit:
@@ -76,7 +76,7 @@ def _stop(home: Home) -> bool:
     return state is not None
 
 
-def _start(home: Home, say: Say) -> State:
+def _start(home: Home, say: Say) -> StackState:
     from citeproof_cli.stack import programs
     from citeproof_cli.stack.servers import Postgres
 

@@ -25,13 +25,13 @@ def postgres_folder(major: int | None, say: Say) -> Path:
 
     Pass `major` for an existing data folder, which needs the version that created it.
     """
-    if folder := postgres_at_hand(major):
+    if folder := find_postgres(major):
         return folder
     wanted = f"postgresql={major}" if major else f"postgresql>={OLDEST_POSTGRES}"
     return _download("PostgreSQL", "postgres", say, lambda prefix: _from_conda(wanted, prefix)).parent
 
 
-def postgres_at_hand(major: int | None) -> Path | None:
+def find_postgres(major: int | None) -> Path | None:
     for program in _installed_postgres():
         found = _major(program)
         if (program.parent / "initdb").exists() and (found == major if major else found >= OLDEST_POSTGRES):
@@ -40,19 +40,19 @@ def postgres_at_hand(major: int | None) -> Path | None:
 
 
 def nats_server(say: Say) -> Path:
-    return nats_at_hand() or obtain("nats-server", say, conda="nats-server", debian=["nats-server"])
+    return find_nats() or find_or_download("nats-server", say, conda="nats-server", debian=["nats-server"])
 
 
-def nats_at_hand() -> Path | None:
+def find_nats() -> Path | None:
     installed = shutil.which("nats-server", path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"]))
     return Path(installed) if installed else _cached("nats-server")
 
 
 def _cached(program: str) -> Path | None:
-    return next(map(_trusted, _cache().glob(f"{program}-*/bin/{program}")), None)
+    return next(map(_require_trusted, _cache().glob(f"{program}-*/bin/{program}")), None)
 
 
-def obtain(program: str, say: Say, *, conda: str = "", debian: Sequence[str] = ()) -> Path:
+def find_or_download(program: str, say: Say, *, conda: str = "", debian: Sequence[str] = ()) -> Path:
     """Return a program from the cache, or download it from the first listed package that works."""
     sources = [partial(_from_conda, conda)] if conda else []
     sources += [partial(_from_debian, package, program) for package in debian]
@@ -64,7 +64,7 @@ def _installed_postgres() -> Iterator[Path]:
         yield Path(on_path).resolve()
     for pattern in _SYSTEM_FOLDERS:
         yield from sorted(Path("/").glob(f"{pattern}/postgres"), reverse=True)
-    yield from map(_trusted, sorted(_cache().glob("postgres-*/bin/postgres")))
+    yield from map(_require_trusted, sorted(_cache().glob("postgres-*/bin/postgres")))
 
 
 def _major(postgres: Path) -> int:
@@ -81,7 +81,7 @@ def _cache() -> Path:
     return Path(os.environ.get("CITEPROOF_CACHE") or user_cache_path("citeproof")).absolute() / "programs"
 
 
-def _trusted(program: Path) -> Path:
+def _require_trusted(program: Path) -> Path:
     """Return the program, or raise if another user could replace it."""
     for path in (program.resolve(), *program.resolve().parents):
         found = path.stat()
@@ -103,7 +103,7 @@ def _download(title: str, program: str, say: Say, *sources: Callable[[Path], Non
                 prefix = _cache() / f"{program}-{os.urandom(4).hex()}"
                 try:
                     source(prefix)
-                    return _trusted(_scratch(prefix).rename(prefix) / "bin" / program)
+                    return _require_trusted(_scratch(prefix).rename(prefix) / "bin" / program)
                 except Exception as error:
                     causes.append(str(getattr(error, "stderr", None) or error).strip().splitlines()[0])
                     shutil.rmtree(_scratch(prefix), ignore_errors=True)

@@ -132,12 +132,12 @@ class Postgres(Server):
         self._cluster.mkdir(mode=0o700, exist_ok=True)
         if major is None:
             self._initialise(binaries)
-        self._forget_last_server()
+        self._remove_stale_pid_file()
         settings = [f"--{name}={value}" for name, value in self._settings.items()]
         with self._as_owner() as (cluster, options):
             self._launch([binaries / "postgres", "-D", f"{cluster}/data", "-p", str(self.port), *settings], **options)
 
-    def _forget_last_server(self) -> None:
+    def _remove_stale_pid_file(self) -> None:
         """Remove a stale `postmaster.pid`, whose pid may now belong to an unrelated process.
 
         Keep it if a process still uses the data folder, so that PostgreSQL refuses to start.

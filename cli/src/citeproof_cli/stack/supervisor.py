@@ -15,22 +15,22 @@ from pathlib import Path
 import uvloop
 from pydantic import Field, SecretStr, ValidationError
 
-from citeproof_cli.services import SERVICES, bootstrap_of
+from citeproof_cli.services import SERVICES, import_bootstrap
 from citeproof_cli.stack import StackError
 from citeproof_cli.stack.activity import Activity
-from citeproof_cli.stack.home import TENANT, Home, State, fingerprint
+from citeproof_cli.stack.home import TENANT, Home, StackState, fingerprint
 from citeproof_cli.stack.servers import Nats, Postgres, Server, free_port
 from citeproof_runtime import accounts, telemetry
 from citeproof_runtime.host import Host
 from citeproof_runtime.migrations import migrate
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.settings import Environment, Settings, explain
+from citeproof_runtime.settings import EnvironmentSettings, Settings, describe_settings_error
 from citeproof_runtime.stages import leases
 
 _WATCH_SECONDS = 1
 
 
-class StackSettings(Environment):
+class StackSettings(EnvironmentSettings):
     idle_seconds: float = Field(default=600, gt=0, description="How long the local stack waits for work, then stops.")
 
 
@@ -52,7 +52,7 @@ def main(home: Home) -> None:
         started.callback(home.state_file.unlink, missing_ok=True)
         with ThreadPoolExecutor() as background:
             starting = [background.submit(server.start) for server in servers]
-            builds = [bootstrap_of(service).build for service in SERVICES]
+            builds = [import_bootstrap(service).build for service in SERVICES]
             for start in starting:
                 start.result()
         migrate(database_url)
@@ -64,13 +64,13 @@ def main(home: Home) -> None:
         listener = started.enter_context(socket.create_server(("127.0.0.1", port)))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         home.save(secrets := replace(secrets, http_port=port))
-        state = State(os.getpid(), fingerprint(), secrets.url, secrets.api_key, nats_url, database_url, broker_url)
+        state = StackState(os.getpid(), fingerprint(), secrets.url, secrets.api_key, nats_url, database_url, broker_url)
         resources = Resources.of(settings)
         uvloop.run(_serve(home, state, resources, Host(resources, builds), listener, servers))
 
 
 async def _serve(
-    home: Home, state: State, resources: Resources, host: Host, listener: socket.socket, servers: Sequence[Server]
+    home: Home, state: StackState, resources: Resources, host: Host, listener: socket.socket, servers: Sequence[Server]
 ) -> None:
     await accounts.add_tenant(resources.database, TENANT, plan="local")
     await accounts.add_key(resources.database, TENANT, "owner", state.api_key)
@@ -90,9 +90,9 @@ async def _serve(
                     if not server.alive:
                         await asyncio.to_thread(server.start)
                 if time.monotonic() - activity.last > idle_seconds and not home.pin.exists():
-                    await _retire(home, activity, idle_seconds)
+                    await _stop_if_idle(home, activity, idle_seconds)
             except Exception as error:
-                telemetry.report("the stack's watch failed", error)
+                telemetry.report_error("the stack's watch failed", error)
         host.stop()
 
     watching = asyncio.create_task(watch())
@@ -100,7 +100,7 @@ async def _serve(
     watching.cancel()
 
 
-async def _retire(home: Home, activity: Activity, idle_seconds: float) -> None:
+async def _stop_if_idle(home: Home, activity: Activity, idle_seconds: float) -> None:
     """Delete the state file, which stops the stack, unless a command or a run still needs it."""
     at_once = fcntl.LOCK_EX | fcntl.LOCK_NB
     with home.lock("starting", at_once) as alone, home.lock("in-use", at_once) as unused:
@@ -113,6 +113,6 @@ if __name__ == "__main__":
     try:
         main(Home(Path(sys.argv[1])))
     except ValidationError as error:
-        sys.exit(explain(error))
+        sys.exit(describe_settings_error(error))
     except StackError as error:
         sys.exit(str(error))

@@ -3,14 +3,14 @@
 from citeproof_client.api import UnreachableError
 from citeproof_client.library import Library
 from citeproof_client.market import Market
-from citeproof_client.publishing import Publishing
+from citeproof_client.publish_api import PublishApi
 from citeproof_client.schedules import Schedules
 from citeproof_contracts.errors import CiteproofError
 
 __all__ = ["CiteproofError", "Client", "UnreachableError"]
 
 
-class Client(Library, Publishing, Market, Schedules):
+class Client(Library, PublishApi, Market, Schedules):
     """A client of the citeproof API.
 
     With no arguments it uses `CITEPROOF_URL` and `CITEPROOF_API_KEY`, or else the local stack, which it starts.

@@ -16,12 +16,12 @@ from citeproof_client import discovery
 from citeproof_contracts.errors import CiteproofError, Code, Problem
 from citeproof_contracts.values import Value, storable
 
-Shape = TypeVar("Shape", bound=Value)
+ResponseModel = TypeVar("ResponseModel", bound=Value)
 
 _TIMEOUT = httpx.Timeout(300, connect=10)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _RECONNECT_WAITS = (0.1, 0.5, 1, 2)
-_PATIENCE_SECONDS = {Code.RATE_LIMITED.value: 600, Code.QUEUE_UNAVAILABLE.value: 60}
+_RETRY_FOR_SECONDS = {Code.RATE_LIMITED.value: 600, Code.QUEUE_UNAVAILABLE.value: 60}
 
 
 class UnreachableError(CiteproofError):
@@ -29,7 +29,7 @@ class UnreachableError(CiteproofError):
         super().__init__("unreachable", f"cannot reach citeproof at {url.scheme}://{url.netloc.decode()}: {cause}")
 
 
-def segment(text: str) -> str:
+def path_segment(text: str) -> str:
     """Escape any text for use as one segment of a URL path."""
     return quote(text, safe="", errors="replace").replace(".", "%2E") or "%20"
 
@@ -56,7 +56,9 @@ class Api:
     def close(self) -> None:
         self._http.close()
 
-    def call(self, shape: type[Shape], method: str, path: str, body: object = None, **query: Any) -> Shape:
+    def call(
+        self, shape: type[ResponseModel], method: str, path: str, body: object = None, **query: Any
+    ) -> ResponseModel:
         """Send `body` as JSON and parse the response as `shape`. Query values of None are left out."""
         return shape.model_validate_json(self.request(method, path, body, params=query).content)
 
@@ -86,8 +88,8 @@ class Api:
         """Send a request, retrying for a limited time while it is rate-limited or the queue is unavailable."""
         started = time.monotonic()
         while not (response := self._sent(method, path, options)).is_success:
-            refusal = _refusal(response)
-            if time.monotonic() - started >= _PATIENCE_SECONDS.get(refusal.code, 0):
+            refusal = _error_from_response(response)
+            if time.monotonic() - started >= _RETRY_FOR_SECONDS.get(refusal.code, 0):
                 raise refusal
             time.sleep(refusal.retry_after or 1)
         return response
@@ -132,7 +134,7 @@ def _connection(url: str, api_key: str) -> httpx.Client:
     )
 
 
-def _refusal(response: httpx.Response) -> CiteproofError:
+def _error_from_response(response: httpx.Response) -> CiteproofError:
     try:
         problem = Problem.model_validate_json(response.read())
     except ValidationError:

@@ -9,27 +9,27 @@ from citeproof_contracts.errors import CiteproofError, Code
 
 Location = str | os.PathLike[str]
 
-_KEPT_BY_THE_SYSTEM = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini)$", re.IGNORECASE)
+_SYSTEM_FILE = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 
 
 def is_url(location: Location) -> bool:
     return str(location).lower().startswith(("http://", "https://"))
 
 
-def files_at(location: Location) -> list[Path]:
+def list_files(location: Location) -> list[Path]:
     """Return the file itself, or a folder's files in order, except hidden ones and Windows and Office system files."""
     path = Path(location).expanduser()
     if not str(location) or not os.path.exists(path):  # noqa: PTH110  # Path.exists raises on an over-long name
         raise CiteproofError(Code.INVALID_INPUT, f"{location}: there is no such file or folder")
     if not path.is_dir():
         return [path]
-    if found := sorted(_within(path)):
+    if found := sorted(_walk_files(path)):
         return found
     raise CiteproofError(Code.INVALID_INPUT, f"{location}: the folder holds no files")
 
 
-def _within(folder: Path) -> Iterator[Path]:
+def _walk_files(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        paths = (Path(parent, name) for name in names if not _KEPT_BY_THE_SYSTEM.match(name))
+        paths = (Path(parent, name) for name in names if not _SYSTEM_FILE.match(name))
         yield from filter(Path.is_file, paths)

@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from citeproof_client.adding import Adding
-from citeproof_client.api import segment
+from citeproof_client.api import path_segment
 from citeproof_client.files import Location
+from citeproof_client.ingestion import Ingestion
 from citeproof_contracts.documents import Document
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, collection_name
 from citeproof_contracts.library import Collection, Collections, Embedding, Member, MemberPage
@@ -16,7 +16,7 @@ _PAGE = 1_000
 _POLL_SECONDS = 0.5
 
 
-class Library(Adding):
+class Library(Ingestion):
     def search(self, query: str, *, sources: Iterable[Location] = (), **fields: Any) -> SearchResult:
         """Search a collection and any `sources`. `fields` are `collection`, `top`, `documents` and `uploads`."""
         request = {"query": query, "uploads": self.upload_all(sources), **fields}
@@ -28,7 +28,7 @@ class Library(Adding):
         return [*sent["uploads"], *map(self.upload_page, sent["urls"])]
 
     def document(self, document_id: str) -> Document:
-        return self.call(Document, "GET", f"/v1/documents/{segment(document_id)}")
+        return self.call(Document, "GET", f"/v1/documents/{path_segment(document_id)}")
 
     def text(self, document_id: str) -> str:
         """Return a document's stored text, into which quotes' offsets point."""
@@ -57,11 +57,11 @@ class Library(Adding):
                 return
 
     def remove_document(self, document_id: str, collection: str = DEFAULT_COLLECTION) -> None:
-        self.request("DELETE", f"{_path(collection)}/documents/{segment(document_id)}")
+        self.request("DELETE", f"{_path(collection)}/documents/{path_segment(document_id)}")
 
     def remove_collection(self, name: str) -> None:
         self.request("DELETE", _path(name))
 
 
 def _path(collection: str) -> str:
-    return f"/v1/collections/{segment(collection_name(collection))}"
+    return f"/v1/collections/{path_segment(collection_name(collection))}"

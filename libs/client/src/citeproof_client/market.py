@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from citeproof_client.api import segment
+from citeproof_client.api import path_segment
 from citeproof_client.files import Location
 from citeproof_client.runs import Runs
 from citeproof_contracts.errors import CiteproofError, Code
@@ -65,11 +65,11 @@ class Market(Runs):
 
     def items(self, run_id: str) -> list[Item]:
         """Return a SWOT's items with their current decisions."""
-        return [Item(**item) for item in self.request("GET", f"/v1/runs/{segment(run_id)}/items").json()]
+        return [Item(**item) for item in self.request("GET", f"/v1/runs/{path_segment(run_id)}/items").json()]
 
     def decide(self, run_id: str, item_ref: str, choice: str | None, reason: str | None = None) -> Item:
         """Record a decision on an item. `choice` is `accepted`, `dismissed` or `actioned`; None withdraws it."""
-        path = f"/v1/runs/{segment(run_id)}/items/{segment(item_ref)}/decision"
+        path = f"/v1/runs/{path_segment(run_id)}/items/{path_segment(item_ref)}/decision"
         return (
             self.call(Item, "PUT", path, {"choice": choice, "reason": reason})
             if choice
@@ -89,4 +89,4 @@ class Market(Runs):
     def rule_on(self, proposal_id: str, *, approved: bool, reason: str | None = None) -> Proposal:
         """Approve or reject a proposal."""
         ruling = {"approved": approved, "reason": reason}
-        return self.call(Proposal, "POST", f"/v1/proposals/{segment(proposal_id)}/ruling", ruling)
+        return self.call(Proposal, "POST", f"/v1/proposals/{path_segment(proposal_id)}/ruling", ruling)

@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from citeproof_client.api import segment
+from citeproof_client.api import path_segment
 from citeproof_client.files import Location
 from citeproof_client.uploads import Uploads
 from citeproof_contracts.report import Report
@@ -52,7 +52,7 @@ class Runs(Uploads):
         return self.call(Estimate, "POST", "/v1/runs/estimate", request).estimate_usd
 
     def state(self, run_id: str, wait: float | None = None) -> RunState:
-        return self.call(RunState, "GET", f"/v1/runs/{segment(run_id)}", wait=wait)
+        return self.call(RunState, "GET", f"/v1/runs/{path_segment(run_id)}", wait=wait)
 
     def wait(self, run_id: str, *, removed: bool = False) -> Report:
         """Wait for a run to end and return its report."""
@@ -64,7 +64,7 @@ class Runs(Uploads):
         """Yield each finished step once, until the run ends."""
         step = 0
         while True:
-            events = self.stream("GET", f"/v1/runs/{segment(run_id)}/events", headers={"Last-Event-ID": str(step)})
+            events = self.stream("GET", f"/v1/runs/{path_segment(run_id)}/events", headers={"Last-Event-ID": str(step)})
             with events as response, suppress(httpx.TransportError):
                 for line in response.iter_lines():
                     if line == "event: end":
@@ -76,10 +76,10 @@ class Runs(Uploads):
 
     def report(self, run_id: str, *, removed: bool = False) -> Report:
         """Return a run's report. With `removed`, include the text of the sentences that the guard deleted."""
-        return self.call(Report, "GET", f"/v1/reports/{segment(run_id)}", removed=removed or None)
+        return self.call(Report, "GET", f"/v1/reports/{path_segment(run_id)}", removed=removed or None)
 
     def cancel(self, run_id: str) -> RunState:
-        return self.call(RunState, "POST", f"/v1/runs/{segment(run_id)}/cancel")
+        return self.call(RunState, "POST", f"/v1/runs/{path_segment(run_id)}/cancel")
 
     def runs(self, kind: str | None = None, status: str | None = None, page: int = _PAGE) -> Iterator[RunState]:
         """Yield runs, newest first, fetching pages as needed."""

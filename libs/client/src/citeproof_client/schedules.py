@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from citeproof_client.api import Api, segment
+from citeproof_client.api import Api, path_segment
 from citeproof_contracts.schedules import Schedule
 
 
@@ -18,7 +18,7 @@ class Schedules(Api):
         return [Schedule(**schedule) for schedule in self.request("GET", "/v1/schedules").json()]
 
     def pause_schedule(self, schedule_id: str, *, paused: bool = True) -> Schedule:
-        return self.call(Schedule, "PATCH", f"/v1/schedules/{segment(schedule_id)}", {"paused": paused})
+        return self.call(Schedule, "PATCH", f"/v1/schedules/{path_segment(schedule_id)}", {"paused": paused})
 
     def remove_schedule(self, schedule_id: str) -> Schedule:
-        return self.call(Schedule, "DELETE", f"/v1/schedules/{segment(schedule_id)}")
+        return self.call(Schedule, "DELETE", f"/v1/schedules/{path_segment(schedule_id)}")

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from citeproof_client.api import Api
-from citeproof_client.files import Location, files_at, is_url
+from citeproof_client.files import Location, is_url, list_files
 from citeproof_contracts import limits
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.values import storable
@@ -14,9 +14,9 @@ from citeproof_contracts.values import storable
 class Uploads(Api):
     def upload(self, path: Path, collection: str | None = None, password: str | None = None) -> str:
         """Upload a file and return the upload's id. With no collection, only runs that name that id read it."""
-        names = {"name": str(path), "identity": identity_of(path), "collection": collection}
+        names = {"name": str(path), "identity": file_identity(path), "collection": collection}
         headers = {"Citeproof-Password": quote(storable(password))} if password else {}
-        received = self.request("POST", "/v1/uploads", content=content_of(path), params=names, headers=headers)
+        received = self.request("POST", "/v1/uploads", content=read_limited(path), params=names, headers=headers)
         return str(received.json()["upload_id"])
 
     def upload_page(self, url: str, collection: str | None = None) -> str:
@@ -27,7 +27,7 @@ class Uploads(Api):
     def sources(self, locations: Iterable[Location], password: str | None = None) -> dict[str, list[str]]:
         """Upload files and folders, and return the `uploads` and `urls` fields of a run's input."""
         locations = list(locations)
-        paths = [path for location in locations if not is_url(location) for path in files_at(location)]
+        paths = [path for location in locations if not is_url(location) for path in list_files(location)]
         if len(paths) > limits.SOURCES_PER_RUN:
             message = f"a run takes at most {limits.SOURCES_PER_RUN:,} files of its own; add them to a collection"
             raise CiteproofError(Code.INPUT_TOO_LARGE, message)
@@ -37,12 +37,12 @@ class Uploads(Api):
         }
 
 
-def identity_of(path: Path) -> str:
+def file_identity(path: Path) -> str:
     """Return a file's resolved path, which is the same however it is typed and from whichever folder."""
     return storable(str(path.resolve()))
 
 
-def content_of(path: Path, most: int = limits.DOCUMENT_BYTES) -> bytes:
+def read_limited(path: Path, most: int = limits.DOCUMENT_BYTES) -> bytes:
     """Read a file, or raise if it is over `most` bytes."""
     try:
         with path.open("rb") as file:

@@ -80,7 +80,7 @@ def pack(report: Report, documents: Mapping[str, str]) -> bytes:
     return packed.getvalue()
 
 
-class DamagedError(Exception):
+class DamagedBundleError(Exception):
     """The zip opens, but its files cannot be read as they were written."""
 
 
@@ -94,8 +94,8 @@ def unpack(bundle: IO[bytes]) -> dict[str, bytes]:
     if sum(entry.file_size for entry in entries) > BUNDLE_BYTES:
         raise CiteproofError(Code.INPUT_TOO_LARGE, f"the bundle unpacks to over {BUNDLE_BYTES // 10**6:,} MB")
     if len({entry.filename for entry in entries}) < len(entries):
-        raise DamagedError("the zip has two files with the same name")
+        raise DamagedBundleError("the zip has two files with the same name")
     try:
         return {entry.filename: archive.read(entry) for entry in entries}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
-        raise DamagedError(f"the zip is damaged: {error}") from None
+        raise DamagedBundleError(f"the zip is damaged: {error}") from None

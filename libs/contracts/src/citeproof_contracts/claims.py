@@ -5,35 +5,35 @@ from decimal import Decimal
 from pydantic import Field
 
 from citeproof_contracts.evidence import Evidence
-from citeproof_contracts.values import Value, Word
+from citeproof_contracts.values import CaseInsensitiveEnum, Value
 
 
-class Verdict(Word):
+class Verdict(CaseInsensitiveEnum):
     SUPPORTED = "SUPPORTED"
     CONTRADICTED = "CONTRADICTED"
     DISPUTED = "DISPUTED"
     INSUFFICIENT_EVIDENCE = "INSUFFICIENT_EVIDENCE"
 
 
-class Support(Word):
+class Support(CaseInsensitiveEnum):
     UNSUPPORTED = "UNSUPPORTED"
     SINGLE_SOURCE = "SINGLE_SOURCE"
     CORROBORATED = "CORROBORATED"
 
 
-class Confidence(Word):
+class Confidence(CaseInsensitiveEnum):
     LOW = "low"
     MEDIUM = "medium"
     HIGH = "high"
 
 
-class Provenance(Word):
+class Provenance(CaseInsensitiveEnum):
     MEASURED = "measured"
     REPORTED = "reported"
     ESTIMATED = "estimated"
 
 
-class Flag(Word):
+class Flag(CaseInsensitiveEnum):
     CONTESTED = "contested"
     STALE = "stale"
     UNDATED = "undated"

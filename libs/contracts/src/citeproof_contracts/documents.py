@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from citeproof_contracts.values import HAS_WORDS, ONE_LINE, STORABLE, Value, Word
+from citeproof_contracts.values import HAS_WORDS, ONE_LINE, STORABLE, CaseInsensitiveEnum, Value
 
 
-class Form(Word):
+class Form(CaseInsensitiveEnum):
     UPLOAD = "upload"
     PAGE = "page"
     SNIPPET = "snippet"

@@ -28,7 +28,7 @@ class Payload(Value):
         return (stored_subject(tenant_id, self.name),)
 
 
-class Internal(Payload):
+class InternalEvent(Payload):
     """An event between services, on subjects that no tenant can reach."""
 
     @property
@@ -147,7 +147,7 @@ OUTCOME_EVENTS = (
 )
 
 
-class StageQueued(Internal):
+class StageQueued(InternalEvent):
     name = "stage.queued"
     run_id: str
     stage: Stage
@@ -157,7 +157,7 @@ class StageQueued(Internal):
         return (self.stage.service,)
 
 
-class UploadReceived(Internal):
+class UploadReceived(InternalEvent):
     name = "upload.received"
     upload_id: str
 
@@ -166,7 +166,7 @@ class UploadReceived(Internal):
         return ("gather",)
 
 
-class UploadRead(Internal):
+class UploadRead(InternalEvent):
     name = "upload.read"
     upload_id: str
 
@@ -175,7 +175,7 @@ class UploadRead(Internal):
         return ("admission",)
 
 
-class TenantErased(Internal):
+class TenantErased(InternalEvent):
     """A tenant's rows were deleted. Services must now delete its data outside PostgreSQL."""
 
     name = "tenant.erased"

@@ -5,10 +5,10 @@ from datetime import date
 from pydantic import Field
 
 from citeproof_contracts.documents import Form
-from citeproof_contracts.values import Value, Word
+from citeproof_contracts.values import CaseInsensitiveEnum, Value
 
 
-class Reliability(Word):
+class Reliability(CaseInsensitiveEnum):
     OFFICIAL = "official"
     PRESS = "press"
     UNKNOWN = "unknown"
@@ -62,7 +62,7 @@ class Finding(Quote):
     relevance: float = Field(description="The reranker's score for the question: a logit, higher is better.")
 
 
-class Stance(Word):
+class Stance(CaseInsensitiveEnum):
     SUPPORTS = "SUPPORTS"
     CONTRADICTS = "CONTRADICTS"
     NEUTRAL = "NEUTRAL"

@@ -11,11 +11,11 @@ from typing import Annotated, NamedTuple, TypeVar
 from pydantic import Field, TypeAdapter
 from pydantic_core import to_json
 
-from citeproof_contracts.values import Value, Word
+from citeproof_contracts.values import CaseInsensitiveEnum, Value
 
 EXPORT_BYTES = 2_000_000_000
 EXPORT_ROWS = 2_000_000
-_ROWS_A_LINE = 2_000
+_ROWS_PER_LINE = 2_000
 
 LATEST = "latest"
 
@@ -23,7 +23,7 @@ ExportId = Annotated[str, Field(pattern=rf"^([0-9a-f]{{32}}|{LATEST})$")]
 Row = TypeVar("Row")
 
 
-class ExportKind(Word):
+class ExportKind(CaseInsensitiveEnum):
     ORDERS = "orders"
     PRODUCTS = "products"
     INVENTORY = "inventory"
@@ -31,17 +31,17 @@ class ExportKind(Word):
     COMPETITORS = "competitors"
 
 
-class DateOrder(Word):
+class DateOrder(CaseInsensitiveEnum):
     DAY_FIRST = "day-first"
     MONTH_FIRST = "month-first"
 
 
-class DecimalMark(Word):
+class DecimalMark(CaseInsensitiveEnum):
     POINT = "point"
     COMMA = "comma"
 
 
-class Spelling(Value):
+class ExportLocale(Value):
     """The date order and decimal mark of an export file, for when they are ambiguous."""
 
     dates: DateOrder | None = None
@@ -103,16 +103,16 @@ class Review(NamedTuple):
     rating: Decimal
 
 
-def packed(rows: Iterable[object]) -> bytes:
+def pack_rows(rows: Iterable[object]) -> bytes:
     """Encode rows as gzipped JSON lines, which `unpack_rows` reads in batches. Equal rows give equal bytes."""
     remaining, buffer = iter(rows), io.BytesIO()
     with gzip.GzipFile(fileobj=buffer, mode="wb", compresslevel=1, mtime=0) as file:
-        while batch := list(islice(remaining, _ROWS_A_LINE)):
+        while batch := list(islice(remaining, _ROWS_PER_LINE)):
             file.write(to_json(batch) + b"\n")
     return buffer.getvalue()
 
 
-def unpacked(content: bytes, shape: type[Row]) -> Iterator[Row]:
+def unpack_rows(content: bytes, shape: type[Row]) -> Iterator[Row]:
     batches: TypeAdapter[list[Row]] = TypeAdapter(list[shape])  # type: ignore[valid-type]
     with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
         for line in file:

@@ -1,9 +1,9 @@
 """The formats in which a report can be exported."""
 
-from citeproof_contracts.values import Word
+from citeproof_contracts.values import CaseInsensitiveEnum
 
 
-class Format(Word):
+class Format(CaseInsensitiveEnum):
     MD = "md"
     HTML = "html"
     JSON = "json"

@@ -8,12 +8,12 @@ from pydantic import Field, model_validator
 
 from citeproof_contracts.claims import Confidence
 from citeproof_contracts.signals import Comparator
-from citeproof_contracts.values import HAS_WORDS, ONE_LINE, Value, Word
+from citeproof_contracts.values import HAS_WORDS, ONE_LINE, CaseInsensitiveEnum, Value
 
 Remark = Annotated[str, Field(max_length=1_000), ONE_LINE, HAS_WORDS]
 
 
-class Quadrant(Word):
+class Quadrant(CaseInsensitiveEnum):
     """A SWOT quadrant. Its value is also the key of its section."""
 
     STRENGTHS = "strengths"
@@ -34,14 +34,14 @@ class Quadrant(Word):
         return self in (Quadrant.STRENGTHS, Quadrant.OPPORTUNITIES)
 
 
-class Tows(Word):
+class Tows(CaseInsensitiveEnum):
     SO = "SO"
     ST = "ST"
     WO = "WO"
     WT = "WT"
 
 
-class Choice(Word):
+class Choice(CaseInsensitiveEnum):
     ACCEPTED = "accepted"
     DISMISSED = "dismissed"
     ACTIONED = "actioned"
@@ -64,7 +64,7 @@ class Decision(DecisionRequest):
     decided_at: datetime
 
 
-class Decided(Decision):
+class StoredDecision(Decision):
     """A stored decision, with the evidence that it was made on."""
 
     evidence_hash: str
@@ -97,7 +97,7 @@ class Strategy(Value):
     confidence: Confidence
 
 
-class ProposalStatus(Word):
+class ProposalStatus(CaseInsensitiveEnum):
     RECOMMENDED = "recommended"
     PENDING = "pending"
     APPROVED = "approved"
@@ -110,7 +110,7 @@ class ProposalRequest(Value):
     action: Remark | None = Field(default=None, description="Default: the item's advice.")
 
 
-class Ruling(Value):
+class ApprovalDecision(Value):
     """The answer to an approval request."""
 
     approved: bool

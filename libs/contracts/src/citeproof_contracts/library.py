@@ -5,12 +5,12 @@ from datetime import date
 from pydantic import Field
 
 from citeproof_contracts.documents import Added
-from citeproof_contracts.values import Value, Word
+from citeproof_contracts.values import CaseInsensitiveEnum, Value
 
-MOST_FILES_ASKED = 1_000
+MAX_FILES_PER_REQUEST = 1_000
 
 
-class Reading(Value):
+class UploadResult(Value):
     """The result of reading an upload."""
 
     added: tuple[Added, ...] | None = Field(description="One for a file, one a row for a corpus; null until read.")
@@ -22,14 +22,16 @@ class FileVersion(Value):
 
 
 class FileVersions(Value):
-    files: tuple[FileVersion, ...] = Field(max_length=MOST_FILES_ASKED)
+    files: tuple[FileVersion, ...] = Field(max_length=MAX_FILES_PER_REQUEST)
 
 
 class Unchanged(Value):
-    files: dict[str, Reading] = Field(description="By identity: those that the collection holds with that very hash.")
+    files: dict[str, UploadResult] = Field(
+        description="By identity: those that the collection holds with that very hash."
+    )
 
 
-class Embedding(Word):
+class Embedding(CaseInsensitiveEnum):
     PENDING = "pending"
     COMPLETE = "complete"
     FAILED = "failed"

@@ -12,13 +12,13 @@ SERVICES = "_services"
 OUTCOMES = "CITEPROOF_OUTCOMES"
 
 
-def variable(user: str) -> str:
+def password_variable(user: str) -> str:
     """Return the environment variable from which nats-server reads a user's password."""
     # No tenant's id has capitals, so no two users share a variable.
     return "$NATS_SERVICES_PASSWORD" if user == SERVICES else f"$NATS_PASSWORD_{user.replace('-', 'X')}"
 
 
-def _crossings(tenant: str) -> list[tuple[str, str]]:
+def _shared_subjects(tenant: str) -> list[tuple[str, str]]:
     """Return the subjects that a tenant's account imports from the services' account.
 
     A tenant may send requests, receive its outcomes live, and pull them from the durable consumer named after it.
@@ -33,9 +33,10 @@ def _crossings(tenant: str) -> list[tuple[str, str]]:
 
 
 def _account(tenant: str, password: str) -> str:
-    publish = ", ".join(f'"{subject}"' for kind, subject in _crossings(tenant) if kind == "service")
+    publish = ", ".join(f'"{subject}"' for kind, subject in _shared_subjects(tenant) if kind == "service")
     imports = "\n".join(
-        f'      {{ {kind}: {{ account: {SERVICES}, subject: "{subject}" }} }}' for kind, subject in _crossings(tenant)
+        f'      {{ {kind}: {{ account: {SERVICES}, subject: "{subject}" }} }}'
+        for kind, subject in _shared_subjects(tenant)
     )
     return f"""  "{tenant}": {{
     users: [{{
@@ -55,7 +56,7 @@ def configuration(services_password: str, tenants: Mapping[str, str]) -> str:
     exports = "\n".join(
         f'      {{ {kind}: "{subject}", accounts: ["{tenant}"]{replies[kind] if "NEXT" in subject else ""} }}'
         for tenant in tenants
-        for kind, subject in _crossings(tenant)
+        for kind, subject in _shared_subjects(tenant)
     )
     return f"""accounts: {{
   {SERVICES}: {{

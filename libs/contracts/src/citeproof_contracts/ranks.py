@@ -6,10 +6,10 @@ from decimal import Decimal
 from pydantic import Field
 
 from citeproof_contracts.claims import Provenance
-from citeproof_contracts.values import Value, Word
+from citeproof_contracts.values import CaseInsensitiveEnum, Value
 
 
-class Device(Word):
+class Device(CaseInsensitiveEnum):
     DESKTOP = "desktop"
     MOBILE = "mobile"
 

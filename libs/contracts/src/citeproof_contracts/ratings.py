@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from citeproof_contracts.values import Value, Word
+from citeproof_contracts.values import CaseInsensitiveEnum, Value
 
 
-class Dimension(Word):
+class Dimension(CaseInsensitiveEnum):
     RANGE = "range"
     PRICE = "price"
     PROMOTION = "promotion"
@@ -13,7 +13,7 @@ class Dimension(Word):
     SEARCH_VISIBILITY = "search visibility"
 
 
-class Standing(Word):
+class Standing(CaseInsensitiveEnum):
     """The competitor's position relative to the store."""
 
     AHEAD = "ahead"

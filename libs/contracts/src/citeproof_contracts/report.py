@@ -14,12 +14,12 @@ from citeproof_contracts.ranks import Rank, Visibility
 from citeproof_contracts.ratings import Rating
 from citeproof_contracts.runs import Depth, ModelSetup, Status
 from citeproof_contracts.signals import Signal
-from citeproof_contracts.values import Money, Value, Word
+from citeproof_contracts.values import CaseInsensitiveEnum, Money, Value
 
 SCHEMA_VERSION = 1
 
 
-class Author(Word):
+class Author(CaseInsensitiveEnum):
     """Who wrote a sentence. This decides which checks the guard applies to it."""
 
     MODEL = "model"

@@ -8,16 +8,16 @@ from pydantic import Field
 
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.errors import Failure
-from citeproof_contracts.values import Asked, Money, Value, Word
+from citeproof_contracts.values import CaseInsensitiveEnum, Money, RequestModel, Value
 
 
-class Depth(Word):
+class Depth(CaseInsensitiveEnum):
     QUICK = "quick"
     STANDARD = "standard"
     DEEP = "deep"
 
 
-class Status(Word):
+class Status(CaseInsensitiveEnum):
     QUEUED = "queued"
     RUNNING = "running"
     PUBLISHED = "published"
@@ -31,7 +31,7 @@ IN_FLIGHT = (Status.QUEUED, Status.RUNNING)
 PUBLISHED = (Status.PUBLISHED, Status.PARTIAL)
 
 
-class Stage(Word):
+class Stage(CaseInsensitiveEnum):
     PLAN = "plan"
     COLLECT = "collect"
     GATHER = "gather"
@@ -45,7 +45,7 @@ class Stage(Word):
         return self.value if self in (Stage.VERIFY, Stage.SYNTHESIZE, Stage.PUBLISH) else "gather"
 
 
-class Provider(Word):
+class Provider(CaseInsensitiveEnum):
     LOCAL = "local"
     ANTHROPIC = "anthropic"
     OPENAI_COMPATIBLE = "openai-compatible"
@@ -59,7 +59,7 @@ class ModelSetup(Value):
     server: str | None = Field(default=None, description="Of an OpenAI-compatible provider: its host and port.")
 
 
-class RunRequest(Asked):
+class RunRequest(RequestModel):
     """The body of `POST /v1/runs`, and the data of `run.requested`."""
 
     kind: str

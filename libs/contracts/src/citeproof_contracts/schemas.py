@@ -11,7 +11,7 @@ from citeproof_contracts.events import (
     CONTENT_TYPE,
     OUTCOME_EVENTS,
     Event,
-    Internal,
+    InternalEvent,
     Payload,
     RunRequested,
     tenant_subject,
@@ -26,7 +26,7 @@ Schema = dict[str, Any]
 def json_schemas() -> dict[str, Schema]:
     """Return the schemas by file name: inputs in validation mode, and the rest in serialization mode."""
     sent: dict[str, type[BaseModel]] = {f"input.{kind}": shape for kind, shape in KINDS.items()}
-    events: list[type[Payload]] = [RunRequested, *OUTCOME_EVENTS, *Internal.__subclasses__()]
+    events: list[type[Payload]] = [RunRequested, *OUTCOME_EVENTS, *InternalEvent.__subclasses__()]
     written: dict[str, type[BaseModel]] = {"claim": Claim, "evidence": Evidence, "report": Report, "problem": Problem}
     return {
         **{name: shape.model_json_schema() for name, shape in sent.items()},

@@ -8,15 +8,15 @@ from citeproof_contracts.documents import CorpusRow
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName, Statement, UploadId
 from citeproof_contracts.limits import SOURCES_PER_RUN
 from citeproof_contracts.report import Unchecked
-from citeproof_contracts.values import Asked, Value, Word
+from citeproof_contracts.values import CaseInsensitiveEnum, RequestModel, Value
 
 
-class Retrieval(Word):
+class Retrieval(CaseInsensitiveEnum):
     KEYWORD = "keyword"
     HYBRID = "hybrid"
 
 
-class SearchRequest(Asked):
+class SearchRequest(RequestModel):
     query: Statement
     collection: CollectionName = DEFAULT_COLLECTION
     documents: tuple[CorpusRow, ...] | None = Field(default=None, description="If given, the only ones searched.")

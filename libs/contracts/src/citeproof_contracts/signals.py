@@ -6,11 +6,11 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from citeproof_contracts.values import HAS_WORDS, ONE_LINE, Value, Word
+from citeproof_contracts.values import HAS_WORDS, ONE_LINE, CaseInsensitiveEnum, Value
 
 STORE = "store"
 
-Words = Annotated[str, Field(max_length=200), ONE_LINE, HAS_WORDS]
+ShortText = Annotated[str, Field(max_length=200), ONE_LINE, HAS_WORDS]
 Unit = Annotated[str, Field(max_length=30), ONE_LINE]
 Amount = Annotated[
     Decimal,
@@ -20,13 +20,13 @@ Amount = Annotated[
 Currency = Annotated[str, Field(pattern=r"^[A-Za-z]{3}$"), AfterValidator(str.upper)]
 
 
-class Comparator(Word):
+class Comparator(CaseInsensitiveEnum):
     HISTORY = "history"
     COMPETITOR = "competitor"
     EXPOSURE = "exposure"
 
 
-class Better(Word):
+class Better(CaseInsensitiveEnum):
     HIGHER = "higher"
     LOWER = "lower"
 
@@ -52,22 +52,22 @@ class Signal(Value):
     """One measured figure, with what it can be compared to."""
 
     key: str = Field(pattern=r"^[a-z0-9][a-z0-9_.:-]{0,299}$", description="Such as `revenue` or `revenue.eur`.")
-    metric: Words = Field(description='What was measured, as it would stand in a sentence: "the conversion rate".')
-    subject: Words = Field(default=STORE, description=f"`{STORE}`, or a competitor's name.")
+    metric: ShortText = Field(description='What was measured, as it would stand in a sentence: "the conversion rate".')
+    subject: ShortText = Field(default=STORE, description=f"`{STORE}`, or a competitor's name.")
     value: Amount
     unit: Unit = Field(default="", description="`%`, a currency code, or a plural noun.")
     period: Period | None = Field(default=None, description="None for a present state or an all-time total.")
     better: Better | None = Field(default=None, description="Needed with `previous` or `competitor`.")
     previous: Amount | None = Field(default=None, description="The value in the equally long period before.")
     competitor: Amount | None = Field(default=None, description="The same measure at competitors.")
-    competitor_name: Words = "competitors"
+    competitor_name: ShortText = "competitors"
     external: bool = Field(default=False, description="The gap to competitors is an opportunity or a threat.")
     exposure: Annotated[Amount, Field(gt=0)] | None = Field(default=None, description="Money or stock at risk.")
     exposure_unit: Unit = ""
     sample: int | None = Field(default=None, ge=0, description="The rows that it rests on; few lower its confidence.")
     estimated: bool = Field(default=False, description="An estimate is shown, but no item rests on it alone.")
     detail: Annotated[str, Field(max_length=400), ONE_LINE] = Field(default="", description="Ends its sentence.")
-    source: Words = Field(default="an upstream app", description="What it was measured from.")
+    source: ShortText = Field(default="an upstream app", description="What it was measured from.")
     claim_ref: str | None = Field(default=None, description="The claim that states it. Only code sets this.")
 
     @model_validator(mode="after")

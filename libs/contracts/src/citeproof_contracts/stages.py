@@ -69,7 +69,7 @@ class Ledger(StageResult):
     unchecked: tuple[Unchecked, ...] = ()
 
 
-class Manuscript(StageResult, Body):
+class SynthesisResult(StageResult, Body):
     """The report's text, after the guard. `unchecked` covers this stage only; publish adds the earlier stages'."""
 
     stage = Stage.SYNTHESIZE

@@ -21,7 +21,7 @@ class Value(BaseModel):
         return self.model_copy(update=changes)
 
 
-class Asked(Value):
+class RequestModel(Value):
     """The base of request bodies. A null counts as an omitted field, since many languages serialize one that way."""
 
     @model_validator(mode="before")
@@ -32,7 +32,7 @@ class Asked(Value):
         return {name: value for name, value in fields.items() if value is not None}
 
 
-class Word(StrEnum):
+class CaseInsensitiveEnum(StrEnum):
     """A string enum whose values are matched case-insensitively."""
 
     @classmethod

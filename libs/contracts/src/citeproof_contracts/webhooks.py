@@ -7,15 +7,15 @@ from pydantic import AfterValidator, Field
 
 from citeproof_contracts import events
 from citeproof_contracts.kinds.scope import Url
-from citeproof_contracts.values import Value, Word
+from citeproof_contracts.values import CaseInsensitiveEnum, Value
 
 WEBHOOKS_PER_TENANT = 20
 RUN_ENDINGS = (events.RunPublished, events.RunFailed, events.RunCancelled)
-HOOKED_EVENTS = (*RUN_ENDINGS, events.ItemDecided, events.ProposalCreated, events.ProposalDecided)
-EVENT_NAMES = tuple(event.name for event in HOOKED_EVENTS)
+WEBHOOK_EVENTS = (*RUN_ENDINGS, events.ItemDecided, events.ProposalCreated, events.ProposalDecided)
+EVENT_NAMES = tuple(event.name for event in WEBHOOK_EVENTS)
 
 
-def _hooked(name: str) -> str:
+def _validate_event_name(name: str) -> str:
     if (name := name.strip().casefold()) not in EVENT_NAMES:
         raise ValueError(f"must be one of {', '.join(EVENT_NAMES)}")
     return name
@@ -28,7 +28,7 @@ class WebhookTested(events.Payload):
 
 class WebhookRequest(Value):
     url: Url
-    events: tuple[Annotated[str, AfterValidator(_hooked)], ...] = Field(
+    events: tuple[Annotated[str, AfterValidator(_validate_event_name)], ...] = Field(
         default=EVENT_NAMES, min_length=1, max_length=len(EVENT_NAMES)
     )
 
@@ -49,7 +49,7 @@ class Webhooks(Value):
     webhooks: tuple[Webhook, ...]
 
 
-class DeliveryStatus(Word):
+class DeliveryStatus(CaseInsensitiveEnum):
     PENDING = "pending"
     DELIVERED = "delivered"
     FAILED = "failed"

@@ -19,13 +19,13 @@ from citeproof_contracts.report import Author, Report, Sentence
 from citeproof_contracts.runs import PUBLISHED, Status
 from citeproof_contracts.values import Value
 from citeproof_judgement import RULES_VERSION
-from citeproof_judgement.guard import recheck
-from citeproof_judgement.judging.drafts import assertions_in
-from citeproof_judgement.text import readable
-from citeproof_judgement.verdicts import compound_verdict, settle
+from citeproof_judgement.guard import report_faults
+from citeproof_judgement.judge.drafts import assertions_in
+from citeproof_judgement.verdicts import build_claim, compound_verdict
+from citeproof_text import text_for_model
 
 Files = Mapping[str, bytes]
-_Shape = TypeVar("_Shape", bound=Value)
+_Model = TypeVar("_Model", bound=Value)
 _LEVELS = list(Confidence)
 
 
@@ -45,7 +45,7 @@ class Audit(Value):
     notes: tuple[str, ...] = ()
 
 
-class _UnreadError(Exception):
+class _UnreadableFileError(Exception):
     pass
 
 
@@ -53,11 +53,11 @@ def audit(files: Files) -> Audit:
     """Check a bundle's files, given by name, and return the faults found."""
     try:
         manifest, report = _read(files, bundle.MANIFEST, bundle.Manifest), _read(files, bundle.REPORT, Report)
-    except _UnreadError as error:
+    except _UnreadableFileError as error:
         return Audit(faults=(str(error),))
     texts = {s.ref: files[path] for s in report.sources if (path := bundle.document_path(s.document_id)) in files}
-    faults = [*_hashes(manifest, report, files), *_listings(report, files), *_quotes(report, texts)]
-    faults += recheck(report) or _beyond_the_guard(report)
+    faults = [*_hash_faults(manifest, report, files), *_listing_faults(report, files), *_quote_faults(report, texts)]
+    faults += report_faults(report) or _strict_faults(report)
     other_rules = f"the report was made with rules version {report.rules_version}, but this is version {RULES_VERSION}"
     quotes_only = (
         f"{len(report.sources) - len(texts)} of {len(report.sources)} sources have only quotes, not their full text"
@@ -75,16 +75,16 @@ def audit(files: Files) -> Audit:
     )
 
 
-def _read(files: Files, name: str, model: type[_Shape]) -> _Shape:
+def _read(files: Files, name: str, model: type[_Model]) -> _Model:
     if name not in files:
-        raise _UnreadError(f"{name} is missing")
+        raise _UnreadableFileError(f"{name} is missing")
     try:
         return model.model_validate_json(files[name])
     except ValidationError as error:
-        raise _UnreadError(f"{name} cannot be read: {CiteproofError.invalid(error.errors()).message}") from None
+        raise _UnreadableFileError(f"{name} cannot be read: {CiteproofError.invalid(error.errors()).message}") from None
 
 
-def _hashes(manifest: bundle.Manifest, report: Report, files: Files) -> Iterator[str]:
+def _hash_faults(manifest: bundle.Manifest, report: Report, files: Files) -> Iterator[str]:
     found = bundle.manifest_of(report, files)
     for name in sorted(found.sha256.keys() | manifest.sha256.keys()):
         if name not in found.sha256:
@@ -105,7 +105,7 @@ def _hashes(manifest: bundle.Manifest, report: Report, files: Files) -> Iterator
     yield from (f"{name} is not part of this report" for name in found.sha256 if name not in known)
 
 
-def _listings(report: Report, files: Files) -> Iterator[str]:
+def _listing_faults(report: Report, files: Files) -> Iterator[str]:
     for name, expected in bundle.listings(report).items():
         try:
             same = [*map(json.loads, files[name].splitlines())] == [*map(json.loads, expected.splitlines())]
@@ -115,7 +115,7 @@ def _listings(report: Report, files: Files) -> Iterator[str]:
             yield f"{name} does not match {bundle.REPORT}"
 
 
-def _quotes(report: Report, documents: Files) -> Iterator[str]:
+def _quote_faults(report: Report, documents: Files) -> Iterator[str]:
     for source in report.sources:
         if source.ref in documents and bundle.digest(documents[source.ref]) != source.sha256:
             yield f"source {source.ref}: the document is not the one that the run read"
@@ -133,7 +133,7 @@ def _sentences(report: Report) -> list[Sentence]:
     return [sentence for section in report.sections for sentence in section.sentences]
 
 
-def _beyond_the_guard(report: Report) -> Iterator[str]:
+def _strict_faults(report: Report) -> Iterator[str]:
     """Yield the faults that only an audit looks for.
 
     The guard lets a report say less than its evidence supports. An audit requires exactly what the evidence gives.
@@ -153,20 +153,20 @@ def _beyond_the_guard(report: Report) -> Iterator[str]:
     if report.kind == BriefInput.kind and report.answered != any(answer):
         yield f"`answered` is {report.answered}, which does not follow from the answer"
     for claim in report.claims:
-        yield from (f"claim {claim.ref}: {fault}" for fault in _standing(claim, report))
-    yield from _repetitions(report)
+        yield from (f"claim {claim.ref}: {fault}" for fault in _claim_faults(claim, report))
+    yield from _repetition_faults(report)
     verdict, faults = _VERDICTS.get(report.kind, _no_verdict)(report, request)
     yield from faults
     if report.verdict != verdict:
         yield f"the verdict is {report.verdict}, but the evidence gives {verdict}"
 
 
-def _repetitions(report: Report) -> Iterator[str]:
+def _repetition_faults(report: Report) -> Iterator[str]:
     """Check that sentences written by code, which the guard trusts, match the claims, quotes and items they repeat."""
     claims, sentences = {claim.ref: claim for claim in report.claims}, _sentences(report)
     for number, sentence in enumerate(sentences, 1):
         cited = [claims[ref] for ref in sentence.claim_refs if sentence.author is Author.CODE]
-        texts = [text for claim in cited for text in (claim.statement, *map(readable, claim.evidence))]
+        texts = [text for claim in cited for text in (claim.statement, *map(text_for_model, claim.evidence))]
         repeated = {
             _without_figures(text) for text in texts if _without_figures(text) in _without_figures(sentence.text)
         }
@@ -184,14 +184,14 @@ def _without_figures(text: str) -> str:
     return re.sub(r"\d+(?:[.,]\d+)*", "0", text)
 
 
-def _standing(claim: Claim, report: Report) -> Iterator[str]:
+def _claim_faults(claim: Claim, report: Report) -> Iterator[str]:
     """Yield faults in a claim's confidence, its stale flag and its unjudged evidence."""
     if claim.unjudged and not report.unchecked:
         yield "it has evidence that was not judged, but the report lists nothing as not checked"
     if report.created_at is None:
         yield "its age cannot be checked, as the report has no date"
         return
-    recomputed = settle(
+    recomputed = build_claim(
         claim.statement,
         claim.evidence,
         report.sources,
@@ -207,15 +207,15 @@ def _standing(claim: Claim, report: Report) -> Iterator[str]:
         yield f"it lacks the flag {Flag.STALE}"
 
 
-_Outcome = tuple[Verdict | None, Sequence[str]]
+_VerdictAndFaults = tuple[Verdict | None, Sequence[str]]
 
 
-def _no_verdict(report: Report, _: Input) -> _Outcome:
+def _no_verdict(report: Report, _: Input) -> _VerdictAndFaults:
     given = any(sentence.verdict or sentence.author is Author.REQUESTER for sentence in _sentences(report))
     return None, [f"a {report.kind} report may not have a requester's sentence or a sentence with a verdict"] * given
 
 
-def _ground_verdict(report: Report, request: Input) -> _Outcome:
+def _ground_verdict(report: Report, request: Input) -> _VerdictAndFaults:
     assert isinstance(request, GroundInput)
     kept = [sentence for sentence in _sentences(report) if sentence.author is Author.MODEL]
     faults = ["the sentence that was kept does not match the request"] * any(
@@ -225,7 +225,7 @@ def _ground_verdict(report: Report, request: Input) -> _Outcome:
     return Verdict.SUPPORTED if kept else Verdict.INSUFFICIENT_EVIDENCE, faults
 
 
-def _check_verdict(report: Report, request: Input) -> _Outcome:
+def _check_verdict(report: Report, request: Input) -> _VerdictAndFaults:
     assert isinstance(request, CheckInput)
     verdicts = {claim.ref: claim.verdict for claim in report.claims}
     faults = [
@@ -240,10 +240,10 @@ def _check_verdict(report: Report, request: Input) -> _Outcome:
         verdict = compound_verdict([verdicts[ref] for ref in sentence.claim_refs])
         if sentence.text == asked and sentence.verdict != verdict:
             faults.append(f"sentence {number}: its verdict is {sentence.verdict}, but its claims give {verdict}")
-    return compound_verdict(list(verdicts.values())), [*faults, *_invented(report, request)]
+    return compound_verdict(list(verdicts.values())), [*faults, *_added_figure_faults(report, request)]
 
 
-def _invented(report: Report, request: CheckInput) -> Iterator[str]:
+def _added_figure_faults(report: Report, request: CheckInput) -> Iterator[str]:
     """Yield a fault for each claim with a figure that is not in the request.
 
     A claim may reword a sentence, and take its subject or table header from another, but may not add a figure.
@@ -259,7 +259,7 @@ def _digits(text: str) -> set[str]:
     return set(re.findall(r"\d+", text))
 
 
-_VERDICTS: dict[str, Callable[[Report, Input], _Outcome]] = {
+_VERDICTS: dict[str, Callable[[Report, Input], _VerdictAndFaults]] = {
     CheckInput.kind: _check_verdict,
     GroundInput.kind: _ground_verdict,
 }

@@ -12,11 +12,11 @@ from citeproof_contracts.evidence import Quote, Reliability, Source
 from citeproof_judgement.agreement.cells import scale_in, unit_in
 from citeproof_judgement.agreement.figures import figures_of
 from citeproof_judgement.agreement.mentions import rates_in
-from citeproof_judgement.agreement.passages import passage_of
-from citeproof_judgement.agreement.wording import wording_of
-from citeproof_judgement.quantities import Period, Quantity, comparable, periods_in, same_number
-from citeproof_judgement.quantities.numerals import SCALES
+from citeproof_judgement.agreement.parsed_sentence import parse_sentence
+from citeproof_judgement.agreement.passages import parse_quote
 from citeproof_judgement.thresholds import CONTESTED_RATIO, STALE_MONTHS
+from citeproof_text.quantities import Period, Quantity, comparable, periods_in, same_number
+from citeproof_text.quantities.numerals import SCALES
 
 _LEVELS = (Confidence.LOW, Confidence.MEDIUM, Confidence.HIGH)
 _WEAK = (Reliability.VENDOR, Reliability.USER_GENERATED)
@@ -52,7 +52,7 @@ def _last_day(period: Period) -> date | None:
     return date(period.year, month, min(period.day or length, length))
 
 
-def _typed(figure: Figure) -> Quantity:
+def _as_quantity(figure: Figure) -> Quantity:
     """Convert a figure to a quantity. The figure's unit may include a scale, as in "USD billion"."""
     plain = Quantity(figure.value, Decimal(1).scaleb(min(0, int(figure.value.normalize().as_tuple().exponent))))
     unit, scale = unit_in(figure.unit), scale_in(figure.unit)
@@ -60,8 +60,8 @@ def _typed(figure: Figure) -> Quantity:
 
 
 def _is_quoted(figure: Figure, quotes: Sequence[Quote]) -> bool:
-    typed = _typed(figure)
-    found = (mention.quantity for quote in quotes for mention in figures_of(passage_of(quote))[0])
+    typed = _as_quantity(figure)
+    found = (mention.quantity for quote in quotes for mention in figures_of(parse_quote(quote))[0])
     # The statement's text was already checked against the quotes. This checks the value that charts and tables show.
     return any(
         same_number(typed, quantity) and (not typed.unit or not quantity.unit or comparable(typed, quantity))
@@ -87,12 +87,12 @@ def confidence_of(
     return _LEVELS[max(0, min(level, _LEVELS.index(ceiling)))]
 
 
-def rivals(claims: Sequence[Claim]) -> dict[str, list[Claim]]:
+def contesting_claims(claims: Sequence[Claim]) -> dict[str, list[Claim]]:
     """Map the ref of each claim whose figure is contested to the claims that contest it."""
     alike: defaultdict[tuple[str, ...], list[tuple[Claim, Decimal]]] = defaultdict(list)
     for claim in claims:
         if claim.figure and claim.support is not Support.UNSUPPORTED and Flag.VALUE_UNVERIFIED not in claim.flags:
-            alike[topic_of(claim.figure)].append((claim, _amount(claim.figure)))
+            alike[figure_key(claim.figure)].append((claim, _amount(claim.figure)))
     found = {
         claim.ref: [other for other, other_value in group if _far_apart(value, other_value)]
         for group in alike.values()
@@ -103,16 +103,16 @@ def rivals(claims: Sequence[Claim]) -> dict[str, list[Claim]]:
 
 def flag_contested(claims: Sequence[Claim]) -> list[Claim]:
     """Return the claims, with the contested flag on each whose figure another claim contests."""
-    contested = rivals(claims)
+    contested = contesting_claims(claims)
     return [
         claim.replace(flags=tuple(dict.fromkeys((Flag.CONTESTED, *claim.flags)))) if claim.ref in contested else claim
         for claim in claims
     ]
 
 
-def topic_of(figure: Figure) -> tuple[str, ...]:
+def figure_key(figure: Figure) -> tuple[str, ...]:
     """Return the figure's normalised metric, subject, unit and year. Figures with the same key are compared."""
-    typed = _typed(figure)
+    typed = _as_quantity(figure)
     year = max((period.year for period in periods_in(figure.period or "") if period.year), default="")
     metric, subject, counted = (_key(words) for words in (figure.metric, figure.subject, figure.unit))
     unit = f"{typed.unit.name} {' '.join(sorted(rates_in(figure.unit)))}".strip() if typed.unit else counted
@@ -120,13 +120,13 @@ def topic_of(figure: Figure) -> tuple[str, ...]:
 
 
 def _key(words: str) -> str:
-    wording = wording_of(words.casefold())
+    wording = parse_sentence(words.casefold())
     figures = [str(quantity.value) for quantity in wording.quantities]
     return " ".join(sorted({*figures, *(word.term for word in wording.words if word.plain not in SCALES)})).strip()
 
 
 def _amount(figure: Figure) -> Decimal:
-    typed = _typed(figure)
+    typed = _as_quantity(figure)
     return typed.value * (typed.unit.factor if typed.unit else 1)
 
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from citeproof_contracts.evidence import Evidence, Stance
-from citeproof_judgement.agreement import beside_the_point, disagreement
+from citeproof_judgement.agreement import disagreement, why_cannot_contradict
 from citeproof_judgement.reasons import Reason
 
-Voids = dict[Evidence, Reason]
+VoidReasons = dict[Evidence, Reason]
 
 
-def reviewed(statement: str, evidence: Iterable[Evidence]) -> tuple[list[Evidence], bool]:
+def review_labels(statement: str, evidence: Iterable[Evidence]) -> tuple[list[Evidence], bool]:
     """Check each supporting or contradicting label against the rules.
 
     Return the labels, best first, with `void` set on those that fail, and whether the sources support the statement
@@ -21,18 +21,18 @@ def reviewed(statement: str, evidence: Iterable[Evidence]) -> tuple[list[Evidenc
         key=lambda item: (-item.score, item.quote, item.start, item.source_ref, item.stance, item.judge),
     )
     against = [item for item in labels if item.stance is Stance.CONTRADICTS]
-    voids = {item: reason for item in against if (reason := beside_the_point(statement, item))}
+    voids = {item: reason for item in against if (reason := why_cannot_contradict(statement, item))}
     supporting = [item for item in labels if item.stance is Stance.SUPPORTS]
     while True:
         # Repeat until nothing changes: publish checks the remaining labels again, so they must pass on their own.
-        failed, jointly = _review(statement, supporting)
+        failed, jointly = _review_supporting(statement, supporting)
         if not failed:
             return [item.replace(void=str(voids[item])) if item in voids else item for item in labels], jointly
         voids |= failed
         supporting = [item for item in supporting if item not in failed]
 
 
-def _review(statement: str, supporting: Sequence[Evidence]) -> tuple[Voids, bool]:
+def _review_supporting(statement: str, supporting: Sequence[Evidence]) -> tuple[VoidReasons, bool]:
     """Return the supporting labels to void, and whether the sources support the statement only together.
 
     A statement may rest on several sentences of one source or, as a last resort, of several sources.
@@ -43,7 +43,7 @@ def _review(statement: str, supporting: Sequence[Evidence]) -> tuple[Voids, bool
     by_source = defaultdict(list)
     for item in supporting:
         by_source[item.source_ref].append(item)
-    voids: Voids = {}
+    voids: VoidReasons = {}
     for group in by_source.values():
         voids |= _voids_within(statement, group, alone)
     if len(by_source) > 1 and len(voids) == len(supporting) and not disagreement(statement, supporting):
@@ -51,7 +51,7 @@ def _review(statement: str, supporting: Sequence[Evidence]) -> tuple[Voids, bool
     return voids, False
 
 
-def _voids_within(statement: str, group: Sequence[Evidence], alone: Voids) -> Voids:
+def _voids_within(statement: str, group: Sequence[Evidence], alone: VoidReasons) -> VoidReasons:
     """Return the labels to void among one source's quotes.
 
     An irrelevant sentence breaks no rule, so the quotes are checked together first: it must not hide one that does.

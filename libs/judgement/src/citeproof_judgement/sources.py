@@ -37,11 +37,11 @@ def canonical_url(url: str) -> str:
     host = f"[{host}]" if ":" in host else host
     address = host if port in (None, _DEFAULT_PORTS.get(parts.scheme)) else f"{host}:{port}"
     pairs = parse_qsl(parts.query, keep_blank_values=True, errors="surrogateescape")
-    query = sorted(pair for pair in pairs if not _tracks(pair[0].lower()))
+    query = sorted(pair for pair in pairs if not _is_tracking_parameter(pair[0].lower()))
     return urlunsplit((parts.scheme, address, parts.path.rstrip("/"), urlencode(query, errors="surrogateescape"), ""))
 
 
-def _tracks(parameter: str) -> bool:
+def _is_tracking_parameter(parameter: str) -> bool:
     return parameter in _TRACKING or parameter.startswith(_TRACKING_PREFIXES)
 
 
@@ -100,6 +100,6 @@ def source_of(document: Document, overrides: Mapping[str, Reliability] = Mapping
     )
 
 
-def name_of(source: Source) -> str:
+def source_name(source: Source) -> str:
     """Return the name that a report's sentences use for the source."""
     return source.publisher if source.url else source.title or source.external_id or "an uploaded document"

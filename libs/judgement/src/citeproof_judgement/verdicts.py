@@ -7,14 +7,14 @@ from math import sqrt
 from citeproof_contracts.claims import Claim, Confidence, Figure, Provenance, Support, Verdict
 from citeproof_contracts.evidence import Evidence, Source, Stance
 from citeproof_judgement.flags import confidence_of, flags_of
-from citeproof_judgement.labels import reviewed
-from citeproof_judgement.origins import merged, origins_of
+from citeproof_judgement.labels import review_labels
+from citeproof_judgement.origins import merge_origins, origins_of
 from citeproof_judgement.thresholds import BAND_Z
 
 _WORST_FIRST = (Verdict.CONTRADICTED, Verdict.DISPUTED, Verdict.INSUFFICIENT_EVIDENCE, Verdict.SUPPORTED)
 
 
-def settle(
+def build_claim(
     statement: str,
     evidence: Iterable[Evidence],
     sources: Iterable[Source],
@@ -33,12 +33,12 @@ def settle(
     `unjudged` is true if some relevant evidence got no label. `ceiling`, a model's own confidence, caps the claim's.
     """
     by_ref = {source.ref: source for source in sources}
-    labels, jointly = reviewed(statement, evidence)
+    labels, jointly = review_labels(statement, evidence)
     valid = [item for item in labels if not item.void]
     origins = origins_of(valid, by_ref, statement)
     if jointly:
         # Sources that support the statement only when read together count as one origin.
-        origins = merged(origins, {origins[item.source_ref] for item in valid if item.stance is Stance.SUPPORTS})
+        origins = merge_origins(origins, {origins[item.source_ref] for item in valid if item.stance is Stance.SUPPORTS})
     counted = tuple(item.replace(origin=origins[item.source_ref]) for item in valid)
     supporting = [item for item in counted if item.stance is Stance.SUPPORTS]
     s = len({item.origin for item in supporting})

@@ -5,10 +5,10 @@ from decimal import Decimal
 from pydantic import Field
 
 from citeproof_contracts.values import Money, Value
-from citeproof_runtime.prices import Usage
+from citeproof_runtime.prices import TokenUsage
 
 
-class Passage(Value):
+class PromptPassage(Value):
     """A text given to the model to answer from and cite."""
 
     title: str = ""
@@ -27,7 +27,7 @@ class Citation(Value):
     truncated: bool = Field(default=False, description="The source's sentence goes on after `cited_text`.")
 
 
-class Block(Value):
+class AnswerBlock(Value):
     """A stretch of the model's own words, with its citations. A sentence may span several blocks."""
 
     text: str
@@ -35,10 +35,10 @@ class Block(Value):
 
 
 class Answer(Value):
-    blocks: tuple[Block, ...] = ()
+    blocks: tuple[AnswerBlock, ...] = ()
     stop_reason: str = "end_turn"
     cut_short: str | None = Field(default=None, description="Why the model did not finish, fit for `unchecked`.")
-    usage: Usage = Field(default_factory=Usage)
+    usage: TokenUsage = Field(default_factory=TokenUsage)
     cost_usd: Money = Decimal(0)
 
     @property
@@ -46,13 +46,13 @@ class Answer(Value):
         return "".join(block.text for block in self.blocks)
 
 
-class Hit(Value):
+class SearchHit(Value):
     url: str
     title: str = ""
     page_age: str | None = None
 
 
-class Page(Value):
+class FetchedPage(Value):
     """A page as the provider fetched it, perhaps long ago. A PDF comes with no text."""
 
     url: str
@@ -67,10 +67,10 @@ class ToolError(Value):
     target: str = Field(default="", description="The query or URL that failed.")
 
 
-class Research(Answer):
+class ResearchAnswer(Answer):
     """An answer, with the searches and fetches that the model made for it."""
 
     queries: tuple[str, ...] = ()
-    hits: tuple[Hit, ...] = ()
-    pages: tuple[Page, ...] = ()
+    hits: tuple[SearchHit, ...] = ()
+    pages: tuple[FetchedPage, ...] = ()
     tool_errors: tuple[ToolError, ...] = ()

@@ -7,7 +7,7 @@ from hashlib import sha256
 from json import dumps
 
 from citeproof_runtime.failures import RetryableError, SoftError
-from citeproof_runtime.prices import Usage
+from citeproof_runtime.prices import TokenUsage
 
 
 class LimitError(SoftError):
@@ -25,11 +25,11 @@ class UnknownOutcomeError(RetryableError):
     """The call was sent but no complete reply came, so it may have been billed."""
 
 
-class UnreachedError(RetryableError):
+class ProviderUnreachableError(RetryableError):
     """The call never reached the provider."""
 
 
-class UnavailableError(SoftError):
+class ProviderUnavailableError(SoftError):
     """Every attempt failed. The run goes on to a partial report with what it has already paid for."""
 
 
@@ -63,5 +63,5 @@ class Reply:
 
     body: str
     cost_usd: Decimal
-    usage: Usage = field(default_factory=Usage)
+    usage: TokenUsage = field(default_factory=TokenUsage)
     model: str | None = None

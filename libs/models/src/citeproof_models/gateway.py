@@ -10,20 +10,20 @@ from pydantic import BaseModel, ValidationError
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import Provider
-from citeproof_models.answers import Answer, Passage, Research
+from citeproof_models.answers import Answer, PromptPassage, ResearchAnswer
 from citeproof_models.calls import Call, LimitError, Reply
-from citeproof_models.hosted import claude_replies, claude_requests, quoting
-from citeproof_models.hosted.prompts import MALFORMED, REFUSED, Adapter, Json, Prompt, as_data
+from citeproof_models.hosted import claude_replies, claude_requests, quoted_answers
+from citeproof_models.hosted.prompts import MALFORMED, REFUSED, Adapter, Json, Prompt, wrap_in_data_tags
 from citeproof_models.meter import Meter
 from citeproof_runtime.failures import SoftError, TerminalError
-from citeproof_runtime.model_setup import ModelChoice, Task
-from citeproof_runtime.prices import Usage, at_most, price
+from citeproof_runtime.model_settings import ModelSettings, Task
+from citeproof_runtime.prices import TokenUsage, estimate_usage, price
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Job
 
-Shape = TypeVar("Shape", bound=BaseModel)
+SchemaT = TypeVar("SchemaT", bound=BaseModel)
 
-MOST_RESUMPTIONS = 2
+MAX_RESUMPTIONS = 2
 # English takes about four bytes a token; figures and other scripts take fewer.
 _BYTES_PER_TOKEN = 2
 # What a provider adds to a prompt to explain citations, a schema or its tools.
@@ -31,9 +31,9 @@ _PREAMBLE_TOKENS = 1_000
 
 
 class Gateway:
-    def __init__(self, resources: Resources, settings: ModelChoice | None = None) -> None:
+    def __init__(self, resources: Resources, settings: ModelSettings | None = None) -> None:
         self.meter = Meter(resources)
-        self._settings = settings or ModelChoice()
+        self._settings = settings or ModelSettings()
         self._adapter: Adapter | None = None
         self._connecting = asyncio.Lock()
 
@@ -45,18 +45,18 @@ class Gateway:
         self,
         job: Job,
         task: Task,
-        shape: type[Shape],
+        shape: type[SchemaT],
         *,
         instructions: str,
         data: Mapping[str, str],
         max_tokens: int = 1_000,
-    ) -> Shape:
+    ) -> SchemaT:
         """Ask the model for JSON that matches `shape`, and return it parsed.
 
         `instructions` and the keys of `data` must be trusted text. All other text goes in the values of `data`.
         """
         adapter = await self._adapter_for(job)
-        prompt = Prompt(task, job.run.setup.models[task], instructions, as_data(data), max_tokens)
+        prompt = Prompt(task, job.run.setup.models[task], instructions, wrap_in_data_tags(data), max_tokens)
         reply = await self._call(job, task, adapter.structured(prompt, shape))
         try:
             return shape.model_validate_json(adapter.text(json.loads(reply.body)))
@@ -64,7 +64,7 @@ class Gateway:
             raise SoftError(MALFORMED) from None
 
     async def cited(
-        self, job: Job, *, instructions: str, question: str, passages: Sequence[Passage], max_tokens: int = 600
+        self, job: Job, *, instructions: str, question: str, passages: Sequence[PromptPassage], max_tokens: int = 600
     ) -> Answer:
         """Ask for an answer from the passages. Each citation returned appears verbatim in the passage that it names."""
         await self._adapter_for(job)
@@ -74,13 +74,15 @@ class Gateway:
             quoted = await self.structured(
                 job,
                 Task.WRITE,
-                quoting.QuotingAnswer,
-                instructions=f"{instructions}\n{quoting.INSTRUCTIONS}",
-                data={**quoting.numbered(passages), **asked},
+                quoted_answers.QuotingAnswer,
+                instructions=f"{instructions}\n{quoted_answers.INSTRUCTIONS}",
+                data={**quoted_answers.number_passages(passages), **asked},
                 max_tokens=max_tokens * 3,
             )
-            return quoting.located(quoted, passages)
-        prompt = Prompt(Task.WRITE, job.run.setup.models[Task.WRITE], instructions, as_data(asked), max_tokens)
+            return quoted_answers.locate_quotes(quoted, passages)
+        prompt = Prompt(
+            Task.WRITE, job.run.setup.models[Task.WRITE], instructions, wrap_in_data_tags(asked), max_tokens
+        )
         return await self._run_turn(job, Task.WRITE, claude_requests.with_documents(prompt, passages), passages)
 
     async def research(
@@ -94,13 +96,13 @@ class Gateway:
         allowed_domains: Sequence[str] = (),
         blocked_domains: Sequence[str] = (),
         max_tokens: int = 1_000,
-    ) -> Research:
+    ) -> ResearchAnswer:
         """Ask Claude to answer with web search and fetch. It gets no other tool."""
         await self._adapter_for(job)
         if job.run.setup.provider is not Provider.ANTHROPIC:
             raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "Claude's web search needs CITEPROOF_MODEL=anthropic")
         model = job.run.setup.models[Task.RESEARCH]
-        prompt = Prompt(Task.RESEARCH, model, instructions, as_data({"question": question}), max_tokens)
+        prompt = Prompt(Task.RESEARCH, model, instructions, wrap_in_data_tags({"question": question}), max_tokens)
         request = claude_requests.with_web(prompt, searches, fetches, allowed_domains, blocked_domains)
         return await self._run_turn(job, Task.RESEARCH, request)
 
@@ -108,12 +110,14 @@ class Gateway:
         if self._adapter:
             await self._adapter.close()
 
-    async def _run_turn(self, job: Job, task: Task, request: Json, passages: Sequence[Passage] = ()) -> Research:
+    async def _run_turn(
+        self, job: Job, task: Task, request: Json, passages: Sequence[PromptPassage] = ()
+    ) -> ResearchAnswer:
         """Run one Claude turn, resuming it when it pauses. If a limit stops that, return what it has found so far."""
         bodies: list[Json] = []
         cost, stopped = Decimal(0), None
-        while not bodies or _resumable(request, bodies):
-            request = claude_requests.resumed(request, bodies[-1]) if bodies else request
+        while not bodies or _should_resume(request, bodies):
+            request = claude_requests.resume_request(request, bodies[-1]) if bodies else request
             try:
                 reply = await self._call(job, task, request)
             except LimitError as error:
@@ -123,26 +127,26 @@ class Gateway:
                 break
             bodies.append(json.loads(reply.body))
             cost += reply.cost_usd
-        turn = claude_replies.read(bodies, passages)
+        turn = claude_replies.parse_turn(bodies, passages)
         if turn.cut_short == REFUSED:
             raise SoftError(REFUSED)
         return turn.replace(cost_usd=cost, cut_short=stopped or turn.cut_short)
 
     async def _call(self, job: Job, task: Task, request: Json) -> Reply:
         adapter, model = await self._adapter_for(job), request["model"]
-        max_usage = _at_most(request)
+        max_usage = _max_usage(request)
         estimate = price(self._settings, model, max_usage)
 
         async def send() -> Reply:
             body = await adapter.send(request)
             served, usage = str(body.get("model") or model), adapter.usage(body)
             cost = self._cost(served, model, usage) if usage else estimate
-            return Reply(json.dumps(body), cost, usage or Usage(), served)
+            return Reply(json.dumps(body), cost, usage or TokenUsage(), served)
 
         call = Call(self._settings.model.value, task.value, request, estimate, max_usage.searches, model)
         return await self.meter.paid(job, call, send)
 
-    def _cost(self, served: str, asked: str, usage: Usage) -> Decimal:
+    def _cost(self, served: str, asked: str, usage: TokenUsage) -> Decimal:
         """Price the call by the model that served it, unless that is an alias of one that the operator has priced."""
         own_prices, alias = self._settings.model_prices, served.startswith(asked) or self._settings.self_hosted
         try:
@@ -164,36 +168,38 @@ class Gateway:
         if settings.forbids(settings.base_url):
             raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "CITEPROOF_LOOPBACK_ONLY forbids this server")
         async with self._connecting:
-            self._adapter = self._adapter or await asyncio.to_thread(_load, settings)
+            self._adapter = self._adapter or await asyncio.to_thread(_load_adapter, settings)
             return self._adapter
 
 
-def _load(settings: ModelChoice) -> Adapter:
+def _load_adapter(settings: ModelSettings) -> Adapter:
     """Import and create the provider's adapter. The imports are slow enough to block the event loop."""
     import genai_prices  # noqa: F401
 
     if settings.model is Provider.ANTHROPIC:
-        from citeproof_models.hosted.claude import Claude
+        from citeproof_models.hosted.claude import ClaudeAdapter
 
-        return Claude(settings)
-    from citeproof_models.hosted.compatible import Compatible
+        return ClaudeAdapter(settings)
+    from citeproof_models.hosted.openai_compatible import OpenAICompatibleAdapter
 
-    return Compatible(settings)
+    return OpenAICompatibleAdapter(settings)
 
 
-def _resumable(request: Json, bodies: Sequence[Json]) -> bool:
+def _should_resume(request: Json, bodies: Sequence[Json]) -> bool:
     """Return whether the turn is paused and has resumptions and searches left.
 
     `max_uses` restarts with each request and may not be changed, so the turn's searches are counted here.
     """
     searched = sum(claude_replies.usage(body).searches for body in bodies)
     paused = bodies[-1]["stop_reason"] == claude_replies.PAUSED
-    return paused and len(bodies) <= MOST_RESUMPTIONS and searched < _at_most(request).searches
+    return paused and len(bodies) <= MAX_RESUMPTIONS and searched < _max_usage(request).searches
 
 
-def _at_most(request: Json) -> Usage:
+def _max_usage(request: Json) -> TokenUsage:
     uses = {tool["name"]: tool["max_uses"] for tool in request.get("tools", ())}
     prompt = (
         _PREAMBLE_TOKENS + len(json.dumps(request, ensure_ascii=False).encode(errors="replace")) // _BYTES_PER_TOKEN
     )
-    return at_most(prompt, request["max_tokens"], searches=uses.get("web_search", 0), fetches=uses.get("web_fetch", 0))
+    return estimate_usage(
+        prompt, request["max_tokens"], searches=uses.get("web_search", 0), fetches=uses.get("web_fetch", 0)
+    )

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from citeproof_contracts.runs import Stage
 from citeproof_models.calls import Call, LimitError, OutOfMoneyError
-from citeproof_models.journal import Standing
-from citeproof_runtime.allowances import ALLOWANCES
+from citeproof_models.journal import RunSpend
+from citeproof_runtime.call_limits import CALL_LIMITS
 from citeproof_runtime.database import Database
-from citeproof_runtime.model_setup import Task
+from citeproof_runtime.model_settings import Task
 from citeproof_runtime.plans import limits_of
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.usage import usage_of
 
 
-class Phase(NamedTuple):
+class PhaseLimits(NamedTuple):
     """The limits in one phase of a run.
 
     `max_spend` and `reserve` (kept for later phases) are multiples of the run's estimate. `calls` is a share of its
@@ -27,18 +27,18 @@ class Phase(NamedTuple):
     calls: float
 
 
-GATHERING = Phase(max_spend=Decimal("1.5"), reserve=Decimal("0.25"), calls=0.5)
-JUDGING = Phase(max_spend=Decimal("1.75"), reserve=Decimal("0.125"), calls=0.9)
-WRITING = Phase(max_spend=Decimal(2), reserve=Decimal(0), calls=1)
+GATHERING = PhaseLimits(max_spend=Decimal("1.5"), reserve=Decimal("0.25"), calls=0.5)
+JUDGING = PhaseLimits(max_spend=Decimal("1.75"), reserve=Decimal("0.125"), calls=0.9)
+WRITING = PhaseLimits(max_spend=Decimal(2), reserve=Decimal(0), calls=1)
 _LATER_STAGES = {Stage.VERIFY: JUDGING, Stage.SYNTHESIZE: WRITING}
 
 
-def _phase(job: Job, call: Call) -> Phase:
+def _phase(job: Job, call: Call) -> PhaseLimits:
     # A brief is written while its sources are at hand, in the gather stage, and must still be judged.
     return _LATER_STAGES.get(job.stage, JUDGING if call.purpose == Task.WRITE else GATHERING)
 
 
-async def room(database: Database, job: Job, standing: Standing, now: datetime) -> Decimal:
+async def remaining_budget(database: Database, job: Job, standing: RunSpend, now: datetime) -> Decimal:
     """Return what the tenant's monthly cap leaves for the rest of this run, including the run's own reservation."""
     async with database.transaction() as connection:
         cap = (await limits_of(connection, job.run.tenant_id)).monthly_usd
@@ -46,12 +46,12 @@ async def room(database: Database, job: Job, standing: Standing, now: datetime) 
     return cap - usage.spent_usd - usage.reserved_usd + max(job.run.estimate_usd - standing.cost_usd, Decimal(0))
 
 
-def refusal(job: Job, call: Call, standing: Standing, room: Decimal) -> LimitError | None:
+def exceeded_limit(job: Job, call: Call, standing: RunSpend, room: Decimal) -> LimitError | None:
     """Return the error for the limit that the call would exceed, or None.
 
     The messages contain no figures, because a report may only show figures from the request and the sources.
     """
-    phase, allowance, estimate = _phase(job, call), ALLOWANCES[job.run.depth], job.run.estimate_usd
+    phase, allowance, estimate = _phase(job, call), CALL_LIMITS[job.run.depth], job.run.estimate_usd
     if standing.out_of_money:
         return OutOfMoneyError()
     if standing.calls >= allowance.calls * phase.calls:

@@ -14,14 +14,14 @@ from citeproof_models.calls import LimitError, digest
 from citeproof_models.gateway import Gateway
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import SoftError
-from citeproof_runtime.model_setup import Task
+from citeproof_runtime.model_settings import Task
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.tables.journal import labels
 
-SURE = 0.9
-_UNSURE = 0.5
-_MOST_TOKENS = 60
-_SIDES = {Stance.SUPPORTS, Stance.CONTRADICTS}
+CONFIDENT_SCORE = 0.9
+_CLOSE_CALL_SCORE = 0.5
+_MAX_TOKENS = 60
+_OPPOSITE_STANCES = {Stance.SUPPORTS, Stance.CONTRADICTS}
 _INSTRUCTIONS = (
     "Judge the statement by the passage alone. SUPPORTS: it states all that the statement asserts, for the same "
     "subject and period, with the same hedges. CONTRADICTS: both cannot be true. Otherwise NEUTRAL. "
@@ -34,27 +34,27 @@ class Reading(BaseModel):
     close: bool
 
 
-def stands(local: Label) -> bool:
+def is_final_local_label(local: Label) -> bool:
     """Return whether a local label needs no hosted review, which only a confident NEUTRAL does.
 
     The local judge is good at seeing that a passage is irrelevant. When it takes a side, it is often confidently wrong.
     """
-    return local.stance is Stance.NEUTRAL and local.score >= SURE
+    return local.stance is Stance.NEUTRAL and local.score >= CONFIDENT_SCORE
 
 
-class Tiers:
+class TieredJudge:
     def __init__(self, database: Database, gateway: Gateway) -> None:
         self._database, self._gateway = database, gateway
 
     async def label(self, job: Job, statement: str, premise: str, local: Label | None) -> Label:
         """Return the label of the cheapest confident judge. Raise SoftError if the deciding judge gives none."""
-        if local and stands(local):
+        if local and is_final_local_label(local):
             return local
         models = job.run.setup.models
         if models[Task.LABEL] != models[Task.REVIEW]:
             try:
                 cheap = await self.reading(job, Task.LABEL, statement, premise)
-                if cheap.score >= SURE and not (local and {local.stance, cheap.stance} == _SIDES):
+                if cheap.score >= CONFIDENT_SCORE and not (local and {local.stance, cheap.stance} == _OPPOSITE_STANCES):
                     return cheap
             except LimitError:
                 raise
@@ -71,9 +71,9 @@ class Tiers:
             return Label.model_validate_json(row.reading)
         data = {"passage": premise, "statement": statement}
         read = await self._gateway.structured(
-            job, task, Reading, instructions=_INSTRUCTIONS, data=data, max_tokens=_MOST_TOKENS
+            job, task, Reading, instructions=_INSTRUCTIONS, data=data, max_tokens=_MAX_TOKENS
         )
-        label = Label(stance=read.stance, judge=setup.models[task], score=_UNSURE if read.close else 1)
+        label = Label(stance=read.stance, judge=setup.models[task], score=_CLOSE_CALL_SCORE if read.close else 1)
         entry = insert(labels).values(tenant_id=tenant_id, key=key, reading=label.model_dump_json())
         await self._database.rows(entry.on_conflict_do_nothing())
         return label

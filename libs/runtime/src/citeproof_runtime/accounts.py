@@ -18,12 +18,12 @@ from citeproof_runtime.tables.tenants import api_keys, tenants, users
 
 TENANT_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}")
 _USER_ID = re.compile(r"[\w.@+-]{1,200}")
-_HOLDERS = (
+_PRINCIPALS = (
     select(api_keys.c.tenant_id, api_keys.c.user_id, api_keys.c.id, tenants.c.plan, tenants.c.limits)
     .join_from(api_keys, tenants)
     .where(api_keys.c.revoked_at.is_(None))
 )
-_HOLDER = _HOLDERS.where(api_keys.c.sha256 == bindparam("sha256"))
+_PRINCIPAL_BY_KEY = _PRINCIPALS.where(api_keys.c.sha256 == bindparam("sha256"))
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def new_key() -> str:
     return f"cp_{secrets.token_urlsafe(32)}"
 
 
-def digest(key: str) -> str:
+def hash_token(key: str) -> str:
     """Hash an API key or session token. Either is 256 random bits, so a slow hash would add nothing."""
     return hashlib.sha256(key.encode()).hexdigest()
 
@@ -88,7 +88,7 @@ async def add_key(database: Database, tenant_id: str, user_id: str, key: str) ->
     await find_tenant(database, tenant_id)
     if not _USER_ID.fullmatch(user_id):
         raise CiteproofError(Code.INVALID_INPUT, "user: must be up to 200 letters, digits and `.@+_-`")
-    sha256 = digest(key)
+    sha256 = hash_token(key)
     row = {"id": sha256[:12], "sha256": sha256, "tenant_id": tenant_id, "user_id": user_id}
     async with database.transaction() as connection:
         await connection.execute(insert(users).values(tenant_id=tenant_id, id=user_id).on_conflict_do_nothing())
@@ -111,13 +111,13 @@ async def revoke_keys(database: Database, tenant_id: str, key_or_user_id: str) -
     raise CiteproofError(Code.NOT_FOUND, f"`{tenant_id}` has no active key or user `{key_or_user_id}`")
 
 
-async def holder_of(database: Database, key: str) -> Principal | None:
+async def principal_for_key(database: Database, key: str) -> Principal | None:
     """Return the key's owner, or None if the key is unknown or revoked."""
-    return _principal(await database.row(_HOLDER, {"sha256": digest(key)}))
+    return _principal(await database.row(_PRINCIPAL_BY_KEY, {"sha256": hash_token(key)}))
 
 
-async def holder_where(database: Database, key_is: ColumnElement[bool]) -> Principal | None:
-    return _principal(await database.row(_HOLDERS.where(key_is)))
+async def find_principal(database: Database, key_is: ColumnElement[bool]) -> Principal | None:
+    return _principal(await database.row(_PRINCIPALS.where(key_is)))
 
 
 def _principal(row: Row[Any] | None) -> Principal | None:

@@ -16,11 +16,11 @@ from urllib.parse import urlsplit, urlunsplit
 from pydantic import BeforeValidator, Field, field_validator
 from pydantic_settings import NoDecode
 
-from citeproof_runtime.settings import Environment
+from citeproof_runtime.settings import EnvironmentSettings
 
 Address = IPv4Address | IPv6Address
 Resolver = Callable[[str], Awaitable[Sequence[str]]]
-Refusal = Literal["invalid_url", "unknown_host", "private_address"]
+AddressErrorCode = Literal["invalid_url", "unknown_host", "private_address"]
 
 COMMA_LIST = BeforeValidator(lambda raw: raw.replace(",", " ").split() if isinstance(raw, str) else raw)
 
@@ -34,7 +34,7 @@ _SPECIAL = tuple(
 )
 
 
-class Reach(Environment):
+class NetworkSettings(EnvironmentSettings):
     """The setting that confines outgoing requests to this machine."""
 
     loopback_only: bool = Field(
@@ -44,10 +44,14 @@ class Reach(Environment):
     def forbids(self, url: str) -> bool:
         """Return whether the URL is refused. Only the URL is read, since a DNS look-up would leave the machine."""
         host = urlsplit(url).hostname or ""
-        return self.loopback_only and host != "localhost" and not ((address := _literal(host)) and address.is_loopback)
+        return (
+            self.loopback_only
+            and host != "localhost"
+            and not ((address := _parse_ip_literal(host)) and address.is_loopback)
+        )
 
 
-class AddressSettings(Reach):
+class AddressSettings(NetworkSettings):
     intranet_hosts: Annotated[tuple[str, ...], NoDecode, COMMA_LIST] = Field(
         default=(),
         description="Hosts that every tenant may reach though they are not public: `host` or `host:port`, with commas.",
@@ -59,12 +63,12 @@ class AddressSettings(Reach):
         for entry in entries:
             if "/" in entry:
                 raise ValueError("takes hosts, not URLs or networks")
-            _listed(entry)
+            _parse_host_entry(entry)
         return entries
 
 
 class AddressError(Exception):
-    def __init__(self, code: Refusal, detail: str) -> None:
+    def __init__(self, code: AddressErrorCode, detail: str) -> None:
         super().__init__(f"{code}: {detail}")
         self.code = code
         self.detail = detail
@@ -93,11 +97,11 @@ async def system_resolver(host: str) -> list[str]:
     return [str(answer[4][0]) for answer in answers]
 
 
-class Addresses:
+class AddressChecker:
     """Resolves URLs, and refuses hosts that are neither public nor listed as intranet hosts."""
 
     def __init__(self, intranet_hosts: Sequence[str] = (), resolve: Resolver = system_resolver) -> None:
-        self._intranet = frozenset(map(_listed, intranet_hosts))
+        self._intranet = frozenset(map(_parse_host_entry, intranet_hosts))
         self._resolve = resolve
 
     async def vet(self, url: str) -> Destination:
@@ -108,7 +112,7 @@ class Addresses:
                 raise ValueError("only http and https URLs are supported")
             if "@" in parts.netloc:
                 raise ValueError("a URL may not hold a user name or password")
-            host, port = _plain_host(parts.hostname or ""), parts.port or _PORTS[parts.scheme]
+            host, port = _normalize_host(parts.hostname or ""), parts.port or _PORTS[parts.scheme]
         except ValueError as error:
             raise AddressError("invalid_url", str(error)) from error
         addresses = await self._addresses_of(host)
@@ -121,7 +125,7 @@ class Addresses:
         )
 
     async def _addresses_of(self, host: str) -> tuple[Address, ...]:
-        if literal := _literal(host):
+        if literal := _parse_ip_literal(host):
             return (literal,)
         answers: Sequence[str] = ()
         with suppress(OSError):
@@ -141,7 +145,7 @@ def is_public(address: Address) -> bool:
     return address.is_global and not address.is_multicast and not any(address in network for network in _SPECIAL)
 
 
-def _literal(host: str) -> Address | None:
+def _parse_ip_literal(host: str) -> Address | None:
     with suppress(ValueError):
         return ip_address(host)
     # As C libraries read them: 2130706433, 0x7f.1 and 0177.0.0.1 are all one address.
@@ -150,19 +154,19 @@ def _literal(host: str) -> Address | None:
     return None
 
 
-def _plain_host(host: str) -> str:
+def _normalize_host(host: str) -> str:
     """Normalize a host: ASCII, lower case, no final dot, an IP address in its usual form."""
     if ":" in host:
         return str(IPv6Address(host))
     name = host.encode("idna").decode().lower().removesuffix(".")
     if not _NAME.fullmatch(name):
         raise ValueError("it has no valid host")
-    return str(_literal(name) or name)
+    return str(_parse_ip_literal(name) or name)
 
 
-def _listed(entry: str) -> tuple[str, int | None]:
+def _parse_host_entry(entry: str) -> tuple[str, int | None]:
     parts = urlsplit(f"//[{entry}]" if entry.count(":") > 1 and "[" not in entry else f"//{entry}")
-    return _plain_host(parts.hostname or ""), parts.port
+    return _normalize_host(parts.hostname or ""), parts.port
 
 
 def _bracketed(host: str) -> str:

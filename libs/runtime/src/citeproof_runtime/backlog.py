@@ -14,7 +14,7 @@ from citeproof_runtime.tables.shop import rank_accounts
 from citeproof_runtime.tables.uploads import uploads
 
 
-class Queue(NamedTuple):
+class QueueStats(NamedTuple):
     length: int = 0
     age_seconds: float = 0
 
@@ -23,7 +23,7 @@ class Queue(NamedTuple):
 class Backlog:
     """`queues` has each stage, `uploads` and `outbox`. Dead letters are counted by the service that gave up."""
 
-    queues: dict[str, Queue]
+    queues: dict[str, QueueStats]
     dead_letters: Counter[str]
 
 
@@ -32,10 +32,10 @@ def _queue(name: ColumnElement[str], since: ColumnElement[object]) -> Select[str
     return select(name.label("name"), func.count().label("length"), age.label("age")).having(func.count() > 0)
 
 
-_UNHELD = or_(runs.c.leased_until.is_(None), runs.c.leased_until < func.now())
+_NOT_LEASED = or_(runs.c.leased_until.is_(None), runs.c.leased_until < func.now())
 _QUEUES = union_all(
     # Not by queued_at, which starts again whenever the run is republished.
-    _queue(runs.c.stage, runs.c.heartbeat_at).where(runs.c.finished_at.is_(None), _UNHELD).group_by(runs.c.stage),
+    _queue(runs.c.stage, runs.c.heartbeat_at).where(runs.c.finished_at.is_(None), _NOT_LEASED).group_by(runs.c.stage),
     _queue(literal("uploads"), uploads.c.created_at).where(uploads.c.read_at.is_(None)),
     _queue(literal("outbox"), outbox.c.created_at),
 )
@@ -44,15 +44,15 @@ _ACCOUNTS = select(rank_accounts, (rank_accounts.c.closed_until > func.now()).la
 
 
 async def measure(database: Database) -> Backlog:
-    empty = dict.fromkeys([*map(str, Stage), "uploads", "outbox"], Queue())
-    found = {row.name: Queue(row.length, max(0, float(row.age))) for row in await database.rows(_QUEUES)}
+    empty = dict.fromkeys([*map(str, Stage), "uploads", "outbox"], QueueStats())
+    found = {row.name: QueueStats(row.length, max(0, float(row.age))) for row in await database.rows(_QUEUES)}
     dead: Counter[str] = Counter()
     for row in await database.rows(_DEAD):
         dead[row.subject.split(".")[3] if row.subject.startswith("citeproof.work.") else "admission"] += row.total
     return Backlog(empty | found, dead)
 
 
-async def sample(database: Database) -> None:
+async def update_gauges(database: Database) -> None:
     """Measure the backlog and the rank providers' accounts, and update the gauges."""
     backlog, accounts = await measure(database), await database.rows(_ACCOUNTS)
     metrics.QUEUE_LENGTH.set({name: queue.length for name, queue in backlog.queues.items()})

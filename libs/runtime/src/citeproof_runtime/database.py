@@ -14,7 +14,7 @@ from citeproof_runtime.settings import DatabaseSettings
 _CONNECTION = {"prepare_threshold": None, "connect_timeout": 10, "keepalives_idle": 30, "client_encoding": "utf8"}
 _LIMIT_EXCEEDED = "54"
 # A process that is frozen or cut off in a transaction would otherwise keep the others waiting for ever.
-_NEVER_HOLD_LOCKS_IDLY = text("SET LOCAL idle_in_transaction_session_timeout = '30s'")
+_SET_IDLE_TIMEOUT = text("SET LOCAL idle_in_transaction_session_timeout = '30s'")
 
 
 def driver_url(url: str) -> URL:
@@ -37,7 +37,7 @@ class Database:
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
         async with self._transactional.begin() as connection:
-            await connection.execute(_NEVER_HOLD_LOCKS_IDLY)
+            await connection.execute(_SET_IDLE_TIMEOUT)
             yield connection
 
     async def rows(self, statement: Executable, values: Mapping[str, Any] | None = None) -> Sequence[Row[Any]]:

@@ -4,7 +4,7 @@ import re
 
 from citeproof_contracts.values import without_controls
 
-LONGEST_MESSAGE = 500
+MAX_MESSAGE_LENGTH = 500
 _SECRETS = (
     (re.compile(r"(?<=://)[^/\s]+(?=@)"), "***"),
     (re.compile(r"(?i)\b(bearer|basic)\s+[\w.~+/=-]{8,}"), r"\1 ***"),
@@ -39,7 +39,7 @@ class SupersededError(Exception):
 
 def redacted(error: object) -> str:
     """Return the error's message, truncated and with keys, tokens and passwords masked, so it is safe to store."""
-    message = without_controls(str(error)[: LONGEST_MESSAGE * 4])
+    message = without_controls(str(error)[: MAX_MESSAGE_LENGTH * 4])
     for secret, replacement in _SECRETS:
         message = secret.sub(replacement, message)
-    return message[:LONGEST_MESSAGE]
+    return message[:MAX_MESSAGE_LENGTH]

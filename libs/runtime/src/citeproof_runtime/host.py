@@ -16,12 +16,12 @@ from pydantic import ValidationError
 from citeproof_runtime import schema, telemetry
 from citeproof_runtime.http.app import application
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.service import Build
-from citeproof_runtime.settings import Settings, explain
+from citeproof_runtime.service import ServiceFactory
+from citeproof_runtime.settings import Settings, describe_settings_error
 from citeproof_runtime.workers import Workers
 
 _CLOSE_SECONDS = 3
-_ALLOCATIONS_A_COLLECTION = 50_000
+_GC_THRESHOLD = 50_000
 
 
 class _Server(uvicorn.Server):
@@ -34,7 +34,7 @@ class _Server(uvicorn.Server):
 class Host:
     """The HTTP server and background workers of one or more services."""
 
-    def __init__(self, resources: Resources, builds: Sequence[Build]) -> None:
+    def __init__(self, resources: Resources, builds: Sequence[ServiceFactory]) -> None:
         services = [build(resources) for build in builds]
         self.started, self._stopping = asyncio.Event(), resources.stopping
         self.workers = Workers(resources, services)
@@ -60,7 +60,7 @@ class Host:
                 asyncio.get_running_loop().add_signal_handler(signum, self.stop)
             # By default the garbage collector takes a fifth of a busy service's time, mostly scanning imported modules.
             gc.freeze()
-            gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
+            gc.set_threshold(_GC_THRESHOLD)
             self.started.set()
             await self._server.serve([listener] if listener else None)
 
@@ -69,7 +69,7 @@ class Host:
         self._server.should_exit = True
 
 
-def serve_alone(name: str, build: Build) -> None:
+def run_service(name: str, build: ServiceFactory) -> None:
     """Run one service in this process. Each service's entry point calls this."""
     try:
         settings = Settings()
@@ -77,12 +77,12 @@ def serve_alone(name: str, build: Build) -> None:
         resources = Resources.of(settings)
         host = Host(resources, [build])
     except ValidationError as error:
-        print(explain(error), file=sys.stderr)
+        print(describe_settings_error(error), file=sys.stderr)
         sys.exit(2)
     telemetry.log.info("starting", port=settings.port)
 
     async def serve() -> None:
-        await schema.wait_for(resources.database)
+        await schema.wait_until_migrated(resources.database)
         await host.serve()
 
     uvloop.run(serve())

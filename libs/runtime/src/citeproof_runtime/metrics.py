@@ -45,28 +45,28 @@ _kept = _meter.create_counter("citeproof.sentences.kept", "{sentence}")
 _removed = _meter.create_counter("citeproof.sentences.removed", "{sentence}")
 
 
-def requested(outcome: str) -> None:
+def record_request(outcome: str) -> None:
     """Count a run request. `outcome` is `accepted`, `duplicate` or an error code."""
     _requests.add(1, {"outcome": str(outcome)})
 
 
-def staged(stage: str, seconds: float) -> None:
+def record_stage_duration(stage: str, seconds: float) -> None:
     _stage_time.record(seconds, {"stage": str(stage)})
 
 
-def retried(stage: str, error: Exception) -> None:
+def record_retry(stage: str, error: Exception) -> None:
     _retries.add(1, {"stage": str(stage), "error.type": type(error).__name__})
 
 
-def ended(kind: str, status: str, code: str = "") -> None:
+def record_run_end(kind: str, status: str, code: str = "") -> None:
     _runs.add(1, {"kind": kind, "status": str(status), "code": str(code)})
 
 
-def published(report: Report) -> None:
-    if not telemetry.exports("METRICS"):
+def record_report(report: Report) -> None:
+    if not telemetry.is_exporting("METRICS"):
         return
     kind = {"kind": report.kind}
-    ended(report.kind, report.status)
+    record_run_end(report.kind, report.status)
     if report.created_at:
         _run_time.record(max(0, (datetime.now(UTC) - report.created_at).total_seconds()), kind)
     if report.verdict:

@@ -10,7 +10,7 @@ from typing import Self
 from faststream.nats import NatsBroker
 
 from citeproof_runtime.database import Database
-from citeproof_runtime.messaging.broker import connect_later
+from citeproof_runtime.messaging.broker import create_broker
 from citeproof_runtime.messaging.outbox import Outbox
 from citeproof_runtime.settings import Settings
 
@@ -30,5 +30,5 @@ class Resources:
     @classmethod
     def of(cls, settings: Settings, clock: Clock = partial(datetime.now, UTC)) -> Self:  # noqa: B008
         """Create the resources. Nothing connects until it is used."""
-        database, broker = Database(settings), connect_later(settings)
+        database, broker = Database(settings), create_broker(settings)
         return cls(settings, database, broker, Outbox(database, broker), clock)

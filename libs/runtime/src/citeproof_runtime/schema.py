@@ -12,12 +12,12 @@ from citeproof_runtime.telemetry import log
 _POLL_SECONDS = 2
 
 
-def needed() -> int:
+def required_revision() -> int:
     """Return this release's latest revision. It is read from the migrations' file names, so needs no alembic."""
     return max(int(file.name[:4]) for file in (Path(__file__).parent / "migrations" / "versions").glob("[0-9]*.py"))
 
 
-async def present(database: Database) -> int:
+async def current_revision(database: Database) -> int:
     """Return the database's revision, or 0 if it was never migrated."""
     try:
         rows = await database.rows(text("SELECT version_num FROM alembic_version"))
@@ -28,13 +28,13 @@ async def present(database: Database) -> int:
     return max((int(revision) for (revision,) in rows), default=0)
 
 
-async def wait_for(database: Database) -> None:
+async def wait_until_migrated(database: Database) -> None:
     """Wait for the migration. A release rolled out before it must take no work, since all of it would fail."""
     while True:
         try:
-            if (found := await present(database)) >= needed():
+            if (found := await current_revision(database)) >= required_revision():
                 return
-            log.warning("waiting for the migration", schema=found, needed=needed())
+            log.warning("waiting for the migration", schema=found, needed=required_revision())
         except Exception as error:
             if not is_outage(error):
                 raise

@@ -12,7 +12,7 @@ from citeproof_runtime.stages.runner import StageFunction
 
 
 @dataclass(frozen=True)
-class Chore:
+class PeriodicTask:
     """A task that every replica runs at start-up, and then at an interval."""
 
     every_seconds: float
@@ -25,8 +25,8 @@ class Service:
     stages: Mapping[Stage, StageFunction] = field(default_factory=dict)
     routers: Sequence[APIRouter] = ()
     subscriptions: Sequence[Subscription] = ()
-    chores: Sequence[Chore] = ()
+    periodic_tasks: Sequence[PeriodicTask] = ()
     closers: Sequence[Callable[[], Awaitable[object]]] = ()
 
 
-Build = Callable[[Resources], Service]
+ServiceFactory = Callable[[Resources], Service]

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from sqlalchemy import ColumnElement, delete, func, insert, select
 
-from citeproof_runtime.accounts import Principal, digest, holder_where
+from citeproof_runtime.accounts import Principal, find_principal, hash_token
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables.sessions import sessions
 from citeproof_runtime.tables.tenants import api_keys
@@ -19,7 +19,9 @@ async def start(database: Database, key_id: str | None, *, link: bool = False) -
     """Create a session, or with `link` a one-time sign-in link, and return its token."""
     token = secrets.token_urlsafe(32)
     expires_at = func.now() + (LINK_LIFE if link else SESSION_LIFE)
-    await database.rows(insert(sessions).values(sha256=digest(token), key_id=key_id, link=link, expires_at=expires_at))
+    await database.rows(
+        insert(sessions).values(sha256=hash_token(token), key_id=key_id, link=link, expires_at=expires_at)
+    )
     return token
 
 
@@ -29,15 +31,15 @@ async def redeem(database: Database, link_token: str) -> str | None:
     return await start(database, used.key_id) if used else None
 
 
-async def holder_of(database: Database, token: str) -> Principal | None:
-    return await holder_where(database, api_keys.c.id.in_(select(sessions.c.key_id).where(_live(token, link=False))))
+async def principal_for_session(database: Database, token: str) -> Principal | None:
+    return await find_principal(database, api_keys.c.id.in_(select(sessions.c.key_id).where(_live(token, link=False))))
 
 
 async def end(database: Database, token: str) -> None:
-    await database.rows(delete(sessions).where(sessions.c.sha256 == digest(token)))
+    await database.rows(delete(sessions).where(sessions.c.sha256 == hash_token(token)))
 
 
-async def forget_expired(database: Database) -> None:
+async def delete_expired(database: Database) -> None:
     await database.rows(delete(sessions).where(sessions.c.expires_at < func.now()))
 
 
@@ -47,4 +49,4 @@ def csrf_token(token: str) -> str:
 
 
 def _live(token: str, *, link: bool) -> ColumnElement[bool]:
-    return (sessions.c.sha256 == digest(token)) & (sessions.c.link == link) & (sessions.c.expires_at > func.now())
+    return (sessions.c.sha256 == hash_token(token)) & (sessions.c.link == link) & (sessions.c.expires_at > func.now())

@@ -3,23 +3,23 @@
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from citeproof_contracts.values import Word
+from citeproof_contracts.values import CaseInsensitiveEnum
 
 
-class LogLevel(Word):
+class LogLevel(CaseInsensitiveEnum):
     DEBUG = "debug"
     INFO = "info"
     WARNING = "warning"
     ERROR = "error"
 
 
-class Environment(BaseSettings):
+class EnvironmentSettings(BaseSettings):
     """The base class for settings. A field is read from the variable `CITEPROOF_<FIELD>`."""
 
     model_config = SettingsConfigDict(env_prefix="CITEPROOF_", env_ignore_empty=True, frozen=True)
 
 
-class DatabaseSettings(Environment):
+class DatabaseSettings(EnvironmentSettings):
     database_url: SecretStr = Field(description="PostgreSQL, as `postgresql://user:password@host/database`.")
     database_connections: int = Field(default=10, ge=2, description="The most connections that a process opens.")
 
@@ -36,7 +36,7 @@ class Settings(DatabaseSettings):
     log_level: LogLevel = Field(default=LogLevel.INFO, description="`debug`, `info`, `warning` or `error`.")
 
 
-def explain(error: ValidationError) -> str:
+def describe_settings_error(error: ValidationError) -> str:
     """Return a message that names each invalid variable, but never its value."""
     return "\n".join(
         f"{_variable(str(fault['loc'][0]))}: {fault['msg']}" if fault["loc"] else fault["msg"]

@@ -32,14 +32,14 @@ def otlp_setting(signal: Signal, name: str) -> str | None:
     return os.environ.get(f"OTEL_EXPORTER_OTLP_{signal}_{name}") or os.environ.get(f"OTEL_EXPORTER_OTLP_{name}")
 
 
-def wanted(signal: Signal) -> bool:
+def export_requested(signal: Signal) -> bool:
     """Return whether the environment asks for this signal to be exported. That requires an endpoint."""
     disabled = os.environ.get("OTEL_SDK_DISABLED", "").lower() == "true"
     refused = os.environ.get(f"OTEL_{signal}_EXPORTER", "").lower() == "none"
     return bool(otlp_setting(signal, "ENDPOINT")) and not disabled and not refused
 
 
-def exports(signal: Signal) -> bool:
+def is_exporting(signal: Signal) -> bool:
     return signal in _exported
 
 
@@ -47,7 +47,7 @@ def configure(service: str, log_level: str) -> None:
     """Set up logs and exporters. With no exporter the SDK is not loaded, and spans only propagate trace context."""
     name = os.environ.get("OTEL_SERVICE_NAME") or service
     configure_logs(name, log_level)
-    for signal in filter(wanted, SIGNALS):
+    for signal in filter(export_requested, SIGNALS):
         if (otlp_setting(signal, "PROTOCOL") or PROTOCOL) != PROTOCOL:
             log.warning(f"OTEL_EXPORTER_OTLP_PROTOCOL is ignored: only {PROTOCOL} is supported, usually on port 4318")
         from opentelemetry.sdk.resources import Resource
@@ -113,7 +113,7 @@ def traceparent() -> str | None:
     return carrier.get("traceparent")
 
 
-def report(event: str, error: BaseException, **fields: object) -> None:
+def report_error(event: str, error: BaseException, **fields: object) -> None:
     """Log an error, and mark the current span with it."""
     current = trace.get_current_span()
     current.set_status(trace.StatusCode.ERROR)

@@ -38,7 +38,7 @@ async def erase(database: Database, tenant_id: str) -> None:
         await usage.lock_tenant(connection, tenant_id)
         await connection.execute(delete(tenants).where(tenants.c.id == tenant_id))
         await connection.execute(delete(outbox_table).where(unsent))
-        await outbox.store(connection, outbox.letters(tenant_id, TenantErased()))
+        await outbox.store(connection, outbox.messages_for(tenant_id, TenantErased()))
 
 
 def _tables_of(tenant_id: str) -> Iterator[tuple[str, Select[Any]]]:

@@ -12,10 +12,10 @@ from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.messaging.consumer import Consumer
 from citeproof_runtime.messaging.streams import provision_streams
-from citeproof_runtime.messaging.subscriptions import on
+from citeproof_runtime.messaging.subscriptions import subscribe_to
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.service import Chore, Service
-from citeproof_runtime.stages.runner import Runner
+from citeproof_runtime.service import PeriodicTask, Service
+from citeproof_runtime.stages.runner import StageRunner
 from citeproof_runtime.tables.runs import runs
 
 _PROBE_SECONDS = 2
@@ -27,14 +27,17 @@ class Workers:
         self._services = services
         settings = resources.settings
         interval = settings.lease_seconds / 3
-        self._periodic_tasks = [Chore(interval, resources.outbox.relay), *(task for s in services for task in s.chores)]
+        self._periodic_tasks = [
+            PeriodicTask(interval, resources.outbox.relay),
+            *(task for s in services for task in s.periodic_tasks),
+        ]
         subscriptions = [subscription for service in services for subscription in service.subscriptions]
         for service in services:
             if service.stages:
-                runner = Runner(resources, service.stages)
-                self._periodic_tasks.append(Chore(interval, runner.renew))
+                runner = StageRunner(resources, service.stages)
+                self._periodic_tasks.append(PeriodicTask(interval, runner.renew))
                 subscriptions.append(
-                    on(
+                    subscribe_to(
                         service.name,
                         StageQueued,
                         runner.handle,
@@ -43,9 +46,9 @@ class Workers:
                     )
                 )
         self.consumers = [Consumer(s, settings, resources.broker, resources.database) for s in subscriptions]
-        self._periodic_tasks += [Chore(interval, do) for c in self.consumers for do in (c.keep_alive, c.watch)]
-        if telemetry.exports("METRICS"):
-            self._periodic_tasks.append(Chore(metrics.SAMPLE_SECONDS, self._sample))
+        self._periodic_tasks += [PeriodicTask(interval, do) for c in self.consumers for do in (c.keep_alive, c.watch)]
+        if telemetry.is_exporting("METRICS"):
+            self._periodic_tasks.append(PeriodicTask(metrics.SAMPLE_SECONDS, self._sample))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -85,7 +88,7 @@ class Workers:
         metrics.READY.set(dict.fromkeys((service.name for service in self._services), int(not await self.faults())))
 
 
-async def _repeat(task: Chore) -> None:
+async def _repeat(task: PeriodicTask) -> None:
     while True:
         try:
             await task.do()
@@ -93,5 +96,5 @@ async def _repeat(task: Chore) -> None:
             if is_outage(error):
                 telemetry.log.warning("database unreachable")
             else:
-                telemetry.report("periodic task failed", error)
+                telemetry.report_error("periodic task failed", error)
         await asyncio.sleep(task.every_seconds)

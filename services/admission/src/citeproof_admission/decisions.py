@@ -5,10 +5,10 @@ from sqlalchemy.dialects.postgresql import insert
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import ItemDecided
-from citeproof_contracts.items import Decided, DecisionRequest, Item
+from citeproof_contracts.items import DecisionRequest, Item, StoredDecision
 from citeproof_contracts.report import Report
-from citeproof_judgement.swot.decisions import inherited, stands_for
-from citeproof_runtime import market_rows
+from citeproof_market.swot.decisions import decision_applies, with_inherited_decision
+from citeproof_runtime import market_queries
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.database import Database
 from citeproof_runtime.resources import Resources
@@ -16,19 +16,19 @@ from citeproof_runtime.tables.runs import reports, runs
 from citeproof_runtime.tables.shop import decisions
 
 
-async def items_of(database: Database, tenant_id: str, run_id: str) -> list[Item]:
+async def load_items(database: Database, tenant_id: str, run_id: str) -> list[Item]:
     """Return a report's items with their current decisions. The report itself never changes."""
     query = select(reports.c.report).join(runs).where(runs.c.id == run_id, runs.c.tenant_id == tenant_id)
     async with database.transaction() as connection:
         stored = await connection.scalar(query)
-        decided = await market_rows.decisions_of(connection, tenant_id)
+        decided = await market_queries.decisions_of(connection, tenant_id)
     if stored is None:
         raise CiteproofError(Code.NOT_FOUND, "there is no such report")
-    return [inherited(item, decided) for item in Report.model_validate_json(stored).items]
+    return [with_inherited_decision(item, decided) for item in Report.model_validate_json(stored).items]
 
 
-async def item_of(database: Database, tenant_id: str, run_id: str, ref: str) -> Item:
-    items = {item.ref: item for item in await items_of(database, tenant_id, run_id)}
+async def load_item(database: Database, tenant_id: str, run_id: str, ref: str) -> Item:
+    items = {item.ref: item for item in await load_items(database, tenant_id, run_id)}
     if ref.upper() not in items:
         raise CiteproofError(Code.NOT_FOUND, f"the report has no such item; it has {', '.join(items) or 'none'}")
     return items[ref.upper()]
@@ -37,18 +37,18 @@ async def item_of(database: Database, tenant_id: str, run_id: str, ref: str) -> 
 async def decide(resources: Resources, user: Principal, run_id: str, ref: str, request: DecisionRequest | None) -> Item:
     """Record a decision on an item. With no `request`, clear its decision."""
     tenant_id = user.tenant_id
-    item = await item_of(resources.database, tenant_id, run_id, ref)
+    item = await load_item(resources.database, tenant_id, run_id, ref)
     new_decisions = []
     async with resources.outbox.transaction() as transaction:
-        earlier = await market_rows.decisions_of(transaction.connection, tenant_id)
-        replaced = [decided.evidence_hash for decided in earlier if stands_for(decided, item)]
+        earlier = await market_queries.decisions_of(transaction.connection, tenant_id)
+        replaced = [decided.evidence_hash for decided in earlier if decision_applies(decided, item)]
         await transaction.execute(
             delete(decisions).where(decisions.c.tenant_id == tenant_id, decisions.c.evidence_hash.in_(replaced))
         )
         if request:
             item_fields = item.model_dump(include={"evidence_hash", "quadrant", "basis"})
             new_decisions.append(
-                Decided(
+                StoredDecision(
                     **dict(request), **item_fields, run_id=run_id, user_id=user.user_id, decided_at=resources.clock()
                 )
             )
@@ -62,4 +62,4 @@ async def decide(resources: Resources, user: Principal, run_id: str, ref: str, r
                 run_id=run_id, item_ref=item.ref, evidence_hash=item.evidence_hash, choice=choice, user_id=user.user_id
             ),
         )
-    return inherited(item, new_decisions)
+    return with_inherited_decision(item, new_decisions)

@@ -3,11 +3,11 @@
 from sqlalchemy import select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from citeproof_admission.decisions import item_of
+from citeproof_admission.decisions import load_item
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import ProposalCreated, ProposalDecided
-from citeproof_contracts.items import Proposal, ProposalRequest, ProposalStatus, Ruling
-from citeproof_judgement.swot.decisions import opening_status, ruled
+from citeproof_contracts.items import ApprovalDecision, Proposal, ProposalRequest, ProposalStatus
+from citeproof_market.swot.decisions import apply_ruling, initial_proposal_status
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.database import Database
 from citeproof_runtime.ids import new_id
@@ -17,12 +17,12 @@ from citeproof_runtime.tables.shop import proposals
 
 async def propose(resources: Resources, user: Principal, request: ProposalRequest) -> Proposal:
     """Create a proposal. If the same action on the same evidence is still undecided, return that one."""
-    item = await item_of(resources.database, user.tenant_id, request.run_id, request.item_ref)
+    item = await load_item(resources.database, user.tenant_id, request.run_id, request.item_ref)
     row = {
         "tenant_id": user.tenant_id,
         "evidence_hash": item.evidence_hash,
         "action": request.action or item.advice,
-        "status": opening_status(item),
+        "status": initial_proposal_status(item),
     }
     statement = insert(proposals).values(
         proposal_id=new_id(),
@@ -41,20 +41,22 @@ async def propose(resources: Resources, user: Principal, request: ProposalReques
     return Proposal(**stored._asdict())
 
 
-async def rule(resources: Resources, user: Principal, proposal_id: str, ruling: Ruling) -> Proposal:
+async def decide_proposal(
+    resources: Resources, user: Principal, proposal_id: str, ruling: ApprovalDecision
+) -> Proposal:
     """Approve or reject a proposal."""
     conditions = (proposals.c.tenant_id == user.tenant_id, proposals.c.proposal_id == proposal_id)
     async with resources.outbox.transaction() as transaction:
         stored = (await transaction.execute(select(proposals).where(*conditions).with_for_update())).first()
         if stored is None:
             raise CiteproofError(Code.NOT_FOUND, "there is no such proposal")
-        proposal = ruled(Proposal(**stored._asdict()), ruling, user.user_id, resources.clock())
+        proposal = apply_ruling(Proposal(**stored._asdict()), ruling, user.user_id, resources.clock())
         await transaction.execute(update(proposals).where(*conditions).values(proposal.model_dump()))
         transaction.emit(user.tenant_id, ProposalDecided(**dict(proposal)))
     return proposal
 
 
-async def page_of(
+async def load_page(
     database: Database, tenant_id: str, limit: int, after: str | None, status: ProposalStatus | None, run_id: str | None
 ) -> list[Proposal]:
     """Return a page of the tenant's proposals, newest first."""

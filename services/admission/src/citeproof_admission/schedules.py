@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlalchemy import Row, select, update
 
-from citeproof_admission.admitting import Ask, Door
-from citeproof_admission.slots import back_off, slot_after
+from citeproof_admission.admission import Admission, AdmissionRequest
+from citeproof_admission.cron import back_off, slot_after
 from citeproof_contracts.errors import CiteproofError, Code, Failure
 from citeproof_contracts.runs import RunRequest, Status
 from citeproof_runtime import telemetry
@@ -19,12 +19,12 @@ from citeproof_runtime.resources import Resources
 from citeproof_runtime.tables.runs import runs
 from citeproof_runtime.tables.shop import schedules
 
-_AT_A_TIME = 200
+_BATCH_SIZE = 200
 _UNEXPECTED = Failure(code="internal_error", message="the run could not be started")
 
 
 class Scheduler:
-    def __init__(self, resources: Resources, admission: Door) -> None:
+    def __init__(self, resources: Resources, admission: Admission) -> None:
         self._database, self._clock, self._admission = resources.database, resources.clock, admission
 
     async def tick(self) -> None:
@@ -33,7 +33,7 @@ class Scheduler:
         now = self._clock()
         # A schedule whose last run is still in flight waits for it.
         due = select(schedules).where(~schedules.c.paused, ~schedules.c.awaited, schedules.c.next_at <= now)
-        for schedule in await self._database.rows(due.order_by(schedules.c.next_at).limit(_AT_A_TIME)):
+        for schedule in await self._database.rows(due.order_by(schedules.c.next_at).limit(_BATCH_SIZE)):
             await self._start(schedule, now)
 
     async def _record_outcomes(self) -> None:
@@ -53,7 +53,7 @@ class Scheduler:
                 Principal(schedule.tenant_id, schedule.user_id),
                 RunRequest.model_validate_json(schedule.run),
             )
-            run = await self._admission.admit(Ask(user, request, key, schedule_id=schedule.schedule_id))
+            run = await self._admission.admit(AdmissionRequest(user, request, key, schedule_id=schedule.schedule_id))
         except CiteproofError as error:
             if error.code != Code.QUEUE_UNAVAILABLE:
                 await self._back_off(schedule, error.failure, now)
@@ -61,7 +61,7 @@ class Scheduler:
             if is_outage(error):
                 raise
             # One broken schedule must not block the others.
-            telemetry.report("schedule failed", error, schedule_id=schedule.schedule_id)
+            telemetry.report_error("schedule failed", error, schedule_id=schedule.schedule_id)
             await self._back_off(schedule, _UNEXPECTED, now)
         else:
             slot = slot_after(schedule.cron, schedule.timezone, now)

@@ -17,7 +17,7 @@ _COLLECTION = select(*collections.c["id", "version"]).where(
 _HOW_TO_ADD = "Add documents with `citeproof add PATH`, give some with `--source PATH`, or search with `--web`."
 
 
-class Pinned(NamedTuple):
+class PinnedSources(NamedTuple):
     """The collection version and other stored content that a run's result depends on."""
 
     collection_id: str | None = None
@@ -25,18 +25,20 @@ class Pinned(NamedTuple):
     contents: object = None
 
 
-class Sources:
+class SourceResolver:
     """Resolve one tenant's sources, caching collections for the length of one transaction."""
 
     def __init__(self, connection: AsyncConnection, tenant_id: str) -> None:
         self._connection, self._tenant_id = connection, tenant_id
-        self._collections: dict[str, Pinned] = {}
+        self._collections: dict[str, PinnedSources] = {}
 
-    async def pin(self, request: Input) -> Pinned:
+    async def pin(self, request: Input) -> PinnedSources:
         """Return the request's sources as they are now. Raise if one is missing or there is nothing to read."""
         _, own_documents = request.detach_documents()
         pinned = (
-            Pinned() if own_documents is not None else await self._collection(request.collection or DEFAULT_COLLECTION)
+            PinnedSources()
+            if own_documents is not None
+            else await self._collection(request.collection or DEFAULT_COLLECTION)
         )
         if request.needs_documents and not (pinned.collection_id or own_documents or request.uploads):
             if own_documents is not None:
@@ -45,10 +47,10 @@ class Sources:
         contents = await self._uploaded(request), await kinds.contents(self._connection, self._tenant_id, request)
         return pinned._replace(contents=contents)
 
-    async def _collection(self, name: str) -> Pinned:
+    async def _collection(self, name: str) -> PinnedSources:
         if name not in self._collections:
             found = await self._connection.execute(_COLLECTION, {"tenant_id": self._tenant_id, "name": name})
-            self._collections[name] = Pinned(*(found.first() or ()))
+            self._collections[name] = PinnedSources(*(found.first() or ()))
         if name != DEFAULT_COLLECTION and not self._collections[name].collection_id:
             raise CiteproofError(Code.INVALID_INPUT, f"input.collection: `{name}` has no documents. {_HOW_TO_ADD}")
         return self._collections[name]

@@ -6,26 +6,26 @@ from sqlalchemy import select, update
 
 from citeproof_contracts.runs import Status
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.stages import endings
+from citeproof_runtime.stages import termination
 from citeproof_runtime.tables.runs import runs, steps
 
-SILENT = timedelta(minutes=30)
+HEARTBEAT_TIMEOUT = timedelta(minutes=30)
 QUEUE_TIMEOUT = timedelta(hours=6)
-WORKING_PAPERS = timedelta(days=30)
+STAGE_RESULT_RETENTION = timedelta(days=30)
 
 
 async def fail_stuck(resources: Resources) -> None:
     """Fail the runs that have stopped sending heartbeats or were never started."""
     now = resources.clock()
-    stalled = (runs.c.status == Status.RUNNING, runs.c.heartbeat_at < now - SILENT)
-    await endings.fail(resources.outbox, "run_stalled", "no worker reported progress for 30 minutes", *stalled)
+    stalled = (runs.c.status == Status.RUNNING, runs.c.heartbeat_at < now - HEARTBEAT_TIMEOUT)
+    await termination.fail(resources.outbox, "run_stalled", "no worker reported progress for 30 minutes", *stalled)
     queued = (runs.c.status == Status.QUEUED, runs.c.heartbeat_at < now - QUEUE_TIMEOUT)
-    await endings.fail(resources.outbox, "never_started", "no worker took the run within 6 hours", *queued)
+    await termination.fail(resources.outbox, "never_started", "no worker took the run within 6 hours", *queued)
 
 
-async def purge_working_papers(resources: Resources) -> None:
+async def purge_stage_results(resources: Resources) -> None:
     """Clear the stage results of old runs, as they hold quotes that the report does not show."""
-    old = select(runs.c.id).where(runs.c.finished_at < resources.clock() - WORKING_PAPERS)
+    old = select(runs.c.id).where(runs.c.finished_at < resources.clock() - STAGE_RESULT_RETENTION)
     await resources.database.rows(
         update(steps).where(steps.c.result.is_not(None), steps.c.run_id.in_(old)).values(result=None)
     )

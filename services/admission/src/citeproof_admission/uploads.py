@@ -14,7 +14,7 @@ from citeproof_runtime.messaging.outbox import Transaction
 from citeproof_runtime.tables.uploads import uploads
 
 _INSERT = insert(uploads)
-_UNCLAIMED_AFTER = timedelta(days=7)
+_UNREAD_RETENTION = timedelta(days=7)
 
 
 async def store(
@@ -45,17 +45,17 @@ async def store_rows(transaction: Transaction, tenant_id: str, rows: Sequence[Co
     return await store(transaction, tenant_id, "documents.jsonl", corpus.encode())
 
 
-async def forget_content(database: Database, tenant_id: str, event: Event[UploadRead]) -> None:
+async def clear_content(database: Database, tenant_id: str, event: Event[UploadRead]) -> None:
     """Clear an upload's bytes and password once gather has read it."""
     conditions = (uploads.c.tenant_id == tenant_id, uploads.c.id == event.data.upload_id)
     await database.rows(update(uploads).where(*conditions).values(content=None, password=None, read_at=func.now()))
 
 
-async def forget_unread(database: Database) -> None:
+async def delete_unread(database: Database) -> None:
     """Delete old uploads that were meant for one run and never read, as when the run was cancelled."""
     stale = (
         uploads.c.read_at.is_(None),
         uploads.c.collection.is_(None),
-        uploads.c.created_at < func.now() - _UNCLAIMED_AFTER,
+        uploads.c.created_at < func.now() - _UNREAD_RETENTION,
     )
     await database.rows(uploads.delete().where(*stale))

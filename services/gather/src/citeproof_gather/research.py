@@ -8,24 +8,28 @@ from typing import TypeVar
 
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Gathered, Question
-from citeproof_gather.findings import Wanted, findings_in
-from citeproof_gather.library.store import Stored
+from citeproof_gather.dependencies import Dependencies
+from citeproof_gather.findings import RetrievalOptions, findings_in
+from citeproof_gather.library.store import StoredDocument
 from citeproof_gather.search.corpus import Corpus, Section
-from citeproof_gather.tools import Tools
-from citeproof_gather.web import Scopes, one_source_a_url
+from citeproof_gather.web import RunSources, merge_sources_by_url
 from citeproof_judgement.sources import source_of
 from citeproof_runtime.failures import SoftError, redacted
+from citeproof_runtime.stages.concurrency import gather_limited
 from citeproof_runtime.stages.job import Job
-from citeproof_runtime.stages.together import together
 
 T = TypeVar("T", bound=Hashable)
 
-_USUAL = Wanted()
-_REMOTE_AT_ONCE = 4
+_DEFAULT_OPTIONS = RetrievalOptions()
+_REMOTE_CONCURRENCY = 4
 
 
 async def research(
-    job: Job, dependencies: Tools, questions: Sequence[Question], wanted: Wanted = _USUAL, also: Sequence[Stored] = ()
+    job: Job,
+    dependencies: Dependencies,
+    questions: Sequence[Question],
+    wanted: RetrievalOptions = _DEFAULT_OPTIONS,
+    also: Sequence[StoredDocument] = (),
 ) -> Gathered:
     """Gather findings for each question, from the run's sources and the documents in `also`.
 
@@ -33,20 +37,20 @@ async def research(
     """
     corpus = await (await dependencies.library.corpus(job)).with_stored(also)
     scopes = await dependencies.web.scopes(job, corpus)
-    work = partial(_researched, scopes, wanted.at(job.run.depth))
+    work = partial(_research_question, scopes, wanted.at(job.run.depth))
     checkpoints = (partial(job.checkpointed, question.ref, Gathered, partial(work, question)) for question in questions)
     # Concurrency helps only questions that wait on the network.
     remote = job.input.web or any(question.urls for question in questions)
-    parts = await together(checkpoints, _REMOTE_AT_ONCE if remote else 1)
+    parts = await gather_limited(checkpoints, _REMOTE_CONCURRENCY if remote else 1)
     initial = Gathered(unchecked=corpus.unchecked + scopes.own.unchecked, retrieval=corpus.retrieval)
-    return await one_source_a_url(_merged([initial, *parts]), corpus)
+    return await merge_sources_by_url(_merged([initial, *parts]), corpus)
 
 
-async def _researched(scopes: Scopes, wanted: Wanted, question: Question) -> Gathered:
+async def _research_question(scopes: RunSources, wanted: RetrievalOptions, question: Question) -> Gathered:
     try:
         scope = await scopes.scope(question)
-        sections = await _sections(scope.corpus, question, wanted)
-        sections += [extra for extra in scope.sections if not any(_holds(section, extra) for section in sections)]
+        sections = await _search_sections(scope.corpus, question, wanted)
+        sections += [extra for extra in scope.sections if not any(_contains(section, extra) for section in sections)]
         findings = await findings_in(sections, question, wanted) if sections else []
     except SoftError as error:
         return Gathered(unchecked=(Unchecked(what=question.text, reason=redacted(error)),), failed=(question.ref,))
@@ -60,11 +64,11 @@ async def _researched(scopes: Scopes, wanted: Wanted, question: Question) -> Gat
     )
 
 
-def _holds(section: Section, part: Section) -> bool:
+def _contains(section: Section, part: Section) -> bool:
     return section.document.id == part.document.id and section.start <= part.start and part.end <= section.end
 
 
-async def _sections(corpus: Corpus, question: Question, wanted: Wanted) -> list[Section]:
+async def _search_sections(corpus: Corpus, question: Question, wanted: RetrievalOptions) -> list[Section]:
     """Return the best sections for the question's text, then the best that each additional query adds."""
     own, *others = await asyncio.gather(
         *(wanted.search(corpus, query, wanted.sections) for query in (question.text, *question.queries))

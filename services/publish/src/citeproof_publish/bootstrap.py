@@ -5,26 +5,26 @@ from functools import partial
 from citeproof_contracts.runs import Stage
 from citeproof_publish import reports, web
 from citeproof_publish.exports import routes as export_routes
-from citeproof_publish.publishing import publish
+from citeproof_publish.stage import publish
 from citeproof_publish.webhooks import routes as webhook_routes
-from citeproof_publish.webhooks.posting import Poster
-from citeproof_publish.webhooks.queueing import Queue
-from citeproof_publish.webhooks.sending import Sender
+from citeproof_publish.webhooks.client import WebhookClient
+from citeproof_publish.webhooks.delivery_queue import DeliveryQueue
+from citeproof_publish.webhooks.sender import WebhookSender
 from citeproof_runtime import sessions
-from citeproof_runtime.addresses import Addresses, AddressSettings, Reach
-from citeproof_runtime.host import serve_alone
+from citeproof_runtime.addresses import AddressChecker, AddressSettings, NetworkSettings
+from citeproof_runtime.host import run_service
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.service import Chore, Service
+from citeproof_runtime.service import PeriodicTask, Service
 
 NAME = "publish"
 _HOUR = 3600
 
 
-def build(resources: Resources, client: Poster | None = None) -> Service:
+def build(resources: Resources, client: WebhookClient | None = None) -> Service:
     database = resources.database
-    client = client or Poster(Addresses(AddressSettings().intranet_hosts), Reach())
-    sender = Sender(resources, client)
-    queue = Queue(resources, sender.wake)
+    client = client or WebhookClient(AddressChecker(AddressSettings().intranet_hosts), NetworkSettings())
+    sender = WebhookSender(resources, client)
+    queue = DeliveryQueue(resources, sender.wake)
     return Service(
         NAME,
         stages={Stage.PUBLISH: partial(publish, database)},
@@ -35,15 +35,15 @@ def build(resources: Resources, client: Poster | None = None) -> Service:
             *web.routers(resources),
         ],
         subscriptions=queue.subscriptions(),
-        chores=[
-            Chore(0.05, sender.send_due),
-            Chore(300, queue.recover),
-            Chore(6 * _HOUR, queue.forget_old),
-            Chore(6 * _HOUR, partial(sessions.forget_expired, database)),
+        periodic_tasks=[
+            PeriodicTask(0.05, sender.send_due),
+            PeriodicTask(300, queue.recover),
+            PeriodicTask(6 * _HOUR, queue.delete_old),
+            PeriodicTask(6 * _HOUR, partial(sessions.delete_expired, database)),
         ],
         closers=[sender.close],
     )
 
 
 def main() -> None:
-    serve_alone(NAME, build)
+    run_service(NAME, build)

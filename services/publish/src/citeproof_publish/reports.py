@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, select
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.report import Removed, Report
 from citeproof_contracts.runs import IN_FLIGHT, PUBLISHED
-from citeproof_runtime import run_rows
+from citeproof_runtime import run_queries
 from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.tables.runs import reports, runs
@@ -18,17 +18,17 @@ _REPORT = (
 )
 
 
-async def report_of(database: Database, tenant_id: str, run_id: str, *, removed: bool = False) -> Report:
+async def load_report(database: Database, tenant_id: str, run_id: str, *, removed: bool = False) -> Report:
     """Return a run's report. For a failed or cancelled run, it says only how the run ended."""
     if row := await database.row(_REPORT, {"id": run_id, "tenant_id": tenant_id}):
         report = Report.model_validate_json(row.report)
         return report if removed else report.replace(removed=tuple(Removed(reason=r.reason) for r in report.removed))
-    run = await run_rows.state_of(database, tenant_id, run_id)
+    run = await run_queries.get_run_state(database, tenant_id, run_id)
     if run.status in IN_FLIGHT:
         raise CiteproofError(Code.NOT_FOUND, f"the run is still {run.status}, so it has no report yet")
     if run.status in PUBLISHED:
         # It was published between the two reads.
-        return await report_of(database, tenant_id, run_id, removed=removed)
+        return await load_report(database, tenant_id, run_id, removed=removed)
     return Report.model_validate(dict(run))
 
 
@@ -38,6 +38,6 @@ def routes(database: Database) -> APIRouter:
     @router.get("/{run_id}")
     async def read_report(run_id: str, caller: Caller, removed: bool = False) -> Report:
         """With `removed`, the text of the sentences that the guard deleted is included."""
-        return await report_of(database, caller.tenant_id, run_id, removed=removed)
+        return await load_report(database, caller.tenant_id, run_id, removed=removed)
 
     return router

@@ -11,7 +11,7 @@ from citeproof_contracts.stages import Gathered, Ledger, Plan
 _REASONS = {False: "not_stated: no passage of it was found to say", True: "contradicted: it speaks against"}
 
 
-def miscited(plan: Plan, gathered: Gathered, ledger: Ledger) -> Iterator[Unchecked]:
+def miscitation_notes(plan: Plan, gathered: Gathered, ledger: Ledger) -> Iterator[Unchecked]:
     """Yield a note for each cited page that contradicts its sentence or supports no part of it."""
     claims = {claim.ref: claim for claim in ledger.claims}
     # Several links may lead to one page, which is one source.

@@ -8,21 +8,21 @@ from citeproof_contracts.evidence import Evidence, Label, Quote, Source, Stance
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Ledger
 from citeproof_judgement.flags import flag_contested
-from citeproof_judgement.verdicts import settle
-from citeproof_models.judge import Ruling
+from citeproof_judgement.verdicts import build_claim
+from citeproof_models.judge import JudgeResult
+from citeproof_runtime.stages.concurrency import gather_limited
 from citeproof_runtime.stages.job import Job
-from citeproof_runtime.stages.together import together
 
-BY_CODE = Label(stance=Stance.SUPPORTS, judge="code", score=1)
-_AT_ONCE = 4
+SUPPORTS_BY_CODE = Label(stance=Stance.SUPPORTS, judge="code", score=1)
+_MAX_CONCURRENT_CLAIMS = 4
 
 
-def labelled(quotes: Iterable[Quote], label: Label) -> list[Evidence]:
+def as_evidence(quotes: Iterable[Quote], label: Label) -> list[Evidence]:
     """Return the quotes as evidence with the given label."""
     return [Evidence(**{**dict(quote), **dict(label)}) for quote in quotes]
 
 
-def quotation(
+def claim_from_quote(
     job: Job,
     quote: Quote,
     sources: Iterable[Source],
@@ -34,9 +34,9 @@ def quotation(
     ceiling: Confidence = Confidence.HIGH,
 ) -> Claim:
     """Return a source's own sentence, or a measured signal's, as a claim. It needs no judge."""
-    return settle(
+    return build_claim(
         " ".join(quote.quote.split()),
-        labelled([quote], BY_CODE),
+        as_evidence([quote], SUPPORTS_BY_CODE),
         sources,
         ref=ref,
         min_sources=1,
@@ -48,13 +48,13 @@ def quotation(
     )
 
 
-def not_judged(statement: str, results: Iterable[Ruling]) -> tuple[Unchecked, ...]:
+def unjudged_notes(statement: str, results: Iterable[JudgeResult]) -> tuple[Unchecked, ...]:
     """Return a note for each distinct reason why the judge gave no label."""
     reasons = dict.fromkeys(result.reason for result in results if result.label is None)
     return tuple(Unchecked(what=statement, reason=reason) for reason in reasons)
 
 
-async def entered(
+async def build_ledger(
     job: Job, entries: Mapping[str, Callable[[], Awaitable[Ledger]]], sources: Sequence[Source]
 ) -> Ledger:
     """Verify claims concurrently and merge the results into one ledger.
@@ -62,7 +62,7 @@ async def entered(
     `entries` maps each claim's ref to the function that verifies it. If there are several, each result is checkpointed.
     """
     checkpointed = (partial(job.checkpointed, ref, Ledger, work) for ref, work in entries.items())
-    parts = await together(checkpointed if len(entries) > 1 else entries.values(), _AT_ONCE)
+    parts = await gather_limited(checkpointed if len(entries) > 1 else entries.values(), _MAX_CONCURRENT_CLAIMS)
     return Ledger(
         claims=tuple(flag_contested([claim for part in parts for claim in part.claims])),
         sources=tuple(sources),

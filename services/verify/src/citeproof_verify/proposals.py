@@ -7,22 +7,22 @@ from functools import partial
 from citeproof_contracts.evidence import Evidence, Quote, Source, Stance
 from citeproof_contracts.stages import Gathered, Ledger, ProposedClaim
 from citeproof_judgement.agreement import disagreement
-from citeproof_judgement.judging.grounding import Grounding
-from citeproof_judgement.verdicts import settle
-from citeproof_models.judge import Ruling
+from citeproof_judgement.judge.entailment import Grounding
+from citeproof_judgement.verdicts import build_claim
+from citeproof_models.judge import JudgeResult
 from citeproof_runtime.stages.job import Job
-from citeproof_verify.ledger import entered, labelled, not_judged
-from citeproof_verify.tools import Tools
+from citeproof_verify.dependencies import Dependencies
+from citeproof_verify.ledger import as_evidence, build_ledger, unjudged_notes
 
 
 async def verify_proposed(
-    job: Job, dependencies: Tools, proposed: Sequence[ProposedClaim], gathered: Gathered, *, prefix: str = "c"
+    job: Job, dependencies: Dependencies, proposed: Sequence[ProposedClaim], gathered: Gathered, *, prefix: str = "c"
 ) -> Ledger:
     """Verify claims, numbering them `c1`, `c2`… by position. A claim that cites an unknown finding is dropped."""
     findings = {finding.ref: finding for finding in gathered.findings}
     entries = {
         f"{prefix}{number}": partial(
-            _verified,
+            _verify_claim,
             job,
             dependencies,
             f"{prefix}{number}",
@@ -33,16 +33,21 @@ async def verify_proposed(
         for number, claim in enumerate(proposed, 1)
         if all(ref in findings for ref in claim.finding_refs)
     }
-    return await entered(job, entries, gathered.sources)
+    return await build_ledger(job, entries, gathered.sources)
 
 
-async def _verified(
-    job: Job, dependencies: Tools, ref: str, proposed: ProposedClaim, quotes: Sequence[Quote], sources: Sequence[Source]
+async def _verify_claim(
+    job: Job,
+    dependencies: Dependencies,
+    ref: str,
+    proposed: ProposedClaim,
+    quotes: Sequence[Quote],
+    sources: Sequence[Source],
 ) -> Ledger:
-    evidence, results = await support(job, dependencies, proposed.statement, quotes)
-    unchecked = not_judged(proposed.statement, results)
+    evidence, results = await judge_support(job, dependencies, proposed.statement, quotes)
+    unchecked = unjudged_notes(proposed.statement, results)
     claim = await asyncio.to_thread(
-        settle,
+        build_claim,
         proposed.statement,
         evidence,
         sources,
@@ -57,9 +62,9 @@ async def _verified(
     return Ledger(claims=(claim,), unchecked=unchecked)
 
 
-async def support(
-    job: Job, dependencies: Tools, statement: str, quotes: Sequence[Quote]
-) -> tuple[list[Evidence], list[Ruling]]:
+async def judge_support(
+    job: Job, dependencies: Dependencies, statement: str, quotes: Sequence[Quote]
+) -> tuple[list[Evidence], list[JudgeResult]]:
     """Judge the quotes together, and return the supporting evidence and the judge's result.
 
     A source counts as independent support only if it supports the whole statement by itself.
@@ -67,17 +72,17 @@ async def support(
     if not quotes:
         return [], []
     joint_request = Grounding(statement, tuple(quotes))
-    (result,) = await dependencies.judge.rulings(job, [joint_request])
-    joint_evidence = _supporting(joint_request, result)
+    (result,) = await dependencies.judge.judge_all(job, [joint_request])
+    joint_evidence = _supporting_evidence(joint_request, result)
     refs = dict.fromkeys(item.source_ref for item in joint_evidence)
     if len(refs) < 2:
         return joint_evidence, [result]
     requests_by_source = [
         Grounding(statement, tuple(quote for quote in quotes if quote.source_ref == ref)) for ref in refs
     ]
-    results = await dependencies.judge.rulings(job, requests_by_source)
+    results = await dependencies.judge.judge_all(job, requests_by_source)
     independent_evidence = [
-        item for pair in zip(requests_by_source, results, strict=True) for item in _supporting(*pair)
+        item for pair in zip(requests_by_source, results, strict=True) for item in _supporting_evidence(*pair)
     ]
     if independent_evidence:
         return independent_evidence, [result]
@@ -86,6 +91,6 @@ async def support(
     return [] if refused else joint_evidence, [result]
 
 
-def _supporting(request: Grounding, result: Ruling) -> list[Evidence]:
+def _supporting_evidence(request: Grounding, result: JudgeResult) -> list[Evidence]:
     label = result.label
-    return labelled(request.read, label) if label and label.stance is Stance.SUPPORTS else []
+    return as_evidence(request.read, label) if label and label.stance is Stance.SUPPORTS else []

@@ -10,7 +10,7 @@ from citeproof_contracts.kinds.scope import Input, Statement
 from citeproof_contracts.runs import Stage
 from citeproof_contracts.values import STORABLE
 
-Passage = Annotated[str, Field(max_length=limits.DRAFT_CHARACTERS), STORABLE]
+PassageText = Annotated[str, Field(max_length=limits.DRAFT_CHARACTERS), STORABLE]
 
 
 class GroundInput(Input):
@@ -19,7 +19,7 @@ class GroundInput(Input):
     own_text = "passages"
 
     sentence: Statement
-    passages: tuple[Passage, ...] = Field(default=(), max_length=100)
+    passages: tuple[PassageText, ...] = Field(default=(), max_length=100)
 
     @property
     def title(self) -> str:

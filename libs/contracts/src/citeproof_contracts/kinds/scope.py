@@ -9,7 +9,7 @@ from citeproof_contracts import limits
 from citeproof_contracts.documents import CorpusRow
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import Stage
-from citeproof_contracts.values import HAS_WORDS, ONE_LINE, Asked
+from citeproof_contracts.values import HAS_WORDS, ONE_LINE, RequestModel
 
 DEFAULT_COLLECTION = "default"
 
@@ -28,7 +28,7 @@ def collection_name(typed: str) -> str:
         raise CiteproofError(Code.INVALID_INPUT, message) from None
 
 
-class Input(Asked):
+class Input(RequestModel):
     """A kind of run: its name, the stages that it needs, and the fields of its request."""
 
     kind: ClassVar[str]

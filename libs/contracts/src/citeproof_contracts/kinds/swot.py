@@ -7,14 +7,14 @@ from pydantic import Field, model_validator
 from citeproof_contracts.exports import ExportId, ExportKind
 from citeproof_contracts.kinds.scope import Input
 from citeproof_contracts.runs import Stage
-from citeproof_contracts.signals import Currency, Signal, Words
+from citeproof_contracts.signals import Currency, ShortText, Signal
 
 
 class SwotInput(Input):
     kind = "swot"
     stages = (Stage.COLLECT, Stage.VERIFY, Stage.SYNTHESIZE, Stage.PUBLISH)
 
-    store: Words | None = Field(default=None, description="The store's name, for the title.")
+    store: ShortText | None = Field(default=None, description="The store's name, for the title.")
     orders: ExportId | None = Field(
         default=None, description="Like the next four, an id from `POST /v1/exports`, or `latest`."
     )
@@ -24,7 +24,7 @@ class SwotInput(Input):
     competitors: ExportId | None = None
     currency: Currency | None = Field(default=None, description="Of prices that name none. Default: the orders'.")
     signals: tuple[Signal, ...] = Field(default=(), max_length=200)
-    reports: tuple[Words, ...] | None = Field(
+    reports: tuple[ShortText, ...] | None = Field(
         default=None, max_length=20, description="Run ids. Default: the latest industry reports and X-Rays."
     )
 

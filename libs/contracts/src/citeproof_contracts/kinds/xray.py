@@ -9,7 +9,7 @@ from citeproof_contracts.exports import LATEST, ExportId, ExportKind
 from citeproof_contracts.kinds.scope import Input, Url
 from citeproof_contracts.ranks import Device
 from citeproof_contracts.runs import Stage
-from citeproof_contracts.signals import Currency, Words
+from citeproof_contracts.signals import Currency, ShortText
 
 
 def _with_scheme(address: object) -> object:
@@ -31,13 +31,13 @@ class XrayInput(Input):
     stages = (Stage.COLLECT, Stage.PLAN, Stage.GATHER, Stage.EXTRACT, Stage.VERIFY, Stage.SYNTHESIZE, Stage.PUBLISH)
 
     url: Shop
-    name: Words | None = Field(default=None, description="What to call it. Default: its address.")
+    name: ShortText | None = Field(default=None, description="What to call it. Default: its address.")
     store_url: Shop | None = Field(default=None, description="The tenant's own shop. Default: its latest exports.")
     orders: ExportId = LATEST
     products: ExportId = LATEST
     reviews: ExportId = LATEST
     currency: Currency | None = Field(default=None, description="Of the store's exports. Default: the orders'.")
-    keywords: tuple[Words, ...] = Field(default=(), max_length=20, description="Searches whose ranks are measured.")
+    keywords: tuple[ShortText, ...] = Field(default=(), max_length=20, description="Searches whose ranks are measured.")
     devices: tuple[Device, ...] = Field(default=(Device.DESKTOP,), min_length=1, max_length=2)
     location_code: int = Field(default=2840, ge=1, le=10**9, description="DataForSEO's; 2840 is the United States.")
     language_code: str = Field(default="en", pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")

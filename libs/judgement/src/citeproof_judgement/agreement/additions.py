@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from citeproof_judgement.agreement.mentions import distinctive_terms
-from citeproof_judgement.agreement.passages import Case
-from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
+from citeproof_judgement.agreement.parsed_sentence import ParsedSentence, any_word, terms_in
+from citeproof_judgement.agreement.passages import StatementWithQuotes
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.text.vocabulary import is_common
+from citeproof_text.vocabulary import is_dictionary_word
 
 # A superlative is borne out by any word of its line.
 _SUPERLATIVES = r"""
@@ -60,11 +60,11 @@ _COPIED = 0.8
 _MOST_CLAUSES = 4
 
 
-def superlative_faults(case: Case) -> Iterator[Reason]:
+def superlative_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     stated = case.stated
     for found in _SUPERLATIVE.finditer(stated.text):
         word = found[0]
-        if found["graded"] and (_NOT_GRADED.fullmatch(word) or not is_common(word)):
+        if found["graded"] and (_NOT_GRADED.fullmatch(word) or not is_dictionary_word(word)):
             continue
         alike = [pattern for pattern in _CLASSES if pattern.fullmatch(word)] or [
             any_word(f"{re.escape(word)}|most|record")
@@ -80,11 +80,11 @@ def superlative_faults(case: Case) -> Iterator[Reason]:
             yield Reason.SUPERLATIVE_NOT_IN_QUOTE
 
 
-def _is_ranked_lower(sentence: Wording, superlative: re.Match[str]) -> bool:
+def _is_ranked_lower(sentence: ParsedSentence, superlative: re.Match[str]) -> bool:
     return bool(_RANKED_LOWER.search(sentence.text[max(0, superlative.start() - 50) : superlative.start()]))
 
 
-def sweep_faults(case: Case) -> Iterator[Reason]:
+def sweep_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     """What holds for some does not hold for most, nor what holds for most for all."""
     quoted = [sweep for sentence in case.closest for sweep in _sweeps(sentence)]
     for rank, about in _sweeps(case.stated):
@@ -93,14 +93,14 @@ def sweep_faults(case: Case) -> Iterator[Reason]:
             yield Reason.BOUND_DROPPED
 
 
-def _sweeps(sentence: Wording) -> Iterator[tuple[int, frozenset[str]]]:
+def _sweeps(sentence: ParsedSentence) -> Iterator[tuple[int, frozenset[str]]]:
     for rank, pattern in enumerate(_SWEEPS):
         for found in pattern.finditer(sentence.text):
             following = [word for word in sentence.between(found.end(), found.end() + 30) if word.term]
             yield rank, terms_in(following[:1])
 
 
-def clause_shares(case: Case) -> list[tuple[int, float]]:
+def clause_shares(case: StatementWithQuotes) -> list[tuple[int, float]]:
     """For each clause of the statement, how many terms it has and the share of them that the sources know."""
     stated = case.stated
     clauses = [span for span in stated.clauses if not _ASIDE.search(stated.text, *span)]
@@ -113,7 +113,7 @@ def clause_shares(case: Case) -> list[tuple[int, float]]:
     ]
 
 
-def clause_faults(case: Case) -> Iterator[Reason]:
+def clause_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     """A statement in other words throughout is the judge's business; one that copies and then adds is not."""
     shares = clause_shares(case)
     others = [(size, share) for size, share in shares if share]

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from citeproof_judgement.agreement.passages import Case, Passage
+from citeproof_judgement.agreement.modality import ATTRIBUTED
+from citeproof_judgement.agreement.parsed_sentence import ParsedSentence, any_word
+from citeproof_judgement.agreement.passages import ParsedQuote, StatementWithQuotes
 from citeproof_judgement.agreement.polarity import NEGATION
-from citeproof_judgement.agreement.standing import ATTRIBUTED
-from citeproof_judgement.agreement.wording import Wording, any_word
 from citeproof_judgement.reasons import Reason
 
 _REFUTED = any_word(r"""
@@ -47,7 +47,7 @@ _INSTRUCTION = any_word(r"""
 """)
 
 
-def assertion_faults(case: Case) -> Iterator[Reason]:
+def assertion_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     """The quotes that the statement rests on must be ones that their source stands by."""
     faults = {s: _unasserted(case.stated, p, s) for p in case.passages for s in p.sentences if s in case.closest}
     most = max(map(case.overlap, faults), default=0)
@@ -59,7 +59,7 @@ def assertion_faults(case: Case) -> Iterator[Reason]:
         yield from filter(None, closest)
 
 
-def _unasserted(stated: Wording, passage: Passage, sentence: Wording) -> Reason | None:
+def _unasserted(stated: ParsedSentence, passage: ParsedQuote, sentence: ParsedSentence) -> Reason | None:
     running = (*passage.before, *passage.sentences, *passage.after)
     place = len(passage.before) + passage.sentences.index(sentence)
     previous, following = running[max(0, place - 1) : place], running[place + 1 : place + 3]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from citeproof_judgement.agreement.passages import Case
-from citeproof_judgement.agreement.wording import any_word, terms_in, wording_of
+from citeproof_judgement.agreement.parsed_sentence import any_word, parse_sentence, terms_in
+from citeproof_judgement.agreement.passages import StatementWithQuotes
 from citeproof_judgement.reasons import Reason
 
 _CAUSES = r"""
@@ -54,7 +54,7 @@ _DOER = re.compile(
 _THINGS = ("weather", "water", "winter", "summer", "error", "disaster", "accident", "incident", "rents", "orders")
 
 
-def cause_faults(case: Case) -> Iterator[Reason]:
+def cause_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     if _NO_CAUSE.search(case.stated.text) or not (_CAUSE.search(case.stated.text) or _has_a_new_agent(case)):
         return
     texts = [sentence.text for sentence in case.quoted if not _NO_CAUSE.search(sentence.text)]
@@ -62,19 +62,19 @@ def cause_faults(case: Case) -> Iterator[Reason]:
         yield Reason.CAUSE_NOT_IN_QUOTE
 
 
-def _names_the_agent(case: Case, text: str) -> bool:
+def _names_the_agent(case: StatementWithQuotes, text: str) -> bool:
     """ "Snow closed the pass" bears out "because of snow"."""
     cause, verb = _CAUSE.search(case.stated.text), _EFFECT.search(text)
     if not (cause and verb):
         return False
-    agent = terms_in(wording_of(text).between(0, verb.start())) - case.stated.name_terms
+    agent = terms_in(parse_sentence(text).between(0, verb.start())) - case.stated.name_terms
     if cause[0].startswith("caus"):
         return bool(agent & terms_in(case.stated.between(0, cause.start())))
     given = terms_in(case.stated.between(cause.end(), case.stated.clause_at(cause.end())[1]))
     return bool(given) and given <= agent and cause[0].endswith(("because", " of", "due to", "owing to", "thanks to"))
 
 
-def _has_a_new_agent(case: Case) -> bool:
+def _has_a_new_agent(case: StatementWithQuotes) -> bool:
     """Whether a thing is said to have acted, which the sentence about the outcome does not mention."""
     stated = case.stated
     for verb in _EFFECT.finditer(stated.text):

@@ -7,16 +7,16 @@ from decimal import Decimal
 from functools import lru_cache
 
 from citeproof_judgement.agreement.mentions import Mention, distinctive_terms, numbered, rates_in
-from citeproof_judgement.agreement.wording import wording_of
-from citeproof_judgement.quantities import Bound, Period, Quantity, Unit
-from citeproof_judgement.quantities.numerals import LETTER_SCALES, SCALES
-from citeproof_judgement.quantities.units import CURRENCY_SIGN, PERCENT, UNIT, any_of, unit_named
-from citeproof_judgement.text.tables import Cell, Row
-from citeproof_judgement.text.vocabulary import terms
+from citeproof_judgement.agreement.parsed_sentence import parse_sentence
+from citeproof_text.quantities import Bound, Period, Quantity, Unit
+from citeproof_text.quantities.numerals import LETTER_SCALES, SCALES
+from citeproof_text.quantities.units import CURRENCY_SIGN, PERCENT, UNIT, pattern_for_spellings, unit_named
+from citeproof_text.tables import Cell, Row
+from citeproof_text.vocabulary import term_set
 
 _ALSO_WORDS = ("mill", "mille", "md", "bil", "dozen", "hundred")
 _SCALE = re.compile(
-    rf"(?<![^\W\d])(?<!\d )(?P<word>{any_of(word for word in SCALES if word not in _ALSO_WORDS)})"
+    rf"(?<![^\W\d])(?<!\d )(?P<word>{pattern_for_spellings(word for word in SCALES if word not in _ALSO_WORDS)})"
     rf"|(?:{CURRENCY_SIGN}|\() ?['’]?(?P<letter>mm|[kmb]|bn|mn)\b(?<!\(m)(?<!\(b)(?<!\(mm)"
     r"|(?<![\d,.])['’]?(?P<zeros>000)['’]?s?\b",
     re.IGNORECASE,
@@ -35,35 +35,35 @@ _BRACKETED = re.compile(r"[^\w(]{0,4}\([^a-z()]{1,30}\)[ %]{0,2}")
 _BOUNDING = re.compile(
     r"\b(?:(?P<AT_MOST>up to|at most|maximum|max|cap|ceiling)|(?P<AT_LEAST>at least|minimum|starting))\b", re.IGNORECASE
 )
-_ANY_ROW = terms("total all overall value amount sum actual group balance")
+_ANY_ROW = term_set("total all overall value amount sum actual group balance")
 
 
 @lru_cache(maxsize=4096)
 def cell_mentions(row: Row, around: str) -> tuple[Mention, ...]:
     """`around` is the text near the row: accounts give the currency sign on their first row alone."""
     labels = [cell for index, cell in enumerate(row.cells) if _is_label(cell, index)]
-    label = wording_of(" ; ".join(cell.text for cell in labels))
+    label = parse_sentence(" ; ".join(cell.text for cell in labels))
     found = [Mention(quantity, label.terms) for quantity in (*label.quantities, *_header_figures(row))]
-    caption = wording_of(row.caption)
+    caption = parse_sentence(row.caption)
     unit_line = " ".join(_UNIT_LINE.findall(row.caption)[::-1])
     for cell in row.cells:
         if cell in labels:
             continue
-        column = wording_of(cell.column)
+        column = parse_sentence(cell.column)
         hints = (cell.column, *_UNIT_LINE.findall(label.text), *(c.column for c in labels), unit_line, row.corner)
         found += [
             Mention(
                 typed,
                 distinctive_terms(column.terms | label.terms) | numbered((*column.quantities, *label.quantities)),
-                shared=caption.terms | wording_of(row.corner).terms,
+                shared=caption.terms | parse_sentence(row.corner).terms,
                 names=label.name_terms,
                 periods=_merged((*column.periods, *label.periods), caption.periods),
                 rates=rates_in(f"{cell.column} {label.text}") or rates_in(unit_line),
                 text=f"{label.text} {cell.column}",
-                row_label=wording_of(labels[0].text).terms - _ANY_ROW if labels else frozenset(),
+                row_label=parse_sentence(labels[0].text).terms - _ANY_ROW if labels else frozenset(),
                 bracketed=bool(_BRACKETED.fullmatch(cell.text)),
             )
-            for quantity in wording_of(cell.text).quantities
+            for quantity in parse_sentence(cell.text).quantities
             for typed in _typed(_bounded(quantity, cell.column), hints, f"{label.text} {cell.column}", around)
         ]
     return tuple(found)
@@ -76,7 +76,7 @@ def _bounded(quantity: Quantity, column: str) -> Quantity:
 
 
 def _is_label(cell: Cell, index: int) -> bool:
-    written = wording_of(cell.text)
+    written = parse_sentence(cell.text)
     return (
         not written.quantities
         or len(written.terms) > 1
@@ -87,7 +87,7 @@ def _is_label(cell: Cell, index: int) -> bool:
 
 def _header_figures(row: Row) -> Iterator[Quantity]:
     for text in (row.caption, *(cell.column for cell in row.cells)):
-        yield from wording_of(text).quantities
+        yield from parse_sentence(text).quantities
 
 
 def _merged(own: tuple[Period, ...], captioned: tuple[Period, ...]) -> tuple[Period, ...]:

@@ -5,15 +5,15 @@ from itertools import takewhile
 
 from citeproof_judgement.agreement.figures import stated_figures
 from citeproof_judgement.agreement.mentions import distinctive_terms, rates_in
-from citeproof_judgement.agreement.passages import Case
-from citeproof_judgement.agreement.wording import Wording, terms_in
-from citeproof_judgement.quantities import Period
-from citeproof_judgement.quantities.intervals import intervals_in
+from citeproof_judgement.agreement.parsed_sentence import ParsedSentence, terms_in
+from citeproof_judgement.agreement.passages import StatementWithQuotes
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.text.verbs import is_verb
+from citeproof_text.quantities import Period
+from citeproof_text.quantities.intervals import intervals_in
+from citeproof_text.verbs import is_verb
 
 
-def date_faults(case: Case) -> Iterator[Reason]:
+def date_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     quoted = [period for sentence in case.closest for period in sentence.periods]
     known = [period for sentence in case.known for period in sentence.periods]
     for period in case.stated.periods:
@@ -25,7 +25,7 @@ def date_faults(case: Case) -> Iterator[Reason]:
         yield Reason.OTHER_PERIOD
 
 
-def _at_another_interval(case: Case) -> bool:
+def _at_another_interval(case: StatementWithQuotes) -> bool:
     """What happens once every twelve months does not happen every quarter."""
     stated, quoted = case.stated.text, " ".join(sentence.text for sentence in case.quoted)
     said, given = intervals_in(stated), intervals_in(quoted)
@@ -46,20 +46,20 @@ def _is_known(period: Period, known: Sequence[Period]) -> bool:
     return whole or (rest and any(other.year == year for other in known))
 
 
-def _is_a_count(case: Case, period: Period) -> bool:
+def _is_a_count(case: StatementWithQuotes, period: Period) -> bool:
     """Four digits may be a year on one side and a count on the other."""
     values = (quantity.value for sentence in case.quoted for quantity in sentence.quantities)
     return period.stated.keys() == {"year"} and any(value == period.year for value in values)
 
 
-def _only_in_context(case: Case, period: Period, quoted: Sequence[Period]) -> bool:
+def _only_in_context(case: StatementWithQuotes, period: Period, quoted: Sequence[Period]) -> bool:
     """The quote has a date of its own, which the statement replaces with one from a sentence nearby."""
     own = [other for sentence in case.quoted for other in sentence.periods]
     replaced = [other for other in quoted if all(said.clashes(other) for said in case.stated.periods)]
     return bool(replaced) and all(period.clashes(other) for other in own)
 
 
-def _of_another_event(case: Case, period: Period) -> bool:
+def _of_another_event(case: StatementWithQuotes, period: Period) -> bool:
     """Whether the statement's words stand beside another date in the quotes, and other words beside this one."""
     if stated_figures(case.stated):
         return False  # the rule for figures has tied each to its period
@@ -83,7 +83,7 @@ def _of_another_event(case: Case, period: Period) -> bool:
     )
 
 
-def _beside(sentence: Wording, period: Period) -> frozenset[str]:
+def _beside(sentence: ParsedSentence, period: Period) -> frozenset[str]:
     """The terms of the date's clause; or, where it stands alone as in "In 2020, …", those of its sentence."""
     clause = terms_in(sentence.between(*sentence.clause_at(period.start)))
     return distinctive_terms((clause if len(sentence.periods) > 1 else None) or sentence.terms) - sentence.name_terms

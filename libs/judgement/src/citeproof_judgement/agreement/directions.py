@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from citeproof_judgement.agreement.figures import bears_out, figures_of, stated_figures
+from citeproof_judgement.agreement.antonyms import AXES
+from citeproof_judgement.agreement.figures import figures_of, stated_figures, supports
 from citeproof_judgement.agreement.mentions import Mention
-from citeproof_judgement.agreement.passages import Case
+from citeproof_judgement.agreement.parsed_sentence import ParsedSentence, any_word, terms_in
+from citeproof_judgement.agreement.passages import StatementWithQuotes
 from citeproof_judgement.agreement.polarity import NEGATION
-from citeproof_judgement.agreement.poles import AXES
-from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
 from citeproof_judgement.reasons import Reason
 
 # "Lacking X raises Y" and "X lowers Y" say the same.
@@ -24,7 +24,7 @@ _LOSES_TO = re.compile(r"\blos(?:t|es) (?:\S+ ){0,3}(?:to|against) (?:the )?[A-Z
 _COMPARED_WITH = re.compile(r"\b(?:than|compared (?:with|to)|relative to|versus|before|after)\b")
 
 
-class Lean(NamedTuple):
+class DirectionWord(NamedTuple):
     """A word at one end of an axis, with the terms of its clause and those that it is compared with."""
 
     axis: int
@@ -36,7 +36,7 @@ class Lean(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def leans_in(sentence: Wording) -> tuple[Lean, ...]:
+def direction_words_in(sentence: ParsedSentence) -> tuple[DirectionWord, ...]:
     found = []
     figures = [(quantity.start, quantity.end) for quantity in sentence.quantities]
     for axis, poles in enumerate(AXES):
@@ -55,7 +55,7 @@ def leans_in(sentence: Wording) -> tuple[Lean, ...]:
                 against = terms_in(sentence.between(compared.end(), compared.end() + 40)) if compared else frozenset()
                 negated = bool(NEGATION.search(sentence.text, start, word.start()))
                 found.append(
-                    Lean(
+                    DirectionWord(
                         axis,
                         pole,
                         (about | values) or sentence.terms - own,
@@ -67,22 +67,22 @@ def leans_in(sentence: Wording) -> tuple[Lean, ...]:
     return tuple(found)
 
 
-def direction_faults(case: Case) -> Iterator[Reason]:
+def direction_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     # Between two named parties one's win is the other's loss.
     contest = len(case.stated.names) > 1 and _LOSES_TO.search(case.stated.text)
-    stated = [] if contest else [lean for lean in leans_in(case.stated) if not lean.negated]
+    stated = [] if contest else [lean for lean in direction_words_in(case.stated) if not lean.negated]
     if any(_opposed(case, lean) for lean in stated) or _against_the_figures(case, stated):
         yield Reason.DIRECTION_DIFFERS
 
 
-def _opposed(case: Case, lean: Lean) -> bool:
+def _opposed(case: StatementWithQuotes, lean: DirectionWord) -> bool:
     """Whether the quotes speak of the same thing more closely with the opposite word than with this one."""
     agreeing = opposing = 0
     inverted = bool(_INVERTS.search(case.stated.text))
     # A row named "profit" holds a loss in brackets.
     signed = {s for p in case.passages if p.row and any(map(_is_negative, figures_of(p)[0])) for s in p.sentences}
     for sentence in set(case.quoted) - signed:
-        for other in leans_in(sentence):
+        for other in direction_words_in(sentence):
             if other.axis != lean.axis or other.negated:
                 continue
             shared = len(lean.about & other.about)
@@ -104,12 +104,12 @@ def _is_negative(cell: Mention) -> bool:
     return cell.bracketed or cell.quantity.value < 0
 
 
-def _compared_the_other_way(one: Lean, other: Lean) -> bool:
+def _compared_the_other_way(one: DirectionWord, other: DirectionWord) -> bool:
     crossed = one.against & (other.about - other.against) and other.against & (one.about - one.against)
     return bool(crossed) and len(one.against & other.against) < min(len(one.against), len(other.against))
 
 
-def _against_the_figures(case: Case, leans: list[Lean]) -> bool:
+def _against_the_figures(case: StatementWithQuotes, leans: list[DirectionWord]) -> bool:
     """A table has no verbs, so code compares the stated figure with that of the year before."""
     poles = {lean.pole for lean in leans if lean.axis == 0 and not lean.against}
     if len(poles) != 1:
@@ -121,7 +121,7 @@ def _against_the_figures(case: Case, leans: list[Lean]) -> bool:
         for match in figures_of(passage)[0]
         if stated.role not in ("start", "change")
         and match.role != "change"
-        and bears_out(stated, match)
+        and supports(stated, match)
         and not _is_negative(match)
         for earlier in (*figures_of(passage)[0], *figures_of(passage)[1])
         if _just_before(earlier, match)

@@ -7,18 +7,18 @@ from decimal import Decimal
 from functools import lru_cache
 from heapq import nlargest
 
+from citeproof_judgement.agreement.antonyms import CHANGE, FALLING, RISING
 from citeproof_judgement.agreement.cells import cell_mentions
 from citeproof_judgement.agreement.mentions import Mention, in_running_text, mentions_in, numbered, rates_in
-from citeproof_judgement.agreement.passages import Case, Passage
-from citeproof_judgement.agreement.poles import CHANGE, FALLING, RISING
-from citeproof_judgement.agreement.wording import Wording, any_word
-from citeproof_judgement.quantities import Bound, Period, Quantity, comparable, holds, same_number
-from citeproof_judgement.quantities.bounds import CEILINGS, FLOORS
-from citeproof_judgement.quantities.units import unit_named
+from citeproof_judgement.agreement.parsed_sentence import ParsedSentence, any_word
+from citeproof_judgement.agreement.passages import ParsedQuote, StatementWithQuotes
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.text.vocabulary import terms
+from citeproof_text.quantities import Bound, Period, Quantity, comparable, matches_quoted, same_number
+from citeproof_text.quantities.bounds import LOWER_BOUNDS, UPPER_BOUNDS
+from citeproof_text.quantities.units import unit_named
+from citeproof_text.vocabulary import term_set
 
-_PEOPLE = terms("people person employee resident patient customer student adult participant member")
+_PEOPLE = term_set("people person employee resident patient customer student adult participant member")
 _LABELLED = re.compile(r"(?:\b[A-Z][\w.]*|\b(?:version|phase|type|stage|grade|level|section|article|chapter))[ -]$")
 _MULTIPLES = tuple(
     map(
@@ -38,7 +38,7 @@ _IN_OTHER_WORDS = {
 }
 _MEASURES = tuple(
     map(
-        terms,
+        term_set,
         (
             "revenue profit debt dividend assets liabilities valuation expenses ebitda",
             "net gross operating",
@@ -60,7 +60,7 @@ _BEST_FEW = 12
 
 
 @lru_cache(maxsize=2048)
-def figures_of(passage: Passage) -> tuple[tuple[Mention, ...], tuple[Mention, ...]]:
+def figures_of(passage: ParsedQuote) -> tuple[tuple[Mention, ...], tuple[Mention, ...]]:
     """The figures in the quote, and those around it."""
     if passage.row:
         around = "\n".join(line for line in passage.quote.context.before.split("\n") if "|" in line or "\t" in line)
@@ -72,7 +72,7 @@ def figures_of(passage: Passage) -> tuple[tuple[Mention, ...], tuple[Mention, ..
     return tuple(m for s, m in running if s in own), tuple(m for s, m in running if s not in own)
 
 
-def stated_figures(stated: Wording) -> list[Mention]:
+def stated_figures(stated: ParsedSentence) -> list[Mention]:
     """ "One of them" counts nothing, and the 7 of "Windows 7" is part of a name."""
     return [m for m in mentions_in(stated) if not _lone_one(m.quantity) and not _is_label(stated, m.quantity)]
 
@@ -81,7 +81,7 @@ def _lone_one(quantity: Quantity) -> bool:
     return quantity.spelled and quantity.value == 1 and quantity.unit is None
 
 
-def _is_label(stated: Wording, quantity: Quantity) -> bool:
+def _is_label(stated: ParsedSentence, quantity: Quantity) -> bool:
     lead = _LABELLED.search(stated.text[max(0, quantity.start - 24) : quantity.start])
     if (
         not lead
@@ -97,7 +97,7 @@ def _is_label(stated: Wording, quantity: Quantity) -> bool:
     )
 
 
-def figure_faults(case: Case) -> Iterator[Reason]:
+def figure_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     quoted = [mention for passage in case.passages for mention in figures_of(passage)[0]]
     for stated in stated_figures(case.stated):
         if fault := _fault(case, stated, quoted):
@@ -109,19 +109,19 @@ def figure_faults(case: Case) -> Iterator[Reason]:
         yield Reason.FIGURE_NOT_IN_QUOTE
 
 
-def _label_known(case: Case, quantity: Quantity) -> bool:
+def _label_known(case: StatementWithQuotes, quantity: Quantity) -> bool:
     digits = re.escape(f"{quantity.value:f}".lstrip("-"))
     written = re.compile(rf"(?<!\d)(?<!\d[.,]){digits}(?![.,]?\d)")
     return any(written.search(s.text) or any(q.value == quantity.value for q in s.quantities) for s in case.known)
 
 
-def _other_multiple(case: Case) -> bool:
+def _other_multiple(case: StatementWithQuotes) -> bool:
     said = {pattern for pattern in _MULTIPLES if pattern.search(case.stated.text)}
     quoted = {pattern for pattern in _MULTIPLES if any(pattern.search(sentence.text) for sentence in case.quoted)}
     return bool(said - quoted and quoted - said)
 
 
-def _one_for_many(case: Case, quoted: Sequence[Mention]) -> bool:
+def _one_for_many(case: StatementWithQuotes, quoted: Sequence[Mention]) -> bool:
     for stated in mentions_in(case.stated):
         counts = [m.quantity.value for m in quoted if m.counted & stated.counted] if _lone_one(stated.quantity) else []
         if counts and 1 not in counts and stated.counted:
@@ -129,8 +129,8 @@ def _one_for_many(case: Case, quoted: Sequence[Mention]) -> bool:
     return False
 
 
-def _fault(case: Case, stated: Mention, quoted: Sequence[Mention]) -> Reason | None:
-    matches = [mention for mention in quoted if bears_out(stated, mention)]
+def _fault(case: StatementWithQuotes, stated: Mention, quoted: Sequence[Mention]) -> Reason | None:
+    matches = [mention for mention in quoted if supports(stated, mention)]
     if not matches:
         return _absence(case, stated, quoted)
     best = nlargest(_BEST_FEW, matches, key=lambda match: _likeness(stated, match))
@@ -152,10 +152,10 @@ def _fault(case: Case, stated: Mention, quoted: Sequence[Mention]) -> Reason | N
 def _accounts_for(other: Mention, rival: Mention, match: Mention) -> bool:
     """Whether the statement has the rival too, in its proper place."""
     in_place = other.own & rival.own - match.own and not other.own & match.own - rival.own
-    return bool(in_place) and bears_out(other, rival) and not other_period(other.periods, rival.periods)
+    return bool(in_place) and supports(other, rival) and not other_period(other.periods, rival.periods)
 
 
-def _of_a_stranger(case: Case, stated: Mention, match: Mention) -> Reason | None:
+def _of_a_stranger(case: StatementWithQuotes, stated: Mention, match: Mention) -> Reason | None:
     """The figure's sentence is about someone else, and the stated name is only in another."""
     titled = (heading.terms for passage in case.passages for heading in passage.headings)
     strange = stated.subject and match.subject and case.stated.terms.isdisjoint(match.subject)
@@ -166,7 +166,7 @@ def _likeness(stated: Mention, other: Mention) -> tuple[int, bool, str]:
     return affinity(stated, other), not other_period(stated.periods, other.periods), other.text
 
 
-def bears_out(stated: Mention, quoted: Mention) -> bool:
+def supports(stated: Mention, quoted: Mention) -> bool:
     """A minus sign may be put into words, as a fall or a loss, and accounts put it in brackets."""
     said, found = stated.quantity, quoted.quantity
     if quoted.row_label is not None and not said.unit and (not stated.counted or stated.counted & quoted.terms):
@@ -181,12 +181,12 @@ def bears_out(stated: Mention, quoted: Mention) -> bool:
         costs = quoted.bracketed and not RISING.search(stated.text)
         if FALLING.search(worded.text) or costs:
             found = replace(found, value=-found.value)
-    return holds(said, found)
+    return matches_quoted(said, found)
 
 
 def _bound_in_words(stated: Mention, said: Quantity, found: Quantity) -> tuple[Quantity, Quantity]:
     """ "Caps refunds at about 50" keeps the bound of "up to 49.6". What is left to compare is the two numbers."""
-    for side, words in ((CEILINGS, _CAPPED), (FLOORS, _FLOORED)):
+    for side, words in ((UPPER_BOUNDS, _CAPPED), (LOWER_BOUNDS, _FLOORED)):
         if found.bound in side and not found.in_range:
             if said.bound in side and said.hedged:
                 return replace(said, bound=Bound.ABOUT), replace(found, bound=Bound.EXACT)
@@ -195,7 +195,7 @@ def _bound_in_words(stated: Mention, said: Quantity, found: Quantity) -> tuple[Q
     return said, found
 
 
-def _absence(case: Case, stated: Mention, quoted: Sequence[Mention]) -> Reason | None:
+def _absence(case: StatementWithQuotes, stated: Mention, quoted: Sequence[Mention]) -> Reason | None:
     said = stated.quantity
     words = _IN_OTHER_WORDS.get(said.value) if said.unit is None and not said.ordinal else None
     recounted = any(same_kind(stated, other) and other.counted & stated.counted for other in quoted)
@@ -244,7 +244,7 @@ def other_period(stated: Sequence[Period], quoted: Sequence[Period]) -> bool:
     return bool(stated and quoted) and all(one.clashes(other) for one in stated for other in quoted)
 
 
-def _misplaced(sentence: Wording, stated: Mention, match: Mention, rivals: Sequence[Mention]) -> Reason | None:
+def _misplaced(sentence: ParsedSentence, stated: Mention, match: Mention, rivals: Sequence[Mention]) -> Reason | None:
     rates = stated.rates or rates_in(sentence.text)
     if rates and match.rates and rates.isdisjoint(match.rates):
         return Reason.UNIT_DIFFERS
@@ -263,7 +263,7 @@ def _misplaced(sentence: Wording, stated: Mention, match: Mention, rivals: Seque
     return Reason.FIGURE_OF_OTHER_SUBJECT if beaten else None
 
 
-def part_for_whole(sentence: Wording, stated: Mention, match: Mention) -> bool:
+def part_for_whole(sentence: ParsedSentence, stated: Mention, match: Mention) -> bool:
     """A quarter's figure is not the year's."""
     years = stated.periods and all(period.stated.keys() == {"year"} for period in sentence.periods)
     parts = match.periods and all(period.quarter or period.half for period in match.periods)
@@ -278,7 +278,7 @@ def other_measure(stated: Mention, other: Mention) -> bool:
     )
 
 
-def _other_role(sentence: Wording, stated: Mention, match: Mention) -> bool:
+def _other_role(sentence: ParsedSentence, stated: Mention, match: Mention) -> bool:
     """Rising by 5 is not rising to 5, nor from it."""
     changes = CHANGE.search(sentence.text)
     if stated.role and match.role:

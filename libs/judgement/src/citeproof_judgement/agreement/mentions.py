@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
-from citeproof_judgement.agreement.wording import Wording, terms_in
-from citeproof_judgement.quantities import Period, Quantity
-from citeproof_judgement.text.vocabulary import terms
+from citeproof_judgement.agreement.parsed_sentence import ParsedSentence, terms_in
+from citeproof_text.quantities import Period, Quantity
+from citeproof_text.vocabulary import term_set
 
 _SPANS = "second|minute|hour|day|night|week|fortnight|month|quarter|year|decade|century"
 _RATE = re.compile(
@@ -42,7 +42,9 @@ _WHOLE = "#whole"
 _NEAR = 24
 _RESPECTIVELY = re.compile(r"\brespectively\b")
 # Verbs that go with any figure, and so tell none from another.
-_EMPTY = terms("report total reach stand come record post book make amount figure number show see take get hit bring")
+_EMPTY = term_set(
+    "report total reach stand come record post book make amount figure number show see take get hit bring"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,7 @@ def distinctive_terms(found: frozenset[str]) -> frozenset[str]:
 
 
 @lru_cache(maxsize=8192)
-def mentions_in(sentence: Wording) -> tuple[Mention, ...]:
+def mentions_in(sentence: ParsedSentence) -> tuple[Mention, ...]:
     quantities = sentence.quantities
     if not quantities:
         return ()
@@ -88,7 +90,7 @@ def mentions_in(sentence: Wording) -> tuple[Mention, ...]:
     return tuple(_completed(sentence, _parts_of_wholes(sentence, found), edges))
 
 
-def _border(sentence: Wording, one: Quantity, other: Quantity) -> int:
+def _border(sentence: ParsedSentence, one: Quantity, other: Quantity) -> int:
     """Where the words of one figure end and those of the next begin."""
     cuts = [cut for cut in sentence.cuts if one.end <= cut <= other.start]
     if cuts:
@@ -98,7 +100,7 @@ def _border(sentence: Wording, one: Quantity, other: Quantity) -> int:
     return joints[-1].start() if joints else max(one.end, other.start)
 
 
-def _mention(sentence: Wording, quantity: Quantity, start: int, end: int) -> Mention:
+def _mention(sentence: ParsedSentence, quantity: Quantity, start: int, end: int) -> Mention:
     text = sentence.text[start:end]
     own = distinctive_terms(terms_in(sentence.between(start, end)))
     opens, closes = sentence.clause_at(quantity.start)
@@ -120,13 +122,13 @@ def _mention(sentence: Wording, quantity: Quantity, start: int, end: int) -> Men
 
 
 @lru_cache(maxsize=1024)
-def _named_subject(sentence: Wording) -> frozenset[str]:
+def _named_subject(sentence: ParsedSentence) -> frozenset[str]:
     """All the sentence's names, if it opens with one and has no pronoun that could bring in somebody else."""
     opens = sentence.names and sentence.text[: sentence.names[0][0].start] in ("", "The ")
     return sentence.name_terms if opens and not _PRONOUN.search(sentence.text) else frozenset()
 
 
-def _parts_of_wholes(sentence: Wording, found: list[Mention]) -> list[Mention]:
+def _parts_of_wholes(sentence: ParsedSentence, found: list[Mention]) -> list[Mention]:
     """In "12 of the 80 bridges needed repair", what follows is said of the 12."""
     for index, (part, whole) in enumerate(pairwise(found[:])):
         if sentence.text[part.quantity.end : whole.quantity.start] in (" of ", " of the ", " of its ", " out of "):
@@ -136,7 +138,7 @@ def _parts_of_wholes(sentence: Wording, found: list[Mention]) -> list[Mention]:
     return found
 
 
-def _completed(sentence: Wording, found: Sequence[Mention], edges: Sequence[int]) -> Iterator[Mention]:
+def _completed(sentence: ParsedSentence, found: Sequence[Mention], edges: Sequence[int]) -> Iterator[Mention]:
     """What a figure leaves unsaid it has from the one before: "sales of 5 in 2020 and a profit of 2"."""
     lead = [word for word in sentence.between(0, found[0].quantity.start) if word.term]
     # The word just before the first figure says what that figure is; the rest is the subject of them all.
@@ -167,7 +169,7 @@ def _year_before(mention: Mention, previous: Mention | None) -> tuple[Period, ..
     return tuple(replace(period, year=period.year - 1) for period in previous.periods if period.year)
 
 
-def _in_order(sentence: Wording, found: Sequence[Mention]) -> Iterator[Mention]:
+def _in_order(sentence: ParsedSentence, found: Sequence[Mention]) -> Iterator[Mention]:
     """In "5 and 6 in 2019 and 2020, respectively" nearness says nothing, and order says all."""
     periods, names = sentence.periods, sentence.names
     for index, mention in enumerate(found):
@@ -177,7 +179,7 @@ def _in_order(sentence: Wording, found: Sequence[Mention]) -> Iterator[Mention]:
         yield replace(mention, own=own, names=named, periods=paired)
 
 
-def in_running_text(sentences: Sequence[Wording]) -> Iterator[tuple[Wording, Mention]]:
+def in_running_text(sentences: Sequence[ParsedSentence]) -> Iterator[tuple[ParsedSentence, Mention]]:
     """A sentence that names nobody is about whoever was named last, and a bare figure counts what the last did."""
     named: frozenset[str] = frozenset()
     counted: frozenset[str] = frozenset()

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 
-from citeproof_judgement.agreement.passages import Case
-from citeproof_judgement.agreement.wording import Name, Word, Wording
+from citeproof_judgement.agreement.parsed_sentence import Name, ParsedSentence, ParsedWord
+from citeproof_judgement.agreement.passages import StatementWithQuotes
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.text.vocabulary import is_common, plain, terms
+from citeproof_text.vocabulary import is_dictionary_word, normalize_word, term_set
 
 _ALIASES = """
     us usa america american americans states
@@ -43,17 +43,17 @@ _DERIVED = re.compile(
     r"^(?:anti|non|inter|intra|multi|immuno|pre|post|sub|hyper|hypo)|(?:al|ic|ous|ive|ory|tion|ity|ed|ing|s)$"
 )
 # These have a capital and name nobody.
-_GENERIC = terms("act bill internet web tv dna rna ceo cfo ai season series chapter section figure table phase gdp")
+_GENERIC = term_set("act bill internet web tv dna rna ceo cfo ai season series chapter section figure table phase gdp")
 _SLIP = 0.9
 _FEW = 2
 _VOWELS = "aeiouy"
 
 
 @dataclass(frozen=True)
-class Roll:
+class NameIndex:
     """The words of some sentences, for looking names up."""
 
-    sentences: Sequence[Wording]
+    sentences: Sequence[ParsedSentence]
 
     @cached_property
     def _spellings(self) -> frozenset[str]:
@@ -71,16 +71,18 @@ class Roll:
             "".join(word.plain[0] for word in s.words if word.term or word.written.istitle()) for s in self.sentences
         )
 
-    def has(self, word: Word) -> bool:
+    def has(self, word: ParsedWord) -> bool:
         root = _ENDING.sub("", word.plain)
         if not self._spellings.isdisjoint(
             (word.plain, word.term, *_ALIAS.get(word.plain, ()), root if len(root) > 3 else "")
         ):
             return True
         acronym = word.written.removesuffix("s")
-        if acronym.isupper() and 1 < len(acronym) <= _LONGEST_ACRONYM and plain(acronym) in self._initials:
+        if acronym.isupper() and 1 < len(acronym) <= _LONGEST_ACRONYM and normalize_word(acronym) in self._initials:
             return True
-        if acronym[1:] != acronym[1:].lower() and any(_is_variant(plain(acronym), other) for other in self._acronyms):
+        if acronym[1:] != acronym[1:].lower() and any(
+            _is_variant(normalize_word(acronym), other) for other in self._acronyms
+        ):
             return True
         return len(word.plain) > 5 and (word.plain in self._letters or self._respelt(word.plain))
 
@@ -92,7 +94,7 @@ class Roll:
             for vowel in _VOWELS
             if name[at] in _VOWELS
         )
-        return not is_common(name) and not self._spellings.isdisjoint(swaps)
+        return not is_dictionary_word(name) and not self._spellings.isdisjoint(swaps)
 
     def knows(self, name: Name) -> bool:
         """A surname or a short form will do, unless the source joins it to another name."""
@@ -103,8 +105,8 @@ class Roll:
             return not missing
         if len(name) > 1 and any(word.startswith(initials) for word in self._acronyms):
             return True
-        only_generic = all(is_common(word.plain) for word in found) and not all(
-            is_common(word.plain) for word in missing
+        only_generic = all(is_dictionary_word(word.plain) for word in found) and not all(
+            is_dictionary_word(word.plain) for word in missing
         )
         return bool(found) and (not only_generic or self._stands_alone(found))
 
@@ -117,15 +119,15 @@ class Roll:
             if word.written[1:] != word.written[1:].lower()
         )
 
-    def _sharing(self, found: Sequence[Word]) -> list[set[str]]:
+    def _sharing(self, found: Sequence[ParsedWord]) -> list[set[str]]:
         wanted = {word.plain for word in found}
         others = ({word.plain for word in other} for sentence in self.sentences for other in sentence.names)
         return [other for other in others if wanted <= other]
 
-    def _stands_alone(self, found: Sequence[Word]) -> bool:
+    def _stands_alone(self, found: Sequence[ParsedWord]) -> bool:
         return any(len(other) == len(found) for other in self._sharing(found))
 
-    def _names_another(self, name: Name, found: Sequence[Word]) -> bool:
+    def _names_another(self, name: Name, found: Sequence[ParsedWord]) -> bool:
         sharing = self._sharing(found)
         return bool(sharing) and all(len(other) == len(name) for other in sharing)
 
@@ -136,12 +138,12 @@ def _is_variant(one: str, other: str) -> bool:
     return len(shorter) > 2 and shorter in longer and not (shorter[-1].isdecimal() and longer != shorter)
 
 
-def unknown_names(case: Case) -> list[Name]:
-    roll, stated = Roll(case.known), case.stated
+def unknown_names(case: StatementWithQuotes) -> list[Name]:
+    roll, stated = NameIndex(case.known), case.stated
     return [name for name in stated.names if not roll.knows(name) and not may_be_no_name(stated, name)]
 
 
-def may_be_no_name(stated: Wording, name: Name) -> bool:
+def may_be_no_name(stated: ParsedSentence, name: Name) -> bool:
     """A rare word that opens the sentence, or an abbreviation that the statement itself brings in."""
     word = name[0]
     opens = word.start == 0 and word.written.istitle() and word.written.isalpha()
@@ -149,14 +151,18 @@ def may_be_no_name(stated: Wording, name: Name) -> bool:
     return len(name) == 1 and (opens or abbreviates or word.term in _GENERIC)
 
 
-def name_faults(case: Case) -> Iterator[Reason]:
+def name_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     if unknown_names(case) or _other_coinage(case):
         yield Reason.NAME_NOT_IN_QUOTE
 
 
-def coinages(sentence: Wording) -> list[Word]:
+def coinages(sentence: ParsedSentence) -> list[ParsedWord]:
     """Words that no dictionary has and that may be names even without a capital, such as those of drugs."""
-    rare = (word for word in sentence.words if word.term and not is_common(word.plain) and not is_common(word.term))
+    rare = (
+        word
+        for word in sentence.words
+        if word.term and not is_dictionary_word(word.plain) and not is_dictionary_word(word.term)
+    )
     latin = (word for word in rare if word.plain.isascii() and word.plain.isalpha())
     return [word for word in latin if word.written.istitle() or (word.written.islower() and _is_coined(word.plain))]
 
@@ -165,9 +171,9 @@ def _is_coined(word: str) -> bool:
     return len(word) > 6 and not _DERIVED.search(word)
 
 
-def _other_coinage(case: Case) -> bool:
+def _other_coinage(case: StatementWithQuotes) -> bool:
     """One unknown word for another, where the rest of the statement is plain English."""
-    roll, said = Roll(case.known), Roll([case.stated])
+    roll, said = NameIndex(case.known), NameIndex([case.stated])
     coined = coinages(case.stated)
     mine = [word for word in coined if not roll.has(word) and (word.written.islower() or word.start == 0)]
     theirs = [word for sentence in case.closest for word in coinages(sentence) if not said.has(word)]

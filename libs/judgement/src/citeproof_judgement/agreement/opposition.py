@@ -16,19 +16,19 @@ from citeproof_judgement.agreement.figures import (
     stated_figures,
 )
 from citeproof_judgement.agreement.mentions import Mention, distinctive_terms
-from citeproof_judgement.agreement.names import Roll, coinages, may_be_no_name, unknown_names
-from citeproof_judgement.agreement.passages import Case, case_of
+from citeproof_judgement.agreement.modality import modality_faults
+from citeproof_judgement.agreement.names import NameIndex, coinages, may_be_no_name, unknown_names
+from citeproof_judgement.agreement.parsed_sentence import Name, ParsedSentence, terms_in
+from citeproof_judgement.agreement.passages import StatementWithQuotes, statement_with_quotes
 from citeproof_judgement.agreement.polarity import NEGATION
 from citeproof_judgement.agreement.roles import role_faults
-from citeproof_judgement.agreement.standing import standing_faults
-from citeproof_judgement.agreement.wording import Name, Wording, terms_in
-from citeproof_judgement.quantities import Period, compatible
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.text.vocabulary import is_common, terms
+from citeproof_text.quantities import Period, compatible
+from citeproof_text.vocabulary import is_dictionary_word, term_set
 
 # Only one party did these, so another name contradicts; and they happen once, so another date does too.
-_BY_ONE = terms("founded invent discover write compose paint design direct capital win")
-_ONCE = _BY_ONE | terms("""
+_BY_ONE = term_set("founded invent discover write compose paint design direct capital win")
+_ONCE = _BY_ONE | term_set("""
     born die establish open reopen close build finish launch sign release publish begin end buy merge elect incorporate
     enact introduce resign abolish repeal retire dissolve demolish inaugurate
 """)
@@ -38,9 +38,9 @@ _UNTIL = re.compile(r"\b(?:until|before|through|to|and|by) $|\d[-–]$", re.IGNO
 _SUBJECT_WITHIN = 6
 
 
-def beside_the_point(statement: str, quote: Quote) -> Reason | None:
+def why_cannot_contradict(statement: str, quote: Quote) -> Reason | None:
     """Why the quote cannot contradict the statement."""
-    case = case_of(statement, [quote])
+    case = statement_with_quotes(statement, [quote])
     if fault := next(assertion_faults(case), None):
         return fault
     figures = stated_figures(case.stated)
@@ -49,12 +49,12 @@ def beside_the_point(statement: str, quote: Quote) -> Reason | None:
         return Reason.OTHER_SUBJECT
     if _of_another_period(case, alike):
         return Reason.OTHER_PERIOD
-    if figures and Reason.FORECAST_AS_FACT in standing_faults(case):
+    if figures and Reason.FORECAST_AS_FACT in modality_faults(case):
         return Reason.FORECAST_AS_FACT
     return Reason.SAME_FIGURE if figures and _says_the_same(case, alike) else None
 
 
-def _says_the_same(case: Case, alike: list[tuple[Mention, Mention]]) -> bool:
+def _says_the_same(case: StatementWithQuotes, alike: list[tuple[Mention, Mention]]) -> bool:
     """It gives the stated figure for the same thing, or one that the stated figure rounds."""
     if _denies(case) or NEGATION.search(case.stated.text) or any((*direction_faults(case), *role_faults(case))):
         return False
@@ -65,7 +65,7 @@ def _says_the_same(case: Case, alike: list[tuple[Mention, Mention]]) -> bool:
     return bool(alike) and all(close) and wanted <= case.quoted_terms and len(stated_figures(case.stated)) == 1
 
 
-def _of_another_row(case: Case) -> bool:
+def _of_another_row(case: StatementWithQuotes) -> bool:
     """A total's label names nothing, so it is beside the point when the statement is about one of its parts."""
     stated = case.stated
     labels, beside = ([cell.row_label for cell in cells if cell.row_label] for cells in figures_of(case.passages[0]))
@@ -74,14 +74,14 @@ def _of_another_row(case: Case) -> bool:
     return any(label <= stated.terms for label in beside) or _opens_with_a_stranger(case)
 
 
-def _opens_with_a_stranger(case: Case) -> bool:
+def _opens_with_a_stranger(case: StatementWithQuotes) -> bool:
     """A subject need not be a name: "Containers had revenue of…"."""
     opening = terms_in(case.stated.words[:1])
     near = (*case.quoted, *case.passages[0].headings, *case.passages[0].before[-1:])
     return bool(opening and stated_figures(case.stated)) and not any(opening & sentence.terms for sentence in near)
 
 
-def _of_another_subject(case: Case) -> bool:
+def _of_another_subject(case: StatementWithQuotes) -> bool:
     passage, stated = case.passages[0], case.stated
     if passage.row and _of_another_row(case):
         return True
@@ -90,42 +90,42 @@ def _of_another_subject(case: Case) -> bool:
     if not subjects:
         return _opens_with_a_stranger(case) and len(stated.terms & case.quoted_terms) < 2
     subject, *others = subjects
-    own, said = Roll(passage.sentences), Roll([stated])
+    own, said = NameIndex(passage.sentences), NameIndex([stated])
     shares_a_name = any(map(own.knows, others))
     if own.knows(subject) or (shares_a_name and stated.terms & case.quoted_terms & _BY_ONE and _is_the_one(case)):
         return False
     if _is_a_term_of_art(case, subject):
         return False
-    if Roll((*passage.headings, *passage.before)).knows(subject):
+    if NameIndex((*passage.headings, *passage.before)).knows(subject):
         opening = [
             name for s in passage.sentences for name in s.names[:1] if name[0].start < 5 and not said.knows(name)
         ]
-        rivals = [name for name in opening if len(name) == len(subject) > 1 or not is_common(name[0].plain)]
+        rivals = [name for name in opening if len(name) == len(subject) > 1 or not is_dictionary_word(name[0].plain)]
         owners = (name[-1].written.endswith(("'s", "’s")) and len(name) > 1 for name in opening)
         return (any(len(name) == len(subject) for name in rivals) or any(owners)) and not passage.row
     return len(stated.between(0, subject[0].start)) < _SUBJECT_WITHIN or not shares_a_name
 
 
-def _is_a_term_of_art(case: Case, subject: Name) -> bool:
+def _is_a_term_of_art(case: StatementWithQuotes, subject: Name) -> bool:
     """A paper may spell out an abbreviation or use a synonym, so such a subject is another only if one replaces it."""
     if any(word.written.istitle() and word.written.isalpha() for word in subject):
         return False
-    said = Roll([case.stated])
+    said = NameIndex([case.stated])
     rivals = [
         word for s in case.quoted for word in (*coinages(s), *(name[0] for name in s.names)) if not said.has(word)
     ]
     return len(case.stated.terms & case.quoted_terms) > 2 and all(word.start > subject[0].start + 20 for word in rivals)
 
 
-def _is_the_one(case: Case) -> bool:
+def _is_the_one(case: StatementWithQuotes) -> bool:
     return not _denies(case) and not _ONE_OF_MANY.search(case.stated.text)
 
 
-def _denies(case: Case) -> bool:
+def _denies(case: StatementWithQuotes) -> bool:
     return any(NEGATION.search(sentence.text) for sentence in case.quoted)
 
 
-def _of_another_period(case: Case, alike: list[tuple[Mention, Mention]]) -> bool:
+def _of_another_period(case: StatementWithQuotes, alike: list[tuple[Mention, Mention]]) -> bool:
     passage, stated = case.passages[0], case.stated
     own = [period for sentence in passage.sentences for period in sentence.periods]
     if own and not stated_figures(stated) and stated.terms & case.quoted_terms & _ONCE and _is_the_one(case):
@@ -144,7 +144,7 @@ def _with_years(own: Sequence[Period], framing: Sequence[Period] = ()) -> Sequen
     return [period for period in own if period.year] or [period for period in framing if period.year] or own
 
 
-def _spans(sentence: Wording, other: Wording) -> bool:
+def _spans(sentence: ParsedSentence, other: ParsedSentence) -> bool:
     """Whether the sentence speaks of a stretch of years, as "since 2021" does, that holds a year of the other."""
     dated = [
         (period.year, sentence.text[max(0, period.start - 20) : period.start])

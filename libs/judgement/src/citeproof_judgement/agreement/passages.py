@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from citeproof_contracts.evidence import Context, Quote
-from citeproof_judgement.agreement.wording import Wording, wording_of
-from citeproof_judgement.text import readable, sentences_of, shown
-from citeproof_judgement.text.layout import is_row
-from citeproof_judgement.text.tables import Row, row_of
+from citeproof_judgement.agreement.parsed_sentence import ParsedSentence, parse_sentence
+from citeproof_text import sentences_of, text_for_display, text_for_model
+from citeproof_text.layout import is_row
+from citeproof_text.tables import Row, row_of
 
 _LIST_NUMBER = re.compile(r"^\d\d?[.)] (?=[A-Z*])")
 _ROW_PIECE = re.compile(r"[|\t]")
 
 
 @dataclass(frozen=True)
-class Passage:
+class ParsedQuote:
     quote: Quote
 
     @cached_property
@@ -24,25 +24,25 @@ class Passage:
         return row_of(self.quote)
 
     @cached_property
-    def sentences(self) -> tuple[Wording, ...]:
+    def sentences(self) -> tuple[ParsedSentence, ...]:
         """A table row reads as one sentence, with its caption and column names."""
-        return (wording_of(readable(self.quote)),) if self.row else _sentences(self.quote.quote)
+        return (parse_sentence(text_for_model(self.quote)),) if self.row else _sentences(self.quote.quote)
 
     @cached_property
-    def before(self) -> tuple[Wording, ...]:
+    def before(self) -> tuple[ParsedSentence, ...]:
         return _sentences(self._without_rows(self.quote.context.before))
 
     @cached_property
-    def after(self) -> tuple[Wording, ...]:
+    def after(self) -> tuple[ParsedSentence, ...]:
         return _sentences(self._without_rows(self.quote.context.after))
 
     @cached_property
-    def headings(self) -> tuple[Wording, ...]:
+    def headings(self) -> tuple[ParsedSentence, ...]:
         context = self.quote.context
-        return tuple(wording_of(text) for text in (context.title, context.heading, context.table) if text)
+        return tuple(parse_sentence(text) for text in (context.title, context.heading, context.table) if text)
 
     @property
-    def surroundings(self) -> tuple[Wording, ...]:
+    def surroundings(self) -> tuple[ParsedSentence, ...]:
         return (*self.headings, *self.before, *self.after)
 
     @cached_property
@@ -64,38 +64,42 @@ class Passage:
 
 
 @lru_cache(maxsize=4096)
-def _sentences(text: str) -> tuple[Wording, ...]:
-    return tuple(map(wording_of, sentences_of(text)))
+def _sentences(text: str) -> tuple[ParsedSentence, ...]:
+    return tuple(map(parse_sentence, sentences_of(text)))
 
 
-def passage_of(quote: Quote) -> Passage:
+def parse_quote(quote: Quote) -> ParsedQuote:
     return _passage(quote.quote, quote.context)
 
 
 @lru_cache(maxsize=2048)
-def _passage(text: str, context: Context) -> Passage:
-    return Passage(Quote(source_ref="", quote=text, start=0, end=len(text), context=context))
+def _passage(text: str, context: Context) -> ParsedQuote:
+    return ParsedQuote(Quote(source_ref="", quote=text, start=0, end=len(text), context=context))
 
 
 @dataclass(frozen=True)
-class Case:
+class StatementWithQuotes:
     """A statement and the passages that are to bear it out."""
 
-    stated: Wording
-    passages: tuple[Passage, ...]
+    stated: ParsedSentence
+    passages: tuple[ParsedQuote, ...]
 
     @cached_property
-    def quoted(self) -> tuple[Wording, ...]:
+    def quoted(self) -> tuple[ParsedSentence, ...]:
         return tuple(dict.fromkeys(sentence for passage in self.passages for sentence in passage.sentences))
 
     @property
     def is_verbatim(self) -> bool:
         """A source's own sentence or row agrees with itself, in any language."""
-        whole = (wording_of(text) for passage in self.passages for text in (passage.quote.quote, shown(passage.quote)))
+        whole = (
+            parse_sentence(text)
+            for passage in self.passages
+            for text in (passage.quote.quote, text_for_display(passage.quote))
+        )
         return self.stated in self.quoted or self.stated in whole
 
     @cached_property
-    def known(self) -> tuple[Wording, ...]:
+    def known(self) -> tuple[ParsedSentence, ...]:
         """The quotes and their context."""
         return tuple(dict.fromkeys((*self.quoted, *(s for passage in self.passages for s in passage.surroundings))))
 
@@ -108,17 +112,19 @@ class Case:
         return frozenset().union(*(sentence.terms for sentence in self.known))
 
     @cached_property
-    def closest(self) -> tuple[Wording, ...]:
+    def closest(self) -> tuple[ParsedSentence, ...]:
         """The quoted sentences that share most with the statement, or nearly."""
         shared = {sentence: self.overlap(sentence) for sentence in self.quoted}
         most = max(shared.values(), default=0)
         return tuple(sentence for sentence, count in shared.items() if count >= 0.75 * most)
 
-    def overlap(self, sentence: Wording) -> int:
+    def overlap(self, sentence: ParsedSentence) -> int:
         values = {quantity.value for quantity in self.stated.quantities}
         figures = values.intersection(quantity.value for quantity in sentence.quantities)
         return len(self.stated.terms & sentence.terms) + 2 * len(figures)
 
 
-def case_of(statement: str, quotes: Sequence[Quote]) -> Case:
-    return Case(wording_of(_LIST_NUMBER.sub("", statement)), tuple(dict.fromkeys(map(passage_of, quotes))))
+def statement_with_quotes(statement: str, quotes: Sequence[Quote]) -> StatementWithQuotes:
+    return StatementWithQuotes(
+        parse_sentence(_LIST_NUMBER.sub("", statement)), tuple(dict.fromkeys(map(parse_quote, quotes)))
+    )

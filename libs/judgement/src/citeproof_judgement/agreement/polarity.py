@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from citeproof_judgement.agreement.passages import Case
-from citeproof_judgement.agreement.wording import Wording, any_word, terms_in
+from citeproof_judgement.agreement.parsed_sentence import ParsedSentence, any_word, terms_in
+from citeproof_judgement.agreement.passages import StatementWithQuotes
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.text.vocabulary import terms
+from citeproof_text.vocabulary import term_set
 
 NEGATION = any_word(r"""
     not(?! only| just| merely| least| until| to mention| more than| less than| exceed)|\w+n['’]t|cannot|never|neither
@@ -41,7 +41,9 @@ _ANSWERED_NO = re.compile(r"([^;:.]{1,60}): (?:No|None|Never|False)(?=[;.]|$)")
 # A source may report a belief only to deny it in the next sentence.
 _REPORTED = any_word("(?:says?|said|believes?|thinks?|claims?|tells? \\w+|has it|holds?|insists?) that")
 _CONDITION = any_word("if|unless|whether|when|until|those who|even")
-_LIGHT = terms("significant significantly statistically longer find show evidence make give take get able appear seem")
+_LIGHT = term_set(
+    "significant significantly statistically longer find show evidence make give take get able appear seem"
+)
 _REACH = 3
 _PREFIXES = ("un", "in", "im", "il", "ir", "non", "dis")
 _NOT_A_PREFIX = re.compile(
@@ -51,7 +53,7 @@ _NOT_A_PREFIX = re.compile(
 
 
 @lru_cache(maxsize=8192)
-def denials_in(sentence: Wording) -> tuple[tuple[frozenset[str], frozenset[str]], ...]:
+def denials_in(sentence: ParsedSentence) -> tuple[tuple[frozenset[str], frozenset[str]], ...]:
     """For each negation, the first terms that it denies and all those of its clause."""
     found = []
     for negation in NEGATION.finditer(sentence.text):
@@ -70,7 +72,7 @@ def denials_in(sentence: Wording) -> tuple[tuple[frozenset[str], frozenset[str]]
     return tuple(found)
 
 
-def _may_deny(sentence: Wording, start: int, end: int, denied: frozenset[str]) -> bool:
+def _may_deny(sentence: ParsedSentence, start: int, end: int, denied: frozenset[str]) -> bool:
     """In "does not resist" and "resists", the second is no way to say no."""
     for word in _DENIAL.finditer(sentence.text, start, end):
         own = terms_in(sentence.between(*word.span()))
@@ -79,7 +81,7 @@ def _may_deny(sentence: Wording, start: int, end: int, denied: frozenset[str]) -
     return False
 
 
-def _affirmed(sentence: Wording, denied: frozenset[str]) -> bool:
+def _affirmed(sentence: ParsedSentence, denied: frozenset[str]) -> bool:
     """Whether the sentence has most of these terms, in clauses that deny nothing."""
     shared = denied & sentence.terms
     refused = (terms_in(sentence.between(*cell.span(1))) for cell in _ANSWERED_NO.finditer(sentence.text))
@@ -93,12 +95,12 @@ def _affirmed(sentence: Wording, denied: frozenset[str]) -> bool:
     return not listed and not any(_may_deny(sentence, start, end, denied) for start, end in holding)
 
 
-def polarity_faults(case: Case) -> Iterator[Reason]:
+def polarity_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     if _drops_a_denial(case) or _adds_a_denial(case) or _turns_a_word(case):
         yield Reason.POLARITY_DIFFERS
 
 
-def _turns_a_word(case: Case) -> bool:
+def _turns_a_word(case: StatementWithQuotes) -> bool:
     """As "safe" for "unsafe", where nothing else denies."""
     said = {word.plain for word in case.stated.words if word.term}
     quoted = {word.plain for sentence in case.quoted for word in sentence.words}
@@ -114,7 +116,7 @@ def _turns_a_word(case: Case) -> bool:
     )
 
 
-def _drops_a_denial(case: Case) -> bool:
+def _drops_a_denial(case: StatementWithQuotes) -> bool:
     for sentence in case.quoted:
         for denied, clause in denials_in(sentence):
             shared = clause & case.stated.terms
@@ -124,14 +126,14 @@ def _drops_a_denial(case: Case) -> bool:
     return False
 
 
-def _affirms_too(sentence: Wording, denied: frozenset[str], shared: frozenset[str]) -> bool:
+def _affirms_too(sentence: ParsedSentence, denied: frozenset[str], shared: frozenset[str]) -> bool:
     """Whether another clause says yes to it: "approved for adults, and not approved for children"."""
     clauses = (span for span in sentence.clauses if not NEGATION.search(sentence.text, *span))
     plainly = terms_in(word for span in clauses for word in sentence.between(*span))
     return denied <= plainly and len(shared & plainly) * 2 > len(shared)
 
 
-def _adds_a_denial(case: Case) -> bool:
+def _adds_a_denial(case: StatementWithQuotes) -> bool:
     for denied, clause in denials_in(case.stated):
         speaking = [sentence for sentence in case.quoted if denied & sentence.terms]
         affirming = [s for s in speaking if _affirmed(s, denied) and len(clause & s.terms) * 2 >= len(clause)]

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from citeproof_contracts.evidence import Evidence
 from citeproof_contracts.report import Body
-from citeproof_judgement.markers import markers
+from citeproof_judgement.markers import citation_markers
 
 AnyBody = TypeVar("AnyBody", bound=Body)
 
@@ -20,7 +20,9 @@ def number_sources(body: AnyBody) -> AnyBody:
     cited = {ref for sentence in sentences for ref in sentence.claim_refs}
     kept = [claim for claim in body.claims if claim.ref in cited]
     evidence = [item for claim in kept for item in claim.evidence]
-    order = dict.fromkeys([*(ref for s in sentences for ref in markers(s, claims)), *(e.source_ref for e in evidence)])
+    order = dict.fromkeys(
+        [*(ref for s in sentences for ref in citation_markers(s, claims)), *(e.source_ref for e in evidence)]
+    )
     sources = {source.ref: source for source in body.sources}
     numbers = {ref: source.document_id for ref, source in sources.items()}
     numbers |= {ref: str(number) for number, ref in enumerate(order, 1)}

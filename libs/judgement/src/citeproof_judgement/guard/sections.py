@@ -7,13 +7,13 @@ from typing import NamedTuple
 from citeproof_contracts.claims import Claim, Flag
 from citeproof_contracts.evidence import Source
 from citeproof_contracts.report import FACTUAL, Author, Coverage, Removed, Section, Sentence
-from citeproof_judgement.flags import rivals
-from citeproof_judgement.guard.attribution import attribution, other_side
-from citeproof_judgement.guard.objections import objection
+from citeproof_judgement.flags import contesting_claims
+from citeproof_judgement.guard.attribution import attribution_prefix, opposing_quotes
+from citeproof_judgement.guard.sentence_checks import removal_reason
 from citeproof_judgement.reasons import Reason
 
 _MARKER = re.compile(r" ?(?:\[\^?[A-Za-z]?\d{1,3}(?:[,;–-] ?[A-Za-z]?\d{1,3})*\]|【[^】]{1,40}】)")
-_LEANS = re.compile(
+_DEPENDS_ON_PREVIOUS = re.compile(
     r"\W*(?:it|its|they|their|he|his|she|her|this(?! (?:year|month|week|quarter))|that|these|those|such|both|neither"
     r"|the (?:former|latter|same|other|rest|company|firm|group|figure|increase|decrease|decline|rise|drop|move|deal)"
     r"|however|but|yet|and|so|also|still|instead|nevertheless|nonetheless|therefore|thus|hence|consequently|then"
@@ -23,7 +23,7 @@ _LEANS = re.compile(
 )
 
 
-class Guarded(NamedTuple):
+class GuardResult(NamedTuple):
     sections: tuple[Section, ...]
     removed: tuple[Removed, ...]
     coverage: Coverage
@@ -34,7 +34,7 @@ def guard(
     claims: Sequence[Claim],
     sources: Iterable[Source],
     vetoes: Collection[Sentence] = (),
-) -> Guarded:
+) -> GuardResult:
     """Remove the sentences that fail a check, and add attributions and opposing quotes to the rest.
 
     `vetoes` are the sentences that the judge refused, exactly as they were given to it.
@@ -42,19 +42,19 @@ def guard(
     """
     by_ref = {claim.ref: claim for claim in claims}
     by_source = {source.ref: source for source in sources}
-    contested = rivals(claims)
+    contested = contesting_claims(claims)
     guarded: list[Section] = []
     removed: list[Removed] = []
     for section in sections:
-        kept, section_removed = _sifted(section.sentences, by_ref, vetoes)
-        guarded.append(section.replace(sentences=_presented(kept, by_ref, by_source, contested)))
+        kept, section_removed = _filter_sentences(section.sentences, by_ref, vetoes)
+        guarded.append(section.replace(sentences=_annotate_sentences(kept, by_ref, by_source, contested)))
         removed += section_removed
     factual = sum(sentence.author in FACTUAL for section in sections for sentence in section.sentences)
     share = max(0.0, 1 - len(removed) / factual) if factual else 1.0
-    return Guarded(tuple(guarded), tuple(removed), Coverage(cited_share=round(share, 4), removed=len(removed)))
+    return GuardResult(tuple(guarded), tuple(removed), Coverage(cited_share=round(share, 4), removed=len(removed)))
 
 
-def _sifted(
+def _filter_sentences(
     sentences: Sequence[Sentence], claims: Mapping[str, Claim], vetoes: Collection[Sentence]
 ) -> tuple[list[Sentence], list[Removed]]:
     """Split sentences into kept and removed. One that depends on a removed sentence just before it is removed too."""
@@ -63,9 +63,11 @@ def _sifted(
     for written in sentences:
         by_model = written.author is Author.MODEL
         sentence = written.replace(text=_MARKER.sub("", written.text).strip()) if by_model else written
-        depends_on_removed = reason is not None and written.author in FACTUAL and _LEANS.match(sentence.text)
+        depends_on_removed = (
+            reason is not None and written.author in FACTUAL and _DEPENDS_ON_PREVIOUS.match(sentence.text)
+        )
         vetoed = by_model and written in vetoes
-        reason = objection(sentence, claims) or (
+        reason = removal_reason(sentence, claims) or (
             Reason.VETOED if vetoed else Reason.LEANS_ON_REMOVED if depends_on_removed else None
         )
         if reason:
@@ -75,7 +77,7 @@ def _sifted(
     return kept, removed
 
 
-def _presented(
+def _annotate_sentences(
     kept: Sequence[Sentence],
     claims: Mapping[str, Claim],
     sources: Mapping[str, Source],
@@ -89,9 +91,9 @@ def _presented(
         disputed = [claim for claim in cited if Flag.CONTESTED in claim.flags or claim.ref in contested]
         flags = tuple(dict.fromkeys((*sentence.flags, *[Flag.CONTESTED] * bool(disputed))))
         factual = sentence.author in FACTUAL
-        prefix = attribution(cited, sources) if factual else ""
+        prefix = attribution_prefix(cited, sources) if factual else ""
         annotated.append(sentence.replace(text=prefix + sentence.text, flags=flags))
         for claim in disputed if factual else ():
             unstated = [rival for rival in contested.get(claim.ref, ()) if rival.ref not in stated]
-            annotated += [other for other in other_side(claim, unstated, sources) if other not in annotated]
+            annotated += [other for other in opposing_quotes(claim, unstated, sources) if other not in annotated]
     return tuple(annotated)

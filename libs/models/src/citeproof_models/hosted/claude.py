@@ -6,13 +6,13 @@ import anthropic
 import httpx2
 from pydantic import BaseModel
 
-from citeproof_models import responses
+from citeproof_models import provider_http
 from citeproof_models.calls import OutOfMoneyError, UnknownOutcomeError
 from citeproof_models.hosted import claude_replies, claude_requests
 from citeproof_models.hosted.prompts import Json, Prompt
 from citeproof_runtime.failures import SoftError
-from citeproof_runtime.model_setup import ModelChoice
-from citeproof_runtime.prices import Usage
+from citeproof_runtime.model_settings import ModelSettings
+from citeproof_runtime.prices import TokenUsage
 
 _NOT_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 _OUT_OF_MONEY = (
@@ -24,10 +24,10 @@ _OUT_OF_MONEY = (
 )
 
 
-class Claude:
-    def __init__(self, settings: ModelChoice) -> None:
+class ClaudeAdapter:
+    def __init__(self, settings: ModelSettings) -> None:
         key = settings.anthropic_api_key.get_secret_value() if settings.anthropic_api_key else ""
-        self._server = responses.ModelServer("Claude", "ANTHROPIC", key)
+        self._server = provider_http.ServerErrors("Claude", "ANTHROPIC", key)
         self._client = anthropic.AsyncAnthropic(
             api_key=key,
             base_url=settings.base_url,
@@ -44,41 +44,43 @@ class Claude:
         """Send the request. It is streamed, so that a long research turn does not look like a dead connection."""
         try:
             async with self._client.messages.stream(**request) as stream:
-                if responses.is_web_page(stream.response.headers):
-                    raise self._server.impostor()
+                if provider_http.is_web_page(stream.response.headers):
+                    raise self._server.web_page_error()
                 # Some proxies ignore `stream`. The reply is billed all the same.
                 if stream.response.headers.get("content-type", "").startswith("application/json"):
-                    return _whole(await stream.response.aread())
+                    return _parse_message(await stream.response.aread())
                 events = {event.type async for event in stream}
                 # The SDK takes a stream that ends early for a whole message, with too low a usage.
                 if "message_delta" not in events or stream.current_message_snapshot.stop_reason is None:
                     raise UnknownOutcomeError("Claude's reply ended early")
                 return (await stream.get_final_message()).to_dict(mode="json", warnings=False)
         except anthropic.APIStatusError as error:
-            raise _sorted(self._server, error) from error
+            raise _classify_error(self._server, error) from error
         except (anthropic.APIConnectionError, httpx2.RequestError, json.JSONDecodeError) as error:
-            raise responses.broken("Claude", error, sent=not isinstance(error.__cause__, _NOT_SENT)) from error
+            raise provider_http.transport_error(
+                "Claude", error, sent=not isinstance(error.__cause__, _NOT_SENT)
+            ) from error
 
-    def usage(self, body: Json) -> Usage:
+    def usage(self, body: Json) -> TokenUsage:
         return claude_replies.usage(body)
 
     def text(self, body: Json) -> str:
-        if reason := claude_replies.unfinished(body):
+        if reason := claude_replies.unfinished_reason(body):
             raise SoftError(reason)
-        return claude_replies.read([body]).text
+        return claude_replies.parse_turn([body]).text
 
     async def close(self) -> None:
         await self._client.close()
 
 
-def _whole(body: bytes) -> Json:
+def _parse_message(body: bytes) -> Json:
     message = json.loads(body)
     if not (isinstance(message, dict) and all(message.get(name) for name in ("stop_reason", "usage"))):
         raise UnknownOutcomeError("Claude's reply is not a valid message")
     return message
 
 
-def _sorted(server: responses.ModelServer, error: anthropic.APIStatusError) -> Exception:
+def _classify_error(server: provider_http.ServerErrors, error: anthropic.APIStatusError) -> Exception:
     details = error.body.get("error") if isinstance(error.body, dict) else None
     message = str(details.get("message", "")) if isinstance(details, dict) else ""
     if error.status_code == 402 or any(sign in str(details) for sign in _OUT_OF_MONEY):

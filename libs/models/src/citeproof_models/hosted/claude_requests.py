@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from citeproof_contracts.values import storable
-from citeproof_models.answers import Passage
+from citeproof_models.answers import PromptPassage
 from citeproof_models.hosted.prompts import Json, Prompt
-from citeproof_runtime.model_setup import Task
+from citeproof_runtime.model_settings import Task
 from citeproof_runtime.prices import TOKENS_PER_RESULT
 
 THINKING_TOKENS = 2_000
@@ -15,7 +15,7 @@ _CACHED = {"type": "ephemeral"}
 _WITHOUT_THINKING = {Task.PLAN, Task.SPLIT, Task.LABEL}
 
 
-class Family(NamedTuple):
+class ModelFamily(NamedTuple):
     """The options accepted by the models whose names match the pattern `names`."""
 
     names: str
@@ -26,15 +26,15 @@ class Family(NamedTuple):
 
 # The first match decides. A model that is unknown is sent no option, since any might be refused.
 _FAMILIES = (
-    Family(r"claude-(haiku-5-5|opus-5|sonnet-5)", can_stop_thinking=True),
-    Family(r"claude-(opus|sonnet|fable)-5-\d"),
-    Family(r"claude-(opus|sonnet)-4-[6-8]", thinks=False),
-    Family(r"claude-(opus|sonnet|haiku)-4(-\d)?", takes_effort=False, thinks=False),
-    Family(r".*", takes_effort=False),
+    ModelFamily(r"claude-(haiku-5-5|opus-5|sonnet-5)", can_stop_thinking=True),
+    ModelFamily(r"claude-(opus|sonnet|fable)-5-\d"),
+    ModelFamily(r"claude-(opus|sonnet)-4-[6-8]", thinks=False),
+    ModelFamily(r"claude-(opus|sonnet|haiku)-4(-\d)?", takes_effort=False, thinks=False),
+    ModelFamily(r".*", takes_effort=False),
 )
 
 
-def plain(prompt: Prompt, documents: Sequence[Json] = ()) -> Json:
+def base_request(prompt: Prompt, documents: Sequence[Json] = ()) -> Json:
     family = next(family for family in _FAMILIES if re.fullmatch(rf"{family.names}(-\d{{8}})?", prompt.model))
     stopped = family.can_stop_thinking and prompt.task in _WITHOUT_THINKING
     return {
@@ -48,16 +48,16 @@ def plain(prompt: Prompt, documents: Sequence[Json] = ()) -> Json:
 
 
 def with_schema(prompt: Prompt, schema: Json) -> Json:
-    request = plain(prompt)
+    request = base_request(prompt)
     output = {**request.get("output_config", {}), "format": {"type": "json_schema", "schema": schema}}
     return {**request, "output_config": output}
 
 
-def with_documents(prompt: Prompt, passages: Sequence[Passage]) -> Json:
-    return plain(prompt, [_document(passage) for passage in passages])
+def with_documents(prompt: Prompt, passages: Sequence[PromptPassage]) -> Json:
+    return base_request(prompt, [_document(passage) for passage in passages])
 
 
-def _document(passage: Passage) -> Json:
+def _document(passage: PromptPassage) -> Json:
     source = {"type": "text", "media_type": "text/plain", "data": storable(passage.text)}
     title = {"title": storable(passage.title[:200])} if passage.title.strip() else {}
     return {"type": "document", "source": source, "citations": {"enabled": True}, **title}
@@ -72,9 +72,9 @@ def with_web(prompt: Prompt, searches: int, fetches: int, allowed: Sequence[str]
     fetch = {"type": "web_fetch_20260318", "name": "web_fetch", "max_uses": fetches}
     fetch |= {"citations": {"enabled": True}, "max_content_tokens": TOKENS_PER_RESULT}
     tools = [{**tool, **shared} for tool in (search, fetch) if tool["max_uses"]]
-    return {**plain(prompt), "tools": tools, "cache_control": _CACHED}
+    return {**base_request(prompt), "tools": tools, "cache_control": _CACHED}
 
 
-def resumed(request: Json, paused: Json) -> Json:
+def resume_request(request: Json, paused: Json) -> Json:
     """Build the request that resumes a paused turn: the same request plus all the paused content, thinking included."""
     return {**request, "messages": [*request["messages"], {"role": "assistant", "content": paused["content"]}]}

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Protocol
 from pydantic import BaseModel
 
 from citeproof_contracts.values import storable
-from citeproof_runtime.model_setup import Task
-from citeproof_runtime.prices import Usage
+from citeproof_runtime.model_settings import Task
+from citeproof_runtime.prices import TokenUsage
 
 Json = dict[str, Any]
 
@@ -40,7 +40,7 @@ class Adapter(Protocol):
     async def send(self, request: Json) -> Json:
         """Send the request and return the body of any billed response. Raise errors as `Meter.paid` describes."""
 
-    def usage(self, body: Json) -> Usage | None: ...
+    def usage(self, body: Json) -> TokenUsage | None: ...
 
     def text(self, body: Json) -> str:
         """Return the answer's text. Raise SoftError if the model did not finish it."""
@@ -48,6 +48,6 @@ class Adapter(Protocol):
     async def close(self) -> None: ...
 
 
-def as_data(data: Mapping[str, str]) -> str:
+def wrap_in_data_tags(data: Mapping[str, str]) -> str:
     """Wrap untrusted texts in <data> tags. Only lookalike tags are escaped, so the model can quote the rest exactly."""
     return "\n".join(f'<data name="{name}">{_TAG.sub("&lt;", storable(text))}</data>' for name, text in data.items())

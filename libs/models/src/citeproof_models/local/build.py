@@ -16,12 +16,12 @@ from citeproof_models.local.encoders import convert
 from citeproof_models.local.graph import write_overflow_probe
 from citeproof_models.local.store import GRAPH, OVERFLOW_PROBE, folder_of
 
-_SETTINGS = ("config.json", "tokenizer.json")
+_CONFIG_FILES = ("config.json", "tokenizer.json")
 _WEIGHTS = "model.safetensors"
 _SHIPPED_GRAPHS = ("onnx/model.onnx", "model.onnx")
 
 
-def _report(what: str, done: float = 0, total: float = 0) -> None:
+def _print_progress(what: str, done: float = 0, total: float = 0) -> None:
     print("progress", what, int(done), int(total), sep="\t", flush=True)
 
 
@@ -31,8 +31,8 @@ def _download(model: Model, name: str) -> Path:
             super().__init__(*args, **{**options, "disable": False, "file": io.StringIO()})  # type: ignore[no-untyped-call]
 
         def display(self, *_: Any, **__: Any) -> None:
-            if name not in _SETTINGS:
-                _report(f"Downloading {model.short_name}", self.n, self.total or 0)
+            if name not in _CONFIG_FILES:
+                _print_progress(f"Downloading {model.short_name}", self.n, self.total or 0)
 
     return Path(hf_hub_download(model.name, name, revision=model.revision, tqdm_class=Bar))
 
@@ -52,20 +52,20 @@ def build(role: Role) -> None:
     model = model_for(role)
     folder = folder_of(model)
     folder.parent.mkdir(parents=True, exist_ok=True)
-    _report(f"Downloading {model.short_name}")
+    _print_progress(f"Downloading {model.short_name}")
     with FileLock(f"{folder}.lock"):
         if folder.is_dir():
             return
         draft = Path(f"{folder}.draft")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
-        for name in _SETTINGS:
+        for name in _CONFIG_FILES:
             shutil.copyfile(_fetch(model, name), draft / name)
         if model != PINNED[role] and (shipped := _shipped_graph(model)):
             shutil.copyfile(_fetch(model, shipped), draft / GRAPH)
         else:
             weights = _fetch(model, _WEIGHTS)
-            _report(f"Preparing {model.short_name}")
+            _print_progress(f"Preparing {model.short_name}")
             convert(json.loads((draft / "config.json").read_bytes()), weights, draft / GRAPH)
         write_overflow_probe(draft / OVERFLOW_PROBE)
         draft.rename(folder)

@@ -14,7 +14,7 @@ from citeproof_models.local.graph import Array, Graph
 _END = 2**62
 
 
-def _as_in_bert(name: str) -> str:
+def _bert_weight_name(name: str) -> str:
     bare = re.sub(r"^(?:bert|roberta|deberta)\.", "", name)
     return bare.replace("classifier.dense", "pooler.dense").replace("classifier.out_proj", "classifier")
 
@@ -26,7 +26,7 @@ class _Bert:
 
     def __init__(self, config: Mapping[str, Any], weights: Mapping[str, Array]) -> None:
         self.config = config
-        self.weights = {_as_in_bert(name): array for name, array in weights.items()}
+        self.weights = {_bert_weight_name(name): array for name, array in weights.items()}
         self.heads: int = config["num_attention_heads"]
         self.scale = float((config["hidden_size"] / self.heads * self.score_terms) ** -0.5)
         self.graph = Graph()

@@ -19,7 +19,7 @@ _FUSED_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 _ROTATION = (reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 5) / np.sqrt(32)).astype(np.float32)
 
 
-def _in_8_bits(rows: Array) -> tuple[Array, Array]:
+def _quantize_rows(rows: Array) -> tuple[Array, Array]:
     """Return the rows as int8, and the scale of each row."""
     scales = np.maximum(np.abs(rows).max(axis=-1, keepdims=True), 1e-12) / 127
     return np.rint(rows / scales).astype(np.int8), scales.astype(np.float32)
@@ -44,7 +44,7 @@ class Graph:
         return self._constants[-1].name
 
     def look_up(self, table: Array, ids: str) -> str:
-        values, scales = _in_8_bits(table)
+        values, scales = _quantize_rows(table)
         rows = self.op("Cast", self.op("Gather", values, ids), to=TensorProto.FLOAT)
         return self.op("Mul", rows, self.op("Gather", scales, ids))
 
@@ -61,7 +61,7 @@ class Graph:
         small = self.op("QuantizeLinear", self.op("Div", rotated, peak), step, zero)
         results = []
         for weight in weights:
-            values, scales = _in_8_bits((weight.reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(weight.shape))
+            values, scales = _quantize_rows((weight.reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(weight.shape))
             product = self.op("MatMulIntegerToFloat", small, np.ascontiguousarray(values.T), step, scales.ravel(), zero)
             results.append(self.op("Mul", product, peak))
         return results

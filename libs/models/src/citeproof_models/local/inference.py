@@ -12,11 +12,11 @@ from tokenizers import Encoding
 
 from citeproof_models.local import workers
 from citeproof_models.local.catalog import Model, Role, model_for
-from citeproof_models.local.network import Floats, Network, batches
+from citeproof_models.local.onnx_model import Floats, OnnxModel, batches_by_length
 from citeproof_models.local.store import folder_of, prepare
 from citeproof_runtime import telemetry
 
-_loaded: dict[Model, Network] = {}
+_loaded: dict[Model, OnnxModel] = {}
 _loading = {role: threading.Lock() for role in Role}
 
 
@@ -28,23 +28,23 @@ class Entailment(NamedTuple):
     contradiction: float
 
 
-def _load(role: Role) -> Network:
+def _load(role: Role) -> OnnxModel:
     model = model_for(role)
     with _loading[role]:
         if model not in _loaded:
             prepare([role])
-            _loaded[model] = Network(folder_of(model), model.window)
+            _loaded[model] = OnnxModel(folder_of(model), model.window)
     return _loaded[model]
 
 
-async def load(role: Role) -> Network:
+async def load(role: Role) -> OnnxModel:
     return _loaded.get(model_for(role)) or await asyncio.to_thread(_load, role)
 
 
-async def _run(loaded: Network, groups: Sequence[Sequence[Encoding]], *, background: bool = False) -> list[Floats]:
+async def _run(loaded: OnnxModel, groups: Sequence[Sequence[Encoding]], *, background: bool = False) -> list[Floats]:
     """Run the model on groups of windows. Return an array for each group, with one row for each window."""
     encodings = [encoding for group in groups for encoding in group]
-    order = list(batches(encodings))
+    order = list(batches_by_length(encodings))
     work = (partial(loaded.run, [encodings[index] for index in batch]) for batch in order)
     attributes = {"gen_ai.provider.name": "onnxruntime", "gen_ai.request.model": loaded.name}
     with telemetry.child_span(f"infer {loaded.name}", {**attributes, "citeproof.windows": len(encodings)}):

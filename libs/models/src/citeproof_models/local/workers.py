@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_MOST_THREADS = 8
+_MAX_THREADS = 8
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-_threads = ThreadPoolExecutor(min(_cores(), _MOST_THREADS), "inference")
+_threads = ThreadPoolExecutor(min(_cores(), _MAX_THREADS), "inference")
 _waiting: PriorityQueue[tuple[bool, int, Callable[[], Any], Future[Any]]] = PriorityQueue()
 _arrivals = itertools.count()
 

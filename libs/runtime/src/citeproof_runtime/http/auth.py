@@ -18,19 +18,21 @@ _NO_KEY = "send an API key as `Authorization: Bearer KEY`"
 
 async def authenticate(request: Request, bearer: _Bearer) -> Principal:
     database = request.app.state.resources.database
-    principal = await (accounts.holder_of(database, bearer.credentials) if bearer else _signed_in(request))
+    principal = await (
+        accounts.principal_for_key(database, bearer.credentials) if bearer else _session_principal(request)
+    )
     if principal is None:
         raise CiteproofError(Code.UNAUTHENTICATED, "this API key is unknown or revoked")
     await count_request(database, principal)
     return principal
 
 
-async def _signed_in(request: Request) -> Principal:
+async def _session_principal(request: Request) -> Principal:
     if not any("citeproof" in name for name in request.cookies):
         raise CiteproofError(Code.UNAUTHENTICATED, _NO_KEY)
     site = site_of(request)
     token = request.cookies.get(site.cookie, "")
-    principal = await sessions.holder_of(request.app.state.resources.database, token)
+    principal = await sessions.principal_for_session(request.app.state.resources.database, token)
     if principal is None:
         raise CiteproofError(Code.UNAUTHENTICATED, f"sign in again, or {_NO_KEY}")
     if request.method not in ("GET", "HEAD"):

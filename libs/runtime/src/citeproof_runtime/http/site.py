@@ -7,12 +7,12 @@ from fastapi import Request
 from pydantic import Field, HttpUrl
 
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_runtime.settings import Environment
+from citeproof_runtime.settings import EnvironmentSettings
 
 _LOOPBACK = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\])(?::([0-9]{1,5}))?")
 
 
-class SiteSettings(Environment):
+class SiteSettings(EnvironmentSettings):
     public_url: HttpUrl | None = Field(
         default=None,
         description="Where browsers reach a deployment. Without it, the web page answers on loopback only.",

@@ -6,7 +6,7 @@ from citeproof_runtime.settings import Settings
 from citeproof_runtime.telemetry import log
 
 
-def connect_later(settings: Settings) -> NatsBroker:
+def create_broker(settings: Settings) -> NatsBroker:
     """Create the broker client, without connecting."""
 
     async def note(error: Exception) -> None:

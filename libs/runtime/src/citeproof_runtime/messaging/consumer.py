@@ -15,18 +15,18 @@ from nats.js.errors import NotFoundError
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import Database, is_outage
 from citeproof_runtime.messaging import dead_letters, streams
-from citeproof_runtime.messaging.subscriptions import LaterError, PoisonError, Subscription
-from citeproof_runtime.messaging.turns import Turns
+from citeproof_runtime.messaging.fair_queue import FairQueue
+from citeproof_runtime.messaging.subscriptions import PoisonError, RedeliverLaterError, Subscription
 from citeproof_runtime.settings import Settings
 
-MOST_FAILURES = 5
+MAX_FAILURES = 5
 _PULL_SECONDS = 5
 _PULL_SIZE = 128
 _BACKLOG_SECONDS = 0.2
 # With this many messages in progress, a short pause lets more arrive, so that group commits are larger.
 _BUSY, _GATHERING_SECONDS = 8, 0.05
 # More than the runs that a few tenants may have in flight, so that other tenants' messages are still pulled.
-_MOST_WAITING = 512
+_MAX_WAITING = 512
 # How long work may wait before it is taken for lost: with nothing in the broker, and with a backlog there.
 _LOST_WHEN_EMPTY = timedelta(seconds=5)
 _LOST_IN_BACKLOG = timedelta(minutes=5)
@@ -39,7 +39,7 @@ class Consumer:
         self._settings = settings
         self._broker = broker
         self._database = database
-        self._queue = Turns[Msg](subscription.concurrency)
+        self._queue = FairQueue[Msg](subscription.concurrency)
         self._has_room = asyncio.Event()
         self._working: dict[asyncio.Task[None], Msg] = {}
         # Counted here, since the broker's count of deliveries includes every wait.
@@ -123,7 +123,7 @@ class Consumer:
         if self._draining:
             await self._return_waiting()
         self._start_ready()
-        while self._queue.waiting > _MOST_WAITING:
+        while self._queue.waiting > _MAX_WAITING:
             self._has_room.clear()
             await self._has_room.wait()
 
@@ -137,41 +137,41 @@ class Consumer:
     async def _return_waiting(self) -> None:
         self._has_room.set()
         for message in self._queue.pop_all():
-            await _answer(message, 0)
+            await _ack_or_nak(message, 0)
 
     async def _work(self, tenant: str, message: Msg) -> None:
         delay: float | None = 0
         try:
             delay = await self._handle(message)
         except Exception as error:
-            telemetry.report("message will be redelivered", error, subject=message.subject)
+            telemetry.report_error("message will be redelivered", error, subject=message.subject)
             delay = self._settings.retry_seconds
         finally:
             self._queue.release(tenant)
             self._start_ready()
-            await _answer(message, delay)
+            await _ack_or_nak(message, delay)
 
     async def _handle(self, message: Msg) -> float | None:
         """Handle a message. Return the delay before its redelivery, or None to acknowledge it."""
         try:
             await self.subscription.handle(message)
-        except LaterError as later:
+        except RedeliverLaterError as later:
             return later.seconds
         except Exception as error:
-            telemetry.report("message not handled", error, subject=message.subject)
+            telemetry.report_error("message not handled", error, subject=message.subject)
             if is_outage(error):
                 return self._settings.retry_seconds
             sequence = message.metadata.sequence.stream
             self._failures[sequence] += 1
-            if not isinstance(error, PoisonError) and self._failures[sequence] < MOST_FAILURES:
+            if not isinstance(error, PoisonError) and self._failures[sequence] < MAX_FAILURES:
                 return self._settings.retry_seconds
-            await dead_letters.bury(self._database, self.subscription.tenant_of(message), message, error)
+            await dead_letters.store_dead_letter(self._database, self.subscription.tenant_of(message), message, error)
         if self._failures:
             self._failures.pop(message.metadata.sequence.stream, None)
         return None
 
 
-async def _answer(message: Msg, delay: float | None) -> None:
+async def _ack_or_nak(message: Msg, delay: float | None) -> None:
     """Acknowledge a message, or ask for redelivery after `delay`.
 
     A lost acknowledgement only causes a redelivery, which every handler tolerates.

@@ -16,7 +16,7 @@ from citeproof_runtime.tables.runs import dead_letters
 from citeproof_runtime.tables.tenants import tenants
 
 
-async def bury(database: Database, tenant_id: str, message: Msg, error: Exception) -> None:
+async def store_dead_letter(database: Database, tenant_id: str, message: Msg, error: Exception) -> None:
     letter = {
         "id": new_id(),
         "tenant_id": select(tenants.c.id).where(tenants.c.id == tenant_id).scalar_subquery(),
@@ -27,11 +27,11 @@ async def bury(database: Database, tenant_id: str, message: Msg, error: Exceptio
     await database.rows(insert(dead_letters).values(letter))
 
 
-async def listed(database: Database) -> Sequence[Row[Any]]:
+async def list_dead_letters(database: Database) -> Sequence[Row[Any]]:
     return await database.rows(select(dead_letters).order_by(dead_letters.c.id))
 
 
-async def take(database: Database, ids: Sequence[str], *, replay: bool) -> int:
+async def remove_dead_letters(database: Database, ids: Sequence[str], *, replay: bool) -> int:
     """Delete these dead letters, or with no ids all, and return how many. With `replay`, send them again."""
     taking = delete(dead_letters).where(*([dead_letters.c.id.in_(ids)] if ids else []))
     async with database.transaction() as connection:
@@ -39,5 +39,5 @@ async def take(database: Database, ids: Sequence[str], *, replay: bool) -> int:
         if unknown := set(ids) - {letter.id for letter in taken}:
             raise CiteproofError(Code.NOT_FOUND, f"there is no dead letter {min(unknown)}")
         if replay:
-            await outbox.store(connection, [outbox.Letter._make(letter) for letter in taken])
+            await outbox.store(connection, [outbox.OutboxMessage._make(letter) for letter in taken])
     return len(taken)

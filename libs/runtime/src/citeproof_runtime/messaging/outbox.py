@@ -18,7 +18,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from citeproof_contracts.events import CONTENT_TYPE, Payload
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import Database
-from citeproof_runtime.groups import Group
+from citeproof_runtime.group_commit import GroupCommitter
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.tables.runs import outbox
 
@@ -32,22 +32,22 @@ _STORE = text("""
 INSERT INTO outbox (id, subject, body)
 SELECT * FROM json_to_recordset(CAST(:messages AS json)) AS message(id text, subject text, body text)
 """)
-_FORGET = text("DELETE FROM outbox WHERE id = ANY(string_to_array(:ids, ','))")
+_DELETE_SENT = text("DELETE FROM outbox WHERE id = ANY(string_to_array(:ids, ','))")
 
 
-class Letter(NamedTuple):
+class OutboxMessage(NamedTuple):
     id: str
     subject: str
     body: str
 
 
-def letters(
+def messages_for(
     tenant_id: str,
     payload: Payload,
     correlation_id: str | None = None,
     traceparent: str | None = None,
     event_id: str | None = None,
-) -> list[Letter]:
+) -> list[OutboxMessage]:
     """Return one outbox message for each of the event's subjects."""
 
     messages = []
@@ -65,11 +65,11 @@ def letters(
             "traceparent": traceparent or telemetry.traceparent(),
             "data": payload,
         }
-        messages.append(Letter(message_id, subject, to_json(event).decode()))
+        messages.append(OutboxMessage(message_id, subject, to_json(event).decode()))
     return messages
 
 
-async def store(connection: AsyncConnection, outgoing: Sequence[Letter]) -> None:
+async def store(connection: AsyncConnection, outgoing: Sequence[OutboxMessage]) -> None:
     """Insert messages into the outbox. Any service's relay will send them, so this needs no broker."""
     if outgoing:
         await connection.execute(_STORE, {"messages": to_json([message._asdict() for message in outgoing]).decode()})
@@ -80,7 +80,7 @@ class Transaction:
     """A database transaction, and the messages to send once it commits."""
 
     connection: AsyncConnection
-    messages: list[Letter] = field(default_factory=list)
+    messages: list[OutboxMessage] = field(default_factory=list)
 
     async def execute(self, statement: Executable, values: Any = None) -> CursorResult[Any]:
         return await self.connection.execute(statement, values)
@@ -88,14 +88,14 @@ class Transaction:
     def emit(
         self, tenant_id: str, payload: Payload, correlation_id: str | None = None, traceparent: str | None = None
     ) -> None:
-        self.messages += letters(tenant_id, payload, correlation_id, traceparent)
+        self.messages += messages_for(tenant_id, payload, correlation_id, traceparent)
 
 
 class Outbox:
     def __init__(self, database: Database, broker: NatsBroker) -> None:
         self._database = database
         self._broker = broker
-        self._sending = Group(self._deliver)
+        self._sending = GroupCommitter(self._deliver)
         self._jetstream: JetStreamContext | None = None
 
     @asynccontextmanager
@@ -107,13 +107,13 @@ class Outbox:
             await store(connection, transaction.messages)
         await self.send(transaction.messages)
 
-    async def send(self, stored: Sequence[Letter]) -> None:
+    async def send(self, stored: Sequence[OutboxMessage]) -> None:
         """Send messages that are already in the outbox. What cannot be sent now is left to the relay."""
         try:
             if stored:
                 await self._sending(stored)
         except Exception as error:
-            telemetry.report("outbox messages left to the relay", error)
+            telemetry.report_error("outbox messages left to the relay", error)
 
     async def relay(self) -> None:
         """Send what a crash or an outage left behind."""
@@ -123,14 +123,14 @@ class Outbox:
             .order_by(outbox.c.position)
             .limit(_RELAY_PAGE)
         )
-        while sent := await self._publish([Letter._make(row) for row in await self._database.rows(abandoned)]):
+        while sent := await self._publish([OutboxMessage._make(row) for row in await self._database.rows(abandoned)]):
             await self._delete_sent(sent)
 
-    async def _deliver(self, groups: Sequence[Sequence[Letter]]) -> list[None]:
+    async def _deliver(self, groups: Sequence[Sequence[OutboxMessage]]) -> list[None]:
         await self._delete_sent(await self._publish([message for group in groups for message in group]))
         return [None] * len(groups)
 
-    async def _publish(self, stored: Sequence[Letter]) -> list[str]:
+    async def _publish(self, stored: Sequence[OutboxMessage]) -> list[str]:
         """Publish messages, and return the ids of those that the broker has stored."""
         connection = self._broker.connection
         if not (stored and connection.is_connected):
@@ -155,4 +155,4 @@ class Outbox:
 
     async def _delete_sent(self, sent: Sequence[str]) -> None:
         if sent:
-            await self._database.rows(_FORGET, {"ids": ",".join(sent)})
+            await self._database.rows(_DELETE_SENT, {"ids": ",".join(sent)})

@@ -9,15 +9,15 @@ from typing import TypeVar
 from nats.aio.msg import Msg
 from pydantic import ValidationError
 
-from citeproof_contracts.events import Event, Internal, tenant_of, work_subject
+from citeproof_contracts.events import Event, InternalEvent, tenant_of, work_subject
 from citeproof_runtime.messaging.streams import WORK
 
-Heard = TypeVar("Heard", bound=Internal)
+InternalPayload = TypeVar("InternalPayload", bound=InternalEvent)
 Republish = Callable[[timedelta], Awaitable[None]]
 _TENANT = re.compile(rb'"tenantid": ?"([\w-]+)"')
 
 
-class LaterError(Exception):
+class RedeliverLaterError(Exception):
     """Raised by a handler to have its message delivered again after a delay."""
 
     def __init__(self, seconds: float) -> None:
@@ -50,16 +50,16 @@ class Subscription:
         return named[1].decode() if (named := _TENANT.search(message.data)) else ""
 
 
-def on(
+def subscribe_to(
     service: str,
-    payload: type[Heard],
-    handle: Callable[[str, Event[Heard]], Awaitable[None]],
+    payload: type[InternalPayload],
+    handle: Callable[[str, Event[InternalPayload]], Awaitable[None]],
     *,
     concurrency: int = 4,
     republish: Republish | None = None,
 ) -> Subscription:
     """Subscribe a service to an internal event. The handler gets the tenant's id and the event."""
-    envelope: type[Event[Heard]] = Event[payload]  # type: ignore[valid-type]
+    envelope: type[Event[InternalPayload]] = Event[payload]  # type: ignore[valid-type]
 
     async def parse(message: Msg) -> None:
         try:

@@ -46,7 +46,7 @@ WHERE finished_at IS NULL
 """)
 
 
-class Claim(NamedTuple):
+class LeaseAttempt(NamedTuple):
     """The result of trying to lease a run.
 
     `due` with no row means that the stage is still to be done, but another worker has it or its retry must wait.
@@ -56,12 +56,12 @@ class Claim(NamedTuple):
     row: Row[Any] | None = None
 
 
-async def claim(database: Database, lease: timedelta, queued: Sequence[StageQueued]) -> list[Claim]:
+async def claim(database: Database, lease: timedelta, queued: Sequence[StageQueued]) -> list[LeaseAttempt]:
     values = {"ids": [q.run_id for q in queued], "stages": [q.stage.value for q in queued], "lease": lease}
     due = {(row.wanted_id, row.wanted_stage): row for row in await database.rows(_CLAIM, values)}
     # If the batch names a run twice, only the first gets the lease.
     unclaimed = {key: row for key, row in due.items() if row.id}
-    return [Claim((q.run_id, q.stage) in due, unclaimed.pop((q.run_id, q.stage), None)) for q in queued]
+    return [LeaseAttempt((q.run_id, q.stage) in due, unclaimed.pop((q.run_id, q.stage), None)) for q in queued]
 
 
 async def renew(database: Database, lease: timedelta, jobs: Sequence[Job]) -> None:

@@ -18,26 +18,26 @@ from citeproof_contracts.values import Value
 from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.failures import RetryableError, SupersededError, TerminalError
-from citeproof_runtime.groups import Group
-from citeproof_runtime.messaging.subscriptions import LaterError
+from citeproof_runtime.group_commit import GroupCommitter
+from citeproof_runtime.messaging.subscriptions import RedeliverLaterError
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.stages import endings, leases, steps
+from citeproof_runtime.stages import leases, steps, termination
 from citeproof_runtime.stages.job import Job, Run
 from citeproof_runtime.tables.runs import runs
 
 StageFunction = Callable[[Job], Awaitable[Value]]
 
-MOST_ATTEMPTS = 3
-MOST_CRASHES = 8
+MAX_ATTEMPTS = 3
+MAX_CRASHES = 8
 
 
-class Runner:
+class StageRunner:
     def __init__(self, resources: Resources, stages: Mapping[Stage, StageFunction]) -> None:
         self._database, self._outbox, self._settings = resources.database, resources.outbox, resources.settings
         self._stages = stages
         self._lease = timedelta(seconds=self._settings.lease_seconds)
-        self._claim = Group(partial(leases.claim, self._database, self._lease))
-        self._commit = Group(partial(steps.commit, self._database))
+        self._claim = GroupCommitter(partial(leases.claim, self._database, self._lease))
+        self._commit = GroupCommitter(partial(steps.commit, self._database))
         self._held: dict[int, Job] = {}
 
     async def handle(self, tenant_id: str, event: Event[StageQueued]) -> None:
@@ -45,7 +45,7 @@ class Runner:
         if not due:
             return
         if row is None:
-            raise LaterError(min(self._settings.retry_seconds, self._settings.lease_seconds))
+            raise RedeliverLaterError(min(self._settings.retry_seconds, self._settings.lease_seconds))
         job = self._job(row)
         attributes: dict[str, str | int] = {
             "messaging.system.name": "nats",
@@ -68,7 +68,7 @@ class Runner:
             raise
         finally:
             del self._held[id(job)]
-            metrics.staged(job.stage, time.perf_counter() - began)
+            metrics.record_stage_duration(job.stage, time.perf_counter() - began)
 
     async def renew(self) -> None:
         if self._held:
@@ -93,35 +93,35 @@ class Runner:
 
     async def _attempt(self, job: Job) -> None:
         try:
-            if job.crashes >= MOST_CRASHES:
-                raise TerminalError("worker_crashed", f"{MOST_CRASHES} workers in a row died in the {job.stage} stage")
+            if job.crashes >= MAX_CRASHES:
+                raise TerminalError("worker_crashed", f"{MAX_CRASHES} workers in a row died in the {job.stage} stage")
             await self._save(job, None, await self._stages[job.stage](job))
         except SupersededError:
             # If the run is another worker's now, this message may be the only one that would outlive that worker.
-            raise LaterError(self._settings.retry_seconds) from None
+            raise RedeliverLaterError(self._settings.retry_seconds) from None
         except Exception as error:
-            telemetry.report("stage failed", error, run_id=job.run.id, stage=job.stage.value)
+            telemetry.report_error("stage failed", error, run_id=job.run.id, stage=job.stage.value)
             await self._recover(job, error)
 
     async def _recover(self, job: Job, error: Exception) -> None:
         still_leased = (runs.c.id == job.run.id, runs.c.lease == job.lease, runs.c.stage == job.stage)
         if isinstance(error, TerminalError | CiteproofError):
-            await endings.fail(self._outbox, error.code, error, *still_leased)
+            await termination.fail(self._outbox, error.code, error, *still_leased)
             return
         delay = self._settings.retry_seconds * 2**job.attempts
         job.attempts += not is_outage(error)
-        if job.attempts >= MOST_ATTEMPTS:
+        if job.attempts >= MAX_ATTEMPTS:
             code = "provider_unavailable" if isinstance(error, RetryableError) else "internal_error"
             cause = str(error) if isinstance(error, RetryableError) else f"{type(error).__name__}: {error}"
-            await endings.fail(
-                self._outbox, code, f"the {job.stage} stage failed {MOST_ATTEMPTS} times: {cause}", *still_leased
+            await termination.fail(
+                self._outbox, code, f"the {job.stage} stage failed {MAX_ATTEMPTS} times: {cause}", *still_leased
             )
             return
         if isinstance(error, RetryableError):
             delay = max(delay, error.retry_after or 0)
-        metrics.retried(job.stage, error)
+        metrics.record_retry(job.stage, error)
         await leases.release(self._database, job, delay)
-        raise LaterError(delay)
+        raise RedeliverLaterError(delay)
 
     async def _save(self, job: Job, question_ref: str | None, result: Value) -> None:
         step = steps.step_of(job, result, question_ref)
@@ -129,7 +129,7 @@ class Runner:
             raise SupersededError
         job.step += 1
         if isinstance(result, Report):
-            metrics.published(result)
+            metrics.record_report(result)
         await self._outbox.send(step.messages)
 
     def _job(self, row: Row[Any]) -> Job:

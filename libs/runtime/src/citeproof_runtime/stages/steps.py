@@ -12,7 +12,7 @@ from citeproof_contracts.report import Report
 from citeproof_contracts.values import Value
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import Database
-from citeproof_runtime.messaging.outbox import Letter, letters
+from citeproof_runtime.messaging.outbox import OutboxMessage, messages_for
 from citeproof_runtime.stages.job import Job
 
 # The WHERE clause is the fence: a cancelled run, or a lease that another worker has taken, matches nothing.
@@ -51,7 +51,7 @@ SELECT id, lease FROM done
 class Step:
     row: dict[str, Any]
     result: str
-    messages: list[Letter]
+    messages: list[OutboxMessage]
 
 
 def step_of(job: Job, result: Value, question_ref: str | None = None) -> Step:
@@ -70,7 +70,7 @@ def step_of(job: Job, result: Value, question_ref: str | None = None) -> Step:
         row["next"] = run.stages[run.stages.index(job.stage) + 1]
         events.append(StageQueued(run_id=run.id, stage=row["next"]))
     context = run.correlation_id, telemetry.traceparent()
-    outgoing = [message for event in events for message in letters(run.tenant_id, event, *context)]
+    outgoing = [message for event in events for message in messages_for(run.tenant_id, event, *context)]
     return Step(row, result.model_dump_json(), outgoing)
 
 

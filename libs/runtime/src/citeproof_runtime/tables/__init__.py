@@ -16,12 +16,12 @@ def tenant_id(*, primary_key: bool = False) -> Column[str]:
     return Column("tenant_id", Text, tenant, nullable=False, primary_key=primary_key)
 
 
-def stamp(name: str) -> Column[datetime]:
+def inserted_timestamp(name: str) -> Column[datetime]:
     """Return a timestamp column that the database sets on insert."""
     return Column(name, DateTime(timezone=True), nullable=False, server_default=func.now())
 
 
-def moment(name: str) -> Column[datetime]:
+def nullable_timestamp(name: str) -> Column[datetime]:
     """Return a timestamp column that is null until something happens."""
     return Column(name, DateTime(timezone=True))
 

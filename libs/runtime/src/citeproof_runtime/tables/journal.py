@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text, text
 
-from citeproof_runtime.tables import metadata, money, stamp, tenant_id
+from citeproof_runtime.tables import inserted_timestamp, metadata, money, tenant_id
 
 # One row for each time that a call was sent. Until its outcome is known, `cost_usd` and `searches` are estimates.
 calls = Table(
@@ -23,7 +23,7 @@ calls = Table(
     Column("output_tokens", Integer, nullable=False, server_default="0"),
     Column("searches", Integer, nullable=False, server_default="0"),
     Column("reply", Text),
-    stamp("created_at"),
+    inserted_timestamp("created_at"),
     Index(None, "run_id", "key"),
     Index("calls_unpurged_idx", "created_at", postgresql_where=text("reply IS NOT NULL")),
 )
@@ -35,6 +35,6 @@ labels = Table(
     # A hash of the model, its instructions, the statement and the passage.
     Column("key", Text, primary_key=True),
     Column("reading", Text, nullable=False),
-    stamp("created_at"),
+    inserted_timestamp("created_at"),
     Index(None, "created_at"),
 )

@@ -18,7 +18,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_runtime.tables import metadata, moment, stamp, tenant_id
+from citeproof_runtime.tables import inserted_timestamp, metadata, nullable_timestamp, tenant_id
 
 documents = Table(
     "documents",
@@ -39,7 +39,7 @@ documents = Table(
     # Where each section starts and ends, in turn.
     Column("bounds", ARRAY(Integer), nullable=False),
     # When a run last brought or fetched it. Null if only collections ever held it.
-    moment("used_at"),
+    nullable_timestamp("used_at"),
     Index("documents_used_idx", "used_at", postgresql_where=text("used_at IS NOT NULL AND text IS NOT NULL")),
 )
 
@@ -68,8 +68,8 @@ collections = Table(
     Column("embedded_version", Integer, nullable=False, server_default="0"),
     Column("embedder", Text),
     Column("embedding_error", Text),
-    stamp("embedding_due_at"),
-    stamp("created_at"),
+    inserted_timestamp("embedding_due_at"),
+    inserted_timestamp("created_at"),
     UniqueConstraint("tenant_id", "name"),
 )
 

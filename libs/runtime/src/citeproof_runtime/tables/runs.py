@@ -1,21 +1,9 @@
 """Runs and their events. Owned by the runtime."""
 
-from sqlalchemy import (
-    ARRAY,
-    BigInteger,
-    Boolean,
-    Column,
-    ForeignKey,
-    Identity,
-    Index,
-    Integer,
-    Table,
-    Text,
-    text,
-)
+from sqlalchemy import ARRAY, BigInteger, Boolean, Column, ForeignKey, Identity, Index, Integer, Table, Text, text
 from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_runtime.tables import metadata, moment, money, stamp, tenant_id
+from citeproof_runtime.tables import inserted_timestamp, metadata, money, nullable_timestamp, tenant_id
 
 runs = Table(
     "runs",
@@ -43,17 +31,17 @@ runs = Table(
     Column("attempts", Integer, nullable=False, server_default="0"),
     Column("crashes", Integer, nullable=False, server_default="0"),
     Column("lease", Integer, nullable=False, server_default="0"),
-    moment("leased_until"),
+    nullable_timestamp("leased_until"),
     Column("traceparent", Text),
     money("estimate_usd"),
     money("cost_usd"),
     Column("verdict", Text),
     Column("answered", Boolean),
     Column("error", JSONB(none_as_null=True)),
-    stamp("created_at"),
-    stamp("queued_at"),
-    stamp("heartbeat_at"),
-    moment("finished_at"),
+    inserted_timestamp("created_at"),
+    inserted_timestamp("queued_at"),
+    inserted_timestamp("heartbeat_at"),
+    nullable_timestamp("finished_at"),
     Index(None, "tenant_id", "created_at"),
     # On finished_at and not on status or stage, so that a stage's updates touch no index.
     Index("runs_in_flight_idx", "tenant_id", postgresql_where=text("finished_at IS NULL")),
@@ -74,7 +62,7 @@ steps = Table(
     Column("question_ref", Text),
     Column("result", Text),
     money("cost_usd"),
-    stamp("created_at"),
+    inserted_timestamp("created_at"),
 )
 
 reports = Table(
@@ -91,7 +79,7 @@ outbox = Table(
     Column("position", BigInteger, Identity(), nullable=False),
     Column("subject", Text, nullable=False),
     Column("body", Text, nullable=False),
-    stamp("created_at"),
+    inserted_timestamp("created_at"),
 )
 
 dead_letters = Table(
@@ -102,5 +90,5 @@ dead_letters = Table(
     Column("subject", Text, nullable=False),
     Column("body", Text, nullable=False),
     Column("reason", Text, nullable=False),
-    stamp("created_at"),
+    inserted_timestamp("created_at"),
 )

@@ -3,7 +3,7 @@
 from sqlalchemy import Boolean, Column, Date, Index, Integer, LargeBinary, Numeric, Table, Text, text
 from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_runtime.tables import SECRET, metadata, moment, stamp, tenant_id
+from citeproof_runtime.tables import SECRET, inserted_timestamp, metadata, nullable_timestamp, tenant_id
 
 customer_keys = Table(
     "customer_keys",
@@ -22,7 +22,7 @@ exports = Table(
     Column("first_day", Date),
     Column("last_day", Date),
     Column("content", LargeBinary, nullable=False),
-    stamp("received_at"),
+    inserted_timestamp("received_at"),
 )
 
 # A competitor's offers, as its last X-Ray saw them.
@@ -32,7 +32,7 @@ catalogues = Table(
     tenant_id(primary_key=True),
     Column("seller", Text, primary_key=True),
     Column("offers", LargeBinary, nullable=False),
-    stamp("seen_at"),
+    inserted_timestamp("seen_at"),
 )
 
 # A page of search results. It may have no rows.
@@ -45,7 +45,7 @@ rank_pages = Table(
     Column("device", Text, primary_key=True),
     Column("results", JSONB, nullable=False),
     Column("provenance", Text, nullable=False, server_default="estimated"),
-    stamp("seen_at"),
+    inserted_timestamp("seen_at"),
 )
 
 # The operator's account with the rank provider, as all replicas know it.
@@ -53,9 +53,9 @@ rank_accounts = Table(
     "rank_accounts",
     metadata,
     Column("provider", Text, primary_key=True),
-    moment("closed_until"),
+    nullable_timestamp("closed_until"),
     Column("balance_usd", Numeric),
-    moment("balance_at"),
+    nullable_timestamp("balance_at"),
 )
 
 decisions = Table(
@@ -69,7 +69,7 @@ decisions = Table(
     Column("reason", Text),
     Column("run_id", Text, nullable=False),
     Column("user_id", Text),
-    stamp("decided_at"),
+    inserted_timestamp("decided_at"),
 )
 
 proposals = Table(
@@ -83,9 +83,9 @@ proposals = Table(
     Column("action", Text, nullable=False),
     Column("status", Text, nullable=False),
     Column("requested_by", Text, nullable=False),
-    stamp("created_at"),
+    inserted_timestamp("created_at"),
     Column("decided_by", Text),
-    moment("decided_at"),
+    nullable_timestamp("decided_at"),
     Column("reason", Text),
     Index(None, "tenant_id", "proposal_id"),
     Index(
@@ -111,14 +111,14 @@ schedules = Table(
     Column("run", Text, nullable=False),
     Column("paused", Boolean, nullable=False, server_default="false"),
     # The slot to be run next, and when to try it: later than the slot after a refusal.
-    stamp("slot"),
-    stamp("next_at"),
+    inserted_timestamp("slot"),
+    inserted_timestamp("next_at"),
     Column("last_run_id", Text),
     # Whether the last run's outcome is yet to be counted in `failures`.
     Column("awaited", Boolean, nullable=False, server_default="false"),
     Column("failures", Integer, nullable=False, server_default="0"),
     Column("error", JSONB(none_as_null=True)),
-    stamp("created_at"),
+    inserted_timestamp("created_at"),
     Index(None, "tenant_id"),
     Index(None, "next_at"),
 )

@@ -3,7 +3,7 @@
 from sqlalchemy import Boolean, Column, ForeignKeyConstraint, Integer, Table, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_runtime.tables import SECRET, metadata, moment, stamp, tenant_id
+from citeproof_runtime.tables import SECRET, inserted_timestamp, metadata, nullable_timestamp, tenant_id
 
 tenants = Table(
     "tenants",
@@ -11,7 +11,7 @@ tenants = Table(
     Column("id", Text, primary_key=True),
     Column("plan", Text, nullable=False),
     Column("limits", JSONB, nullable=False, server_default="{}"),
-    stamp("created_at"),
+    inserted_timestamp("created_at"),
 )
 
 users = Table(
@@ -19,7 +19,7 @@ users = Table(
     metadata,
     tenant_id(primary_key=True),
     Column("id", Text, primary_key=True),
-    stamp("created_at"),
+    inserted_timestamp("created_at"),
 )
 
 api_keys = Table(
@@ -29,10 +29,10 @@ api_keys = Table(
     Column("sha256", Text, nullable=False, unique=True, info=SECRET),
     tenant_id(),
     Column("user_id", Text, nullable=False),
-    stamp("created_at"),
-    moment("revoked_at"),
+    inserted_timestamp("created_at"),
+    nullable_timestamp("revoked_at"),
     # The rate limit's window, shared by all replicas.
-    stamp("window_start"),
+    inserted_timestamp("window_start"),
     Column("window_requests", Integer, nullable=False, server_default="0"),
     ForeignKeyConstraint(["tenant_id", "user_id"], ["users.tenant_id", "users.id"], ondelete="CASCADE"),
 )

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Index, LargeBinary, Table, Text, text
 
-from citeproof_runtime.tables import SECRET, metadata, moment, stamp, tenant_id
+from citeproof_runtime.tables import SECRET, inserted_timestamp, metadata, nullable_timestamp, tenant_id
 
 uploads = Table(
     "uploads",
@@ -19,8 +19,8 @@ uploads = Table(
     Column("content", LargeBinary),
     Column("password", Text, info=SECRET),
     Column("sha256", Text, nullable=False),
-    stamp("created_at"),
-    stamp("queued_at"),
-    moment("read_at"),
+    inserted_timestamp("created_at"),
+    inserted_timestamp("queued_at"),
+    nullable_timestamp("read_at"),
     Index("uploads_unread_idx", "queued_at", postgresql_where=text("read_at IS NULL")),
 )

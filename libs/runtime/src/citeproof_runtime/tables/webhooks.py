@@ -2,7 +2,7 @@
 
 from sqlalchemy import ARRAY, Column, ForeignKey, Index, Integer, Table, Text, text
 
-from citeproof_runtime.tables import SECRET, metadata, moment, stamp, tenant_id
+from citeproof_runtime.tables import SECRET, inserted_timestamp, metadata, nullable_timestamp, tenant_id
 
 webhooks = Table(
     "webhooks",
@@ -13,8 +13,8 @@ webhooks = Table(
     Column("events", ARRAY(Text), nullable=False),
     # Signing needs the secret itself, so it cannot be hashed.
     Column("secret", Text, nullable=False, info=SECRET),
-    stamp("created_at"),
-    moment("disabled_at"),
+    inserted_timestamp("created_at"),
+    nullable_timestamp("disabled_at"),
     Index(None, "tenant_id"),
 )
 
@@ -30,9 +30,9 @@ deliveries = Table(
     Column("status", Text, nullable=False, server_default="pending"),
     Column("attempts", Integer, nullable=False, server_default="0"),
     Column("outcome", Text),
-    stamp("created_at"),
+    inserted_timestamp("created_at"),
     # Null unless pending. A replica that takes a delivery moves this forward, which acts as its lease.
-    moment("next_at"),
+    nullable_timestamp("next_at"),
     Index(None, "webhook_id", "ended_run_id", unique=True),
     Index("webhook_deliveries_due_idx", "next_at", postgresql_where=text("next_at IS NOT NULL")),
 )

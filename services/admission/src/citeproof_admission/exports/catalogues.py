@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from citeproof_admission.exports.cells import Cells
 from citeproof_admission.exports.layouts import OPTIONS
-from citeproof_admission.exports.sheet import refusal
+from citeproof_admission.exports.sheet import invalid_export
 from citeproof_contracts.exports import Variant
 from citeproof_contracts.signals import Offer
 
-LOCATION = "at "
+LOCATION_PREFIX = "at "
 _NOT_FOR_SALE = ("draft", "archived")
 
 
@@ -16,7 +16,7 @@ def _options(cells: Cells) -> list[str]:
     return [Variant.options_of(values) for values in zip(*map(cells.texts, OPTIONS), strict=True)]
 
 
-def _of_product(handles: Sequence[str], values: Sequence[str]) -> list[str]:
+def _fill_by_product(handles: Sequence[str], values: Sequence[str]) -> list[str]:
     """Copy a product-level value, which only one of the product's rows holds, to all of its rows."""
     given = {handle: value for handle, value in zip(handles, values, strict=True) if value}
     return [given.get(handle, "") for handle in handles]
@@ -25,11 +25,11 @@ def _of_product(handles: Sequence[str], values: Sequence[str]) -> list[str]:
 def products(cells: Cells) -> Iterator[Variant]:
     """Yield each variant, leaving out drafts, archived products and rows that only add an image."""
     handles, prices, quantities = cells.words("handle"), cells.amounts("price"), cells.counts("quantity")
-    titles, statuses = _of_product(handles, cells.texts("title")), _of_product(handles, cells.words("status"))
+    titles, statuses = _fill_by_product(handles, cells.texts("title")), _fill_by_product(handles, cells.words("status"))
     options, skus, barcodes = _options(cells), cells.texts("sku"), cells.texts("barcode")
     compare_at, costs, trackers = cells.amounts("compare_at"), cells.amounts("cost"), cells.words("tracker")
     if len(currencies := set(cells.currencies("price")) - {""}) > 1:
-        raise refusal(f"the prices are in {' and '.join(sorted(currencies))}: a product export has one currency")
+        raise invalid_export(f"the prices are in {' and '.join(sorted(currencies))}: a product export has one currency")
     # If the file names no tracker at all, as in one made for import, its quantities are still used.
     says_tracked = any(trackers) or ("tracker" in cells.columns and not any((count or 0) > 0 for count in quantities))
     for row, handle in enumerate(handles):
@@ -51,12 +51,14 @@ def products(cells: Cells) -> Iterator[Variant]:
 def inventory(cells: Cells) -> Iterator[Variant]:
     """Return each variant once, with its stock summed over its locations."""
     handles, options, skus = cells.words("handle"), _options(cells), cells.texts("sku")
-    titles = _of_product(handles, cells.texts("title"))
+    titles = _fill_by_product(handles, cells.texts("title"))
     locations = [
-        cells.counts(column) for column in cells.columns if column == "quantity" or column.startswith(LOCATION)
+        cells.counts(column) for column in cells.columns if column == "quantity" or column.startswith(LOCATION_PREFIX)
     ]
     if not locations:
-        raise refusal("expected an export of inventory with `Available` or `On hand`, or one column for each location")
+        raise invalid_export(
+            "expected an export of inventory with `Available` or `On hand`, or one column for each location"
+        )
     variants: dict[tuple[str, ...], Variant] = {}
     for row, handle in enumerate(handles):
         counts = [count for location in locations if (count := location[row]) is not None]
@@ -71,7 +73,9 @@ def inventory(cells: Cells) -> Iterator[Variant]:
 
 def offers(cells: Cells) -> Iterator[Offer]:
     if not cells.columns & {"title", "sku", "barcode"}:
-        raise refusal("expected a `Title`, `SKU` or `Barcode` column, to match competitors' prices with the store's")
+        raise invalid_export(
+            "expected a `Title`, `SKU` or `Barcode` column, to match competitors' prices with the store's"
+        )
     texts = {column: cells.texts(column) for column in ("seller", "title", "variant", "sku", "barcode")}
     for row, (price, currency) in enumerate(zip(cells.amounts("price"), cells.currencies("price"), strict=True)):
         named = texts["title"][row] or texts["sku"][row] or texts["barcode"][row]

@@ -5,10 +5,10 @@ from decimal import Decimal
 from itertools import chain
 from unicodedata import normalize
 
-from citeproof_admission.exports.days import Days
-from citeproof_admission.exports.numbers import Numbers, currency_in
-from citeproof_admission.exports.sheet import Sheet, refusal
-from citeproof_contracts.exports import Spelling
+from citeproof_admission.exports.dates import DateParser
+from citeproof_admission.exports.numbers import NumberParser, currency_in
+from citeproof_admission.exports.sheet import Sheet, invalid_export
+from citeproof_contracts.exports import ExportLocale
 from citeproof_contracts.values import without_controls
 
 _AMOUNTS = ("total", "subtotal", "discount", "refunded", "price", "compare_at", "cost", "rating")
@@ -23,12 +23,12 @@ def _currency(cell: str) -> str:
 
 
 class Cells:
-    def __init__(self, sheet: Sheet, spelling: Spelling) -> None:
+    def __init__(self, sheet: Sheet, spelling: ExportLocale) -> None:
         self._sheet, self._spelling = sheet, spelling
         self.lines = sheet.lines
         self.columns = sheet.columns.keys()
         amounts = chain.from_iterable(sheet.columns[name].cells for name in _AMOUNTS if name in sheet.columns)
-        self._numbers = Numbers(spelling.decimal) if spelling.decimal else Numbers.proven_by(amounts)
+        self._numbers = NumberParser(spelling.decimal) if spelling.decimal else NumberParser.inferred_from(amounts)
 
     def texts(self, column: str) -> list[str]:
         return self._sheet.read(column, lambda cell: normalize("NFC", without_controls(cell)), "")
@@ -47,7 +47,7 @@ class Cells:
 
     def days(self, column: str) -> list[date | None]:
         order = self._spelling.dates
-        days = Days(order) if order else Days.proven_by(self._sheet.columns[column].cells)
+        days = DateParser(order) if order else DateParser.inferred_from(self._sheet.columns[column].cells)
         return self._sheet.read(column, days.day, None)
 
     def currencies(self, amount: str) -> list[str]:
@@ -56,4 +56,4 @@ class Cells:
         return [code or sign for code, sign in zip(self._sheet.read("currency", _currency, ""), signs, strict=True)]
 
     def missing_cell_error(self, row: int, column: str) -> Exception:
-        return refusal(f"line {self.lines[row]} has no `{self._sheet.columns[column].name}`")
+        return invalid_export(f"line {self.lines[row]} has no `{self._sheet.columns[column].name}`")

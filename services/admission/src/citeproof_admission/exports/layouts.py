@@ -12,7 +12,7 @@ Names = Mapping[str, tuple[str, ...]]
 _SUFFIX = re.compile(r"\((?:not editable|current)\)")
 
 
-def plain(name: str) -> str:
+def normalize_header(name: str) -> str:
     """Return a column name without its case, spacing and punctuation."""
     return "".join(filter(str.isalnum, _SUFFIX.sub("", normalize("NFKC", name).casefold())))
 
@@ -30,11 +30,11 @@ class Layout:
 
     def indexes(self, header: Sequence[str]) -> dict[str, int]:
         """Return the index in `header` of each known column."""
-        found = {plain(name): index for index, name in reversed(list(enumerate(header)))}
+        found = {normalize_header(name): index for index, name in reversed(list(enumerate(header)))}
         return {
             column: found[known[0]]
             for column, names in {**self.required, **self.optional, **self.personal}.items()
-            if (known := [name for name in map(plain, names) if name in found])
+            if (known := [name for name in map(normalize_header, names) if name in found])
         }
 
     def missing(self, header: Sequence[str]) -> list[str]:

@@ -14,16 +14,16 @@ _AMOUNT = re.compile(
     rf"(?P<open>\()?(?P<sign>[-−–+])? ?(?P<before>{_MONEY})? ?(?P<inner>[-−–])?"
     rf"(?P<digits>[.,]?\d[\d.,'’ ]{{0,24}}?)(?P<power>[eE][-+]?\d\d?)? ?(?P<after>{_MONEY})?(?P<trailing>-)?(?(open)\))"
 )
-_SPELLINGS = {
+_PATTERNS = {
     DecimalMark.POINT: re.compile(r"(\d*|[1-9]\d{0,2}(?:[,'’ ]\d{2,3})*[,'’ ]\d{3})(?:\.(\d*))?"),
     DecimalMark.COMMA: re.compile(r"(\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,(\d*))?"),
 }
 _SYMBOLS = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "R$": "BRL"}
-_LARGEST = 10**11
-_FINEST = 6
+_MAX_AMOUNT = 10**11
+_MAX_DECIMALS = 6
 
 
-def _readings(cell: str) -> dict[DecimalMark, Decimal]:
+def _candidates(cell: str) -> dict[DecimalMark, Decimal]:
     """Return the cell's value under each decimal mark that fits it."""
     if not (amount := _AMOUNT.fullmatch(normalize("NFKC", cell))):
         return {}
@@ -32,7 +32,7 @@ def _readings(cell: str) -> dict[DecimalMark, Decimal]:
         mark: Decimal(
             f"{'-' if negative else ''}0{re.sub(r'[^0-9]', '', parts[1])}.{parts[2] or 0}{amount['power'] or ''}"
         )
-        for mark, pattern in _SPELLINGS.items()
+        for mark, pattern in _PATTERNS.items()
         if (parts := pattern.fullmatch(amount["digits"]))
     }
 
@@ -45,28 +45,28 @@ def currency_in(cell: str) -> str:
 
 
 @dataclass(frozen=True)
-class Numbers:
+class NumberParser:
     """Parse a file's amounts. An ambiguous one, like `1,250`, takes the decimal mark that the others show."""
 
     mark: DecimalMark | None
 
     @classmethod
-    def proven_by(cls, cells: Iterable[str]) -> Self:
-        marks = {next(iter(candidates)) for candidates in map(_readings, cells) if len(candidates) == 1}
+    def inferred_from(cls, cells: Iterable[str]) -> Self:
+        marks = {next(iter(candidates)) for candidates in map(_candidates, cells) if len(candidates) == 1}
         return cls(marks.pop() if len(marks) == 1 else None)
 
     def amount(self, cell: str) -> Decimal:
-        candidates = _readings(cell)
+        candidates = _candidates(cell)
         values = {candidates[self.mark]} if self.mark in candidates else set(candidates.values())
         if not values:
             raise ValueError("is not a number")
         if len(values) > 1:
             either = " or ".join(f"{value.normalize():f}" for value in sorted(values))
             raise ValueError(f"could be {either}: say which with `--decimal point` or `--decimal comma`")
-        if abs(value := values.pop()) >= _LARGEST:
+        if abs(value := values.pop()) >= _MAX_AMOUNT:
             raise ValueError("is too large to be an amount")
         # A spreadsheet saves 59.9 as 59.899999999999999.
-        return Decimal(f"{round(value, _FINEST).normalize() + 0:f}")
+        return Decimal(f"{round(value, _MAX_DECIMALS).normalize() + 0:f}")
 
     def count(self, cell: str) -> int:
         value = self.amount(cell)

@@ -34,7 +34,7 @@ def sales(cells: Cells) -> Iterator[Sale]:
         for row, name in enumerate(names)
         if total_rows.get(name, row) != row and item(row) == item(total_rows[name])
     }
-    copies = _copies(names, {name: total_rows[name] for name in repeated}, item)
+    copies = _duplicate_rows(names, {name: total_rows[name] for name in repeated}, item)
 
     for row, name in enumerate(names):
         total_row = total_rows.get(name)
@@ -52,7 +52,7 @@ def sales(cells: Cells) -> Iterator[Sale]:
             yield Sale(*line)
 
 
-def _copies(names: Sequence[str], total_rows: dict[str, int], item: Callable[[int], Hashable]) -> set[int]:
+def _duplicate_rows(names: Sequence[str], total_rows: dict[str, int], item: Callable[[int], Hashable]) -> set[int]:
     """Return the surplus rows of orders that appear several times, as when overlapping exports are joined."""
     orders: defaultdict[str, list[int]] = defaultdict(list)
     for row, name in enumerate(names):

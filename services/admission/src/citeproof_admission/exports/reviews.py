@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from citeproof_admission.exports.cells import Cells
-from citeproof_admission.exports.sheet import refusal
+from citeproof_admission.exports.sheet import invalid_export
 from citeproof_contracts.exports import Review
 
 # A review that is hidden or not yet moderated is still a customer's rating, and leaving it out would flatter the store.
@@ -16,5 +16,5 @@ def reviews(cells: Cells) -> Iterator[Review]:
         if day is None or not rating or status in _NOT_A_REVIEW:
             continue
         if not 1 <= rating <= 5:
-            raise refusal(f"line {cells.lines[row]} has the rating {rating}: expected 1 to 5 stars")
+            raise invalid_export(f"line {cells.lines[row]} has the rating {rating}: expected 1 to 5 stars")
         yield Review(day, rating)

@@ -8,18 +8,18 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
-from citeproof_admission.exports.layouts import LAYOUTS, plain
+from citeproof_admission.exports.layouts import LAYOUTS, normalize_header
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.exports import EXPORT_ROWS, ExportKind
-from citeproof_runtime.decoding import encoding_of
+from citeproof_text.charsets import detect_encoding
 
 T = TypeVar("T")
 
 SAMPLE_BYTES = 1 << 18
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 30
-_LONGEST_LINE = 5_000_000
-_LONGEST_CELL = 300
+_MAX_LINE_LENGTH = 5_000_000
+_MAX_CELL_LENGTH = 300
 _EMPTY = frozenset(("", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan", "\\n"))
 
 
@@ -29,7 +29,7 @@ class Header(NamedTuple):
     names: list[str]
 
 
-def refusal(message: str) -> CiteproofError:
+def invalid_export(message: str) -> CiteproofError:
     return CiteproofError(Code.INVALID_INPUT, message)
 
 
@@ -55,7 +55,7 @@ class Column:
                 values.append(parse(cell) if cell else empty)
             except ValueError as error:
                 line = self.lines[self.codes.index(code)]
-                raise refusal(f"line {line}, column `{self.name}`: `{cell[:40]}` {error}") from None
+                raise invalid_export(f"line {line}, column `{self.name}`: `{cell[:40]}` {error}") from None
         return [values[code] for code in self.codes]
 
 
@@ -68,28 +68,28 @@ class Sheet:
         return self.columns[column].read(parse, empty) if column in self.columns else [empty] * len(self.lines)
 
 
-def _tidied(cell: str) -> str:
+def _clean_cell(cell: str) -> str:
     # A spreadsheet marks a cell as text with a leading apostrophe.
     text = " ".join(cell.split()).removeprefix("'")
     return "" if text.casefold() in _EMPTY else text
 
 
-def lines_of(file: io.BufferedReader) -> Iterator[str]:
+def read_lines(file: io.BufferedReader) -> Iterator[str]:
     """Detect the file's encoding and yield its lines."""
     sample = file.peek(SAMPLE_BYTES)
     if sample.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise refusal("this is a workbook or a zip archive: save or unpack it as CSV")
+        raise invalid_export("this is a workbook or a zip archive: save or unpack it as CSV")
     # Cut after a whole line, so that the sample does not end within a character.
     whole = sample[: sample.rfind(b"\n") + 1] if len(sample) >= SAMPLE_BYTES and b"\0" not in sample else sample
-    if (encoding := encoding_of(whole)) is None:
-        raise refusal("this is binary, or text in an unknown encoding: save it as CSV in UTF-8")
+    if (encoding := detect_encoding(whole)) is None:
+        raise invalid_export("this is binary, or text in an unknown encoding: save it as CSV in UTF-8")
     # An ASCII sample does not reveal the encoding. Assume UTF-8, which shops and review apps write.
     text = io.TextIOWrapper(file, "utf-8" if whole.isascii() and b"\0" not in whole else encoding, errors="replace")
-    while line := text.readline(_LONGEST_LINE):
+    while line := text.readline(_MAX_LINE_LENGTH):
         yield line
 
 
-def header_of(lines: Iterator[str], kind: ExportKind) -> Header:
+def read_header(lines: Iterator[str], kind: ExportKind) -> Header:
     """Consume lines up to and including the header, skipping any title rows."""
     seen = []
     for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
@@ -100,13 +100,13 @@ def header_of(lines: Iterator[str], kind: ExportKind) -> Header:
             seen.append(names)
     missing = min((LAYOUTS[kind].missing(names) for names in [*seen, []]), key=len)
     others = [other for other, layout in LAYOUTS.items() if not all(map(layout.missing, seen))]
-    raise refusal(
+    raise invalid_export(
         f"expected an export of {kind} with the columns {LAYOUTS[kind].expected}, and found no `{'`, `'.join(missing)}`"
         + (f". It looks like an export of {others[0]}" if others else "")
     )
 
 
-def sheet_of(
+def read_sheet(
     lines: Iterator[str], header: Header, indexes: Mapping[str, int], masks: Mapping[str, Callable[[str], str]]
 ) -> Sheet:
     """Read the rows after the header. `masks` transform a column's cells before they are kept in memory."""
@@ -116,12 +116,12 @@ def sheet_of(
     for number, row in _rows(lines, header, list(indexes.values())):
         line_numbers.append(number)
         for index, mask, distinct, append in slots:
-            cell = row[index][:_LONGEST_CELL]
+            cell = row[index][:_MAX_CELL_LENGTH]
             append(distinct.setdefault(mask(cell) if mask and cell else cell, len(distinct)))
         if len(line_numbers) > EXPORT_ROWS:
             raise CiteproofError(Code.INPUT_TOO_LARGE, f"the export is over the limit of {EXPORT_ROWS:,} rows")
     columns = {
-        name: Column(header.names[indexes[name]].strip(), line_numbers, list(map(_tidied, distinct)), codes)
+        name: Column(header.names[indexes[name]].strip(), line_numbers, list(map(_clean_cell, distinct)), codes)
         for name, (distinct, codes) in encoded.items()
     }
     return Sheet(line_numbers, columns)
@@ -129,7 +129,7 @@ def sheet_of(
 
 def _rows(lines: Iterator[str], header: Header, indexes: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
     width, first = len(header.names), indexes[0]
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
+    csv.field_size_limit(max(csv.field_size_limit(), _MAX_LINE_LENGTH))
     # A quotation mark that is never closed would fold the rest of the file into one cell, and this last row with it.
     reader = csv.reader(chain(lines, ["\0"]), delimiter=header.separator, skipinitialspace=True)
     number = header.line + 1
@@ -139,16 +139,16 @@ def _rows(lines: Iterator[str], header: Header, indexes: Sequence[int]) -> Itera
                 return
             if len(row) != width:
                 if any(map(str.strip, row[width:])):
-                    raise refusal(
+                    raise invalid_export(
                         f"line {number} has more cells than the header: quote those with `{header.separator}`"
                     )
                 row += [""] * (width - len(row))
             repeats_header = row[first].endswith(header.names[first]) and all(
-                plain(row[index]) == plain(header.names[index]) for index in indexes
+                normalize_header(row[index]) == normalize_header(header.names[index]) for index in indexes
             )
             if not repeats_header and any(row[index].strip() for index in indexes):
                 yield number, row
             start, number = number, header.line + reader.line_num + 1
     except csv.Error:
         start = number
-    raise refusal(f"line {start} opens a quotation mark that is never closed")
+    raise invalid_export(f"line {start} opens a quotation mark that is never closed")

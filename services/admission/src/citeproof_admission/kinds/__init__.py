@@ -1,34 +1,49 @@
-"""Admission's hooks for each kind of run. A kind's module here may define either or both of these functions.
+"""What admission needs to know about each kind of run."""
 
-`def work(request, depth)` returns the paid work that the estimate covers.
-
-`async def contents(connection, tenant_id, request)` is for a kind that reads more than documents. It refuses a request
-that names something the tenant lacks, and returns, as JSON, whatever stored content the run's result depends on.
-"""
-
-from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
-from types import ModuleType
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from citeproof_admission.kinds import brief, check, ground, industry, swot, xray
 from citeproof_admission.work import Work
+from citeproof_contracts.kinds.brief import BriefInput
+from citeproof_contracts.kinds.check import CheckInput
+from citeproof_contracts.kinds.ground import GroundInput
+from citeproof_contracts.kinds.industry import IndustryInput
 from citeproof_contracts.kinds.scope import Input
+from citeproof_contracts.kinds.swot import SwotInput
+from citeproof_contracts.kinds.xray import XrayInput
 from citeproof_contracts.runs import Depth
 
+Request = TypeVar("Request", bound=Input)
 
-@cache
-def _module(kind: str) -> ModuleType | None:
-    name = f"{__name__}.{kind}"
-    return import_module(name) if find_spec(name) else None
+
+@dataclass(frozen=True)
+class Kind(Generic[Request]):
+    """`contents` is for a kind that reads more than documents. It refuses names that the tenant lacks."""
+
+    work: Callable[[Request, Depth], Work]
+    contents: Callable[[AsyncConnection, str, Request], Awaitable[object]] | None = None
+
+
+_KINDS: dict[type[Input], Kind[Any]] = {
+    BriefInput: Kind(brief.work),
+    CheckInput: Kind(check.work),
+    GroundInput: Kind(ground.work),
+    IndustryInput: Kind(industry.work),
+    SwotInput: Kind(swot.work, swot.contents),
+    XrayInput: Kind(xray.work, xray.contents),
+}
 
 
 async def contents(connection: AsyncConnection, tenant_id: str, request: Input) -> object:
-    module = _module(request.kind)
-    return await module.contents(connection, tenant_id, request) if module and hasattr(module, "contents") else None
+    """Return, as JSON, the stored content besides documents that the run's result depends on."""
+    read = _KINDS[type(request)].contents
+    return await read(connection, tenant_id, request) if read else None
 
 
 def work(request: Input, depth: Depth) -> Work:
-    module = _module(request.kind)
-    return module.work(request, depth) if module and hasattr(module, "work") else Work()
+    """Return the paid work that the run's estimate covers."""
+    return _KINDS[type(request)].work(request, depth)

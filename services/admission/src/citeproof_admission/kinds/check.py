@@ -5,9 +5,9 @@ from citeproof_contracts.kinds.check import CheckInput
 from citeproof_contracts.runs import Depth
 
 # Shorter than most clauses, so that the count errs high.
-_CHARACTERS_A_PART = 60
+_CHARACTERS_PER_PART = 60
 
 
 def work(request: CheckInput, depth: Depth) -> Work:
-    parts = 1 + len(request.claim or request.draft or "") // _CHARACTERS_A_PART
+    parts = 1 + len(request.claim or request.draft or "") // _CHARACTERS_PER_PART
     return Work(questions=0 if request.cited else parts, statements=parts)

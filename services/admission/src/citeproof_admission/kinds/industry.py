@@ -4,8 +4,8 @@ from citeproof_admission.work import Work
 from citeproof_contracts.kinds.industry import IndustryInput
 from citeproof_contracts.runs import Depth
 
-_QUESTIONS, _CLAIMS_A_QUESTION = 7, 4
+_QUESTIONS, _CLAIMS_PER_QUESTION = 7, 4
 
 
 def work(request: IndustryInput, depth: Depth) -> Work:
-    return Work(questions=_QUESTIONS, statements=_QUESTIONS * _CLAIMS_A_QUESTION, extractions=_QUESTIONS)
+    return Work(questions=_QUESTIONS, statements=_QUESTIONS * _CLAIMS_PER_QUESTION, extractions=_QUESTIONS)

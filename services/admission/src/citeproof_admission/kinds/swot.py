@@ -6,7 +6,7 @@ from citeproof_admission.work import Work
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.swot import SwotInput
 from citeproof_contracts.runs import Depth
-from citeproof_runtime import market_rows
+from citeproof_runtime import market_queries
 
 _ITEMS = 16
 
@@ -16,8 +16,8 @@ def work(request: SwotInput, depth: Depth) -> Work:
 
 
 async def contents(connection: AsyncConnection, tenant_id: str, request: SwotInput) -> object:
-    exports = await market_rows.exports_of(connection, tenant_id, request.exports)
-    reports = await market_rows.earlier_reports(connection, tenant_id, request.reports)
+    exports = await market_queries.exports_of(connection, tenant_id, request.exports)
+    reports = await market_queries.earlier_reports(connection, tenant_id, request.reports)
     if len(reports) < len(set(request.reports or ())):
         raise CiteproofError(Code.NOT_FOUND, "input.reports: there is no such report")
     if not (exports or reports or request.signals):
@@ -26,5 +26,5 @@ async def contents(connection: AsyncConnection, tenant_id: str, request: SwotInp
             "there is nothing to read. Give an export with `--orders`, `--products`, `--inventory` or `--reviews`, "
             "push `signals`, or first run `citeproof industry` or `citeproof xray`.",
         )
-    decided = await market_rows.decisions_of(connection, tenant_id)
+    decided = await market_queries.decisions_of(connection, tenant_id)
     return [export.export_id for export in exports.values()], reports, [each.model_dump() for each in decided]

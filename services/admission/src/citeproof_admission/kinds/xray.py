@@ -7,19 +7,20 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from citeproof_admission.work import Work
 from citeproof_contracts.kinds.xray import XrayInput
 from citeproof_contracts.runs import Depth
-from citeproof_runtime import market_rows
-from citeproof_runtime.rank_choice import RANK_PAGE_USD, RankChoice
+from citeproof_runtime import market_queries
+from citeproof_runtime.rank_settings import RANK_PAGE_USD, RankTrackingSettings
 
-_QUESTIONS, _CLAIMS_A_QUESTION = 3, 4
+_QUESTIONS, _CLAIMS_PER_QUESTION = 3, 4
 
 
 def work(request: XrayInput, depth: Depth) -> Work:
-    ranks = len(request.searches) * RANK_PAGE_USD if RankChoice().dataforseo_login else Decimal(0)
+    ranks = len(request.searches) * RANK_PAGE_USD if RankTrackingSettings().dataforseo_login else Decimal(0)
     calls = _QUESTIONS + bool(request.keywords)
-    return Work(questions=_QUESTIONS, statements=_QUESTIONS * _CLAIMS_A_QUESTION, extractions=calls, other_usd=ranks)
+    return Work(questions=_QUESTIONS, statements=_QUESTIONS * _CLAIMS_PER_QUESTION, extractions=calls, other_usd=ranks)
 
 
 async def contents(connection: AsyncConnection, tenant_id: str, request: XrayInput) -> object:
     return [
-        export.export_id for export in (await market_rows.exports_of(connection, tenant_id, request.exports)).values()
+        export.export_id
+        for export in (await market_queries.exports_of(connection, tenant_id, request.exports)).values()
     ]

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from citeproof_admission import decisions, proposals
-from citeproof_contracts.items import DecisionRequest, Item, Proposal, ProposalRequest, ProposalStatus, Ruling
+from citeproof_contracts.items import ApprovalDecision, DecisionRequest, Item, Proposal, ProposalRequest, ProposalStatus
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
 
@@ -16,7 +16,7 @@ def routes(resources: Resources) -> APIRouter:
     @router.get("/runs/{run_id}/items")
     async def list_items(run_id: str, caller: Caller) -> list[Item]:
         """List a report's items with their current decisions."""
-        return await decisions.items_of(resources.database, caller.tenant_id, run_id)
+        return await decisions.load_items(resources.database, caller.tenant_id, run_id)
 
     @router.put("/runs/{run_id}/items/{ref}/decision")
     async def decide_item(run_id: str, ref: str, request: DecisionRequest, caller: Caller) -> Item:
@@ -41,11 +41,11 @@ def routes(resources: Resources) -> APIRouter:
         run_id: str | None = None,
     ) -> list[Proposal]:
         """Newest first."""
-        return await proposals.page_of(resources.database, caller.tenant_id, limit, after, status, run_id)
+        return await proposals.load_page(resources.database, caller.tenant_id, limit, after, status, run_id)
 
     @router.post("/proposals/{proposal_id}/ruling")
-    async def rule_on_proposal(proposal_id: str, ruling: Ruling, caller: Caller) -> Proposal:
+    async def rule_on_proposal(proposal_id: str, ruling: ApprovalDecision, caller: Caller) -> Proposal:
         """Approve or reject a proposal. Its requester may not do so."""
-        return await proposals.rule(resources, caller, proposal_id, ruling)
+        return await proposals.decide_proposal(resources, caller, proposal_id, ruling)
 
     return router

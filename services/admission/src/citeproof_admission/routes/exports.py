@@ -9,19 +9,19 @@ from typing import Any
 
 from fastapi import APIRouter, Request
 
-from citeproof_admission.exports import storing
-from citeproof_admission.exports.reading import read_export
-from citeproof_admission.exports.sheet import refusal
-from citeproof_contracts.exports import DateOrder, DecimalMark, Export, ExportKind, Spelling
+from citeproof_admission.exports import storage
+from citeproof_admission.exports.reader import read_export
+from citeproof_admission.exports.sheet import invalid_export
+from citeproof_contracts.exports import DateOrder, DecimalMark, Export, ExportKind, ExportLocale
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
 
 _FILE = {"content": {"text/csv": {"schema": {"type": "string", "format": "binary"}}}}
 _READERS = 2
-_SILENCE_SECONDS = 60
+_STALL_SECONDS = 60
 
 
-class _Body(io.RawIOBase):
+class _BodyReader(io.RawIOBase):
     """A request's body as a file that a thread reads, so that it is never held whole or written to disk."""
 
     def __init__(self, chunks: AsyncIterator[bytes]) -> None:
@@ -34,9 +34,9 @@ class _Body(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         future = asyncio.run_coroutine_threadsafe(self._fill(len(buffer)), self._loop)
         try:
-            future.result(_SILENCE_SECONDS)
+            future.result(_STALL_SECONDS)
         except TimeoutError:
-            raise refusal(f"the upload stalled for {_SILENCE_SECONDS} seconds") from None
+            raise invalid_export(f"the upload stalled for {_STALL_SECONDS} seconds") from None
         size = min(len(buffer), len(self._buffered))
         buffer[:size] = self._buffered[:size]
         del self._buffered[:size]
@@ -62,11 +62,11 @@ def routes(resources: Resources) -> APIRouter:
         decimal: DecimalMark | None = None,
     ) -> Export:
         """The body is the CSV file. `dates` and `decimal` are needed only if it could be read in two ways."""
-        key = await storing.customer_key(resources.database, caller.tenant_id)
-        arguments = _Body(request.stream()), kind, Spelling(dates=dates, decimal=decimal), key
+        key = await storage.customer_key(resources.database, caller.tenant_id)
+        arguments = _BodyReader(request.stream()), kind, ExportLocale(dates=dates, decimal=decimal), key
         async with tenant_locks[caller.tenant_id]:
             export, content = await asyncio.get_running_loop().run_in_executor(readers, read_export, *arguments)
-        await storing.store(resources, caller.tenant_id, export, content)
+        await storage.store(resources, caller.tenant_id, export, content)
         return export
 
     return router

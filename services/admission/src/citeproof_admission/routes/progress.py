@@ -7,10 +7,10 @@ from fastapi import APIRouter, Header, Response
 from fastapi.responses import StreamingResponse
 from sqlalchemy import bindparam, select
 
-from citeproof_admission.watching import Watchers
+from citeproof_admission.run_watcher import RunWatcher
 from citeproof_contracts.runs import IN_FLIGHT, Progress
 from citeproof_contracts.values import Value
-from citeproof_runtime import run_rows
+from citeproof_runtime import run_queries
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.tables.runs import steps
@@ -31,7 +31,7 @@ def _event(event_id: object, name: str, data: Value) -> str:
     return f"id: {event_id}\nevent: {name}\ndata: {data.model_dump_json()}\n\n"
 
 
-def routes(resources: Resources, watcher: Watchers) -> APIRouter:
+def routes(resources: Resources, watcher: RunWatcher) -> APIRouter:
     router = APIRouter(prefix="/v1/runs", tags=["runs"])
     database = resources.database
 
@@ -39,7 +39,7 @@ def routes(resources: Resources, watcher: Watchers) -> APIRouter:
         async with watcher.watch(tenant_id, run_id, steps=True) as changed:
             while not resources.stopping.is_set():
                 # Read the state first: if the run has ended, the steps read afterwards are complete.
-                run = await run_rows.state_of(database, tenant_id, run_id)
+                run = await run_queries.get_run_state(database, tenant_id, run_id)
                 rows = await database.rows(_STEPS, {"run_id": run_id, "after": after})
                 after = rows[-1].step if rows else after
                 events = "".join(_event(row.step, "progress", Progress.model_validate(row._asdict())) for row in rows)
@@ -54,7 +54,7 @@ def routes(resources: Resources, watcher: Watchers) -> APIRouter:
         run_id: str, caller: Caller, last_event_id: Annotated[str, Header(pattern=r"^([0-9]{1,9}|end)?$")] = "0"
     ) -> Response:
         """A `progress` event for each step, then `end` with the run. It resumes after `Last-Event-ID`."""
-        await run_rows.state_of(database, caller.tenant_id, run_id)
+        await run_queries.get_run_state(database, caller.tenant_id, run_id)
         if last_event_id == _END:
             return Response(status_code=204)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}

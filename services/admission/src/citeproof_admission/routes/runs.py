@@ -6,22 +6,22 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Query, Response
 from opentelemetry.trace import SpanKind
 
-from citeproof_admission.admitting import Ask, Door
-from citeproof_admission.watching import Watchers
+from citeproof_admission.admission import Admission, AdmissionRequest
+from citeproof_admission.run_watcher import RunWatcher
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds import kind_named
 from citeproof_contracts.runs import IN_FLIGHT, Admitted, RunPage, RunRequest, RunState, Status
 from citeproof_contracts.usage import Estimate
-from citeproof_runtime import run_rows, telemetry
+from citeproof_runtime import run_queries, telemetry
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.stages import endings
+from citeproof_runtime.stages import termination
 from citeproof_runtime.tables.runs import runs
 
 Token = Annotated[str | None, Header(max_length=255)]
 
 
-def routes(resources: Resources, admission: Door, watcher: Watchers) -> APIRouter:
+def routes(resources: Resources, admission: Admission, watcher: RunWatcher) -> APIRouter:
     router = APIRouter(prefix="/v1/runs", tags=["runs"])
     database = resources.database
 
@@ -38,14 +38,14 @@ def routes(resources: Resources, admission: Door, watcher: Watchers) -> APIRoute
         key = idempotency_key and "header " + idempotency_key.strip('"')
         attributes = {"http.request.method": "POST", "http.route": "/v1/runs", "citeproof.tenant.id": caller.tenant_id}
         with telemetry.span("admit", attributes, parent=traceparent, kind=SpanKind.SERVER):
-            run = await admission.admit(Ask(caller, request, key, correlation_id))
+            run = await admission.admit(AdmissionRequest(caller, request, key, correlation_id))
         response.headers["Location"] = f"/v1/runs/{run.run_id}"
         return run
 
     @router.post("/estimate")
     async def estimate_run(request: RunRequest, caller: Caller) -> Estimate:
         """Estimate a run's cost without starting it. It is refused whenever the real request would be."""
-        return Estimate(estimate_usd=await admission.estimate(Ask(caller, request)))
+        return Estimate(estimate_usd=await admission.estimate(AdmissionRequest(caller, request)))
 
     @router.get("")
     async def list_runs(
@@ -57,7 +57,7 @@ def routes(resources: Resources, admission: Door, watcher: Watchers) -> APIRoute
     ) -> RunPage:
         """Newest first."""
         kind = kind and kind_named(kind).kind
-        return await run_rows.page_of(database, caller.tenant_id, limit, after, kind=kind, status=status)
+        return await run_queries.list_run_states(database, caller.tenant_id, limit, after, kind=kind, status=status)
 
     @router.get("/{run_id}")
     async def read_run(
@@ -66,19 +66,19 @@ def routes(resources: Resources, admission: Door, watcher: Watchers) -> APIRoute
         wait: Annotated[float, Query(ge=0, le=60, description="Seconds to wait for the run to end.")] = 0,
     ) -> RunState:
         if not wait:
-            return await run_rows.state_of(database, caller.tenant_id, run_id)
+            return await run_queries.get_run_state(database, caller.tenant_id, run_id)
         deadline = time.monotonic() + wait
         async with watcher.watch(caller.tenant_id, run_id, steps=False) as changed:
             while True:
-                run = await run_rows.state_of(database, caller.tenant_id, run_id)
+                run = await run_queries.get_run_state(database, caller.tenant_id, run_id)
                 if run.status not in IN_FLIGHT or time.monotonic() > deadline or resources.stopping.is_set():
                     return run
                 await changed()
 
     @router.post("/{run_id}/cancel")
     async def cancel_run(run_id: str, caller: Caller) -> RunState:
-        await endings.cancel(resources.outbox, runs.c.id == run_id, runs.c.tenant_id == caller.tenant_id)
-        run = await run_rows.state_of(database, caller.tenant_id, run_id)
+        await termination.cancel(resources.outbox, runs.c.id == run_id, runs.c.tenant_id == caller.tenant_id)
+        run = await run_queries.get_run_state(database, caller.tenant_id, run_id)
         if run.status is not Status.CANCELLED:
             raise CiteproofError(Code.NOT_CANCELLABLE, f"the run has already ended, as {run.status}")
         return run

@@ -5,16 +5,16 @@ from pydantic import BaseModel
 from citeproof_contracts.kinds.brief import BriefInput
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.stages import Gathered, Plan, Question
-from citeproof_gather.answers import WANTED
+from citeproof_gather.answers import ANSWER_RETRIEVAL
+from citeproof_gather.dependencies import Dependencies
 from citeproof_gather.research import research
-from citeproof_gather.tools import Tools
-from citeproof_gather.writing import written
-from citeproof_judgement.answering.questions import core_of, spelled_out
-from citeproof_judgement.answering.selection import answers
-from citeproof_judgement.text import sentences_of
+from citeproof_gather.writer import write_answer
+from citeproof_judgement.answers.questions import core_question, expand_jargon
+from citeproof_judgement.answers.selection import has_answer
 from citeproof_runtime.failures import SoftError
-from citeproof_runtime.model_setup import Task
+from citeproof_runtime.model_settings import Task
 from citeproof_runtime.stages.job import Job
+from citeproof_text import sentences_of
 
 _FURTHER_SEARCHES = {Depth.QUICK: 0, Depth.STANDARD: 3, Depth.DEEP: 5}
 _LONGEST_QUERY = 200
@@ -25,7 +25,7 @@ class Searches(BaseModel):
     queries: list[str]
 
 
-async def plan(job: Job, dependencies: Tools) -> Plan:
+async def plan(job: Job, dependencies: Dependencies) -> Plan:
     request = job.input_as(BriefInput)
     most = _FURTHER_SEARCHES[job.run.depth] if request.web else 0
     proposed = await _searches(job, dependencies, request.question, most) if most else []
@@ -34,9 +34,9 @@ async def plan(job: Job, dependencies: Tools) -> Plan:
     return Plan(questions=(Question(ref="q1", text=request.question, queries=further),))
 
 
-async def _searches(job: Job, dependencies: Tools, question: str, most: int) -> list[str]:
-    core = core_of(question)
-    by_rule = [spelled_out(core), *sentences_of(core)]
+async def _searches(job: Job, dependencies: Dependencies, question: str, most: int) -> list[str]:
+    core = core_question(question)
+    by_rule = [expand_jargon(core), *sentences_of(core)]
     if not dependencies.gateway.hosted(job):
         return by_rule
     try:
@@ -48,9 +48,9 @@ async def _searches(job: Job, dependencies: Tools, question: str, most: int) -> 
     return planned.queries
 
 
-async def gather(job: Job, dependencies: Tools) -> Gathered:
+async def gather(job: Job, dependencies: Dependencies) -> Gathered:
     (question,) = job.result(Plan).questions
-    gathered = await research(job, dependencies, [question], WANTED)
-    if dependencies.gateway.hosted(job) and answers(gathered.findings):
-        return await written(job, dependencies, question, gathered)
+    gathered = await research(job, dependencies, [question], ANSWER_RETRIEVAL)
+    if dependencies.gateway.hosted(job) and has_answer(gathered.findings):
+        return await write_answer(job, dependencies, question, gathered)
     return gathered

@@ -7,36 +7,36 @@ from itertools import chain
 from citeproof_contracts.kinds.check import CheckInput
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Gathered, Plan, Question
-from citeproof_gather.findings import Wanted
+from citeproof_gather.claim_splitter import split_claim
+from citeproof_gather.dependencies import Dependencies
+from citeproof_gather.findings import RetrievalOptions
 from citeproof_gather.research import research
-from citeproof_gather.splitting import split
-from citeproof_gather.tools import Tools
-from citeproof_gather.web.audit import CitedSentence, cited_sentences, gaps_in
-from citeproof_judgement.judging.drafts import assertions_in
-from citeproof_judgement.judging.opposites import opposite_of
-from citeproof_judgement.judging.parts import parts_of, standalone
+from citeproof_gather.web.audit import CitedSentence, citation_problems, cited_sentences
+from citeproof_judgement.judge.drafts import assertions_in
+from citeproof_judgement.judge.opposites import opposite_of
+from citeproof_judgement.judge.parts import parts_of, standalone
+from citeproof_runtime.stages.concurrency import gather_limited
 from citeproof_runtime.stages.job import Job
-from citeproof_runtime.stages.together import together
 
-_WANTED = Wanted(sections=6, findings=18, per_document=4)
+_RETRIEVAL = RetrievalOptions(sections=6, findings=18, per_document=4)
 _NOTHING_TO_CHECK = Unchecked(what="the draft", reason="it has no factual sentence", fault=False)
-_SPLITS_AT_ONCE = 8
+_SPLIT_CONCURRENCY = 8
 
 
-async def plan(job: Job, dependencies: Tools) -> Plan:
+async def plan(job: Job, dependencies: Dependencies) -> Plan:
     request = job.input_as(CheckInput)
     if request.claim:
         whole = Plan(questions=(Question(ref="", text=request.claim),))
     else:
         whole = await asyncio.to_thread(_sentences_of, request.draft or "", cited=request.cited)
-    parts = await together(
-        (partial(_parts, job, dependencies, sentence) for sentence in whole.questions), _SPLITS_AT_ONCE
+    parts = await gather_limited(
+        (partial(_parts, job, dependencies, sentence) for sentence in whole.questions), _SPLIT_CONCURRENCY
     )
     return whole.replace(questions=tuple(chain.from_iterable(parts)))
 
 
-async def gather(job: Job, dependencies: Tools) -> Gathered:
-    return await research(job, dependencies, job.result(Plan).questions, _WANTED)
+async def gather(job: Job, dependencies: Dependencies) -> Gathered:
+    return await research(job, dependencies, job.result(Plan).questions, _RETRIEVAL)
 
 
 def _sentences_of(draft: str, *, cited: bool) -> Plan:
@@ -47,12 +47,12 @@ def _sentences_of(draft: str, *, cited: bool) -> Plan:
         Question(ref=f"s{number}", text=statement, urls=each.urls if cited else None, start=each.start, end=each.end)
         for number, (each, statement) in enumerate(zip(sentences, statements, strict=True), 1)
     )
-    return Plan(questions=questions, unchecked=tuple(gaps_in(audited)) if questions else (_NOTHING_TO_CHECK,))
+    return Plan(questions=questions, unchecked=tuple(citation_problems(audited)) if questions else (_NOTHING_TO_CHECK,))
 
 
-async def _parts(job: Job, dependencies: Tools, sentence: Question) -> list[Question]:
+async def _parts(job: Job, dependencies: Dependencies, sentence: Question) -> list[Question]:
     by_rule = await asyncio.to_thread(parts_of, sentence.text)
     return [
         sentence.replace(ref=f"{sentence.ref}c{number}", text=part, queries=(opposite_of(part),))
-        for number, part in enumerate(await split(job, dependencies.gateway, sentence.text, by_rule), 1)
+        for number, part in enumerate(await split_claim(job, dependencies.gateway, sentence.text, by_rule), 1)
     ]

@@ -5,18 +5,18 @@ import asyncio
 from citeproof_contracts.evidence import Finding
 from citeproof_contracts.kinds.ground import GroundInput
 from citeproof_contracts.stages import Gathered, ProposedClaim
+from citeproof_gather.dependencies import Dependencies
 from citeproof_gather.findings import relevance
-from citeproof_gather.tools import Tools
-from citeproof_judgement.judging.citing import candidates, cited
-from citeproof_judgement.judging.drafts import plain
+from citeproof_judgement.judge.citations import candidates, cited
+from citeproof_judgement.judge.drafts import plain
 from citeproof_judgement.sources import source_of
-from citeproof_judgement.text import quotes_in
 from citeproof_runtime.stages.job import Job
+from citeproof_text import quotes_in
 
 _REF = "q1"
 
 
-async def gather(job: Job, dependencies: Tools) -> Gathered:
+async def gather(job: Job, dependencies: Dependencies) -> Gathered:
     written = job.input_as(GroundInput).sentence
     sentence = plain(written) or written
     corpus = await dependencies.library.corpus(job)

@@ -8,14 +8,14 @@ from citeproof_contracts.kinds.industry import IndustryInput
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Extracted, Gathered, Plan, Question
 from citeproof_contracts.values import without_controls
-from citeproof_gather.market.extracting import CLAIMS_A_QUESTION, WANTED, extracted
+from citeproof_gather.dependencies import Dependencies
+from citeproof_gather.extraction import CLAIMS_PER_QUESTION, MARKET_RETRIEVAL, extract_claims
 from citeproof_gather.research import research
-from citeproof_gather.tools import Tools
-from citeproof_judgement.market.aspects import INDUSTRY
-from citeproof_judgement.market.phrases import Market
-from citeproof_judgement.market.quoting import on_the_market
+from citeproof_market.industry.aspects import INDUSTRY_ASPECTS
+from citeproof_market.industry.phrases import Market
+from citeproof_market.industry.quoted_claims import market_claims
 from citeproof_runtime.failures import SoftError, redacted
-from citeproof_runtime.model_setup import Task
+from citeproof_runtime.model_settings import Task
 from citeproof_runtime.stages.job import Job
 
 _MOST_SEARCHES, _LONGEST_SEARCH = 2, 200
@@ -34,8 +34,8 @@ class Inquiries(BaseModel):
     questions: list[Inquiry]
 
 
-async def plan(job: Job, dependencies: Tools) -> Plan:
-    questions = [aspect.asked_of(job.input.title) for aspect in INDUSTRY]
+async def plan(job: Job, dependencies: Dependencies) -> Plan:
+    questions = [aspect.question_about(job.input.title) for aspect in INDUSTRY_ASPECTS]
     if not dependencies.gateway.hosted(job):
         return Plan(questions=tuple(questions))
     data = {question.ref: question.text for question in questions}
@@ -47,20 +47,20 @@ async def plan(job: Job, dependencies: Tools) -> Plan:
         )
         return Plan(questions=tuple(questions), unchecked=(note,))
     searches = {inquiry.key.casefold(): inquiry.searches for inquiry in planned.questions}
-    return Plan(questions=tuple(_with(question, searches.get(question.ref, [])) for question in questions))
+    return Plan(questions=tuple(_with_searches(question, searches.get(question.ref, [])) for question in questions))
 
 
-def _with(question: Question, searches: list[str]) -> Question:
+def _with_searches(question: Question, searches: list[str]) -> Question:
     tidy = (" ".join(without_controls(search).split())[:_LONGEST_SEARCH] for search in searches[:_MOST_SEARCHES])
     return question.replace(queries=tuple(dict.fromkeys(filter(None, (*tidy, *question.queries)))))
 
 
-async def gather(job: Job, dependencies: Tools) -> Gathered:
-    return await research(job, dependencies, job.result(Plan).questions, WANTED)
+async def gather(job: Job, dependencies: Dependencies) -> Gathered:
+    return await research(job, dependencies, job.result(Plan).questions, MARKET_RETRIEVAL)
 
 
-async def extract(job: Job, dependencies: Tools) -> Extracted:
+async def extract(job: Job, dependencies: Dependencies) -> Extracted:
     request, findings = job.input_as(IndustryInput), job.result(Gathered).findings
     market = Market(request.topic, request.region, job.run.created_at.year)
-    quoted = await asyncio.to_thread(on_the_market, findings, market, CLAIMS_A_QUESTION[job.run.depth])
-    return await extracted(job, dependencies, findings, quoted, market)
+    quoted = await asyncio.to_thread(market_claims, findings, market, CLAIMS_PER_QUESTION[job.run.depth])
+    return await extract_claims(job, dependencies, findings, quoted, market)

@@ -9,30 +9,30 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
 from citeproof_contracts.library import Collection, Embedding, Member, MemberPage
 from citeproof_gather.library import retention, versions
-from citeproof_gather.library.settings import SearchSettings
+from citeproof_gather.library.settings import EmbeddingSettings
 from citeproof_gather.library.sql import among, in_latest
 from citeproof_gather.library.store import lock_tenant
-from citeproof_gather.search.vectors import embedder_for, name_of
+from citeproof_gather.search.vectors import embedder_for, embedder_name
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables.library import collections, documents, embeddings, files, members
 
 
 class Catalog:
-    def __init__(self, database: Database, settings: SearchSettings) -> None:
+    def __init__(self, database: Database, settings: EmbeddingSettings) -> None:
         self._database, self._settings = database, settings
 
     async def find(self, tenant_id: str, name: str) -> Row[Any]:
-        return _found(await self.find_if_any(tenant_id, name), name)
+        return _require_collection(await self.find_if_any(tenant_id, name), name)
 
     async def find_if_any(self, tenant_id: str, name: str) -> Row[Any] | None:
-        return await self._database.row(_named(tenant_id, name))
+        return await self._database.row(_select_by_name(tenant_id, name))
 
     async def collections(self, tenant_id: str) -> list[Collection]:
         named = select(collections).where(collections.c.tenant_id == tenant_id, collections.c.name.is_not(None))
         return [await self.describe(row) for row in await self._database.rows(named.order_by(collections.c.name))]
 
     async def describe(self, row: Row[Any]) -> Collection:
-        model = name_of(embedder_for(row.sections, row.english_sections))
+        model = embedder_name(embedder_for(row.sections, row.english_sections))
         state, embedded = Embedding.COMPLETE, row.sections
         if not self._settings.embeddings:
             state, embedded = Embedding.OFF, 0
@@ -63,8 +63,10 @@ class Catalog:
         """Remove one document or, without `document_id`, the whole collection, which frees its name."""
         async with self._database.transaction() as connection:
             await lock_tenant(connection, tenant_id, to_delete=True)
-            collection = _found((await connection.execute(_named(tenant_id, name).with_for_update())).first(), name)
-            held = versions.HELD.where(members.c.collection_id == collection.id)
+            collection = _require_collection(
+                (await connection.execute(_select_by_name(tenant_id, name).with_for_update())).first(), name
+            )
+            held = versions.CURRENT_MEMBERS.where(members.c.collection_id == collection.id)
             if document_id:
                 held = held.where(members.c.document_id == document_id)
             else:
@@ -72,18 +74,18 @@ class Catalog:
             leaving = (await connection.execute(held)).all()
             if document_id and not leaving:
                 raise CiteproofError(Code.NOT_FOUND, f"the collection {name} has no such document")
-            await versions.change(connection, collection, (), leaving)
+            await versions.create_version(connection, collection, (), leaving)
             # The collection no longer has all of this file, so adding it again must parse it again.
             touched = update(files).where(among(files.c.id, {member.file_id for member in leaving}))
             await connection.execute(touched.values(sha256="", added=""))
             await retention.sweep_collection(connection, collection.id)
 
 
-def _named(tenant_id: str, name: str) -> Select[Any]:
+def _select_by_name(tenant_id: str, name: str) -> Select[Any]:
     return select(collections).where(collections.c.tenant_id == tenant_id, collections.c.name == name)
 
 
-def _found(collection: Row[Any] | None, name: str) -> Row[Any]:
+def _require_collection(collection: Row[Any] | None, name: str) -> Row[Any]:
     if collection is None:
         how = "citeproof add PATH" + ("" if name == DEFAULT_COLLECTION else f" --collection {quote(name)}")
         raise CiteproofError(Code.NOT_FOUND, f"there is no collection named {name}: `{how}` makes it")

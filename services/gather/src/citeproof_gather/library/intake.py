@@ -10,18 +10,18 @@ from weakref import WeakValueDictionary
 
 from sqlalchemy import Row, exists, func, select, update
 
+import citeproof_documents
 from citeproof_contracts.documents import Added, Content, Unreadable
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import Event, UploadReceived
-from citeproof_contracts.library import FileVersion, Reading
-from citeproof_gather import reading
+from citeproof_contracts.library import FileVersion, UploadResult
+from citeproof_documents.pdf import ocr
 from citeproof_gather.library import store
-from citeproof_gather.library.filing import Parsed, file_all, file_id
 from citeproof_gather.library.sql import among
-from citeproof_gather.reading.pdf import ocr
+from citeproof_gather.upload_storage import ParsedUpload, file_id, store_uploads
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import is_outage
-from citeproof_runtime.groups import Group
+from citeproof_runtime.group_commit import GroupCommitter
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.tables.library import collections, files, readings
 from citeproof_runtime.tables.uploads import uploads
@@ -31,19 +31,19 @@ Fetch = Callable[[str, str], Awaitable[Content | Unreadable]]
 
 # An upload of the largest size is held in memory several times over while it is read. One reader stays free for
 # the pages that runs fetch.
-_PARSED_AT_ONCE = 3
+_PARSE_CONCURRENCY = 3
 _POLL_SECONDS = 0.5
 _EXPIRED = Unreadable(code="expired", detail="its text is no longer kept; send it again")
 _IS_READ = exists().where(readings.c.upload_id == uploads.c.id)
 
 
-class Intake:
+class UploadProcessor:
     def __init__(self, resources: Resources, fetch: Fetch) -> None:
         self._database, self._outbox = resources.database, resources.outbox
         self._fetch, self._stopping = fetch, resources.stopping
         self.filed = asyncio.Event()
-        self._store_batched = Group(partial(file_all, resources))
-        self._parsing = asyncio.Semaphore(_PARSED_AT_ONCE)
+        self._store_batched = GroupCommitter(partial(store_uploads, resources))
+        self._parsing = asyncio.Semaphore(_PARSE_CONCURRENCY)
         self._upload_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._awaited: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
@@ -79,7 +79,7 @@ class Intake:
         lost = {upload_id: [_EXPIRED.replace(external_id=f"upload {upload_id}").added] for upload_id in unread}
         return [added for upload_id in upload_ids for added in found.get(upload_id) or lost.get(upload_id, ())]
 
-    async def wait_for(self, tenant_id: str, upload_id: str, seconds: float) -> Reading:
+    async def wait_for(self, tenant_id: str, upload_id: str, seconds: float) -> UploadResult:
         """Return an upload's result, waiting up to `seconds` for it to be parsed."""
         done = self._awaited.setdefault(upload_id, asyncio.Event())
         state = (
@@ -91,15 +91,15 @@ class Intake:
         deadline = now() + seconds
         while (row := await self._database.row(state)) and not row.added and not row.read_at:
             if now() >= deadline or self._stopping.is_set():
-                return Reading(added=None)
+                return UploadResult(added=None)
             # Another replica may be the one that reads it.
             with suppress(TimeoutError):
                 await asyncio.wait_for(done.wait(), min(_POLL_SECONDS, deadline - now()))
         if not row or not row.added:
             raise CiteproofError(Code.NOT_FOUND, "there is no such upload")
-        return Reading.model_validate_json(row.added)
+        return UploadResult.model_validate_json(row.added)
 
-    async def unchanged(self, tenant_id: str, name: str, versions: Iterable[FileVersion]) -> dict[str, Reading]:
+    async def unchanged(self, tenant_id: str, name: str, versions: Iterable[FileVersion]) -> dict[str, UploadResult]:
         """Return the stored results, by file identity, of files that the collection has with the same hash."""
         named = select(collections.c.id).where(collections.c.tenant_id == tenant_id, collections.c.name == name)
         if not (collection := await self._database.row(named)):
@@ -112,7 +112,7 @@ class Intake:
             for row in rows
             if row.sha256 == asked[row.id].sha256 and not (ocr.EXTRA in row.added and ocr.is_installed())
         )
-        return {asked[row.id].identity: Reading.model_validate_json(row.added) for row in same}
+        return {asked[row.id].identity: UploadResult.model_validate_json(row.added) for row in same}
 
     async def republish(self, waited: timedelta) -> None:
         """Publish `UploadReceived` again for collection uploads that are still unread after `waited`."""
@@ -135,19 +135,19 @@ class Intake:
             return {}
         stored = select(readings).where(readings.c.tenant_id == tenant_id, among(readings.c.upload_id, upload_ids))
         rows = await self._database.rows(stored)
-        return {row.upload_id: Reading.model_validate_json(row.added).added or () for row in rows}
+        return {row.upload_id: UploadResult.model_validate_json(row.added).added or () for row in rows}
 
-    async def _parse(self, upload: Row[Any]) -> Parsed:
+    async def _parse(self, upload: Row[Any]) -> ParsedUpload:
         if upload.url:
             items = [await self._fetch(upload.tenant_id, upload.url)]
         elif earlier := await self._unchanged_result(upload):
-            return Parsed(upload, earlier, ())
+            return ParsedUpload(upload, earlier, ())
         else:
-            items = await reading.read(upload.name, upload.content or b"", password=upload.password)
+            items = await citeproof_documents.read(upload.name, upload.content or b"", password=upload.password)
         stored = await store.prepare(upload.tenant_id, [item for item in items if isinstance(item, Content)])
         ids = (each.document.id for each in stored)
         added = [_ready(next(ids), item) if isinstance(item, Content) else item.added for item in items]
-        return Parsed(upload, added, stored)
+        return ParsedUpload(upload, added, stored)
 
     async def _unchanged_result(self, upload: Row[Any]) -> Sequence[Added] | None:
         if not upload.collection:
@@ -156,17 +156,17 @@ class Intake:
         found = await self.unchanged(upload.tenant_id, upload.collection, [version])
         return found[upload.identity].added if found else None
 
-    async def _store(self, parsed: Parsed) -> None:
+    async def _store(self, parsed: ParsedUpload) -> None:
         try:
             await self._store_batched(parsed)
         except Exception as error:
             if is_outage(error):
                 raise
             # Trying again would fail again, and the sender is waiting for a result.
-            telemetry.report("upload not stored", error, upload_id=parsed.upload.id)
+            telemetry.report_error("upload not stored", error, upload_id=parsed.upload.id)
             detail = f"its text could not be stored ({type(error).__name__})"
             failure = Unreadable(external_id=parsed.upload.name, code="internal_error", detail=detail)
-            await self._store_batched(Parsed(parsed.upload, [failure.added], ()))
+            await self._store_batched(ParsedUpload(parsed.upload, [failure.added], ()))
 
 
 def _ready(document_id: str, content: Content) -> Added:

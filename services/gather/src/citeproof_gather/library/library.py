@@ -4,24 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citeproof_contracts.report import Unchecked
-from citeproof_gather.library.intake import Fetch, Intake
-from citeproof_gather.library.settings import SearchSettings
-from citeproof_gather.library.store import Store
+from citeproof_gather.library.intake import Fetch, UploadProcessor
+from citeproof_gather.library.settings import EmbeddingSettings
+from citeproof_gather.library.store import DocumentStore
 from citeproof_gather.search.corpus import Corpus
-from citeproof_gather.search.indexes import Indexes, View
+from citeproof_gather.search.indexes import CollectionView, IndexCache
 from citeproof_runtime.failures import TerminalError
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Job
 
-_MOST_LISTED = 20
-_SOURCES_KEPT = 4
+_MAX_LISTED = 20
+_CACHED_CORPORA = 4
 
 
 class Library:
-    def __init__(self, resources: Resources, fetch: Fetch, settings: SearchSettings) -> None:
-        self.store = Store(resources)
-        self.intake = Intake(resources, fetch)
-        self.indexes = Indexes(resources.database, self.store, hybrid=settings.embeddings)
+    def __init__(self, resources: Resources, fetch: Fetch, settings: EmbeddingSettings) -> None:
+        self.store = DocumentStore(resources)
+        self.intake = UploadProcessor(resources, fetch)
+        self.indexes = IndexCache(resources.database, self.store, hybrid=settings.embeddings)
         # Cached because every row of a batch names the same uploads.
         self._recent: dict[tuple[str, ...], Corpus] = {}
 
@@ -31,17 +31,19 @@ class Library:
         collection = None
         if run.collection_id and run.collection_version:
             collection = await self.indexes.view(run.tenant_id, run.collection_id, run.collection_version)
-        corpus = await self.corpus_with(run.tenant_id, job.input.uploads, collection)
+        corpus = await self.corpus_with_uploads(run.tenant_id, job.input.uploads, collection)
         if job.input.needs_documents and (unreadable_reason := corpus.unreadable_reason):
             raise TerminalError("unreadable", unreadable_reason)
         return corpus
 
-    async def corpus_with(self, tenant_id: str, upload_ids: Sequence[str], collection: View | None) -> Corpus:
+    async def corpus_with_uploads(
+        self, tenant_id: str, upload_ids: Sequence[str], collection: CollectionView | None
+    ) -> Corpus:
         if not upload_ids:
             return Corpus(tenant_id, self.store, collection)
         if not (own := self._recent.get(key := (tenant_id, *upload_ids))):
             own = await self._uploaded(tenant_id, upload_ids)
-            self._recent = dict([*self._recent.items(), (key, own)][-_SOURCES_KEPT:])
+            self._recent = dict([*self._recent.items(), (key, own)][-_CACHED_CORPORA:])
         return replace(own, collection=collection)
 
     async def forget(self) -> None:
@@ -62,7 +64,7 @@ class Library:
             for each in added
             for part in each.left_out
         )
-        if more := unchecked[_MOST_LISTED:]:
-            unchecked[_MOST_LISTED:] = [more[0].replace(what="further sources")]
+        if more := unchecked[_MAX_LISTED:]:
+            unchecked[_MAX_LISTED:] = [more[0].replace(what="further sources")]
         corpus = Corpus(tenant_id, self.store, unchecked=tuple(unchecked))
         return await corpus.with_stored([own[each.document_id] for each in added if each.document_id in own])

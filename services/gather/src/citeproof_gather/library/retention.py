@@ -11,11 +11,13 @@ from citeproof_runtime.database import Database
 from citeproof_runtime.tables.library import collections, documents, embeddings, members, readings
 from citeproof_runtime.tables.runs import runs
 
-KEPT_FOR = timedelta(days=180)
+RETENTION_PERIOD = timedelta(days=180)
 
 _IS_MEMBER = exists().where(members.c.document_id == documents.c.id)
-_STILL_READ = exists().where(runs.c.finished_at.is_(None), in_version(runs.c.collection_id, runs.c.collection_version))
-_UNNEEDED = members.c.removed_in.is_not(None) & ~_STILL_READ
+_USED_BY_UNFINISHED_RUN = exists().where(
+    runs.c.finished_at.is_(None), in_version(runs.c.collection_id, runs.c.collection_version)
+)
+_UNNEEDED = members.c.removed_in.is_not(None) & ~_USED_BY_UNFINISHED_RUN
 _EMPTIED = collections.c.name.is_(None) & ~exists().where(members.c.collection_id == collections.c.id)
 
 
@@ -44,7 +46,7 @@ async def sweep_collection(connection: AsyncConnection, collection_id: str) -> N
 
 async def purge(database: Database, now: datetime) -> None:
     """Drop the text of fetched pages and of runs' own documents. The URL and the hash stay."""
-    expired = (documents.c.used_at < now - KEPT_FOR) & documents.c.text.is_not(None) & ~_IS_MEMBER
+    expired = (documents.c.used_at < now - RETENTION_PERIOD) & documents.c.text.is_not(None) & ~_IS_MEMBER
     for (tenant_id,) in await database.rows(select(documents.c.tenant_id).where(expired).distinct()):
         async with database.transaction() as connection:
             await lock_tenant(connection, tenant_id, to_delete=True)

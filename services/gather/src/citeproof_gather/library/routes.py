@@ -8,7 +8,7 @@ from fastapi.responses import PlainTextResponse
 from citeproof_contracts.documents import Document
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
-from citeproof_contracts.library import Collection, Collections, FileVersions, MemberPage, Reading, Unchanged
+from citeproof_contracts.library import Collection, Collections, FileVersions, MemberPage, Unchanged, UploadResult
 from citeproof_contracts.search import Hit, SearchRequest, SearchResult
 from citeproof_gather.library.catalog import Catalog
 from citeproof_gather.library.library import Library
@@ -25,7 +25,7 @@ def document_routes(library: Library, catalog: Catalog) -> APIRouter:
     @router.get("/readings/{upload_id}")
     async def get_reading(
         caller: Caller, upload_id: _Id, wait: Annotated[float, Query(ge=0, le=_LONGEST_WAIT_SECONDS)] = 0
-    ) -> Reading:
+    ) -> UploadResult:
         """What became of an upload, waiting up to `wait` seconds for it to be read."""
         return await library.intake.wait_for(caller.tenant_id, upload_id, wait)
 
@@ -44,7 +44,7 @@ def document_routes(library: Library, catalog: Catalog) -> APIRouter:
     @router.post("/search")
     async def search(caller: Caller, request: SearchRequest) -> SearchResult:
         """The sections that bear most on a query, best first."""
-        corpus = await _searched(library, catalog, caller.tenant_id, request)
+        corpus = await _corpus_for(library, catalog, caller.tenant_id, request)
         if unreadable_reason := corpus.unreadable_reason:
             raise CiteproofError(Code.INVALID_INPUT, unreadable_reason)
         sections = await corpus.search(request.query, request.top, fill=False)
@@ -89,14 +89,14 @@ def collection_routes(library: Library, catalog: Catalog) -> APIRouter:
     return router
 
 
-async def _searched(library: Library, catalog: Catalog, tenant_id: str, request: SearchRequest) -> Corpus:
+async def _corpus_for(library: Library, catalog: Catalog, tenant_id: str, request: SearchRequest) -> Corpus:
     if request.documents is not None:
         documents = await library.store.put(tenant_id, [row.content for row in request.documents])
         return await Corpus(tenant_id, library.store).including(documents)
     optional = request.uploads and request.collection == DEFAULT_COLLECTION
     latest = await (catalog.find_if_any if optional else catalog.find)(tenant_id, request.collection)
     view = await library.indexes.view(tenant_id, latest.id, latest.version) if latest else None
-    return await library.corpus_with(tenant_id, request.uploads, view)
+    return await library.corpus_with_uploads(tenant_id, request.uploads, view)
 
 
 def _hit(section: Section) -> Hit:

@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from citeproof_runtime.settings import Environment
+from citeproof_runtime.settings import EnvironmentSettings
 
 
-class SearchSettings(Environment):
+class EmbeddingSettings(EnvironmentSettings):
     embeddings: bool = Field(default=True, description="Whether collections are embedded and searched by meaning too.")

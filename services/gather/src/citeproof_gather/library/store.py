@@ -13,9 +13,9 @@ from sqlalchemy import Row, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.documents import Content, Document
-from citeproof_gather.library.sections import Span, section_spans, table_heads
+from citeproof_gather.library.sections import Span, section_spans, table_headers
 from citeproof_gather.library.sql import among
-from citeproof_gather.search.words import language_of
+from citeproof_gather.tokenizer import language_of
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.tables.library import documents
 
@@ -33,7 +33,7 @@ def digest(*parts: object) -> str:
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredDocument:
     """A document with its language and section spans, which search needs."""
 
     document: Document
@@ -55,7 +55,7 @@ class Stored:
 
     @cached_property
     def heads(self) -> dict[int, str]:
-        return table_heads(self.document.text, self.spans)
+        return table_headers(self.document.text, self.spans)
 
     @property
     def likeness(self) -> str:
@@ -63,8 +63,8 @@ class Stored:
         return digest(self.document.sha256, self.document.title, self.document.url)
 
 
-async def prepare(tenant_id: str, contents: Iterable[Content]) -> list[Stored]:
-    return await asyncio.to_thread(lambda: [Stored.of(tenant_id, content) for content in contents])
+async def prepare(tenant_id: str, contents: Iterable[Content]) -> list[StoredDocument]:
+    return await asyncio.to_thread(lambda: [StoredDocument.of(tenant_id, content) for content in contents])
 
 
 async def lock_tenant(connection: AsyncConnection, tenant_id: str, *, to_delete: bool = False) -> None:
@@ -77,7 +77,7 @@ async def lock_tenant(connection: AsyncConnection, tenant_id: str, *, to_delete:
 
 
 async def insert(
-    connection: AsyncConnection, tenant_id: str, stored: Iterable[Stored], used_at: datetime | None = None
+    connection: AsyncConnection, tenant_id: str, stored: Iterable[StoredDocument], used_at: datetime | None = None
 ) -> None:
     """Insert documents. The caller must hold the tenant's lock."""
     for batch in _batches(stored):
@@ -94,9 +94,9 @@ async def insert(
         await connection.execute(_INSERT, {"rows": to_json(rows).decode()})
 
 
-def _batches(stored: Iterable[Stored]) -> Iterator[list[Stored]]:
+def _batches(stored: Iterable[StoredDocument]) -> Iterator[list[StoredDocument]]:
     """Yield batches of distinct documents in id order, so that two writers cannot deadlock."""
-    batch: list[Stored] = []
+    batch: list[StoredDocument] = []
     characters = 0
     for _, each in sorted({each.document.id: each for each in stored}.items()):
         batch.append(each)
@@ -108,7 +108,7 @@ def _batches(stored: Iterable[Stored]) -> Iterator[list[Stored]]:
         yield batch
 
 
-class Store:
+class DocumentStore:
     def __init__(self, resources: Resources) -> None:
         self._database, self._clock = resources.database, resources.clock
 
@@ -126,11 +126,11 @@ class Store:
         found = await self.load(tenant_id, [document_id])
         return found[document_id].document if found else None
 
-    async def load(self, tenant_id: str, ids: Iterable[str]) -> dict[str, Stored]:
+    async def load(self, tenant_id: str, ids: Iterable[str]) -> dict[str, StoredDocument]:
         """Return the tenant's documents by id, omitting those whose text has been purged."""
         if not (wanted := list(ids)):
             return {}
         held = select(documents).where(
             documents.c.tenant_id == tenant_id, among(documents.c.id, wanted), documents.c.text.is_not(None)
         )
-        return {row.id: Stored.of_row(row) for row in await self._database.rows(held)}
+        return {row.id: StoredDocument.of_row(row) for row in await self._database.rows(held)}

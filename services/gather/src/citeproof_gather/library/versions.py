@@ -10,18 +10,18 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.documents import Added
 from citeproof_gather.library.sql import SECTION_COUNT, among
-from citeproof_gather.library.store import Stored
-from citeproof_gather.search.words import ENGLISH
+from citeproof_gather.library.store import StoredDocument
+from citeproof_gather.tokenizer import ENGLISH
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.tables.library import collections, documents, members
 
-_JOIN = text("""
+_INSERT_MEMBERS = text("""
     INSERT INTO members (collection_id, file_id, document_id, likeness, added_in)
     SELECT :collection_id, file_id, document_id, likeness, :version
     FROM json_to_recordset(CAST(:rows AS json)) AS joining(file_id text, document_id text, likeness text)
 """)
-Held = Row[*tuple[Any, ...]]
-HELD = (
+MemberRow = Row[*tuple[Any, ...]]
+CURRENT_MEMBERS = (
     select(
         *members.c["id", "file_id", "document_id"],
         *documents.c["external_id", "language"],
@@ -32,9 +32,9 @@ HELD = (
 )
 
 
-class Joining(NamedTuple):
+class NewMember(NamedTuple):
     file_id: str
-    stored: Stored
+    stored: StoredDocument
 
 
 async def open_collection(connection: AsyncConnection, tenant_id: str, name: str) -> Row[Any]:
@@ -44,12 +44,12 @@ async def open_collection(connection: AsyncConnection, tenant_id: str, name: str
     return (await connection.execute(lock.returning(collections.c.id, collections.c.version))).one()
 
 
-def displaced(held: Sequence[Held], added: Sequence[Added]) -> list[Held]:
+def replaced_members(held: Sequence[MemberRow], added: Sequence[Added]) -> list[MemberRow]:
     """Return the members that a file's new version replaces or omits. Those that became unreadable are kept."""
     ready = {each.external_id: each.document_id for each in added if each.document_id}
     broken = {each.external_id for each in added if not each.document_id}
 
-    def is_replaced(member: Held) -> bool:
+    def is_replaced(member: MemberRow) -> bool:
         if member.external_id in ready:
             return bool(ready[member.external_id] != member.document_id)
         return bool(ready) and not {member.external_id, None} & broken
@@ -57,8 +57,8 @@ def displaced(held: Sequence[Held], added: Sequence[Added]) -> list[Held]:
     return list(filter(is_replaced, held))
 
 
-async def change(
-    connection: AsyncConnection, collection: Row[Any], joining: Sequence[Joining], leaving: Sequence[Held]
+async def create_version(
+    connection: AsyncConnection, collection: Row[Any], joining: Sequence[NewMember], leaving: Sequence[MemberRow]
 ) -> None:
     """Create the next version of a locked collection, unless nothing changes."""
     if not joining and not leaving:
@@ -70,7 +70,7 @@ async def change(
     if joining:
         rows = [{"file_id": file, "document_id": new.document.id, "likeness": new.likeness} for file, new in joining]
         values = {"collection_id": collection.id, "version": version, "rows": to_json(rows).decode()}
-        await connection.execute(_JOIN, values)
+        await connection.execute(_INSERT_MEMBERS, values)
     gained = [(new.language, len(new.spans)) for _, new in joining]
     sections = gained + [(member.language, -member.sections) for member in leaving]
     counts = update(collections).values(

@@ -14,24 +14,24 @@ from citeproof_contracts.values import Value, storable
 from citeproof_gather.web.providers.api import parse, raise_for_status
 from citeproof_gather.web.settings import BaseUrl
 from citeproof_judgement.sources import publisher_of
-from citeproof_models.meter import Call, Meter, OutOfMoneyError, Reply, UnknownOutcomeError, Usage
-from citeproof_models.responses import post
-from citeproof_runtime.addresses import Reach
+from citeproof_models.meter import Call, Meter, OutOfMoneyError, Reply, TokenUsage, UnknownOutcomeError
+from citeproof_models.provider_http import post
+from citeproof_runtime.addresses import NetworkSettings
 from citeproof_runtime.failures import RetryableError, SoftError
-from citeproof_runtime.rank_choice import RANK_PAGE_USD, RankChoice
+from citeproof_runtime.rank_settings import RANK_PAGE_USD, RankTrackingSettings
 from citeproof_runtime.stages.job import Job
 
 PROVIDER = "dataforseo"
 _TOP = 10
 _USABLE = {20000, 40102, 40106}
 _BILLING = {40200, 40203, 40210}
-_PASSING = {40101, 40103, 40202, 40209, 50000, 50301, 50401}
+_TRANSIENT = {40101, 40103, 40202, 40209, 50000, 50301, 50401}
 _NO_MONEY = "the rank provider's account is out of money"
-_NO_ENTRY = "the rank provider refused the operator's login"
-_SECONDS = 120
+_LOGIN_REFUSED = "the rank provider refused the operator's login"
+_TIMEOUT_SECONDS = 120
 
 
-class RankSettings(RankChoice, Reach):
+class DataForSeoSettings(RankTrackingSettings, NetworkSettings):
     dataforseo_password: SecretStr = Field(default=SecretStr(""), description="The API password of that login.")
     dataforseo_url: BaseUrl = Field(default="https://api.dataforseo.com", description="DataForSEO's API.")
     dataforseo_low_balance_usd: Decimal = Field(default=Decimal(5), description="Below this, gather logs an alert.")
@@ -42,7 +42,7 @@ class _Task(Value):
     result: tuple[dict[str, Any], ...] | None = None
 
 
-class _Answer(Value):
+class _ApiResponse(Value):
     status_code: int
     cost: Decimal | None = Field(default=None, ge=0)
     tasks: tuple[_Task, ...] | None = None
@@ -58,7 +58,7 @@ class _Answer(Value):
 
 
 class DataForSeo:
-    def __init__(self, settings: RankSettings, meter: Meter) -> None:
+    def __init__(self, settings: DataForSeoSettings, meter: Meter) -> None:
         self._settings, self._meter = settings, meter
 
     @cached_property
@@ -68,7 +68,7 @@ class DataForSeo:
             raise SoftError("CITEPROOF_LOOPBACK_ONLY forbids the rank provider's server")
         auth = (settings.dataforseo_login or "", settings.dataforseo_password.get_secret_value())
         return httpx.AsyncClient(
-            base_url=settings.dataforseo_url, auth=auth, timeout=_SECONDS, trust_env=not settings.loopback_only
+            base_url=settings.dataforseo_url, auth=auth, timeout=_TIMEOUT_SECONDS, trust_env=not settings.loopback_only
         )
 
     async def ranks(
@@ -88,11 +88,11 @@ class DataForSeo:
             response = await post(
                 self._client, "/v3/serp/google/organic/live/advanced", provider="DataForSEO", json=[task]
             )
-            answer = _answer(response)
-            return Reply(response.text, RANK_PAGE_USD if answer.cost is None else answer.cost, Usage())
+            answer = _parse_response(response)
+            return Reply(response.text, RANK_PAGE_USD if answer.cost is None else answer.cost, TokenUsage())
 
         reply = await self._meter.paid(job, Call(PROVIDER, "rank", task, RANK_PAGE_USD), send)
-        answer = parse(reply.body, _Answer)
+        answer = parse(reply.body, _ApiResponse)
         if not answer.tasks or not answer.codes <= _USABLE:
             raise SoftError("the rank provider refused the search")
         items = [item for result in answer.results for item in result.get("items") or () if isinstance(item, dict)]
@@ -112,7 +112,7 @@ class DataForSeo:
     async def balance(self) -> Decimal | None:
         """Return the account's balance, or None if it cannot be read. The call is free."""
         try:
-            answer = _answer(await self._client.get("/v3/appendix/user_data"))
+            answer = _parse_response(await self._client.get("/v3/appendix/user_data"))
             return Decimal(str(answer.results[0]["money"]["balance"]))
         except (httpx.HTTPError, SoftError, RetryableError, LookupError, TypeError, ArithmeticError):
             return None
@@ -122,19 +122,19 @@ class DataForSeo:
             await self._client.aclose()
 
 
-def _answer(response: httpx.Response) -> _Answer:
+def _parse_response(response: httpx.Response) -> _ApiResponse:
     """Parse a response. Raises for failures that were not billed, and for a body that cannot be read."""
     if response.status_code == httpx.codes.PAYMENT_REQUIRED:
         raise OutOfMoneyError(_NO_MONEY)
     if response.status_code == httpx.codes.UNAUTHORIZED:
-        raise SoftError(_NO_ENTRY)
+        raise SoftError(_LOGIN_REFUSED)
     raise_for_status(response)
     try:
-        answer = parse(response.text, _Answer)
+        answer = parse(response.text, _ApiResponse)
     except SoftError:
         raise UnknownOutcomeError("DataForSEO's answer could not be read") from None
     if answer.codes & _BILLING:
         raise OutOfMoneyError(_NO_MONEY)
-    if answer.codes & _PASSING and not answer.cost:
+    if answer.codes & _TRANSIENT and not answer.cost:
         raise RetryableError("DataForSEO could not search just now")
     return answer

@@ -14,8 +14,8 @@ from lxml.html import HTMLParser, document_fromstring
 
 from citeproof_contracts.exports import Variant
 from citeproof_contracts.values import without_controls
-from citeproof_judgement.xray.shops import Stars
-from citeproof_runtime.decoding import text_of
+from citeproof_market.xray.shops import StarRating
+from citeproof_text.charsets import decode_text
 
 Node = dict[str, Any]
 
@@ -26,60 +26,60 @@ _SHOPIFY_CURRENCY = re.compile(r"""Shopify\.currency\s*=\s*\{\s*["']?active["']?
 _META_CURRENCY = "//meta[@property='og:price:currency' or @property='product:price:currency']/@content"
 # schema.org asks for a decimal point. A comma before the last one or two digits is the only unambiguous variant.
 _NUMBER = re.compile(r"\d{1,10}(?:\.\d{1,16}|,\d\d?)?")
-_DEEPEST = 12
+_MAX_DEPTH = 12
 
 
-def words_of(value: object) -> str:
+def clean_text(value: object) -> str:
     return " ".join(without_controls(unescape(str(value))).split())[:150] if isinstance(value, str | int) else ""
 
 
-def number_of(value: object) -> Decimal | None:
+def parse_decimal(value: object) -> Decimal | None:
     return Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text := str(value).strip()) else None
 
 
-def _many(value: object) -> list[Node]:
+def _as_nodes(value: object) -> list[Node]:
     return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
 
 
-def _is(node: Node, types: set[str]) -> bool:
+def _has_type(node: Node, types: set[str]) -> bool:
     named = node.get("@type")
     return any(str(each).rpartition("/")[2] in types for each in (named if isinstance(named, list) else [named]))
 
 
 def _nodes(value: object, depth: int = 0) -> Iterator[Node]:
     """Yield JSON-LD nodes recursively. Skip a product's children: they are its variants or other shops' products."""
-    for node in _many(value) if depth < _DEEPEST else ():
+    for node in _as_nodes(value) if depth < _MAX_DEPTH else ():
         yield node
-        if not _is(node, _PRODUCTS):
+        if not _has_type(node, _PRODUCTS):
             for inner in node.values():
                 yield from _nodes(inner, depth + 1)
 
 
-def _stars(node: Node) -> Stars | None:
-    for rating in _many(node.get("aggregateRating")):
-        value, best = number_of(rating.get("ratingValue")), number_of(rating.get("bestRating", 5))
-        count = number_of(rating.get("ratingCount") or rating.get("reviewCount"))
+def _stars(node: Node) -> StarRating | None:
+    for rating in _as_nodes(node.get("aggregateRating")):
+        value, best = parse_decimal(rating.get("ratingValue")), parse_decimal(rating.get("bestRating", 5))
+        count = parse_decimal(rating.get("ratingCount") or rating.get("reviewCount"))
         if value and best and count and value <= best:
-            return Stars(value * 5 / best, int(count))
+            return StarRating(value * 5 / best, int(count))
     return None
 
 
 def _variants(product: Node) -> Iterator[tuple[Variant, str]]:
-    title = words_of(product.get("name"))
-    for each in _many(product.get("hasVariant")) or [product]:
-        options = words_of(each.get("name")).removeprefix(title).strip(" -–/")
-        for offer in _many(each.get("offers")):
-            priced = {**next(iter(_many(offer.get("priceSpecification"))), {}), **offer}
-            barcode = next(filter(None, (words_of(node.get(key)) for node in (offer, each) for key in _BARCODES)), "")
-            if title and (price := number_of(priced.get("price", priced.get("lowPrice")))):
+    title = clean_text(product.get("name"))
+    for each in _as_nodes(product.get("hasVariant")) or [product]:
+        options = clean_text(each.get("name")).removeprefix(title).strip(" -–/")
+        for offer in _as_nodes(each.get("offers")):
+            priced = {**next(iter(_as_nodes(offer.get("priceSpecification"))), {}), **offer}
+            barcode = next(filter(None, (clean_text(node.get(key)) for node in (offer, each) for key in _BARCODES)), "")
+            if title and (price := parse_decimal(priced.get("price", priced.get("lowPrice")))):
                 yield (
                     Variant(title.casefold(), title, options, "", None, price, barcode=barcode),
-                    _code(priced.get("priceCurrency")),
+                    _currency_code(priced.get("priceCurrency")),
                 )
 
 
-def _code(value: object) -> str:
-    return code if re.fullmatch("[A-Z]{3}", code := words_of(value).upper()) else ""
+def _currency_code(value: object) -> str:
+    return code if re.fullmatch("[A-Z]{3}", code := clean_text(value).upper()) else ""
 
 
 @dataclass(frozen=True)
@@ -89,27 +89,27 @@ class Markup:
     name: str
     currency: str
     offers: list[tuple[Variant, str]]
-    shop_stars: Stars | None
-    product_stars: dict[str, Stars]
+    shop_stars: StarRating | None
+    product_stars: dict[str, StarRating]
     links: list[str]
 
     @classmethod
     def of(cls, url: str, body: bytes) -> Self:
-        html = text_of(body) or ""
+        html = decode_text(body) or ""
         root = document_fromstring(f"{html}<p>".encode(errors="replace"), HTMLParser(encoding="utf-8", huge_tree=True))
         nodes: list[Node] = []
         for script in root.xpath("//script[contains(@type, 'ld+json')]/text()"):
             with suppress(ValueError, RecursionError):
                 nodes += _nodes(json.loads(script, strict=False))
-        products, shops = ([node for node in nodes if _is(node, types)] for types in (_PRODUCTS, _SHOPS))
+        products, shops = ([node for node in nodes if _has_type(node, types)] for types in (_PRODUCTS, _SHOPS))
         names = (*root.xpath("//meta[@property='og:site_name']/@content"), *(shop.get("name") for shop in shops))
         currencies = (*_SHOPIFY_CURRENCY.findall(html), *root.xpath(_META_CURRENCY))
         return cls(
-            name=next(filter(None, map(words_of, names)), ""),
-            currency=next(filter(None, map(_code, currencies)), ""),
+            name=next(filter(None, map(clean_text, names)), ""),
+            currency=next(filter(None, map(_currency_code, currencies)), ""),
             offers=[offer for product in products for offer in _variants(product)],
             shop_stars=next(filter(None, map(_stars, shops)), None),
-            product_stars={words_of(each.get("name")): stars for each in products if (stars := _stars(each))},
+            product_stars={clean_text(each.get("name")): stars for each in products if (stars := _stars(each))},
             links=list(dict.fromkeys(_links(url, root.xpath("//a/@href")))),
         )
 

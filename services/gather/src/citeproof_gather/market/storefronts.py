@@ -15,22 +15,22 @@ from citeproof_contracts.exports import Variant
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.values import Value
-from citeproof_gather.market.markup import Markup, number_of, words_of
+from citeproof_gather.errors import FetchReason
+from citeproof_gather.market.markup import Markup, clean_text, parse_decimal
 from citeproof_gather.web import FetchError, Web
-from citeproof_gather.web.reasons import Reason
-from citeproof_judgement.measuring.measures import note, ratio
 from citeproof_judgement.sources import publisher_of
-from citeproof_judgement.xray.shops import Shop, Stars
+from citeproof_market.signals.measures import ratio, unchecked_note
+from citeproof_market.xray.shops import Shop, StarRating
 from citeproof_runtime.stages.job import Job
 
-_A_PAGE = 250
+_PAGE_SIZE = 250
 _CATALOGUE_PAGES = {Depth.QUICK: 4, Depth.STANDARD: 20, Depth.DEEP: 80}
 _PRODUCT_PAGES = {Depth.QUICK: 4, Depth.STANDARD: 12, Depth.DEEP: 40}
 _STORY_PAGES = 3
 _PRODUCT_LINK = re.compile(r"/(?:products?|produkte?|p|item|shop)/[^/]", re.IGNORECASE)
 _STORY_LINK = re.compile(r"about|story|ueber-uns|news|press|shipping", re.IGNORECASE)
 # Shops that are not on Shopify answer a request for /products.json in one of these ways.
-_NO_CATALOGUE = (Reason.DEAD_LINK, Reason.ACCESS_DENIED, Reason.ROBOTS_DISALLOWED)
+_NO_CATALOGUE = (FetchReason.DEAD_LINK, FetchReason.ACCESS_DENIED, FetchReason.ROBOTS_DISALLOWED)
 
 
 class _Product(Value):
@@ -40,10 +40,10 @@ class _Product(Value):
 
     def listed(self) -> Iterator[Variant]:
         for each in self.variants:
-            options = Variant.options_of([words_of(each.get("title"))])
-            prices = number_of(each.get("price")), number_of(each.get("compare_at_price"))
+            options = Variant.options_of([clean_text(each.get("title"))])
+            prices = parse_decimal(each.get("price")), parse_decimal(each.get("compare_at_price"))
             yield Variant(
-                self.handle, words_of(self.title), options, "", None, *prices, barcode=words_of(each.get("barcode"))
+                self.handle, clean_text(self.title), options, "", None, *prices, barcode=clean_text(each.get("barcode"))
             )
 
 
@@ -96,17 +96,17 @@ async def _catalogue(job: Job, web: Web, home: str) -> tuple[list[_Product], lis
     what = f"the whole catalogue of {urlsplit(home).netloc}"
     for page in range(1, _CATALOGUE_PAGES[job.run.depth] + 1):
         try:
-            fetched = await web.raw(job, urljoin(home, f"/products.json?limit={_A_PAGE}&page={page}"), 30_000_000)
+            fetched = await web.raw(job, urljoin(home, f"/products.json?limit={_PAGE_SIZE}&page={page}"), 30_000_000)
             listed = (await asyncio.to_thread(_Catalogue.model_validate_json, fetched.body)).products
         except (FetchError, ValidationError) as error:
             if not products and (isinstance(error, ValidationError) or error.reason in _NO_CATALOGUE):
-                return [], [note(what, "the shop publishes none, so only some product pages were read")]
+                return [], [unchecked_note(what, "the shop publishes none, so only some product pages were read")]
             reason = str(error) if isinstance(error, FetchError) else "a part of it could not be read"
             return list(products.values()), [Unchecked(what=what, reason=reason)]
         if all(each.handle in products for each in listed):
             return list(products.values()), []
         products |= {each.handle: each for each in listed}
-    return list(products.values()), [note(what, "it is longer than this depth reads")]
+    return list(products.values()), [unchecked_note(what, "it is longer than this depth reads")]
 
 
 async def _markup(job: Job, web: Web, url: str) -> Markup | None:
@@ -116,10 +116,10 @@ async def _markup(job: Job, web: Web, url: str) -> Markup | None:
     return None
 
 
-def _stars(pages: Sequence[Markup]) -> Stars | None:
+def _stars(pages: Sequence[Markup]) -> StarRating | None:
     """Return the shop's own rating, or else the products' average, weighted by their numbers of reviews."""
     of_products = {name: stars for page in pages for name, stars in page.product_stars.items()}
     # Some themes print the whole shop's rating on every product.
     rated = [page.shop_stars for page in pages if page.shop_stars][:1] or set(of_products.values())
     reviews = sum(each.reviews for each in rated)
-    return Stars(ratio(sum(each.average * each.reviews for each in rated), reviews), reviews) if reviews else None
+    return StarRating(ratio(sum(each.average * each.reviews for each in rated), reviews), reviews) if reviews else None

@@ -9,9 +9,9 @@ from typing import Self
 from citeproof_contracts.documents import Content, Document
 from citeproof_contracts.report import Retrieved, Unchecked
 from citeproof_contracts.search import Retrieval
-from citeproof_gather.library.store import Store, Stored, prepare
-from citeproof_gather.search.indexes import View
-from citeproof_gather.search.keywords import KeywordIndex, Place, Ranking, Snapshot
+from citeproof_gather.library.store import DocumentStore, StoredDocument, prepare
+from citeproof_gather.search.indexes import CollectionView
+from citeproof_gather.search.keywords import KeywordIndex, KeywordSnapshot, Ranking, SectionId
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ class Corpus:
     """A version of a collection, a run's own documents, or both."""
 
     tenant_id: str
-    store: Store
-    collection: View | None = None
+    store: DocumentStore
+    collection: CollectionView | None = None
     unchecked: tuple[Unchecked, ...] = ()
-    _own: tuple[Stored, ...] = ()
-    _keywords: Snapshot | None = None
+    _own: tuple[StoredDocument, ...] = ()
+    _keywords: KeywordSnapshot | None = None
 
     @property
     def retrieval(self) -> Retrieval:
@@ -69,14 +69,14 @@ class Corpus:
         """Return a copy with more own documents. They are not stored: see `DocumentStore.put`."""
         return await self.with_stored(await prepare(self.tenant_id, documents))
 
-    async def with_stored(self, stored: Sequence[Stored]) -> Self:
+    async def with_stored(self, stored: Sequence[StoredDocument]) -> Self:
         if not stored:
             return self
-        distinct: dict[str, Stored] = {}
+        distinct: dict[str, StoredDocument] = {}
         for each in (*self._own, *stored):
             distinct.setdefault(each.likeness, each)
         own = tuple(distinct.values())
-        return replace(self, _own=own, _keywords=await asyncio.to_thread(_indexed, own))
+        return replace(self, _own=own, _keywords=await asyncio.to_thread(_build_index, own))
 
     async def search(self, query: str, top: int, *, fill: bool = True) -> list[Section]:
         """Return the `top` best sections, best first.
@@ -103,7 +103,7 @@ class Corpus:
         interleaved = chain.from_iterable(
             zip_longest(own_hits, [ranked for ranked in collection_hits if ranked[0].document_id in known])
         )
-        scores: dict[Place, float] = {}
+        scores: dict[SectionId, float] = {}
         for place, score in chain(filter(None, interleaved), _unranked(spare, top) if fill else ()):
             if place.document_id in known:
                 scores.setdefault(place, score)
@@ -113,12 +113,12 @@ class Corpus:
         ]
 
 
-def _indexed(stored: Iterable[Stored]) -> Snapshot:
+def _build_index(stored: Iterable[StoredDocument]) -> KeywordSnapshot:
     index = KeywordIndex()
     index.add(stored)
     return index.snapshot()
 
 
-def _unranked(stored: Iterable[Stored], top: int) -> Ranking:
-    places = (Place(each.document.id, section) for each in stored for section in range(len(each.spans)))
+def _unranked(stored: Iterable[StoredDocument], top: int) -> Ranking:
+    places = (SectionId(each.document.id, section) for each in stored for section in range(len(each.spans)))
     return [(place, 0.0) for place in islice(places, top)]

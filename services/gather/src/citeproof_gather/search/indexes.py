@@ -11,23 +11,23 @@ from sqlalchemy import select
 
 from citeproof_contracts.search import Retrieval
 from citeproof_gather.library.sql import among, in_version
-from citeproof_gather.library.store import Store
-from citeproof_gather.search.keywords import KeywordIndex, Place, Ranking, Snapshot
-from citeproof_gather.search.vectors import DEPTH, EMBEDDERS, STORED_AS, Vectors, fuse, name_of
+from citeproof_gather.library.store import DocumentStore
+from citeproof_gather.search.keywords import KeywordIndex, KeywordSnapshot, Ranking, SectionId
+from citeproof_gather.search.vectors import EMBEDDERS, FUSION_DEPTH, VECTOR_DTYPE, Vectors, embedder_name, fuse
 from citeproof_models.local.catalog import Role
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables.library import collections, embeddings, members
 
-_DOCUMENTS_AT_ONCE = 500
+_BATCH_SIZE = 500
 _VERSIONS_KEPT = 2
 _IDLE_SECONDS = 3_600
 
 
 @dataclass(frozen=True)
-class View:
+class CollectionView:
     """The searchable index of one version of a collection."""
 
-    keywords: Snapshot
+    keywords: KeywordSnapshot
     vectors: Vectors | None = None
 
     @property
@@ -39,7 +39,7 @@ class View:
             return await asyncio.to_thread(self.keywords.search, query, top)
         from citeproof_models.local.inference import embed
 
-        depth = max(top, DEPTH)
+        depth = max(top, FUSION_DEPTH)
         by_keyword, (query_vector,) = await asyncio.gather(
             asyncio.to_thread(self.keywords.search, query, depth), embed([query], self.vectors.embedder)
         )
@@ -50,18 +50,18 @@ class View:
 class _Index:
     tenant_id: str
     keywords: KeywordIndex = field(default_factory=KeywordIndex)
-    views: dict[int, View] = field(default_factory=dict)
+    views: dict[int, CollectionView] = field(default_factory=dict)
     vectors: Vectors | None = None
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     used_at: float = 0
 
 
-class Indexes:
-    def __init__(self, database: Database, store: Store, *, hybrid: bool) -> None:
+class IndexCache:
+    def __init__(self, database: Database, store: DocumentStore, *, hybrid: bool) -> None:
         self._database, self._store, self._hybrid = database, store, hybrid
         self._indexes: dict[str, _Index] = {}
 
-    async def view(self, tenant_id: str, collection_id: str, version: int) -> View:
+    async def view(self, tenant_id: str, collection_id: str, version: int) -> CollectionView:
         index = self._indexes.get(collection_id) or self._indexes.setdefault(collection_id, _Index(tenant_id))
         index.used_at = time.monotonic()
         view = index.views.get(version)
@@ -91,9 +91,9 @@ class Indexes:
             collections.c.id == collection_id, collections.c.embedded_version >= version
         )
         row = await self._database.row(done)
-        return next((role for role in EMBEDDERS if row and name_of(role) == row.embedder), None)
+        return next((role for role in EMBEDDERS if row and embedder_name(role) == row.embedder), None)
 
-    async def _catch_up(self, index: _Index, collection_id: str, version: int, embedder: Role | None) -> View:
+    async def _catch_up(self, index: _Index, collection_id: str, version: int, embedder: Role | None) -> CollectionView:
         async with index.lock:
             view = index.views.pop(version, None) or await self._keywords(index, collection_id, version)
             index.views[version] = view
@@ -103,7 +103,7 @@ class Indexes:
                 del index.views[stale]
             return view
 
-    async def _keywords(self, index: _Index, collection_id: str, version: int) -> View:
+    async def _keywords(self, index: _Index, collection_id: str, version: int) -> CollectionView:
         held = select(members.c.likeness, members.c.document_id).where(in_version(collection_id, version))
         # Of several copies, the one that was added first is the one that is found.
         first = {row.likeness: row.document_id for row in await self._database.rows(held.order_by(members.c.id.desc()))}
@@ -116,21 +116,21 @@ class Indexes:
         for ids in _batches(sorted(wanted - keywords.numbers.keys())):
             stored = await self._store.load(index.tenant_id, ids)
             await asyncio.to_thread(keywords.add, stored.values())
-        return View(await asyncio.to_thread(keywords.snapshot))
+        return CollectionView(await asyncio.to_thread(keywords.snapshot))
 
-    async def _vectors(self, index: _Index, view: View, embedder: Role) -> Vectors | None:
+    async def _vectors(self, index: _Index, view: CollectionView, embedder: Role) -> Vectors | None:
         """Load the view's vectors. Return None if one is missing, as when a section was removed unembedded."""
         wanted = set(view.keywords.ids.values())
-        places: list[Place] = []
+        places: list[SectionId] = []
         blocks: list[NDArray[np.floating]] = []
         if (earlier := index.vectors) and earlier.embedder is embedder:
             kept = [row for row, place in enumerate(earlier.places) if place.document_id in wanted]
             places, blocks = [earlier.places[row] for row in kept], [earlier.matrix[kept]]
-        stored = select(embeddings).where(embeddings.c.model == name_of(embedder))
+        stored = select(embeddings).where(embeddings.c.model == embedder_name(embedder))
         for ids in _batches(sorted(wanted - {place.document_id for place in places})):
             if rows := await self._database.rows(stored.where(among(embeddings.c.document_id, ids))):
-                places += [Place(row.document_id, row.section) for row in rows]
-                blocks.append(np.frombuffer(b"".join(row.vector for row in rows), STORED_AS).reshape(len(rows), -1))
+                places += [SectionId(row.document_id, row.section) for row in rows]
+                blocks.append(np.frombuffer(b"".join(row.vector for row in rows), VECTOR_DTYPE).reshape(len(rows), -1))
         if not places or len(places) != view.keywords.searcher.num_docs:
             return None
         index.vectors = Vectors(embedder, places, np.concatenate(blocks, dtype=np.float32))
@@ -138,4 +138,4 @@ class Indexes:
 
 
 def _batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (ids[start : start + _DOCUMENTS_AT_ONCE] for start in range(0, len(ids), _DOCUMENTS_AT_ONCE))
+    return (ids[start : start + _BATCH_SIZE] for start in range(0, len(ids), _BATCH_SIZE))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import tantivy
 
-from citeproof_gather.library.store import Stored
-from citeproof_gather.search.words import terms
+from citeproof_gather.library.store import StoredDocument
+from citeproof_gather.tokenizer import terms
 
 _FILE_NAME = re.compile(r"([^/]+)\.[A-Za-z]{2,8}\Z")
 # The boost for two words that are adjacent in both the section and the query.
@@ -24,15 +24,15 @@ _SCHEMA = (
 )
 
 
-class Place(NamedTuple):
+class SectionId(NamedTuple):
     document_id: str
     section: int
 
 
-Ranking = list[tuple[Place, float]]
+Ranking = list[tuple[SectionId, float]]
 
 
-def wording(stored: Stored, section: int) -> str:
+def searchable_text(stored: StoredDocument, section: int) -> str:
     """Return a section's indexed text: the title, file name, header of a table that it starts in, and its body."""
     document, (start, end) = stored.document, stored.spans[section]
     file = None if document.url else _FILE_NAME.search(document.external_id or "")
@@ -41,7 +41,7 @@ def wording(stored: Stored, section: int) -> str:
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class KeywordSnapshot:
     """An immutable view of the index at one moment."""
 
     searcher: tantivy.Searcher
@@ -63,7 +63,7 @@ class Snapshot:
         addresses = [address for _, address in hits]
         numbers, sections = (self.searcher.fast_field_values(field, addresses) for field in ("document", "section"))
         ranking = [
-            (Place(self.ids[int(number or 0)], int(section or 0)), float(score))
+            (SectionId(self.ids[int(number or 0)], int(section or 0)), float(score))
             for number, section, (score, _) in zip(numbers, sections, hits, strict=True)
         ]
         return sorted(ranking, key=lambda ranked: (-ranked[1], ranked[0]))
@@ -80,7 +80,7 @@ class KeywordIndex:
         self._next = 0
         self.numbers: dict[str, int] = {}
 
-    def add(self, stored: Iterable[Stored]) -> None:
+    def add(self, stored: Iterable[StoredDocument]) -> None:
         for each in stored:
             self.numbers[each.document.id] = self._next = self._next + 1
             self._languages.add(each.language)
@@ -88,7 +88,7 @@ class KeywordIndex:
                 entry = tantivy.Document()
                 # The title counts twice.
                 entry.add_text(
-                    "terms", " ".join(terms(f"{each.document.title}\n{wording(each, section)}", each.language))
+                    "terms", " ".join(terms(f"{each.document.title}\n{searchable_text(each, section)}", each.language))
                 )
                 entry.add_unsigned("document", self._next)
                 entry.add_unsigned("section", section)
@@ -98,14 +98,14 @@ class KeywordIndex:
         if numbers := [self.numbers.pop(document_id) for document_id in ids]:
             self._open_writer().delete_documents_by_query(tantivy.Query.term_set_query(_SCHEMA, "document", numbers))
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> KeywordSnapshot:
         if writer := self._writer:
             self._writer = None
             writer.commit()
             writer.wait_merging_threads()
             self._index.reload()
         ids = {number: document_id for document_id, number in self.numbers.items()}
-        return Snapshot(self._index.searcher(), ids, frozenset(self._languages))
+        return KeywordSnapshot(self._index.searcher(), ids, frozenset(self._languages))
 
     def _open_writer(self) -> tantivy.IndexWriter:
         self._writer = self._writer or self._index.writer(_WRITER_BYTES, 1)

@@ -7,23 +7,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from citeproof_gather.search.keywords import Place, Ranking
+from citeproof_gather.search.keywords import Ranking, SectionId
 from citeproof_models.local.catalog import Role, model_for
 
 # How many results of each ranking are fused, and the weight of the vector scores.
-DEPTH = 100
-_MEANING_SHARE = 0.4
-_LEAST_ENGLISH_SHARE = 0.8
+FUSION_DEPTH = 100
+_VECTOR_WEIGHT = 0.4
+_MIN_ENGLISH_SHARE = 0.8
 
 EMBEDDERS = (Role.EMBEDDER, Role.MULTILINGUAL_EMBEDDER)
-STORED_AS = np.dtype("<f2")
+VECTOR_DTYPE = np.dtype("<f2")
 
 
 def embedder_for(sections: int, english_sections: int) -> Role:
-    return Role.EMBEDDER if english_sections >= _LEAST_ENGLISH_SHARE * sections else Role.MULTILINGUAL_EMBEDDER
+    return Role.EMBEDDER if english_sections >= _MIN_ENGLISH_SHARE * sections else Role.MULTILINGUAL_EMBEDDER
 
 
-def name_of(embedder: Role) -> str:
+def embedder_name(embedder: Role) -> str:
     """Return the model's name and revision. Vectors are compared only with others from the same one."""
     model = model_for(embedder)
     return f"{model.name}@{model.revision[:12]}"
@@ -32,7 +32,7 @@ def name_of(embedder: Role) -> str:
 @dataclass(frozen=True)
 class Vectors:
     embedder: Role
-    places: Sequence[Place]
+    places: Sequence[SectionId]
     matrix: NDArray[np.float32]
 
     def nearest(self, query: NDArray[np.float32], top: int) -> Ranking:
@@ -45,9 +45,9 @@ class Vectors:
 
 def fuse(by_keyword: Ranking, by_vector: Ranking) -> Ranking:
     """Merge two rankings by a weighted sum of min-max scaled scores. Ranks alone would lose the size of a lead."""
-    scores: defaultdict[Place, float] = defaultdict(float)
-    for ranking, share in ((by_keyword, 1 - _MEANING_SHARE), (by_vector, _MEANING_SHARE)):
-        values = [score for _, score in ranking] + [0.0] * (len(ranking) < DEPTH)
+    scores: defaultdict[SectionId, float] = defaultdict(float)
+    for ranking, share in ((by_keyword, 1 - _VECTOR_WEIGHT), (by_vector, _VECTOR_WEIGHT)):
+        values = [score for _, score in ranking] + [0.0] * (len(ranking) < FUSION_DEPTH)
         least, spread = min(values), max(values) - min(values)
         for place, score in ranking:
             scores[place] += share * (score - least) / (spread or 1)

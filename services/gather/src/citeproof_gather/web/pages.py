@@ -9,11 +9,11 @@ from sqlalchemy.dialects.postgresql import insert
 
 from citeproof_contracts.documents import Content, Form, Unreadable
 from citeproof_contracts.values import Value
-from citeproof_gather.reading import read
-from citeproof_gather.web.bounds import Bounds
+from citeproof_documents import read
+from citeproof_gather.concurrency import SingleFlight
+from citeproof_gather.errors import FetchError, FetchReason
+from citeproof_gather.filters import SourceFilter
 from citeproof_gather.web.fetcher import Fetcher
-from citeproof_gather.web.reasons import FetchError, Reason
-from citeproof_gather.web.sharing import Shared
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Run
 from citeproof_runtime.tables.web import fetches
@@ -22,33 +22,38 @@ from citeproof_runtime.tables.web import fetches
 _FAILURE_SECONDS = 300
 
 
-class _Kept(Value):
+class _CachedPage(Value):
     """A cached page. Its redirect chain is kept because a later run may allow other domains."""
 
     hops: tuple[str, ...]
     content: Content
 
 
-class Pages:
+class PageCache:
     def __init__(self, resources: Resources, fetcher: Fetcher, cache_seconds: float) -> None:
         self._database = resources.database
         self._clock = resources.clock
         self._fetcher = fetcher
         self._lifetime = timedelta(seconds=cache_seconds)
-        self._reading = Shared[Content | Unreadable](keep=lambda page: _FAILURE_SECONDS * isinstance(page, Unreadable))
+        self._reading = SingleFlight[Content | Unreadable](
+            keep=lambda page: _FAILURE_SECONDS * isinstance(page, Unreadable)
+        )
 
-    async def for_run(self, run: Run, url: str, bounds: Bounds) -> Content | Unreadable:
+    async def for_run(self, run: Run, url: str, bounds: SourceFilter) -> Content | Unreadable:
         url = url.partition("#")[0]
         return await self._reading.get((run.id, url), partial(self._cached, run.tenant_id, url, bounds))
 
-    async def fresh(self, tenant_id: str, url: str, bounds: Bounds) -> Content | Unreadable:
+    async def fresh(self, tenant_id: str, url: str, bounds: SourceFilter) -> Content | Unreadable:
         try:
             fetched = await self._fetcher.get(tenant_id, url, bounds)
         except FetchError as error:
             return error.about(url)
-        page = await text_of(fetched.url, fetched.body, fetched.content_type)
+        page = await parse_page(fetched.url, fetched.body, fetched.content_type)
         if isinstance(page, Content):
-            values = {"page": _Kept(hops=fetched.hops, content=page).model_dump_json(), "fetched_at": self._clock()}
+            values = {
+                "page": _CachedPage(hops=fetched.hops, content=page).model_dump_json(),
+                "fetched_at": self._clock(),
+            }
             await self._database.rows(
                 insert(fetches)
                 .values(tenant_id=tenant_id, url_sha256=_digest(url), **values)
@@ -62,7 +67,7 @@ class Pages:
     async def close(self) -> None:
         await self._reading.close()
 
-    async def _cached(self, tenant_id: str, url: str, bounds: Bounds) -> Content | Unreadable:
+    async def _cached(self, tenant_id: str, url: str, bounds: SourceFilter) -> Content | Unreadable:
         row = await self._database.row(
             select(fetches.c.page).where(
                 fetches.c.tenant_id == tenant_id,
@@ -70,17 +75,17 @@ class Pages:
                 fetches.c.fetched_at > self._clock() - self._lifetime,
             )
         )
-        if row and all(map(bounds.admits_url, (kept := _Kept.model_validate_json(row.page)).hops)):
+        if row and all(map(bounds.allows_url, (kept := _CachedPage.model_validate_json(row.page)).hops)):
             return kept.content.replace(external_id=url)
         return await self.fresh(tenant_id, url, bounds)
 
 
-async def text_of(url: str, body: bytes, content_type: str | None) -> Content | Unreadable:
+async def parse_page(url: str, body: bytes, content_type: str | None) -> Content | Unreadable:
     """Parse a response as one document. Its URL is the one that served it, whatever the page itself declares."""
     name = url.partition("?")[0].split("/", 3)[-1].rpartition("/")[2] if url.count("/") > 2 else ""
     page, *others = await read(name or "page", body, url=url, content_type=content_type)
     if others:
-        return FetchError(Reason.DAMAGED, "it is a corpus, not a page: download it and add the file").about(url)
+        return FetchError(FetchReason.DAMAGED, "it is a corpus, not a page: download it and add the file").about(url)
     return page if isinstance(page, Unreadable) else page.replace(url=url, external_id=url, form=Form.PAGE)
 
 

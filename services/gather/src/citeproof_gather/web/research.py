@@ -9,61 +9,61 @@ from citeproof_contracts.documents import Content, Unreadable
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.stages import Plan, Question
-from citeproof_gather.web.bounds import Bounds
-from citeproof_gather.web.pages import Pages
-from citeproof_gather.web.port import Ask, Provider, Research
+from citeproof_gather.errors import FetchError, FetchReason
+from citeproof_gather.filters import SourceFilter
+from citeproof_gather.provider import Ask, Provider, Research
+from citeproof_gather.search_results import CitedSpan, resolve_results
+from citeproof_gather.web.pages import PageCache
 from citeproof_gather.web.providers.api import interleaved
-from citeproof_gather.web.reasons import FetchError, Reason
 from citeproof_gather.web.settings import WebSettings
-from citeproof_gather.web.settling import Cited, settle
-from citeproof_models.responses import cause_of
-from citeproof_runtime.allowances import ALLOWANCES
+from citeproof_models.provider_http import public_reason
+from citeproof_runtime.call_limits import CALL_LIMITS
 from citeproof_runtime.failures import RetryableError
+from citeproof_runtime.search_settings import SEARCHES_PER_QUESTION, SearchProviderName
 from citeproof_runtime.stages.job import Job
-from citeproof_runtime.web_choice import SEARCHES_A_QUESTION, Searcher
 
-PAGES_A_QUESTION = {Depth.QUICK: 4, Depth.STANDARD: 8, Depth.DEEP: 16}
-_ALL_SEARCHED = "not_searched: the run has made all the searches that its depth allows"
+PAGES_PER_QUESTION = {Depth.QUICK: 4, Depth.STANDARD: 8, Depth.DEEP: 16}
+_SEARCH_LIMIT_REACHED = "not_searched: the run has made all the searches that its depth allows"
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundPages:
     pages: tuple[Content, ...] = ()
-    cited: tuple[Cited, ...] = ()
+    cited: tuple[CitedSpan, ...] = ()
     unchecked: tuple[Unchecked, ...] = ()
 
 
 @dataclass(frozen=True)
 class Researcher:
     settings: WebSettings
-    pages: Pages
-    providers: Mapping[Searcher, Provider]
+    pages: PageCache
+    providers: Mapping[SearchProviderName, Provider]
 
-    async def named(self, job: Job, urls: Sequence[str]) -> Found:
-        bounds = Bounds.of(self.settings.blocked_domains, job.input)
+    async def named(self, job: Job, urls: Sequence[str]) -> FoundPages:
+        bounds = SourceFilter.of(self.settings.blocked_domains, job.input)
         read = await asyncio.gather(*(self.pages.for_run(job.run, url, bounds) for url in dict.fromkeys(urls)))
         pages = [_within_dates(page, bounds) if isinstance(page, Content) else page for page in read]
-        return Found(
+        return FoundPages(
             pages=tuple(page for page in pages if isinstance(page, Content)),
-            unchecked=tuple(_lost(page) for page in pages if isinstance(page, Unreadable)),
+            unchecked=tuple(_as_unchecked(page) for page in pages if isinstance(page, Unreadable)),
         )
 
-    async def search(self, job: Job, question: Question) -> Found:
-        bounds = Bounds.of(self.settings.blocked_domains, job.input)
+    async def search(self, job: Job, question: Question) -> FoundPages:
+        bounds = SourceFilter.of(self.settings.blocked_domains, job.input)
         searches = _searches_for(job, question)
         shares = self.settings.shares(job.run.setup, searches)
         if not shares:
-            reason = "search_failed: the operator has set up no search provider" if searches else _ALL_SEARCHED
-            return Found(unchecked=(Unchecked(what=question.text, reason=reason),))
+            reason = "search_failed: the operator has set up no search provider" if searches else _SEARCH_LIMIT_REACHED
+            return FoundPages(unchecked=(Unchecked(what=question.text, reason=reason),))
         queries = (question.text, *question.queries)
         answers = await asyncio.gather(
             *(self._ask(name, job, Ask(queries, n, bounds), alone=len(shares) == 1) for name, n in shares.items())
         )
-        resolved = await settle(
+        resolved = await resolve_results(
             interleaved(answer.sources for answer in answers),
             [finding for answer in answers for finding in answer.findings],
             bounds,
-            PAGES_A_QUESTION[job.run.depth],
+            PAGES_PER_QUESTION[job.run.depth],
             partial(self.pages.for_run, job.run, bounds=bounds),
         )
         unchecked = [
@@ -81,33 +81,33 @@ class Researcher:
             if codes := "no provider serves the allowed domains" if unasked else ", ".join(resolved.refused):
                 reason = f"no search result may be read: {codes}"
                 unchecked.append(Unchecked(what=question.text, reason=reason, fault=False))
-        return Found(resolved.pages, resolved.cited, tuple(unchecked))
+        return FoundPages(resolved.pages, resolved.cited, tuple(unchecked))
 
-    async def _ask(self, name: Searcher, job: Job, ask: Ask, *, alone: bool) -> Research:
+    async def _ask(self, name: SearchProviderName, job: Job, ask: Ask, *, alone: bool) -> Research:
         try:
             return await self.providers[name](job, ask)
         except RetryableError as error:
             if alone:
                 raise
-            return Research(tool_errors=(cause_of(error),), stop_reason="failed")
+            return Research(tool_errors=(public_reason(error),), stop_reason="failed")
 
 
 def _searches_for(job: Job, question: Question) -> int:
     """Return the question's even share of the run's searches, which is the same on a redelivery."""
     plan = job.result_if_any(Plan)
     refs = [other.ref for other in (plan.questions if plan else ()) if other.urls is None] or [question.ref]
-    allowance = ALLOWANCES[job.run.depth].searches
+    allowance = CALL_LIMITS[job.run.depth].searches
     if question.ref in refs[allowance:]:
         return 0
-    return min(SEARCHES_A_QUESTION[job.run.depth], max(1, allowance // len(refs)))
+    return min(SEARCHES_PER_QUESTION[job.run.depth], max(1, allowance // len(refs)))
 
 
-def _within_dates(page: Content, bounds: Bounds) -> Content | Unreadable:
-    if bounds.admits_date(page.published):
+def _within_dates(page: Content, bounds: SourceFilter) -> Content | Unreadable:
+    if bounds.allows_date(page.published):
         return page
     detail = "it was published outside the date window" if page.published else "it is undated, and a window was set"
-    return FetchError(Reason.OUTSIDE_DATES, detail).about(page.external_id or "")
+    return FetchError(FetchReason.OUTSIDE_DATES, detail).about(page.external_id or "")
 
 
-def _lost(page: Unreadable) -> Unchecked:
+def _as_unchecked(page: Unreadable) -> Unchecked:
     return Unchecked(what=page.external_id or "", reason=page.reason)

@@ -8,15 +8,15 @@ from pydantic_settings import NoDecode
 
 from citeproof_contracts.kinds.scope import Domain
 from citeproof_runtime.addresses import COMMA_LIST, AddressSettings
-from citeproof_runtime.model_setup import ApiKey
-from citeproof_runtime.web_choice import Searcher, WebChoice
+from citeproof_runtime.model_settings import ApiKey
+from citeproof_runtime.search_settings import SearchProviderName, SearchSettings
 
 ROBOT_NAME = "citeproof"
 
 BaseUrl = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
 
 
-class WebSettings(AddressSettings, WebChoice):
+class WebSettings(AddressSettings, SearchSettings):
     searxng_url: BaseUrl | None = Field(default=None, description="A SearXNG instance with the JSON format enabled.")
     perplexity_api_key: ApiKey = Field(default=None, description="Used only if `perplexity` is a provider.")
     perplexity_url: BaseUrl = Field(default="https://api.perplexity.ai", description="Perplexity's API.")
@@ -43,9 +43,9 @@ class WebSettings(AddressSettings, WebChoice):
     @model_validator(mode="after")
     def _providers_are_set_up(self) -> Self:
         needs = {
-            Searcher.SEARXNG: "searxng_url",
-            Searcher.PERPLEXITY: "perplexity_api_key",
-            Searcher.BRAVE: "brave_api_key",
+            SearchProviderName.SEARXNG: "searxng_url",
+            SearchProviderName.PERPLEXITY: "perplexity_api_key",
+            SearchProviderName.BRAVE: "brave_api_key",
         }
         for name, setting in needs.items():
             if name in self.web_providers and getattr(self, setting) is None:

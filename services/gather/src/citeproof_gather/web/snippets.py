@@ -5,7 +5,7 @@ from datetime import date
 
 from citeproof_contracts.documents import Content, Form
 from citeproof_contracts.values import storable, without_controls
-from citeproof_judgement.text import sentence_spans
+from citeproof_text import sentence_spans
 
 _DATE_LABEL = re.compile(r"^[\w ,.]{0,20}\d[\w ,.]{0,20} · ")
 _EXCERPT_BREAK = re.compile(r"^\.\.\.$", re.MULTILINE)

@@ -10,7 +10,7 @@ from citeproof_contracts.values import Value
 from citeproof_publish.presentation.charts import Bar
 from citeproof_publish.presentation.wording import right_to_left
 
-INKS = {
+VERDICT_COLOURS = {
     Verdict.SUPPORTED: "17663F",
     Verdict.CONTRADICTED: "B3261E",
     Verdict.DISPUTED: "8A5300",

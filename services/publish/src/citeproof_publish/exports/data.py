@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from citeproof_contracts.claims import Claim, Verdict
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_publish.presentation import wording
-from citeproof_publish.presentation.view import View
+from citeproof_publish.presentation.view import ReportView
 
 # JSON escapes only the first 32 controls, but a terminal acts on these too.
 _UNSAFE = "\x7f-\x9f\u2028-\u202e\u2066-\u2069"
@@ -15,11 +15,11 @@ _UNSAFE = "\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 _RATINGS = {Verdict.CONTRADICTED: 1, Verdict.DISPUTED: 2, Verdict.SUPPORTED: 3}
 
 
-def report(view: View) -> bytes:
+def report(view: ReportView) -> bytes:
     return _json(view.report.model_dump(mode="json"), _UNSAFE)
 
 
-def claim_review(view: View, url: str) -> bytes:
+def claim_review(view: ReportView, url: str) -> bytes:
     """Return one object for a claim, or a list for a draft. The JSON is safe inside a `script` element."""
     if not (verdict := view.report.verdict):
         raise CiteproofError(Code.INVALID_INPUT, "format: `claimreview` is for a check, and this report has no verdict")
@@ -40,7 +40,7 @@ def claim_review(view: View, url: str) -> bytes:
 
 
 def _review(
-    view: View, url: str, claim: str, verdict: Verdict, parts: Iterable[Claim], source_refs: Iterable[str]
+    view: ReportView, url: str, claim: str, verdict: Verdict, parts: Iterable[Claim], source_refs: Iterable[str]
 ) -> dict[str, object]:
     rating = {"ratingValue": _RATINGS[verdict], "worstRating": 1, "bestRating": 3} if verdict in _RATINGS else {}
     sources, created = (view.sources[ref] for ref in source_refs), view.report.created_at

@@ -11,23 +11,23 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.formats import Format
 from citeproof_contracts.report import Report
 from citeproof_contracts.runs import PUBLISHED
-from citeproof_publish.exports import EXPORTERS, Material
-from citeproof_publish.presentation.view import View
-from citeproof_publish.reports import report_of
+from citeproof_publish.exports import EXPORTERS, ExportInput
+from citeproof_publish.presentation.view import ReportView
+from citeproof_publish.reports import load_report
 from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.http.site import origin_of
 from citeproof_runtime.tables.library import documents
 
-_AT_ONCE = 2
-_MOST_DOCUMENT_BYTES = BUNDLE_BYTES // 4
+_CONCURRENCY = 2
+_MAX_DOCUMENT_BYTES = BUNDLE_BYTES // 4
 _FILE = {"description": "The file", "content": {exporter.media_type: {} for exporter in EXPORTERS.values()}}
 
 
 def routes(database: Database) -> APIRouter:
     router = APIRouter(prefix="/v1/reports", tags=["reports"])
     # Typesetting takes a core and much memory, and must leave room for publishing.
-    semaphore = asyncio.Semaphore(_AT_ONCE)
+    semaphore = asyncio.Semaphore(_CONCURRENCY)
 
     @router.get("/{run_id}/export", response_class=Response, responses={200: _FILE})
     async def export_report(
@@ -39,13 +39,13 @@ def routes(database: Database) -> APIRouter:
     ) -> Response:
         if with_documents and format is not Format.BUNDLE:
             raise CiteproofError(Code.INVALID_INPUT, "with_documents: only a bundle holds documents")
-        report = await report_of(database, caller.tenant_id, run_id)
+        report = await load_report(database, caller.tenant_id, run_id)
         if format is Format.BUNDLE and report.status not in PUBLISHED:
             raise CiteproofError(Code.INVALID_INPUT, f"the run ended as {report.status}, so there is nothing to audit")
         exporter = EXPORTERS[format]
         async with semaphore:
-            texts = await _texts(database, caller.tenant_id, report) if with_documents else {}
-            export_input = Material(View(report), f"{origin_of(request)}/runs/{run_id}", texts)
+            texts = await _load_source_texts(database, caller.tenant_id, report) if with_documents else {}
+            export_input = ExportInput(ReportView(report), f"{origin_of(request)}/runs/{run_id}", texts)
             content = await asyncio.to_thread(exporter.write, export_input)
         headers = {
             "Content-Disposition": f'attachment; filename="{format.file_name(run_id)}"',
@@ -58,14 +58,14 @@ def routes(database: Database) -> APIRouter:
     return router
 
 
-async def _texts(database: Database, tenant_id: str, report: Report) -> dict[str, str]:
+async def _load_source_texts(database: Database, tenant_id: str, report: Report) -> dict[str, str]:
     """Return the full text of each of the report's sources that is still stored, by document id."""
     cited = documents.c.id.in_([source.document_id for source in report.sources])
     stored = (documents.c.tenant_id == tenant_id, cited, documents.c.text.is_not(None))
     ((size,),) = await database.rows(
         select(func.coalesce(func.sum(func.octet_length(documents.c.text)), 0)).where(*stored)
     )
-    if size > _MOST_DOCUMENT_BYTES:
-        message = f"with_documents: the sources are over the limit of {_MOST_DOCUMENT_BYTES // 10**6} MB"
+    if size > _MAX_DOCUMENT_BYTES:
+        message = f"with_documents: the sources are over the limit of {_MAX_DOCUMENT_BYTES // 10**6} MB"
         raise CiteproofError(Code.INPUT_TOO_LARGE, message)
     return {row.id: row.text for row in await database.rows(select(*documents.c["id", "text"]).where(*stored))}

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 
 from citeproof_publish.presentation.evidence import Citation, ShownClaim
-from citeproof_publish.presentation.view import View
+from citeproof_publish.presentation.view import ReportView
 from citeproof_publish.presentation.wording import one_line
 
 _COLUMNS = """
@@ -18,22 +18,22 @@ _FORMULA_SIGNS = ("=", "+", "-", "@")
 _Row = dict[str, object]
 
 
-def write(view: View) -> bytes:
+def write(view: ReportView) -> bytes:
     """Return the CSV with a byte order mark, which Excel needs to read it as UTF-8."""
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS, quoting=csv.QUOTE_ALL)
     writer.writeheader()
-    writer.writerows({column: _inert(value) for column, value in row.items()} for row in _rows(view))
+    writer.writerows({column: _escape_formula(value) for column, value in row.items()} for row in _rows(view))
     return text.getvalue().encode("utf-8-sig")
 
 
-def _inert(value: object) -> str:
+def _escape_formula(value: object) -> str:
     """Prefix an apostrophe to a cell that looks like a formula, so that a spreadsheet treats it as text."""
     text = "" if value is None else one_line(str(value))
     return f"'{text}" if unicodedata.normalize("NFKC", text[:1]).startswith(_FORMULA_SIGNS) else text
 
 
-def _rows(view: View) -> Iterator[Mapping[str, object]]:
+def _rows(view: ReportView) -> Iterator[Mapping[str, object]]:
     for part in view.parts:
         for line in part.lines:
             sentence = {"section": part.key, "sentence": line.text, "sentence_verdict": line.sentence.verdict}

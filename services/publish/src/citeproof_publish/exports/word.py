@@ -21,7 +21,7 @@ from citeproof_publish.exports.blocks import MUTED, Block, Outline, Span
 _STYLES = {"heading": "Heading 1", "paragraph": "Normal", "bullet": "List Bullet", "quotation": "Quote"}
 _NOTE, _MARK, _CELL = "footnote text", "footnote reference", "Table Text"
 _TEXT_MM = 166
-_LONGEST_PROPERTY = 255
+_MAX_PROPERTY_LENGTH = 255
 _FOOTNOTES = f"""<w:footnotes {nsdecls("w")}>
 <w:footnote w:type="separator" w:id="-1"><w:p><w:r><w:separator/></w:r></w:p></w:footnote>
 <w:footnote w:type="continuationSeparator" w:id="0"><w:p><w:r><w:continuationSeparator/></w:r></w:p></w:footnote>
@@ -29,7 +29,7 @@ _FOOTNOTES = f"""<w:footnotes {nsdecls("w")}>
 
 
 def write(outline: Outline) -> bytes:
-    document = _blank(outline.title.text)
+    document = _new_document(outline.title.text)
     writer = _Writer(document)
     writer.paragraph("Normal", [Span(text=outline.subtitle, ink=MUTED)])
     writer.paragraph("Title", [outline.title], rtl=outline.title.rtl)
@@ -44,10 +44,10 @@ def write(outline: Outline) -> bytes:
     return saved.getvalue()
 
 
-def _blank(title: str) -> Document:
+def _new_document(title: str) -> Document:
     document = docx.Document()
     properties, page, styles = document.core_properties, document.sections[0], document.styles
-    properties.title, properties.author, properties.comments = title[:_LONGEST_PROPERTY], "citeproof", ""
+    properties.title, properties.author, properties.comments = title[:_MAX_PROPERTY_LENGTH], "citeproof", ""
     page.page_width, page.page_height, page.left_margin, page.right_margin = Mm(210), Mm(297), Mm(22), Mm(22)
     styles["Normal"].font.name, styles["Normal"].font.size, styles["Title"].font.size = "Calibri", Pt(10.5), Pt(20)
     styles["Quote"].font.italic, styles["Quote"].paragraph_format.left_indent = False, Mm(8)

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from citeproof_contracts.claims import Figure, Flag
 from citeproof_contracts.evidence import Stance
-from citeproof_judgement.flags import topic_of
+from citeproof_judgement.flags import figure_key
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.evidence import ShownClaim
 
@@ -35,7 +35,7 @@ def charts_of(claims: Sequence[ShownClaim]) -> tuple[Chart, ...]:
     by_topic: defaultdict[object, list[tuple[ShownClaim, Figure]]] = defaultdict(list)
     for shown in claims:
         if shown.claim.figure and shown.supporting:
-            by_topic[topic_of(shown.claim.figure)].append((shown, shown.claim.figure))
+            by_topic[figure_key(shown.claim.figure)].append((shown, shown.claim.figure))
     return tuple(
         _chart(sorted(group, key=lambda pair: pair[1].value))
         for group in by_topic.values()
@@ -50,7 +50,7 @@ def _chart(group: Sequence[tuple[ShownClaim, Figure]]) -> Chart:
     bars = tuple(
         Bar(
             shown.claim.ref,
-            ", ".join(_backers(shown)),
+            ", ".join(_supporting_sources(shown)),
             wording.amount(figure.value, figure.unit),
             left=round(float((min(figure.value, _ZERO) - low) / span * 100), 2),
             width=round(float(abs(figure.value) / span * 100), 2),
@@ -61,6 +61,6 @@ def _chart(group: Sequence[tuple[ShownClaim, Figure]]) -> Chart:
     return Chart(title[:1].upper() + title[1:], bars)
 
 
-def _backers(shown: ShownClaim) -> dict[str, None]:
+def _supporting_sources(shown: ShownClaim) -> dict[str, None]:
     sources = (citation.shown for citation in shown.citations if citation.evidence.stance is Stance.SUPPORTS)
     return dict.fromkeys(source.publisher if source.link else source.name for source in sources)

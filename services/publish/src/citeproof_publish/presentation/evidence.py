@@ -9,8 +9,8 @@ from citeproof_contracts.claims import Claim
 from citeproof_contracts.documents import Form
 from citeproof_contracts.evidence import Evidence, Source, Stance
 from citeproof_judgement.reasons import explain
-from citeproof_judgement.text import readable
 from citeproof_publish.presentation import wording
+from citeproof_text import text_for_model
 
 _WEB = re.compile(r"https?://[^\s/]", re.IGNORECASE)
 _FOLDERS = re.compile(r"^(?:[~.]*/|[A-Za-z]:\\).*[/\\]")
@@ -67,7 +67,7 @@ class Citation:
 
     @property
     def text(self) -> str:
-        return wording.one_line(readable(self.evidence))
+        return wording.one_line(text_for_model(self.evidence))
 
     @property
     def page(self) -> str:
@@ -91,7 +91,7 @@ class ShownClaim:
     @classmethod
     def of(cls, claim: Claim, sources: Mapping[str, ShownSource]) -> "ShownClaim":
         """The best quote of each side comes first, so that a dispute shows at a glance."""
-        sides = [_joined([item for item in claim.evidence if item.stance is stance]) for stance in Stance]
+        sides = [_merge_adjacent([item for item in claim.evidence if item.stance is stance]) for stance in Stance]
         ordered = [item for side in sides for item in side[:1]] + [item for side in sides for item in side[1:]]
         return cls(claim, tuple(Citation(item, sources[item.source_ref]) for item in ordered))
 
@@ -120,13 +120,13 @@ class ShownClaim:
     @property
     def overruled(self) -> list[tuple[str, str]]:
         """Each quote whose label a rule voided, with the reason."""
-        return [(wording.one_line(readable(item)), explain(item.void or "")) for item in self.claim.voided]
+        return [(wording.one_line(text_for_model(item)), explain(item.void or "")) for item in self.claim.voided]
 
     def _origins(self, stance: Stance) -> int:
         return len({item.origin for item in self.claim.evidence if item.stance is stance})
 
 
-def _joined(quotes: Sequence[Evidence]) -> list[Evidence]:
+def _merge_adjacent(quotes: Sequence[Evidence]) -> list[Evidence]:
     """Merge quotes that are adjacent in a source into one, and sort them best first."""
     joined: list[Evidence] = []
     for item in sorted(quotes, key=lambda item: (item.source_ref, item.start)):

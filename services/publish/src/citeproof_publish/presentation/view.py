@@ -10,7 +10,7 @@ from citeproof_contracts.claims import Provenance, Verdict
 from citeproof_contracts.items import Item, Quadrant
 from citeproof_contracts.report import Report, Sentence
 from citeproof_contracts.runs import Status
-from citeproof_judgement.markers import markers
+from citeproof_judgement.markers import citation_markers
 from citeproof_judgement.reasons import explain
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.charts import Chart, charts_of
@@ -22,7 +22,7 @@ _DISMISSED = "dismissed"
 
 
 @dataclass(frozen=True)
-class Line:
+class ShownSentence:
     """A sentence with its number in the report, the claims that it cites and the source markers that follow it."""
 
     number: int
@@ -41,11 +41,11 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Part:
+class ShownSection:
     """A section of the report."""
 
     key: str
-    lines: tuple[Line, ...]
+    lines: tuple[ShownSentence, ...]
 
     @property
     def heading(self) -> str:
@@ -63,7 +63,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class View:
+class ReportView:
     report: Report
 
     @property
@@ -85,32 +85,36 @@ class View:
         return {claim.ref: ShownClaim.of(claim, self.sources) for claim in self.report.claims}
 
     @cached_property
-    def parts(self) -> tuple[Part, ...]:
+    def parts(self) -> tuple[ShownSection, ...]:
         claims, numbers = {claim.ref: claim for claim in self.report.claims}, count(1)
 
-        def line(key: str, sentence: Sentence) -> Line:
+        def line(key: str, sentence: Sentence) -> ShownSentence:
             cited = tuple(self.claims[ref] for ref in sentence.claim_refs)
             items = (
                 item for item in self.report.items if item.text == sentence.text and key in (item.quadrant, _DISMISSED)
             )
-            return Line(next(numbers), sentence, cited, markers(sentence, claims), next(items, None))
+            return ShownSentence(next(numbers), sentence, cited, citation_markers(sentence, claims), next(items, None))
 
-        return tuple(Part(s.key, tuple(line(s.key, each) for each in s.sentences)) for s in self.report.sections)
+        return tuple(
+            ShownSection(s.key, tuple(line(s.key, each) for each in s.sentences)) for s in self.report.sections
+        )
 
     @cached_property
-    def lines(self) -> tuple[Line, ...]:
+    def lines(self) -> tuple[ShownSentence, ...]:
         return tuple(line for part in self.parts for line in part.lines)
 
-    def line_citing(self, claim_ref: str) -> Line:
+    def line_citing(self, claim_ref: str) -> ShownSentence:
         """Return the sentence that cites this claim and the fewest others."""
         return min((line for line in self.lines if claim_ref in line.sentence.claim_refs), key=lambda x: len(x.claims))
 
     @cached_property
-    def draft(self) -> tuple[tuple[str, Line | None], ...]:
+    def draft(self) -> tuple[tuple[str, ShownSentence | None], ...]:
         """A checked draft as (text, sentence) pieces, with None for unchecked text. Empty for other reports."""
         text = self.report.input.get("draft") or ""
-        placed = sorted((line.sentence.start, line.sentence.end, line.number) for line in self.lines if _placed(line))
-        pieces: list[tuple[str, Line | None]] = []
+        placed = sorted(
+            (line.sentence.start, line.sentence.end, line.number) for line in self.lines if _has_offsets(line)
+        )
+        pieces: list[tuple[str, ShownSentence | None]] = []
         done = 0
         for start, end, number in placed:
             if start is not None and end is not None and start >= done:
@@ -119,10 +123,12 @@ class View:
         return tuple((wording.visible(piece), line) for piece, line in (*pieces, (text[done:], None)) if piece)
 
     @cached_property
-    def written(self) -> tuple[Part, ...]:
+    def written(self) -> tuple[ShownSection, ...]:
         """The sections, without the sentences that are shown in the draft."""
         in_draft = {line.number for _, line in self.draft if line}
-        parts = (Part(p.key, tuple(line for line in p.lines if line.number not in in_draft)) for p in self.parts)
+        parts = (
+            ShownSection(p.key, tuple(line for line in p.lines if line.number not in in_draft)) for p in self.parts
+        )
         return tuple(part for part in parts if part.lines)
 
     @cached_property
@@ -182,5 +188,5 @@ class View:
         return [(name, wording.one_line(str(value))) for name, value in facts.items() if value]
 
 
-def _placed(line: Line) -> bool:
+def _has_offsets(line: ShownSentence) -> bool:
     return line.sentence.start is not None and line.sentence.end is not None

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from citeproof_publish.web import approvals, assets, documents, home, runs, signing_in
+from citeproof_publish.web import approvals, assets, documents, home, runs, sign_in
 from citeproof_runtime.resources import Resources
 
 
@@ -10,7 +10,7 @@ def routers(resources: Resources) -> list[APIRouter]:
     database = resources.database
     return [
         home.routes(resources),
-        *(routes(database) for routes in (runs.routes, documents.routes, approvals.routes, signing_in.routes)),
-        signing_in.api_routes(database),
+        *(routes(database) for routes in (runs.routes, documents.routes, approvals.routes, sign_in.routes)),
+        sign_in.api_routes(database),
         assets.routes(),
     ]

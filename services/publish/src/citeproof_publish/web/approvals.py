@@ -8,13 +8,13 @@ from citeproof_publish.web.rendering import Visitor, page, pages
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables.shop import proposals
 
-_LISTED = 200
+_PAGE_SIZE = 200
 
 
-async def proposals_of(database: Database, tenant_id: str, *conditions: ColumnElement[bool]) -> list[Proposal]:
+async def load_proposals(database: Database, tenant_id: str, *conditions: ColumnElement[bool]) -> list[Proposal]:
     """Return the tenant's proposals: pending ones first, then newest first."""
     order = (proposals.c.status != ProposalStatus.PENDING, proposals.c.proposal_id.desc())
-    query = select(proposals).where(proposals.c.tenant_id == tenant_id, *conditions).order_by(*order).limit(_LISTED)
+    query = select(proposals).where(proposals.c.tenant_id == tenant_id, *conditions).order_by(*order).limit(_PAGE_SIZE)
     return [Proposal.model_validate(row._asdict()) for row in await database.rows(query)]
 
 
@@ -23,6 +23,6 @@ def routes(database: Database) -> APIRouter:
 
     @router.get("/approvals")
     async def approvals_page(request: Request, visitor: Visitor) -> Response:
-        return page(request, "approvals.html", proposals=await proposals_of(database, visitor.tenant_id))
+        return page(request, "approvals.html", proposals=await load_proposals(database, visitor.tenant_id))
 
     return router

@@ -21,7 +21,7 @@ def _assets() -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in (Path(__file__).parent / "static").iterdir()}
 
 
-class _LastResort(PageRoute):
+class _FallbackRoute(PageRoute):
     """Match a browser's request only if no other route does.
 
     API clients still get a JSON error, not a page. Starlette uses a partial match only when no route matches in full.
@@ -48,5 +48,5 @@ def routes() -> APIRouter:
     async def not_found() -> Response:
         raise CiteproofError(Code.NOT_FOUND, "there is no such page")
 
-    router.add_api_route("/{anywhere:path}", not_found, route_class_override=_LastResort)
+    router.add_api_route("/{anywhere:path}", not_found, route_class_override=_FallbackRoute)
     return router

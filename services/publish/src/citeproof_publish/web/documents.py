@@ -10,18 +10,18 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
 from citeproof_judgement.sources import source_of
 from citeproof_publish.presentation.evidence import ShownSource
-from citeproof_publish.web.passages import passages_of
 from citeproof_publish.web.rendering import Visitor, page, pages
+from citeproof_publish.web.text_blocks import split_blocks
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables.library import collections, documents, members
 
-_LISTED = 50
-_WINDOW, _LONGEST_LINE = 20_000, 2_000
+_PAGE_SIZE = 50
+_WINDOW, _MAX_LINE_LENGTH = 20_000, 2_000
 
 _Offset = Annotated[int, Query(ge=0, lt=10**9)]
 
 
-async def sizes_of(database: Database, tenant_id: str, chosen: str) -> dict[str, int]:
+async def collection_sizes(database: Database, tenant_id: str, chosen: str) -> dict[str, int]:
     """Return the number of documents in each collection.
 
     The default and the chosen collection are always listed, even if new, so that documents can be added to them.
@@ -45,14 +45,14 @@ def routes(database: Database) -> APIRouter:
             .where(collections.c.tenant_id == visitor.tenant_id, collections.c.name == collection)
             .where(members.c.removed_in.is_(None))
         )
-        rows = await database.rows(query.order_by(members.c.id.desc()).offset(skip).limit(_LISTED + 1))
+        rows = await database.rows(query.order_by(members.c.id.desc()).offset(skip).limit(_PAGE_SIZE + 1))
         return page(
             request,
             "documents.html",
-            collections=await sizes_of(database, visitor.tenant_id, collection),
+            collections=await collection_sizes(database, visitor.tenant_id, collection),
             collection=collection,
-            documents=rows[:_LISTED],
-            older=skip + _LISTED if len(rows) > _LISTED else None,
+            documents=rows[:_PAGE_SIZE],
+            older=skip + _PAGE_SIZE if len(rows) > _PAGE_SIZE else None,
         )
 
     @router.get("/documents/{document_id}")
@@ -67,7 +67,7 @@ def routes(database: Database) -> APIRouter:
     ) -> Response:
         """Show a window of the text, starting at `at` or else around the highlighted span."""
         left = max(0, start - _WINDOW // 4) if at is None else at
-        window = func.substr(documents.c.text, left + 1, _WINDOW + _LONGEST_LINE).label("text")
+        window = func.substr(documents.c.text, left + 1, _WINDOW + _MAX_LINE_LENGTH).label("text")
         stored = select(*(column for column in documents.c if column.name not in ("text", "bounds")), window)
         row = await database.row(
             stored.where(documents.c.id == document_id, documents.c.tenant_id == visitor.tenant_id)
@@ -77,14 +77,14 @@ def routes(database: Database) -> APIRouter:
         document = Document.model_validate(row._asdict())
         first, last = _whole_lines(document.text, mid_line=left > 0 and at is None)
         offset = left + first
-        passages = passages_of(document.text[first:last], start - offset, end - offset)
+        passages = split_blocks(document.text[first:last], start - offset, end - offset)
         return page(
             request,
             "document.html",
             shown=ShownSource(source_of(document)),
             passages=[(passage, document.page_at(offset + passage.start)) for passage in passages],
             earlier=max(0, offset - _WINDOW) if offset else None,
-            later=left + last if last < len(document.text) or last == _WINDOW + _LONGEST_LINE else None,
+            later=left + last if last < len(document.text) or last == _WINDOW + _MAX_LINE_LENGTH else None,
             kept={"start": start, "end": end, "run": run},
         )
 
@@ -93,5 +93,5 @@ def routes(database: Database) -> APIRouter:
 
 def _whole_lines(text: str, *, mid_line: bool) -> tuple[int, int]:
     """Return the start and end of the window, on line boundaries. `mid_line`: the text may start mid-line."""
-    first = text.find("\n", 0, _LONGEST_LINE) + 1 if mid_line else 0
+    first = text.find("\n", 0, _MAX_LINE_LENGTH) + 1 if mid_line else 0
     return first, (text.find("\n", _WINDOW) + 1) or len(text)

@@ -4,10 +4,10 @@ from fastapi import APIRouter, Request, Response
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
-from citeproof_publish.web.documents import sizes_of
+from citeproof_publish.web.documents import collection_sizes
 from citeproof_publish.web.forms import FORMS
 from citeproof_publish.web.rendering import Visitor, page, pages
-from citeproof_runtime import run_rows, usage
+from citeproof_runtime import run_queries, usage
 from citeproof_runtime.resources import Resources
 
 _LATEST = 6
@@ -29,9 +29,9 @@ def routes(resources: Resources) -> APIRouter:
             "home.html",
             forms=FORMS,
             form=FORMS[form],
-            collections=await sizes_of(database, visitor.tenant_id, collection),
+            collections=await collection_sizes(database, visitor.tenant_id, collection),
             collection=collection,
-            runs=(await run_rows.page_of(database, visitor.tenant_id, _LATEST)).runs,
+            runs=(await run_queries.list_run_states(database, visitor.tenant_id, _LATEST)).runs,
             used=used,
         )
 

@@ -72,13 +72,15 @@ class PageRoute(APIRoute):
                 site_of(request)
                 response = await handle(request)
             except CiteproofError as error:
-                response = _refusal(request, error)
+                response = _error_response(request, error)
             except RequestValidationError as error:
-                response = _refusal(request, CiteproofError.invalid(error.errors()))
+                response = _error_response(request, CiteproofError.invalid(error.errors()))
             except SQLAlchemyError as error:
                 if not is_outage(error):
                     raise
-                response = _refusal(request, CiteproofError(Code.QUEUE_UNAVAILABLE, "the database is unreachable"))
+                response = _error_response(
+                    request, CiteproofError(Code.QUEUE_UNAVAILABLE, "the database is unreachable")
+                )
             for name, value in _HEADERS.items():
                 response.headers.setdefault(name, value)
             return response
@@ -86,7 +88,7 @@ class PageRoute(APIRoute):
         return as_page
 
 
-def _refusal(request: Request, error: CiteproofError) -> Response:
+def _error_response(request: Request, error: CiteproofError) -> Response:
     if error.code == Code.UNAUTHENTICATED:
         here = request.url.path + (f"?{request.url.query}" if request.url.query else "")
         return RedirectResponse("/sign-in" + f"?{urlencode({'next': here})}" * (here != "/"), HTTPStatus.SEE_OTHER)

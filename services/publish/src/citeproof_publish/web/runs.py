@@ -9,17 +9,17 @@ from citeproof_contracts.formats import Format
 from citeproof_contracts.items import Proposal
 from citeproof_contracts.report import Report
 from citeproof_contracts.runs import IN_FLIGHT, PUBLISHED, Stage
-from citeproof_judgement.swot.decisions import inherited
-from citeproof_publish.presentation.view import View
-from citeproof_publish.reports import report_of
-from citeproof_publish.web.approvals import proposals_of
-from citeproof_publish.web.passages import excerpt_of
+from citeproof_market.swot.decisions import with_inherited_decision
+from citeproof_publish.presentation.view import ReportView
+from citeproof_publish.reports import load_report
+from citeproof_publish.web.approvals import load_proposals
 from citeproof_publish.web.rendering import Visitor, page, pages
-from citeproof_runtime import market_rows, run_rows
+from citeproof_publish.web.text_blocks import excerpt_of
+from citeproof_runtime import market_queries, run_queries
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables.shop import proposals
 
-_LISTED = 30
+_PAGE_SIZE = 30
 _STAGES = {
     Stage.PLAN: ("Plan", "Working out what to look for"),
     Stage.COLLECT: ("Collect", "Measuring signals"),
@@ -46,23 +46,23 @@ def routes(database: Database) -> APIRouter:
 
     @router.get("/runs")
     async def list_page(request: Request, visitor: Visitor, kind: str = "", after: str | None = None) -> Response:
-        found = await run_rows.page_of(database, visitor.tenant_id, _LISTED, after, kind=kind)
+        found = await run_queries.list_run_states(database, visitor.tenant_id, _PAGE_SIZE, after, kind=kind)
         return page(request, "runs.html", runs=found.runs, older=found.next, kind=kind)
 
     @router.get("/runs/{run_id}")
     async def run_page(request: Request, visitor: Visitor, run_id: str, sentence: int | None = None) -> Response:
-        run = await run_rows.state_of(database, visitor.tenant_id, run_id)
+        run = await run_queries.get_run_state(database, visitor.tenant_id, run_id)
         if run.status in IN_FLIGHT:
             return page(request, "progress.html", run=run, stages=_STAGES)
         if run.status not in PUBLISHED:
             return page(request, "ended.html", run=run)
-        report = await report_of(database, visitor.tenant_id, run_id)
-        report, proposed = await _as_decided(database, visitor.tenant_id, report)
-        return await asyncio.to_thread(_report_page, request, View(report), sentence, proposed)
+        report = await load_report(database, visitor.tenant_id, run_id)
+        report, proposed = await _apply_decisions(database, visitor.tenant_id, report)
+        return await asyncio.to_thread(_report_page, request, ReportView(report), sentence, proposed)
 
     @router.get("/runs/{run_id}/sentences/{number}")
     async def evidence_panel(request: Request, visitor: Visitor, run_id: str, number: int) -> Response:
-        view = View(await report_of(database, visitor.tenant_id, run_id))
+        view = ReportView(await load_report(database, visitor.tenant_id, run_id))
         if not 0 < number <= len(view.lines):
             raise CiteproofError(Code.NOT_FOUND, "the report has no such sentence")
         return page(request, "evidence.html", view=view, line=view.lines[number - 1], excerpt_of=excerpt_of)
@@ -70,7 +70,7 @@ def routes(database: Database) -> APIRouter:
     return router
 
 
-def _report_page(request: Request, view: View, sentence: int | None, proposed: dict[str, Proposal]) -> Response:
+def _report_page(request: Request, view: ReportView, sentence: int | None, proposed: dict[str, Proposal]) -> Response:
     cited = [line for line in view.lines if line.claims]
     chosen = next((line for line in cited if line.number == sentence), None)
     return page(
@@ -85,7 +85,7 @@ def _report_page(request: Request, view: View, sentence: int | None, proposed: d
     )
 
 
-async def _as_decided(database: Database, tenant_id: str, report: Report) -> tuple[Report, dict[str, Proposal]]:
+async def _apply_decisions(database: Database, tenant_id: str, report: Report) -> tuple[Report, dict[str, Proposal]]:
     """Return the report with its current decisions, and one proposal for each item, by evidence hash.
 
     A pending proposal is preferred, and then the newest.
@@ -93,7 +93,7 @@ async def _as_decided(database: Database, tenant_id: str, report: Report) -> tup
     if not report.items:
         return report, {}
     async with database.transaction() as connection:
-        decided = await market_rows.decisions_of(connection, tenant_id)
+        decided = await market_queries.decisions_of(connection, tenant_id)
     on_these = proposals.c.evidence_hash.in_([item.evidence_hash for item in report.items])
-    proposed = {p.evidence_hash: p for p in reversed(await proposals_of(database, tenant_id, on_these))}
-    return report.replace(items=tuple(inherited(item, decided) for item in report.items)), proposed
+    proposed = {p.evidence_hash: p for p in reversed(await load_proposals(database, tenant_id, on_these))}
+    return report.replace(items=tuple(with_inherited_decision(item, decided) for item in report.items)), proposed

@@ -19,8 +19,8 @@ from citeproof_contracts.webhooks import (
     Webhooks,
     WebhookTested,
 )
-from citeproof_publish.webhooks.posting import Poster
-from citeproof_publish.webhooks.queueing import Queue
+from citeproof_publish.webhooks.client import WebhookClient
+from citeproof_publish.webhooks.delivery_queue import DeliveryQueue
 from citeproof_runtime.addresses import AddressError
 from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
@@ -31,7 +31,7 @@ from citeproof_runtime.tables.webhooks import deliveries, webhooks
 _DELIVERY = deliveries.c[tuple(Delivery.model_fields)]
 
 
-def routes(resources: Resources, client: Poster, queue: Queue) -> APIRouter:
+def routes(resources: Resources, client: WebhookClient, queue: DeliveryQueue) -> APIRouter:
     router = APIRouter(prefix="/v1/webhooks", tags=["webhooks"])
     database = resources.database
 
@@ -54,13 +54,13 @@ def routes(resources: Resources, client: Poster, queue: Queue) -> APIRouter:
 
     @router.delete("/{webhook_id}", status_code=204)
     async def remove_webhook(webhook_id: str, caller: Caller) -> None:
-        await _find(database, caller.tenant_id, webhook_id)
+        await _require_webhook(database, caller.tenant_id, webhook_id)
         await database.rows(delete(webhooks).where(webhooks.c.webhook_id == webhook_id))
 
     @router.post("/{webhook_id}/test", status_code=202)
     async def test_webhook(webhook_id: str, caller: Caller) -> Delivery:
         """Sends a `webhook.tested` event."""
-        await _find(database, caller.tenant_id, webhook_id, enabled=True)
+        await _require_webhook(database, caller.tenant_id, webhook_id, enabled=True)
         event_id = await queue.send(caller.tenant_id, WebhookTested(webhook_id=webhook_id), webhook_id)
         return _delivery(await database.row(select(*_DELIVERY).filter_by(webhook_id=webhook_id, event_id=event_id)))
 
@@ -69,14 +69,14 @@ def routes(resources: Resources, client: Poster, queue: Queue) -> APIRouter:
         webhook_id: str, caller: Caller, limit: Annotated[int, Query(ge=1, le=500)] = 50
     ) -> Deliveries:
         """Newest first."""
-        await _find(database, caller.tenant_id, webhook_id)
+        await _require_webhook(database, caller.tenant_id, webhook_id)
         newest = select(*_DELIVERY).filter_by(webhook_id=webhook_id).order_by(deliveries.c.created_at.desc())
         return Deliveries(deliveries=tuple(map(_delivery, await database.rows(newest.limit(limit)))))
 
     @router.post("/{webhook_id}/deliveries/{event_id}/retry", status_code=202)
     async def retry_delivery(webhook_id: str, event_id: str, caller: Caller) -> Delivery:
         """Send a delivery again now, whatever its status."""
-        await _find(database, caller.tenant_id, webhook_id, enabled=True)
+        await _require_webhook(database, caller.tenant_id, webhook_id, enabled=True)
         again = update(deliveries).filter_by(webhook_id=webhook_id, event_id=event_id).returning(*_DELIVERY)
         return _delivery(await database.row(again.values(status=DeliveryStatus.PENDING, next_at=resources.clock())))
 
@@ -94,7 +94,7 @@ async def _store(database: Database, tenant_id: str, webhook: NewWebhook) -> Non
         await connection.execute(insert(webhooks).values(tenant_id=tenant_id, **webhook.model_dump()))
 
 
-async def _find(database: Database, tenant_id: str, webhook_id: str, *, enabled: bool = False) -> None:
+async def _require_webhook(database: Database, tenant_id: str, webhook_id: str, *, enabled: bool = False) -> None:
     row = await database.row(select(webhooks.c.disabled_at).filter_by(webhook_id=webhook_id, tenant_id=tenant_id))
     if row is None:
         raise CiteproofError(Code.NOT_FOUND, "there is no such webhook")

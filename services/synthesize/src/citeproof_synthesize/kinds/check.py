@@ -4,14 +4,14 @@ from itertools import groupby
 
 from citeproof_contracts.kinds.check import CheckInput
 from citeproof_contracts.report import Author, Section, Sentence
-from citeproof_contracts.stages import Ledger, Manuscript, Plan
+from citeproof_contracts.stages import Ledger, Plan, SynthesisResult
 from citeproof_judgement.verdicts import compound_verdict
 from citeproof_runtime.stages.job import Job
-from citeproof_synthesize.guarding import guarded
-from citeproof_synthesize.tools import Tools
+from citeproof_synthesize.dependencies import Dependencies
+from citeproof_synthesize.manuscript import guard_sections
 
 
-async def synthesize(job: Job, dependencies: Tools) -> Manuscript:
+async def synthesize(job: Job, dependencies: Dependencies) -> SynthesisResult:
     request, ledger = job.input_as(CheckInput), job.result(Ledger)
     verdicts = {claim.ref: claim.verdict for claim in ledger.claims}
     sentences = []
@@ -28,5 +28,5 @@ async def synthesize(job: Job, dependencies: Tools) -> Manuscript:
             )
         )
     section = Section(key="claim" if request.claim else "draft", sentences=tuple(sentences))
-    manuscript = await guarded(job, dependencies, [section], ledger)
+    manuscript = await guard_sections(job, dependencies, [section], ledger)
     return manuscript.replace(verdict=compound_verdict(list(verdicts.values())))

@@ -3,19 +3,19 @@
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.kinds.ground import GroundInput
 from citeproof_contracts.report import Removed, Section, Sentence
-from citeproof_contracts.stages import Gathered, Ledger, Manuscript
+from citeproof_contracts.stages import Gathered, Ledger, SynthesisResult
 from citeproof_judgement.agreement import disagreement
 from citeproof_judgement.reasons import Reason
 from citeproof_runtime.stages.job import Job
-from citeproof_synthesize.guarding import guarded
-from citeproof_synthesize.tools import Tools
+from citeproof_synthesize.dependencies import Dependencies
+from citeproof_synthesize.manuscript import guard_sections
 
 
-async def synthesize(job: Job, dependencies: Tools) -> Manuscript:
+async def synthesize(job: Job, dependencies: Dependencies) -> SynthesisResult:
     ledger = job.result(Ledger)
     (claim,) = ledger.claims
     sentence = Sentence(text=job.input_as(GroundInput).sentence, claim_refs=(claim.ref,))
-    manuscript = await guarded(job, dependencies, [Section(key="sentence", sentences=(sentence,))], ledger)
+    manuscript = await guard_sections(job, dependencies, [Section(key="sentence", sentences=(sentence,))], ledger)
     if not manuscript.removed:
         return manuscript.replace(verdict=Verdict.SUPPORTED)
     reason = manuscript.removed[0].reason

@@ -7,35 +7,39 @@ from citeproof_contracts.collected import Collected
 from citeproof_contracts.kinds.xray import XrayInput
 from citeproof_contracts.ranks import Rank
 from citeproof_contracts.report import Section, Sentence
-from citeproof_contracts.stages import Ledger, Manuscript
-from citeproof_judgement.market.aspects import COMPETITOR
-from citeproof_judgement.market.stating import by_code
-from citeproof_judgement.xray.ranks import measured, roll_up
-from citeproof_judgement.xray.ratings import explained, overall, ratings_of
+from citeproof_contracts.stages import Ledger, SynthesisResult
+from citeproof_market.industry.aspects import COMPETITOR_ASPECTS
+from citeproof_market.industry.sentences import code_sentence
+from citeproof_market.xray.ranks import measured_ranks, visibility_by_domain
+from citeproof_market.xray.ratings import rate_competitor, rating_sentence, rating_summary
 from citeproof_runtime.stages.job import Job
-from citeproof_synthesize.market import facts_of, figures, framed, researched
-from citeproof_synthesize.tools import Tools
+from citeproof_synthesize.dependencies import Dependencies
+from citeproof_synthesize.market import add_code_sections, figures_section, research_manuscript, supported_claims
 
 
-async def synthesize(job: Job, dependencies: Tools) -> Manuscript:
+async def synthesize(job: Job, dependencies: Dependencies) -> SynthesisResult:
     name, ledger, collected = job.input_as(XrayInput).subject, job.result(Ledger), job.result(Collected)
-    supported = facts_of(job, ledger)
+    supported = supported_claims(job, ledger)
     signals = tuple(supported.signals.values())
-    ratings = tuple(ratings_of(signals, name))
+    ratings = tuple(rate_competitor(signals, name))
     lead = [
-        Section(key="summary", sentences=tuple(overall(ratings, name, supported.claims))),
-        Section(key="ratings", sentences=tuple(explained(rating, supported.claims) for rating in ratings)),
-        figures(supported, {rating.claim_ref for rating in ratings}),
+        Section(key="summary", sentences=tuple(rating_summary(ratings, name, supported.claims))),
+        Section(key="ratings", sentences=tuple(rating_sentence(rating, supported.claims) for rating in ratings)),
+        figures_section(supported, {rating.claim_ref for rating in ratings}),
     ]
-    estimates = Section(key="estimated_ranks", sentences=tuple(_estimates(collected.ranks)))
-    manuscript = framed(
-        await researched(job, dependencies, ledger, COMPETITOR), lead, [estimates] * bool(estimates.sentences)
+    estimates = Section(key="estimated_ranks", sentences=tuple(_estimated_rank_sentences(collected.ranks)))
+    manuscript = add_code_sections(
+        await research_manuscript(job, dependencies, ledger, COMPETITOR_ASPECTS),
+        lead,
+        [estimates] * bool(estimates.sentences),
     )
-    visibility = tuple(roll_up(collected.ranks, collected.domains))
+    visibility = tuple(visibility_by_domain(collected.ranks, collected.domains))
     return manuscript.replace(signals=signals, ratings=ratings, ranks=collected.ranks, visibility=visibility)
 
 
-def _estimates(rows: Sequence[Rank]) -> Iterator[Sentence]:
-    measured_rows = measured(rows)
+def _estimated_rank_sentences(rows: Sequence[Rank]) -> Iterator[Sentence]:
+    measured_rows = measured_ranks(rows)
     for keyword, guessed in groupby((row for row in rows if row not in measured_rows), key=lambda row: row.keyword):
-        yield by_code(f"A model's guess, not measured, for “{keyword}”: {', '.join(row.domain for row in guessed)}.")
+        yield code_sentence(
+            f"A model's guess, not measured, for “{keyword}”: {', '.join(row.domain for row in guessed)}."
+        )

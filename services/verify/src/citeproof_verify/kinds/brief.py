@@ -7,36 +7,41 @@ from citeproof_contracts.claims import Claim
 from citeproof_contracts.evidence import Evidence, Finding, Quote, Stance
 from citeproof_contracts.stages import Gathered, Ledger
 from citeproof_judgement.agreement import conflicts
-from citeproof_judgement.answering.selection import answers
-from citeproof_judgement.guard.objections import same_words
-from citeproof_judgement.text import shown
-from citeproof_judgement.verdicts import settle
+from citeproof_judgement.answers.selection import has_answer
+from citeproof_judgement.guard.sentence_checks import same_words
+from citeproof_judgement.verdicts import build_claim
 from citeproof_runtime.stages.job import Job
-from citeproof_verify.ledger import BY_CODE, labelled
+from citeproof_text import text_for_display
+from citeproof_verify.dependencies import Dependencies
+from citeproof_verify.ledger import SUPPORTS_BY_CODE, as_evidence
 from citeproof_verify.proposals import verify_proposed
-from citeproof_verify.tools import Tools
 
-_AGAINST = BY_CODE.replace(stance=Stance.CONTRADICTS)
+_CONTRADICTS_BY_CODE = SUPPORTS_BY_CODE.replace(stance=Stance.CONTRADICTS)
 
 
-async def verify(job: Job, dependencies: Tools) -> Ledger:
+async def verify(job: Job, dependencies: Dependencies) -> Ledger:
     gathered = job.result(Gathered)
-    if not answers(gathered.findings):
+    if not has_answer(gathered.findings):
         return Ledger()
     written = await verify_proposed(job, dependencies, gathered.proposed, gathered)
     # A writer's sentence that was not judged is removed, and its text may not be shown.
     unchecked = tuple(dict.fromkeys(note.replace(what="a written sentence") for note in written.unchecked))
-    return written.replace(claims=await asyncio.to_thread(_claims, job, gathered, written.claims), unchecked=unchecked)
+    return written.replace(
+        claims=await asyncio.to_thread(_decide_claims, job, gathered, written.claims), unchecked=unchecked
+    )
 
 
-def _claims(job: Job, gathered: Gathered, written: Sequence[Claim]) -> tuple[Claim, ...]:
+def _decide_claims(job: Job, gathered: Gathered, written: Sequence[Claim]) -> tuple[Claim, ...]:
     """Decide each claim with the findings that contradict it included, so that a writer cannot hide a disagreement."""
     drafts = [(claim.ref, claim.statement, [*claim.evidence, *claim.voided], claim.unjudged) for claim in written]
-    drafts += [(each.ref, shown(each), _copies(each, gathered.findings), False) for each in gathered.findings]
+    drafts += [
+        (each.ref, text_for_display(each), _identical_quotes(each, gathered.findings), False)
+        for each in gathered.findings
+    ]
     return tuple(
-        settle(
+        build_claim(
             statement,
-            [*evidence, *_against(statement, evidence, gathered.findings)],
+            [*evidence, *_contradicting_evidence(statement, evidence, gathered.findings)],
             gathered.sources,
             ref=ref,
             min_sources=job.input.origins_needed,
@@ -48,17 +53,20 @@ def _claims(job: Job, gathered: Gathered, written: Sequence[Claim]) -> tuple[Cla
     )
 
 
-def _copies(finding: Finding, findings: Sequence[Finding]) -> list[Evidence]:
+def _identical_quotes(finding: Finding, findings: Sequence[Finding]) -> list[Evidence]:
     """Return the finding, and the same words in other sources, as supporting evidence."""
     others = [each for each in findings if each.source_ref != finding.source_ref]
-    return labelled([finding, *(each for each in others if same_words(shown(each), shown(finding)))], BY_CODE)
+    return as_evidence(
+        [finding, *(each for each in others if same_words(text_for_display(each), text_for_display(finding)))],
+        SUPPORTS_BY_CODE,
+    )
 
 
-def _against(statement: str, evidence: Sequence[Quote], findings: Sequence[Finding]) -> list[Evidence]:
+def _contradicting_evidence(statement: str, evidence: Sequence[Quote], findings: Sequence[Finding]) -> list[Evidence]:
     """Return the findings from other sources that contradict the statement.
 
     A cited source is skipped, since similar sentences in one source are about different things.
     """
     cited = {item.source_ref for item in evidence}
     others = (each for each in findings if evidence and each.source_ref not in cited)
-    return labelled((each for each in others if conflicts(statement, each)), _AGAINST)
+    return as_evidence((each for each in others if conflicts(statement, each)), _CONTRADICTS_BY_CODE)

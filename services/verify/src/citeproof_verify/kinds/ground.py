@@ -2,10 +2,10 @@
 
 from citeproof_contracts.stages import Gathered, Ledger
 from citeproof_runtime.stages.job import Job
+from citeproof_verify.dependencies import Dependencies
 from citeproof_verify.proposals import verify_proposed
-from citeproof_verify.tools import Tools
 
 
-async def verify(job: Job, dependencies: Tools) -> Ledger:
+async def verify(job: Job, dependencies: Dependencies) -> Ledger:
     gathered = job.result(Gathered)
     return await verify_proposed(job, dependencies, gathered.proposed, gathered)

@@ -8,19 +8,19 @@ import asyncio
 from citeproof_contracts.collected import Collected
 from citeproof_contracts.stages import Ledger
 from citeproof_judgement.flags import flag_contested
-from citeproof_judgement.verdicts import settle
+from citeproof_judgement.verdicts import build_claim
 from citeproof_runtime.stages.job import Job
+from citeproof_verify.dependencies import Dependencies
 from citeproof_verify.market import signal_claims
-from citeproof_verify.tools import Tools
 
 
-async def verify(job: Job, dependencies: Tools) -> Ledger:
+async def verify(job: Job, dependencies: Dependencies) -> Ledger:
     return await asyncio.to_thread(_ledger, job, job.result(Collected))
 
 
 def _ledger(job: Job, collected: Collected) -> Ledger:
     earlier = [
-        settle(
+        build_claim(
             claim.statement,
             claim.evidence,
             collected.sources,

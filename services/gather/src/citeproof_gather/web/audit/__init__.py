@@ -7,10 +7,10 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.report import Unchecked
 from citeproof_gather.web.audit.sentences import CitedSentence, cited_sentences
 
-__all__ = ["CitedSentence", "cited_sentences", "gaps_in"]
+__all__ = ["CitedSentence", "citation_problems", "cited_sentences"]
 
 
-def gaps_in(sentences: Iterable[CitedSentence]) -> Iterator[Unchecked]:
+def citation_problems(sentences: Iterable[CitedSentence]) -> Iterator[Unchecked]:
     """Yield the broken and missing citations, before any is fetched.
 
     These are defects of the audited report, so they do not count as faults of the run.

@@ -33,7 +33,7 @@ _THE_PAGE = re.compile(
     r"(?i:an?|this|one) (?:[a-z\d-]+ ){0,2}(?:article|report|page|post|piece|source|story|analysis|study|survey)"
 )
 _ATTRIBUTION = re.compile(r"\b(?i:according to|as reported (?:by|in|on)|per) (?:the )?\Z")
-_REACH = 40
+_LOOKBEHIND = 40
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,11 @@ def _superscript(match: re.Match[str], references: References) -> Marker | None:
 
 def _flattened(match: re.Match[str], references: References) -> Marker | None:
     """Parse a superscript that was pasted as plain text: "rose in 2024.1 The…". A decimal looks the same."""
-    lead = references.prose[max(0, match.start() - _REACH) : match.start()]
-    return None if _OPENS_A_NUMBER.search(lead) and not _YEAR_AND_STOP.search(lead) else _plain(match, references)
+    lead = references.prose[max(0, match.start() - _LOOKBEHIND) : match.start()]
+    return None if _OPENS_A_NUMBER.search(lead) and not _YEAR_AND_STOP.search(lead) else _bare_number(match, references)
 
 
-def _plain(match: re.Match[str], references: References) -> Marker | None:
+def _bare_number(match: re.Match[str], references: References) -> Marker | None:
     """Parse a bare number. It counts only if the report has no bracketed markers and a source has that number."""
     return None if references.has_markers else _superscript(match, references)
 
@@ -102,7 +102,7 @@ def _author(match: re.Match[str], references: References) -> Marker | None:
     return Marker(*match.span(), urls) if urls else None
 
 
-def _lost(match: re.Match[str], references: References) -> Marker:
+def _lost_link(match: re.Match[str], references: References) -> Marker:
     return Marker(*match.span(), unresolved=("a marker whose link was lost in copying",))
 
 
@@ -126,10 +126,10 @@ _FORMS: tuple[tuple[re.Pattern[str], Callable[[re.Match[str], References], Marke
         (rf"\[({LABEL})\](?:\[([^\[\]\n^]{{0,200}})\])?", _reference),
         (r"(?:(?<=[.,;:%”\")])|(?<=[^\W\d]{3}))([⁰¹²³⁴-⁹]{1,3}(?:,[⁰¹²³⁴-⁹]{1,3})*)", _superscript),
         (rf"{_FLATTENED}(\d{{1,3}}(?:, ?\d{{1,3}})*)(?=[ \t]*(?:[\r\n|]|\Z)| [*_“\"]*[A-Z])", _flattened),
-        (rf"\(({_NUMBERS})\)(?=[.,;]|[ \t]*(?:[\r\n|]|\Z))", _plain),
+        (rf"\(({_NUMBERS})\)(?=[.,;]|[ \t]*(?:[\r\n|]|\Z))", _bare_number),
         (r"\(([A-Z][^()\[\]\n]{1,200}\d{4}[a-z]?)\)", _author),
-        (r"【[^【】\n]{0,80}†[^【】\n]{0,80}】|\ue200[^\ue201\n]{0,300}\ue201|cite(?:turn\d+[a-z]+\d+)+", _lost),
-        (r":contentReference\[oaicite:\d+\]\{index=\d+\}", _lost),
+        (r"【[^【】\n]{0,80}†[^【】\n]{0,80}】|\ue200[^\ue201\n]{0,300}\ue201|cite(?:turn\d+[a-z]+\d+)+", _lost_link),
+        (r":contentReference\[oaicite:\d+\]\{index=\d+\}", _lost_link),
     )
 )
 _MAY_START = re.compile(rf"{_FLATTENED}\d|[\[<(【\ue200⁰¹²³⁴-⁹]|\\\[|(?i:https?://)|citeturn|:contentReference")
@@ -138,15 +138,15 @@ _MAY_START = re.compile(rf"{_FLATTENED}\d|[\[<(【\ue200⁰¹²³⁴-⁹]|\\\[|(
 def markers_in(references: References) -> list[Marker]:
     prose = references.prose
     runs: list[list[Marker]] = []
-    for marker in _each(references):
+    for marker in _scan_markers(references):
         if runs and _BETWEEN.fullmatch(prose, runs[-1][-1].end, marker.start):
             runs[-1].append(marker)
         else:
             runs.append([marker])
-    return [marker for run in runs for marker in _in_place(run, prose)]
+    return [marker for run in runs for marker in _merge_run(run, prose)]
 
 
-def _each(references: References) -> Iterator[Marker]:
+def _scan_markers(references: References) -> Iterator[Marker]:
     offset = 0
     while start := _MAY_START.search(references.prose, offset):
         read = (r(m, references) for form, r in _FORMS if (m := form.match(references.prose, start.start())))
@@ -156,7 +156,7 @@ def _each(references: References) -> Iterator[Marker]:
             yield marker
 
 
-def _in_place(run: list[Marker], prose: str) -> list[Marker]:
+def _merge_run(run: list[Marker], prose: str) -> list[Marker]:
     """Merge adjacent citations that are not part of their sentence into one, with their brackets and caption."""
     start, end = run[0].start, run[-1].end
     urls, unresolved = (u for m in run for u in m.urls), (label for m in run for label in m.unresolved)
@@ -165,7 +165,7 @@ def _in_place(run: list[Marker], prose: str) -> list[Marker]:
         return run
 
     def before(pattern: re.Pattern[str]) -> re.Match[str] | None:
-        return pattern.search(prose, max(0, start - _REACH), start)
+        return pattern.search(prose, max(0, start - _LOOKBEHIND), start)
 
     if (opening := before(_OPENING)) and (closing := _CLOSING.match(prose, end)):
         return [replace(whole, start=opening.start(), end=closing.end())]

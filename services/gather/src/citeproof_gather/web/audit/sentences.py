@@ -9,11 +9,11 @@ from itertools import chain
 from citeproof_gather.web.audit.markers import Marker, markers_in
 from citeproof_gather.web.audit.references import references_in
 from citeproof_gather.web.audit.syntax import LABEL, TARGET
-from citeproof_judgement.judging.drafts import Assertion, assertions_in
+from citeproof_judgement.judge.drafts import Assertion, assertions_in
 from citeproof_judgement.sources import canonical_url
 
 # Links that a reader never sees as citations.
-_UNSEEN = re.compile(
+_HIDDEN = re.compile(
     r"^[ \t]*(```|~~~)(?s:.*?)(?:^[ \t]*\1|\Z)|<!--(?s:.*?)(?:-->|\Z)"
     rf"|<span[^<>]*display: ?none[^<>]*>.*?(?:</span>|$)|<img\s[^<>]*>|!\[{LABEL}\]{TARGET}",
     re.MULTILINE,
@@ -39,25 +39,25 @@ def cited_sentences(report: str) -> list[CitedSentence]:
 
     A sentence with no citation takes the next one in its paragraph, or failing that the paragraph's last.
     """
-    references = references_in(_UNSEEN.sub(lambda unseen: re.sub(r"[^\r\n]", " ", unseen[0]), report))
+    references = references_in(_HIDDEN.sub(lambda unseen: re.sub(r"[^\r\n]", " ", unseen[0]), report))
     markers = markers_in(references)
-    offsets = _without(markers, len(report))
+    offsets = _offsets_without(markers, len(report))
     bare = "".join(map(references.prose.__getitem__, offsets))
     assertions = list(assertions_in(bare))
-    own = _attached(markers, [bisect_left(offsets, marker.start) for marker in markers], assertions, bare)
+    own = _markers_by_sentence(markers, [bisect_left(offsets, marker.start) for marker in markers], assertions, bare)
     sentences = []
     for paragraph in _paragraphs(assertions, bare):
         citing = [index for index in paragraph if own[index]]
         for index in paragraph:
             cited = own[citing[min(bisect_left(citing, index), len(citing) - 1)]] if citing else []
             start, end, text = assertions[index]
-            span = _whole(offsets[start], offsets[end - 1] + 1, own[index])
+            span = _span_with_links(offsets[start], offsets[end - 1] + 1, own[index])
             unresolved = dict.fromkeys(chain.from_iterable(marker.unresolved for marker in cited))
             sentences.append(CitedSentence(text, *span, _pages(cited), tuple(unresolved)))
     return sentences
 
 
-def _without(markers: Iterable[Marker], length: int) -> list[int]:
+def _offsets_without(markers: Iterable[Marker], length: int) -> list[int]:
     """The offsets of what is left when the markers are cut out."""
     kept: list[int] = []
     offset = 0
@@ -67,7 +67,7 @@ def _without(markers: Iterable[Marker], length: int) -> list[int]:
     return [*kept, *range(offset, length)]
 
 
-def _attached(
+def _markers_by_sentence(
     markers: Sequence[Marker], places: Sequence[int], assertions: Sequence[Assertion], bare: str
 ) -> list[list[Marker]]:
     """Group markers by sentence. One between two sentences goes to the first, unless it opens the second's line."""
@@ -97,7 +97,7 @@ def _paragraphs(assertions: Sequence[Assertion], bare: str) -> list[list[int]]:
     return paragraphs
 
 
-def _whole(start: int, end: int, markers: Iterable[Marker]) -> tuple[int, int]:
+def _span_with_links(start: int, end: int, markers: Iterable[Marker]) -> tuple[int, int]:
     """Widen a sentence's span to include the whole of a link that it starts or ends with."""
     links = [marker for marker in markers if marker.words]
     return min([start, *(link.start for link in links)]), max([end, *(link.end for link in links)])

@@ -14,22 +14,22 @@ from pydantic import ValidationError
 
 from citeproof_contracts.documents import Content
 from citeproof_contracts.values import Value
-from citeproof_gather.web.bounds import Bounds
-from citeproof_gather.web.port import Ask, Research
-from citeproof_gather.web.reasons import status_of
+from citeproof_gather.concurrency import HostLimiter
+from citeproof_gather.errors import describe_status
+from citeproof_gather.filters import SourceFilter
+from citeproof_gather.provider import Ask, Research
 from citeproof_gather.web.settings import WebSettings
-from citeproof_gather.web.sharing import Turns
-from citeproof_judgement.answering.language import ENGLISH
-from citeproof_judgement.answering.terms import function_words
-from citeproof_models.calls import UnreachedError
-from citeproof_models.meter import Usage
-from citeproof_models.responses import retry_after, with_retries
+from citeproof_models.calls import ProviderUnreachableError
+from citeproof_models.meter import TokenUsage
+from citeproof_models.provider_http import retry_after, with_retries
 from citeproof_runtime.failures import RetryableError, SoftError, redacted
+from citeproof_text.language import ENGLISH
+from citeproof_text.terms import function_words
 
 Shape = TypeVar("Shape", bound=Value)
 
 # Wikipedia asks clients for at most this many concurrent requests.
-_AT_ONCE = 3
+_CONCURRENCY = 3
 _MOST_KEYWORDS = 20
 _LONGEST_KEYWORD = 60
 _LONGEST_QUERY = 400
@@ -38,10 +38,10 @@ _WORD = re.compile(r"[^\s!-/:-@\[-`{-~“”„«»‘’¿？，。]+(?:[.,'’
 
 
 @dataclass
-class Api:
+class SearchApiClient:
     settings: WebSettings
     retry_seconds: float
-    _host_limiter: Turns = field(default_factory=lambda: Turns(_AT_ONCE))
+    _host_limiter: HostLimiter = field(default_factory=lambda: HostLimiter(_CONCURRENCY))
 
     @cached_property
     def client(self) -> httpx.AsyncClient:
@@ -65,7 +65,7 @@ class Api:
                     response = await self.client.get(url, params=query)
             except (httpx.RequestError, TimeoutError) as error:
                 # The error's own message may hold the query.
-                raise UnreachedError(f"it could not be reached ({type(error).__name__})") from error
+                raise ProviderUnreachableError(f"it could not be reached ({type(error).__name__})") from error
             if forbidden and response.status_code == httpx.codes.FORBIDDEN:
                 raise SoftError(forbidden)
             raise_for_status(response)
@@ -79,7 +79,7 @@ class Api:
 
 
 def raise_for_status(response: httpx.Response) -> None:
-    message = status_of(response)
+    message = describe_status(response)
     if response.is_server_error or response.status_code in (httpx.codes.REQUEST_TIMEOUT, httpx.codes.TOO_MANY_REQUESTS):
         raise RetryableError(message, retry_after=retry_after(response.headers))
     if not response.is_success:
@@ -106,7 +106,7 @@ def plain_query(text: str) -> str:
     return " ".join(word for word in keywords(text) if word not in ("and", "or", "not"))
 
 
-def engine_query(bounds: Bounds, text: str) -> str:
+def engine_query(bounds: SourceFilter, text: str) -> str:
     """Build a query for a web search engine, with `site:` terms for the allowed domains if they fit."""
     sites = " OR ".join(f"site:{domain}" for domain in bounds.allowed)
     sites = f" {sites}" if 0 < len(sites) <= _LONGEST_QUERY // 2 else ""
@@ -114,7 +114,9 @@ def engine_query(bounds: Bounds, text: str) -> str:
     return words and shorten(words, _LONGEST_QUERY - len(sites), placeholder="") + sites
 
 
-async def each_query(ask: Ask, word: Callable[[str], str], search: Callable[[str], Awaitable[Research]]) -> Research:
+async def search_each_query(
+    ask: Ask, word: Callable[[str], str], search: Callable[[str], Awaitable[Research]]
+) -> Research:
     """Run the request's queries concurrently. One that fails loses only its own results."""
 
     async def one(query: str) -> Research:
@@ -131,7 +133,7 @@ async def each_query(ask: Ask, word: Callable[[str], str], search: Callable[[str
         queries=queries,
         tool_errors=errors,
         stop_reason="failed" if errors else "completed",
-        usage=Usage(
+        usage=TokenUsage(
             input_tokens=sum(result.usage.input_tokens for result in results),
             output_tokens=sum(result.usage.output_tokens for result in results),
             searches=len(queries),

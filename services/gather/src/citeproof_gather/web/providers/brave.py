@@ -10,15 +10,15 @@ from pydantic import AliasPath, Field
 
 from citeproof_contracts.documents import Content
 from citeproof_contracts.values import Value
-from citeproof_gather.web.port import RESULTS_A_SEARCH, Ask, Research, day_of
-from citeproof_gather.web.providers.api import Api, each_query, engine_query, parse, raise_for_status
+from citeproof_gather.provider import RESULTS_PER_SEARCH, Ask, Research, parse_iso_date
+from citeproof_gather.web.providers.api import SearchApiClient, engine_query, parse, raise_for_status, search_each_query
 from citeproof_gather.web.snippets import snippet
-from citeproof_models.meter import Call, Meter, OutOfMoneyError, Reply, Usage
-from citeproof_models.responses import sent
+from citeproof_models.meter import Call, Meter, OutOfMoneyError, Reply, TokenUsage
+from citeproof_models.provider_http import send_request
+from citeproof_runtime.search_settings import SEARCH_USD, SearchProviderName
 from citeproof_runtime.stages.job import Job
-from citeproof_runtime.web_choice import SEARCH_USD, Searcher
 
-_PRICE = SEARCH_USD[Searcher.BRAVE]
+_PRICE = SEARCH_USD[SearchProviderName.BRAVE]
 _DECORATION = re.compile(r"</?strong>")
 
 
@@ -36,15 +36,17 @@ class _Reply(Value):
 
 @dataclass(frozen=True)
 class Brave:
-    api: Api
+    api: SearchApiClient
     meter: Meter
 
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        return await each_query(ask, partial(engine_query, ask.bounds), partial(self._search, job))
+        return await search_each_query(ask, partial(engine_query, ask.bounds), partial(self._search, job))
 
     async def _search(self, job: Job, query: str) -> Research:
-        fields = {"q": query, "count": RESULTS_A_SEARCH * 2, "text_decorations": "false"}
-        call = Call(provider=Searcher.BRAVE.value, purpose="search", request=fields, estimate_usd=_PRICE, searches=1)
+        fields = {"q": query, "count": RESULTS_PER_SEARCH * 2, "text_decorations": "false"}
+        call = Call(
+            provider=SearchProviderName.BRAVE.value, purpose="search", request=fields, estimate_usd=_PRICE, searches=1
+        )
         paid = await self.meter.paid(job, call, partial(self._send, fields))
         return Research(tuple(map(_snippet, parse(paid.body, _Reply).results)), cost_usd=paid.cost_usd)
 
@@ -52,13 +54,13 @@ class Brave:
         settings = self.api.settings
         headers = {"X-Subscription-Token": settings.brave_api_key.get_secret_value() if settings.brave_api_key else ""}
         url = f"{settings.brave_url}/res/v1/web/search"
-        response = await sent(self.api.client, "GET", url, provider="Brave", params=fields, headers=headers)
+        response = await send_request(self.api.client, "GET", url, provider="Brave", params=fields, headers=headers)
         if response.status_code == httpx.codes.PAYMENT_REQUIRED:
             raise OutOfMoneyError()
         raise_for_status(response)
-        return Reply(response.text, _PRICE, Usage(searches=1))
+        return Reply(response.text, _PRICE, TokenUsage(searches=1))
 
 
 def _snippet(result: _Result) -> Content:
     title, text = (html.unescape(_DECORATION.sub("", marked)) for marked in (result.title, result.description))
-    return snippet(result.url, title, text, day_of(result.page_age))
+    return snippet(result.url, title, text, parse_iso_date(result.page_age))

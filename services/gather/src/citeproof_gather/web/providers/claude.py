@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from citeproof_contracts.documents import Content, Form
-from citeproof_gather.web.bounds import Bounds
-from citeproof_gather.web.pages import text_of
-from citeproof_gather.web.port import Ask, Citation, Research, day_of
+from citeproof_gather.filters import SourceFilter
+from citeproof_gather.provider import Ask, Citation, Research, parse_iso_date
+from citeproof_gather.web.pages import parse_page
 from citeproof_gather.web.snippets import clean, snippet
 from citeproof_models import answers
 from citeproof_models.gateway import Gateway
 from citeproof_models.hosted.prompts import CUT_OFF
 from citeproof_runtime.failures import SoftError, redacted
+from citeproof_runtime.search_settings import fetches_for
 from citeproof_runtime.stages.job import Job
-from citeproof_runtime.web_choice import fetches_for
 
 _INSTRUCTIONS = (
     "Search the web for evidence on the question, for and against; any further lines are other searches worth making. "
@@ -37,7 +37,7 @@ class Claude:
     async def _research(self, job: Job, ask: Ask) -> Research:
         turn = await self.gateway.research(
             job,
-            instructions=_INSTRUCTIONS + _window(ask.bounds),
+            instructions=_INSTRUCTIONS + _date_instruction(ask.bounds),
             question="\n".join(ask.queries),
             searches=ask.searches,
             fetches=fetches_for(ask.searches),
@@ -57,14 +57,14 @@ class Claude:
             sources=await _sources(turn, findings, job.run.created_at.date()),
             findings=findings,
             queries=turn.queries,
-            tool_errors=_losses(turn),
+            tool_errors=_search_errors(turn),
             stop_reason=turn.stop_reason,
             usage=turn.usage,
             cost_usd=turn.cost_usd,
         )
 
 
-async def _sources(turn: answers.Research, findings: tuple[Citation, ...], today: date) -> tuple[Content, ...]:
+async def _sources(turn: answers.ResearchAnswer, findings: tuple[Citation, ...], today: date) -> tuple[Content, ...]:
     """Return the pages that Claude cited, then those that it fetched, then the other hits."""
     hits, pages = {hit.url: hit for hit in turn.hits}, {page.url: page for page in turn.pages}
     sources = []
@@ -72,10 +72,10 @@ async def _sources(turn: answers.Research, findings: tuple[Citation, ...], today
         hit, page = hits.get(url), pages.get(url)
         if not (known := page or hit):
             continue
-        published = _dated(hit.page_age or "", today) if hit else None
+        published = _parse_page_age(hit.page_age or "", today) if hit else None
         # Its copy may be weeks old and hold hidden text, so it ranks as a snippet: used only if our own fetch fails.
         text = clean(page.text) if page else ""
-        if text and isinstance(copy := await text_of(url, text.encode(), "text/plain; charset=utf-8"), Content):
+        if text and isinstance(copy := await parse_page(url, text.encode(), "text/plain; charset=utf-8"), Content):
             sources.append(copy.replace(title=clean(known.title), published=published, form=Form.SNIPPET))
         else:
             cited = "\n...\n".join(finding.text for finding in findings if finding.url == url)
@@ -83,7 +83,7 @@ async def _sources(turn: answers.Research, findings: tuple[Citation, ...], today
     return tuple(sources)
 
 
-def _losses(turn: answers.Research) -> tuple[str, ...]:
+def _search_errors(turn: answers.ResearchAnswer) -> tuple[str, ...]:
     """Return the errors that cost search results.
 
     Not counted: a failed fetch, which our fetcher retries; reaching our own search limit; and truncated prose.
@@ -99,16 +99,16 @@ def _losses(turn: answers.Research) -> tuple[str, ...]:
     return tuple(losses)
 
 
-def _window(bounds: Bounds) -> str:
+def _date_instruction(bounds: SourceFilter) -> str:
     ends = [f"on or {word} {day}" for word, day in (("after", bounds.after), ("before", bounds.before)) if day]
     return f" Use only pages published {' and '.join(ends)}." if ends else ""
 
 
-def _dated(age: str, today: date) -> date | None:
+def _parse_page_age(age: str, today: date) -> date | None:
     """Parse a page age such as "6 days ago" or "June 27, 2025"."""
     if ago := _AGE.fullmatch(age):
         return today - timedelta(days=int(ago[1]) * _DAYS.get(ago[2], 0))
     try:
         return datetime.strptime(age, "%B %d, %Y").replace(tzinfo=UTC).date()
     except ValueError:
-        return day_of(age)
+        return parse_iso_date(age)

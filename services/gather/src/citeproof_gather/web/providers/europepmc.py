@@ -8,9 +8,9 @@ from pydantic import AliasPath, Field
 
 from citeproof_contracts.documents import Content
 from citeproof_contracts.values import Value
-from citeproof_gather.web.bounds import Bounds
-from citeproof_gather.web.port import RESULTS_A_SEARCH, Ask, Research, day_of
-from citeproof_gather.web.providers.api import Api, each_query, plain_query
+from citeproof_gather.filters import SourceFilter
+from citeproof_gather.provider import RESULTS_PER_SEARCH, Ask, Research, parse_iso_date
+from citeproof_gather.web.providers.api import SearchApiClient, plain_query, search_each_query
 from citeproof_gather.web.providers.papers import paper
 from citeproof_runtime.stages.job import Job
 
@@ -32,20 +32,20 @@ class _Reply(Value):
 
 @dataclass(frozen=True)
 class EuropePmc:
-    api: Api
+    api: SearchApiClient
 
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        if not ask.bounds.admits_url(_ARTICLES):
+        if not ask.bounds.allows_url(_ARTICLES):
             return Research(stop_reason="out_of_bounds")
-        return await each_query(ask, partial(_worded, ask.bounds), self._search)
+        return await search_each_query(ask, partial(_build_query, ask.bounds), self._search)
 
     async def _search(self, query: str) -> Research:
-        fields: dict[str, str | int] = {"format": "json", "resultType": "core", "pageSize": RESULTS_A_SEARCH}
+        fields: dict[str, str | int] = {"format": "json", "resultType": "core", "pageSize": RESULTS_PER_SEARCH}
         reply = await self.api.get(f"{self.api.settings.europepmc_url}/search", {"query": query, **fields}, _Reply)
         return Research(tuple(_page(found) for found in reply.papers if found.abstract and not _retracted(found)))
 
 
-def _worded(bounds: Bounds, text: str) -> str:
+def _build_query(bounds: SourceFilter, text: str) -> str:
     words = plain_query(text)
     if words and (bounds.after or bounds.before):
         return f"{words} FIRST_PDATE:[{bounds.after or '1000-01-01'} TO {bounds.before or '3000-01-01'}]"
@@ -58,4 +58,4 @@ def _retracted(found: _Paper) -> bool:
 
 def _page(found: _Paper) -> Content:
     url = f"{_ARTICLES}/{quote(found.source)}/{quote(found.id)}"
-    return paper(url, found.title, found.abstract, day_of(found.published))
+    return paper(url, found.title, found.abstract, parse_iso_date(found.published))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from citeproof_contracts.documents import Content
 from citeproof_contracts.values import Value
-from citeproof_gather.web.port import RESULTS_A_SEARCH, Ask, Research, day_of
-from citeproof_gather.web.providers.api import Api, each_query, plain_query
+from citeproof_gather.provider import RESULTS_PER_SEARCH, Ask, Research, parse_iso_date
+from citeproof_gather.web.providers.api import SearchApiClient, plain_query, search_each_query
 from citeproof_gather.web.providers.papers import DOI, paper
 from citeproof_runtime.stages.job import Job
 
@@ -25,17 +25,17 @@ class _Reply(Value):
 
 @dataclass(frozen=True)
 class OpenAlex:
-    api: Api
+    api: SearchApiClient
 
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        if not ask.bounds.admits_url(DOI):
+        if not ask.bounds.allows_url(DOI):
             return Research(stop_reason="out_of_bounds")
-        return await each_query(ask, plain_query, self._search)
+        return await search_each_query(ask, plain_query, self._search)
 
     async def _search(self, query: str) -> Research:
         settings = self.api.settings
         key = {"api_key": settings.openalex_api_key.get_secret_value()} if settings.openalex_api_key else {}
-        fields: dict[str, str | int] = {"search": query, "per_page": RESULTS_A_SEARCH, **key}
+        fields: dict[str, str | int] = {"search": query, "per_page": RESULTS_PER_SEARCH, **key}
         works = (await self.api.get(f"{settings.openalex_url}/works", fields, _Reply)).results
         return Research(tuple(_page(work) for work in works if work.abstract_inverted_index and not work.is_retracted))
 
@@ -43,4 +43,4 @@ class OpenAlex:
 def _page(work: _Work) -> Content:
     words = sorted((place, word) for word, places in (work.abstract_inverted_index or {}).items() for place in places)
     abstract = " ".join(word for _, word in words)
-    return paper(work.doi or work.id, work.title or "", abstract, day_of(work.publication_date))
+    return paper(work.doi or work.id, work.title or "", abstract, parse_iso_date(work.publication_date))

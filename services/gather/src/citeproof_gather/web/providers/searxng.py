@@ -6,8 +6,8 @@ from functools import partial
 from pydantic import Field
 
 from citeproof_contracts.values import Value
-from citeproof_gather.web.port import Ask, Research, day_of
-from citeproof_gather.web.providers.api import Api, each_query, engine_query
+from citeproof_gather.provider import Ask, Research, parse_iso_date
+from citeproof_gather.web.providers.api import SearchApiClient, engine_query, search_each_query
 from citeproof_gather.web.snippets import snippet
 from citeproof_runtime.failures import SoftError
 from citeproof_runtime.stages.job import Job
@@ -29,14 +29,16 @@ class _Reply(Value):
 
 @dataclass(frozen=True)
 class Searxng:
-    api: Api
+    api: SearchApiClient
 
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        return await each_query(ask, partial(engine_query, ask.bounds), self._search)
+        return await search_each_query(ask, partial(engine_query, ask.bounds), self._search)
 
     async def _search(self, query: str) -> Research:
         url = f"{self.api.settings.searxng_url}/search"
         reply = await self.api.get(url, {"q": query, "format": "json"}, _Reply, forbidden=_NO_JSON)
         if reply.unresponsive_engines and not reply.results:
             raise SoftError("its engines did not answer")
-        return Research(tuple(snippet(r.url, r.title, r.content, day_of(r.published)) for r in reply.results if r.url))
+        return Research(
+            tuple(snippet(r.url, r.title, r.content, parse_iso_date(r.published)) for r in reply.results if r.url)
+        )

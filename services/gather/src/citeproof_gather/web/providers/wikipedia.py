@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from citeproof_contracts.documents import Content, Form
 from citeproof_contracts.values import Value
-from citeproof_gather.web.port import Ask, Research, day_of
-from citeproof_gather.web.providers.api import Api, each_query, keywords
+from citeproof_gather.provider import Ask, Research, parse_iso_date
+from citeproof_gather.web.providers.api import SearchApiClient, keywords, search_each_query
 from citeproof_gather.web.snippets import clean
 from citeproof_runtime.failures import SoftError
 from citeproof_runtime.stages.job import Job
@@ -41,12 +41,12 @@ class _Reply(Value):
 
 @dataclass(frozen=True)
 class Wikipedia:
-    api: Api
+    api: SearchApiClient
 
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        if not ask.bounds.admits_url(self.api.settings.wikipedia_url):
+        if not ask.bounds.allows_url(self.api.settings.wikipedia_url):
             return Research(stop_reason="out_of_bounds")
-        return await each_query(ask, _any_of, self._search)
+        return await search_each_query(ask, _any_of, self._search)
 
     async def _search(self, query: str) -> Research:
         found = await self._query(list="search", srsearch=query, srlimit=_ARTICLES_A_SEARCH, srprop="timestamp")
@@ -61,7 +61,7 @@ class Wikipedia:
         lines = _END_MATTER.split(clean(page.extract))[0].splitlines()
         text = "\n\n".join(_HEADING.sub(lambda h: f"{'#' * len(h[1])} {h[2]}", line) for line in lines if line.strip())
         url = f"{self.api.settings.wikipedia_url}/wiki/{quote(page.title.replace(' ', '_'), safe='/:(),')}"
-        published = day_of(hit.timestamp)
+        published = parse_iso_date(hit.timestamp)
         return Content(
             text=text, external_id=url, url=url, title=clean(page.title), published=published, form=Form.PAGE
         )

@@ -1,0 +1,70 @@
+"""The layout of extracted text. A block is a paragraph on one line, or a table. Only tables contain tabs."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from citeproof_contracts.documents import Content, Page
+from citeproof_contracts.values import without_controls
+
+# Soft hyphens, zero-width spaces, and the private symbols with which word processors draw bullets.
+_INVISIBLE = re.compile("[\xad\u200b\u2060\ue000-\uf8ff\ufffe\uffff\U000e0000-\U000e007f]")
+# A no-break space may hold a figure together, as in 1 200, so it is kept between digits.
+_SPACES = re.compile(r"(?!(?<=\d)[\xa0\u202f\u2009]\d)\s+")
+_SUPERSCRIPTS = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
+_NUMBERED_CAPTION = re.compile(r"(?i)(table|tab\.|tabelle|tableau|tabla|tabella|exhibit|таблица|表)\s*[A-Z]?[\dIVX]")
+_CAPTION_CHARACTERS = 200
+_CAPTION_LINES = 3
+
+
+def one_line(text: str) -> str:
+    """Collapse white space, drop invisible characters and normalise to NFC."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", without_controls(_SPACES.sub(" ", text)))).strip()
+
+
+def to_superscript(text: str) -> str:
+    """Write digits as superscripts, so that neither 10⁶ nor a footnote mark after 12 reads as a different number."""
+    return text.translate(_SUPERSCRIPTS) if any(map(str.isdigit, text)) else text
+
+
+def is_table(block: str) -> bool:
+    return "\t" in block
+
+
+def join_blocks(blocks: Iterable[str]) -> str:
+    """Join blocks with blank lines. A table's caption and unit line go directly above it."""
+    parts: list[str] = []
+    for block in filter(None, blocks):
+        lines = [block]
+        while is_table(block) and parts and len(lines) <= _CAPTION_LINES and _is_caption(parts[-1]):
+            lines.insert(0, parts.pop())
+            if _NUMBERED_CAPTION.match(lines[0]) or lines[0].endswith(":"):
+                break
+        parts.append("\n".join(lines))
+    return "\n\n".join(parts)
+
+
+def _is_caption(block: str) -> bool:
+    if is_table(block) or block.startswith("• "):
+        return False
+    if _NUMBERED_CAPTION.match(block) or block.endswith((":", ")")):
+        return len(block) <= 2 * _CAPTION_CHARACTERS
+    return len(block) <= _CAPTION_CHARACTERS and not block.rstrip("\"”’'").endswith((".", "!", "?", "。"))
+
+
+def join_pages(pages: Iterable[tuple[str | None, str]]) -> Content:
+    """Join (label, text) pages into one document with a page map. Each text must include its trailing separator."""
+    starts: list[Page] = []
+    texts: list[str] = []
+    offset = 0
+    for number, (label, text) in enumerate(pages, 1):
+        starts.append(Page(number=number, start=offset, label=label))
+        texts.append(text)
+        offset += len(text)
+    return Content(text="".join(texts), pages=tuple(starts))
+
+
+def with_block_break(text: str) -> str:
+    return f"{text}\n\n" if text else ""

@@ -1,0 +1,157 @@
+"""Format detection. The content picks the reader; the name and media type only tell plain-text formats apart."""
+
+import io
+import re
+from collections.abc import Callable
+from pkgutil import resolve_name
+from zipfile import ZipFile
+
+from citeproof_contracts.documents import Content, Unreadable
+from citeproof_contracts.limits import DOCUMENT_BYTES
+from citeproof_contracts.values import storable
+from citeproof_documents.blocks import one_line
+from citeproof_documents.corpus import is_corpus, read_corpus
+from citeproof_documents.delimited import is_delimited, parse_delimited
+from citeproof_documents.file import File, UnreadableError, UnreadableReason
+from citeproof_documents.markdown import read_markdown
+from citeproof_documents.plain_text import decode
+
+# Readers are named, not imported, so that a folder of notes never loads a PDF or HTML library.
+_PDF = "pdf.reader:read_pdf"
+_HTML = "web.reader:read_html"
+_WEB_ARCHIVE = "web.archives:read_web_archive"
+_DELIMITED = "delimited:read_delimited"
+_OTHER_WORKBOOK = "office.workbooks:read_other_workbook"
+_BY_MEMBER = {
+    "word/document": "office.word:read_word",
+    "ppt/presentation.xml": "office.slides:read_slides",
+    "xl/workbook.xml": "office.workbooks:read_xlsx",
+    "xl/workbook.bin": _OTHER_WORKBOOK,
+}
+_BY_LABEL = {
+    **dict.fromkeys([".html", ".htm", ".xhtml", "text/html", "application/xhtml+xml"], _HTML),
+    **dict.fromkeys([".csv", ".tsv", ".tab", ".xls", "text/csv", "text/tab-separated-values"], _DELIMITED),
+}
+_MARKDOWN = {".md", ".markdown", ".mdx", "text/markdown"}
+_JSON_LINES = {".jsonl", ".ndjson", "application/jsonl", "application/x-ndjson"}
+_BINARY_SUFFIXES = {".pdf", ".docx", ".pptx", ".xlsx"}
+_UNSUPPORTED = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|(?s:RIFF....WEBP)": "it is a picture; save it as a PDF",
+    rb"\{\\rtf": "it is RTF; save it as DOCX or PDF",
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY": "it is an archive; unpack it first",
+    rb'(?s)\W*<\?xml.*<(?:\w+:)?Workbook\s[^>]*office:spreadsheet"': "it is an XML spreadsheet; save it as XLSX",
+}
+_PDF_START = re.compile(rb"(?:\A\W*|[\r\n])%PDF-\d")
+_FRAGMENT_START = re.compile(rb"(?i)\W{0,3}?\s*<(?:table|style|div)[\s>]")
+_WEB_ARCHIVE_START = re.compile(rb"(?im)\A(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?content-type: *multipart/related")
+_HTML_START = re.compile(
+    rb"(?is)\W{0,3}?\s*(?:(?:<\?xml[^>]*>|<!--.*?-->)\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)[\s>]"
+)
+_MAX_UNPACKED_BYTES = 10 * DOCUMENT_BYTES
+_MAX_COMPRESSION_RATIO = 200
+_TITLE_CHARACTERS = 300
+
+
+def read_file(file: File) -> list[Content | Unreadable]:
+    try:
+        if reader := _detect_reader(file):
+            read: Callable[[File], Content] = resolve_name(f"{__package__}.{reader}")
+            return [_finalize(read(file), file)]
+        return _read_text(file)
+    except UnreadableError as error:
+        return [error.about(file.name)]
+    except ImportError:
+        raise
+    except Exception as error:
+        # Each library has its own errors for a file that is cut short or malformed; their words may quote it.
+        detail = f"it is cut short or malformed ({type(error).__name__})"
+        return [UnreadableError(UnreadableReason.DAMAGED, detail).about(file.name)]
+
+
+def _detect_reader(file: File) -> str | None:
+    """Return the reader's name as "module:function", or None for plain text."""
+    head = file.data[:4096]
+    if not head:
+        raise UnreadableError(UnreadableReason.EMPTY, "the file is empty")
+    # Markdown may show a PDF's first line further down, and may start with a piece of HTML.
+    markdown = bool(_MARKDOWN & file.labels)
+    if (_PDF_START.match if markdown else _PDF_START.search)(head[:1024]):
+        return _PDF
+    if head.startswith(b"PK\x03\x04"):
+        return _zip_reader(file.data)
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        return _old_office_reader(file.data)
+    for signature, detail in _UNSUPPORTED.items():
+        if re.match(signature, head):
+            raise UnreadableError(UnreadableReason.UNSUPPORTED_FORMAT, detail)
+    if _WEB_ARCHIVE_START.match(head):
+        return _WEB_ARCHIVE
+    narrow = head.replace(b"\0", b"")
+    if _HTML_START.match(narrow) or (not markdown and _FRAGMENT_START.match(narrow)):
+        return _HTML
+    return next((_BY_LABEL[label] for label in sorted(file.labels, reverse=True) if label in _BY_LABEL), None)
+
+
+def _zip_reader(data: bytes) -> str:
+    with ZipFile(io.BytesIO(data)) as package:
+        # The zipfile module stops at a member's declared size, so the declaration can be trusted.
+        unpacked = sum(member.file_size for member in package.infolist())
+        names = package.namelist()
+    if unpacked > min(_MAX_UNPACKED_BYTES, max(DOCUMENT_BYTES // 2, _MAX_COMPRESSION_RATIO * len(data))):
+        raise UnreadableError(UnreadableReason.TOO_LARGE, f"it would unpack to {unpacked // 10**6:,} MB")
+    for member, reader in _BY_MEMBER.items():
+        if any(name.startswith(member) for name in names):
+            return reader
+    if b"opendocument.spreadsheet" in data[:200]:
+        return _OTHER_WORKBOOK
+    if "mimetype" in names:
+        raise UnreadableError(
+            UnreadableReason.UNSUPPORTED_FORMAT, "it is OpenDocument or EPUB; save it as DOCX, PPTX or PDF"
+        )
+    raise UnreadableError(UnreadableReason.UNSUPPORTED_FORMAT, "it is an archive; unpack it first")
+
+
+def _old_office_reader(data: bytes) -> str:
+    def has(stream: str) -> bool:
+        return f"{stream}\0".encode("utf-16-le") in data
+
+    if has("EncryptedPackage"):
+        raise UnreadableError(
+            UnreadableReason.NEEDS_PASSWORD, "it is an encrypted Office file; save a copy without a password"
+        )
+    if has("Workbook") and not has("WordDocument") and not has("PowerPoint Document"):
+        return _OTHER_WORKBOOK
+    raise UnreadableError(
+        UnreadableReason.UNSUPPORTED_FORMAT, "it is in an old Office format; save it as DOCX, PPTX or PDF"
+    )
+
+
+def _read_text(file: File) -> list[Content | Unreadable]:
+    text = decode(file)
+    if file.suffix in _BINARY_SUFFIXES and len(text) < 200 and text.strip():
+        raise UnreadableError(
+            UnreadableReason.DAMAGED, f"it is named {file.suffix}, but holds only a few characters of text"
+        )
+    if text.strip() and (_JSON_LINES & file.labels or is_corpus(text)):
+        return read_corpus(file.name, text) or [
+            UnreadableError(UnreadableReason.EMPTY, "it holds no rows").about(file.name)
+        ]
+    if _MARKDOWN & file.labels:
+        return [_finalize(read_markdown(text), file)]
+    return [_finalize(parse_delimited(text) if is_delimited(text) else Content(text=text), file)]
+
+
+def _finalize(content: Content, file: File) -> Content:
+    """Reject empty or oversized text, clean it, and set the external id and URL."""
+    if not any(map(str.isalnum, content.text)):
+        raise UnreadableError(UnreadableReason.EMPTY, "it holds no text")
+    if len(content.text) > DOCUMENT_BYTES:
+        raise UnreadableError(
+            UnreadableReason.TOO_LARGE, f"its text is over the limit of {DOCUMENT_BYTES:,} characters"
+        )
+    return content.replace(
+        text=storable(content.text),
+        title=one_line(content.title)[:_TITLE_CHARACTERS],
+        external_id=file.name,
+        url=file.url or content.url,
+    )

@@ -1,0 +1,97 @@
+"""A spreadsheet's value as its cell displays it, except that digits are not grouped and dates are ISO 8601."""
+
+import re
+from datetime import date, datetime, time, timedelta
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+_TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|.', re.IGNORECASE)
+_DIGITS = frozenset("0#?")
+_WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+class _Pattern(NamedTuple):
+    before: str
+    after: str
+    power: int = 0
+    width: int = 1
+    decimals: int | None = None
+    optional_decimals: int = 0
+
+
+def format_cell(value: object, number_format: str = "General") -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case int() | float():
+            # Spreadsheets keep 15 digits; the rest is binary noise.
+            return _format_number(Decimal(value if isinstance(value, int) else f"{value:.15g}"), number_format)
+        case datetime():
+            return _format_datetime(value, number_format)
+        case time():
+            return value.isoformat("seconds" if value.second else "minutes")
+        case timedelta():
+            minutes, seconds = divmod(round(value.total_seconds()), 60)
+            return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        case _:
+            return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def _format_datetime(value: datetime, number_format: str) -> str:
+    shown = {token.lower() for token in _TOKEN.findall(number_format)}
+    if "y" in shown and "d" not in shown:
+        return f"{value:%B %Y}" if "m" in shown else f"{value:%Y}"
+    if value.time() == time() or ("d" in shown and "h" not in shown):
+        return value.date().isoformat()
+    return f"{value.date()} {format_cell(value.time())}"
+
+
+def _format_number(value: Decimal, number_format: str) -> str:
+    patterns = _patterns(number_format)
+    own = patterns[1] if value < 0 and len(patterns) > 1 else None
+    pattern = own or patterns[0] or _Pattern("", "")
+    size = abs(value).scaleb(pattern.power)
+    if pattern.decimals is None or not size.is_finite():
+        digits = f"{size:f}"
+    else:
+        whole, _, decimals = f"{size.quantize(Decimal(1).scaleb(-pattern.decimals), context=_WIDE):f}".partition(".")
+        fixed = pattern.decimals - pattern.optional_decimals
+        digits = f"{whole.zfill(pattern.width)}.{decimals[:fixed]}{decimals[fixed:].rstrip('0')}".rstrip(".")
+    text = f"{pattern.before}{digits}{pattern.after}".strip()
+    # A format may mark a loss by colour alone, which text cannot show.
+    return f"-{text}" if value < 0 and not (own and set("(-−–") & set(text)) else text
+
+
+@lru_cache(maxsize=1024)
+def _patterns(number_format: str) -> list[_Pattern | None]:
+    sections: list[list[str]] = [[]]
+    for token in _TOKEN.findall(number_format):
+        if token == ";":
+            sections.append([])
+        else:
+            sections[-1].append(token)
+    conditional = re.search(r"\[[<>=]", number_format)
+    return [None] if conditional else [_pattern(tokens) for tokens in sections]
+
+
+def _pattern(tokens: list[str]) -> _Pattern | None:
+    """Parse one section of a number format. Return None for fractions, exponents and the like: the plain value does."""
+    places = [at for at, token in enumerate(tokens) if token in _DIGITS or token.lower() == "general"]
+    if not places or {"/", "E", "e", "@"} & set(tokens):
+        return None
+    first, last = places[0], places[-1]
+    number, after = tokens[first - (tokens[first - 1 : first] == ["."]) : last + 1], tokens[last + 1 :]
+    pattern = _Pattern(_literal(tokens[:first]), _literal(after), 2 * tokens.count("%") - 3 * after.count(","))
+    if tokens[first] not in _DIGITS:
+        return pattern
+    whole, _, decimals = "".join(token for token in number if token in _DIGITS or token == ".").partition(".")
+    optional = len(decimals) - decimals.count("0")
+    return pattern._replace(width=whole.count("0"), decimals=len(decimals), optional_decimals=optional)
+
+
+def _literal(tokens: list[str]) -> str:
+    shown = (token for token in tokens if token[0] not in "_*,.")
+    return "".join(re.sub(r'^\[\$([^\]-]*).*|^\[.*|^\\|"', r"\1", token) for token in shown)

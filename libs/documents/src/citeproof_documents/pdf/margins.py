@@ -1,0 +1,58 @@
+"""Detection of running headers, footers and page numbers, which would interrupt sentences that cross pages."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+
+from citeproof_documents.pdf.geometry import Row, TextSpan, group_into_rows
+
+_MARGIN_SHARE = 0.17
+_EDGE_SHARE = 0.05
+_MARGIN_ROWS = 3
+# A unit line is kept on every page, since the page's figures depend on it.
+_UNIT = re.compile(r"(?i)\bin (?:thousands|millions|billions|mio|tsd)\b")
+_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |seite |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of|von|de) ?\d+)?\W*")
+
+
+def find_running_text(pages: Sequence[tuple[list[TextSpan], float, float]]) -> list[set[TextSpan]]:
+    """Return the spans to drop from each page, given as (spans, top, bottom). A header's first appearance is kept."""
+    margins = [list(_margin_rows(*page)) for page in pages]
+    counts = Counter(
+        key for number, rows in enumerate(margins) for key in {key for row in rows for key in _repeat_keys(row, number)}
+    )
+    seen: set[Hashable] = set()
+    dropped: list[set[TextSpan]] = []
+    for number, rows in enumerate(margins):
+        dropped.append(set())
+        for row in rows:
+            repeats = {key for key in _repeat_keys(row, number) if counts[key] >= max(2, min(3, len(pages) - 1))}
+            is_number = len(row) == 1 and _PAGE_NUMBER.fullmatch(row[0].text)
+            if repeats & seen or (is_number and (repeats or str(number + 1) in re.findall(r"\d+", row[0].text))):
+                dropped[-1].update(row)
+            seen |= repeats
+    return dropped
+
+
+def _margin_rows(spans: list[TextSpan], top: float, bottom: float) -> Iterator[Row]:
+    """Yield outermost rows at the page's edge or set off from the body (which a repeated table header is not)."""
+    rows = group_into_rows(spans)
+    for edge, inward in ((top, rows), (bottom, rows[::-1])):
+        outermost = [row for row in inward[:1] if len(row) == 1 and abs(row[0].y - edge) < _EDGE_SHARE * (bottom - top)]
+        for count in range(1, min(_MARGIN_ROWS + 1, len(rows))):
+            outer, inner = inward[count - 1][0], inward[count][0]
+            if abs(outer.y - edge) > _MARGIN_SHARE * (bottom - top):
+                break
+            heads_table = len(inward[count - 1]) > 1 and len(inward[count - 1]) == len(inward[count]) and edge == top
+            if abs(outer.y - inner.y) > (3.5 if heads_table else 1.8) * outer.size and len(inward[count - 1]) <= 3:
+                outermost = inward[:count]
+                break
+        yield from (row for row in outermost if not any(_UNIT.search(span.text) for span in row))
+
+
+def _repeat_keys(row: Row, page: int) -> Iterator[Hashable]:
+    """Yield keys that match this row on other pages. Only a page number may differ; other figures make it content."""
+    text, height = " ".join(span.text for span in row), round(row[0].y / 6)
+    yield height, text
+    if not text.endswith("."):
+        for number in re.finditer(r"(?<![\d.,])\d{1,4}(?![\d.,%])", text):
+            yield height, text[: number.start()], int(number[0]) - page, text[number.end() :]

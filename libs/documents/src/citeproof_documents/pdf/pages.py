@@ -1,0 +1,56 @@
+"""One page's spans, from its text layer or by OCR, or the reason why it has none."""
+
+from typing import Any, NamedTuple
+
+from citeproof_documents.file import UnreadableReason
+from citeproof_documents.pdf import ocr
+from citeproof_documents.pdf.drawings import drawings_of
+from citeproof_documents.pdf.geometry import RuledLines, TextSpan, rotate_point
+from citeproof_documents.pdf.glyphs import Glyphs
+from citeproof_documents.pdf.spans import spans_of
+
+# A scan may carry a stamp, a page number or the scanner's name as text.
+STAMP_CHARACTERS = 100
+_SCANNED_SHARE = 0.7
+_OUTLINED_PATHS = 200
+
+
+class PageLayout(NamedTuple):
+    """A page's text and lines. `aside` has a list of spans for each direction other than the body's."""
+
+    spans: list[TextSpan]
+    top: float = 0
+    bottom: float = 0
+    rules: RuledLines = RuledLines()
+    aside: tuple[list[TextSpan], ...] = ()
+    fault: UnreadableReason | None = None
+
+
+def read_page_layout(page: Any) -> PageLayout:
+    glyphs = Glyphs(page)
+    if glyphs.is_garbled:
+        return _layout_from_ocr(page) or PageLayout([], fault=UnreadableReason.BROKEN_TEXT_LAYER)
+    directions = glyphs.words()
+    quarters = max(directions, key=lambda turn: len(directions[turn]), default=0)
+    drawings = drawings_of(page, quarters)
+    left, low, right, high = page.get_bbox()
+    top, bottom = sorted(rotate_point(x, y, quarters)[1] for x, y in ((left, low), (right, high)))
+    spans = spans_of(
+        list(glyphs.without_struck_text(directions.pop(quarters, []), quarters, drawings.rules)), drawings.rules
+    )
+    layout = PageLayout(
+        spans, top, bottom, drawings.rules, tuple(spans_of(words, RuledLines()) for words in directions.values())
+    )
+    characters = sum(len(span.text) for span in spans)
+    stamped = characters < STAMP_CHARACTERS and drawings.image_share > _SCANNED_SHARE
+    if stamped or (not spans and (drawings.image_share > 0.02 or drawings.paths > _OUTLINED_PATHS)):
+        seen = _layout_from_ocr(page)
+        if seen and sum(len(span.text) for span in seen.spans) > 2 * characters:
+            return seen
+        return layout if spans and ocr.is_installed() else layout._replace(fault=UnreadableReason.NO_TEXT_LAYER)
+    return layout
+
+
+def _layout_from_ocr(page: Any) -> PageLayout | None:
+    spans = ocr.recognise_page(page) if ocr.is_installed() else []
+    return PageLayout(spans, 0, page.get_height()) if spans else None

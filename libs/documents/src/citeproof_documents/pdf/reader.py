@@ -1,0 +1,190 @@
+"""The reader for PDF: the text, its page map, and a note of every page that could not be read."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import groupby
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from citeproof_contracts.documents import Content
+from citeproof_documents.blocks import is_table, join_blocks, join_pages, one_line, with_block_break
+from citeproof_documents.file import File, UnreadableError, UnreadableReason, check_page_count
+from citeproof_documents.pdf import ocr
+from citeproof_documents.pdf.boxed_tables import with_boxed_tables
+from citeproof_documents.pdf.columns import column_regions
+from citeproof_documents.pdf.geometry import RuledLines, TextSpan, group_into_rows
+from citeproof_documents.pdf.margins import find_running_text
+from citeproof_documents.pdf.pages import STAMP_CHARACTERS, PageLayout, read_page_layout
+from citeproof_documents.pdf.paragraphs import (
+    Paragraph,
+    continues_sentence,
+    group_into_paragraphs,
+    hyphen_resolver,
+    prepare_join,
+)
+from citeproof_documents.pdf.table_detection import lines_and_tables
+from citeproof_documents.tables import is_amount
+
+_FAULTS = {
+    UnreadableReason.NO_TEXT_LAYER: "there is only a picture of the text",
+    UnreadableReason.BROKEN_TEXT_LAYER: "the fonts do not say which characters they draw",
+    UnreadableReason.DAMAGED: "the content is malformed",
+}
+# PDFium keeps what it has parsed until the file is closed.
+_PAGES_BEFORE_REOPENING = 200
+_MAX_FOOTNOTE_BLOCKS = 6
+
+
+def read_pdf(file: File) -> Content:
+    with closing(_open_pdf(file)) as pdf:
+        count, stated_title = len(pdf), one_line(pdf.get_metadata_value("Title"))
+    check_page_count(count)
+    layouts = list(_page_layouts(file, count))
+    _refuse_if_nothing_read(layouts)
+    dropped = find_running_text([(layout.spans, layout.top, layout.bottom) for layout in layouts])
+    pages = [_page_blocks(layout, margin) for layout, margin in zip(layouts, dropped, strict=True)]
+    resolved = hyphen_resolver(block.text for blocks in pages for block in blocks)
+    content = join_pages((None, resolved(text)) for text in _page_texts(pages))
+    return content.replace(title=resolved(_title(stated_title, pages)), left_out=tuple(_left_out(layouts)))
+
+
+def _open_pdf(file: File) -> Any:
+    # One password is given for a whole folder, and a file that needs none refuses it.
+    for password in dict.fromkeys([None, file.password]):
+        try:
+            return pypdfium2.PdfDocument(file.data, password=password)
+        except pypdfium2.PdfiumError as error:
+            code = error.err_code
+    if code == pdfium.FPDF_ERR_PASSWORD:
+        detail = "the password given does not open it" if file.password else "it is locked; give its --password"
+        raise UnreadableError(UnreadableReason.NEEDS_PASSWORD, detail)
+    if code == pdfium.FPDF_ERR_SECURITY:
+        raise UnreadableError(
+            UnreadableReason.NEEDS_PASSWORD, "it is locked by a certificate or DRM; save an unlocked copy"
+        )
+    raise UnreadableError(UnreadableReason.DAMAGED, "the PDF is cut short or malformed")
+
+
+def _page_layouts(file: File, count: int) -> Iterator[PageLayout]:
+    for first in range(0, count, _PAGES_BEFORE_REOPENING):
+        with closing(_open_pdf(file)) as pdf:
+            for number in range(first, min(first + _PAGES_BEFORE_REOPENING, count)):
+                try:
+                    with closing(pdf[number]) as page:
+                        yield read_page_layout(page)
+                except pypdfium2.PdfiumError:
+                    yield PageLayout([], fault=UnreadableReason.DAMAGED)
+                if file.progress:
+                    file.progress()
+
+
+def _cause(fault: UnreadableReason) -> str:
+    if fault is UnreadableReason.DAMAGED:
+        return _FAULTS[fault]
+    advice = "OCR found no words" if ocr.is_installed() else f'for OCR, install the extra: pip install "{ocr.EXTRA}"'
+    return f"{_FAULTS[fault]}; {advice}"
+
+
+def _refuse_if_nothing_read(layouts: Sequence[PageLayout]) -> None:
+    fault = next((layout.fault for layout in layouts if layout.fault), None)
+    stamps = {re.sub(r"\d", "", span.text) for layout in layouts if layout.fault for span in layout.spans}
+    if (
+        fault
+        and all(layout.fault or not layout.spans for layout in layouts)
+        and sum(map(len, stamps)) < STAMP_CHARACTERS
+    ):
+        raise UnreadableError(fault, _cause(fault))
+
+
+def _left_out(layouts: Sequence[PageLayout]) -> Iterator[str]:
+    for fault in _FAULTS:
+        numbers = [number for number, layout in enumerate(layouts, 1) if layout.fault is fault]
+        runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
+        listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+        if numbers:
+            yield f"page{'s' * (len(numbers) > 1)} {listed}: {fault}: {_cause(fault)}"
+
+
+def _page_blocks(layout: PageLayout, margin: set[TextSpan]) -> list[Paragraph]:
+    body = _blocks([span for span in layout.spans if span not in margin], layout.rules)
+    return body + [block._replace(size=0) for spans in layout.aside for block in _blocks(spans, RuledLines())]
+
+
+def _blocks(spans: list[TextSpan], rules: RuledLines) -> list[Paragraph]:
+    blocks: list[Paragraph] = []
+    for region in column_regions(group_into_rows(with_boxed_tables(spans, rules)), rules):
+        found: list[Paragraph] = []
+        for is_prose, group in groupby(lines_and_tables(region, rules), lambda part: isinstance(part, TextSpan)):
+            pieces = list(group)
+            if is_prose:
+                found += group_into_paragraphs([line for line in pieces if isinstance(line, TextSpan)])
+            else:
+                found += (Paragraph(text, 0) for text in pieces if isinstance(text, str))
+        if (at := _find_unfinished(blocks, found)) is not None:
+            blocks[at] = blocks[at]._replace(text="".join(prepare_join(blocks[at].text, found.pop(0).text)))
+        blocks += found
+    return blocks
+
+
+def _find_unfinished(blocks: list[Paragraph], following: list[Paragraph]) -> int | None:
+    """Return the index of the paragraph that continues in the next column or page, skipping footnotes below it."""
+    for at in reversed(range(len(blocks) if following else 0)[-_MAX_FOOTNOTE_BLOCKS:]):
+        if _continues_in(blocks[at], following[0]):
+            return at
+        if blocks[at].size > following[0].size - 0.5:
+            break
+    return None
+
+
+def _continues_in(block: Paragraph, following: Paragraph) -> bool:
+    alike = block.size > 0 and abs(block.size - following.size) < 0.5 and len(block.text) > 40
+    unfinished = re.search(r"(?:\b[a-z]+|,)$", block.text[-30:]) and len(block.text) > 120 and len(following.text) > 60
+    return alike and (continues_sentence(block.text, following.text) or bool(unfinished))
+
+
+def _page_texts(pages: list[list[Paragraph]]) -> Iterator[str]:
+    """Yield each page's text. A sentence that crosses to the next page stays one sentence."""
+    header = ""
+    for blocks, following in zip(pages, [*pages[1:], []], strict=True):
+        texts = [block.text for block in blocks]
+        if (unfinished := _find_unfinished(blocks, following)) is not None:
+            texts.append(texts.pop(unfinished))
+        if texts and _continues_table(header, texts[0]):
+            texts[0] = f"{header}\n{texts[0]}"
+        text = join_blocks(texts)
+        header = _table_header(text.rpartition("\n\n")[2])
+        if unfinished is not None:
+            yield prepare_join(text, following[0].text)[0]
+        else:
+            yield with_block_break(text)
+
+
+def _table_header(block: str) -> str:
+    """Return a table's caption and header row, or "" for a paragraph or a table that starts with figures."""
+    lines = block.split("\n")
+    at = next((at for at, line in enumerate(lines) if is_table(line)), None)
+    return "" if at is None or any(map(is_amount, lines[at].split("\t"))) else "\n".join(lines[: at + 1])
+
+
+def _continues_table(header: str, block: str) -> bool:
+    """Return whether a page's first block is more rows of the table that ended the previous page."""
+    cells = block.partition("\n")[0].split("\t")
+    return is_table(header) and len(cells) == header.count("\t") + 1 and any(map(is_amount, cells))
+
+
+def _title(stated: str, pages: list[list[Paragraph]]) -> str:
+    """Return the metadata title if its words are in the first pages, or else the text in the largest type.
+
+    The metadata title is often only the name of a file or a template.
+    """
+    opening = [block for blocks in pages[:3] for block in blocks]
+    words = set(re.findall(r"\w+", " ".join(block.text for block in opening).lower()))
+    if stated and words.issuperset(re.findall(r"\w+", stated.lower())):
+        return stated
+    first = [block for block in next(filter(None, pages), []) if re.search(r"[^\W\d]{3}", block.text) and block.size]
+    largest = max(first, key=lambda block: block.size, default=None)
+    stands_out = largest and (len(first) == 1 or largest.size > 1.1 * min(block.size for block in first))
+    return largest.text if largest and stands_out and len(largest.text) <= 200 else ""

@@ -1,0 +1,138 @@
+"""The pool of parser processes. Input may be hostile, so parsers run where they can be monitored and killed."""
+
+import asyncio
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from multiprocessing import Pipe
+
+import psutil
+from pydantic import TypeAdapter
+
+from citeproof_contracts.documents import Content, Unreadable
+from citeproof_documents.file import File, UnreadableError, UnreadableReason
+
+# Workers answer in JSON: unpickling would let a subverted parser run code in the service.
+ITEMS = TypeAdapter(list[Content | Unreadable])
+PROGRESS = b""
+_WORKERS = 4
+_WATCH_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class WorkerLimits:
+    """How long a worker may go without progress, how much memory it may use, and how long it may stay idle."""
+
+    stall_seconds: float = 180
+    memory_bytes: int = 2_000_000_000
+    idle_seconds: float = 30
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._pipe, child_pipe = Pipe()
+        with child_pipe:
+            # -P keeps a user's own csv.py from being imported; parsers' warnings quote documents, so they go nowhere.
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "citeproof_documents.worker", str(child_pipe.fileno())],
+                pass_fds=[child_pipe.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        self._usage = psutil.Process(self._process.pid)
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    @property
+    def memory_bytes(self) -> int:
+        try:
+            return self._usage.memory_info().rss
+        except psutil.NoSuchProcess:
+            return 0
+
+    def read(self, file: File, limits: WorkerLimits, cancelled: threading.Event) -> list[Content | Unreadable]:
+        deadline = time.monotonic() + limits.stall_seconds
+        try:
+            self._pipe.send(file)
+            while time.monotonic() < deadline and not cancelled.is_set():
+                if self._pipe.poll(_WATCH_SECONDS):
+                    if (reply := self._pipe.recv_bytes()) != PROGRESS:
+                        return ITEMS.validate_json(reply)
+                    deadline = time.monotonic() + limits.stall_seconds
+                if self.memory_bytes > limits.memory_bytes:
+                    detail = f"reading it takes over {limits.memory_bytes // 10**6:,} MB of memory; split it"
+                    raise UnreadableError(UnreadableReason.TOO_LARGE, detail)
+        except (EOFError, OSError) as error:
+            raise UnreadableError(UnreadableReason.DAMAGED, "the parser crashed on it") from error
+        raise UnreadableError(
+            UnreadableReason.TIMED_OUT, f"reading it made no progress for {limits.stall_seconds:g} seconds"
+        )
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._pipe.close()
+
+
+class ParserPool:
+    """Workers that start on demand, are reused between files and stop when idle. Not tied to one event loop."""
+
+    def __init__(self, limits: WorkerLimits | None = None) -> None:
+        self._limits = limits or WorkerLimits()
+        self._threads = ThreadPoolExecutor(_WORKERS, thread_name_prefix="reading")
+        self._lock = threading.Lock()
+        self._idle: dict[Worker, threading.Timer] = {}
+
+    async def read(self, file: File) -> list[Content | Unreadable]:
+        cancelled = threading.Event()
+        try:
+            return await asyncio.wrap_future(self._threads.submit(self._read, file, cancelled))
+        finally:
+            cancelled.set()
+
+    def close(self) -> None:
+        while worker := self._take():
+            worker.end()
+
+    def _read(self, file: File, cancelled: threading.Event) -> list[Content | Unreadable]:
+        worker = self._take() or Worker()
+        try:
+            items = worker.read(file, self._limits, cancelled)
+        except UnreadableError as error:
+            worker.end()
+            return [error.about(file.name)]
+        self._release(worker)
+        return items
+
+    def _take(self) -> Worker | None:
+        with self._lock:
+            while self._idle:
+                worker, timer = self._idle.popitem()
+                timer.cancel()
+                if worker.alive:
+                    return worker
+                worker.end()
+        return None
+
+    def _release(self, worker: Worker) -> None:
+        # Memory left over from one large file must not count against the next file's limit.
+        if worker.memory_bytes > self._limits.memory_bytes / 4:
+            worker.end()
+            return
+        timer = threading.Timer(self._limits.idle_seconds, self._stop_if_idle, [worker])
+        timer.daemon = True
+        with self._lock:
+            self._idle[worker] = timer
+        timer.start()
+
+    def _stop_if_idle(self, worker: Worker) -> None:
+        with self._lock:
+            if self._idle.pop(worker, None):
+                worker.end()

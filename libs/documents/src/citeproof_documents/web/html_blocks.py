@@ -1,0 +1,90 @@
+"""Conversion of an HTML tree to paragraphs and tables."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from citeproof_documents.blocks import one_line, to_superscript
+from citeproof_documents.tables import Cell, expand_merged_cells, table_blocks
+
+_BLOCK_TAGS = {
+    *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "div"),
+    *("dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header"),
+    *("hr", "legend", "li", "main", "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "td", "th"),
+    *("tr", "ul"),
+}
+_BLANK_LINE = re.compile(r"\u2028\s*\u2028")
+_LINE_BREAK = "\u2028"
+_RAISED_STYLE = re.compile(r"vertical-align:\s*super|position:\s*relative;\s*top:\s*-", re.IGNORECASE)
+_LIST_MARKER = re.compile(r"[•●◦▪·*–-]|\(?\w{1,3}[.)]")
+_CELL_CHARACTERS = 1_500
+
+
+class HtmlBlock(NamedTuple):
+    text: str
+    element: HtmlElement
+
+
+def render(root: HtmlElement) -> Iterator[HtmlBlock]:
+    pieces: list[str] = []
+    owners = [root]
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        if element.tag in _BLOCK_TAGS:
+            yield from _paragraphs(pieces, owners[-1])
+            pieces = []
+            owners = [*owners, element] if event == "start" else owners[:-1]
+        if event == "end":
+            pieces.append("" if element is root else element.tail or "")
+        elif element.tag == "table" and _is_data_table(element):
+            yield from (HtmlBlock(text, element) for text in _table(element))
+            walk.skip_subtree()
+        elif element.tag == "sup" or (element.tag == "span" and _RAISED_STYLE.search(element.get("style", ""))):
+            text = element.text_content()
+            pieces.append(text if "[" in text or len(text) > 12 else to_superscript(text))
+            walk.skip_subtree()
+        else:
+            pieces.append(_LINE_BREAK if element.tag == "br" else element.text or "")
+    yield from _paragraphs(pieces, root)
+
+
+def _paragraphs(pieces: list[str], owner: HtmlElement) -> Iterator[HtmlBlock]:
+    text = "".join(pieces)
+    for part in _BLANK_LINE.split(text.replace("\n", _LINE_BREAK) if owner.tag == "pre" else text):
+        if paragraph := "\n".join(filter(None, map(one_line, part.split(_LINE_BREAK)))):
+            yield HtmlBlock(paragraph, owner)
+
+
+def _rows(table: HtmlElement) -> list[list[HtmlElement]]:
+    rows = table.xpath("thead/tr") + table.xpath("tr | tbody/tr | form/tr") + table.xpath("tfoot/tr")
+    headers = table.xpath("thead/th")
+    return ([headers] if headers else []) + [row.xpath("td | th") for row in rows]
+
+
+def _is_data_table(table: HtmlElement) -> bool:
+    """Return whether a table holds data. Older pages and e-mails also use tables for layout."""
+    rows = _rows(table)
+    if table.get("role") == "presentation" or all(len(cells) < 2 for cells in rows):
+        return False
+    if any(cell.tag == "th" for cells in rows for cell in cells):
+        return True
+    long = any(len(one_line(cell.text_content())) > _CELL_CHARACTERS for cells in rows for cell in cells)
+    return not long and not table.xpath(".//table | .//h1 | .//h2")
+
+
+def _table(table: HtmlElement) -> list[str]:
+    grid = expand_merged_cells((_cell(cell) for cell in cells) for cells in _rows(table))
+    filled = [[text for text in row if text] for row in grid if any(row)]
+    if len(filled) == 1 or all(len(row) == 2 and _LIST_MARKER.fullmatch(row[0]) for row in filled):
+        return [" ".join(row) for row in filled]
+    return table_blocks([[_cell(caption).text] for caption in table.iterfind("caption")] + grid)
+
+
+def _cell(cell: HtmlElement) -> Cell:
+    def span(name: str) -> int:
+        return int(digits[0]) if (digits := re.search(r"\d{1,5}", cell.get(name, ""))) else 1
+
+    return Cell(one_line(" ".join(block.text for block in render(cell))), span("colspan"), span("rowspan"))

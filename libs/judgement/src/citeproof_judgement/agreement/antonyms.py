@@ -1,0 +1,66 @@
+"""Words that are each other's opposites."""
+
+import re
+
+from citeproof_judgement.agreement.parsed_sentence import any_word
+
+RISING = any_word(r"""
+    increas\w+|rise[sn]?|rising|rose|rais(?:e|es|ed|ing)|grow(?:s|n|ing|th)?|grew|gain(?:s|ed|ing)?|climb(?:s|ed|ing)?
+    jump(?:s|ed)?|surg(?:e|es|ed|ing)|soar\w*|expand\w*|expansion|widen\w*|boost\w*|hik(?:e|es|ed)|lift(?:s|ed)|swell\w*
+    higher|greater|larger|bigger|longer|heavier|dearer|elevat(?:e|es|ed)|lengthen\w*|prolong\w*|extend(?:s|ed)
+    (?<!set )(?<!made )(?<!make )(?<!makes )(?<!sign )(?<!signed )(?<!-)up(?! to\b|-)|upwards?|doubl(?:ed|ing)
+    tripl(?:ed|ing)
+    accelerat\w+|strengthen\w*|rall(?:ied|ies)|upregulat\w+|enhanc\w+|more(?! than| and| or| recent| information)
+    appreciated|recover(?:s|ed|ing)|stronger|firmed|put up|rebound\w*|added|profit\w*|surplus
+""")
+FALLING = any_word(r"""
+    decreas\w+|fall(?:s|en|ing)?|fell|declin(?:e|es|ed|ing)(?! to [a-z]{3,} )|drop(?:s|ped|ping)?|reduc\w+
+    lower(?:s|ed|ing)?
+    cut(?:s|ting)?|shr[iau]nk\w*|narrow(?:s|ed|ing|er)|contract(?:ed|ion)|slump\w*|plung\w+|plummet\w*|tumbl\w+
+    slid(?:e|es)?
+    slip(?:s|ped)|dip(?:s|ped)?|s[aiu]nk(?:s|ing)?|weaker|eas(?:ed|ing)|soften\w*|weaken\w*|slash\w*|trim(?:s|med)|shed
+    dwindl\w+|diminish\w*
+    (?<!shut )(?<!-)down(?!-)|downwards?|smaller|shorter|shorten\w*|lighter|cheaper|fewer(?! than)
+    less(?! than| and| or)|halv(?:ed|ing)
+    slow(?:s|ed|ing)|downregulat\w+|depreciated|sooner|los(?:e|es|t|ing|s|ses)|deficits?|negative|minus
+    sav(?:e|es|ed|ings?)|(?:write|mark)-?(?:down|off)s?
+""")
+CHANGE = re.compile(
+    rf"{RISING.pattern}|{FALLING.pattern}|\b(?:chang|improv|worsen|mov|went|differ|than|ahead|behind|above|below|by\b)",
+    re.IGNORECASE,
+)
+
+_MORE_OR_LESS = (
+    re.compile(rf"(?!profit|surplus){RISING.pattern}", re.IGNORECASE),
+    re.compile(rf"(?!loss|deficit|negative|minus){FALLING.pattern}", re.IGNORECASE),
+)
+_PAIRS = r"""
+    profit\w*|surplus|in the black ~ loss(?:es)?|deficits?|unprofitable|in the red|lost(?= [$€£\d])
+    improv\w+|better|outperform\w* ~ worse\w*|deteriorat\w+|underperform\w*
+    faster|quicker|more quickly|sped|speeds? up ~ slow(?:er|s|ed)|more slowly
+    earlier|sooner|early|ahead of schedule ~ later|late|behind schedule|delayed
+    before|preced\w+|prior to ~ after|follow(?:ed|ing)
+    above|topped|exceed\w*|beat|surpass\w*|over budget ~ below|missed|short of|under budget
+    won|wins?|victory ~ lost|loses?
+    approv\w+|accept\w*|passed|granted|backed|ratified ~ reject\w*|refus\w+|blocked|vetoed|(?:voted|turned) down
+    upheld|upholds? ~ overturn\w*|quash\w*|struck down
+    allow\w*|permit\w*|legal(?:is|iz)ed|legal|lawful ~ ban(?:s|ned)?|prohibit\w*|forbid\w*|illegal|unlawful|outlaw\w*
+    (?:re)?open(?:s|ed|ing) ~ clos(?:es|ed|ing|ure)|shut\w*
+    hir(?:es|ed|ing)|recruit\w* ~ fired|dismissed|sacked|laid off|lay off|layoffs
+    convicted|(?<!not )guilty ~ acquitted|cleared|not guilty
+    import(?:s|ed|ing)? ~ export(?:s|ed|ing)?
+    enabl(?:es|ed) ~ disabl(?:es|ed)
+    includ(?:es|ed) ~ exclud(?:es|ed)
+    mandatory|compulsory|required ~ optional|voluntary
+    upgrad\w+ ~ downgrad\w+
+    tighten\w*|stricter ~ loosen\w*|relax(?:es|ed)|looser
+    warm(?:er|ed|ing)|hotter ~ cool(?:er|ed|ing)|colder
+    wetter ~ drier
+    older ~ younger
+    inflows? ~ outflows?
+    indoors? ~ outdoors?
+    north(?:ern|bound)? ~ south(?:ern|bound)?
+    east(?:ern|bound)? ~ west(?:ern|bound)?
+    majority ~ minority
+"""
+AXES = (_MORE_OR_LESS, *(tuple(map(any_word, line.split(" ~ "))) for line in _PAIRS.strip().splitlines()))

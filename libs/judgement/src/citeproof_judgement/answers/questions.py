@@ -1,0 +1,84 @@
+"""Analyse a question: strip its instructions, expand its jargon and detect what kind of answer it wants."""
+
+import re
+
+from citeproof_text import sentences_of
+
+_YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?!\d)")
+_QUESTION_MARK = re.compile(r"[?？؟]\W*$")
+# "Based on the balance sheet, what is…" says where to look, and is not part of the question itself.
+_PREAMBLE = re.compile(
+    r"^(?:Bas(?:ed|ing)|Using|Considering|Taking|Answer|Here['’]s|Please|By \w+ing|When \w+ \w+ing|In agreement"
+    r"|According to the (?:details|information|data))\b.*?[,:] (?=(?:what|which|how|who|when|why|where)\b)",
+    re.IGNORECASE,
+)
+_INSTRUCTION = re.compile(r"(?:Answer|Round|Respond|Assume|Address|Approach|Base|Give a response|Please|If)\b")
+_UNIT = re.compile(r"\s*\((?:in|as an?) [^()]*\)")
+_FISCAL = re.compile(r"\bFY ?(?=\d{4})")
+_WANTS_FIGURE = re.compile(
+    r"\b(?:how (?:many|much|long|old|far|large|big)|when (?:did|was|were|is|does|do|will)"
+    r"|(?:what|which) (?:year|date|day|century|decade|percent\w*|share))\b",
+    re.IGNORECASE,
+)
+_CALCULATED = re.compile(
+    r"\b(?:calculat\w+|comput[e]|ratio|average|margin|change[ds]?|difference|growth|turnover|sum of|return on)\b", re.I
+)
+
+# Analysts' jargon, and the lines of a financial statement that it means or is calculated from.
+_JARGON = {
+    r"capex|capital expenditures?|capital.intensive": "purchases of property, plant and equipment",
+    r"PP&E|PPNE|net PPE|fixed assets?": "property, plant and equipment",
+    r"COGS|cost of goods sold": "cost of sales",
+    r"SG&A": "selling, general and administrative expenses",
+    r"R&D": "research and development",
+    r"D&A|EBITDA": "depreciation and amortization",
+    r"EBIT|EBITDA|operating (?:profit|margin)": "operating income",
+    r"EPS": "earnings per share",
+    r"(?-i:AR)|DSO": "trade accounts receivable",
+    r"(?-i:AP)|DPO": "accounts payable",
+    r"DIO|inventory turnover": "inventories",
+    r"FCF|free cash flow|operating cash flow|cash (?:flow )?from operations": (
+        "net cash provided by operating activities"
+    ),
+    r"ROA|return on assets|asset turnover": "net income, total assets",
+    r"ROE|return on equity": "net income, total equity",
+    r"working capital|(?:current|quick) ratio": "total current assets, total current liabilities",
+    r"gross margins?": "gross profit",
+    r"net (?:profit )?margins?|bottom line": "net income, net earnings",
+    r"top line": "revenue, net sales",
+    r"headcount": "employees",
+}
+_MEANINGS = {re.compile(rf"\b(?:{words})\b", re.IGNORECASE): meaning for words, meaning in _JARGON.items()}
+
+
+def core_question(question: str) -> str:
+    """Return the question's sentences, and those that lead up to them, without instructions on how to answer."""
+    sentences = sentences_of(question)
+    last = max(
+        (index for index, sentence in enumerate(sentences) if _QUESTION_MARK.search(sentence)), default=len(sentences)
+    )
+    kept = [s for s in sentences[: last + 1] if _QUESTION_MARK.search(s) or not _INSTRUCTION.match(s)]
+    core = _UNIT.sub("", " ".join(_PREAMBLE.sub("", sentence) for sentence in kept))
+    return _FISCAL.sub("", core) or question
+
+
+def expand_jargon(question: str) -> str:
+    """Return the question, followed by the meaning of any financial jargon in it."""
+    meanings = (meaning for jargon, meaning in _MEANINGS.items() if jargon.search(question))
+    return " ".join([question, *dict.fromkeys(meanings)])
+
+
+def years_in(text: str) -> set[str]:
+    return set(_YEAR.findall(text))
+
+
+def without_years(text: str) -> str:
+    return _YEAR.sub("", text)
+
+
+def wants_figure(question: str) -> bool:
+    return _WANTS_FIGURE.search(question) is not None
+
+
+def wants_calculation(question: str) -> bool:
+    return _CALCULATED.search(question) is not None

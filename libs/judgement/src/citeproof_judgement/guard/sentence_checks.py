@@ -1,0 +1,62 @@
+"""The checks on one sentence of a report. Which of them apply depends on its author."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from citeproof_contracts.claims import Claim, Flag, Support
+from citeproof_contracts.evidence import Evidence, Stance
+from citeproof_contracts.report import Author, Sentence
+from citeproof_judgement.agreement import disagreement
+from citeproof_judgement.reasons import Reason
+from citeproof_text import text_for_display
+
+_LINK = re.compile(r"\b(?:[a-z]{3,10}://|www\.|mailto:)[^\s<>\"')\]]+|\]\([^\s)]{1,2000}\)", re.IGNORECASE)
+
+
+def removal_reason(sentence: Sentence, claims: Mapping[str, Claim]) -> Reason | None:
+    """Return why the sentence must be removed, whatever a judge says, or None. `claims` is keyed by ref."""
+    if any(ref not in claims for ref in sentence.claim_refs):
+        return Reason.UNKNOWN_CLAIM
+    check = _CHECKS.get(sentence.author)
+    return check(sentence.text, [claims[ref] for ref in sentence.claim_refs]) if check else None
+
+
+def supporting_quotes(claims: Sequence[Claim]) -> list[Evidence]:
+    return [item for claim in claims for item in claim.evidence if item.stance is Stance.SUPPORTS]
+
+
+def same_words(one: str, other: str) -> bool:
+    return one.split() == other.split()
+
+
+def _check_citations(cited: Sequence[Claim]) -> Reason | None:
+    if not cited:
+        return Reason.NO_CITATION
+    if any(claim.support is Support.UNSUPPORTED for claim in cited):
+        voids = (item.void for claim in cited for item in claim.voided if item.stance is Stance.SUPPORTS)
+        return next((Reason(void) for void in voids if void in set(Reason)), Reason.UNSUPPORTED_CLAIM)
+    return Reason.VALUE_UNVERIFIED if any(Flag.VALUE_UNVERIFIED in claim.flags for claim in cited) else None
+
+
+def _check_model_sentence(text: str, cited: Sequence[Claim]) -> Reason | None:
+    if reason := _check_citations(cited):
+        return reason
+    quotes = supporting_quotes(cited)
+    if any(all(link.rstrip(".,;") not in item.quote for item in quotes) for link in _LINK.findall(text)):
+        return Reason.MODEL_URL
+    return disagreement(text, quotes)
+
+
+def _check_quotation(text: str, cited: Sequence[Claim]) -> Reason | None:
+    verbatim = any(
+        same_words(text, words) for item in supporting_quotes(cited) for words in (item.quote, text_for_display(item))
+    )
+    return _check_citations(cited) or (None if verbatim else Reason.NOT_VERBATIM)
+
+
+# Other authors need no check. The requester's sentence is shown with its verdict, not as a fact, and sentences written
+# by code only restate the run's own claims and records.
+_CHECKS: dict[Author, Callable[[str, Sequence[Claim]], Reason | None]] = {
+    Author.MODEL: _check_model_sentence,
+    Author.SOURCE: _check_quotation,
+}

@@ -1,0 +1,73 @@
+"""What the judge reads: the few quotes that bear on a statement, as one passage of prose."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import TypeVar
+
+from citeproof_contracts.evidence import Quote
+from citeproof_judgement.answers.context import refers_back, sentence_before, title_and_heading
+from citeproof_judgement.judge.figure_alignment import as_prose
+from citeproof_text import text_for_model
+from citeproof_text.terms import terms_of
+from citeproof_text.vocabulary import is_dictionary_word
+
+AnyQuote = TypeVar("AnyQuote", bound=Quote)
+
+
+def premise_of(statement: str, quotes: Sequence[Quote]) -> str:
+    """In the sources' order, each source under its title, and a pronoun after the sentence that it points to."""
+    pieces: list[str] = []
+    first_seen = list(dict.fromkeys(quote.source_ref for quote in quotes))
+    ordered = sorted(quotes, key=lambda quote: (first_seen.index(quote.source_ref), quote.start))
+    for _, group in groupby(ordered, key=lambda quote: quote.source_ref):
+        own = list(group)
+        captions = {line for quote in own for line in quote.context.table.split("\n")}
+        for quote in own:
+            # A row brings its table's caption along, which need not be read twice.
+            if quote.context.table or quote.quote not in captions:
+                pieces += [
+                    title_and_heading(quote),
+                    sentence_before(quote) if refers_back(quote) else "",
+                    as_prose(statement, quote),
+                ]
+    return " ".join(_closed(piece) for piece in dict.fromkeys(filter(None, pieces)))
+
+
+def _closed(piece: str) -> str:
+    return f"{piece}." if piece[-1].isalnum() else piece
+
+
+def covering(statement: str, quotes: Sequence[AnyQuote], *, first: int = 0, most: int = 6) -> list[AnyQuote]:
+    """The `first` quotes, then whichever adds most of the statement's words, for as long as any does."""
+    wanted = terms_of(statement)
+    shared = [wanted & terms_of(text_for_model(quote)) for quote in quotes]
+    chosen = list(range(min(first, len(quotes))))
+    missing = wanted.difference(*shared[:first])
+    while quotes and len(chosen) < most:
+        best = max(range(len(quotes)), key=lambda index: len(shared[index] & missing))
+        if chosen and not shared[best] & missing:
+            break
+        chosen.append(best)
+        missing -= shared[best]
+    return [quotes[index] for index in chosen]
+
+
+def share_in(text: str, statement: str) -> float:
+    """The share of the statement's words that the text has."""
+    wanted = terms_of(statement)
+    return len(wanted & terms_of(text)) / max(1, len(wanted))
+
+
+def phrasing_in(text: str, statement: str) -> float:
+    """The share of the statement's pairs of neighbouring words that the text has."""
+    wanted, had = (set(pairwise(re.findall(r"\w+", words.casefold()))) for words in (statement, text))
+    return len(wanted & had) / max(1, len(wanted))
+
+
+def terms_of_art_in(text: str, statement: str) -> float:
+    """The share of the statement's uncommon words that the text has. One missing of few counts for less than all."""
+    wanted = terms_of(
+        " ".join(word for word in re.findall(r"[a-z]{4,}", statement.casefold()) if not is_dictionary_word(word))
+    )
+    return (len(wanted & terms_of(text)) + 0.5) / (len(wanted) + 0.5)

@@ -1,0 +1,175 @@
+"""Finds the phrases that name a market, and decides whether they name the requested one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import MAXYEAR
+from typing import NamedTuple
+
+from citeproof_judgement.agreement.antonyms import FALLING, RISING
+from citeproof_market.industry.places import WORLD, canonical_place, places_in, without_places
+from citeproof_text.language import ENGLISH
+from citeproof_text.terms import function_words, terms_of
+
+_HEAD = re.compile(
+    r"\b(?:market|industry|sector|sales|spending|turnover|revenues?)\b(?: size| value)?"
+    r"(?! (?:leader|share|research|report|data|player|cap|analy|group|body|association|tax|team)\w*)",
+    re.IGNORECASE,
+)
+_LINKS_TEXT = """
+a about almost also amounted an and annual annually anticipated approximately are around at average be been between by
+cagr came close compound could during estimated expected for forecast forecasted from generated had has have hit in is
+it its last nearly now of on over per period poised predicted projected rate reach reached reaching registering
+roughly set should size some stands stood than the through to total totaled totalled totals until value valued was
+were which will with worth year years exhibiting representing further amount amounts generates hits reaches
+"""
+_LINKS = frozenset(_LINKS_TEXT.split())
+_BEFORE_SUBJECT = frozenset(
+    [
+        "puts",
+        "put",
+        "values",
+        "valued",
+        "estimates",
+        "estimated",
+        "expects",
+        "says",
+        "said",
+        "sizes",
+        "found",
+        "shows",
+        "forecasts",
+    ]
+)
+_GENERIC_TERMS = terms_of("total overall whole entire annual retail size value fast growing booming huge")
+_OF_A_MARKET = ("market", "industry", "sector")
+_NOT_THE_WHOLE = re.compile(
+    r"(?:\b(?:our|its|their|mark to"
+    r"|(?:increase|decrease|rise|drop|decline|loss|part|half) (?:in|of)(?: the)?)|s['’]) $",
+    re.IGNORECASE,
+)
+_PREPOSITION = re.compile(r" (?:for|of|on|in|across)(?: the)?(?= [^\W\d])")
+_CLAUSE_END = re.compile(
+    r"[,;:(—–](?!\d)|\b(?:and|but|while|as|with|which|when|after|before|despite|amid|because|thanks|owing|due|driven"
+    r"|following|according|compared|versus|against|year.on.year|year.over.year|yoy|CAGR|in (?:real|nominal) terms"
+    r"|(?:this|next) year|today|alone|on the back of|for the first time)\b",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d][\w'’.&-]*\w\.?|[^\W\d]|[,;:()]")
+
+
+class MarketPhrase(NamedTuple):
+    """The words that name a market, and their offsets in the sentence."""
+
+    words: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Market:
+    """The market that a run researches. A figure for a year after `this_year` is a forecast, whatever its wording."""
+
+    topic: str
+    region: str | None = None
+    this_year: int = MAXYEAR
+
+    @property
+    def subject(self) -> str:
+        return f"{self.topic} in {canonical_place(self.region)}" if self.region else self.topic
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """The figure subjects that count as this market. With no region, worldwide figures count too."""
+        return (self.subject,) if self.region else (self.subject, f"{self.topic} in {WORLD}")
+
+    def is_about(self, text: str) -> bool:
+        """Return whether `text` has at least half of the topic's terms."""
+        asked = terms_of(self.topic)
+        return 2 * len(asked & terms_of(text)) >= len(asked)
+
+    def is_elsewhere(self, text: str) -> bool:
+        """Return whether `text` names places, none of which is the market's region."""
+        places = places_in(text)
+        return bool(self.region and places) and canonical_place(self.region or "") not in places
+
+    def subject_of(self, words: str, sentence: str, around: str) -> str:
+        """Return the subject for a figure of the market that `words` name.
+
+        Only this exact market gets `self.subject`. A part of it, a wider market and another place each get their own.
+        """
+        thing = " ".join(without_places(words).split())
+        own = terms_of(thing) - _GENERIC_TERMS - terms_of(self.region or "")
+        same = own == terms_of(without_places(self.topic)) - _GENERIC_TERMS - terms_of("market industry sector")
+        name = self.topic if same or (not own and self.is_about(around)) else thing.casefold() or "an unnamed market"
+        places = places_in(words) or places_in(sentence) or places_in(around)
+        place = " and ".join(places) or (self.region and canonical_place(self.region))
+        return f"{name} in {place}" if place and place not in places_in(name) else name
+
+
+def _is_link(word: str) -> bool:
+    word = word.casefold().rstrip(".")
+    return word in _LINKS or not word[:1].isalpha() or bool(RISING.fullmatch(word) or FALLING.fullmatch(word))
+
+
+def _ends_phrase(word: str) -> bool:
+    plain = word.casefold() in function_words(ENGLISH) or word in _BEFORE_SUBJECT or _is_link(word)
+    return plain and not places_in(word) and word.casefold() not in ("total", "annual")
+
+
+def market_phrases_in(text: str) -> Iterator[MarketPhrase]:
+    """Yield the phrases in `text` that name a market.
+
+    Bare "sales" and "our sales" are taken as a company's, unless they refer to a market that was just named.
+    """
+    previous = None
+    for head, phrase in _candidate_phrases(text):
+        if _NOT_THE_WHOLE.search(text, 0, phrase.start):
+            continue
+        if head.casefold().startswith(_OF_A_MARKET) or terms_of(without_places(phrase.words)) - _GENERIC_TERMS:
+            yield (previous := phrase)
+        elif previous and only_linking_words(text[previous.end : phrase.start]):
+            yield previous._replace(end=phrase.end)
+
+
+def _candidate_phrases(text: str) -> Iterator[tuple[str, MarketPhrase]]:
+    """Yield each head noun, such as "market" or "sales", with the phrase around it."""
+    for head in _HEAD.finditer(text):
+        start, end = head.start(), head.end()
+        for word in reversed(list(_WORD.finditer(text, 0, start))):
+            if _ends_phrase(word[0]) or text[word.end() : start].strip():
+                break
+            start = word.start()
+        after: list[str] = []
+        while joint := _PREPOSITION.match(text, end):
+            reached = joint.end()
+            while (more := _WORD.match(text, reached + 1)) and text[reached] == " " and not _ends_phrase(more[0]):
+                reached = more.end()
+            if reached == joint.end():
+                break
+            after.append(text[joint.end() : reached])
+            end = reached
+        yield head[0], MarketPhrase(text[start : head.start()] + "".join(after), start, end)
+
+
+def _is_filler(word: str) -> bool:
+    return _is_link(word) or word.casefold() in function_words(ENGLISH)
+
+
+def is_complete(text: str, phrase: MarketPhrase) -> bool:
+    """Return whether the phrase is complete, and not the start of a longer one such as "the market deal"."""
+    return all(map(_is_filler, _WORD.findall(text, phrase.end)[:1]))
+
+
+def covers_whole_market(rest: str, words: str) -> bool:
+    """Return whether the text after a figure leaves it about the whole market, unlike "online" or "at Tesco".
+
+    `rest` is that text, and `words` name the market.
+    """
+    clause, known = without_places(_CLAUSE_END.split(rest, maxsplit=1)[0]), terms_of(words) | _GENERIC_TERMS
+    return all(_is_filler(word) or terms_of(word) <= known for word in _WORD.findall(clause))
+
+
+def only_linking_words(text: str) -> bool:
+    """Return whether `text` has only words that join a market to its figure, such as "was valued at"."""
+    return all(map(_is_link, _WORD.findall(without_places(text))))

@@ -1,0 +1,91 @@
+"""Evidence hashes, carrying users' decisions over to later reports, and the rules for approving proposals."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from citeproof_contracts.claims import Claim, Confidence
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.items import (
+    ApprovalDecision,
+    Decision,
+    Item,
+    Proposal,
+    ProposalStatus,
+    Quadrant,
+    StoredDecision,
+)
+from citeproof_contracts.signals import Signal
+from citeproof_market.thresholds import DECISION_TOLERANCE
+
+Basis = dict[str, Decimal | None]
+
+_TWO_DIGITS = Context(prec=2, rounding=ROUND_HALF_UP)
+
+
+def evidence_basis(claims: Iterable[Claim], signals: Mapping[str, Signal]) -> Basis:
+    """Return the claims' fingerprints: a map from what each is about to its value. `signals` are keyed by claim ref.
+
+    A signal's wording and dates are left out, since they change with every export.
+    """
+    basis: Basis = {}
+    for claim in claims:
+        if signal := signals.get(claim.ref):
+            about = f"{signal.subject}: {signal.key}"
+            basis |= {about: signal.value} | {f"{about}: {name}": value for name, value in signal.comparisons.items()}
+        elif figure := claim.figure:
+            about = f"{figure.subject}: {figure.metric} in {figure.unit}, {figure.period}".casefold()
+            # Two sources' figures for one thing are two fingerprints.
+            basis[f"{about}: {min((item.origin or '' for item in claim.evidence), default='')}"] = figure.value
+        else:
+            basis[" ".join(claim.statement.casefold().split())] = None
+    return basis
+
+
+def evidence_hash(quadrant: Quadrant, basis: Basis) -> str:
+    """Hash an item's quadrant and basis, with values rounded to two significant digits."""
+    rounded = {
+        about: None if value is None else f"{_TWO_DIGITS.normalize(value) + 0:f}" for about, value in basis.items()
+    }
+    return hashlib.sha256(json.dumps([quadrant, rounded], sort_keys=True).encode()).hexdigest()[:32]
+
+
+def decision_applies(decided: StoredDecision, item: Item) -> bool:
+    """Return whether an earlier decision applies to `item`: the hashes match, or the values have barely changed.
+
+    Values are compared too because close ones, such as 12.4 and 12.5, can round differently and so hash differently.
+    """
+    if decided.evidence_hash == item.evidence_hash:
+        return True
+    if decided.quadrant is not item.quadrant or decided.basis.keys() != item.basis.keys():
+        return False
+    return all(_within_tolerance(then, item.basis[about]) for about, then in decided.basis.items())
+
+
+def _within_tolerance(then: Decimal | None, now: Decimal | None) -> bool:
+    return then is now if then is None or now is None else abs(now - then) <= abs(then) * DECISION_TOLERANCE
+
+
+def with_inherited_decision(item: Item, decisions: Sequence[StoredDecision]) -> Item:
+    """Return the item with the newest decision that applies to it. `decisions` must be ordered newest first."""
+    applicable = (Decision(**dict(decided)) for decided in decisions if decision_applies(decided, item))
+    return item.replace(decision=next(applicable, None))
+
+
+def initial_proposal_status(item: Item) -> ProposalStatus:
+    """Return the status of a new proposal for `item`. Raises if the item was dismissed."""
+    if item.dismissed:
+        raise CiteproofError(Code.INVALID_INPUT, f"item_ref: {item.ref} was dismissed; reopen or accept it first")
+    return ProposalStatus.RECOMMENDED if item.confidence is Confidence.LOW else ProposalStatus.PENDING
+
+
+def apply_ruling(proposal: Proposal, ruling: ApprovalDecision, user_id: str | None, now: datetime) -> Proposal:
+    """Return the proposal approved or rejected. Raises unless it is pending and another user requested it."""
+    if proposal.status is not ProposalStatus.PENDING:
+        raise CiteproofError(Code.FORBIDDEN, f"this proposal is {proposal.status}, and only a pending one is decided")
+    if user_id in (None, proposal.requested_by):
+        raise CiteproofError(Code.FORBIDDEN, "a proposal is decided by a user other than the one who requested it")
+    status = ProposalStatus.APPROVED if ruling.approved else ProposalStatus.REJECTED
+    return proposal.replace(status=status, decided_by=user_id, decided_at=now, reason=ruling.reason)

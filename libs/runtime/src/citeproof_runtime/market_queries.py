@@ -1,0 +1,60 @@
+"""Queries for a tenant's exports, decisions and earlier reports. Admission pins these, and the stages read them."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+
+from sqlalchemy import func, select
+from sqlalchemy.dialects.postgresql import distinct_on
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.exports import LATEST, Export, ExportKind
+from citeproof_contracts.items import StoredDecision
+from citeproof_contracts.kinds.industry import IndustryInput
+from citeproof_contracts.kinds.xray import XrayInput
+from citeproof_contracts.runs import PUBLISHED
+from citeproof_runtime.tables.runs import runs
+from citeproof_runtime.tables.shop import decisions, exports
+
+RECENT = timedelta(days=365)
+_MAX_REPORTS = 10
+
+
+async def exports_of(
+    connection: AsyncConnection, tenant_id: str, wanted: Mapping[ExportKind, str]
+) -> dict[ExportKind, Export]:
+    """Look up exports by kind and id. An unknown id raises; `latest` is omitted if its kind has no export."""
+    found = {}
+    for kind, export_id in wanted.items():
+        query = select(*exports.c[*Export.model_fields]).where(exports.c.tenant_id == tenant_id, exports.c.kind == kind)
+        if export_id != LATEST:
+            query = query.where(exports.c.export_id == export_id)
+        if row := (await connection.execute(query.order_by(exports.c.received_at.desc()).limit(1))).first():
+            found[kind] = Export(**row._asdict())
+        elif export_id != LATEST:
+            raise CiteproofError(Code.NOT_FOUND, f"input.{kind}: there is no such export of {kind}")
+    return found
+
+
+async def earlier_reports(connection: AsyncConnection, tenant_id: str, named: Sequence[str] | None) -> list[str]:
+    """Return the ids of runs that have a report, newest first.
+
+    These are the `named` runs or, if that is None, the latest run for each market and competitor.
+    """
+    query = select(runs.c.id, runs.c.created_at).where(runs.c.tenant_id == tenant_id, runs.c.status.in_(PUBLISHED))
+    if named is None:
+        about = runs.c.kind, func.lower(runs.c.title)
+        query = query.where(
+            runs.c.kind.in_((IndustryInput.kind, XrayInput.kind)), runs.c.created_at > func.now() - RECENT
+        )
+        query = query.ext(distinct_on(*about)).order_by(*about, runs.c.created_at.desc())
+    else:
+        query = query.where(runs.c.id.in_(named))
+    found = sorted(await connection.execute(query), key=lambda run: (run.created_at, run.id), reverse=True)
+    return [run.id for run in found[: len(named or ()) or _MAX_REPORTS]]
+
+
+async def decisions_of(connection: AsyncConnection, tenant_id: str) -> list[StoredDecision]:
+    """Return the tenant's decisions, newest first."""
+    query = select(decisions).where(decisions.c.tenant_id == tenant_id).order_by(decisions.c.decided_at.desc())
+    return [StoredDecision(**row._asdict()) for row in await connection.execute(query)]

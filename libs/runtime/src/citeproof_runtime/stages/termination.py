@@ -1,0 +1,46 @@
+"""Ends runs without a report, by failing or cancelling them."""
+
+from sqlalchemy import ColumnElement, func, update
+
+from citeproof_contracts.errors import Failure
+from citeproof_contracts.events import RunCancelled, RunFailed
+from citeproof_contracts.runs import Status
+from citeproof_runtime import metrics, telemetry
+from citeproof_runtime.failures import redacted
+from citeproof_runtime.messaging.outbox import Outbox
+from citeproof_runtime.tables.runs import runs
+
+
+async def fail(outbox: Outbox, code: str, message: object, *which: ColumnElement[bool]) -> int:
+    """Fail the unfinished runs that match `which`, and return how many."""
+    return await _end(outbox, Failure(code=code, message=redacted(message)), which)
+
+
+async def cancel(outbox: Outbox, *which: ColumnElement[bool]) -> int:
+    """Cancel the unfinished runs that match `which`, and return how many."""
+    return await _end(outbox, None, which)
+
+
+async def _end(outbox: Outbox, failure: Failure | None, which: tuple[ColumnElement[bool], ...]) -> int:
+    status, code = (Status.FAILED, failure.code) if failure else (Status.CANCELLED, "")
+    ending = (
+        update(runs)
+        .where(runs.c.finished_at.is_(None), *which)
+        .values(
+            status=status,
+            error=failure and failure.model_dump(),
+            finished_at=func.now(),
+            leased_until=None,
+            derived_key=None,
+        )
+    )
+    async with outbox.transaction() as transaction:
+        returning = ending.returning(*runs.c["id", "tenant_id", "kind", "correlation_id", "traceparent"])
+        ended = (await transaction.execute(returning)).all()
+        for run in ended:
+            event = RunFailed(run_id=run.id, **failure.model_dump()) if failure else RunCancelled(run_id=run.id)
+            transaction.emit(run.tenant_id, event, run.correlation_id, run.traceparent)
+    for run in ended:
+        metrics.record_run_end(run.kind, status, code)
+        telemetry.log.info(f"run {status}", run_id=run.id, code=code, traceparent=run.traceparent)
+    return len(ended)

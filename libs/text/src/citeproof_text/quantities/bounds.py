@@ -1,0 +1,72 @@
+"""Recognise the words that make a figure a bound or an approximation, such as "up to" and "about"."""
+
+import re
+from enum import Enum
+
+
+class Bound(Enum):
+    EXACT = "exact"
+    ABOUT = "about"
+    NEARLY = "nearly"
+    AT_MOST = "at most"
+    UNDER = "under"
+    AT_LEAST = "at least"
+    OVER = "over"
+
+
+UPPER_BOUNDS = (Bound.AT_MOST, Bound.UNDER)
+LOWER_BOUNDS = (Bound.AT_LEAST, Bound.OVER)
+
+_MOVEMENT_VERBS = (
+    "put|went|go|goes|going|gone|moved|edged|climbed|shot|jumped|crept|pushed|rose|add|adds|added|adding|leading"
+)
+_BEFORE = {
+    Bound.AT_MOST: r"up to|upto|at most|as (?:much|many|high|long|large|far) as|(?:no|not) (?:more|higher|greater"
+    r"|longer) "
+    r"than|not exceed(?:ing)?|(?:a |the )?(?:maximum|max|ceiling|cap|limit)(?: \w+)? (?:of|is)|capped at|limited to"
+    r"|within"
+    r"|less than or equal to|bis zu|höchstens|hasta|jusqu'à|≤|<=|最多|高达",
+    Bound.AT_LEAST: r"at least|(?:no|not) (?:less|fewer|lower) than|as (?:little|few|low) as"
+    r"|(?:a )?minimum(?: \w+)? (?:of|is)"
+    r"|(?:start(?:s|ing)?|begins?) (?:at|from)"
+    r"|greater than or equal to|mindestens|al menos|au moins|не менее|≥|>=|至少",
+    Bound.NEARLY: r"nearly|almost|(?:just|slightly|a little) (?:under|below|less than|short of|shy of)|approaching"
+    r"|knapp"
+    r"|fast|casi|presque|почти|近",
+    Bound.UNDER: r"under|below|(?:less|fewer|lower|smaller|shorter|younger) than|weniger als|menos de|moins de|менее"
+    r"|<|不到",
+    Bound.OVER: r"over|above|beyond|(?:more|greater|higher|larger|longer|older) than|in excess of|exceed(?:s|ed|ing)?"
+    r"|surpass(?:es|ed|ing)?|top(?:s|ped|ping)|upwards? of|north of|mehr als|über|más de|plus de|более|свыше|>|超过",
+    Bound.ABOUT: r"about|around|roughly|approximately|approx\.?|circa|ca\.|c\.|some|close to|near|estimated(?: at"
+    r"| to be)?"
+    r"|in the region of|on the order of|etwa|rund|ungefähr|unos|unas|cerca de|alrededor de|environ|около|примерно|~|∼"
+    r"|≈|约",
+}
+_WORDS_BEFORE = re.compile(
+    r"(?:(?<![a-zа-я])|(?=[^a-z]))(?:"
+    + "|".join(f"(?P<{bound.name}>{words})" for bound, words in _BEFORE.items())
+    + r")(?: an?| the| about| around| approximately| roughly| age)?[\s-]*$",
+    re.IGNORECASE,
+)
+_WORDS_AFTER = re.compile(
+    r"(?P<AT_LEAST>\+(?!\s?\d)|-plus|(?: \w+)? (?:(?:or|and) (?:more|over|above|higher|greater|older|longer)(?! than"
+    r"| \d)"
+    r"|at (?:the )?least(?! \w)|minimum\b(?! \w)))"
+    r"|(?P<AT_MOST>(?: \w+)? (?:(?:or|and) (?:less|fewer|under|below|lower|younger)(?! than| \d)"
+    r"|at (?:the )?most(?! \w)"
+    r"|maximum\b(?! \w)))|(?P<ABOUT>(?: \w+)? or so\b|-odd|-ish)",
+    re.IGNORECASE,
+)
+_MOVED_UP_TO = re.compile(rf"\b(?:{_MOVEMENT_VERBS}) up to\s*$", re.IGNORECASE)
+_LOOKBACK = 36
+
+
+def bound_around(text: str, start: int, end: int) -> tuple[Bound, int]:
+    """Return the bound on the figure at `start:end`, and the offset at which the bound's words begin."""
+    lead = text[max(0, start - _LOOKBACK) : start].replace("\n", " ")
+    before = None if _MOVED_UP_TO.search(lead) else _WORDS_BEFORE.search(lead)
+    if before and before[0].endswith((" a ", " an ", " the ")) and "-" in text[start : end + 1]:
+        before = None  # "under a ten-year contract"
+    found = _WORDS_AFTER.match(text, end) or before
+    opening = start - len(before[0]) if before else start
+    return Bound[found.lastgroup] if found and found.lastgroup else Bound.EXACT, opening

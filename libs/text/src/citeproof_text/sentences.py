@@ -1,0 +1,71 @@
+"""Split text in any language into sentences, with exact offsets."""
+
+import re
+from collections.abc import Iterator
+
+import sentencex
+
+from citeproof_text.layout import LineShape, Span, blocks_in
+from citeproof_text.thresholds import LONGEST_SENTENCE
+
+# Each line-end character becomes one space, so that offsets do not change.
+_LINE_ENDS_TO_SPACES = str.maketrans("\n\r\f\u2028\u2029", "     ")
+_GERMAN_MONTHS = "Januar|Jänner|Februar|März|April|Mai|Juni|Juli|August|September|Oktober|November|Dezember|Jahrhundert"
+
+# The splitter is given no language, so it wrongly splits after these abbreviations and ordinals.
+_FALSE_SENTENCE_END = re.compile(
+    r"(?:\b(?:Mrd|Mio|Tsd|Mill|bzw|ca|Nr|vgl|inkl|Sra?|approx|[Ee]st|vs|млн|млрд|тыс|ул|им|[A-ZА-Я]\.[A-ZА-Я])\. (?=\S)"
+    r"(?!(?:The|It|This|That|These|They|He|She|We|In|But|An?|Der|Die|Das|Many|However)\b)"
+    r"|\b(?:[^\W\d]{1,2}|Inc|Ltd|Corp|etc|spp?|руб|долл)\. (?=[a-zа-яäöüé]+\b)"
+    rf"|\b(?:[Aa]m|[Vv]om|[Zz]um|[Ii]m|de[mnrs]|bis|[Ss]eit|[Aa]b) \d\d?\. (?=(?:{_GERMAN_MONTHS})))"
+)
+# Where to split an overlong sentence, best first.
+_CUTS = tuple(re.compile(cut) for cut in (r"[.!?][\"”’)]?\s|[。！？]", r"[;:]\s|；", r",\s|[，、]", r"\s"))
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Return the start and end of each sentence, heading and table row, without list markers and margins."""
+    return [span for _, span in shaped_spans(text, 0, len(text))]
+
+
+def sentences_of(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def shaped_spans(text: str, start: int, end: int) -> Iterator[tuple[LineShape, Span]]:
+    """Yield the line shape and span of each sentence, heading and table row in `text[start:end]`."""
+    for shape, (first, last) in blocks_in(text, start, end):
+        if shape is LineShape.ROW and last - first <= 4 * LONGEST_SENTENCE:
+            yield shape, (first, last)
+            continue
+        prose = text[first:last].translate(_LINE_ENDS_TO_SPACES)
+        for sentence in _split(prose):
+            for left, right in _split_overlong(prose, *sentence):
+                piece = prose[left:right]
+                if any(map(str.isalnum, piece)):
+                    margin = len(piece) - len(piece.lstrip())
+                    span = (first + left + margin, first + left + len(piece.rstrip()))
+                    yield (LineShape.PROSE if shape is LineShape.ROW else shape), span
+
+
+def _split(prose: str) -> Iterator[Span]:
+    false_stops = {stop.end() for stop in _FALSE_SENTENCE_END.finditer(prose)}
+    start = 0
+    for boundary in sentencex.get_sentence_boundaries("en", prose):
+        end = boundary["end_index"]
+        inside_word = prose[end - 1 : end] == "." and prose[end : end + 1].isalnum() and prose[end - 2].isupper()
+        if end not in false_stops and not inside_word:
+            yield start, end
+            start = end
+    yield start, len(prose)
+
+
+def _split_overlong(prose: str, start: int, end: int) -> Iterator[Span]:
+    """Split a span that is longer than `LONGEST_SENTENCE` at the best available punctuation."""
+    while end - start > LONGEST_SENTENCE:
+        reach = (start + LONGEST_SENTENCE // 4, start + LONGEST_SENTENCE)
+        ends = ([found.end() for found in cut.finditer(prose, *reach)] for cut in _CUTS)
+        middle = next(filter(None, ends), [reach[1]])[-1]
+        yield start, middle
+        start = middle
+    yield start, end

@@ -1,0 +1,53 @@
+"""The last stage: build the report and recheck it in code. The runner commits it unless the run was cancelled."""
+
+import asyncio
+
+from pydantic_core import from_json
+
+from citeproof_contracts.report import Report, Unchecked
+from citeproof_contracts.runs import Status
+from citeproof_contracts.stages import Gathered, SynthesisResult
+from citeproof_judgement import RULES_VERSION
+from citeproof_judgement.guard import number_sources, report_faults
+from citeproof_market.changes import changes_section
+from citeproof_publish.previous import previous_report
+from citeproof_runtime.database import Database
+from citeproof_runtime.failures import TerminalError
+from citeproof_runtime.stages.job import Job
+
+
+async def publish(database: Database, job: Job) -> Report:
+    return await asyncio.to_thread(build_report, job, await previous_report(database, job.run))
+
+
+def build_report(job: Job, previous: Report | None = None) -> Report:
+    """Build the report from the earlier stages' results. Raise `TerminalError` if it fails the recheck."""
+    run, gathered = job.run, job.result_if_any(Gathered) or Gathered()
+    unchecked = _unchecked(job)
+    report = Report(
+        **{**dict(number_sources(job.result(SynthesisResult))), "unchecked": unchecked},
+        run_id=run.id,
+        kind=run.kind,
+        status=Status.PARTIAL if any(note.fault for note in unchecked) else Status.PUBLISHED,
+        title=job.input.title,
+        depth=run.depth,
+        input=run.input,
+        created_at=run.created_at,
+        cost_usd=job.cost_usd,
+        setup=run.setup,
+        rules_version=RULES_VERSION,
+        retrieval=gathered.retrieval,
+        retrieved=gathered.retrieved,
+    )
+    if previous:
+        sections = (*report.sections[:1], changes_section(previous, report), *report.sections[1:])
+        report = report.replace(sections=sections, previous_run_id=previous.run_id)
+    if faults := report_faults(report):
+        raise TerminalError("report_withheld", f"the report did not pass its last check: {'; '.join(faults)}")
+    return report
+
+
+def _unchecked(job: Job) -> tuple[Unchecked, ...]:
+    """Collect the notes of all stages on what they could not check, without duplicates."""
+    stored = (from_json(job.results[stage]) for stage in job.run.stages if stage in job.results)
+    return tuple(dict.fromkeys(Unchecked(**note) for result in stored for note in result.get("unchecked", ())))

@@ -1,0 +1,12 @@
+"""The dependencies passed to the verify stage."""
+
+from dataclasses import dataclass
+
+from citeproof_models.judge import Judge
+from citeproof_runtime.resources import Resources
+
+
+@dataclass(frozen=True)
+class Dependencies:
+    resources: Resources
+    judge: Judge
