@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from pydantic import Field
 
-from citeproof_contracts.evidence import Evidence
+from citeproof_contracts.evidence import Evidence, Quote
 from citeproof_contracts.values import CaseInsensitiveEnum, Value
 
 
@@ -48,6 +48,63 @@ class Figure(Value):
     period: str | None = None
 
 
+class Scope(Value):
+    """What a sentence of a draft takes from its headings and from the sentences before it."""
+
+    entity: str = ""
+    periods: tuple[str, ...] = Field(default=(), description="In the draft's words, the nearest first.")
+    topic: str = Field(default="", description="Its headings, and the sentence that introduces its list.")
+    previous: str = Field(default="", description="The sentence before it in its paragraph.")
+
+
+class Operation(CaseInsensitiveEnum):
+    DIFFERENCE = "difference"
+    GROWTH = "growth"
+    COMPOUND_GROWTH = "compound_growth"
+    SHARE = "share"
+    RATIO = "ratio"
+    SUM = "sum"
+    MEAN = "mean"
+    COMPARISON = "comparison"
+    RANK = "rank"
+
+
+class Operand(Value):
+    """A figure of a source that a derivation uses. `start` and `end` are those of the figure, inside a quote."""
+
+    value: Decimal = Field(description="In base units: $46.3 billion is 46300000000, and 21.1% is 21.1.")
+    unit: str | None = None
+    text: str = Field(description='The figure with its scale and unit, such as "$46,298 million".')
+    scope: str = Field(description="What it is a figure of, in the source's words.")
+    source_ref: str
+    start: int
+    end: int
+    page: int | None = None
+
+
+class Derivation(Value):
+    """A figure that code computed from facts."""
+
+    operation: Operation
+    formula: str = Field(description='For a reader, such as "(1,044 − 984) / 984 = 6.1%".')
+    operands: tuple[Operand, ...]
+    result: Decimal = Field(description="In base units. For a comparison or a rank, by how much the first leads.")
+    unit: str | None = None
+
+
+class Nearest(Quote):
+    """A quote that came close to deciding a claim."""
+
+    reason: str = Field(description="Why it does not, in plain words.")
+
+
+class Replacement(Value):
+    """Words of a contradicted claim, and what the sources would put in their place."""
+
+    written: str
+    replacement: str
+
+
 class Claim(Value):
     ref: str
     statement: str
@@ -63,3 +120,7 @@ class Claim(Value):
     unjudged: bool = Field(default=False, description="Relevant evidence could not be judged, which blocks SUPPORTED.")
     evidence: tuple[Evidence, ...] = Field(default=(), description="The quotes that count, for and against.")
     voided: tuple[Evidence, ...] = Field(default=(), description="Labels that a rule overruled, each with its reason.")
+    scope: Scope = Scope()
+    derivations: tuple[Derivation, ...] = Field(default=(), description="Their operands stand in `evidence`.")
+    nearest: tuple[Nearest, ...] = Field(default=(), description="For a claim with insufficient evidence.")
+    replacements: tuple[Replacement, ...] = Field(default=(), description="With these made, the claim is supported.")

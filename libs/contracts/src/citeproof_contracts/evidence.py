@@ -32,6 +32,17 @@ class Source(Value):
     sha256: str = ""
 
 
+class Profile(Value):
+    """What a document says about itself, which its sentences and tables leave unsaid."""
+
+    entity: str = Field(default="", description='Who "we" and "the Company" are.')
+    aliases: tuple[str, ...] = Field(default=(), description="The entity's short names and ticker.")
+    parts: tuple[str, ...] = Field(default=(), description="The segments that the entity reports on.")
+    period_end: date | None = Field(default=None, description="The last day of the period that it reports on.")
+    quarter: int | None = Field(default=None, description="Of the financial year, if it reports on a quarter.")
+    fiscal_year: int | None = Field(default=None, description="What it calls the financial year of `period_end`.")
+
+
 class Context(Value):
     """All that the rules read around a quote, so that they can run again without the document."""
 
@@ -40,6 +51,8 @@ class Context(Value):
     before: str = Field(default="", description="The text that ends where the quote starts.")
     after: str = Field(default="", description="The text that starts where the quote ends.")
     table: str = Field(default="", description="For a table row: the caption, unit line and header.")
+    outline: tuple[str, ...] = Field(default=(), description="The headings over the quote, outermost first.")
+    profile: Profile = Profile()
 
 
 class Quote(Value):

@@ -32,6 +32,13 @@ FACTUAL = (Author.MODEL, Author.SOURCE)
 """The authors whose sentences the report itself asserts."""
 
 
+class Correction(Value):
+    """A contradicted sentence with the smallest change that makes it supported."""
+
+    text: str
+    claim_refs: tuple[str, ...] = Field(description="The claims whose `replacements` were made.")
+
+
 class Sentence(Value):
     """Plain text with no markers: whatever shows it writes those from `claim_refs`."""
 
@@ -42,6 +49,7 @@ class Sentence(Value):
     verdict: Verdict | None = Field(default=None, description="For a sentence that the requester asked to check.")
     start: int | None = Field(default=None, description="For a sentence of a checked draft: its offsets there.")
     end: int | None = None
+    correction: Correction | None = None
 
 
 class Section(Value):

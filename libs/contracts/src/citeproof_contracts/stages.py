@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from citeproof_contracts.claims import Claim, Confidence, Figure
+from citeproof_contracts.claims import Claim, Confidence, Figure, Scope
 from citeproof_contracts.evidence import Finding, Source
 from citeproof_contracts.report import Body, Retrieved, Unchecked
 from citeproof_contracts.runs import Stage
@@ -24,6 +24,7 @@ class Question(Value):
     urls: tuple[str, ...] | None = Field(default=None, description="If given, the only pages read for it.")
     start: int | None = Field(default=None, description="For a part of a draft: the offsets of its sentence.")
     end: int | None = None
+    scope: Scope = Scope()
 
 
 class Plan(StageResult):
