@@ -19,8 +19,8 @@ from unittest.mock import patch
 
 from citeproof_cli.services import SERVICES
 from citeproof_contracts.runs import Stage
+from citeproof_models.model_settings import Task
 from citeproof_models.tiers import TieredJudge, is_final_local_label
-from citeproof_runtime.model_settings import Task
 from citeproof_runtime.resources import Resources
 from tests.fakes.answers import prompt_data
 from tests.fakes.anthropic import FakeAnthropic, prompt_of, schema_of, text_reply

@@ -9,8 +9,8 @@ from sqlalchemy import insert, select, update
 from citeproof_contracts.runs import Stage
 from citeproof_gather.web import Web
 from citeproof_models.gateway import Gateway
+from citeproof_models.model_settings import ModelSettings, Task
 from citeproof_runtime.ids import new_id
-from citeproof_runtime.model_settings import ModelSettings, Task
 from citeproof_runtime.stages.job import Job, Run
 from citeproof_runtime.tables.journal import calls
 from citeproof_runtime.tables.runs import runs

@@ -5,8 +5,8 @@ import pytest
 from citeproof_models.answers import PromptPassage
 from citeproof_models.calls import OutOfMoneyError
 from citeproof_models.hosted import claude_replies
+from citeproof_models.model_settings import Task
 from citeproof_runtime.failures import RetryableError, SoftError, TerminalError
-from citeproof_runtime.model_settings import Task
 from tests.fakes.anthropic import (
     OVERLOADED,
     FakeAnthropic,

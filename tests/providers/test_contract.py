@@ -13,7 +13,7 @@ from citeproof_gather.filters import SourceFilter
 from citeproof_gather.library.store import DocumentStore
 from citeproof_gather.provider import Ask
 from citeproof_gather.search.corpus import Corpus
-from citeproof_runtime.search_settings import SearchProviderName
+from citeproof_models.search_settings import SearchProviderName
 from tests.fakes.search import PROVIDERS, Hit
 
 QUERY = "Aspirin and platelet aggregation"

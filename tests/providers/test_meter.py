@@ -10,8 +10,8 @@ from sqlalchemy import func
 
 from citeproof_contracts.runs import Depth, Stage
 from citeproof_models import journal
+from citeproof_models.call_limits import CALL_LIMITS, CallLimits
 from citeproof_models.meter import Call, LimitError, Reply, TokenUsage
-from citeproof_runtime.call_limits import CALL_LIMITS, CallLimits
 from citeproof_runtime.failures import SupersededError, TerminalError
 from tests.fakes.openai import FakeOpenAI
 

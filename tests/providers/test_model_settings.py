@@ -4,8 +4,8 @@ import pytest
 from pydantic import ValidationError
 
 from citeproof_gather.web.settings import WebSettings
+from citeproof_models.model_settings import ModelSettings
 from citeproof_runtime.failures import TerminalError
-from citeproof_runtime.model_settings import ModelSettings
 from citeproof_runtime.settings import describe_settings_error
 
 KEY = "plain0123456789"

@@ -3,9 +3,9 @@ import pytest
 from citeproof_contracts.evidence import Label, Stance
 from citeproof_contracts.runs import Stage
 from citeproof_gather.claim_splitter import parts_cover_claim, split_claim
+from citeproof_models.model_settings import Task
 from citeproof_models.tiers import TieredJudge
 from citeproof_runtime.failures import SoftError
-from citeproof_runtime.model_settings import Task
 from tests.fakes.anthropic import text_reply
 
 CHEAP, STRONG = "claude-haiku-5-5", "claude-opus-5-6"

@@ -12,8 +12,8 @@ from citeproof_cli import known_settings
 from citeproof_cli.diagnosis.diagnostics import Diagnostic, fault, ok, warning
 from citeproof_contracts.errors import CiteproofError
 from citeproof_contracts.runs import Provider
-from citeproof_runtime.model_settings import ModelSettings
-from citeproof_runtime.prices import require_ready
+from citeproof_models.model_settings import ModelSettings
+from citeproof_models.prices import require_ready
 from citeproof_runtime.settings import describe_settings_error
 
 # The local stack supplies these itself.

@@ -5,7 +5,7 @@ from decimal import Decimal
 from pydantic import Field
 
 from citeproof_contracts.values import Money, Value
-from citeproof_runtime.prices import TokenUsage
+from citeproof_models.prices import TokenUsage
 
 
 class PromptPassage(Value):

@@ -6,8 +6,8 @@ from functools import cached_property
 from hashlib import sha256
 from json import dumps
 
+from citeproof_models.prices import TokenUsage
 from citeproof_runtime.failures import RetryableError, SoftError
-from citeproof_runtime.prices import TokenUsage
 
 
 class LimitError(SoftError):

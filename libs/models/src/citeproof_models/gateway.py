@@ -15,9 +15,9 @@ from citeproof_models.calls import Call, LimitError, Reply
 from citeproof_models.hosted import claude_replies, claude_requests, quoted_answers
 from citeproof_models.hosted.prompts import MALFORMED, REFUSED, Adapter, Json, Prompt, wrap_in_data_tags
 from citeproof_models.meter import Meter
+from citeproof_models.model_settings import ModelSettings, Task
+from citeproof_models.prices import TokenUsage, estimate_usage, price
 from citeproof_runtime.failures import SoftError, TerminalError
-from citeproof_runtime.model_settings import ModelSettings, Task
-from citeproof_runtime.prices import TokenUsage, estimate_usage, price
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Job
 

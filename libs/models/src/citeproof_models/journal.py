@@ -13,9 +13,9 @@ from sqlalchemy import delete, select, text, update
 
 from citeproof_contracts.values import storable
 from citeproof_models.calls import Call, Reply
+from citeproof_models.prices import TokenUsage, rounded_up
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import SupersededError
-from citeproof_runtime.prices import TokenUsage, rounded_up
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.tables.journal import calls, labels
 

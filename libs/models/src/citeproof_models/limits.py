@@ -5,11 +5,11 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from citeproof_contracts.runs import Stage
+from citeproof_models.call_limits import CALL_LIMITS
 from citeproof_models.calls import Call, LimitError, OutOfMoneyError
 from citeproof_models.journal import RunSpend
-from citeproof_runtime.call_limits import CALL_LIMITS
+from citeproof_models.model_settings import Task
 from citeproof_runtime.database import Database
-from citeproof_runtime.model_settings import Task
 from citeproof_runtime.plans import limits_of
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.usage import usage_of

@@ -10,11 +10,11 @@ from weakref import WeakValueDictionary
 from citeproof_models import call_telemetry, journal, limits
 from citeproof_models.calls import Call, LimitError, OutOfMoneyError, Reply, UnknownOutcomeError
 from citeproof_models.journal import Outcome
+from citeproof_models.prices import TokenUsage, rounded_up
 from citeproof_models.provider_http import MAX_PAUSE_SECONDS, with_retries
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.failures import RetryableError, SoftError, TerminalError
 from citeproof_runtime.ids import new_id
-from citeproof_runtime.prices import TokenUsage, rounded_up
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Job
 

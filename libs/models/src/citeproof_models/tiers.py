@@ -12,9 +12,9 @@ from sqlalchemy.dialects.postgresql import insert
 from citeproof_contracts.evidence import Label, Stance
 from citeproof_models.calls import LimitError, digest
 from citeproof_models.gateway import Gateway
+from citeproof_models.model_settings import Task
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import SoftError
-from citeproof_runtime.model_settings import Task
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.tables.journal import labels
 

@@ -19,15 +19,15 @@ from citeproof_contracts.kinds import kind_named, parse_input
 from citeproof_contracts.kinds.scope import Input
 from citeproof_contracts.runs import Admitted, RunRequest
 from citeproof_judgement import RULES_VERSION
+from citeproof_models.model_settings import ModelSettings
+from citeproof_models.prices import require_ready
+from citeproof_models.search_settings import SearchSettings
 from citeproof_runtime import metrics, plans, switches, telemetry
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.group_commit import GroupCommitter
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.messaging.outbox import Transaction, messages_for
-from citeproof_runtime.model_settings import ModelSettings
-from citeproof_runtime.prices import require_ready
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.search_settings import SearchSettings
 
 
 @dataclass(frozen=True)

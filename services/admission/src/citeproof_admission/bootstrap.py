@@ -15,10 +15,10 @@ from citeproof_admission.routes import usage as usage_routes
 from citeproof_admission.run_watcher import RunWatcher
 from citeproof_admission.schedules import Scheduler
 from citeproof_contracts.events import TenantErased, UploadRead
+from citeproof_models.model_settings import ModelSettings
 from citeproof_runtime import backlog, metrics, telemetry
 from citeproof_runtime.host import run_service
 from citeproof_runtime.messaging.subscriptions import subscribe_to
-from citeproof_runtime.model_settings import ModelSettings
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import PeriodicTask, Service
 

@@ -7,10 +7,10 @@ from citeproof_admission.work import Work
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import Input
 from citeproof_contracts.runs import Depth, Provider
-from citeproof_runtime.call_limits import CALL_LIMITS
-from citeproof_runtime.model_settings import ModelSettings, Task
-from citeproof_runtime.prices import estimate_usage, price
-from citeproof_runtime.search_settings import (
+from citeproof_models.call_limits import CALL_LIMITS
+from citeproof_models.model_settings import ModelSettings, Task
+from citeproof_models.prices import estimate_usage, price
+from citeproof_models.search_settings import (
     SEARCH_USD,
     SEARCHES_PER_QUESTION,
     SearchProviderName,

@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from citeproof_contracts.values import without_controls
 from citeproof_models.gateway import Gateway
+from citeproof_models.model_settings import Task
 from citeproof_runtime.failures import SoftError
-from citeproof_runtime.model_settings import Task
 from citeproof_runtime.stages.job import Job
 from citeproof_text.language import language_of
 from citeproof_text.terms import terms_of

@@ -16,8 +16,8 @@ from citeproof_gather.findings import RetrievalOptions
 from citeproof_judgement.answers.context import text_with_context
 from citeproof_market.industry.figures import figures_in, locate_figure
 from citeproof_market.industry.phrases import Market
+from citeproof_models.model_settings import Task
 from citeproof_runtime.failures import SoftError, redacted
-from citeproof_runtime.model_settings import Task
 from citeproof_runtime.stages.concurrency import gather_limited
 from citeproof_runtime.stages.job import Job
 

@@ -10,9 +10,9 @@ from citeproof_models import provider_http
 from citeproof_models.calls import OutOfMoneyError, UnknownOutcomeError
 from citeproof_models.hosted import claude_replies, claude_requests
 from citeproof_models.hosted.prompts import Json, Prompt
+from citeproof_models.model_settings import ModelSettings
+from citeproof_models.prices import TokenUsage
 from citeproof_runtime.failures import SoftError
-from citeproof_runtime.model_settings import ModelSettings
-from citeproof_runtime.prices import TokenUsage
 
 _NOT_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 _OUT_OF_MONEY = (

@@ -14,7 +14,7 @@ from citeproof_models.answers import (
     ToolError,
 )
 from citeproof_models.hosted.prompts import CUT_OFF, MALFORMED, REFUSED, Json
-from citeproof_runtime.prices import TokenUsage
+from citeproof_models.prices import TokenUsage
 
 PAUSED = "pause_turn"
 _UNFINISHED = {

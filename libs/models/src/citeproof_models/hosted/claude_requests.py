@@ -7,8 +7,8 @@ from typing import NamedTuple
 from citeproof_contracts.values import storable
 from citeproof_models.answers import PromptPassage
 from citeproof_models.hosted.prompts import Json, Prompt
-from citeproof_runtime.model_settings import Task
-from citeproof_runtime.prices import TOKENS_PER_RESULT
+from citeproof_models.model_settings import Task
+from citeproof_models.prices import TOKENS_PER_RESULT
 
 THINKING_TOKENS = 2_000
 _CACHED = {"type": "ephemeral"}

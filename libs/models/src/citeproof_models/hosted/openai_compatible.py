@@ -10,9 +10,9 @@ from citeproof_contracts.values import Value
 from citeproof_models import provider_http
 from citeproof_models.calls import OutOfMoneyError, UnknownOutcomeError
 from citeproof_models.hosted.prompts import CUT_OFF, MALFORMED, REFUSED, Json, Prompt
+from citeproof_models.model_settings import ModelSettings
+from citeproof_models.prices import TokenUsage
 from citeproof_runtime.failures import SoftError
-from citeproof_runtime.model_settings import ModelSettings
-from citeproof_runtime.prices import TokenUsage
 
 # No option turns reasoning off on every server, and it uses up `max_tokens`.
 REASONING_TOKENS = 2_000

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Protocol
 from pydantic import BaseModel
 
 from citeproof_contracts.values import storable
-from citeproof_runtime.model_settings import Task
-from citeproof_runtime.prices import TokenUsage
+from citeproof_models.model_settings import Task
+from citeproof_models.prices import TokenUsage
 
 Json = dict[str, Any]
 

@@ -14,8 +14,8 @@ from citeproof_gather.research import research
 from citeproof_market.industry.aspects import INDUSTRY_ASPECTS
 from citeproof_market.industry.phrases import Market
 from citeproof_market.industry.quoted_claims import market_claims
+from citeproof_models.model_settings import Task
 from citeproof_runtime.failures import SoftError, redacted
-from citeproof_runtime.model_settings import Task
 from citeproof_runtime.stages.job import Job
 
 _MOST_SEARCHES, _LONGEST_SEARCH = 2, 200

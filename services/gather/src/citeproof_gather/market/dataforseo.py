@@ -16,9 +16,9 @@ from citeproof_gather.web.settings import BaseUrl
 from citeproof_judgement.sources import publisher_of
 from citeproof_models.meter import Call, Meter, OutOfMoneyError, Reply, TokenUsage, UnknownOutcomeError
 from citeproof_models.provider_http import post
+from citeproof_models.rank_settings import RANK_PAGE_USD, RankTrackingSettings
 from citeproof_runtime.addresses import NetworkSettings
 from citeproof_runtime.failures import RetryableError, SoftError
-from citeproof_runtime.rank_settings import RANK_PAGE_USD, RankTrackingSettings
 from citeproof_runtime.stages.job import Job
 
 PROVIDER = "dataforseo"

@@ -18,9 +18,9 @@ from citeproof_judgement.sources import registrable_domain
 from citeproof_market.signals.measures import unchecked_note
 from citeproof_models.gateway import Gateway
 from citeproof_models.meter import OutOfMoneyError
+from citeproof_models.model_settings import Task
 from citeproof_runtime import telemetry
 from citeproof_runtime.failures import SoftError, redacted
-from citeproof_runtime.model_settings import Task
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.concurrency import gather_limited
 from citeproof_runtime.stages.job import Job

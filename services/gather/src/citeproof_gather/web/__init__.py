@@ -21,9 +21,9 @@ from citeproof_gather.web.providers.wikipedia import Wikipedia
 from citeproof_gather.web.research import Researcher
 from citeproof_gather.web.settings import WebSettings
 from citeproof_models.gateway import Gateway
+from citeproof_models.search_settings import SearchProviderName
 from citeproof_runtime.addresses import Resolver, system_resolver
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.search_settings import SearchProviderName
 from citeproof_runtime.stages.job import Job
 
 __all__ = ["FetchError", "Fetched", "RunSources", "Web", "merge_sources_by_url"]

@@ -16,10 +16,10 @@ from citeproof_gather.search_results import CitedSpan, resolve_results
 from citeproof_gather.web.pages import PageCache
 from citeproof_gather.web.providers.api import interleaved
 from citeproof_gather.web.settings import WebSettings
+from citeproof_models.call_limits import CALL_LIMITS
 from citeproof_models.provider_http import public_reason
-from citeproof_runtime.call_limits import CALL_LIMITS
+from citeproof_models.search_settings import SEARCHES_PER_QUESTION, SearchProviderName
 from citeproof_runtime.failures import RetryableError
-from citeproof_runtime.search_settings import SEARCHES_PER_QUESTION, SearchProviderName
 from citeproof_runtime.stages.job import Job
 
 PAGES_PER_QUESTION = {Depth.QUICK: 4, Depth.STANDARD: 8, Depth.DEEP: 16}

@@ -7,9 +7,9 @@ from pydantic import AfterValidator, Field, HttpUrl, model_validator
 from pydantic_settings import NoDecode
 
 from citeproof_contracts.kinds.scope import Domain
+from citeproof_models.model_settings import ApiKey
+from citeproof_models.search_settings import SearchProviderName, SearchSettings
 from citeproof_runtime.addresses import COMMA_LIST, AddressSettings
-from citeproof_runtime.model_settings import ApiKey
-from citeproof_runtime.search_settings import SearchProviderName, SearchSettings
 
 ROBOT_NAME = "citeproof"
 

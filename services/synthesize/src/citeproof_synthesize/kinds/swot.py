@@ -15,9 +15,9 @@ from citeproof_contracts.values import without_controls
 from citeproof_judgement.reasons import Reason
 from citeproof_market.swot.items import ItemDraft, SupportedClaims, admissible_wording, draft_items
 from citeproof_market.swot.matrix import Pairing, build_entries, build_sections, build_strategies
+from citeproof_models.model_settings import Task
 from citeproof_runtime import market_queries
 from citeproof_runtime.failures import SoftError, redacted
-from citeproof_runtime.model_settings import Task
 from citeproof_runtime.stages.job import Job
 from citeproof_synthesize.dependencies import Dependencies
 from citeproof_synthesize.manuscript import guard_sections

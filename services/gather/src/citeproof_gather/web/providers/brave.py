@@ -15,7 +15,7 @@ from citeproof_gather.web.providers.api import SearchApiClient, engine_query, pa
 from citeproof_gather.web.snippets import snippet
 from citeproof_models.meter import Call, Meter, OutOfMoneyError, Reply, TokenUsage
 from citeproof_models.provider_http import send_request
-from citeproof_runtime.search_settings import SEARCH_USD, SearchProviderName
+from citeproof_models.search_settings import SEARCH_USD, SearchProviderName
 from citeproof_runtime.stages.job import Job
 
 _PRICE = SEARCH_USD[SearchProviderName.BRAVE]

@@ -12,8 +12,8 @@ from citeproof_gather.web.snippets import clean, snippet
 from citeproof_models import answers
 from citeproof_models.gateway import Gateway
 from citeproof_models.hosted.prompts import CUT_OFF
+from citeproof_models.search_settings import fetches_for
 from citeproof_runtime.failures import SoftError, redacted
-from citeproof_runtime.search_settings import fetches_for
 from citeproof_runtime.stages.job import Job
 
 _INSTRUCTIONS = (

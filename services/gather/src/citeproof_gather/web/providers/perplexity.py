@@ -15,8 +15,8 @@ from citeproof_gather.web.providers.api import SearchApiClient, parse, raise_for
 from citeproof_gather.web.snippets import snippet
 from citeproof_models.meter import Call, Meter, OutOfMoneyError, Reply, TokenUsage
 from citeproof_models.provider_http import post
+from citeproof_models.search_settings import SEARCH_USD, SearchProviderName
 from citeproof_runtime.failures import SoftError
-from citeproof_runtime.search_settings import SEARCH_USD, SearchProviderName
 from citeproof_runtime.stages.job import Job
 
 _INSTRUCTIONS = (

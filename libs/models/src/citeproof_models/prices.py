@@ -6,7 +6,7 @@ from typing import Self
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import Provider
 from citeproof_contracts.values import Value
-from citeproof_runtime.model_settings import ModelSettings, Rates
+from citeproof_models.model_settings import ModelSettings, Rates
 
 # The scale of the database's money columns.
 SMALLEST_USD = Decimal("1e-8")
