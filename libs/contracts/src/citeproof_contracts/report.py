@@ -103,6 +103,20 @@ class Body(Value):
     visibility: tuple[Visibility, ...] = Field(default=(), description="From measured ranks, the most visible first.")
 
 
+class SourceFate(CaseInsensitiveEnum):
+    REPLACED = "replaced"
+    REMOVED = "removed"
+
+
+class ChangedSource(Value):
+    """A source that is no longer in the collection that the run read."""
+
+    source_ref: str
+    change: SourceFate
+    replaced_by: str | None = Field(default=None, description="The id of the document that took its place.")
+    readable: bool = Field(default=False, description="Its text is still stored.")
+
+
 class Report(Body):
     schema_version: int = SCHEMA_VERSION
     run_id: str | None
@@ -120,4 +134,7 @@ class Report(Body):
     retrieved: tuple[Retrieved, ...] = ()
     previous_run_id: str | None = Field(
         default=None, description="The report that the `changes` section looks back to."
+    )
+    changed_sources: tuple[ChangedSource, ...] = Field(
+        default=(), description="As of the moment that the report is read. It is not stored, and not in a bundle."
     )

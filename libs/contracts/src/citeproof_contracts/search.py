@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from citeproof_contracts.documents import CorpusRow
-from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName, Statement, UploadId
+from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName, Id, Statement
 from citeproof_contracts.limits import SOURCES_PER_RUN
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.values import CaseInsensitiveEnum, RequestModel, Value
@@ -20,7 +20,7 @@ class SearchRequest(RequestModel):
     query: Statement
     collection: CollectionName = DEFAULT_COLLECTION
     documents: tuple[CorpusRow, ...] | None = Field(default=None, description="If given, the only ones searched.")
-    uploads: tuple[UploadId, ...] = Field(default=(), max_length=SOURCES_PER_RUN, description="Searched as well.")
+    uploads: tuple[Id, ...] = Field(default=(), max_length=SOURCES_PER_RUN, description="Searched as well.")
     top: Annotated[int, Field(ge=1, le=1000)] = 10
 
 

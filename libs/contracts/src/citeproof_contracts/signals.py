@@ -17,7 +17,22 @@ Amount = Annotated[
     Field(gt=-(10**18), lt=10**18),
     AfterValidator(lambda value: value if int(value.as_tuple().exponent) >= -6 else round(value, 6).normalize()),
 ]
-Currency = Annotated[str, Field(pattern=r"^[A-Za-z]{3}$"), AfterValidator(str.upper)]
+CURRENCY_SYMBOLS = {
+    **{"€": "EUR", "£": "GBP", "₹": "INR"},
+    **{"US$": "USD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "R$": "BRL"},
+}
+"""The symbols that only one currency has."""
+
+
+def _currency_code(typed: str) -> str:
+    code = CURRENCY_SYMBOLS.get(typed.upper(), typed.upper())
+    if not (len(code) == 3 and code.isascii() and code.isalpha()):
+        shared = f"several currencies are written {typed}, so " * (typed in ("$", "¥"))
+        raise ValueError(f"{shared}give a three-letter code, such as USD or EUR")
+    return code
+
+
+Currency = Annotated[str, ONE_LINE, AfterValidator(_currency_code)]
 
 
 class Comparator(CaseInsensitiveEnum):

@@ -1,16 +1,29 @@
 """`check`: a verdict on a claim, or on each factual sentence of a draft."""
 
+import re
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from citeproof_contracts import limits
-from citeproof_contracts.kinds.scope import Input, Statement
+from citeproof_contracts.kinds.scope import Id, Input, Statement
 from citeproof_contracts.runs import Stage
-from citeproof_contracts.values import HAS_WORDS, STORABLE, without_controls
+from citeproof_contracts.values import HAS_WORDS, ONE_LINE, STORABLE, RequestModel, without_controls
 
 # A draft is not tidied, since the report gives offsets into it.
 Draft = Annotated[str, Field(max_length=limits.DRAFT_CHARACTERS), STORABLE, HAS_WORDS]
+
+FRONT_MATTER = re.compile(r"\A\ufeff?---[ \t]*\r?\n\w+:.*?^(?:---|\.\.\.)[ \t\r]*$", re.MULTILINE | re.DOTALL)
+_TITLE_MARKUP = re.compile(r"^[#>•*\-\s]+|\*+|`|\[\^?\d+\]|\[(?=[^\]]*\]\()|\]\([^)]*\)")
+_TITLE_CHARACTERS = 120
+
+
+class DraftFile(RequestModel):
+    """The file that a draft was read from."""
+
+    name: Annotated[str, Field(max_length=2_000), ONE_LINE]
+    document_id: Id
+    text: Draft | None = Field(default=None, description="The draft as it was read, if it has been edited since.")
 
 
 class CheckInput(Input):
@@ -19,6 +32,7 @@ class CheckInput(Input):
 
     claim: Statement | None = None
     draft: Draft | None = None
+    file: DraftFile | None = Field(default=None, description="As `GET /v1/readings/{upload_id}/draft` gives it.")
     cited: bool = Field(default=False, description="Check each sentence against the pages that the draft links.")
 
     @model_validator(mode="after")
@@ -31,8 +45,18 @@ class CheckInput(Input):
 
     @property
     def title(self) -> str:
-        return self.claim or without_controls(self.draft or "").strip("# \t\r\n").splitlines()[0][:120]
+        return self.claim or draft_title(self.draft or "")
 
     @property
     def needs_documents(self) -> bool:
         return super().needs_documents and not self.cited
+
+
+def draft_title(draft: str) -> str:
+    """Return a draft's first line without its markup, shortened between words."""
+    lines = without_controls(FRONT_MATTER.sub("", draft)).splitlines()
+    first = next((line for line in lines if any(map(str.isalnum, line))), "")
+    title = " ".join(_TITLE_MARKUP.sub("", first[: 10 * _TITLE_CHARACTERS]).split()) or "Untitled draft"
+    if len(title) <= _TITLE_CHARACTERS:
+        return title
+    return re.sub(r"[\s,;:]+\S{0,30}$", "", title[:_TITLE_CHARACTERS]) + "…"

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Annotated, ClassVar, Self
 
-from pydantic import Field, TypeAdapter, ValidationError, model_validator
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from citeproof_contracts import limits
 from citeproof_contracts.documents import CorpusRow
@@ -12,20 +12,33 @@ from citeproof_contracts.runs import Stage
 from citeproof_contracts.values import HAS_WORDS, ONE_LINE, RequestModel
 
 DEFAULT_COLLECTION = "default"
+_NAME_RULE = "a name is up to 100 characters, with at least one letter or digit and no slash"
+
+
+def _usable_name(name: str) -> str:
+    # A name is one segment of a URL's path.
+    if not any(map(str.isalnum, name)) or "/" in name or "\\" in name:
+        raise ValueError(_NAME_RULE)
+    return name
+
 
 Statement = Annotated[str, Field(max_length=limits.STATEMENT_CHARACTERS), ONE_LINE, HAS_WORDS]
-CollectionName = Annotated[str, Field(max_length=100, pattern=r"^\w[\w .-]*$"), ONE_LINE]
+CollectionName = Annotated[str, Field(max_length=100), ONE_LINE, AfterValidator(_usable_name)]
 Domain = Annotated[str, Field(max_length=253, pattern=r"^[\w.-]+$"), ONE_LINE]
 Url = Annotated[str, Field(max_length=2_000, pattern=r"^(?i:https?)://\S+$"), ONE_LINE]
-UploadId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+Id = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+
+StruckSources = Annotated[
+    tuple[Annotated[str, Field(max_length=2_000), ONE_LINE, HAS_WORDS], ...],
+    Field(max_length=100, description="Sources not to read, each by its `document_id` or its `url`."),
+]
 
 
 def collection_name(typed: str) -> str:
     try:
         return TypeAdapter[str](CollectionName).validate_python(typed)
     except ValidationError:
-        message = "collection: a name is up to 100 letters, digits, spaces, dots and dashes, a letter or digit first"
-        raise CiteproofError(Code.INVALID_INPUT, message) from None
+        raise CiteproofError(Code.INVALID_INPUT, f"collection: {_NAME_RULE}") from None
 
 
 class Input(RequestModel):
@@ -38,7 +51,7 @@ class Input(RequestModel):
 
     collection: CollectionName | None = Field(default=None, description=f"Default: `{DEFAULT_COLLECTION}`.")
     documents: tuple[CorpusRow, ...] | None = Field(default=None, description="If given, no collection is read.")
-    uploads: tuple[UploadId, ...] = Field(default=(), max_length=limits.SOURCES_PER_RUN)
+    uploads: tuple[Id, ...] = Field(default=(), max_length=limits.SOURCES_PER_RUN)
     urls: tuple[Url, ...] = Field(default=(), max_length=limits.SOURCES_PER_RUN)
     web: bool = False
     allowed_domains: tuple[Domain, ...] = Field(default=(), max_length=100)
@@ -46,6 +59,8 @@ class Input(RequestModel):
     published_after: date | None = None
     published_before: date | None = None
     min_sources: int | None = Field(default=None, ge=1, le=10, description="Default: 2 with `web`, else 1.")
+    without: StruckSources = ()
+    recheck_of: Id | None = Field(default=None, description="An earlier run. The report says what has changed since.")
 
     @model_validator(mode="after")
     def _window_holds_a_day(self) -> Self:
