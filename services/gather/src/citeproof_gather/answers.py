@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from itertools import chain
 
 from citeproof_gather.findings import (
     RetrievalOptions,
@@ -12,6 +13,7 @@ from citeproof_gather.findings import (
 )
 from citeproof_gather.search.corpus import Corpus, Section
 from citeproof_judgement.answers.antecedents import antecedents_of, introduces_list, is_fragment, text_for_reranker
+from citeproof_judgement.answers.neighbours import FINDINGS_WITH_NEIGHBOURS, neighbours_of
 from citeproof_judgement.answers.questions import core_question, expand_jargon, without_years, years_in
 from citeproof_judgement.answers.scores import IRRELEVANT, Candidate, scores_of
 from citeproof_judgement.answers.subjects import QuestionSubject, filer_names
@@ -59,7 +61,7 @@ def _merge_rankings(own: Sequence[Section], others: Sequence[Section], ranked: S
 
 
 async def ranked_answers(sections: Sequence[Section], question: str, wanted: RetrievalOptions) -> ScoredQuotes:
-    """Return the likeliest answers, best first, followed by the earlier sentences that they refer back to."""
+    """Return the likeliest answers, best first, followed by the sentences that they refer back to or stand next to."""
     candidates = await candidates_in(sections, question, wanted.sections * QUOTES_PER_SECTION)
     return await asyncio.to_thread(_best_answers, sections, question, candidates, wanted.findings)
 
@@ -72,9 +74,11 @@ def _best_answers(
         sorted(zip((each.quote for each in candidates), answer_scores, strict=True), key=lambda pair: -pair[1])[:most]
     )
     documents = {section.document.id: section.document for section in sections}
-    for quote in list(scores):
-        for lead in antecedents_of(documents[quote.source_ref], quote):
-            scores.setdefault(lead, IRRELEVANT)
+    best = list(scores)
+    around = [antecedents_of(documents[quote.source_ref], quote) for quote in best]
+    around += [neighbours_of(documents[quote.source_ref], quote) for quote in best[:FINDINGS_WITH_NEIGHBOURS]]
+    for quote in chain.from_iterable(around):
+        scores.setdefault(quote, IRRELEVANT)
     return list(scores.items())
 
 

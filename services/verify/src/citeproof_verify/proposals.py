@@ -4,15 +4,14 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from citeproof_contracts.evidence import Evidence, Quote, Source, Stance
+from citeproof_contracts.evidence import Evidence, Quote, Source
 from citeproof_contracts.stages import Gathered, Ledger, ProposedClaim
-from citeproof_judgement.agreement import disagreement
-from citeproof_judgement.judge.entailment import Grounding
+from citeproof_judgement.judge.support import supporting_evidence
 from citeproof_judgement.verdicts import build_claim
 from citeproof_models.judge import JudgeResult
 from citeproof_runtime.stages.job import Job
 from citeproof_verify.dependencies import Dependencies
-from citeproof_verify.ledger import as_evidence, build_ledger, unjudged_notes
+from citeproof_verify.ledger import build_ledger, unjudged_notes
 
 
 async def verify_proposed(
@@ -65,32 +64,5 @@ async def _verify_claim(
 async def judge_support(
     job: Job, dependencies: Dependencies, statement: str, quotes: Sequence[Quote]
 ) -> tuple[list[Evidence], list[JudgeResult]]:
-    """Judge the quotes together, and return the supporting evidence and the judge's result.
-
-    A source counts as independent support only if it supports the whole statement by itself.
-    """
-    if not quotes:
-        return [], []
-    joint_request = Grounding(statement, tuple(quotes))
-    (result,) = await dependencies.judge.judge_all(job, [joint_request])
-    joint_evidence = _supporting_evidence(joint_request, result)
-    refs = dict.fromkeys(item.source_ref for item in joint_evidence)
-    if len(refs) < 2:
-        return joint_evidence, [result]
-    requests_by_source = [
-        Grounding(statement, tuple(quote for quote in quotes if quote.source_ref == ref)) for ref in refs
-    ]
-    results = await dependencies.judge.judge_all(job, requests_by_source)
-    independent_evidence = [
-        item for pair in zip(requests_by_source, results, strict=True) for item in _supporting_evidence(*pair)
-    ]
-    if independent_evidence:
-        return independent_evidence, [result]
-    # Check the quotes together. Checked alone, an irrelevant source would break no rule and outvote one that does.
-    refused = await asyncio.to_thread(disagreement, statement, joint_evidence)
-    return [] if refused else joint_evidence, [result]
-
-
-def _supporting_evidence(request: Grounding, result: JudgeResult) -> list[Evidence]:
-    label = result.label
-    return as_evidence(request.read, label) if label and label.stance is Stance.SUPPORTS else []
+    """Return the quotes that support the statement, as evidence, and the judge's result."""
+    return await supporting_evidence(partial(dependencies.judge.judge_all, job), statement, quotes)

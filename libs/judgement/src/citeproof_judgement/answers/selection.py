@@ -58,12 +58,16 @@ class QuoteSelector:
     findings: Sequence[Finding]
     claims: Mapping[str, Claim]
 
+    @property
+    def supported(self) -> list[Finding]:
+        return [finding for finding in self.findings if self._is_supported(finding)]
+
     def select(self, limits: SectionLimits, after: Sequence[Quote] = ()) -> list[Finding]:
         """Return the best findings that fit, each after its antecedents.
 
         None repeats another, or a quote in `after`, which holds those already shown.
         """
-        supported = [finding for finding in self.findings if self._is_supported(finding)]
+        supported = self.supported
         if not has_answer(supported):
             return []
         chosen: list[Finding] = []

@@ -1,4 +1,4 @@
-"""`brief`: one question, the quotes that answer it and, with a hosted model, that model's cited answer."""
+"""`brief`: one question and the quotes that answer it."""
 
 from pydantic import BaseModel
 
@@ -8,11 +8,9 @@ from citeproof_contracts.stages import Gathered, Plan, Question
 from citeproof_gather.answers import ANSWER_RETRIEVAL
 from citeproof_gather.dependencies import Dependencies
 from citeproof_gather.research import research
-from citeproof_gather.writer import write_answer
 from citeproof_judgement.answers.questions import core_question, expand_jargon
-from citeproof_judgement.answers.selection import has_answer
+from citeproof_models.model_settings import Task
 from citeproof_runtime.failures import SoftError
-from citeproof_runtime.model_settings import Task
 from citeproof_runtime.stages.job import Job
 from citeproof_text import sentences_of
 
@@ -49,8 +47,4 @@ async def _searches(job: Job, dependencies: Dependencies, question: str, most: i
 
 
 async def gather(job: Job, dependencies: Dependencies) -> Gathered:
-    (question,) = job.result(Plan).questions
-    gathered = await research(job, dependencies, [question], ANSWER_RETRIEVAL)
-    if dependencies.gateway.hosted(job) and has_answer(gathered.findings):
-        return await write_answer(job, dependencies, question, gathered)
-    return gathered
+    return await research(job, dependencies, job.result(Plan).questions, ANSWER_RETRIEVAL)

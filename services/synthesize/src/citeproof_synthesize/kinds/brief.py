@@ -9,9 +9,11 @@ from citeproof_contracts.kinds.brief import BriefInput
 from citeproof_contracts.report import Author, Section, Sentence
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.stages import Gathered, Ledger, SynthesisResult
+from citeproof_judgement.answers.claims import BriefClaims
 from citeproof_judgement.answers.gaps import BriefOutcome, gaps_of, next_questions
-from citeproof_judgement.answers.selection import ANSWER_LIMITS, QuoteSelector, evidence_limits
+from citeproof_judgement.answers.selection import ANSWER_LIMITS, QuoteSelector, evidence_limits, has_answer
 from citeproof_runtime.stages.job import Job
+from citeproof_synthesize.brief_writer import WrittenAnswer, write_answer
 from citeproof_synthesize.dependencies import Dependencies
 from citeproof_synthesize.manuscript import guard_sections
 from citeproof_text import text_for_display
@@ -22,17 +24,24 @@ _KEY_EVIDENCE_BY_DEPTH = {Depth.QUICK: 2, Depth.STANDARD: 4, Depth.DEEP: 10}
 async def synthesize(job: Job, dependencies: Dependencies) -> SynthesisResult:
     gathered, ledger = job.result(Gathered), job.result(Ledger)
     claims = {claim.ref: claim for claim in ledger.claims}
-    draft = await guard_sections(job, dependencies, [_model_section(gathered, ledger)], ledger)
+    question, selector = job.input_as(BriefInput).question, QuoteSelector(gathered.findings, claims)
+    by_model = WrittenAnswer()
+    if dependencies.gateway.hosted(job) and has_answer(selector.supported):
+        builder = BriefClaims(gathered.findings, ledger.sources, job.input.origins_needed, job.run.created_at.date())
+        by_model = await write_answer(job, dependencies, question, builder)
+    claims |= {claim.ref: claim for claim in by_model.claims}
+    ledger = ledger.replace(claims=tuple(claims.values()))
+    if by_model.declined:
+        selector = QuoteSelector((), claims)
+    draft = await guard_sections(job, dependencies, [Section(key="answer", sentences=by_model.sentences)], ledger)
     written = draft.sections[0].sentences
-    sections = await asyncio.to_thread(
-        _quoted_sections, QuoteSelector(gathered.findings, claims), written, job.run.depth
-    )
+    sections = await asyncio.to_thread(_quoted_sections, selector, written, job.run.depth)
     quoted = await guard_sections(job, dependencies, sections, ledger)
     answer, evidence = (section.sentences for section in quoted.sections)
     if written:
         answer, evidence = _answer_prefix(written), (*written[len(_answer_prefix(written)) :], *evidence)
     outcome = BriefOutcome(
-        job.input_as(BriefInput).question,
+        question,
         gathered.findings,
         _cited_claims(answer, claims),
         _cited_claims(evidence, claims),
@@ -48,19 +57,9 @@ async def synthesize(job: Job, dependencies: Dependencies) -> SynthesisResult:
             *await asyncio.to_thread(_gap_sections, outcome),
         ),
         removed=removed,
-        coverage=(draft if gathered.proposed else quoted).coverage.replace(removed=len(removed)),
+        coverage=(draft if by_model.sentences else quoted).coverage.replace(removed=len(removed)),
+        unchecked=(*by_model.unchecked, *draft.unchecked),
     )
-
-
-def _model_section(gathered: Gathered, ledger: Ledger) -> Section:
-    """Return the hosted model's claims as a section, in the order that it wrote them."""
-    quoted = {finding.ref for finding in gathered.findings}
-    claims = [claim for claim in ledger.claims if claim.ref not in quoted]
-    sentences = (
-        Sentence(text=claim.statement, claim_refs=(claim.ref,) if proposed.finding_refs else ())
-        for claim, proposed in zip(claims, gathered.proposed, strict=True)
-    )
-    return Section(key="answer", sentences=tuple(sentences))
 
 
 def _quoted_sections(quotable: QuoteSelector, written: Sequence[Sentence], depth: Depth) -> list[Section]:
