@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
+from citeproof_contracts.answers import AnswerTable, ShortAnswer
 from citeproof_contracts.claims import Claim, Flag, Verdict
 from citeproof_contracts.errors import Failure
 from citeproof_contracts.evidence import Source
@@ -89,6 +90,8 @@ class Body(Value):
 
     verdict: Verdict | None = None
     answered: bool | None = None
+    short_answer: ShortAnswer | None = Field(default=None, description="Of a brief whose question has one.")
+    answer_table: AnswerTable | None = Field(default=None, description="Of a brief that compares or gives a series.")
     sections: tuple[Section, ...] = ()
     claims: tuple[Claim, ...] = ()
     sources: tuple[Source, ...] = ()

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
+from citeproof_contracts.answers import ProposedAnswer
 from citeproof_contracts.claims import Claim, Confidence, Figure, Scope
 from citeproof_contracts.evidence import Finding, Source
 from citeproof_contracts.report import Body, Retrieved, Unchecked
@@ -50,6 +51,7 @@ class Gathered(StageResult):
     findings: tuple[Finding, ...] = ()
     sources: tuple[Source, ...] = ()
     proposed: tuple[ProposedClaim, ...] = Field(default=(), description="Sentences that came with native citations.")
+    answer: ProposedAnswer | None = None
     retrieved: tuple[Retrieved, ...] = ()
     retrieval: str | None = None
     unchecked: tuple[Unchecked, ...] = ()

@@ -1,6 +1,8 @@
 """`brief`: a cited answer to a question."""
 
-from citeproof_contracts.kinds.scope import Input, Statement
+from pydantic import Field
+
+from citeproof_contracts.kinds.scope import Id, Input, Statement
 from citeproof_contracts.runs import Stage
 
 
@@ -9,6 +11,14 @@ class BriefInput(Input):
     stages = (Stage.PLAN, Stage.GATHER, Stage.VERIFY, Stage.SYNTHESIZE, Stage.PUBLISH)
 
     question: Statement
+    follow: Id | None = Field(
+        default=None,
+        description="An earlier brief. The question is completed from its question, and reads its sources by default.",
+    )
+    asked: Statement | None = Field(
+        default=None,
+        description="Set by admission for a follow-up: the question as typed. `question` is as understood.",
+    )
 
     @property
     def title(self) -> str:
