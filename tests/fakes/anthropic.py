@@ -9,6 +9,8 @@ from tests.fakes.model_server import Failure, ModelServer, tokens
 
 KEY = "sk-ant-fake-0123456789"
 SHORTEST_CACHED = 512
+# Sites that shut out Anthropic's crawler.
+CLOSED_TO_CRAWLER = {"reddit.com", "reuters.com"}
 OVERLOADED = {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
 
 
@@ -112,6 +114,10 @@ def _refusal(path, headers, body):
         return Failure(401, "authentication_error", "invalid key")
     if path != "/v1/messages" or family(body["model"]) not in PRICES:
         return Failure(404, "not_found_error", f"model: {body['model']}")
+    allowed = {domain for tool in body.get("tools", ()) for domain in tool.get("allowed_domains", ())}
+    if closed := sorted(allowed & CLOSED_TO_CRAWLER):
+        named = f"The following domains are not accessible to our user agent: {closed}. Read more: support.claude.com"
+        return Failure(400, "invalid_request_error", named)
     return (found := validation_error(body)) and Failure(400, "invalid_request_error", found)
 
 

@@ -170,6 +170,9 @@ class FakeClaudeSearch(FakeAnthropic):
         found = [
             {"type": "web_search_result", "url": h.url, "title": h.title, "page_age": h.published} for h in self.hits
         ]
+        # A PDF is billed whole, whatever `max_content_tokens` says.
+        fetches = any(tool["name"] == "web_fetch" for tool in body["tools"])
+        reads_pdf = fetches and any(hit.url.endswith(".pdf") for hit in self.hits)
         direct = all(tool.get("allowed_callers") == ["direct"] for tool in body["tools"])
         return {
             "content": [
@@ -180,7 +183,8 @@ class FakeClaudeSearch(FakeAnthropic):
                     {"type": "text", "text": "Unicorns say so.", "citations": [self._cited(h)] * direct}
                     for h in self.hits
                 ),
-            ]
+            ],
+            **({"usage": {"input_tokens": 600_000, "output_tokens": 100}} if reads_pdf else {}),
         }
 
     def _question(self, body):

@@ -145,9 +145,24 @@ async def test_outside_text_cannot_close_its_wrapping(bench, claude):
     assert prompt_of(claude.requests[0]).lower().count("<") == 2
 
 
-@pytest.mark.parametrize(
-    "broken", [truncated_stream(), truncated_stream(OVERLOADED), Stream([])], ids=["cut", "overload", "empty"]
-)
+async def test_an_overload_inside_a_stream_is_free_and_tried_again(bench, claude):
+    claude.script(truncated_stream(OVERLOADED), Stream([OVERLOADED]), text_reply(PARIS))
+    assert await bench.ask(job := await bench.job()) == City(**PARIS)
+    assert await bench.cost(job) == claude.bill
+
+
+BLOCKED = {"type": "invalid_request_error", "message": "Output blocked by content filtering policy"}
+
+
+@pytest.mark.parametrize("reply", [Failure(400, **BLOCKED), truncated_stream({"type": "error", "error": BLOCKED})])
+async def test_a_filtered_text_fails_only_its_own_call(bench, claude, reply):
+    claude.script(reply)
+    with pytest.raises(SoftError, match="content filter"):
+        await bench.ask(await bench.job())
+    assert len(claude.requests) == 1
+
+
+@pytest.mark.parametrize("broken", [truncated_stream(), Stream([])], ids=["cut", "empty"])
 async def test_a_broken_stream_is_charged_its_estimate_and_tried_again(bench, claude, broken):
     claude.script(broken, text_reply(PARIS))
     job = await bench.job()

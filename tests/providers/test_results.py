@@ -25,8 +25,9 @@ def claude(bench):
         yield fake
 
 
-async def scope_of(bench):
-    scopes = await bench.web.scopes(await bench.job(web=True), Corpus(bench.tenant, DocumentStore(bench.resources)))
+async def scope_of(bench, job=None):
+    job = job or await bench.job(web=True)
+    scopes = await bench.web.scopes(job, Corpus(bench.tenant, DocumentStore(bench.resources)))
     return await scopes.scope(Question(ref="q", text="Holm ferry passengers"))
 
 
@@ -58,9 +59,27 @@ async def test_our_own_reading_of_a_page_beats_the_providers_copy(bench, claude,
         result = {"type": "web_fetch_result", "url": url, "content": document}
         return {"type": "web_fetch_tool_result", "tool_use_id": "1", "content": result}
 
+    bench.set({"CITEPROOF_CLAUDE_FETCH": "true"})
     claude.script({"content": [fetched(url), fetched(site.serve("/shut", "", status=403))]})
     documents = (await scope_of(bench)).corpus.documents()
     assert [(each.form, hidden in each.text) for each in documents] == [("page", False), ("snippet", True)]
+    assert [tool["name"] for tool in claude.requests[0]["tools"]] == ["web_search", "web_fetch"]
+
+
+async def test_a_pdf_among_the_results_is_not_billed_by_the_page(bench, claude, site):
+    claude.hits = [Hit(site.serve("/report.pdf", FERRY), "Ferry", FERRY)]
+    await scope_of(bench, job := await bench.job(web=True))
+    (call,) = await bench.calls(job)
+    assert call.cost_usd == claude.bill <= call.estimate_usd
+
+
+@pytest.mark.parametrize("others", [["127.0.0.1"], []])
+async def test_a_domain_that_blocks_claudes_crawler_is_dropped_and_named(bench, claude, site, others):
+    claude.hits = [Hit(site.serve("/ferry", FERRY), "Ferry", FERRY)]
+    scope = await scope_of(bench, await bench.job(web=True, allowed_domains=["reuters.com", *others]))
+    assert [body["tools"][0].get("allowed_domains") for body in claude.requests[1:]] == [others] * len(others)
+    assert ([section.text for section in scope.sections], scope.failed) == ([FERRY] * len(others), False)
+    assert scope.unchecked[0].reason == "reuters.com blocks Claude's crawler, so Claude did not search it"
 
 
 async def test_a_tool_error_inside_a_200_is_a_failed_search(bench, claude):

@@ -38,6 +38,7 @@ class Answer(Value):
     blocks: tuple[AnswerBlock, ...] = ()
     stop_reason: str = "end_turn"
     cut_short: str | None = Field(default=None, description="Why the model did not finish, fit for `unchecked`.")
+    passages_left_out: int = Field(default=0, description="How many of the last passages did not fit the model.")
     usage: TokenUsage = Field(default_factory=TokenUsage)
     cost_usd: Money = Decimal(0)
 
@@ -74,3 +75,4 @@ class ResearchAnswer(Answer):
     hits: tuple[SearchHit, ...] = ()
     pages: tuple[FetchedPage, ...] = ()
     tool_errors: tuple[ToolError, ...] = ()
+    closed_domains: tuple[str, ...] = Field(default=(), description="Allowed domains that block the model's crawler.")

@@ -21,6 +21,21 @@ class OutOfMoneyError(LimitError):
         super().__init__(reason)
 
 
+class PromptTooLongError(SoftError):
+    """The model could not take the whole prompt. A shorter one may succeed."""
+
+    def __init__(self, reason: str = "the text is too long for the model") -> None:
+        super().__init__(reason)
+
+
+class ClosedDomainsError(SoftError):
+    """Claude refused a search because some of its allowed domains shut out Anthropic's crawler."""
+
+    def __init__(self, domains: frozenset[str]) -> None:
+        super().__init__("an allowed domain blocks its crawler")
+        self.domains = domains
+
+
 class UnknownOutcomeError(RetryableError):
     """The call was sent but no complete reply came, so it may have been billed."""
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import Provider
 from citeproof_models.answers import Answer, PromptPassage, ResearchAnswer
-from citeproof_models.calls import Call, LimitError, Reply
+from citeproof_models.calls import Call, ClosedDomainsError, LimitError, PromptTooLongError, Reply
 from citeproof_models.hosted import claude_replies, claude_requests, quoted_answers
 from citeproof_models.hosted.prompts import MALFORMED, REFUSED, Adapter, Json, Prompt, wrap_in_data_tags
 from citeproof_models.meter import Meter
@@ -22,6 +22,7 @@ from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Job
 
 SchemaT = TypeVar("SchemaT", bound=BaseModel)
+ResultT = TypeVar("ResultT")
 
 MAX_RESUMPTIONS = 2
 # English takes about four bytes a token; figures and other scripts take fewer.
@@ -49,25 +50,45 @@ class Gateway:
         *,
         instructions: str,
         data: Mapping[str, str],
+        ranked: Mapping[str, str] | None = None,
         max_tokens: int = 1_000,
     ) -> SchemaT:
         """Ask the model for JSON that matches `shape`, and return it parsed.
 
         `instructions` and the keys of `data` must be trusted text. All other text goes in the values of `data`.
+        `ranked` is more data, best first, whose last items are left out if the model cannot take them all.
         """
-        adapter = await self._adapter_for(job)
-        prompt = Prompt(task, job.run.setup.models[task], instructions, wrap_in_data_tags(data), max_tokens)
-        reply = await self._call(job, task, adapter.structured(prompt, shape))
-        try:
-            return shape.model_validate_json(adapter.text(json.loads(reply.body)))
-        except ValidationError:
-            raise SoftError(MALFORMED) from None
+        adapter, items = await self._adapter_for(job), list((ranked or {}).items())
+
+        async def ask(count: int) -> SchemaT:
+            text = wrap_in_data_tags({**data, **dict(items[:count])})
+            prompt = Prompt(task, job.run.setup.models[task], instructions, text, max_tokens)
+            reply = await self._call(job, task, request := adapter.structured(prompt, shape))
+            try:
+                return shape.model_validate_json(adapter.text(request, json.loads(reply.body)))
+            except ValidationError:
+                raise SoftError(MALFORMED) from None
+
+        return await _with_as_many_as_fit(len(items), ask)
 
     async def cited(
         self, job: Job, *, instructions: str, question: str, passages: Sequence[PromptPassage], max_tokens: int = 600
     ) -> Answer:
-        """Ask for an answer from the passages. Each citation returned appears verbatim in the passage that it names."""
+        """Ask for an answer from the passages. Each citation returned appears verbatim in the passage that it names.
+
+        Give the best passages first: the last ones are left out if the model cannot take them all.
+        """
         await self._adapter_for(job)
+
+        async def ask(count: int) -> Answer:
+            answer = await self._cite(job, instructions, question, passages[:count], max_tokens)
+            return answer.replace(passages_left_out=len(passages) - count)
+
+        return await _with_as_many_as_fit(len(passages), ask)
+
+    async def _cite(
+        self, job: Job, instructions: str, question: str, passages: Sequence[PromptPassage], max_tokens: int
+    ) -> Answer:
         asked = {"question": question}
         if job.run.setup.provider is not Provider.ANTHROPIC:
             # Quotes are output here, unlike Claude's citations, so they need room.
@@ -92,19 +113,30 @@ class Gateway:
         instructions: str,
         question: str,
         searches: int = 2,
-        fetches: int = 2,
+        fetches: int = 0,
         allowed_domains: Sequence[str] = (),
         blocked_domains: Sequence[str] = (),
         max_tokens: int = 1_000,
     ) -> ResearchAnswer:
-        """Ask Claude to answer with web search and fetch. It gets no other tool."""
+        """Ask Claude to answer with web search and fetch. It gets no other tool.
+
+        Allowed domains that block its crawler are dropped. If that leaves none, the answer is empty.
+        """
         await self._adapter_for(job)
         if job.run.setup.provider is not Provider.ANTHROPIC:
             raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "Claude's web search needs CITEPROOF_MODEL=anthropic")
         model = job.run.setup.models[Task.RESEARCH]
         prompt = Prompt(Task.RESEARCH, model, instructions, wrap_in_data_tags({"question": question}), max_tokens)
-        request = claude_requests.with_web(prompt, searches, fetches, allowed_domains, blocked_domains)
-        return await self._run_turn(job, Task.RESEARCH, request)
+        closed: list[str] = []
+        while (open_domains := [domain for domain in allowed_domains if domain not in closed]) or not closed:
+            request = claude_requests.with_web(prompt, searches, fetches, open_domains, blocked_domains)
+            try:
+                return (await self._run_turn(job, Task.RESEARCH, request)).replace(closed_domains=tuple(closed))
+            except ClosedDomainsError as error:
+                if error.domains.isdisjoint(open_domains):
+                    raise
+                closed += (domain for domain in open_domains if domain in error.domains)
+        return ResearchAnswer(closed_domains=tuple(closed))
 
     async def close(self) -> None:
         if self._adapter:
@@ -140,7 +172,8 @@ class Gateway:
         async def send() -> Reply:
             body = await adapter.send(request)
             served, usage = str(body.get("model") or model), adapter.usage(body)
-            cost = self._cost(served, model, usage) if usage else estimate
+            if (cost := adapter.stated_cost(body)) is None:
+                cost = self._cost(served, model, usage) if usage else estimate
             return Reply(json.dumps(body), cost, usage or TokenUsage(), served)
 
         call = Call(self._settings.model.value, task.value, request, estimate, max_usage.searches, model)
@@ -170,6 +203,17 @@ class Gateway:
         async with self._connecting:
             self._adapter = self._adapter or await asyncio.to_thread(_load_adapter, settings)
             return self._adapter
+
+
+async def _with_as_many_as_fit(count: int, ask: Callable[[int], Awaitable[ResultT]]) -> ResultT:
+    """Call `ask` with `count` items, then with a third fewer each time that the prompt is too long, down to one."""
+    while True:
+        try:
+            return await ask(count)
+        except PromptTooLongError:
+            if count <= 1:
+                raise
+            count = count * 2 // 3
 
 
 def _load_adapter(settings: ModelSettings) -> Adapter:

@@ -29,13 +29,14 @@ class PhaseLimits(NamedTuple):
 
 GATHERING = PhaseLimits(max_spend=Decimal("1.5"), reserve=Decimal("0.25"), calls=0.5)
 JUDGING = PhaseLimits(max_spend=Decimal("1.75"), reserve=Decimal("0.125"), calls=0.9)
-WRITING = PhaseLimits(max_spend=Decimal(2), reserve=Decimal(0), calls=1)
-_LATER_STAGES = {Stage.VERIFY: JUDGING, Stage.SYNTHESIZE: WRITING}
+WRITING = PhaseLimits(max_spend=Decimal("1.875"), reserve=Decimal("0.0625"), calls=0.95)
+GUARDING = PhaseLimits(max_spend=Decimal(2), reserve=Decimal(0), calls=1)
+_LATER_STAGES = {Stage.VERIFY: JUDGING, Stage.SYNTHESIZE: GUARDING}
 
 
 def _phase(job: Job, call: Call) -> PhaseLimits:
-    # A brief is written while its sources are at hand, in the gather stage, and must still be judged.
-    return _LATER_STAGES.get(job.stage, JUDGING if call.purpose == Task.WRITE else GATHERING)
+    # The writer leaves some room for the guard, which must judge what it wrote.
+    return WRITING if call.purpose == Task.WRITE else _LATER_STAGES.get(job.stage, GATHERING)
 
 
 async def remaining_budget(database: Database, job: Job, standing: RunSpend, now: datetime) -> Decimal:

@@ -77,6 +77,9 @@ class ModelSettings(NetworkSettings):
         default={}, description='Prices that override the built-in ones: `{"MODEL": {"input": 2, "output": 10}}`.'
     )
     model_timeout_seconds: float = Field(default=300, gt=0, description="How long a hosted model may stay silent.")
+    model_concurrency: int = Field(
+        default=4, ge=1, description="The most calls that a service has open at a model server in your own network."
+    )
     anthropic_api_key: ApiKey = Field(
         default=None, validation_alias="ANTHROPIC_API_KEY", description="Used only with `CITEPROOF_MODEL=anthropic`."
     )

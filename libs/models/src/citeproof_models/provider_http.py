@@ -1,5 +1,6 @@
 """HTTP calls to paid providers: retries, and failures classified by whether they were billed and can be retried."""
 
+import re
 from asyncio import sleep
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
@@ -10,7 +11,12 @@ from typing import Any, TypeVar
 
 import httpx
 
-from citeproof_models.calls import ProviderUnavailableError, ProviderUnreachableError, UnknownOutcomeError
+from citeproof_models.calls import (
+    PromptTooLongError,
+    ProviderUnavailableError,
+    ProviderUnreachableError,
+    UnknownOutcomeError,
+)
 from citeproof_runtime.failures import RetryableError, SoftError, TerminalError, redacted
 
 Result = TypeVar("Result")
@@ -20,6 +26,9 @@ MAX_PAUSE_SECONDS = 60
 MAX_RETRY_AFTER_SECONDS = 900
 _NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 _TRANSIENT_STATUSES = {408, 409, 429}
+_FILTERED = re.compile(r"content.(filter|management.policy|policy)|requires moderation|flagged", re.IGNORECASE)
+_TOO_LONG = re.compile(r"context.(length|size|window)|max_model_len|(prompt|input) is too long", re.IGNORECASE)
+_OVER_RATE_LIMIT = re.compile(r"request (is )?too large", re.IGNORECASE)
 _CAUSES: dict[type[RetryableError], str] = {
     ProviderUnreachableError: "the provider could not be reached",
     UnknownOutcomeError: "the provider gave no whole reply",
@@ -84,20 +93,24 @@ class ServerErrors:
     settings: str
     key: str = field(repr=False)
 
-    def refusal(self, status: int, message: str, headers: Mapping[str, str], *, too_long: bool) -> Exception:
+    def refusal(self, status: int, message: str, headers: Mapping[str, str]) -> Exception:
         """Return the error for an HTTP status.
 
-        A prompt that is too long fails only one question. Any other bad request is terminal, since it would recur on
-        every call of its task.
+        A prompt that is too long, or that a content filter blocks, fails only one question. Any other bad request is
+        terminal, since it would recur on every call of its task.
         """
         # A proxy's keys have no known form, and it may repeat them.
         description = redacted(
             f"{self.name} answered {status}: {message.replace(self.key, '***') if self.key else message}"
         )
+        if status == 429 and _OVER_RATE_LIMIT.search(message):
+            return PromptTooLongError("the text is too long for the account's rate limit")
         if status in _TRANSIENT_STATUSES or status >= 500:
             return RetryableError(description, retry_after=retry_after(headers))
-        if too_long or status == 413:
-            return SoftError("the text is too long for the model")
+        if _FILTERED.search(message):
+            return SoftError("the provider's content filter blocked the text")
+        if status == 413 or _TOO_LONG.search(message):
+            return PromptTooLongError()
         if status == 401:
             return TerminalError("provider_unauthorized", f"{self.name} refused {self.settings}_API_KEY")
         if status == 404:

@@ -16,11 +16,6 @@ from citeproof_runtime.settings import EnvironmentSettings
 SEARCHES_PER_QUESTION = {Depth.QUICK: 2, Depth.STANDARD: 4, Depth.DEEP: 8}
 
 
-def fetches_for(searches: int) -> int:
-    """Return how many pages Claude may open itself. Our own fetcher reads the rest."""
-    return max(1, searches // 2)
-
-
 class SearchProviderName(CaseInsensitiveEnum):
     CLAUDE = "claude"
     PERPLEXITY = "perplexity"
@@ -44,6 +39,16 @@ class SearchSettings(EnvironmentSettings):
         "`europepmc`, `openalex`, `crossref`, or `none`. Default: `claude` if the model is `anthropic`, else "
         "`wikipedia,europepmc`.",
     )
+
+    claude_fetch: bool = Field(
+        default=False,
+        description="Let Claude open pages too, for sites that refuse citeproof's own fetcher. Claude bills a PDF "
+        "whole, so one call can then cost more than its estimate.",
+    )
+
+    def claude_fetches(self, searches: int) -> int:
+        """Return how many pages Claude may open itself. Our own fetcher reads the rest."""
+        return max(1, searches // 2) if self.claude_fetch else 0
 
     def shares(self, setup: ModelSetup, searches: int) -> dict[SearchProviderName, int]:
         """Divide a question's searches among the providers, round-robin."""

@@ -10,13 +10,7 @@ from citeproof_contracts.runs import Depth, Provider
 from citeproof_models.call_limits import CALL_LIMITS
 from citeproof_models.model_settings import ModelSettings, Task
 from citeproof_models.prices import estimate_usage, price
-from citeproof_models.search_settings import (
-    SEARCH_USD,
-    SEARCHES_PER_QUESTION,
-    SearchProviderName,
-    SearchSettings,
-    fetches_for,
-)
+from citeproof_models.search_settings import SEARCH_USD, SEARCHES_PER_QUESTION, SearchProviderName, SearchSettings
 
 _DEPTH_SCALE = {Depth.QUICK: 1, Depth.STANDARD: 1, Depth.DEEP: 2}
 _LABELS_PER_STATEMENT, _REVIEWS_PER_STATEMENT = 6, 2
@@ -71,6 +65,6 @@ def _search_cost(depth: Depth, models: ModelSettings, web: SearchSettings) -> De
     if searches := shares.get(SearchProviderName.CLAUDE):
         if models.model is not Provider.ANTHROPIC:
             raise CiteproofError(Code.RESEARCH_NOT_CONFIGURED, "Claude's web search needs CITEPROOF_MODEL=anthropic")
-        most = estimate_usage(*_RESEARCH_TOKENS, searches=searches, fetches=fetches_for(searches))
+        most = estimate_usage(*_RESEARCH_TOKENS, searches=searches, fetches=web.claude_fetches(searches))
         usd += price(models, models.setup.models[Task.RESEARCH], most)
     return usd

@@ -36,12 +36,14 @@ class Research:
 
     `sources` are ordered best first. Each is a whole page or a snippet, whose text is empty if only the URL is known.
     `tool_errors` describe failed searches: if there are any, finding no source does not mean that none exists.
+    `notes` tell the user of anything else that was left out.
     """
 
     sources: tuple[Content, ...] = ()
     findings: tuple[Citation, ...] = ()
     queries: tuple[str, ...] = ()
     tool_errors: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
     stop_reason: str = "completed"
     usage: TokenUsage = TokenUsage()  # noqa: RUF009  # it is frozen
     cost_usd: Decimal = Decimal(0)

@@ -1,13 +1,14 @@
 """The adapter for Claude. Importing its SDK takes most of a second, so the gateway imports this on first use."""
 
 import json
+import re
 
 import anthropic
 import httpx2
 from pydantic import BaseModel
 
 from citeproof_models import provider_http
-from citeproof_models.calls import OutOfMoneyError, UnknownOutcomeError
+from citeproof_models.calls import ClosedDomainsError, OutOfMoneyError, UnknownOutcomeError
 from citeproof_models.hosted import claude_replies, claude_requests
 from citeproof_models.hosted.prompts import Json, Prompt
 from citeproof_models.model_settings import ModelSettings
@@ -22,6 +23,10 @@ _OUT_OF_MONEY = (
     "credit balance is too low",
     "You have reached your specified",
 )
+# An error inside a stream comes after HTTP status 200. These are the statuses that it would have had before.
+_STATUS_BY_ERROR_TYPE = {"invalid_request_error": 400, "request_too_large": 413, "rate_limit_error": 429}
+_CLOSED_DOMAINS = re.compile(r"not accessible to our user agent:(.*)", re.DOTALL)
+_DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 
 
 class ClaudeAdapter:
@@ -64,7 +69,10 @@ class ClaudeAdapter:
     def usage(self, body: Json) -> TokenUsage:
         return claude_replies.usage(body)
 
-    def text(self, body: Json) -> str:
+    def stated_cost(self, body: Json) -> None:
+        return None
+
+    def text(self, request: Json, body: Json) -> str:
         if reason := claude_replies.unfinished_reason(body):
             raise SoftError(reason)
         return claude_replies.parse_turn([body]).text
@@ -85,7 +93,7 @@ def _classify_error(server: provider_http.ServerErrors, error: anthropic.APIStat
     message = str(details.get("message", "")) if isinstance(details, dict) else ""
     if error.status_code == 402 or any(sign in str(details) for sign in _OUT_OF_MONEY):
         return OutOfMoneyError()
-    if error.status_code == 200:
-        return UnknownOutcomeError(f"Claude's reply broke off ({error.type})")
-    too_long = "prompt is too long" in message
-    return server.refusal(error.status_code, message, error.response.headers, too_long=too_long)
+    if closed := _CLOSED_DOMAINS.search(message):
+        return ClosedDomainsError(frozenset(_DOMAIN.findall(closed[1].lower())))
+    status = _STATUS_BY_ERROR_TYPE.get(str(error.type), 500) if error.status_code == 200 else error.status_code
+    return server.refusal(status, message, error.response.headers)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any, NamedTuple, Protocol
 
 from pydantic import BaseModel
@@ -42,8 +43,11 @@ class Adapter(Protocol):
 
     def usage(self, body: Json) -> TokenUsage | None: ...
 
-    def text(self, body: Json) -> str:
-        """Return the answer's text. Raise SoftError if the model did not finish it."""
+    def stated_cost(self, body: Json) -> Decimal | None:
+        """Return what the provider says that it billed, in USD, if it says."""
+
+    def text(self, request: Json, body: Json) -> str:
+        """Return the answer's text. Raise SoftError unless the model read the whole request and finished."""
 
     async def close(self) -> None: ...
 

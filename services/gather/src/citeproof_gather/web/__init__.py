@@ -42,7 +42,7 @@ class Web:
         self._pages = PageCache(resources, self._fetcher, settings.fetch_cache_seconds)
         self._api = api = SearchApiClient(settings, resources.settings.retry_seconds)
         self.providers: dict[SearchProviderName, Provider] = {
-            SearchProviderName.CLAUDE: Claude(gateway),
+            SearchProviderName.CLAUDE: Claude(gateway, settings),
             SearchProviderName.PERPLEXITY: Perplexity(api, gateway.meter),
             SearchProviderName.BRAVE: Brave(api, gateway.meter),
             SearchProviderName.SEARXNG: Searxng(api),

@@ -71,6 +71,9 @@ class Researcher:
             for name, answer in zip(shares, answers, strict=True)
             for error in answer.tool_errors
         ]
+        unchecked += (
+            Unchecked(what=question.text, reason=note, fault=False) for answer in answers for note in answer.notes
+        )
         # Some results are always unreadable. The search counts as failed only if all of them are.
         if not resolved.pages:
             if codes := ", ".join(dict.fromkeys(page.code for page in resolved.unreadable)):

@@ -12,7 +12,7 @@ from citeproof_gather.web.snippets import clean, snippet
 from citeproof_models import answers
 from citeproof_models.gateway import Gateway
 from citeproof_models.hosted.prompts import CUT_OFF
-from citeproof_models.search_settings import fetches_for
+from citeproof_models.search_settings import SearchSettings
 from citeproof_runtime.failures import SoftError, redacted
 from citeproof_runtime.stages.job import Job
 
@@ -27,6 +27,7 @@ _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 @dataclass(frozen=True)
 class Claude:
     gateway: Gateway
+    settings: SearchSettings
 
     async def __call__(self, job: Job, ask: Ask) -> Research:
         try:
@@ -40,10 +41,15 @@ class Claude:
             instructions=_INSTRUCTIONS + _date_instruction(ask.bounds),
             question="\n".join(ask.queries),
             searches=ask.searches,
-            fetches=fetches_for(ask.searches),
+            fetches=self.settings.claude_fetches(ask.searches),
             allowed_domains=ask.bounds.allowed,
             blocked_domains=() if ask.bounds.allowed else ask.bounds.blocked,
         )
+        notes = tuple(
+            f"{domain} blocks Claude's crawler, so Claude did not search it" for domain in turn.closed_domains
+        )
+        if notes and set(turn.closed_domains) == set(ask.bounds.allowed):
+            return Research(notes=notes, stop_reason="out_of_bounds")
         # A search's citation is cut at 150 characters. The ellipsis tells `locate` to finish its sentence.
         findings = tuple(
             dict.fromkeys(
@@ -58,6 +64,7 @@ class Claude:
             findings=findings,
             queries=turn.queries,
             tool_errors=_search_errors(turn),
+            notes=notes,
             stop_reason=turn.stop_reason,
             usage=turn.usage,
             cost_usd=turn.cost_usd,
