@@ -10,7 +10,8 @@ import pytest
 
 from citeproof_cli.stack.servers import free_port
 from citeproof_models.local.catalog import Role
-from citeproof_models.local.inference import embed, entail, rerank
+from citeproof_models.local.entailment import entail
+from citeproof_models.local.inference import embed, rerank
 
 REFERENCE = json.loads(Path(__file__).with_name("reference.json").read_bytes())
 PAIRS = [tuple(pair) for pair in REFERENCE["pairs"]]

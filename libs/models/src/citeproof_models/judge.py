@@ -1,13 +1,14 @@
 """The judge, which labels a statement against a premise. Every label and veto, in any service, comes from here."""
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
 from citeproof_contracts.evidence import Label
 from citeproof_models.gateway import Gateway
-from citeproof_models.local import inference
+from citeproof_models.local import entailment, inference
 from citeproof_models.local.catalog import Role, model_for
 from citeproof_models.tiers import TieredJudge
 from citeproof_runtime.failures import SoftError, redacted
@@ -53,7 +54,17 @@ class JudgeResult(NamedTuple):
     reason: str = ""
 
 
-async def score_request(request: JudgeRequest, entail: Entail = inference.entail) -> NliScores:
+async def entail(pairs: Sequence[NliPair]) -> list[tuple[float, float, float]]:
+    """Return the base model's own probabilities, each from its most decisive window."""
+    if not pairs:
+        return []
+    loaded = await inference.load(Role.JUDGE)
+    read = await asyncio.gather(*(entailment.read_windows(loaded, entailment.windows_of(loaded, p)[0]) for p in pairs))
+    decisive = (min((own for own, _ in windows), key=lambda own: own[1]) for windows in read)
+    return [(math.exp(own[0]), math.exp(own[1]), math.exp(own[2])) for own in decisive]
+
+
+async def score_request(request: JudgeRequest, entail: Entail = entail) -> NliScores:
     """Score the request's first pairs with the NLI model, then its follow-up pairs."""
     readings: dict[NliPair, tuple[float, float, float]] = {}
     for wanted in (lambda: request.nli_pairs, lambda: request.follow_up_pairs(readings)):

@@ -39,13 +39,17 @@ class _Bert:
     def bias(self, name: str) -> Array:
         return self.weights[f"{name}.bias"].astype(np.float32)
 
-    def output(self) -> str:
-        """Build the graph. Its output is a classifier's logits, or else every token's last hidden state."""
+    def outputs(self) -> list[str]:
+        """Return an embedder's token states, a reader's span logits, or a classifier's logits.
+
+        A classifier also gives the token states that enter its last layer, which a fitted head reads.
+        """
         classifies = "classifier.weight" in self.weights
         states = self.normalised("embeddings.LayerNorm", self.embeddings())
         mask = self.op("Cast", "attention_mask", to=TensorProto.INT32)
         layers = [f"encoder.layer.{number}" for number in range(self.config["num_hidden_layers"])]
         for layer in layers:
+            entering = states
             attended = self.attention(f"{layer}.attention.self", states, mask)
             if classifies and layer == layers[-1]:
                 # A classifier reads the first token alone, so the others need not finish the last layer.
@@ -54,9 +58,13 @@ class _Bert:
             (wide,) = self.graph.products(states, self.weight(f"{layer}.intermediate.dense"))
             wide = self.op("BiasGelu", wide, self.bias(f"{layer}.intermediate.dense"))
             states = self.residual(f"{layer}.output", wide, states)
+        if "qa_outputs.weight" in self.weights:
+            spans = self.op("MatMul", states, self.weight("qa_outputs").T.copy())
+            return [self.op("Add", spans, self.bias("qa_outputs"))]
         if not classifies:
-            return states
-        return self.dense("classifier", self.pooled(self.dense("pooler.dense", self.op("Squeeze", states, [1]))))
+            return [states]
+        pooled = self.pooled(self.dense("pooler.dense", self.op("Squeeze", states, [1])))
+        return [self.dense("classifier", pooled), entering]
 
     def embeddings(self) -> str:
         types = self.op("Gather", self.weight("embeddings.token_type_embeddings"), "token_type_ids")
@@ -162,4 +170,4 @@ def convert(config: Mapping[str, Any], weights: Path, graph: Path) -> None:
     if config["model_type"] not in _ENCODERS or config.get("conv_kernel_size"):
         raise ValueError("it ships no ONNX graph, and only BERT, RoBERTa and DeBERTa-v3 weights can be converted")
     encoder = _ENCODERS[config["model_type"]](config, load_file(weights))
-    encoder.graph.save(graph, list(encoder.inputs), encoder.output())
+    encoder.graph.save(graph, list(encoder.inputs), encoder.outputs())

@@ -66,12 +66,12 @@ class Graph:
             results.append(self.op("Mul", product, peak))
         return results
 
-    def save(self, path: Path, inputs: list[str], output: str) -> None:
+    def save(self, path: Path, inputs: list[str], outputs: list[str]) -> None:
         graph = helper.make_graph(
             self._nodes,
             "encoder",
             [helper.make_tensor_value_info(name, TensorProto.INT64, ["batch", "tokens"]) for name in inputs],
-            [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
             self._constants,
         )
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_FUSED, 1)]
@@ -87,4 +87,4 @@ def write_overflow_probe(path: Path) -> None:
     largest = graph.op("Cast", "bytes", to=TensorProto.UINT8)
     product = graph.op("MatMulIntegerToFloat", largest, np.full((16, 16), 127, np.int8), one, one)
     exact = graph.op("Mul", graph.op("Cast", "bytes", to=TensorProto.FLOAT), one * 127 * 16)
-    graph.save(path, ["bytes"], graph.op("Sub", product, exact))
+    graph.save(path, ["bytes"], [graph.op("Sub", product, exact)])

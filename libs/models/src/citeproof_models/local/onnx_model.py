@@ -9,6 +9,8 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
+from citeproof_models.local import checksums
+from citeproof_models.local.catalog import pinned_with
 from citeproof_models.local.store import GRAPH, OVERFLOW_PROBE
 
 Floats = NDArray[np.float32]
@@ -36,11 +38,14 @@ class OnnxModel:
     def __init__(self, folder: Path, window: int) -> None:
         overflows = _session(folder / OVERFLOW_PROBE).run(None, {"bytes": np.full((16, 16), 255, np.int64)})[0].any()
         self.name = folder.name
+        self.stamps = checksums.stamps_of(folder)
+        self.pinned = pinned_with(checksums.source_of(folder))
         self._session = _session(folder / GRAPH, avoid_overflow=bool(overflows))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         config = json.loads((folder / "config.json").read_bytes())
         self._padding: int = config.get("pad_token_id") or 0
-        self.labels: dict[str, int] = {name.casefold(): index for name, index in config.get("label2id", {}).items()}
+        names = config.get("id2label", {"0": "label_0", "1": "label_1"})
+        self.labels: dict[str, int] = {str(name).casefold(): int(index) for index, name in names.items()}
         self.room = window - _SPECIAL_TOKENS
 
     def encode(self, text: str | tuple[str, str], *, special_tokens: bool = True) -> Encoding:
@@ -48,6 +53,9 @@ class OnnxModel:
         return self._tokenizer.encode(
             text, add_special_tokens=special_tokens, encode_special_tokens=True, padding=None, truncation=None
         )
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return self._tokenizer.decode(ids, skip_special_tokens=False)
 
     def length(self, text: str) -> int:
         return len(self.encode(text, special_tokens=False))
@@ -64,14 +72,17 @@ class OnnxModel:
         return [window for piece in pieces for window in self.windows(piece, room)]
 
     def outputs(self, batch: Sequence[Encoding]) -> Floats:
+        """Return the graph's main output, padded to the longest encoding."""
+        return self.all_outputs(batch)[0]
+
+    def all_outputs(self, batch: Sequence[Encoding]) -> list[Floats]:
         shape = (len(batch), max(map(len, batch)))
         ids, types, mask = np.full(shape, self._padding, np.int64), np.zeros(shape, np.int64), np.zeros(shape, np.int64)
         for row, encoding in enumerate(batch):
             filled = (row, slice(len(encoding)))
             ids[filled], types[filled], mask[filled] = encoding.ids, encoding.type_ids, 1
         given = {"input_ids": ids, "token_type_ids": types, "attention_mask": mask}
-        output: Floats = self._session.run(None, {i.name: given[i.name] for i in self._session.get_inputs()})[0]
-        return output
+        return list(self._session.run(None, {i.name: given[i.name] for i in self._session.get_inputs()}))
 
     def run(self, batch: Sequence[Encoding]) -> Floats:
         """Return a classifier's logits, or the mean of an embedder's token states."""
