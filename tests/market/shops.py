@@ -8,8 +8,9 @@ from citeproof_admission.exports.reader import read_export
 from citeproof_contracts.claims import Claim, Confidence, Provenance, Support, Verdict
 from citeproof_contracts.evidence import Evidence, Stance
 from citeproof_contracts.exports import ExportKind, ExportLocale, Review, Sale, Variant, unpack_rows
+from citeproof_contracts.report import Unchecked
 from citeproof_contracts.signals import Offer, Period, Signal
-from citeproof_gather.own_store import OwnStore
+from citeproof_market.store import OwnStore
 
 TODAY = date(2026, 6, 30)
 QUARTER = Period(start=date(2026, 4, 2), end=TODAY)
@@ -29,9 +30,9 @@ def measure(today=TODAY, currency=None, **files):
     """Measure the exports. Return the signals by key, and the notes by what they are about."""
     exports = {ExportKind(kind): read(kind, content) for kind, content in files.items()}
     receipts, contents = ({kind: pair[part] for kind, pair in exports.items()} for part in (0, 1))
-    measures = list(OwnStore(receipts, contents, currency, today).measures([]))
+    measures = list(OwnStore(receipts, contents, currency, today).measures())
     signals = {each.key: each for each in measures if isinstance(each, Signal)}
-    return signals, {each.what: each.reason for each in measures if not isinstance(each, Signal)}
+    return signals, {each.what: each.reason for each in measures if isinstance(each, Unchecked)}
 
 
 def ago(days, today=TODAY):

@@ -53,4 +53,6 @@ def test_a_changed_verdict_and_rating_are_named():
         ("The verdict on “Tea sold well.” went from supported to disputed.", ("0",))
     ]
     before, now = (Body(ratings=[Rating(dimension="price", standing=standing)]) for standing in ("behind", "ahead"))
-    assert change_sentences(before, now) == [("Price went from “behind” to “ahead”.", ())]
+    assert change_sentences(before, now) == [
+        ("Price went from “Your store is cheaper” to “The competitor is cheaper”.", ())
+    ]

@@ -17,6 +17,7 @@ class Code(StrEnum):
     PLAN_DEPTH_NOT_ALLOWED = "plan_depth_not_allowed"
     FORBIDDEN = "forbidden"
     NOT_CANCELLABLE = "not_cancellable"
+    CONFLICT = "conflict"
     IDEMPOTENCY_CONFLICT = "idempotency_conflict"
     TOO_MANY_RUNS_IN_FLIGHT = "too_many_runs_in_flight"
     MONTHLY_QUOTA_EXHAUSTED = "monthly_quota_exhausted"
@@ -36,6 +37,7 @@ STATUS = {
     Code.PLAN_DEPTH_NOT_ALLOWED: 403,
     Code.FORBIDDEN: 403,
     Code.NOT_CANCELLABLE: 409,
+    Code.CONFLICT: 409,
     Code.IDEMPOTENCY_CONFLICT: 422,
     Code.TOO_MANY_RUNS_IN_FLIGHT: 429,
     Code.MONTHLY_QUOTA_EXHAUSTED: 429,

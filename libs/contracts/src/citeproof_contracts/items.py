@@ -1,6 +1,6 @@
 """A SWOT's items and strategies, what users decide about them, and the proposals that they become."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Annotated, Self
 
@@ -72,36 +72,12 @@ class StoredDecision(Decision):
     basis: dict[str, Decimal | None]
 
 
-class Item(Value):
-    ref: str = Field(description="Such as `W1`, within its report.")
-    quadrant: Quadrant
-    title: str = Field(description="A few words, by code.")
-    text: str = Field(description="The sentence that the guard kept.")
-    claim_refs: tuple[str, ...]
-    comparator: Comparator | None = None
-    confidence: Confidence
-    advice: str = Field(description="What to do about it, by code. It asserts nothing.")
-    evidence_hash: str
-    basis: dict[str, Decimal | None] = Field(description="What the hash covers, before rounding.")
-    decision: Decision | None = None
-
-    @property
-    def dismissed(self) -> bool:
-        return self.decision is not None and self.decision.choice is Choice.DISMISSED
-
-
-class Strategy(Value):
-    tows: Tows
-    item_refs: tuple[str, str]
-    text: str
-    confidence: Confidence
-
-
 class ProposalStatus(CaseInsensitiveEnum):
     RECOMMENDED = "recommended"
     PENDING = "pending"
     APPROVED = "approved"
     REJECTED = "rejected"
+    WITHDRAWN = "withdrawn"
 
 
 class ProposalRequest(Value):
@@ -117,6 +93,10 @@ class ApprovalDecision(Value):
     reason: Remark | None = None
 
 
+class Withdrawal(Value):
+    reason: Remark | None = None
+
+
 class Proposal(Value):
     proposal_id: str
     run_id: str
@@ -129,3 +109,39 @@ class Proposal(Value):
     decided_by: str | None = None
     decided_at: datetime | None = None
     reason: str | None = None
+
+    @property
+    def open(self) -> bool:
+        return self.status in (ProposalStatus.RECOMMENDED, ProposalStatus.PENDING)
+
+
+class Item(Value):
+    ref: str = Field(description="Such as `W1`, within its report.")
+    quadrant: Quadrant
+    title: str = Field(description="A few words, by code.")
+    text: str = Field(description="The sentence that the guard kept.")
+    claim_refs: tuple[str, ...]
+    comparator: Comparator | None = None
+    confidence: Confidence
+    advice: str = Field(description="What to do about it, by code. It asserts nothing.")
+    evidence_hash: str
+    basis: dict[str, Decimal | None] = Field(description="What the hash covers, before rounding.")
+    theme: str = Field(default="", description="Items with one theme are paired first in strategies.")
+    decision: Decision | None = None
+    proposal: Proposal | None = Field(default=None, description="Its open proposal, else its newest. Never published.")
+
+    @property
+    def decision_version(self) -> str:
+        """Changes whenever the decision does. Send it as `seen`, so as not to overwrite a decision unawares."""
+        return f"{self.decision.decided_at.astimezone(UTC):%Y%m%dT%H%M%S.%f}" if self.decision else "none"
+
+    @property
+    def dismissed(self) -> bool:
+        return self.decision is not None and self.decision.choice is Choice.DISMISSED
+
+
+class Strategy(Value):
+    tows: Tows
+    item_refs: tuple[str, str]
+    text: str
+    confidence: Confidence

@@ -7,9 +7,12 @@ from typing import Any
 from pydantic import Field
 
 from citeproof_contracts.answers import AnswerTable, ShortAnswer
+from citeproof_contracts.breakdowns import Breakdown
 from citeproof_contracts.claims import Claim, Flag, Verdict
+from citeproof_contracts.competitors import Competitor, MarketReport
 from citeproof_contracts.errors import Failure
 from citeproof_contracts.evidence import Source
+from citeproof_contracts.exports import Export
 from citeproof_contracts.items import Item, Strategy
 from citeproof_contracts.ranks import Rank, Visibility
 from citeproof_contracts.ratings import Rating
@@ -104,6 +107,10 @@ class Body(Value):
     ratings: tuple[Rating, ...] = Field(default=(), description="Of an X-Ray. Each is also a sentence of a section.")
     ranks: tuple[Rank, ...] = Field(default=(), description="Show an estimated one only with that label.")
     visibility: tuple[Visibility, ...] = Field(default=(), description="From measured ranks, the most visible first.")
+    breakdowns: tuple[Breakdown, ...] = Field(default=(), description="The rows behind the signals.")
+    exports: tuple[Export, ...] = Field(default=(), description="The store's files that were read.")
+    competitor: Competitor | None = Field(default=None, description="Of an X-Ray: the shop and its catalogue.")
+    market_reports: tuple[MarketReport, ...] = Field(default=(), description="Of a SWOT: used, or left out and why.")
 
 
 class SourceFate(CaseInsensitiveEnum):

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from citeproof_contracts.values import HAS_WORDS, ONE_LINE, CaseInsensitiveEnum, Value
 
 STORE = "store"
+MOST_NAMES = 100
 
 ShortText = Annotated[str, Field(max_length=200), ONE_LINE, HAS_WORDS]
 Unit = Annotated[str, Field(max_length=30), ONE_LINE]
@@ -18,8 +19,8 @@ Amount = Annotated[
     AfterValidator(lambda value: value if int(value.as_tuple().exponent) >= -6 else round(value, 6).normalize()),
 ]
 CURRENCY_SYMBOLS = {
-    **{"€": "EUR", "£": "GBP", "₹": "INR"},
-    **{"US$": "USD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "R$": "BRL"},
+    "€": "EUR", "£": "GBP", "₹": "INR",
+    "US$": "USD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "R$": "BRL",
 }
 """The symbols that only one currency has."""
 
@@ -83,6 +84,11 @@ class Signal(Value):
     estimated: bool = Field(default=False, description="An estimate is shown, but no item rests on it alone.")
     detail: Annotated[str, Field(max_length=400), ONE_LINE] = Field(default="", description="Ends its sentence.")
     source: ShortText = Field(default="an upstream app", description="What it was measured from.")
+    names: tuple[Annotated[str, Field(max_length=200), ONE_LINE], ...] = Field(
+        default=(), max_length=MOST_NAMES, description="The products that it is about. A new one reopens a decision."
+    )
+    formula: Annotated[str, Field(max_length=400), ONE_LINE] = Field(default="", description="How it was computed.")
+    breakdown: str | None = Field(default=None, description="The key of the rows behind it. Only code sets this.")
     claim_ref: str | None = Field(default=None, description="The claim that states it. Only code sets this.")
 
     @model_validator(mode="after")

@@ -1,4 +1,4 @@
-"""Lists what changed between two reports of one schedule.
+"""Lists what changed between two reports of one schedule, or two X-Rays of one shop.
 
 Anything that is gone from the newer report is named or counted, never asserted again.
 """
@@ -7,24 +7,33 @@ from collections.abc import Iterator
 from itertools import islice
 
 from citeproof_contracts.claims import Flag, Provenance
-from citeproof_contracts.report import FACTUAL, Author, Body, Section, Sentence
+from citeproof_contracts.report import FACTUAL, Author, Body, Report, Section, Sentence
 from citeproof_market.signals.comparisons import is_material_difference
 from citeproof_market.signals.formatting import format_amount, upper_first
+from citeproof_market.xray.catalogue_changes import KEY, is_change_signal
+from citeproof_market.xray.ratings import who_leads
 
-KEY = "changes"
 _MOST_NEW = 8
 
 
 def changes_section(before: Body, now: Body) -> Section:
-    """Return the section that says how the report `now` differs from `before`."""
+    """Return the section that says how the report `now` differs from `before`, after any changes that it lists."""
+    own = [sentence for section in now.sections if section.key == KEY for sentence in section.sentences]
     found = [
         each
-        for compare in (_verdict_changes, _rating_changes, _item_changes, _signal_changes, _statement_changes)
+        for compare in (verdict_changes, _rating_changes, _item_changes, _signal_changes, _statement_changes)
         for each in compare(before, now)
     ]
-    return Section(
-        key=KEY, sentences=tuple(found) or (_change_sentence("Nothing of note has changed since the last run.", now),)
-    )
+    nothing = _change_sentence("Nothing of note has changed since the last run.", now)
+    return Section(key=KEY, sentences=(*own, *found) or (nothing,))
+
+
+def with_changes(before: Report, now: Report) -> Report:
+    """Return the report with a section of changes: where it already has one, or else after its first section."""
+    keys = [section.key for section in now.sections]
+    start, end = (keys.index(KEY), keys.index(KEY) + 1) if KEY in keys else (1, 1)
+    sections = (*now.sections[:start], changes_section(before, now), *now.sections[end:])
+    return now.replace(sections=sections, previous_run_id=before.run_id)
 
 
 def _change_sentence(text: str, now: Body, *refs: str | None) -> Sentence:
@@ -37,7 +46,7 @@ def _sentences(body: Body) -> list[Sentence]:
     return [sentence for section in body.sections if section.key != KEY for sentence in section.sentences]
 
 
-def _verdict_changes(before: Body, now: Body) -> Iterator[Sentence]:
+def verdict_changes(before: Body, now: Body) -> Iterator[Sentence]:
     earlier = {sentence.text: sentence.verdict for sentence in _sentences(before)}
     for sentence in _sentences(now):
         if sentence.verdict and (was := earlier.get(sentence.text)) and was is not sentence.verdict:
@@ -48,12 +57,12 @@ def _verdict_changes(before: Body, now: Body) -> Iterator[Sentence]:
 
 
 def _rating_changes(before: Body, now: Body) -> Iterator[Sentence]:
-    earlier = {rating.dimension: rating.standing for rating in before.ratings}
+    earlier = {rating.dimension: rating for rating in before.ratings}
+    name = now.competitor.name if now.competitor else "The competitor"
     for rating in now.ratings:
-        if (was := earlier.get(rating.dimension)) and was is not rating.standing:
-            yield _change_sentence(
-                f"{upper_first(rating.dimension)} went from “{was}” to “{rating.standing}”.", now, rating.claim_ref
-            )
+        if (was := earlier.get(rating.dimension)) and was.standing is not rating.standing:
+            change = f"from “{who_leads(was, name)}” to “{who_leads(rating, name)}”"
+            yield _change_sentence(f"{upper_first(rating.dimension)} went {change}.", now, rating.claim_ref)
 
 
 def _item_changes(before: Body, now: Body) -> Iterator[Sentence]:
@@ -69,7 +78,9 @@ def _item_changes(before: Body, now: Body) -> Iterator[Sentence]:
 
 
 def _signal_changes(before: Body, now: Body) -> Iterator[Sentence]:
-    earlier = {(signal.subject, signal.key, signal.unit): signal for signal in before.signals}
+    earlier = {
+        (signal.subject, signal.key, signal.unit): signal for signal in before.signals if not is_change_signal(signal)
+    }
     statements = {claim.ref: claim.statement for claim in now.claims}
     for signal in now.signals:
         was, statement = earlier.get((signal.subject, signal.key, signal.unit)), statements.get(signal.claim_ref or "")

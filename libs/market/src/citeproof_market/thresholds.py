@@ -26,3 +26,8 @@ MATERIAL_POINTS = Decimal("0.3")
 MATERIAL_STARS = Decimal("0.2")
 # How far a value may drift from the one that a user decided on.
 DECISION_TOLERANCE = Decimal("0.02")
+# A market report bears on a store if more than this share of its products' names has a word of the report's subject,
+# or else if the embeddings of the two have this cosine. A competitor needs less, as the user called it one.
+PRODUCTS_NAMING_A_TOPIC = 0.15
+TOPIC_SIMILARITY = 0.42
+COMPETITOR_SIMILARITY = 0.35

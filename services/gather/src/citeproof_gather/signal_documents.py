@@ -3,24 +3,27 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from citeproof_contracts.breakdowns import Breakdown
 from citeproof_contracts.collected import Collected, QuotedSignal
 from citeproof_contracts.documents import Content
 from citeproof_contracts.evidence import Quote
-from citeproof_contracts.report import Unchecked
 from citeproof_contracts.signals import Signal
 from citeproof_gather.dependencies import Dependencies
 from citeproof_judgement.sources import source_of
 from citeproof_market.signals.formatting import describe_signal
+from citeproof_market.signals.measures import Measure
 from citeproof_runtime.stages.job import Job
 
 
-async def record_signals(job: Job, dependencies: Dependencies, measures: Iterable[Signal | Unchecked]) -> Collected:
+async def record_signals(job: Job, dependencies: Dependencies, measures: Iterable[Measure]) -> Collected:
     """Store one document per signal source, with a paragraph per signal, and return the signals with quotes."""
     by_source: defaultdict[str, list[Signal]] = defaultdict(list)
-    notes = []
+    notes, tables = [], {}
     for each in measures:
         if isinstance(each, Signal):
             by_source[each.source].append(each)
+        elif isinstance(each, Breakdown):
+            tables[each.key] = each
         else:
             notes.append(each)
     contents = [
@@ -39,4 +42,9 @@ async def record_signals(job: Job, dependencies: Dependencies, measures: Iterabl
             quote = Quote(source_ref=document.id, quote=sentence, start=start, end=start + len(sentence))
             quoted.append(QuotedSignal(signal=signal.replace(claim_ref=f"m{len(quoted) + 1}"), quote=quote))
             start = quote.end + 2
-    return Collected(signals=tuple(quoted), sources=tuple(map(source_of, documents)), unchecked=tuple(notes))
+    return Collected(
+        signals=tuple(quoted),
+        breakdowns=tuple(tables.values()),
+        sources=tuple(map(source_of, documents)),
+        unchecked=tuple(notes),
+    )

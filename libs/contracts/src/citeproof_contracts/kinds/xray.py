@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from citeproof_contracts.competitors import MatchCorrection
 from citeproof_contracts.exports import LATEST, ExportId, ExportKind
 from citeproof_contracts.kinds.scope import Input, Url
 from citeproof_contracts.ranks import Device
@@ -23,6 +24,13 @@ def _with_host(url: str) -> str:
     return url
 
 
+def shop_address(url: str) -> str:
+    """Return a URL's host and path, spelt one way: no scheme, `www.`, default port, query or trailing slash."""
+    parts = urlsplit(url)
+    host = parts.netloc.lower().removesuffix(":443").removesuffix(":80").removesuffix(".").removeprefix("www.")
+    return host + parts.path.rstrip("/")
+
+
 Shop = Annotated[Url, BeforeValidator(_with_scheme), AfterValidator(_with_host)]
 
 
@@ -37,6 +45,9 @@ class XrayInput(Input):
     products: ExportId = LATEST
     reviews: ExportId = LATEST
     currency: Currency | None = Field(default=None, description="Of the store's exports. Default: the orders'.")
+    matches: tuple[MatchCorrection, ...] = Field(
+        default=(), max_length=1_000, description="Corrections, which later X-Rays of this shop and SWOTs keep."
+    )
     keywords: tuple[ShortText, ...] = Field(default=(), max_length=20, description="Searches whose ranks are measured.")
     devices: tuple[Device, ...] = Field(default=(Device.DESKTOP,), min_length=1, max_length=2)
     location_code: int = Field(default=2840, ge=1, le=10**9, description="DataForSEO's; 2840 is the United States.")

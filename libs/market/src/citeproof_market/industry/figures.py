@@ -204,7 +204,7 @@ def _match_share_holder(text: str, quantity: Quantity, market: Market, around: s
     if _ONE_OF_SEVERAL.search(text, 0, held.start()) or _A_PART.search(held["who"]):
         return None
     named = held["market"] or next((each.words for each in market_phrases_in(text) if each.start >= quantity.end), "")
-    return held if market.subject_of(named, text, around) in market.subjects else None
+    return held if market.subject_of(named, text, around) == market.subject else None
 
 
 def _figures_in_row(row: Row, market: Market, around: str) -> Iterator[Figure]:

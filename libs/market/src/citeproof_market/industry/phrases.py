@@ -58,6 +58,14 @@ _CLAUSE_END = re.compile(
 _WORD = re.compile(r"[^\W\d][\w'’.&-]*\w\.?|[^\W\d]|[,;:()]")
 
 
+def head_terms(topic: str) -> set[str]:
+    """Return the terms of what a topic is a kind of: "tea" for "loose tea for offices", both for "tea and coffee"."""
+    things = re.split(r",|&|/|\b(?:and|or)\b", _PREPOSITION.split(without_places(topic))[0])
+    generic = _GENERIC_TERMS | terms_of("market industry sector products goods business")
+    words = ([terms for word in re.split(r"[\s-]", thing) if (terms := terms_of(word) - generic)] for thing in things)
+    return {term for each in words if each for term in each[-1]} or terms_of(topic)
+
+
 class MarketPhrase(NamedTuple):
     """The words that name a market, and their offsets in the sentence."""
 
@@ -78,15 +86,9 @@ class Market:
     def subject(self) -> str:
         return f"{self.topic} in {canonical_place(self.region)}" if self.region else self.topic
 
-    @property
-    def subjects(self) -> tuple[str, ...]:
-        """The figure subjects that count as this market. With no region, worldwide figures count too."""
-        return (self.subject,) if self.region else (self.subject, f"{self.topic} in {WORLD}")
-
     def is_about(self, text: str) -> bool:
-        """Return whether `text` has at least half of the topic's terms."""
-        asked = terms_of(self.topic)
-        return 2 * len(asked & terms_of(text)) >= len(asked)
+        """Return whether `text` has the topic's head noun. "Specialty coffee" is not about "specialty tea"."""
+        return not head_terms(self.topic).isdisjoint(terms_of(text))
 
     def is_elsewhere(self, text: str) -> bool:
         """Return whether `text` names places, none of which is the market's region."""
@@ -103,6 +105,8 @@ class Market:
         same = own == terms_of(without_places(self.topic)) - _GENERIC_TERMS - terms_of("market industry sector")
         name = self.topic if same or (not own and self.is_about(around)) else thing.casefold() or "an unnamed market"
         places = places_in(words) or places_in(sentence) or places_in(around)
+        # With no region, "the market" and "the global market" are one market.
+        places = [place for place in places if self.region or place != WORLD]
         place = " and ".join(places) or (self.region and canonical_place(self.region))
         return f"{name} in {place}" if place and place not in places_in(name) else name
 

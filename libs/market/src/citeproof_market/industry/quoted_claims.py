@@ -48,7 +48,7 @@ def market_claims(findings: Sequence[Finding], market: Market, most: int) -> lis
     figure_claims: dict[tuple[str, int], list[ProposedClaim]] = {}
     for finding in {quote_position(each): each for each in relevant if is_self_contained(each)}.values():
         figures = asserted_figures(finding, market)
-        if any(figure.metric == SHARE or figure.subject in market.subjects for figure in figures):
+        if any(figure.metric == SHARE or figure.subject == market.subject for figure in figures):
             figure_claims[quote_position(finding)] = [
                 _claim(finding, _question_for(figure), figure) for figure in figures
             ]

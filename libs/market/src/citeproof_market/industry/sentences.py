@@ -94,18 +94,15 @@ def headline_sentences(claims: Sequence[Claim], market: Market, sources: Mapping
     contested, figured = contesting_claims(claims), [(claim.figure, claim) for claim in claims if claim.figure]
     for metric in _HEADLINES:
         own = [
-            (figure, claim)
-            for figure, claim in figured
-            if figure.metric == metric and figure.subject in market.subjects
+            (figure, claim) for figure, claim in figured if figure.metric == metric and figure.subject == market.subject
         ]
         if latest := max((figure for figure, _ in own), key=lambda figure: (figure.period or "")[-4:], default=None):
             alike = [
                 claim for figure, claim in own if (figure.period, figure.subject) == (latest.period, latest.subject)
             ]
             differ = "sources disagree, giving " * any(claim.ref in contested for claim in alike)
-            where = " worldwide" * (latest.subject != market.subject)
             yield code_sentence(
-                f"{upper_first(metric)}{where}{_period_suffix(latest)}: {differ}{_list_figures(alike, sources)}.", alike
+                f"{upper_first(metric)}{_period_suffix(latest)}: {differ}{_list_figures(alike, sources)}.", alike
             )
     shares = sorted((each for each in figured if each[0].metric == SHARE), key=lambda each: -each[0].value)
     if leaders := [

@@ -1,6 +1,7 @@
 """Formats a signal as the sentence that is stored, quoted and shown."""
 
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 
 from citeproof_contracts.signals import STORE, Period, Signal
@@ -8,6 +9,7 @@ from citeproof_market.signals.comparisons import relative_difference
 from citeproof_market.signals.measures import PERCENT, STARS, rounded
 
 _LONGEST_NAME = 70
+_NAMED = 3
 
 
 def upper_first(text: str) -> str:
@@ -24,6 +26,17 @@ def quote_names(names: Sequence[str]) -> str:
     return join_with_and([f"“{name[:_LONGEST_NAME]}{'…' * (len(name) > _LONGEST_NAME)}”" for name in names])
 
 
+def describe_names(names: Sequence[str]) -> str:
+    """Return a clause that names the first few of `names`, such as "they are “A” and “B”". Empty if there are none."""
+    if len(names) > _NAMED:
+        return f"the main ones are {quote_names(names[:_NAMED])}"
+    return f"{'they are' if len(names) > 1 else 'that is'} {quote_names(names)}" if names else ""
+
+
+def format_day(day: date) -> str:
+    return f"{day.day} {day:%B} {day.year}"
+
+
 def format_amount(value: Decimal, unit: str) -> str:
     """Format a value with its unit, such as "EUR 1,200" or "4.5%"."""
     if len(unit) == 3 and unit.isupper():
@@ -35,7 +48,7 @@ def format_amount(value: Decimal, unit: str) -> str:
 
 def _format_period(period: Period) -> str:
     start, end = period.start, period.end
-    last = f"{end.day} {end:%B} {end.year}"
+    last = format_day(end)
     year = f" {start.year}" * (start.year != end.year)
     return f"on {last}" if start == end else f"from {start.day} {start:%B}{year} to {last}"
 

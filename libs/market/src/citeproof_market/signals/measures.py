@@ -5,11 +5,13 @@ from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple, Self
 
+from citeproof_contracts.breakdowns import Breakdown
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.signals import Period, Signal
 from citeproof_market.thresholds import OLD_EXPORT_DAYS, WINDOW_DAYS
 
-Measures = Iterator[Signal | Unchecked]
+Measure = Signal | Breakdown | Unchecked
+Measures = Iterator[Measure]
 Number = Decimal | int
 
 PERCENT, STARS = "%", "stars"
@@ -20,12 +22,12 @@ def unchecked_note(what: str, reason: str) -> Unchecked:
     return Unchecked(what=what, reason=reason, fault=False)
 
 
-def merge_pushed_signals(pushed: Sequence[Signal], measures: Iterable[Signal | Unchecked]) -> list[Signal | Unchecked]:
+def merge_pushed_signals(pushed: Sequence[Signal], measures: Iterable[Measure]) -> list[Measure]:
     """Combine pushed and measured signals. A pushed one replaces the measured one with the same subject and key."""
     taken = {(signal.subject, signal.key) for signal in pushed}
     return [
-        *(each for each in measures if isinstance(each, Unchecked) or (each.subject, each.key) not in taken),
-        *pushed,
+        *(each for each in measures if not isinstance(each, Signal) or (each.subject, each.key) not in taken),
+        *(signal.replace(breakdown=None) for signal in pushed),
     ]
 
 

@@ -4,7 +4,7 @@ Amounts in different currencies are never added together.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
@@ -12,8 +12,10 @@ from functools import cached_property, partial
 from itertools import pairwise
 from typing import Self
 
-from citeproof_contracts.exports import Sale
+from citeproof_contracts.breakdowns import Breakdown
+from citeproof_contracts.exports import ExportKind, Sale
 from citeproof_contracts.signals import Better, Signal
+from citeproof_market.signals.breakdowns import Cell, breakdown, money, number_column, text_column
 from citeproof_market.signals.measures import (
     PERCENT,
     ComparisonPeriods,
@@ -27,6 +29,9 @@ from citeproof_market.signals.measures import (
 from citeproof_market.thresholds import DISCOUNTS_AT_RISK, FEWEST_ORDERS, REFUNDS_AT_RISK
 
 SOURCE = "the order export"
+DAILY = "orders"
+LAST_PERIOD, PERIOD_BEFORE = "last", "before"
+_CUSTOMERS = "customers"
 _TOO_FEW = "the export has too few orders in its last period"
 _TRENDS = "revenue, order and repeat-customer trends"
 # A stretch with no order is a gap if, at the pace of the other days, this many of its days would have had orders.
@@ -83,7 +88,7 @@ class Sales:
     current: PeriodTotals = field(default_factory=PeriodTotals)
     previous: PeriodTotals = field(default_factory=PeriodTotals)
     sold: defaultdict[tuple[str, str], LineItemTotals] = field(default_factory=lambda: defaultdict(LineItemTotals))
-    days: set[date] = field(default_factory=set)
+    by_day: defaultdict[tuple[date, str], CurrencyTotals] = field(default_factory=lambda: defaultdict(CurrencyTotals))
 
     @classmethod
     def of(cls, lines: Iterable[Sale], windows: ComparisonPeriods, currency: str = "") -> Self:
@@ -92,7 +97,7 @@ class Sales:
         for line in (line for line in lines if first <= line.day <= end):
             period_totals = sales.current if line.day >= start else sales.previous
             if line.total is not None:
-                sales.days.add(line.day)
+                sales.by_day[line.day, line.currency or currency].add(line, line.total)
                 period_totals.by_currency[line.currency or currency].add(line, line.total)
                 if line.customer:
                     period_totals.customers[line.customer] += 1
@@ -103,6 +108,11 @@ class Sales:
                     None if sold.money is None or line.price is None else sold.money + line.price * line.quantity
                 )
         return sales
+
+    @property
+    def days(self) -> set[date]:
+        """The days that have orders."""
+        return {day for day, _ in self.by_day}
 
     @property
     def currency(self) -> str | None:
@@ -139,7 +149,8 @@ def order_signals(sales: Sales) -> Measures:
     elif before.orders < FEWEST_ORDERS:
         yield unchecked_note("trends", "the export has too few orders in the period before its last")
     compared = sales.comparable and before.orders >= FEWEST_ORDERS
-    signal = partial(Signal, period=windows.current, source=SOURCE, better=Better.HIGHER)
+    signal = partial(Signal, period=windows.current, source=SOURCE, better=Better.HIGHER, breakdown=DAILY)
+    yield _daily_totals(sales)
     currencies = sorted(now.by_currency.keys() | before.by_currency.keys())
     for currency in currencies:
         yield from _money_signals(sales, currency, signal, mixed=len(currencies) > 1)
@@ -147,6 +158,7 @@ def order_signals(sales: Sales) -> Measures:
     yield signal(
         key="orders",
         metric="the number of orders",
+        formula="The count of orders, without cancelled and voided ones.",
         value=now.orders,
         previous=previous,
         sample=now.orders + (previous or 0),
@@ -168,6 +180,7 @@ def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *
         yield signal(
             key=f"revenue{suffix}",
             metric=metric,
+            formula=f"The sum of {now.orders:,} order totals, with shipping and tax and before refunds.",
             value=rounded(now.revenue),
             unit=currency,
             previous=previous,
@@ -180,13 +193,20 @@ def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *
     metric = f"the average value{among}" if mixed else "the average order value"
     value = ratio(now.revenue, now.orders)
     yield signal(
-        key=f"order_value{suffix}", metric=metric, value=value, unit=currency, previous=previous, sample=now.orders
+        key=f"order_value{suffix}",
+        metric=metric,
+        formula=f"Revenue ÷ orders = {rounded(now.revenue):,} ÷ {now.orders:,}",
+        value=value,
+        unit=currency,
+        previous=previous,
+        sample=now.orders,
     )
 
     def loss_signal(
         key: str,
         metric: str,
         column: str,
+        division: str,
         at_risk: int,
         parts: Callable[[CurrencyTotals], tuple[Decimal | None, Decimal]],
     ) -> Measures:
@@ -197,6 +217,7 @@ def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *
         yield signal(
             key=key + suffix,
             metric=metric + among,
+            formula=f"{division} = {rounded(lost):,} ÷ {rounded(whole):,}",
             value=percent(lost, whole),
             unit=PERCENT,
             better=Better.LOWER,
@@ -212,6 +233,7 @@ def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *
         "refund_rate",
         "the refunded share of the revenue" if mixed else "the refunded share of revenue",
         "Refunded Amount",
+        "Refunds ÷ revenue",
         REFUNDS_AT_RISK,
         lambda t: (t.refunded, t.revenue),
     )
@@ -219,9 +241,31 @@ def _money_signals(sales: Sales, currency: str, signal: Callable[..., Signal], *
         "discount_depth",
         "the average discount",
         "Discount Amount",
+        "Discounts ÷ subtotals before discount",
         DISCOUNTS_AT_RISK,
         lambda t: (t.discounts, t.at_list_price),
     )
+
+
+def _daily_totals(sales: Sales) -> Breakdown:
+    def rows() -> Iterator[list[Cell]]:
+        for (day, currency), totals in sorted(sales.by_day.items(), reverse=True, key=lambda each: each[0]):
+            period = LAST_PERIOD if day >= sales.windows.current.start else PERIOD_BEFORE
+            before_discount = None if totals.discounts is None else totals.at_list_price
+            amounts = totals.revenue, totals.refunded, totals.discounts, before_discount
+            yield [day, period, currency, totals.orders, *map(money, amounts)]
+
+    columns = (
+        text_column("day", "Day"),
+        text_column("period", "Period"),
+        text_column("currency", "Currency"),
+        number_column("orders", "Orders"),
+        number_column("revenue", "Revenue"),
+        number_column("refunds", "Refunds"),
+        number_column("discounts", "Discounts"),
+        number_column("before_discount", "Subtotals before discount"),
+    )
+    return breakdown(DAILY, "Orders by day", columns, rows(), ExportKind.ORDERS)
 
 
 def _repeat_share(period_totals: PeriodTotals) -> Number | None:
@@ -238,8 +282,22 @@ def _repeat_customers(sales: Sales, signal: Callable[..., Signal]) -> Measures:
     if (share := _repeat_share(sales.current)) is None:
         yield unchecked_note("repeat customers", "too few orders in the last period name a customer")
         return
+    now, before = (Counter(totals.customers.values()) for totals in (sales.current, sales.previous))
+    yield breakdown(
+        _CUSTOMERS,
+        "Customers by their number of orders",
+        (
+            number_column("orders", "Orders in the period"),
+            number_column("customers", "Customers, last period"),
+            number_column("customers_before", "Customers, period before"),
+        ),
+        ((orders, now[orders], before[orders] if sales.comparable else None) for orders in sorted(now | before)),
+        ExportKind.ORDERS,
+    )
     yield signal(
         key="repeat_customers",
+        breakdown=_CUSTOMERS,
+        formula=f"Customers with several orders ÷ customers = {now.total() - now[1]:,} ÷ {now.total():,}",
         metric="the share of customers who ordered more than once",
         value=share,
         unit=PERCENT,

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple, Self
 
-from citeproof_contracts.exports import Variant
-from citeproof_contracts.signals import Signal
+from citeproof_contracts.exports import ExportKind, Variant
+from citeproof_contracts.signals import MOST_NAMES, Signal
 from citeproof_market.signals import orders
-from citeproof_market.signals.formatting import quote_names
+from citeproof_market.signals.breakdowns import breakdown, money, number_column, text_column
+from citeproof_market.signals.formatting import describe_names, quote_names, upper_first
 from citeproof_market.signals.measures import PERCENT, Measures, name_key, percent, rounded, unchecked_note
 from citeproof_market.signals.orders import Sales
 from citeproof_market.thresholds import (
@@ -23,7 +24,8 @@ from citeproof_market.thresholds import (
 
 _SOURCE = "the stock and order exports"
 _UNITS = "units"
-_NAMED = 3
+_STOCK_EXPORTS = (ExportKind.PRODUCTS, ExportKind.INVENTORY)
+_VARIANT_COLUMNS = (text_column("product", "Product"), text_column("sku", "SKU"), number_column("stock", "In stock"))
 
 
 def with_inventory_counts(products: Sequence[Variant], inventory: Sequence[Variant]) -> list[Variant]:
@@ -97,27 +99,54 @@ def stock_signals(sales: Sales | None, variants: Sequence[Variant], currency: st
     if len(tracked) < FEWEST_PRODUCTS:
         yield unchecked_note("stock-outs and dead stock", "no product or inventory export gives enough stock counts")
     elif sales and demand and demand.matched and demand.total > 0:
-        yield _missed_sales(sales, demand, tracked)
+        yield from _missed_sales(sales, demand, tracked)
         yield from _dead_stock(sales, demand, tracked, currency)
     else:
-        yield _sold_out(tracked)
+        yield from _sold_out(tracked)
         cause = "most order lines name no product of the catalogue" if sales else "they need enough recent orders"
         yield unchecked_note("sales at risk from stock-outs, and dead stock", cause)
 
 
-def _describe_largest(amounts: Mapping[Variant, Decimal]) -> str:
-    names = [variant.name for variant in sorted(amounts, key=lambda each: (-amounts[each], each.name))[:_NAMED]]
-    if len(amounts) > _NAMED:
-        return f"the main ones are {quote_names(names)}"
-    return f"{'they are' if len(names) > 1 else 'that is'} {quote_names(names)}" if names else ""
+def unpriced_notes(products: Sequence[Variant]) -> Measures:
+    """Yield a note that names the variants with no price, if there are any."""
+    if names := [variant.name for variant in products if variant.price is None]:
+        yield unchecked_note(
+            f"the prices of {len(names):,} variants" if len(names) > 1 else "the price of one variant",
+            f"the product export gives none, so only sales and stock are counted; {describe_names(names)}",
+        )
+
+
+def _largest_first(amounts: Mapping[Variant, Decimal]) -> list[Variant]:
+    return sorted(amounts, key=lambda each: (-amounts[each], each.name))
+
+
+def _naming(signal: Signal, variants: Sequence[Variant]) -> Signal:
+    """Return the signal with the names of the variants that it is about, and its own table of them."""
+    names = [variant.name[:200] for variant in variants[:MOST_NAMES]]
+    return signal.replace(names=tuple(names), detail=describe_names(names), breakdown=signal.key)
 
 
 def _concentration(sales: Sales, demand: Demand) -> Measures:
     if demand.total <= 0:
         yield unchecked_note("product concentration", "the order export names no line items")
         return
-    name, amount = min(demand.by_product.items(), key=lambda product: (-product[1], product[0]))
-    share = percent(amount, demand.total)
+    if len({sold.money is None for sold in sales.sold.values()}) > 1:
+        yield unchecked_note("product sales in money", "some order lines have no price, so units are counted instead")
+    total, ranked = demand.total, sorted(demand.by_product.items(), key=lambda product: (-product[1], product[0]))
+    name, amount = ranked[0]
+    share = percent(amount, total)
+    yield breakdown(
+        "product_sales",
+        "Sales by product",
+        (
+            text_column("product", "Product"),
+            number_column("sold", "Sold", demand.unit),
+            number_column("share", "Share", PERCENT),
+        ),
+        ((product, demand.amount(sold), percent(sold, total)) for product, sold in ranked),
+        ExportKind.ORDERS,
+        ExportKind.PRODUCTS,
+    )
     yield Signal(
         key="concentration",
         metric=f"the best-selling product's share of {demand.what}",
@@ -128,32 +157,47 @@ def _concentration(sales: Sales, demand: Demand) -> Measures:
         exposure_unit=demand.unit,
         sample=sales.current.orders,
         detail=f"that product is {quote_names([name])}",
+        names=(name[:200],),
+        formula=f"The best seller ÷ all {demand.what} = {demand.amount(amount):,} ÷ {demand.amount(total):,}",
+        breakdown="product_sales",
         source=orders.SOURCE,
     )
 
 
-def _sold_out(tracked: Sequence[Variant]) -> Signal:
-    gone = [variant for variant in tracked if (variant.quantity or 0) <= 0]
+def _sold_out(tracked: Sequence[Variant]) -> Measures:
+    gone = _largest_first({each: each.price or Decimal(0) for each in tracked if (each.quantity or 0) <= 0})
     share = percent(len(gone), len(tracked))
-    return Signal(
+    rows = ((each.name, each.sku, each.quantity) for each in gone)
+    yield breakdown("sold_out", "Variants that are out of stock", _VARIANT_COLUMNS, rows, *_STOCK_EXPORTS)
+    signal = Signal(
         key="sold_out",
         metric="the share of variants that are out of stock",
         value=share,
         unit=PERCENT,
         exposure=len(gone) if share >= SOLD_OUT_AT_RISK else None,
         exposure_unit="variants",
-        detail=_describe_largest({variant: variant.price or Decimal(0) for variant in gone}),
+        formula=f"Variants out of stock ÷ variants with a stock count = {len(gone):,} ÷ {len(tracked):,}",
         source="the stock export",
     )
+    yield _naming(signal, gone)
 
 
-def _missed_sales(sales: Sales, demand: Demand, tracked: Sequence[Variant]) -> Signal:
+def _missed_sales(sales: Sales, demand: Demand, tracked: Sequence[Variant]) -> Measures:
     gone = {
         each: demand.by_variant[each] for each in tracked if (each.quantity or 0) <= 0 and each in demand.by_variant
     }
     amount = sum(gone.values(), Decimal(0))
     share = percent(amount, demand.total)
-    return Signal(
+    ranked = _largest_first(gone)
+    yield breakdown(
+        "stock_out",
+        "Variants that sold and are now out of stock",
+        (*_VARIANT_COLUMNS, number_column("sold", "Sold", demand.unit)),
+        ((each.name, each.sku, each.quantity, demand.amount(gone[each])) for each in ranked),
+        ExportKind.ORDERS,
+        *_STOCK_EXPORTS,
+    )
+    signal = Signal(
         key="stock_out",
         metric=f"the share of {demand.what} from variants that are now out of stock",
         value=share,
@@ -162,9 +206,10 @@ def _missed_sales(sales: Sales, demand: Demand, tracked: Sequence[Variant]) -> S
         exposure=demand.amount(amount) or None if share >= SOLD_OUT_AT_RISK else None,
         exposure_unit=demand.unit,
         sample=sales.current.orders,
-        detail=_describe_largest(gone),
+        formula=f"Sold-out variants ÷ all {demand.what} = {demand.amount(amount):,} ÷ {demand.amount(demand.total):,}",
         source=_SOURCE,
     )
+    yield _naming(signal, ranked)
 
 
 def _dead_stock(sales: Sales, demand: Demand, tracked: Sequence[Variant], currency: str) -> Measures:
@@ -189,8 +234,17 @@ def _dead_stock(sales: Sales, demand: Demand, tracked: Sequence[Variant], curren
     }
     idle = {variant: value for variant, value in values.items() if variant not in demand.by_variant}
     amount = sum(idle.values(), Decimal(0))
-    share = percent(amount, sum(values.values()))
-    yield Signal(
+    total, ranked = sum(values.values(), Decimal(0)), _largest_first(idle)
+    share, shown = percent(amount, total), Decimal if unit == _UNITS else money
+    yield breakdown(
+        "dead_stock",
+        "Stock that had no sale",
+        (*_VARIANT_COLUMNS, number_column("value", upper_first(what), unit * (unit != _UNITS))),
+        ((each.name, each.sku, each.quantity, shown(idle[each])) for each in ranked),
+        ExportKind.ORDERS,
+        *_STOCK_EXPORTS,
+    )
+    signal = Signal(
         key="dead_stock",
         metric=f"the share of {what} that had no sale",
         value=share,
@@ -199,6 +253,7 @@ def _dead_stock(sales: Sales, demand: Demand, tracked: Sequence[Variant], curren
         exposure=(amount if unit == _UNITS else rounded(amount)) or None if share >= DEAD_STOCK_AT_RISK else None,
         exposure_unit=unit,
         sample=sales.current.orders,
-        detail=_describe_largest(idle),
+        formula=f"Unsold ÷ all {what} = {shown(amount):,} ÷ {shown(total):,}",
         source=_SOURCE,
     )
+    yield _naming(signal, ranked)

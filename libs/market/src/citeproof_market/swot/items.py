@@ -85,10 +85,11 @@ def _wording_if_justified(claim: Claim, signal: Signal | None, draft: ItemDraft)
     return signal_wording(signal, comparator, quadrant)
 
 
-def draft_items(supported_claims: SupportedClaims) -> Iterator[ItemDraft]:
+def draft_items(supported_claims: SupportedClaims, markets: Mapping[str, str] | None = None) -> Iterator[ItemDraft]:
     """Draft an item for each signal that has moved, differs from a competitor's or is at risk.
 
-    Also draft one for each kind of market news that is clearly good or bad.
+    Also draft one for each kind of news of each market that is clearly good or bad. `markets` names the market or
+    competitor of each claim, by its ref.
     """
     keys = {signal.key for signal in supported_claims.signals.values()}
     for ref, signal in supported_claims.signals.items():
@@ -112,13 +113,14 @@ def draft_items(supported_claims: SupportedClaims) -> Iterator[ItemDraft]:
         for ref, claim in supported_claims.claims.items()
         if ref not in supported_claims.signals and Flag.STALE not in claim.flags
     ]
-    news: dict[tuple[str | None, Quadrant], Claim] = {}
+    news: dict[tuple[str | None, str | None, Quadrant], Claim] = {}
     for claim in market:
+        about = (markets or {}).get(claim.ref)
         if claim.question_ref == _GROWTH and claim.figure and claim.figure.unit == PERCENT and claim.figure.value:
-            news.setdefault((_GROWTH, _QUADRANTS[False, claim.figure.value > 0]), claim)
+            news.setdefault((about, _GROWTH, _QUADRANTS[False, claim.figure.value > 0]), claim)
         elif claim.question_ref in _THREATENING:
-            news.setdefault((claim.question_ref, Quadrant.THREATS), claim)
-    yield from (ItemDraft(quadrant, claim_sentence(claim)) for (_, quadrant), claim in news.items())
+            news.setdefault((about, claim.question_ref, Quadrant.THREATS), claim)
+    yield from (ItemDraft(quadrant, claim_sentence(claim)) for (_, _, quadrant), claim in news.items())
 
 
 def item_priority(draft: ItemDraft, supported_claims: SupportedClaims) -> tuple[int, bool, Decimal]:

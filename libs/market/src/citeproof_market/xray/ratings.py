@@ -31,7 +31,13 @@ _REASONS = {
     ),
 }
 _STANDINGS = {True: Standing.BEHIND, False: Standing.AHEAD, None: Standing.LEVEL}
-_PHRASES = {Standing.AHEAD: "ahead of", Standing.LEVEL: "level with", Standing.BEHIND: "behind"}
+_LEADS = {
+    Dimension.RANGE: "has more products",
+    Dimension.PRICE: "is cheaper",
+    Dimension.PROMOTION: "has more of its range on sale",
+    Dimension.REPUTATION: "is rated higher",
+    Dimension.SEARCH_VISIBILITY: "is more visible in search",
+}
 
 
 def rate_competitor(signals: Sequence[Signal], name: str) -> Iterator[Rating]:
@@ -46,20 +52,30 @@ def rate_competitor(signals: Sequence[Signal], name: str) -> Iterator[Rating]:
             yield Rating(dimension=dimension, standing=Standing.NOT_ASSESSED, reason=_REASONS[dimension][bool(found)])
 
 
+def who_leads(rating: Rating, name: str) -> str:
+    """Return the rating as words that name the side which leads, such as "Rival is cheaper"."""
+    leaders = {Standing.AHEAD: name, Standing.BEHIND: "Your store"}
+    if rating.standing in leaders:
+        return f"{leaders[rating.standing]} {_LEADS[rating.dimension]}"
+    return "About the same" if rating.standing is Standing.LEVEL else "Not assessed"
+
+
 def rating_summary(ratings: Sequence[Rating], name: str, claims: Mapping[str, Claim]) -> Iterator[Sentence]:
-    """Yield sentences that say where the competitor is ahead, level, behind or not assessed."""
-    for standing, phrase in _PHRASES.items():
+    """Yield sentences that say where the competitor leads, where the store does, and what was not assessed."""
+    openings = {
+        Standing.AHEAD: f"{name} leads on",
+        Standing.BEHIND: "Your store leads on",
+        Standing.LEVEL: "Neither leads on",
+        Standing.NOT_ASSESSED: "Not assessed:",
+    }
+    for standing, opening in openings.items():
         if alike := [rating for rating in ratings if rating.standing is standing]:
-            dimensions = join_with_and([rating.dimension for rating in alike])
-            yield code_sentence(
-                f"{name} is {phrase} the store on {dimensions}.", (claims[each.claim_ref or ""] for each in alike)
-            )
-    if unrated := [rating.dimension for rating in ratings if rating.standing is Standing.NOT_ASSESSED]:
-        yield code_sentence(f"Not assessed: {join_with_and(unrated)}.")
+            cited = (claims[each.claim_ref] for each in alike if each.claim_ref)
+            yield code_sentence(f"{opening} {join_with_and([each.dimension for each in alike])}.", cited)
 
 
-def rating_sentence(rating: Rating, claims: Mapping[str, Claim]) -> Sentence:
+def rating_sentence(rating: Rating, name: str, claims: Mapping[str, Claim]) -> Sentence:
     """Return a sentence with the rating and the claim or reason behind it."""
     cited = [claims[rating.claim_ref]] if rating.claim_ref else []
     why = cited[0].statement if cited else f"{upper_first(rating.reason)}."
-    return code_sentence(f"{upper_first(rating.dimension)}: {rating.standing}. {why}", cited)
+    return code_sentence(f"{upper_first(rating.dimension)}: {who_leads(rating, name)}. {why}", cited)

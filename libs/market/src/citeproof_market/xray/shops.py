@@ -4,20 +4,22 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from citeproof_contracts.competitors import Competitor, MatchCorrection
 from citeproof_contracts.exports import Variant
 from citeproof_contracts.ranks import Rank
 from citeproof_contracts.signals import Better, Signal
 from citeproof_market.signals.measures import PERCENT, STARS, Measures, percent, rounded, unchecked_note
-from citeproof_market.signals.prices import offers_from_variants, price_signals
+from citeproof_market.signals.prices import competitor_price_signals, correction_notes, offers_from_variants
 from citeproof_market.thresholds import FEWEST_PRODUCTS, FEWEST_REVIEWS
 from citeproof_market.xray.ranks import discover_competitors, measured_ranks, visibility_by_domain
 
 THE_STORE = "the store"
-_RANKS = "Google's results, through DataForSEO"
+CATALOGUE, RANKS = "catalogue", "ranks"
+_RANK_SOURCE = "Google's results, through DataForSEO"
 # A search shows ten results, so it adds ten to the sample size.
 _ROWS_A_SEARCH = 10
 
@@ -43,7 +45,16 @@ class Shop:
     currency: str = ""
     stars: StarRating | None = None
 
-    @property
+    @classmethod
+    def of(cls, competitor: Competitor) -> Self:
+        """Return the shop as an X-Ray saw it, without its rating."""
+        variants = [
+            Variant(each.handle, each.title, each.options, "", None, each.price, each.compare_at, barcode=each.barcode)
+            for each in competitor.listings
+        ]
+        return cls(competitor.name, variants=variants, whole=competitor.whole, currency=competitor.currency)
+
+    @cached_property
     def products(self) -> list[list[Variant]]:
         by_handle: defaultdict[str, list[Variant]] = defaultdict(list)
         for variant in self.variants:
@@ -61,24 +72,45 @@ def _median_price(shop: Shop) -> Decimal | None:
     return rounded(median(lowest)) if shop.currency and len(lowest) >= FEWEST_PRODUCTS else None
 
 
+def _reduced_products(shop: Shop) -> int:
+    return sum(any((each.compare_at or 0) > (each.price or 0) > 0 for each in product) for product in shop.products)
+
+
 def _on_sale(shop: Shop) -> Decimal | None:
-    reduced = [any((each.compare_at or 0) > (each.price or 0) > 0 for each in product) for product in shop.products]
-    return percent(sum(reduced), len(reduced)) if shop.whole and len(reduced) >= FEWEST_PRODUCTS else None
+    count = len(shop.products)
+    return percent(_reduced_products(shop), count) if shop.whole and count >= FEWEST_PRODUCTS else None
 
 
 def _stars(shop: Shop) -> Decimal | None:
     return shop.stars.average if shop.stars and shop.stars.reviews >= FEWEST_REVIEWS else None
 
 
+def store_value(signal: Signal, store: Shop) -> Decimal | None:
+    """Return the store's own figure for one of a competitor's signals, or None if it is not known."""
+    measures = {"products": _product_count, "median_price": _median_price, "on_sale": _on_sale, "rating": _stars}
+    if signal.key not in measures or (signal.key == "median_price" and signal.unit != store.currency):
+        return None
+    return measures[signal.key](store)
+
+
 def _competitor_signal_factory(rival: Shop) -> Callable[..., Signal]:
     return partial(Signal, subject=rival.name, competitor_name=THE_STORE, external=True, better=Better.HIGHER)
 
 
-def shop_signals(rival: Shop, store: Shop) -> Measures:
+def shop_source(name: str) -> str:
+    return f"the shop of {name}"[:200]
+
+
+def shop_signals(rival: Shop, store: Shop, corrections: Sequence[MatchCorrection] = ()) -> Measures:
     """Yield signals for the competitor's range, prices, promotions and rating."""
-    signal = partial(_competitor_signal_factory(rival), source=f"the shop of {rival.name}"[:200])
+
+    def signal(**fields: object) -> Signal:
+        theirs = _competitor_signal_factory(rival)(source=shop_source(rival.name), **fields)
+        return theirs.replace(competitor=store_value(theirs, store))
+
     if (count := _product_count(rival)) is not None:
-        yield signal(key="products", metric="the number of products", value=count, competitor=_product_count(store))
+        formula = "The count of products in the catalogue. A product with several variants counts once."
+        yield signal(key="products", metric="the number of products", value=count, formula=formula, breakdown=CATALOGUE)
     if (price := _median_price(rival)) is not None:
         yield signal(
             key="median_price",
@@ -88,22 +120,35 @@ def shop_signals(rival: Shop, store: Shop) -> Measures:
             value=price,
             unit=rival.currency,
             better=Better.LOWER,
-            competitor=_median_price(store) if store.currency == rival.currency else None,
             sample=len(rival.products),
+            formula="The median of each product's lowest price.",
+            breakdown=CATALOGUE,
         )
     if rival.variants and not rival.currency:
         yield unchecked_note("prices", "the shop does not say which currency they are in")
-    elif rival.variants and store.variants:
-        theirs = offers_from_variants(rival.variants, rival.currency, rival.name)
-        yield from price_signals(offers_from_variants(store.variants, store.currency), theirs, store.currency)
+    elif (theirs := offers_from_variants(rival.variants, rival.currency, rival.name)) and store.variants:
+        own = offers_from_variants(store.variants, store.currency)
+        yield from correction_notes(own, theirs, corrections)
+        yield from competitor_price_signals(own, theirs, store.currency, corrections, list_unmatched=True)
     if (share := _on_sale(rival)) is not None:
         yield signal(
-            key="on_sale", metric="the share of products on sale", value=share, unit=PERCENT, competitor=_on_sale(store)
+            key="on_sale",
+            metric="the share of products on sale",
+            value=share,
+            unit=PERCENT,
+            formula="Products priced below their compare-at price ÷ products = "
+            f"{_reduced_products(rival):,} ÷ {len(rival.products):,}",
+            breakdown=CATALOGUE,
         )
     if rival.stars and (stars := _stars(rival)) is not None:
-        metric = f"the average of the {rival.stars.reviews:,} ratings on its own pages"
-        sample = min(shop.stars.reviews for shop in (rival, store) if shop.stars)
-        yield signal(key="rating", metric=metric, value=stars, unit=STARS, competitor=_stars(store), sample=sample)
+        yield signal(
+            key="rating",
+            metric=f"the average of the {rival.stars.reviews:,} ratings on its own pages",
+            value=stars,
+            unit=STARS,
+            sample=min(shop.stars.reviews for shop in (rival, store) if shop.stars),
+            formula="The shop's rating in its pages' JSON-LD, else its products' ratings weighted by their reviews.",
+        )
 
 
 def rank_signals(ranks: Sequence[Rank], rival: Shop, store: Shop) -> Measures:
@@ -112,8 +157,9 @@ def rank_signals(ranks: Sequence[Rank], rival: Shop, store: Shop) -> Measures:
     shares = {each.domain: each.share_of_voice for each in visibility_by_domain(ranks, known)}
     searches = len({(rank.keyword, rank.device) for rank in measured_ranks(ranks)})
     metric = f"the share of voice in {searches} Google search{'es' * (searches > 1)}"
-    about = {"metric": metric, "unit": PERCENT, "source": _RANKS, "sample": searches * _ROWS_A_SEARCH}
-    signal = partial(_competitor_signal_factory(rival), key="share_of_voice", **about)
+    formula = "The assumed clicks on its results ÷ the assumed clicks on all results."
+    about = {"metric": metric, "unit": PERCENT, "source": _RANK_SOURCE, "sample": searches * _ROWS_A_SEARCH}
+    signal = partial(_competitor_signal_factory(rival), key="share_of_voice", formula=formula, breakdown=RANKS, **about)
     if shares:
         yield signal(value=shares[rival.domain], competitor=shares.get(store.domain))
     for other in discover_competitors(ranks, known):

@@ -23,7 +23,10 @@ def _fill_by_product(handles: Sequence[str], values: Sequence[str]) -> list[str]
 
 
 def products(cells: Cells) -> Iterator[Variant]:
-    """Yield each variant, leaving out drafts, archived products and rows that only add an image."""
+    """Yield each variant, leaving out drafts, archived products and rows that only add an image.
+
+    A variant with no price is kept, since its sales and stock still count.
+    """
     handles, prices, quantities = cells.words("handle"), cells.amounts("price"), cells.counts("quantity")
     titles, statuses = _fill_by_product(handles, cells.texts("title")), _fill_by_product(handles, cells.words("status"))
     options, skus, barcodes = _options(cells), cells.texts("sku"), cells.texts("barcode")
@@ -32,8 +35,15 @@ def products(cells: Cells) -> Iterator[Variant]:
         raise invalid_export(f"the prices are in {' and '.join(sorted(currencies))}: a product export has one currency")
     # If the file names no tracker at all, as in one made for import, its quantities are still used.
     says_tracked = any(trackers) or ("tracker" in cells.columns and not any((count or 0) > 0 for count in quantities))
+    priced = {handle for handle, price in zip(handles, prices, strict=True) if price is not None}
+    first_options, described = cells.texts("option1"), set()
     for row, handle in enumerate(handles):
-        if handle and titles[row] and prices[row] is not None and statuses[row] not in _NOT_FOR_SALE:
+        has_own_cells = (
+            first_options[row] or skus[row] or barcodes[row] or (prices[row], quantities[row]) != (None, None)
+        )
+        is_variant = has_own_cells or (handle not in described and handle not in priced)
+        if handle and titles[row] and is_variant and statuses[row] not in _NOT_FOR_SALE:
+            described.add(handle)
             quantity = quantities[row] if trackers[row] or not says_tracked else None
             yield Variant(
                 handle,

@@ -12,12 +12,13 @@ from urllib.parse import quote, urljoin, urlsplit
 from pydantic import ValidationError
 
 from citeproof_contracts.exports import Variant
+from citeproof_contracts.kinds.xray import shop_address
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.values import Value
 from citeproof_gather.errors import FetchReason
 from citeproof_gather.market.markup import Markup, clean_text, parse_decimal
-from citeproof_gather.web import FetchError, Web
+from citeproof_gather.web import Fetched, FetchError, Web
 from citeproof_judgement.sources import publisher_of
 from citeproof_market.signals.measures import ratio, unchecked_note
 from citeproof_market.xray.shops import Shop, StarRating
@@ -29,8 +30,15 @@ _PRODUCT_PAGES = {Depth.QUICK: 4, Depth.STANDARD: 12, Depth.DEEP: 40}
 _STORY_PAGES = 3
 _PRODUCT_LINK = re.compile(r"/(?:products?|produkte?|p|item|shop)/[^/]", re.IGNORECASE)
 _STORY_LINK = re.compile(r"about|story|ueber-uns|news|press|shipping", re.IGNORECASE)
-# Shops that are not on Shopify answer a request for /products.json in one of these ways.
-_NO_CATALOGUE = (FetchReason.DEAD_LINK, FetchReason.ACCESS_DENIED, FetchReason.ROBOTS_DISALLOWED)
+_LOGIN_PATH = re.compile(r"/(?:password|log-?in|sign-?in)/?$", re.IGNORECASE)
+_NONE_PUBLISHED = "the shop has no product list at /products.json"
+_PASSWORD = "the shop is behind a password"
+# Refusals that asking again would not change. Any other failure makes the report partial.
+_REFUSALS = {
+    FetchReason.DEAD_LINK: _NONE_PUBLISHED,
+    FetchReason.ACCESS_DENIED: "the shop refuses access to it, as when it needs a password",
+    FetchReason.ROBOTS_DISALLOWED: "the shop's robots.txt does not let robots read it",
+}
 
 
 class _Product(Value):
@@ -53,9 +61,13 @@ class _Catalogue(Value):
 
 @dataclass(frozen=True)
 class Storefront:
-    """What was read from a shop's site. `pages` are the URLs that describe the company, homepage first."""
+    """What was read from a shop's site. `pages` are the URLs that describe the company, homepage first.
+
+    `address` identifies the shop. It is the bare host if that has a catalogue, since every path there is then one shop.
+    """
 
     shop: Shop
+    address: str = ""
     own_name: str = ""
     pages: Sequence[str] = ()
     unchecked: Sequence[Unchecked] = ()
@@ -65,7 +77,9 @@ async def read_storefront(job: Job, web: Web, url: str, name: str) -> Storefront
     try:
         fetched = await web.raw(job, url)
     except FetchError as error:
-        return Storefront(Shop(name, publisher_of(url) or ""), unchecked=[Unchecked(what=url, reason=str(error))])
+        return _unread(url, name, str(error))
+    if _is_password_page(fetched):
+        return _unread(url, name, _PASSWORD)
     home = await asyncio.to_thread(Markup.of, fetched.url, fetched.body)
     products, unchecked = await _catalogue(job, web, fetched.url)
     links = [urljoin(fetched.url, f"/products/{quote(each.handle, safe='')}") for each in products]
@@ -87,7 +101,19 @@ async def read_storefront(job: Job, web: Web, url: str, name: str) -> Storefront
         for link in home.links
         if _STORY_LINK.search(path := urlsplit(link).path) and not _PRODUCT_LINK.search(path)
     ]
-    return Storefront(shop, home.name, [url, *sorted(stories, key=len)[:_STORY_PAGES]], unchecked)
+    address = shop_address(urljoin(fetched.url, "/") if products else fetched.url)
+    return Storefront(shop, address, home.name, [url, *sorted(stories, key=len)[:_STORY_PAGES]], unchecked)
+
+
+def _unread(url: str, name: str, reason: str) -> Storefront:
+    shop = Shop(name, publisher_of(url) or "")
+    return Storefront(shop, shop_address(url), unchecked=[Unchecked(what=url, reason=reason)])
+
+
+def _is_password_page(fetched: Fetched) -> bool:
+    """Return whether the shop answered with its password form, as Shopify does by a redirect to /password."""
+    redirected = len(fetched.hops) > 1 and _LOGIN_PATH.search(urlsplit(fetched.url).path)
+    return bool(redirected) or b"storefront_password" in fetched.body
 
 
 async def _catalogue(job: Job, web: Web, home: str) -> tuple[list[_Product], list[Unchecked]]:
@@ -99,12 +125,16 @@ async def _catalogue(job: Job, web: Web, home: str) -> tuple[list[_Product], lis
             fetched = await web.raw(job, urljoin(home, f"/products.json?limit={_PAGE_SIZE}&page={page}"), 30_000_000)
             listed = (await asyncio.to_thread(_Catalogue.model_validate_json, fetched.body)).products
         except (FetchError, ValidationError) as error:
-            if not products and (isinstance(error, ValidationError) or error.reason in _NO_CATALOGUE):
-                return [], [unchecked_note(what, "the shop publishes none, so only some product pages were read")]
+            if isinstance(error, FetchError):
+                refusal = _REFUSALS.get(error.reason)
+            else:
+                refusal = _PASSWORD if _is_password_page(fetched) else _NONE_PUBLISHED
+            if refusal and not products:
+                return [], [unchecked_note(what, f"{refusal}, so only the products that its homepage links were read")]
             reason = str(error) if isinstance(error, FetchError) else "a part of it could not be read"
             return list(products.values()), [Unchecked(what=what, reason=reason)]
         if all(each.handle in products for each in listed):
-            return list(products.values()), []
+            return list(products.values()), [] if products else [unchecked_note(what, "it lists no products")]
         products |= {each.handle: each for each in listed}
     return list(products.values()), [unchecked_note(what, "it is longer than this depth reads")]
 

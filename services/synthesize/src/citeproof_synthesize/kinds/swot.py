@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from citeproof_contracts.collected import Collected
 from citeproof_contracts.items import Quadrant, Tows
 from citeproof_contracts.report import Removed, Section, Sentence, Unchecked
 from citeproof_contracts.signals import Comparator
@@ -14,6 +15,7 @@ from citeproof_contracts.stages import Ledger, SynthesisResult
 from citeproof_contracts.values import without_controls
 from citeproof_judgement.reasons import Reason
 from citeproof_market.swot.items import ItemDraft, SupportedClaims, admissible_wording, draft_items
+from citeproof_market.swot.market_reports import reports_section
 from citeproof_market.swot.matrix import Pairing, build_entries, build_sections, build_strategies
 from citeproof_models.model_settings import Task
 from citeproof_runtime import market_queries
@@ -57,7 +59,7 @@ class _ModelDrafts(NamedTuple):
 
 
 async def synthesize(job: Job, dependencies: Dependencies) -> SynthesisResult:
-    ledger = job.result(Ledger)
+    ledger, collected = job.result(Ledger), job.result(Collected)
     supported = supported_claims(job, ledger)
     written = (
         await _draft_with_model(job, dependencies, supported)
@@ -66,7 +68,7 @@ async def synthesize(job: Job, dependencies: Dependencies) -> SynthesisResult:
     )
     refused = [draft for draft in written.drafts if not admissible_wording(draft, supported)]
     # Code's drafts come last, so they are used only where the model's are missing or rejected.
-    drafts = [draft for draft in (*written.drafts, *draft_items(supported)) if draft not in refused]
+    drafts = [draft for draft in (*written.drafts, *draft_items(supported, collected.markets)) if draft not in refused]
     draft = await guard_sections(
         job, dependencies, [Section(key=each.quadrant, sentences=(each.sentence,)) for each in drafts], ledger
     )
@@ -80,10 +82,17 @@ async def synthesize(job: Job, dependencies: Dependencies) -> SynthesisResult:
     removed = (*(Removed(reason=Reason.NOT_ADMISSIBLE, text=each.sentence.text) for each in refused), *draft.removed)
     share = len(entries) / (len(entries) + len(removed)) if removed else 1
     return draft.replace(
-        sections=(*build_sections(entries, strategies), figures_section(supported, stated)),
+        sections=(
+            *build_sections(entries, strategies),
+            figures_section(supported, stated),
+            reports_section(collected.market_reports),
+        ),
         signals=tuple(supported.signals.values()),
         items=tuple(entry.item for entry in entries),
         strategies=tuple(strategies),
+        breakdowns=collected.breakdowns,
+        exports=collected.exports,
+        market_reports=collected.market_reports,
         removed=removed,
         coverage=draft.coverage.replace(cited_share=round(share, 4), removed=len(removed)),
         unchecked=(*written.unchecked, *draft.unchecked, *rejected_signal_notes(job, supported)),

@@ -1,0 +1,51 @@
+"""What a SWOT takes from earlier reports: which of them bear on the store, their competitors and their claims."""
+
+import asyncio
+from collections.abc import Sequence
+
+import numpy as np
+
+from citeproof_contracts.claims import Claim, Provenance, Support, Verdict
+from citeproof_contracts.collected import Collected
+from citeproof_contracts.competitors import MarketReport
+from citeproof_contracts.report import Report
+from citeproof_market.swot.market_reports import StoreProfile, choose_reports, shares_words, subject_words
+from citeproof_models.local.inference import embed
+
+
+async def consider_reports(reports: Sequence[Report], store: StoreProfile, *, named: bool) -> list[MarketReport]:
+    """Say of each report whether the SWOT uses it. The embedding model is loaded only if shared words do not tell."""
+    similarities: dict[str | None, float] = {}
+    if store.products and not named:
+        unclear = [each for each in reports if subject_words(each) and not shares_words(each, store)]
+        if unclear:
+            own = await _mean_embedding(store.products)
+            similarities = {each.run_id: float(own @ await _mean_embedding(subject_words(each))) for each in unclear}
+    return await asyncio.to_thread(choose_reports, reports, store, similarities, named=named)
+
+
+async def _mean_embedding(texts: Sequence[str]) -> "np.typing.NDArray[np.float32]":
+    mean = (await embed(texts)).mean(axis=0)
+    return np.asarray(mean / np.linalg.norm(mean), np.float32)
+
+
+def with_market_claims(collected: Collected, reports: Sequence[Report]) -> Collected:
+    """Add the reports' supported claims about markets and competitors, each once, with their sources."""
+    claims: dict[tuple[object, ...], Claim] = {}
+    markets: dict[str, str] = {}
+    sources = {source.ref: source for source in collected.sources}
+    for report in reports:
+        documents = {source.ref: source.document_id for source in report.sources}
+        sources |= {source.document_id: source.replace(ref=source.document_id) for source in report.sources}
+        for claim in filter(_is_market_claim, report.claims):
+            if (claim.statement, claim.figure) not in claims:
+                ref = f"e{len(claims) + 1}"
+                evidence = tuple(item.replace(source_ref=documents[item.source_ref]) for item in claim.evidence)
+                claims[claim.statement, claim.figure] = claim.replace(ref=ref, evidence=evidence)
+                markets[ref] = report.title
+    return collected.replace(earlier=tuple(claims.values()), markets=markets, sources=tuple(sources.values()))
+
+
+def _is_market_claim(claim: Claim) -> bool:
+    supported = claim.support is not Support.UNSUPPORTED and claim.verdict is not Verdict.CONTRADICTED
+    return supported and claim.provenance is Provenance.REPORTED
