@@ -4,6 +4,7 @@ from datetime import date
 
 from pydantic import BaseModel, Field
 
+from citeproof_contracts.answers import AnswerTable, ShortAnswer
 from citeproof_contracts.claims import Confidence, Flag, Verdict
 from citeproof_contracts.evidence import Reliability, Stance
 from citeproof_contracts.report import Report
@@ -47,6 +48,9 @@ class Cited(BaseModel):
 
 
 class Result(BaseModel):
+    short_answer: ShortAnswer | None = Field(description="The figure or phrase that a question asked for.")
+    answer_table: AnswerTable | None = Field(description="For a comparison or a series. A null cell was not found.")
+    title: str = Field(description="The claim, or the question as it was understood.")
     run_id: str | None
     status: Status = Field(description="`partial` means that some work was lost: see `unchecked`.")
     verdict: Verdict | None = Field(description="INSUFFICIENT_EVIDENCE means not settled; it does not mean false.")

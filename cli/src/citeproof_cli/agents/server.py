@@ -62,10 +62,11 @@ def server(connect: Callable[[], Client]) -> MCPServer:
         urls: _Urls = None,
         web: _Web = False,
         depth: Depth = Depth.STANDARD,
+        follow: Annotated[str | None, Field(description="The `run_id` of the answer that this follows up.")] = None,
     ) -> Result:
         """Answer a question from the sources, with a quote behind each sentence, or say that they do not cover it."""
         scope = {"collection": collection, "documents": documents, "urls": urls, "web": web}
-        return await _run(connect, "brief", {"question": question, **scope}, depth)
+        return await _run(connect, "brief", {"question": question, "follow": follow, **scope}, depth)
 
     @mcp.tool(annotations=_STARTS_RUN)
     async def ground(sentence: str, passages: list[str]) -> Result:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from citeproof_cli.options import RESEARCH, Batch, Json, Scope, require_one_of, with_option_groups
+from citeproof_contracts.errors import CiteproofError, Code
 
 app = typer.Typer()
 
@@ -14,6 +15,10 @@ app = typer.Typer()
 def ask(
     scope: Scope,
     question: Annotated[str | None, typer.Argument(help="The question, in quotes.", show_default=False)] = None,
+    follow: Annotated[
+        str | None,
+        typer.Option(metavar="RUN", help="An earlier brief, whose subject, period and sources the question keeps."),
+    ] = None,
     batch: Batch = None,
     as_json: Json = False,
 ) -> None:
@@ -21,7 +26,9 @@ def ask(
     from citeproof_cli.runner import Runner
 
     require_one_of({"a question": question, "--batch": batch})
-    runner = Runner("brief", scope, as_json, ("reranker",))
+    if follow and batch:
+        raise CiteproofError(Code.INVALID_INPUT, "--follow is for one question, not for --batch")
+    runner = Runner("brief", scope, as_json, ("reranker", "reader"))
     if batch:
         runner.batch(batch, "question")
-    runner.one({"question": question})
+    runner.one({"question": question, "follow": follow})

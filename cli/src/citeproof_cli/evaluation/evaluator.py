@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from citeproof_cli import output
 from citeproof_cli.batches import map_in_order
-from citeproof_cli.evaluation import measures
+from citeproof_cli.evaluation import measures, short_answers
 from citeproof_cli.evaluation.sets import AnyCase, Case, ClaimCase, GroundingCase, QuestionCase, read_corpus
 from citeproof_cli.runner import Fields, run_many
 from citeproof_client import Client
@@ -96,7 +96,10 @@ class Evaluator:
             return {"question": case.question, **scope}
 
         outcomes = []
-        names = ("answer_found", "answered", "gold_cited", "refusal", "refusal_near_miss")
+        names = (
+            *("right", "wrong", "figures_right", "figures_wrong"),
+            *("answer_found", "answered", "gold_cited", "refusal", "refusal_near_miss"),
+        )
         groups: dict[str, list[float]] = {name: [] for name in names}
         for case, report in self._reports("brief", cases, fields_of):
             answer = [s.text for section in report.sections if section.key == "answer" for s in section.sentences]
@@ -105,14 +108,20 @@ class Evaluator:
                 right = bool(report.answered) and enough(
                     measures.contains_answer(answer, gold) for gold in case.answers
                 )
+                exact = bool(report.short_answer and short_answers.is_right(report.short_answer, case))
+                for prefix in ("", "figures_") if short_answers.is_one_figure(case) else ("",):
+                    groups[f"{prefix}right"].append(exact)
+                    groups[f"{prefix}wrong"].append(bool(report.short_answer) and not exact)
                 groups["answer_found"].append(right)
                 groups["answered"].append(bool(report.answered))
                 if case.doc_ids:
                     groups["gold_cited"].append(not _cited_external_ids(report).isdisjoint(case.doc_ids))
+                right = exact if report.short_answer else right
             else:
                 right = report.answered is False
                 groups["refusal_near_miss" if case.kind == "near_miss" else "refusal"].append(right)
-            outcomes.append(_outcome(case, report, answer if report.answered else None, right))
+            given = report.short_answer.text if report.short_answer else answer if report.answered else None
+            outcomes.append(_outcome(case, report, given, right))
         return {name: measures.mean_or_none(values) for name, values in groups.items()}, outcomes
 
     def search(self, cases: Sequence[ClaimCase]) -> Scored:

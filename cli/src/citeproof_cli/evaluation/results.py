@@ -9,7 +9,7 @@ from citeproof_cli import output
 from citeproof_cli.evaluation.evaluator import Outcome
 from citeproof_cli.evaluation.measures import Measures
 
-_PERCENTAGES = ("leak", "kept", "opposite", "answer", "gold", "refusal", "citation_accuracy")
+_PERCENTAGES = ("leak", "kept", "opposite", "answer", "gold", "refusal", "citation_accuracy", "wrong", "figures")
 
 
 def show(about: Mapping[str, object], measures: Measures, outcomes: Sequence[Outcome] = (), *, as_json: bool) -> None:
@@ -32,7 +32,9 @@ def show(about: Mapping[str, object], measures: Measures, outcomes: Sequence[Out
 
 
 def _format_measure(name: str, value: float) -> str:
-    return f"{value:.1%}" if name.startswith(_PERCENTAGES) else f"{round(value, 3):g}"
+    # `right` is a share of questions, but a count of claims.
+    share = name.startswith(_PERCENTAGES) or (name == "right" and isinstance(value, float))
+    return f"{value:.1%}" if share else f"{round(value, 3):g}"
 
 
 def write_rows(file: TextIO, task: str, outcomes: Sequence[Outcome]) -> None:

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from citeproof_cli.output import console, plain
+from citeproof_cli.rendering.answer import answer_blocks
 from citeproof_contracts.claims import Claim, Verdict
 from citeproof_contracts.evidence import Evidence, Source, Stance
 from citeproof_contracts.items import Item
@@ -54,6 +55,7 @@ def _blocks(report: Report, explained: bool) -> Iterator[RenderableType]:
         yield Text.assemble((report.status.capitalize(), "bold red"), cause)
         return
     yield _headline(report)
+    yield from answer_blocks(report)
     claims = {claim.ref: claim for claim in report.claims}
     for section in report.sections:
         items = {item.text: item for item in report.items if section.key in (item.quadrant, "dismissed")}
@@ -80,6 +82,8 @@ def _headline(report: Report) -> Text:
         colour = _VERDICT_STYLES[report.verdict][1]
         badge = Text(f" {report.verdict.replace('_', ' ')} ", f"bold reverse {colour}")
         title = Text(" ").join([badge, title])
+    if asked := report.input.get("asked"):
+        title.append(f"\nUnderstood from the follow-up “{plain(asked)}”", "not bold dim")
     if report.answered is False:
         title.append("\nNot answered: the sources do not cover this.", "not bold blue")
     if report.verdict and len(report.claims) == 1:

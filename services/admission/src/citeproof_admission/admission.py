@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from sqlalchemy.exc import IntegrityError
 
-from citeproof_admission import plan_limits, uploads
+from citeproof_admission import kinds, plan_limits, uploads
 from citeproof_admission.estimates import estimate
 from citeproof_admission.idempotency_keys import digest
 from citeproof_admission.sources import SourceResolver
@@ -144,6 +144,7 @@ class Admission:
             )
         ):
             return earlier
+        request = await kinds.completed(context.transaction.connection, tenant_id, request)
         pinned, setup = await context.sources.pin(request), self._models.setup.model_dump(mode="json")
         if not own_key:
             derived_key = digest(tenant_id, body, pinned, setup, RULES_VERSION, context.now.date())

@@ -3,7 +3,9 @@
 import re
 
 from citeproof_text import sentences_of
+from citeproof_text.quantities import periods_in
 
+WH_WORDS = "what|which|who|whom|whose|when|where|why|how"
 _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?!\d)")
 _QUESTION_MARK = re.compile(r"[?？؟]\W*$")
 # "Based on the balance sheet, what is…" says where to look, and is not part of the question itself.
@@ -23,6 +25,14 @@ _WANTS_FIGURE = re.compile(
 _CALCULATED = re.compile(
     r"\b(?:calculat\w+|comput[e]|ratio|average|margin|change[ds]?|difference|growth|turnover|sum of|return on)\b", re.I
 )
+
+_BEFORE_PERIOD = re.compile(
+    r"(?:\b(?:in|for|during|at|on|as (?:of|at)|from|between|over|since) )?(?:the )?(?:(?:end|start|beginning) of )?"
+    r"(?:the )?(?:(?:\w+ (?:months?|weeks)|(?:fiscal )?(?:years?|quarter|period)) end(?:ed|ing) (?:on )?)?"
+    r"(?:(?:fiscal|financial|calendar|full|years?)[ -])*$",
+    re.IGNORECASE,
+)
+_BETWEEN_PERIODS = re.compile(r",? (?:and |to |through |of |vs\.? |versus )?| ?[-–] ?")
 
 # Analysts' jargon, and the lines of a financial statement that it means or is calculated from.
 _JARGON = {
@@ -70,6 +80,18 @@ def expand_jargon(question: str) -> str:
 
 def years_in(text: str) -> set[str]:
     return set(_YEAR.findall(text))
+
+
+def period_phrases(text: str) -> list[str]:
+    """Return the phrases that say when, such as "in the third quarter of fiscal 2023" or "between 2018 and 2019"."""
+    spans: list[tuple[int, int]] = []
+    for period in periods_in(text):
+        lead = _BEFORE_PERIOD.search(text, max(0, period.start - 60), period.start)
+        start = lead.start() if lead else period.start
+        if spans and (start <= spans[-1][1] or _BETWEEN_PERIODS.fullmatch(text, spans[-1][1], start)):
+            start = spans.pop()[0]
+        spans.append((start, period.end))
+    return [text[start:end] for start, end in spans]
 
 
 def without_years(text: str) -> str:

@@ -22,20 +22,30 @@ Request = TypeVar("Request", bound=Input)
 
 @dataclass(frozen=True)
 class Kind(Generic[Request]):
-    """`contents` is for a kind that reads more than documents. It refuses names that the tenant lacks."""
+    """`contents` is for a kind that reads more than documents. It refuses names that the tenant lacks.
+
+    `complete` is for a kind whose request may leave parts to be taken from an earlier run.
+    """
 
     work: Callable[[Request, Depth], Work]
     contents: Callable[[AsyncConnection, str, Request], Awaitable[object]] | None = None
+    complete: Callable[[AsyncConnection, str, Request], Awaitable[Request]] | None = None
 
 
 _KINDS: dict[type[Input], Kind[Any]] = {
-    BriefInput: Kind(brief.work),
+    BriefInput: Kind(brief.work, complete=brief.complete),
     CheckInput: Kind(check.work),
     GroundInput: Kind(ground.work),
     IndustryInput: Kind(industry.work),
     SwotInput: Kind(swot.work, swot.contents),
     XrayInput: Kind(xray.work, xray.contents),
 }
+
+
+async def completed(connection: AsyncConnection, tenant_id: str, request: Input) -> Input:
+    """Return the request with the parts that it takes from an earlier run filled in."""
+    complete = _KINDS[type(request)].complete
+    return await complete(connection, tenant_id, request) if complete else request
 
 
 async def contents(connection: AsyncConnection, tenant_id: str, request: Input) -> object:
