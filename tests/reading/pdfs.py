@@ -5,10 +5,16 @@ import io
 from PIL import Image
 
 HEIGHT = 800
+FONTS = {
+    "F": "Helvetica/Encoding/WinAnsiEncoding",
+    "Bold": "Helvetica-Bold/Encoding/WinAnsiEncoding",
+    "Symbol": "Symbol",
+    "Rupee": "RupeeForadian/Encoding/WinAnsiEncoding",
+}
 
 
-def text(x, y, words, size=10, colour="0 0 0"):
-    return f"BT {colour} rg /F {size} Tf {x} {HEIGHT - y} Td <{words.encode('cp1252').hex()}> Tj ET\n"
+def text(x, y, words, size=10, colour="0 0 0", font="F"):
+    return f"BT {colour} rg /{font} {size} Tf {x} {HEIGHT - y} Td <{words.encode('cp1252').hex()}> Tj ET\n"
 
 
 def lines(x, y, *rows, pitch=12):
@@ -27,7 +33,8 @@ PICTURE = f"q 600 0 0 {HEIGHT} 0 0 cm BI /W 2 /H 1 /BPC 8 /CS /G /F /AHx ID f0ff
 
 
 def pdf(*pages):
-    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>"
+    fonts = (f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}>>" for key, name in FONTS.items())
+    font = f"<</Font<<{''.join(fonts)}>>>>"
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
     for page in pages:

@@ -21,7 +21,7 @@ def test_a_page_gives_its_article_title_date_and_address():
     body = f'<nav><a href="/">Home</a></nav><div><h1>Port grows</h1><div class="teaser">{standfirst}</div></div>'
     body += f"<article>{ARTICLE}</article><footer>All rights are reserved by the publisher of this paper.</footer>"
     item = read("a.html", page(body, head))
-    assert item.text.split("\n\n") == ["Port grows", standfirst, *BODY]
+    assert item.text.split("\n\n") == ["# Port grows", standfirst, *BODY]
     assert (item.title, str(item.published), item.url) == ("Port grows", "2025-03-04", "https://gazette.example/port")
 
 

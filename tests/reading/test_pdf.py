@@ -38,7 +38,7 @@ def test_a_sentence_crosses_a_page_without_its_running_header_and_keeps_its_page
     header = text(50, 20, "Annual report")
     first = header + text(50, 36, "Freight", 16) + lines(50, 700, *LEFT) + text(290, 780, "1")
     item = read("a.pdf", pdf(first, header + lines(50, 36, *RIGHT) + text(290, 780, "2")))
-    assert item.text.strip() == f"Annual report\n\nFreight\n\n{SENTENCE}"
+    assert item.text.strip() == f"Annual report\n\n# Freight\n\n{SENTENCE}"
     assert [item.page_at(item.text.index(words)).number for words in (LEFT[-1], RIGHT[0])] == [1, 2]
 
 
@@ -66,7 +66,7 @@ def test_an_unruled_table_keeps_caption_headers_and_empty_cells():
     )
     assert text_of("a.pdf", pdf(page)).split("\n") == [
         "Table 1: Results (in millions of euros)",
-        "Segment\tRevenue\t\tProfit\t",
+        "Segment\tRevenue\tRevenue\tProfit\tProfit",
         "\t2025\t2024\t2025\t2024",
         "Containers\t1,204.5\t1,100.2\t210.0\t(15.3)",
         "Ferries\t45.0\t\t3.1\t2.0",

@@ -155,9 +155,9 @@ def test_a_lone_column_keeps_its_decimal_commas_together():
 
 
 @pytest.mark.parametrize("names", ["2024,,,2025,,", ",2024,,,2025,", ",,2024,,,2025"])
-def test_a_groups_name_stands_over_its_first_column(names):
+def test_a_groups_name_is_repeated_over_its_columns(names):
     text = text_of("t.csv", f"Tonnes,{names}\n,In,Out,Net,In,Out,Net\nOslo,5,3,2,7,4,3")
-    assert text.splitlines()[0] == "Tonnes\t2024\t\t\t2025\t\t"
+    assert text.splitlines()[0] == "Tonnes\t2024\t2024\t2024\t2025\t2025\t2025"
 
 
 def test_a_page_saved_as_a_single_file_is_read_as_a_page():

@@ -12,9 +12,13 @@ _INVISIBLE = re.compile("[\xad\u200b\u2060\ue000-\uf8ff\ufffe\uffff\U000e0000-\U
 # A no-break space may hold a figure together, as in 1 200, so it is kept between digits.
 _SPACES = re.compile(r"(?!(?<=\d)[\xa0\u202f\u2009]\d)\s+")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
-_NUMBERED_CAPTION = re.compile(r"(?i)(table|tab\.|tabelle|tableau|tabla|tabella|exhibit|таблица|表)\s*[A-Z]?[\dIVX]")
+_RAISED_LETTERS = str.maketrans("abcdefghijklmn", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿ")
+NUMBERED_CAPTION = re.compile(r"(?i)(table|tab\.|tabelle|tableau|tabla|tabella|exhibit|таблица|表)\s*[A-Z]?[\dIVX]")
 _CAPTION_CHARACTERS = 200
 _CAPTION_LINES = 3
+_DEEPEST_LEVEL = 6
+# Such a line gets a full-width number sign, which looks the same and is no Markdown mark.
+_FALSE_HEADING = re.compile(r"^#(?=#{0,5} )(?!.*\t)", re.MULTILINE)
 
 
 def one_line(text: str) -> str:
@@ -26,7 +30,24 @@ def one_line(text: str) -> str:
 
 def to_superscript(text: str) -> str:
     """Write digits as superscripts, so that neither 10⁶ nor a footnote mark after 12 reads as a different number."""
+    if len(text) == 1:
+        return text.translate(_SUPERSCRIPTS | _RAISED_LETTERS)
     return text.translate(_SUPERSCRIPTS) if any(map(str.isdigit, text)) else text
+
+
+def heading(text: str, level: int) -> str:
+    """Return a heading's block, with Markdown's marks for its level."""
+    return _Heading(f"{'#' * min(level, _DEEPEST_LEVEL)} {one_line(text)}") if text.strip() else ""
+
+
+def is_heading(block: str) -> bool:
+    return isinstance(block, _Heading)
+
+
+class _Heading(str):
+    """A block that is a heading, unlike a paragraph that merely starts with "#"."""
+
+    __slots__ = ()
 
 
 def is_table(block: str) -> bool:
@@ -37,10 +58,10 @@ def join_blocks(blocks: Iterable[str]) -> str:
     """Join blocks with blank lines. A table's caption and unit line go directly above it."""
     parts: list[str] = []
     for block in filter(None, blocks):
-        lines = [block]
+        lines = [block if is_heading(block) else _FALSE_HEADING.sub("＃", block)]
         while is_table(block) and parts and len(lines) <= _CAPTION_LINES and _is_caption(parts[-1]):
             lines.insert(0, parts.pop())
-            if _NUMBERED_CAPTION.match(lines[0]) or lines[0].endswith(":"):
+            if NUMBERED_CAPTION.match(lines[0]) or lines[0].endswith(":") or lines[0].startswith("#"):
                 break
         parts.append("\n".join(lines))
     return "\n\n".join(parts)
@@ -49,7 +70,7 @@ def join_blocks(blocks: Iterable[str]) -> str:
 def _is_caption(block: str) -> bool:
     if is_table(block) or block.startswith("• "):
         return False
-    if _NUMBERED_CAPTION.match(block) or block.endswith((":", ")")):
+    if NUMBERED_CAPTION.match(block) or block.endswith((":", ")")):
         return len(block) <= 2 * _CAPTION_CHARACTERS
     return len(block) <= _CAPTION_CHARACTERS and not block.rstrip("\"”’'").endswith((".", "!", "?", "。"))
 

@@ -68,6 +68,12 @@ def read_file(file: File) -> list[Content | Unreadable]:
         return [UnreadableError(UnreadableReason.DAMAGED, detail).about(file.name)]
 
 
+def is_typed_text(file: File) -> bool:
+    """Return whether the file is plain text or Markdown."""
+    is_package = file.data.startswith(b"PK\x03\x04")
+    return not is_package and file.suffix not in _BINARY_SUFFIXES and _detect_reader(file) is None
+
+
 def _detect_reader(file: File) -> str | None:
     """Return the reader's name as "module:function", or None for plain text."""
     head = file.data[:4096]

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
 from citeproof_documents.pdf.geometry import RuledLine, RuledLines, TextSpan, group_into_rows, merge_spans
-from citeproof_documents.pdf.table_detection import Grid, join_wrapped
-from citeproof_documents.tables import is_amount, repeated_label, table_blocks
+from citeproof_documents.tables import SPANNED, Grid, is_amount, join_wrapped, repeated_label, table_blocks
 
 _TOLERANCE = 3.5
 # With more lines a page is a map or a chart, and with more text a box is a frame around prose.
@@ -16,8 +15,8 @@ _CELL_CHARACTERS = 1_500
 _MIN_ROWS = 3
 _MIN_FILLED_SHARE = 0.3
 
-Box = tuple[int, int, int]
-"""A cell's first row, the row after its last, and its first column."""
+Box = tuple[int, int, int, int]
+"""A cell's first row, the row after its last, its first column and the column after its last."""
 
 
 def with_boxed_tables(spans: list[TextSpan], rules: RuledLines) -> list[TextSpan]:
@@ -75,7 +74,13 @@ def _box(span: TextSpan, frame: RuledLines, xs: list[float], ys: list[float]) ->
     left = max((rule.at for rule in frame.down if rule.at < x and rule.start < y < rule.end), default=xs[0])
     top = max((at for at in floors if at < y), default=ys[0])
     bottom = min((at for at in floors if at >= y), default=ys[-1])
-    return bisect_right(ys, top) - 1, bisect_right(ys, bottom) - 1, bisect_right(xs, left) - 1
+    right = min((rule.at for rule in frame.down if rule.at >= x and rule.start < y < rule.end), default=xs[-1])
+    return (
+        bisect_right(ys, top) - 1,
+        bisect_right(ys, bottom) - 1,
+        bisect_right(xs, left) - 1,
+        bisect_right(xs, right) - 1,
+    )
 
 
 def _grid(spans: list[TextSpan], frame: RuledLines, xs: list[float], ys: list[float]) -> Grid | None:
@@ -84,7 +89,7 @@ def _grid(spans: list[TextSpan], frame: RuledLines, xs: list[float], ys: list[fl
     for span in spans:
         boxes[_box(span, frame, xs, ys)].append(span)
     grid = [[""] * (len(xs) - 1) for _ in ys[1:]]
-    for (top, bottom, column), held in boxes.items():
+    for (top, bottom, column, end), held in boxes.items():
         lines = group_into_rows(held)
         text = reduce(join_wrapped, (merge_spans(line).text for line in lines))
         figures = sum(is_amount(span.text) for span in held)
@@ -92,6 +97,8 @@ def _grid(spans: list[TextSpan], frame: RuledLines, xs: list[float], ys: list[fl
             return None
         for row in range(top, bottom):
             grid[row][column] = text if row == top else repeated_label(text)
-    filled = sum(bool(cell) for row in grid for cell in row)
-    tabular = sum(len(row) - row.count("") > 1 for row in grid) > 1
+            for beside in range(column + 1, end):
+                grid[row][beside] = SPANNED
+    filled = sum(cell not in ("", SPANNED) for row in grid for cell in row)
+    tabular = sum(len(row) - row.count("") - row.count(SPANNED) > 1 for row in grid) > 1
     return grid if tabular and filled >= _MIN_FILLED_SHARE * len(grid) * (len(xs) - 1) else None

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
-from citeproof_documents.pdf.geometry import Row, RuledLines, TextSpan, group_into_rows
+from citeproof_documents.pdf.geometry import RIGHT_TO_LEFT, Row, RuledLines, TextSpan, group_into_rows
 from citeproof_documents.tables import FIGURE
 
 _MAX_GUTTERS = 24
 _MAX_DEPTH = 12
 _PROSE_CHARACTERS = 22
 _WIDE_SCRIPT = re.compile("[\u3000-\u9fff\uac00-\ud7af]")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+_HEADER_LINES = 8
 
 
 def column_regions(rows: list[Row], rules: RuledLines, depth: int = 0) -> Iterator[list[Row]]:
@@ -26,7 +26,7 @@ def column_regions(rows: list[Row], rules: RuledLines, depth: int = 0) -> Iterat
     _, x, start, end = max(cuts)
     sides = _sides(rows[start:end], x)
     text = "".join(span.text for span in sides[1])
-    first, second = sides[::-1] if len(_RIGHT_TO_LEFT.findall(text)) > len(text) / 2 else sides
+    first, second = sides[::-1] if len(RIGHT_TO_LEFT.findall(text)) > len(text) / 2 else sides
     for part in (rows[:start], group_into_rows(first), group_into_rows(second), rows[end:]):
         yield from column_regions(part, rules, depth + 1)
 
@@ -57,8 +57,20 @@ def _cuts(rows: list[Row], x: float, rules: RuledLines) -> Iterator[tuple[tuple[
             inner = len(rules.crossing(x, rows[first][0].y, rows[last - 1][0].y))
             if len(left) < 2 or len(right) < 2 or inner >= 3 or (ruled and last - first < 12):
                 continue
-            if _are_columns(rows[first:last], x):
+            if _are_columns(rows[first:last], x) and not _is_table_header(rows, first, last, x):
                 yield (_is_prose(left) or _is_prose(right), last - first), x, first, last
+
+
+def _is_table_header(rows: list[Row], first: int, last: int, x: float) -> bool:
+    """Return whether a few rows stand over figures on both sides of `x`. Wrapped names are drawn column by column."""
+    if last - first > _HEADER_LINES or any(map(_is_prose, _sides(rows[first:last], x))):
+        return False
+    for above, row in pairwise(rows[last - 1 : last + _HEADER_LINES // 2]):
+        if row[0].y - above[0].y > 3 * row[0].size:
+            break
+        if sum(bool(FIGURE.fullmatch(span.text)) for span in row) > 1 and row[0].left < x < row[-1].left:
+            return True
+    return False
 
 
 def _two_column_row_count(rows: list[Row], x: float) -> int:
@@ -96,9 +108,10 @@ def _are_columns(rows: list[Row], x: float) -> bool:
     if _side_switches(left, right) > max(1, len(rows) // 6):
         return False
     left_rows, right_rows = group_into_rows(left), group_into_rows(right)
-    shared = sum(any(abs(a.y - b.y) < 0.6 for a, b in pairwise(row) if a.left < x <= b.left) for row in rows)
-    aligned = shared > 0.7 * min(len(left_rows), len(right_rows))
     figures = max(sum(bool(FIGURE.fullmatch(span.text)) for span in side) / len(side) for side in (left, right))
+    tolerance = 0.3 * left[0].size if figures > 0.8 else 0.6
+    shared = sum(any(abs(a.y - b.y) < tolerance for a, b in pairwise(row) if a.left < x <= b.left) for row in rows)
+    aligned = shared > 0.7 * min(len(left_rows), len(right_rows))
     if _is_prose(left) or _is_prose(right):
         return min(len(left_rows), len(right_rows)) > 2 and not (aligned and figures > 0.8)
     return min(len(left_rows), len(right_rows)) > 2 and (not aligned or figures < 0.1)

@@ -1,7 +1,10 @@
 """Text and ruled lines on a page, in points, with y growing downwards."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
+
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 
 class TextSpan(NamedTuple):
@@ -14,6 +17,11 @@ class TextSpan(NamedTuple):
     size: float
     order: int = 0
     bold: bool = False
+    italic: bool = False
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
 
 
 class RuledLine(NamedTuple):
@@ -33,6 +41,13 @@ class RuledLines(NamedTuple):
     def crossing(self, x: float, top: float, bottom: float) -> set[int]:
         """The heights at which a line is drawn through `x`."""
         return {round(at / 3) for at, start, end in self.across if top < at < bottom and start < x < end}
+
+    def underline(self, span: TextSpan) -> bool:
+        """Whether a line of the span's own width is drawn just under it."""
+        return any(
+            0 <= at - span.y < 0.4 * span.size and abs(start - span.left) + abs(end - span.right) < span.size
+            for at, start, end in self.across
+        )
 
 
 Row = list[TextSpan]
@@ -67,6 +82,7 @@ def merge_spans(spans: Row, separator: str = " ") -> TextSpan:
     if len(spans) == 1:
         return spans[0]
     main = max(spans, key=lambda span: len(span.text))
+    lettered = [span for span in spans if any(map(str.isalnum, span.text))] or spans
     return TextSpan(
         separator.join(span.text for span in spans),
         min(span.left for span in spans),
@@ -74,5 +90,6 @@ def merge_spans(spans: Row, separator: str = " ") -> TextSpan:
         main.y,
         main.size,
         spans[0].order,
-        all(span.bold for span in spans),
+        all(span.bold for span in lettered),
+        all(span.italic for span in lettered),
     )

@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
+from citeproof_documents.pdf.fonts import Font, font_of
 from citeproof_documents.pdf.geometry import RuledLines, TextSpan, rotate_point
 
 # PDFium writes a hyphen at the end of a line as U+0002 or U+FFFE, and no line break after it.
 _WORD = re.compile(r"[^ \t\r\n\xa0\x02]+\x02?")
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_REDEFINED = re.compile("[`\uf020-\uf0ff]")
 _RIGHT_TO_LEFT_WORD = re.compile("[\u0590-\u065f\u066e-\u06ef\ufb1d-\ufefc.,:]+")
-_BOLD = re.compile(rb"(?i)bold|black|demi|-medi$|CMBX|SFBX")
 _SMALLEST_SIZE = 1.5
 # How far above the baseline a line strikes text out, as shares of its size.
 _STRIKE_BAND = (0.45, 0.17)
@@ -27,7 +28,7 @@ _SKEW = math.radians(12)
 class _Style(NamedTuple):
     size: float
     quarters: int | None
-    bold: bool
+    font: Font
     faint: bool
 
 
@@ -37,6 +38,7 @@ class Glyphs:
         self._text_page = page.get_textpage()
         self._raw = self._text_page.raw
         self._styles: dict[bytes, _Style] = {}
+        self._fonts: dict[bytes, Font] = {}
         self._x, self._y, self._box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
         self._visible = page.get_bbox()
         count = self._text_page.count_chars()
@@ -44,7 +46,7 @@ class Glyphs:
         if len(self._text) != count:
             codes = (pdfium.FPDFText_GetUnicode(self._raw, index) for index in range(count))
             self._text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
-        self._text = re.sub("[\x02\ufffe]", self._hyphen_or_unknown, self._text)
+        self._text = re.sub("[\x00\x02\ufffe]", self._hyphen_or_unknown, self._text)
 
     def _hyphen_or_unknown(self, found: re.Match[str]) -> str:
         return "\x02" if pdfium.FPDFText_IsHyphen(self._raw, found.start()) else "\ufffd"
@@ -93,6 +95,8 @@ class Glyphs:
         first, last = self._glyph(start, style, quarters), self._glyph(end - 1, style, quarters)
         left, right = min(first.left, last.left), max(first.right, last.right)
         text = self._text[start:end]
+        if _REDEFINED.search(text) or style.font.characters:
+            text = "".join(self._text[at].translate(self._style(at).font.characters) for at in range(start, end))
         if first.left < last.left and _RIGHT_TO_LEFT_WORD.fullmatch(text):
             # PDFium leaves some words in the order in which they are drawn.
             text = text[::-1]
@@ -100,7 +104,7 @@ class Glyphs:
         plain = text.isalpha() or self._style(end - 1) is style or end - start < 3
         steady = abs(first.y - last.y) < 0.1 * style.size and right - left < 1.1 * style.size * len(text)
         if steady and (plain or all(self._style(index).size == style.size for index in range(start, end))):
-            yield TextSpan(text, left, right, first.y, style.size, start, style.bold)
+            yield TextSpan(text, left, right, first.y, style.size, start, style.font.bold, style.font.italic)
         else:
             yield from _split_word([self._glyph(index, self._style(index), quarters) for index in range(start, end)])
 
@@ -110,15 +114,17 @@ class Glyphs:
         box = self._box
         one, other = rotate_point(box.left, box.top, quarters)[0], rotate_point(box.right, box.bottom, quarters)[0]
         y = rotate_point(self._x.value, self._y.value, quarters)[1]
-        return TextSpan(self._text[index], min(one, other), max(one, other), y, style.size, index, style.bold)
+        text = self._text[index].translate(style.font.characters)
+        return TextSpan(
+            text, min(one, other), max(one, other), y, style.size, index, style.font.bold, style.font.italic
+        )
 
     def _style(self, index: int) -> _Style:
         drawn = pdfium.FPDFText_GetTextObject(self._raw, index)
         if (key := bytes(drawn)) not in self._styles:
-            matrix, font = pdfium.FS_MATRIX(), ctypes.create_string_buffer(128)
+            matrix = pdfium.FS_MATRIX()
             colour = [ctypes.c_uint() for _ in range(4)]
             pdfium.FPDFText_GetMatrix(self._raw, index, matrix)
-            pdfium.FPDFText_GetFontInfo(self._raw, index, font, len(font), None)
             pdfium.FPDFText_GetFillColor(self._raw, index, *colour)
             size = pdfium.FPDFText_GetFontSize(self._raw, index)
             angle = math.atan2(matrix.b * size, matrix.a * size)
@@ -127,10 +133,28 @@ class Glyphs:
             self._styles[key] = _Style(
                 size=self._size(index, abs(size) * math.hypot(matrix.c, matrix.d)),
                 quarters=quarters % 4 if abs(angle - quarters * math.pi / 2) < _SKEW else None,
-                bold=bool(_BOLD.search(font.value)),
+                font=self._font(pdfium.FPDFTextObj_GetFont(drawn)),
                 faint=unpainted or colour[3].value == 0 or min(channel.value for channel in colour[:3]) > 240,
             )
         return self._styles[key]
+
+    def _font(self, handle: Any) -> Font:
+        if (key := bytes(handle)) not in self._fonts:
+            self._fonts[key] = font_of(handle)
+        return self._fonts[key]
+
+    def _is_cut_off(self, index: int, size: float) -> bool:
+        """Return whether the foot of the page cuts through this line. Browsers print it again on the next page."""
+        clip = pdfium.FPDFPageObj_GetClipPath(pdfium.FPDFText_GetTextObject(self._raw, index))
+        x, y = ctypes.c_float(), ctypes.c_float()
+        for path in range(pdfium.FPDFClipPath_CountPaths(clip) if clip else 0):
+            heights = []
+            for at in range(pdfium.FPDFClipPath_CountPathSegments(clip, path)):
+                pdfium.FPDFPathSegment_GetPoint(pdfium.FPDFClipPath_GetPathSegment(clip, path, at), x, y)
+                heights.append(y.value)
+            if heights and 0.4 * size < min(heights) - self._y.value < 1.2 * size:
+                return True
+        return False
 
     def _size(self, index: int, stated: float) -> float:
         """Return the font size, correcting for bitmap fonts, which state it in units of their own."""
@@ -145,6 +169,8 @@ class Glyphs:
         pdfium.FPDFText_GetCharOrigin(self._raw, start, self._x, self._y)
         left, bottom, right, top = self._visible
         on_page = left - 5 <= self._x.value <= right + 5 and bottom - 5 <= self._y.value <= top + 5
+        if style.quarters == 0 and self._y.value < bottom + (top - bottom) / 8 and self._is_cut_off(start, style.size):
+            return False
         if style.size < _SMALLEST_SIZE or not on_page or not style.faint:
             return style.size >= _SMALLEST_SIZE and on_page
         boxes = [self._text_page.get_charbox(index, loose=True) for index in (start, end - 1)]

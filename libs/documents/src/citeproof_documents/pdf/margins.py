@@ -37,7 +37,7 @@ def _margin_rows(spans: list[TextSpan], top: float, bottom: float) -> Iterator[R
     """Yield outermost rows at the page's edge or set off from the body (which a repeated table header is not)."""
     rows = group_into_rows(spans)
     for edge, inward in ((top, rows), (bottom, rows[::-1])):
-        outermost = [row for row in inward[:1] if len(row) == 1 and abs(row[0].y - edge) < _EDGE_SHARE * (bottom - top)]
+        outermost = [row for row in inward[:1] if _is_at_edge(row, abs(row[0].y - edge) / (bottom - top))]
         for count in range(1, min(_MARGIN_ROWS + 1, len(rows))):
             outer, inner = inward[count - 1][0], inward[count][0]
             if abs(outer.y - edge) > _MARGIN_SHARE * (bottom - top):
@@ -47,6 +47,11 @@ def _margin_rows(spans: list[TextSpan], top: float, bottom: float) -> Iterator[R
                 outermost = inward[:count]
                 break
         yield from (row for row in outermost if not any(_UNIT.search(span.text) for span in row))
+
+
+def _is_at_edge(row: Row, distance: float) -> bool:
+    """Return whether a lone span is in the margin. `distance` from the edge is a share of the page's height."""
+    return len(row) == 1 and distance < (2 * _EDGE_SHARE if row[0].text.isdigit() else _EDGE_SHARE)
 
 
 def _repeat_keys(row: Row, page: int) -> Iterator[Hashable]:

@@ -1,28 +1,31 @@
 """Joining of lines into paragraphs, and of words that were hyphenated at the end of a line."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from citeproof_documents.pdf.geometry import TextSpan
+from citeproof_documents.pdf.geometry import RuledLines, TextSpan
+from citeproof_documents.pdf.spelling import DIVIDED
 from citeproof_documents.pdf.table_detection import LIST_MARKER
 
-# Stands for a hyphen at a line's end, until the whole document can say whether it belongs to the word.
-_DIVIDED = "\xad"
-_DIVIDED_WORD = re.compile(r"(?<![^\W\d])([^\W\d]+)\xad(?=([^\W\d]+))")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"”’')\]⁰¹²³⁴-⁹]*$")
+_FOOTNOTE = re.compile("⁽?[¹²³⁴-⁹][⁰¹²³⁴-⁹]?⁾? ?[A-Z]")
 _OPEN_COMPOUND = re.compile(r"(?:and|or|to|und|oder|bis|sowie|bzw\.) ")
 
 
 class Paragraph(NamedTuple):
+    """A block of a page. A table, or anything else that no sentence continues in, has the size 0."""
+
     text: str
     size: float
+    bold: bool = False
+    italic: bool = False
+    underlined: bool = False
 
 
-def group_into_paragraphs(lines: list[TextSpan]) -> Iterator[Paragraph]:
+def group_into_paragraphs(lines: list[TextSpan], rules: RuledLines) -> Iterator[Paragraph]:
     pitches = sorted(pitch for a, b in pairwise(lines) if 0.8 < (pitch := (b.y - a.y) / b.size) < 2.6)
     leading = pitches[len(pitches) // 4] if len(pitches) > 2 else 1.3
     start = 0
@@ -31,7 +34,9 @@ def group_into_paragraphs(lines: list[TextSpan]) -> Iterator[Paragraph]:
             text = lines[start].text
             for line in lines[start + 1 : at]:
                 text = "".join(prepare_join(text, line.text))
-            yield Paragraph(text, lines[start].size)
+            own = lines[start:at]
+            bold, italic = all(line.bold for line in own), all(line.italic for line in own)
+            yield Paragraph(text, own[0].size, bold, italic, all(rules.underline(line) for line in own))
             start = at
 
 
@@ -41,9 +46,8 @@ def _starts_paragraph(lines: list[TextSpan], at: int, start: int, leading: float
     carries_on = continues_sentence(above.text, line.text)
     # A heading may stand over a line that starts in lower case, and so may a drop cap.
     tolerance = 0.12 if not carries_on else 0.25 if len(above.text) > 2 else 1
-    if abs(line.size - above.size) > tolerance * above.size:
-        return True
-    if pitch > (2.6 if carries_on else leading + 0.25):
+    resized = abs(line.size - above.size) > tolerance * above.size
+    if resized or pitch > (2.6 if carries_on else leading + 0.25) or _FOOTNOTE.match(line.text):
         return True
     ended = bool(_SENTENCE_END.search(above.text))
     first_word = line.text.partition(" ")[0]
@@ -54,8 +58,17 @@ def _starts_paragraph(lines: list[TextSpan], at: int, start: int, leading: float
         return True
     if carries_on and line.text[0].islower():
         return room > 0.6 * (edge - above.left)
-    if above.bold != line.bold and above.bold:
+    if (above.bold and not line.bold) or (line.bold and not above.bold and ended):
         return True
+    if (
+        at - start < 4
+        and line.text[0] == "("
+        and (above.bold or above.text.isupper())
+        and _is_aside(lines[at : at + 2])
+    ):
+        return True
+    if above.bold and line.bold and room < 0 and not ended and above.text.isupper() == line.text.isupper():
+        return False
     centred = abs(above.left + above.right - line.left - line.right) < line.size and abs(above.left - line.left) > 1
     indented = line.left - above.left > 0.7 * line.size and at - start > 1
     if (
@@ -69,6 +82,11 @@ def _starts_paragraph(lines: list[TextSpan], at: int, start: int, leading: float
     return not (centred and line.size > 13) and room > max(3 * line.size, 0.15 * (edge - above.left))
 
 
+def _is_aside(lines: list[TextSpan]) -> bool:
+    """Return whether a remark in brackets fills one or both lines, as the unit under a title does."""
+    return any(line.text.endswith(")") for line in lines)
+
+
 def continues_sentence(text: str, following: str) -> bool:
     """Return whether `following` clearly continues the sentence that `text` ends in."""
     first = following[0]
@@ -78,29 +96,6 @@ def continues_sentence(text: str, following: str) -> bool:
 def prepare_join(text: str, following: str) -> tuple[str, str]:
     """Return both texts ready to concatenate, with a space or a soft hyphen between them where needed."""
     if re.search(r"[^\W\d][-‐]$", text[-2:]) and following[0].islower():
-        return (f"{text} " if _OPEN_COMPOUND.match(following) else text[:-1] + _DIVIDED), following
+        return (f"{text} " if _OPEN_COMPOUND.match(following) else text[:-1] + DIVIDED), following
     closed_up = re.search(r"\S[-‐–—/]$", text[-2:]) or (_UNSPACED.match(text[-1]) and _UNSPACED.match(following))
     return (text if closed_up else f"{text} "), following
-
-
-def hyphen_resolver(texts: Iterable[str]) -> Callable[[str], str]:
-    """Return a function that keeps ("dual-encoder") or drops ("efficient") each hyphen at the end of a line.
-
-    The word's spelling elsewhere in the document decides. Failing that, the document's usual practice does.
-    """
-    words: Counter[str] = Counter()
-    divided: list[tuple[str, str]] = []
-    for text in texts:
-        words.update(text.lower().split())
-        divided += _DIVIDED_WORD.findall(text.lower()) if _DIVIDED in text else ()
-    known = {part for word in words for part in re.findall(r"[\w\xad]+", word)}
-    compounds = {pair for word in words if "-" in word for pair in pairwise(re.findall(r"\w+", word))}
-    hyphenates = sum(head + tail in known for head, tail in divided) >= sum(pair in compounds for pair in divided)
-
-    def resolved(found: re.Match[str]) -> str:
-        head, tail = found[1].lower(), found[2].lower()
-        two_words = min(len(head), len(tail)) > 2 and head in known and tail in known
-        keeps = head + tail not in known and ((head, tail) in compounds or two_words or not hyphenates)
-        return f"{found[1]}-" if keeps else found[1]
-
-    return lambda text: _DIVIDED_WORD.sub(resolved, text).replace(_DIVIDED, "") if _DIVIDED in text else text

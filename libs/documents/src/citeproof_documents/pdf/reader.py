@@ -10,23 +10,24 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from citeproof_contracts.documents import Content
-from citeproof_documents.blocks import is_table, join_blocks, join_pages, one_line, with_block_break
+from citeproof_documents.blocks import join_blocks, join_pages, one_line, with_block_break
 from citeproof_documents.file import File, UnreadableError, UnreadableReason, check_page_count
 from citeproof_documents.pdf import ocr
 from citeproof_documents.pdf.boxed_tables import with_boxed_tables
 from citeproof_documents.pdf.columns import column_regions
 from citeproof_documents.pdf.geometry import RuledLines, TextSpan, group_into_rows
+from citeproof_documents.pdf.headings import with_headings
 from citeproof_documents.pdf.margins import find_running_text
+from citeproof_documents.pdf.page_breaks import continue_table, table_header
 from citeproof_documents.pdf.pages import STAMP_CHARACTERS, PageLayout, read_page_layout
 from citeproof_documents.pdf.paragraphs import (
     Paragraph,
     continues_sentence,
     group_into_paragraphs,
-    hyphen_resolver,
     prepare_join,
 )
+from citeproof_documents.pdf.spelling import Spelling
 from citeproof_documents.pdf.table_detection import lines_and_tables
-from citeproof_documents.tables import is_amount
 
 _FAULTS = {
     UnreadableReason.NO_TEXT_LAYER: "there is only a picture of the text",
@@ -46,9 +47,10 @@ def read_pdf(file: File) -> Content:
     _refuse_if_nothing_read(layouts)
     dropped = find_running_text([(layout.spans, layout.top, layout.bottom) for layout in layouts])
     pages = [_page_blocks(layout, margin) for layout, margin in zip(layouts, dropped, strict=True)]
-    resolved = hyphen_resolver(block.text for blocks in pages for block in blocks)
-    content = join_pages((None, resolved(text)) for text in _page_texts(pages))
-    return content.replace(title=resolved(_title(stated_title, pages)), left_out=tuple(_left_out(layouts)))
+    spelling = Spelling(block.text for blocks in pages for block in blocks)
+    title = spelling.repair(_title(stated_title, pages))
+    content = join_pages((None, spelling.repair(text)) for text in _page_texts(list(with_headings(pages))))
+    return content.replace(title=title, left_out=tuple(_left_out(layouts)))
 
 
 def _open_pdf(file: File) -> Any:
@@ -120,7 +122,7 @@ def _blocks(spans: list[TextSpan], rules: RuledLines) -> list[Paragraph]:
         for is_prose, group in groupby(lines_and_tables(region, rules), lambda part: isinstance(part, TextSpan)):
             pieces = list(group)
             if is_prose:
-                found += group_into_paragraphs([line for line in pieces if isinstance(line, TextSpan)])
+                found += group_into_paragraphs([line for line in pieces if isinstance(line, TextSpan)], rules)
             else:
                 found += (Paragraph(text, 0) for text in pieces if isinstance(text, str))
         if (at := _find_unfinished(blocks, found)) is not None:
@@ -152,27 +154,12 @@ def _page_texts(pages: list[list[Paragraph]]) -> Iterator[str]:
         texts = [block.text for block in blocks]
         if (unfinished := _find_unfinished(blocks, following)) is not None:
             texts.append(texts.pop(unfinished))
-        if texts and _continues_table(header, texts[0]):
-            texts[0] = f"{header}\n{texts[0]}"
-        text = join_blocks(texts)
-        header = _table_header(text.rpartition("\n\n")[2])
+        text = continue_table(header, join_blocks(texts))
+        header = table_header(text)
         if unfinished is not None:
             yield prepare_join(text, following[0].text)[0]
         else:
             yield with_block_break(text)
-
-
-def _table_header(block: str) -> str:
-    """Return a table's caption and header row, or "" for a paragraph or a table that starts with figures."""
-    lines = block.split("\n")
-    at = next((at for at, line in enumerate(lines) if is_table(line)), None)
-    return "" if at is None or any(map(is_amount, lines[at].split("\t"))) else "\n".join(lines[: at + 1])
-
-
-def _continues_table(header: str, block: str) -> bool:
-    """Return whether a page's first block is more rows of the table that ended the previous page."""
-    cells = block.partition("\n")[0].split("\t")
-    return is_table(header) and len(cells) == header.count("\t") + 1 and any(map(is_amount, cells))
 
 
 def _title(stated: str, pages: list[list[Paragraph]]) -> str:

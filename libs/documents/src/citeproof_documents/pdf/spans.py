@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from citeproof_documents.blocks import one_line, to_superscript
-from citeproof_documents.pdf.geometry import Row, RuledLines, TextSpan, group_into_rows, merge_spans, on_same_line
+from citeproof_documents.pdf.geometry import (
+    RIGHT_TO_LEFT,
+    Row,
+    RuledLines,
+    TextSpan,
+    group_into_rows,
+    merge_spans,
+    on_same_line,
+)
 from citeproof_documents.tables import CLOSING_SIGN, CURRENCY, FIGURE
 
 # Gaps, as shares of the font's size.
@@ -14,6 +22,7 @@ _TOUCHING = 0.12
 _CELL_GAP = 0.75
 _STRETCHED_GAP = 2.0
 _LEADER = re.compile(r"(?:\s?[.·_…]){5,}\s?")
+_MARK = re.compile(r"\(?\d{1,2}(?:,\d{1,2})*\)?,?")
 _LIGATURES = re.compile("[\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc\u2e80-\u2fd5]")
 _ACCENTS = dict(zip("¨´ˆ˜¸ˇ˘˚", "\u0308\u0301\u0302\u0303\u0327\u030c\u0306\u030a", strict=True))
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouncgzrAEIOUNCSZ])")
@@ -48,12 +57,22 @@ def _lines(words: list[TextSpan]) -> Iterator[Row]:
         if line and not on_same_line(line[-1], word):
             yield line
             line = []
-        if line and _gap(line[-1], word) < _TOUCHING * line[-1].size and _attaches(line[-1], word):
+        if (line and _gap(line[-1], word) < _TOUCHING * line[-1].size and _attaches(line[-1], word)) or (
+            line and _is_mark_of(word, line[-1])
+        ):
             line[-1] = _attached(line[-1], word)
+        elif len(line) == 1 and _is_mark_of(line[0], word):
+            line = [word._replace(text=to_superscript(line[0].text), left=line[0].left, right=word.left - 1), word]
         else:
             line.append(word)
     if line:
         yield line
+
+
+def _is_mark_of(mark: TextSpan, word: TextSpan) -> bool:
+    """Return whether a footnote mark stands a space away from the word."""
+    is_raised = mark.size < 0.85 * word.size and mark.y < word.y - 0.15 * word.size
+    return is_raised and _gap(mark, word) < 1.2 * word.size and bool(_MARK.fullmatch(mark.text))
 
 
 def _attaches(one: TextSpan, other: TextSpan) -> bool:
@@ -68,7 +87,7 @@ def _attached(one: TextSpan, other: TextSpan) -> TextSpan:
 
 
 def _cells(line: Row, rules: RuledLines) -> Iterator[TextSpan]:
-    line = _with_signs_joined([word for word in line if not _LEADER.fullmatch(word.text)])
+    line = _with_signs_joined(_in_reading_order([word for word in line if not _LEADER.fullmatch(word.text)]))
     if not line:
         return
     gaps = [_gap(one, other) / max(one.size, other.size) for one, other in pairwise(line)]
@@ -83,6 +102,14 @@ def _cells(line: Row, rules: RuledLines) -> Iterator[TextSpan]:
             cell = []
         cell.append(word)
     yield merge_spans(cell)
+
+
+def _in_reading_order(line: Row) -> Row:
+    """Sort the words from left to right. Spreadsheets print a row's figures in any order."""
+    ordered = sorted(line, key=lambda word: word.left)
+    if ordered == line or any(RIGHT_TO_LEFT.search(word.text) for word in line):
+        return line
+    return ordered if all(one.right < other.left + 1 for one, other in pairwise(ordered)) else line
 
 
 def _vertical_borders(word: TextSpan, rules: RuledLines) -> list[float]:
@@ -104,7 +131,7 @@ def _with_signs_joined(line: Row) -> Row:
     for word in line:
         leads = words and signs_lead and CURRENCY.fullmatch(words[-1].text) and FIGURE.fullmatch(word.text)
         closes = words and CLOSING_SIGN.fullmatch(word.text) and FIGURE.fullmatch(words[-1].text)
-        if (leads and _gap(words[-1], word) > 0) or (closes and _gap(words[-1], word) < word.size):
+        if (leads and word.left > words[-1].left) or (closes and _gap(words[-1], word) < word.size):
             spaced = closes and word.text == "%" and _gap(words[-1], word) < _CELL_GAP * word.size
             words[-1] = merge_spans([words[-1], word], " " if spaced else "")
         else:
@@ -121,7 +148,9 @@ def _join_neighbours(row: Row, rules: RuledLines) -> Row:
         gap = (span.left - last.right) / last.size
         if span.text == last.text and abs(span.left - last.left) < 0.2 * span.size:
             continue
-        if -0.3 < gap < 0.4 and not _has_border_between(last, span, walls):
+        if _is_mark_of(span, last):
+            spans[-1] = _attached(last, span)
+        elif -0.3 < gap < 0.4 and not _has_border_between(last, span, walls):
             spans[-1] = merge_spans([last, span])
         else:
             spans.append(span)
@@ -132,6 +161,7 @@ def _normalise_text(text: str) -> str:
     """Expand ligatures, attach loose accents and drop dot leaders."""
     if not (text.isascii() and text.isprintable()):
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = re.sub(r"(?<!\S)\ufffd+(?!\S| ?\d)", "", text)
         text = re.sub("\xad$", "-", text).translate(_CODES)
         text = re.sub("(?<=[A-Za-z])↵(?=[a-z-])", "ff", text)
         text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)

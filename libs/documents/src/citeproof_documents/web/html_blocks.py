@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lxml import etree
 from lxml.html import HtmlElement
 
-from citeproof_documents.blocks import one_line, to_superscript
+from citeproof_documents.blocks import heading, one_line, to_superscript
 from citeproof_documents.tables import Cell, expand_merged_cells, table_blocks
 
 _BLOCK_TAGS = {
@@ -26,6 +26,12 @@ _CELL_CHARACTERS = 1_500
 class HtmlBlock(NamedTuple):
     text: str
     element: HtmlElement
+
+
+def marked(block: HtmlBlock) -> str:
+    """Return the block's text, with a heading's marks if it is one."""
+    tag = str(block.element.tag)
+    return heading(block.text, int(tag[1])) if re.fullmatch("h[1-6]", tag) else block.text
 
 
 def render(root: HtmlElement) -> Iterator[HtmlBlock]:

@@ -11,7 +11,7 @@ from citeproof_contracts.documents import Content
 from citeproof_documents.blocks import join_blocks, one_line
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
 from citeproof_documents.plain_text import decode
-from citeproof_documents.web.html_blocks import render
+from citeproof_documents.web.html_blocks import marked, render
 from citeproof_documents.web.main_text import main_text
 from citeproof_documents.web.visibility import drop_hidden
 
@@ -59,7 +59,7 @@ def read_html(file: File) -> Content:
             UnreadableReason.EMPTY, "the page shows no text without its scripts; print it to PDF in a browser"
         )
     return Content(
-        text=join_blocks(block.text for block in main_text(blocks, root)),
+        text=join_blocks(map(marked, main_text(blocks, root))),
         title=about.title or title,
         url=url,
         left_out=(_TOO_DEEP,) if parser.error_log.filter_from_fatals() else (),

@@ -1,0 +1,48 @@
+"""Fonts that draw other characters than their codes say: Symbol, Wingdings and the rupee fonts."""
+
+import re
+
+# Such fonts are addressed both by plain codes and by the same codes in the private use area.
+_PRIVATE_USE = 0xF000
+
+
+def _table(characters: dict[int, str]) -> dict[int, str]:
+    return characters | {_PRIVATE_USE + code: character for code, character in characters.items()}
+
+
+_SYMBOL = _table(
+    dict(enumerate(" !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_", 0x20))
+    | dict(enumerate("‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}∼", 0x60))
+    | dict(enumerate("ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…", 0xA1))
+    | dict(enumerate("ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑", 0xC0))
+    | {0xF1: "〉", 0xF2: "∫"}
+)
+_WINGDINGS = _table(
+    dict.fromkeys(b"opqr\xa8", "☐")
+    | dict.fromkeys(b"ln\x9f\xa7\xd8v", "•")
+    | {0x78: "☒", 0xFD: "☒", 0xFE: "☑", 0xFB: "✗", 0xFC: "✓", 0xDF: "←", 0xE0: "→", 0xE1: "↑", 0xE2: "↓"}
+)
+_WINGDINGS_2 = _table({0xA3: "☐", 0x2A: "☐", 0x4F: "✗", 0x50: "✓", 0x51: "☒", 0x52: "☑", 0x53: "☒", 0x54: "☒"})
+_FONTS = {
+    re.compile(r"(?i)(?:^|\+)symbol(?:mt)?(?:$|[,-])"): _SYMBOL,
+    re.compile(r"(?i)wingdings[ -]?2"): _WINGDINGS_2,
+    re.compile(r"(?i)wingdings(?![ -]?3)"): _WINGDINGS,
+    re.compile(r"(?i)rupee|rupakara|foradian"): {ord("`"): "₹"},
+    re.compile(r"(?i)itf.?rupee"): dict.fromkeys(range(ord("A"), ord("Z") + 1), "₹") | {ord("`"): "₹"},
+}
+
+
+def characters_of(font: str | None) -> dict[int, str]:
+    """Return what the font draws for each code that it redefines, as a table for `str.translate`."""
+    return next((table for name, table in reversed(_FONTS.items()) if name.search(font)), {}) if font else {}
+
+
+def as_drawn(text: str, font: str | None) -> str:
+    """Return the characters that a reader sees when the text is set in this font."""
+    return text.translate(characters_of(font))
+
+
+def private_characters_of(font: str) -> dict[int, str]:
+    """Return the table for text whose ordinary characters are already right, as a PDF's are in the Symbol font."""
+    table = characters_of(font)
+    return {code: drawn for code, drawn in table.items() if code >= _PRIVATE_USE} if table is _SYMBOL else table
