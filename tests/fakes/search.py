@@ -1,8 +1,13 @@
-"""The search providers on loopback. Each gives its `hits`, in its own shape, for any query that it accepts."""
+"""The search providers on loopback. Each gives its `hits`, in its own shape, within the dates that it is given.
+
+Europe PMC and OpenAlex give only those that meet the query, and the others all of them.
+"""
 
 import re
 from collections import deque
 from dataclasses import dataclass
+from html import escape
+from urllib.parse import unquote
 
 from tests.fakes.answers import prompt_data
 from tests.fakes.anthropic import FakeAnthropic
@@ -18,6 +23,8 @@ class Hit:
     title: str
     text: str
     published: str | None = None
+    preprint: bool = False
+    retracted: bool = False
 
 
 class FakeSearch(Server):
@@ -46,6 +53,9 @@ class FakeSearch(Server):
     def refusal(self, request):
         return None
 
+    def dated(self, after=None, before=None):
+        return [hit for hit in self.hits if (after or "") <= (hit.published or "") <= (before or "9999")]
+
 
 class FakeSearxng(FakeSearch):
     name, path, asked_in = "searxng", "/search", "q"
@@ -70,9 +80,12 @@ class FakePerplexity(FakeSearch):
         return 403 if request.path == "/chat/completions" else "preset" in request.json and 400
 
     def results(self, request):
+        filters = request.json["tools"][0].get("filters", {})
+        days = (filters.get(f"search_{end}_date_filter", "") for end in ("after", "before"))
+        hits = self.dated(*(re.sub(r"(..)/(..)/(....)", r"\3-\1-\2", day) for day in days))
         found = [
             {"id": number, "url": hit.url, "title": hit.title, "snippet": hit.text, "date": hit.published}
-            for number, hit in enumerate(self.hits, 3)
+            for number, hit in enumerate(hits, 3)
         ]
         prose = {"type": "output_text", "text": "Unicorns agree.[3] See https://invented.example", "annotations": []}
         return {
@@ -91,23 +104,41 @@ class FakeBrave(FakeSearch):
         return 401 if request.headers.get("x-subscription-token") != KEY else not fits and 422
 
     def results(self, request):
-        found = [{"url": h.url, "title": h.title, "description": h.text, "page_age": h.published} for h in self.hits]
+        hits = self.dated(*request.query.get("freshness", "").split("to"))
+        found = [{"url": h.url, "title": h.title, "description": h.text, "page_age": h.published} for h in hits]
         return {"query": {"original": request.query["q"]}, **({"web": {"results": found}} if found else {})}
 
 
 class FakeWikipedia(FakeSearch):
+    """`articles` maps a title to its HTML, where that is more than the hit's text. `read` lists the titles served."""
+
     name, path, asked_in = "wikipedia", "/w/api.php", "srsearch"
+
+    def __init__(self):
+        super().__init__()
+        self.articles, self.read = {}, []
+
+    @property
+    def environment(self):
+        return {**super().environment, "CITEPROOF_WEB_CONTACT": "operator@acme.example"}
 
     def refusal(self, request):
         return not re.fullmatch(r"\S+/\S+ \(.+\)", request.headers.get("user-agent", "")) and 403
 
+    def handle(self, request):
+        if not request.path.startswith("/wiki/"):
+            return super().handle(request)
+        self.read.append(title := unquote(request.path.removeprefix("/wiki/")).replace("_", " "))
+        articles = {hit.title: f"<p>{escape(hit.text)}</p>" for hit in self.hits} | self.articles
+        if title not in articles:
+            return 404, {}, "Wikipedia does not have an article with this exact name."
+        page = f'<nav>Main page</nav><h1>{escape(title)}</h1><div id="mw-content-text">{articles[title]}</div>'
+        return 200, {"content-type": "text/html; charset=UTF-8"}, f"<html><body>{page}<footer>Privacy</footer>"
+
     def results(self, request):
-        if len(request.query.get("srsearch", "")) > 300:
+        if len(request.query["srsearch"]) > 300:
             return {"error": {"code": "request_too_long"}}
-        if request.query.get("list") == "search":
-            return {"query": {"search": [{"title": hit.title, "timestamp": hit.published} for hit in self.hits]}}
-        hit = next(hit for hit in self.hits if hit.title == request.query["titles"].split("|")[0])
-        return {"query": {"pages": {"1": {"title": hit.title, "extract": hit.text}}}}
+        return {"query": {"search": [{"title": hit.title, "timestamp": hit.published} for hit in self.hits]}}
 
 
 class FakeEuropePmc(FakeSearch):
@@ -115,10 +146,14 @@ class FakeEuropePmc(FakeSearch):
 
     def results(self, request):
         core = request.query.get("resultType") == "core"
+        query, _, dates = request.query["query"].partition(" AND FIRST_PDATE:")
         found = [
-            {"id": str(number), "source": "MED", "title": hit.title, "firstPublicationDate": hit.published}
+            {"id": str(number), "source": "PPR" if hit.preprint else "MED", "title": hit.title}
+            | {"firstPublicationDate": hit.published}
+            | {"commentCorrectionList": {"commentCorrection": [{"type": "Retraction in"}] * hit.retracted}}
             | ({"abstractText": hit.text} if core else {})
-            for number, hit in enumerate(self.hits)
+            for number, hit in enumerate(self.dated(*re.findall(r"[\d-]{10}", dates)))
+            if matches(query, f"{hit.title} {hit.text}")
         ]
         return {"resultList": {"result": found}} if request.query.get("format") == "json" else "<responseWrapper/>"
 
@@ -127,12 +162,16 @@ class FakeOpenAlex(FakeSearch):
     name, path, asked_in = "openalex", "/works", "search"
 
     def results(self, request):
-        return {"results": [self._work(number, hit) for number, hit in enumerate(self.hits)]}
+        filters = _filters(request)
+        hits = enumerate(self.dated(filters.get("from_publication_date"), filters.get("to_publication_date")))
+        found = [(n, hit) for n, hit in hits if matches(request.query["search"], f"{hit.title} {hit.text}")]
+        return {"results": [self._work(number, hit) for number, hit in found]}
 
     def _work(self, number, hit):
         words = hit.text.split()
         index = {word: [place for place, other in enumerate(words) if other == word] for word in sorted(words)}
         work = {"id": f"https://openalex.org/W{number}", "doi": f"https://doi.org/10.5555/{number}"}
+        work |= {"type": "preprint" if hit.preprint else "article", "is_retracted": hit.retracted}
         return {**work, "title": hit.title, "publication_date": hit.published, "abstract_inverted_index": index}
 
 
@@ -140,12 +179,32 @@ class FakeCrossref(FakeSearch):
     name, path, asked_in = "crossref", "/works", "query"
 
     def results(self, request):
+        filters = _filters(request)
         items = [
             {"DOI": f"10.5555/{number}", "title": [hit.title], "abstract": f"<jats:p>{hit.text}</jats:p>"}
             | {"issued": {"date-parts": [hit.published.split("-") if hit.published else [None]]}}
-            for number, hit in enumerate(self.hits)
+            | {"type": "posted-content" if hit.preprint else "journal-article"}
+            | {"updated-by": [{"type": "retraction" if hit.retracted else "correction"}]}
+            for number, hit in enumerate(self.dated(filters.get("from-pub-date"), filters.get("until-pub-date")))
         ]
         return {"message": {"items": items}}
+
+
+def _filters(request):
+    return dict(each.split(":") for each in request.query.get("filter", "").split(",") if each)
+
+
+def matches(query, text):
+    """Whether the text meets a query of words and bracketed OR groups. Everything outside a group is required."""
+    words = set(keywords_in(text))
+    required = re.findall(r"\([^()]*\)|[^\s()]+", query.replace(" AND ", " "))
+    if not required or "not" in query.lower().replace("(", " ").replace(")", " ").split():
+        raise ValueError("an empty query, or a bare `not`, which is an operator")
+    return all(any(words.issuperset(keywords_in(word)) for word in part.split(" OR ")) for part in required)
+
+
+def keywords_in(text):
+    return re.findall(r"\w+", text.lower())
 
 
 class FakeClaudeSearch(FakeAnthropic):

@@ -14,7 +14,7 @@ from citeproof_gather.library.store import DocumentStore
 from citeproof_gather.provider import Ask
 from citeproof_gather.search.corpus import Corpus
 from citeproof_models.search_settings import SearchProviderName
-from tests.fakes.search import PROVIDERS, Hit
+from tests.fakes.search import PROVIDERS, FakeBrave, FakeCrossref, FakeEuropePmc, FakeOpenAlex, FakePerplexity, Hit
 
 QUERY = "Aspirin and platelet aggregation"
 FACT = "Aspirin inhibits platelet aggregation, and p<0.05 in 3 of 4 trials."
@@ -53,9 +53,9 @@ def provider(request, bench, site):
         yield name
 
 
-async def search(bench, name, *queries, job=None, searches=1):
+async def search(bench, name, *queries, job=None, searches=1, **bounds):
     return await bench.web.providers[SearchProviderName(name)](
-        job or await bench.job(), Ask(queries, searches, SourceFilter())
+        job or await bench.job(), Ask(queries, searches, SourceFilter(**bounds))
     )
 
 
@@ -121,13 +121,29 @@ async def test_no_more_searches_are_made_than_were_allowed(bench, fake):
     assert len(fake.queries) <= 2
 
 
+@pytest.mark.parametrize("kind", [FakeBrave, FakePerplexity, FakeEuropePmc, FakeOpenAlex, FakeCrossref])
+@pytest.mark.parametrize(
+    ("window", "years"),
+    [
+        ({"after": date(2022, 2, 1)}, [2022, 2024]),
+        ({"before": date(2022, 12, 30)}, [2020, 2022]),
+        ({"after": date(2022, 3, 5), "before": date(2022, 3, 5)}, [2022]),
+    ],
+)
+async def test_a_date_window_reaches_the_service(bench, site, kind, window, years):
+    with ExitStack() as stack:
+        fake = started(stack, bench, site, kind)
+        fake.hits = [Hit(f"{site.url}/{year}", "Aspirin", FACT, f"{year}-03-05") for year in (2020, 2022, 2024)]
+        found = await search(bench, kind.name, QUERY, **window)
+    assert [source.published.year for source in found.sources] == years
+
+
 @pytest.mark.parametrize(
     ("name", "bodies", "first_url", "words", "published"),
     [
         ("searxng", ["search"], "https://www.python.org/", "Python is a versatile", None),
         ("perplexity", ["agent_web_search"], "https://www.typescriptlang.org/", "syntax for types", None),
         ("brave", ["web_search"], "https://en.wikipedia.org/wiki/Blu_Tack", "Blu Tack is a reusable", "2023-11-23"),
-        ("wikipedia", ["search", *["extract"] * 3], "/wiki/Chess", "Chess is a two-player", None),
         ("europepmc", ["search_core"], "https://europepmc.org/article/", "cancer", ...),
         ("openalex", ["works_search"], "https://doi.org/10.1063/1.4938384", "oxide layers", "2015-12-21"),
         ("crossref", ["works_query"], "https://doi.org/10.1093/obo/9780199830060-0238", "Communication is", ...),

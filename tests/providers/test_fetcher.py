@@ -142,3 +142,17 @@ async def test_a_page_is_cached_for_its_tenant_alone(bench, site):
     await bench.new_tenant()
     await bench.web.read(await bench.job(), url)
     assert site.paths.count("/a") == 2
+
+
+@pytest.mark.parametrize("path", ["/products.json", "/robots.txt"])
+@pytest.mark.parametrize(
+    ("refusals", "wait", "outcome", "requests"),
+    [(2, "0.01", b"text", 3), (3, "0.01", "http_error", 3), (1, "600", "http_error", 1)],
+)
+async def test_a_site_that_throttles_is_asked_again_unless_its_wait_is_long(
+    site, path, refusals, wait, outcome, requests
+):
+    url = site.serve("/products.json", "text")
+    replies = iter([(429, {"retry-after": wait}, "")] * refusals)
+    site.routes[path] = lambda _: next(replies, (200, {}, "text"))
+    assert (await get(url), site.paths.count(path)) == (outcome, requests)

@@ -13,6 +13,7 @@ class FetchReason(StrEnum):
     BLOCKED_DOMAIN = "blocked_domain"
     DOMAIN_NOT_ALLOWED = "domain_not_allowed"
     OUTSIDE_DATES = "outside_dates"
+    RETRACTED = "retracted"
     ROBOTS_DISALLOWED = "robots_disallowed"
     UNKNOWN_HOST = "unknown_host"
     DEAD_LINK = "dead_link"
@@ -33,6 +34,7 @@ FORBIDDEN = frozenset(
         FetchReason.BLOCKED_DOMAIN,
         FetchReason.DOMAIN_NOT_ALLOWED,
         FetchReason.OUTSIDE_DATES,
+        FetchReason.RETRACTED,
     }
 )
 

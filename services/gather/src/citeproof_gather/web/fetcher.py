@@ -17,11 +17,13 @@ from citeproof_gather.concurrency import HostLimiter, SingleFlight
 from citeproof_gather.errors import FetchError, FetchReason, describe_status
 from citeproof_gather.filters import SourceFilter, parse_url
 from citeproof_gather.web.settings import ROBOT_NAME, WebSettings
+from citeproof_models.provider_http import ATTEMPTS, MAX_PAUSE_SECONDS, retry_after
 from citeproof_runtime.addresses import AddressChecker, AddressError, Destination, Resolver, system_resolver
 from citeproof_runtime.connector import Connector
 
 MAX_REDIRECTS = 5
 _CONCURRENCY, _CONCURRENCY_PER_HOST = 32, 4
+_BACKOFF_SECONDS = 2
 _ROBOTS_BYTES = 512_000
 _ROBOTS_SECONDS = 600
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf,text/plain;q=0.9,*/*;q=0.5"
@@ -44,6 +46,12 @@ class Fetched:
         return self.hops[-1]
 
 
+class _ThrottledError(FetchError):
+    def __init__(self, detail: str, seconds: float | None) -> None:
+        super().__init__(FetchReason.HTTP_ERROR, detail)
+        self.retry_after = seconds
+
+
 class Fetcher:
     def __init__(
         self, settings: WebSettings, resolve: Resolver = system_resolver, trust: ssl.SSLContext | bool = True
@@ -57,11 +65,24 @@ class Fetcher:
         self._slots = asyncio.Semaphore(_CONCURRENCY)
 
     async def get(self, tenant_id: str, url: str, bounds: SourceFilter, most_bytes: int = DOCUMENT_BYTES) -> Fetched:
-        """Fetch the raw body of a page. Raises FetchError."""
-        async with self._host_limiter.at(parse_url(url).host), self._slots, self._limited():
+        """Fetch the raw body of a page, trying again if the site throttles us. Raises FetchError."""
+        # The host's slot is held through each wait, so that other pages of that site wait too.
+        async with self._host_limiter.at(parse_url(url).host):
+            for tried in range(ATTEMPTS - 1):
+                try:
+                    return await self._attempt(tenant_id, url, bounds, most_bytes)
+                except _ThrottledError as error:
+                    if (error.retry_after or 0) > MAX_PAUSE_SECONDS:
+                        raise
+                    await asyncio.sleep(_BACKOFF_SECONDS * 2**tried if error.retry_after is None else error.retry_after)
+            return await self._attempt(tenant_id, url, bounds, most_bytes)
+
+    async def _attempt(self, tenant_id: str, url: str, bounds: SourceFilter, most_bytes: int) -> Fetched:
+        async with self._slots, self._limited():
             permit = partial(self._check_robots, tenant_id, bounds)
             hops, response = await self._follow(url, bounds, permit)
             async with aclosing(response):
+                _raise_if_throttled(response)
                 if not response.is_success:
                     reason = _STATUS_REASONS.get(response.status_code, FetchReason.HTTP_ERROR)
                     raise FetchError(reason, describe_status(response))
@@ -126,10 +147,18 @@ class Fetcher:
             except (FetchError, AddressError):
                 return Protego.parse("")
             async with aclosing(response):
-                if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
+                _raise_if_throttled(response, " for robots.txt")
+                if response.is_server_error:
                     raise FetchError(FetchReason.HTTP_ERROR, f"{describe_status(response)} for robots.txt")
                 body = await _body(response, _ROBOTS_BYTES) if response.is_success else b""
         return await asyncio.to_thread(Protego.parse, body.decode("utf-8-sig", "replace"))
+
+
+def _raise_if_throttled(response: httpx.Response, about: str = "") -> None:
+    """Raise for a 429, or for a 503 that says when to come back. Any other 503 is mostly a check for robots."""
+    seconds, status = retry_after(response.headers), response.status_code
+    if status == httpx.codes.TOO_MANY_REQUESTS or (status == httpx.codes.SERVICE_UNAVAILABLE and seconds is not None):
+        raise _ThrottledError(describe_status(response) + about, seconds)
 
 
 async def _body(response: httpx.Response, most: int) -> bytes:

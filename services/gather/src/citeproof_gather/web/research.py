@@ -15,6 +15,7 @@ from citeproof_gather.provider import Ask, Provider, Research
 from citeproof_gather.search_results import CitedSpan, resolve_results
 from citeproof_gather.web.pages import PageCache
 from citeproof_gather.web.providers.api import interleaved
+from citeproof_gather.web.retractions import unless_retracted, without_retracted
 from citeproof_gather.web.settings import WebSettings
 from citeproof_models.call_limits import CALL_LIMITS
 from citeproof_models.provider_http import public_reason
@@ -23,6 +24,7 @@ from citeproof_runtime.failures import RetryableError
 from citeproof_runtime.stages.job import Job
 
 PAGES_PER_QUESTION = {Depth.QUICK: 4, Depth.STANDARD: 8, Depth.DEEP: 16}
+_RETRACTED = "retracted: a paper among the search results has been retracted, and was not used"
 _SEARCH_LIMIT_REACHED = "not_searched: the run has made all the searches that its depth allows"
 
 
@@ -41,7 +43,7 @@ class Researcher:
 
     async def named(self, job: Job, urls: Sequence[str]) -> FoundPages:
         bounds = SourceFilter.of(self.settings.blocked_domains, job.input)
-        read = await asyncio.gather(*(self.pages.for_run(job.run, url, bounds) for url in dict.fromkeys(urls)))
+        read = await asyncio.gather(*(self._read(job, bounds, url) for url in dict.fromkeys(urls)))
         pages = [_within_dates(page, bounds) if isinstance(page, Content) else page for page in read]
         return FoundPages(
             pages=tuple(page for page in pages if isinstance(page, Content)),
@@ -59,21 +61,23 @@ class Researcher:
         answers = await asyncio.gather(
             *(self._ask(name, job, Ask(queries, n, bounds), alone=len(shares) == 1) for name, n in shares.items())
         )
+        results = interleaved(answer.sources for answer in answers)
         resolved = await resolve_results(
-            interleaved(answer.sources for answer in answers),
+            standing := without_retracted(results),
             [finding for answer in answers for finding in answer.findings],
             bounds,
             PAGES_PER_QUESTION[job.run.depth],
-            partial(self.pages.for_run, job.run, bounds=bounds),
+            partial(self._read, job, bounds),
         )
         unchecked = [
             Unchecked(what=question.text, reason=f"search_failed: {name}: {error}")
             for name, answer in zip(shares, answers, strict=True)
             for error in answer.tool_errors
         ]
-        unchecked += (
-            Unchecked(what=question.text, reason=note, fault=False) for answer in answers for note in answer.notes
-        )
+        notes = [note for answer in answers for note in answer.notes]
+        if len(standing) < len(results) or FetchReason.RETRACTED in resolved.refused:
+            notes.append(_RETRACTED)
+        unchecked += (Unchecked(what=question.text, reason=note, fault=False) for note in notes)
         # Some results are always unreadable. The search counts as failed only if all of them are.
         if not resolved.pages:
             if codes := ", ".join(dict.fromkeys(page.code for page in resolved.unreadable)):
@@ -85,6 +89,9 @@ class Researcher:
                 reason = f"no search result may be read: {codes}"
                 unchecked.append(Unchecked(what=question.text, reason=reason, fault=False))
         return FoundPages(resolved.pages, resolved.cited, tuple(unchecked))
+
+    async def _read(self, job: Job, bounds: SourceFilter, url: str) -> Content | Unreadable:
+        return unless_retracted(await self.pages.for_run(job.run, url, bounds))
 
     async def _ask(self, name: SearchProviderName, job: Job, ask: Ask, *, alone: bool) -> Research:
         try:

@@ -1,12 +1,10 @@
 """Code shared by the adapters of HTTP search APIs. The operator sets their URLs, so they skip the address checks."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
-from textwrap import shorten
 from typing import TypeVar
 
 import httpx
@@ -16,25 +14,17 @@ from citeproof_contracts.documents import Content
 from citeproof_contracts.values import Value
 from citeproof_gather.concurrency import HostLimiter
 from citeproof_gather.errors import describe_status
-from citeproof_gather.filters import SourceFilter
 from citeproof_gather.provider import Ask, Research
 from citeproof_gather.web.settings import WebSettings
 from citeproof_models.calls import ProviderUnreachableError
 from citeproof_models.meter import TokenUsage
 from citeproof_models.provider_http import retry_after, with_retries
 from citeproof_runtime.failures import RetryableError, SoftError, redacted
-from citeproof_text.language import ENGLISH
-from citeproof_text.terms import function_words
 
 Shape = TypeVar("Shape", bound=Value)
 
 # Wikipedia asks clients for at most this many concurrent requests.
 _CONCURRENCY = 3
-_MOST_KEYWORDS = 20
-_LONGEST_KEYWORD = 60
-_LONGEST_QUERY = 400
-# Matches words only. Query syntax never occurs inside a word, so it is dropped.
-_WORD = re.compile(r"[^\s!-/:-@\[-`{-~“”„«»‘’¿？，。]+(?:[.,'’-][^\W_]+)*")
 
 
 @dataclass
@@ -58,10 +48,12 @@ class SearchApiClient:
 
     async def get(self, url: str, query: Mapping[str, str | int], shape: type[Shape], forbidden: str = "") -> Shape:
         """GET and parse a JSON response, with retries. `forbidden` is the error message for a 403."""
+        return parse(await self.get_text(url, query, forbidden), shape)
 
-        async def attempt() -> Shape:
+    async def get_text(self, url: str, query: Mapping[str, str | int] | None = None, forbidden: str = "") -> str:
+        async def attempt() -> str:
             try:
-                async with self._host_limiter.at(url), asyncio.timeout(self.settings.fetch_seconds):
+                async with self._host_limiter.at(httpx.URL(url).host), asyncio.timeout(self.settings.fetch_seconds):
                     response = await self.client.get(url, params=query)
             except (httpx.RequestError, TimeoutError) as error:
                 # The error's own message may hold the query.
@@ -69,7 +61,7 @@ class SearchApiClient:
             if forbidden and response.status_code == httpx.codes.FORBIDDEN:
                 raise SoftError(forbidden)
             raise_for_status(response)
-            return parse(response.text, shape)
+            return response.text
 
         return await with_retries(attempt, self.retry_seconds)
 
@@ -91,27 +83,6 @@ def parse(body: str, shape: type[Shape]) -> Shape:
         return shape.model_validate_json(body)
     except ValidationError as error:
         raise SoftError("its answer could not be read") from error
-
-
-def keywords(text: str) -> list[str]:
-    """Return plain words that no engine reads as an operator, a field or a `!bang`."""
-    words = [word[:_LONGEST_KEYWORD] for word in _WORD.findall(text.lower())]
-    # Negations are kept: a search for a claim's opposite depends on them.
-    stop_words = function_words(ENGLISH) - {"not", "no", "us"}
-    return list(dict.fromkeys([word for word in words if word not in stop_words] or words))[:_MOST_KEYWORDS]
-
-
-def plain_query(text: str) -> str:
-    """Build a query without "and", "or" or "not", which some services read as operators in any letter case."""
-    return " ".join(word for word in keywords(text) if word not in ("and", "or", "not"))
-
-
-def engine_query(bounds: SourceFilter, text: str) -> str:
-    """Build a query for a web search engine, with `site:` terms for the allowed domains if they fit."""
-    sites = " OR ".join(f"site:{domain}" for domain in bounds.allowed)
-    sites = f" {sites}" if 0 < len(sites) <= _LONGEST_QUERY // 2 else ""
-    words = " ".join(keywords(text))
-    return words and shorten(words, _LONGEST_QUERY - len(sites), placeholder="") + sites
 
 
 async def search_each_query(

@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 
 import httpx
@@ -11,7 +12,8 @@ from pydantic import AliasPath, Field
 from citeproof_contracts.documents import Content
 from citeproof_contracts.values import Value
 from citeproof_gather.provider import RESULTS_PER_SEARCH, Ask, Research, parse_iso_date
-from citeproof_gather.web.providers.api import SearchApiClient, engine_query, parse, raise_for_status, search_each_query
+from citeproof_gather.web.providers.api import SearchApiClient, parse, raise_for_status, search_each_query
+from citeproof_gather.web.providers.queries import engine_query
 from citeproof_gather.web.snippets import snippet
 from citeproof_models.meter import Call, Meter, OutOfMoneyError, Reply, TokenUsage
 from citeproof_models.provider_http import send_request
@@ -19,6 +21,7 @@ from citeproof_models.search_settings import SEARCH_USD, SearchProviderName
 from citeproof_runtime.stages.job import Job
 
 _PRICE = SEARCH_USD[SearchProviderName.BRAVE]
+_EARLIEST = date(1970, 1, 1)
 _DECORATION = re.compile(r"</?strong>")
 
 
@@ -40,10 +43,13 @@ class Brave:
     meter: Meter
 
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        return await search_each_query(ask, partial(engine_query, ask.bounds), partial(self._search, job))
+        after, before = ask.bounds.after, ask.bounds.before
+        window = f"{after or _EARLIEST}to{before or job.run.created_at.date()}"
+        search = partial(self._search, job, {"freshness": window} if after or before else {})
+        return await search_each_query(ask, partial(engine_query, ask.bounds), search)
 
-    async def _search(self, job: Job, query: str) -> Research:
-        fields = {"q": query, "count": RESULTS_PER_SEARCH * 2, "text_decorations": "false"}
+    async def _search(self, job: Job, filters: dict[str, str], query: str) -> Research:
+        fields = {"q": query, "count": RESULTS_PER_SEARCH * 2, "text_decorations": "false", **filters}
         call = Call(
             provider=SearchProviderName.BRAVE.value, purpose="search", request=fields, estimate_usd=_PRICE, searches=1
         )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from urllib.parse import quote
 
 from pydantic import AliasPath, Field
@@ -9,15 +10,24 @@ from pydantic import AliasPath, Field
 from citeproof_contracts.documents import Content
 from citeproof_contracts.values import Value
 from citeproof_gather.provider import RESULTS_PER_SEARCH, Ask, Research, parse_iso_date
-from citeproof_gather.web.providers.api import SearchApiClient, plain_query, search_each_query
-from citeproof_gather.web.providers.papers import DOI, paper
+from citeproof_gather.web.providers.api import SearchApiClient, search_each_query
+from citeproof_gather.web.providers.papers import DOI, RETRACTION, date_filters, paper
+from citeproof_gather.web.providers.queries import plain_query
 from citeproof_runtime.stages.job import Job
+
+
+class _Update(Value):
+    type: str = ""
 
 
 class _Work(Value):
     doi: str = Field(alias="DOI")
     title: str = Field(default="", validation_alias=AliasPath("title", 0))
     abstract: str = ""
+    type: str = ""
+    updated_by: tuple[_Update, ...] = Field(default=(), alias="updated-by")
+    # A notice of retraction often repeats the paper's abstract.
+    update_to: tuple[_Update, ...] = Field(default=(), alias="update-to")
     issued: tuple[int | None, ...] = Field(default=(), validation_alias=AliasPath("issued", "date-parts", 0))
 
 
@@ -32,17 +42,24 @@ class Crossref:
     async def __call__(self, job: Job, ask: Ask) -> Research:
         if not ask.bounds.allows_url(DOI):
             return Research(stop_reason="out_of_bounds")
-        return await search_each_query(ask, plain_query, self._search)
+        filters = ["has-abstract:true", *date_filters(ask.bounds, "from-pub-date", "until-pub-date")]
+        return await search_each_query(ask, plain_query, partial(self._search, ",".join(filters)))
 
-    async def _search(self, query: str) -> Research:
-        # Many works have no abstract.
-        fields: dict[str, str | int] = {"query": query, "rows": RESULTS_PER_SEARCH * 2}
+    async def _search(self, filters: str, query: str) -> Research:
+        fields: dict[str, str | int] = {"query": query, "filter": filters, "rows": RESULTS_PER_SEARCH}
         works = (await self.api.get(f"{self.api.settings.crossref_url}/works", fields, _Reply)).works
-        return Research(tuple(_page(w) for w in works if w.abstract and not w.title.upper().startswith("RETRACTED")))
+        return Research(tuple(_page(work) for work in works if work.abstract))
 
 
 def _page(work: _Work) -> Content:
-    return paper(f"{DOI}/{quote(work.doi)}", work.title, work.abstract, _issued(work))
+    return paper(
+        f"{DOI}/{quote(work.doi)}",
+        work.title,
+        work.abstract,
+        _issued(work),
+        preprint=work.type == "posted-content",
+        retracted=any(RETRACTION.search(update.type) for update in (*work.updated_by, *work.update_to)),
+    )
 
 
 def _issued(work: _Work) -> date | None:

@@ -10,6 +10,7 @@ import httpx
 from pydantic import AliasPath, Field
 
 from citeproof_contracts.values import Value
+from citeproof_gather.filters import SourceFilter
 from citeproof_gather.provider import Ask, Research, parse_iso_date
 from citeproof_gather.web.providers.api import SearchApiClient, parse, raise_for_status, search_each_query
 from citeproof_gather.web.snippets import snippet
@@ -61,9 +62,7 @@ class Perplexity:
     meter: Meter
 
     async def __call__(self, job: Job, ask: Ask) -> Research:
-        allowed = list(ask.bounds.allowed)
-        filters = {"filters": {"search_domain_filter": allowed}} if 0 < len(allowed) <= _MOST_DOMAINS else {}
-        return await search_each_query(ask, str, partial(self._search, job, {"type": "web_search", **filters}))
+        return await search_each_query(ask, str, partial(self._search, job, _search_tool(ask.bounds)))
 
     async def _search(self, job: Job, tool: object, query: str) -> Research:
         request = {
@@ -103,3 +102,13 @@ class Perplexity:
             bill = parse(response.text, _Bill)
         usage = TokenUsage(input_tokens=bill.input_tokens, output_tokens=bill.output_tokens, searches=1)
         return Reply(body=response.text, cost_usd=bill.cost, usage=usage)
+
+
+def _search_tool(bounds: SourceFilter) -> dict[str, object]:
+    wanted = {
+        "search_domain_filter": list(bounds.allowed) if len(bounds.allowed) <= _MOST_DOMAINS else None,
+        "search_after_date_filter": bounds.after and f"{bounds.after:%m/%d/%Y}",
+        "search_before_date_filter": bounds.before and f"{bounds.before:%m/%d/%Y}",
+    }
+    filters = {name: value for name, value in wanted.items() if value}
+    return {"type": "web_search", **({"filters": filters} if filters else {})}

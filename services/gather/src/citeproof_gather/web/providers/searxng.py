@@ -7,7 +7,8 @@ from pydantic import Field
 
 from citeproof_contracts.values import Value
 from citeproof_gather.provider import Ask, Research, parse_iso_date
-from citeproof_gather.web.providers.api import SearchApiClient, engine_query, search_each_query
+from citeproof_gather.web.providers.api import SearchApiClient, search_each_query
+from citeproof_gather.web.providers.queries import engine_query
 from citeproof_gather.web.snippets import snippet
 from citeproof_runtime.failures import SoftError
 from citeproof_runtime.stages.job import Job

@@ -1,42 +1,36 @@
-"""Wikipedia, with no key: a search, then each article's plain text."""
+"""Wikipedia, with no key: a search, then each article's HTML. Plain extracts turn 10²⁴ into 1024 and omit tables."""
 
 import asyncio
-import re
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import quote
 
-from citeproof_contracts.documents import Content, Form
+from pydantic import AliasPath, Field
+
+from citeproof_contracts.documents import Content, Unreadable
 from citeproof_contracts.values import Value
+from citeproof_gather.errors import FetchError, FetchReason
 from citeproof_gather.provider import Ask, Research, parse_iso_date
-from citeproof_gather.web.providers.api import SearchApiClient, keywords, search_each_query
+from citeproof_gather.web.pages import parse_page
+from citeproof_gather.web.providers.api import SearchApiClient, search_each_query
+from citeproof_gather.web.providers.queries import keywords
+from citeproof_gather.web.providers.wikipedia_articles import article_html
 from citeproof_gather.web.snippets import clean
-from citeproof_runtime.failures import SoftError
+from citeproof_runtime.failures import SoftError, redacted
 from citeproof_runtime.stages.job import Job
 
 _ARTICLES_A_SEARCH = 3
 _LONGEST_QUERY = 300
-_HEADING = re.compile(r"^(={2,6}) *(.+?) *\1$")
-_END_MATTER = re.compile(r"^== *(?:See also|Notes|References|Further reading|External links) *==$", re.MULTILINE)
 
 
-class _Article(Value):
+class _Hit(Value):
     title: str
     timestamp: str | None = None
-    extract: str | None = None
-
-
-class _Query(Value):
-    search: tuple[_Article, ...] = ()
-    pages: dict[str, _Article] = {}  # noqa: RUF012  # pydantic copies defaults
-
-
-class _Error(Value):
-    code: str
 
 
 class _Reply(Value):
-    query: _Query | None = None
-    error: _Error | None = None
+    hits: tuple[_Hit, ...] | None = Field(default=None, validation_alias=AliasPath("query", "search"))
+    error: str = Field(default="no reason given", validation_alias=AliasPath("error", "code"))
 
 
 @dataclass(frozen=True)
@@ -46,32 +40,32 @@ class Wikipedia:
     async def __call__(self, job: Job, ask: Ask) -> Research:
         if not ask.bounds.allows_url(self.api.settings.wikipedia_url):
             return Research(stop_reason="out_of_bounds")
-        return await search_each_query(ask, _any_of, self._search)
+        return await search_each_query(ask, _any_of, partial(self._search, job))
 
-    async def _search(self, query: str) -> Research:
-        found = await self._query(list="search", srsearch=query, srlimit=_ARTICLES_A_SEARCH, srprop="timestamp")
-        return Research(tuple(filter(None, await asyncio.gather(*map(self._article, found.search)))))
-
-    async def _article(self, hit: _Article) -> Content | None:
-        """Fetch an article, dated by its last edit, since that is when this text was published."""
-        found = await self._query(prop="extracts", explaintext=1, redirects=1, titles=hit.title)
-        page = next((page for page in found.pages.values() if page.extract), None)
-        if page is None:
-            return None
-        lines = _END_MATTER.split(clean(page.extract))[0].splitlines()
-        text = "\n\n".join(_HEADING.sub(lambda h: f"{'#' * len(h[1])} {h[2]}", line) for line in lines if line.strip())
-        url = f"{self.api.settings.wikipedia_url}/wiki/{quote(page.title.replace(' ', '_'), safe='/:(),')}"
-        published = parse_iso_date(hit.timestamp)
-        return Content(
-            text=text, external_id=url, url=url, title=clean(page.title), published=published, form=Form.PAGE
-        )
-
-    async def _query(self, **fields: str | int) -> _Query:
+    async def _search(self, job: Job, query: str) -> Research:
+        fields = {"list": "search", "srsearch": query, "srlimit": str(_ARTICLES_A_SEARCH), "srprop": "timestamp"}
         url = f"{self.api.settings.wikipedia_url}/w/api.php"
         reply = await self.api.get(url, {"action": "query", "format": "json", **fields}, _Reply)
-        if reply.query is None:
-            raise SoftError(f"it refused the query ({reply.error.code if reply.error else 'no reason given'})")
-        return reply.query
+        if reply.hits is None:
+            raise SoftError(f"it refused the query ({reply.error})")
+        articles = await asyncio.gather(*(self._article(hit) for hit in reply.hits))
+        failed = [each for each in articles if isinstance(each, Unreadable) and each.code != "empty"]
+        return Research(
+            sources=tuple(each for each in articles if isinstance(each, Content)),
+            tool_errors=tuple(f"an article was not read: {each.detail}" for each in failed),
+        )
+
+    async def _article(self, hit: _Hit) -> Content | Unreadable:
+        """Fetch an article, dated by its last edit, since that is when this text was published."""
+        url = f"{self.api.settings.wikipedia_url}/wiki/{quote(hit.title.replace(' ', '_'), safe='/:(),')}"
+        try:
+            markup = await self.api.get_text(url)
+        except SoftError as error:
+            return FetchError(FetchReason.HTTP_ERROR, redacted(error)).about(url)
+        page = await parse_page(url, await asyncio.to_thread(article_html, markup), "text/html; charset=utf-8")
+        if isinstance(page, Unreadable):
+            return page
+        return page.replace(title=clean(hit.title), published=parse_iso_date(hit.timestamp))
 
 
 def _any_of(text: str) -> str:
