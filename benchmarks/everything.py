@@ -19,6 +19,7 @@ from benchmarks.stacks import fresh_stack
 from tests.contracts.generated import every_route
 from tests.fakes.site import FakeSite
 from tests.support import environment
+from tests.support.backends import SEARCH_PATH
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SCIFACT = sets.DATA / "scifact"
@@ -111,7 +112,7 @@ def reports(session):
 
 def lists(session):
     client, draft = session.run.client, session.latest("check").run_id
-    with psycopg.connect(session.stack.home.state().database_url, autocommit=True) as connection:
+    with psycopg.connect(session.stack.home.state().database_url, autocommit=True, options=SEARCH_PATH) as connection:
         connection.execute(COPY_RUNS, [session.sized(STORED_RUNS)])
         connection.execute("VACUUM ANALYZE runs")
     ids = {"run_id": draft, "number": 1, "name": "default", "document_id": next(client.documents()).document_id}

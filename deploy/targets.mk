@@ -11,7 +11,7 @@ validate-deploy: install
 	$(BIN)/python -m deploy.tools.validate
 
 test-deploy: install
-	$(BIN)/pytest -q -m deployment tests/deploy
+	$(BIN)/pytest -q -m deployment tests
 
 images:
 	for service in $(notdir $(wildcard services/*)) cli; do \

@@ -61,7 +61,7 @@ async def resources(backend):
     """Resources with no service running. `tests.support.hosting` runs services on them."""
     resources = Resources.of(backend.settings())
     yield resources
-    await resources.database.close()
+    await resources.close_databases()
 
 
 @pytest.fixture

@@ -3,8 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from citeproof_admission import bootstrap
-from citeproof_runtime import switches
+from citeproof_admission import bootstrap, switches
 from citeproof_runtime.resources import Resources
 from tests.support.hosting import calling_as, hosting
 from tests.support.waiting import eventually

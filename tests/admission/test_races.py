@@ -18,14 +18,15 @@ RACERS = 200
 @pytest.mark.parametrize("through", [nullcontext, pooled], ids=["direct", "pgbouncer"])
 async def test_racing_requests_make_one_run_when_identical_and_never_pass_a_cap(deployment, backend, through):
     with through(backend.database_url) as url:
-        doors = deployment.start("admission", replicas=2, CITEPROOF_DATABASE_URL=url, **PAID)
+        database = {"CITEPROOF_DATABASE_URL": url, "CITEPROOF_DATABASE_SWITCH_ROLE": through is nullcontext}
+        replicas = deployment.start("admission", replicas=2, **database, **PAID)
         limits = httpx.Limits(max_connections=RACERS, max_keepalive_connections=0)
         async with httpx.AsyncClient(headers=calling_as("acme"), limits=limits, timeout=120, trust_env=False) as http:
 
             async def race(body_of, **headers):
                 backend.sql("DELETE FROM runs")
                 posts = (
-                    http.post(f"{doors[n % 2].url}/v1/runs", json=body_of(n), headers=headers) for n in range(RACERS)
+                    http.post(f"{replicas[n % 2].url}/v1/runs", json=body_of(n), headers=headers) for n in range(RACERS)
                 )
                 answers = [response.json() for response in await asyncio.gather(*posts)]
                 assert len({a["run_id"] for a in answers if "run_id" in a}) == backend.value(

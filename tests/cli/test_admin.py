@@ -9,7 +9,7 @@ import pytest
 from citeproof_cli.stack import programs
 from citeproof_cli.stack.home import Home
 from citeproof_client import CiteproofError, Client
-from citeproof_runtime.migrations import declared_schema
+from citeproof_runtime.schema import installed_schemas
 from tests.support.waiting import until
 
 SECRET = "The cellar at Skarn holds 71 silver spoons."
@@ -75,8 +75,10 @@ def test_no_table_can_outlive_its_tenant():
         links = (link for link in table.foreign_key_constraints if link.ondelete == "CASCADE")
         return table.name == "tenants" or any(cascades(link.referred_table) for link in links)
 
-    assert {table.name for table in declared_schema().sorted_tables if not cascades(table)} == {
+    tables = (table for schema in installed_schemas() for table in schema.metadata.tables.values())
+    assert {table.name for table in tables if not cascades(table)} == {
         "outbox",
+        "plans",
         "switches",
         "rank_accounts",
     }

@@ -20,15 +20,21 @@ MEMBERS = {
 PART_OF = {"starlette": "fastapi", "pydantic_core": "pydantic", "markupsafe": "jinja2"}
 
 
-def listed(member, *, extras=False):
+def requirements(member, extras=()):
+    """Return a member's requirements, with those of the given extras."""
     project = tomllib.loads((MEMBERS[member] / "pyproject.toml").read_text())["project"]
-    optional = [line for lines in project.get("optional-dependencies", {}).values() for line in lines] if extras else []
-    return {canonicalize_name(Requirement(line).name) for line in project["dependencies"] + optional}
+    optional = project.get("optional-dependencies", {})
+    return project["dependencies"] + [line for extra in extras for line in optional.get(extra, ())]
 
 
-def brought(member):
+def listed(member, extras=()):
+    return {canonicalize_name(Requirement(line).name) for line in requirements(member, extras)}
+
+
+def brought(member, extras=()):
     """Return a member's dependencies, including those of the workspace members that it depends on."""
-    return listed(member).union(*(brought(name) for name in listed(member) if name in MEMBERS))
+    ours = [each for each in map(Requirement, requirements(member, extras)) if each.name in MEMBERS]
+    return listed(member, extras).union(*(brought(each.name, each.extras) for each in ours))
 
 
 def imported(member):
@@ -47,7 +53,7 @@ def providers():
 
 @pytest.mark.parametrize("member", MEMBERS)
 def test_a_member_lists_what_it_imports(member, providers):
-    available = brought(member) | listed(member, extras=True) | {member}
+    available = brought(member, ("inference", "ocr")) | {member}
 
     def packages_of(module):
         names = [module] if module.startswith("citeproof") else providers.get(module, [module])
@@ -64,8 +70,6 @@ def test_a_service_brings_no_library_of_ours_that_it_does_not_import(member):
 
 
 def test_the_bundled_wheel_needs_exactly_what_its_members_do():
-    def lines(folder):
-        return set(tomllib.loads((folder / "pyproject.toml").read_text())["project"]["dependencies"])
-
-    members = set().union(*map(lines, MEMBERS.values()))
-    assert lines(ROOT) == members - set(MEMBERS)
+    members = {line for member in MEMBERS for line in requirements(member, ["inference"])}
+    bundled = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert set(bundled) == {line for line in members if Requirement(line).name not in MEMBERS}

@@ -58,9 +58,15 @@ async def test_a_service_is_unready_while_its_consumer_is_gone(http, resources):
 
 async def test_a_release_waits_for_its_migration_and_accepts_a_later_one(resources, backend, monkeypatch):
     monkeypatch.setattr(schema, "_POLL_SECONDS", 0.01)
-    backend.sql("ALTER TABLE alembic_version RENAME TO hidden")
-    waiting = asyncio.create_task(schema.wait_until_migrated(resources.database))
-    assert await schema.current_revision(resources.database) == 0
+    database = resources.for_service("publish").database
+    backend.sql("UPDATE publish.alembic_version SET version_num = '0000'")
+    backend.sql("ALTER VIEW gather.documents_v1 RENAME TO hidden")
+    (revision, view) = await schema.missing_for(database, "publish")
+    assert (revision.split()[0], view) == ("publish", "gather.documents_v1")
+    assert await schema.missing_for(resources.for_service("verify").database, "verify") == []
+
+    waiting = asyncio.create_task(schema.wait_until_migrated(database, "publish"))
     assert (await asyncio.wait([waiting], timeout=0.1))[1] == {waiting}
-    backend.sql("UPDATE hidden SET version_num = '9999'; ALTER TABLE hidden RENAME TO alembic_version")
+    backend.sql("UPDATE publish.alembic_version SET version_num = '9999'")
+    backend.sql("ALTER VIEW gather.hidden RENAME TO documents_v1")
     await waiting

@@ -5,12 +5,12 @@ from datetime import timedelta
 import pytest
 
 from citeproof_admission import bootstrap as admission
+from citeproof_cli.administration import tenant_data
 from citeproof_gather import bootstrap as gather
 from citeproof_gather.library import retention
 from citeproof_gather.library.store import DocumentStore
 from citeproof_gather.search.indexes import IndexCache
-from citeproof_runtime import tenant_data
-from citeproof_runtime.tables.library import collections, documents, embeddings, files, members, readings
+from citeproof_gather.tables import collections, documents, embeddings, files, members, readings
 from tests.support.hosting import calling_as, hosting
 
 

@@ -10,11 +10,10 @@ from citeproof_contracts.runs import Stage
 from citeproof_gather.web import Web
 from citeproof_models.gateway import Gateway
 from citeproof_models.model_settings import ModelSettings, Task
+from citeproof_models.tables import calls
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.stages.job import Job, Run
-from citeproof_runtime.tables.journal import calls
-from citeproof_runtime.tables.runs import runs
-from citeproof_runtime.tables.tenants import tenants
+from citeproof_runtime.tables import runs, tenants
 
 
 class City(BaseModel):

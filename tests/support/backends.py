@@ -12,6 +12,10 @@ from citeproof_runtime.settings import Settings
 
 TENANTS = ("acme", "globex")
 QUICK = {"lease_seconds": 3, "retry_seconds": 0.05, "drain_seconds": 5}
+# Each service works under its own role, so a query that strays into another's tables fails.
+CONFINED = {"database_switch_role": True}
+# A test's own SQL names tables without their schemas.
+SEARCH_PATH = "-c search_path=public,runtime,models,admission,gather,publish"
 
 
 def key_of(tenant, user="owner"):
@@ -62,7 +66,7 @@ class Backend:
         self.sql("UPDATE tenants SET limits = limits || %s WHERE id = %s", psycopg.types.json.Jsonb(limits), tenant)
 
     def sql(self, statement, *values):
-        with psycopg.connect(self.database_url, autocommit=True) as connection:
+        with psycopg.connect(self.database_url, autocommit=True, options=SEARCH_PATH) as connection:
             cursor = connection.execute(statement, values or None)
             return cursor.fetchall() if cursor.description else []
 
@@ -74,9 +78,9 @@ class Backend:
 
     def settings(self, **changes):
         urls = {"database_url": SecretStr(self.database_url), "broker_url": SecretStr(self.nats.url)}
-        return Settings(**{**urls, **QUICK, **changes})
+        return Settings(**{**urls, **QUICK, **CONFINED, **changes})
 
     @property
     def environment(self):
-        settings = {"database_url": self.database_url, "broker_url": self.nats.url, **QUICK}
+        settings = {"database_url": self.database_url, "broker_url": self.nats.url, **QUICK, **CONFINED}
         return {f"CITEPROOF_{name.upper()}": str(value) for name, value in settings.items()}

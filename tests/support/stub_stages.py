@@ -5,6 +5,7 @@ import sys
 from citeproof_contracts.report import Report
 from citeproof_contracts.runs import Stage, Status
 from citeproof_contracts.stages import StageResult
+from citeproof_publish.tables import reports
 from citeproof_runtime.host import run_service
 from citeproof_runtime.service import Service
 from tests.support.command import SCRIPTS
@@ -20,7 +21,8 @@ def stub_services(stage_function, *services):
     """Return factories for these services, by default all, with `stage_function` doing every stage."""
 
     def builds(name):
-        return lambda _: Service(name, {stage: stage_function for stage in Stage if stage.service == name})
+        stages = {stage: stage_function for stage in Stage if stage.service == name}
+        return lambda _: Service(name, stages, reports=reports if name == "publish" else None)
 
     return [builds(name) for name in services or dict.fromkeys(stage.service for stage in Stage)]
 

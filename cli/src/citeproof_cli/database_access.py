@@ -36,7 +36,9 @@ def database_url() -> Iterator[str]:
         raise CiteproofError(Code.INVALID_INPUT, "CITEPROOF_DATABASE_URL: is not a PostgreSQL URL") from None
     except DBAPIError as error:
         cause = (
-            "it has no tables yet; run `citeproof migrate`" if isinstance(error.orig, UndefinedTable) else error.orig
+            "its tables are missing or out of date; run `citeproof migrate`"
+            if isinstance(error.orig, UndefinedTable)
+            else error.orig
         )
         raise CiteproofError("database_unavailable", f"the database cannot be used: {redacted(cause)}") from None
 

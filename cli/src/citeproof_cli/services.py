@@ -1,9 +1,11 @@
-"""The names of the five services. The CLI only launches them."""
+"""Loads a service's bootstrap module. Each takes a second or so to import, so a command loads only those it runs."""
 
 from importlib import import_module
 from types import ModuleType
 
-SERVICES = ("admission", "gather", "verify", "synthesize", "publish")
+from citeproof_contracts.services import SERVICES
+
+__all__ = ["SERVICES", "import_bootstrap"]
 
 
 def import_bootstrap(service: str) -> ModuleType:

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from citeproof_admission import accounts
 from citeproof_cli import output
 from citeproof_cli.administration.tenants import Tenant
 from citeproof_cli.database_access import run_on_database
 from citeproof_cli.options import Json
-from citeproof_runtime import accounts
 
 app = typer.Typer(help="Users and their API keys.")
 

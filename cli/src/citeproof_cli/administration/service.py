@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
+from citeproof_admission import accounts, switches
 from citeproof_cli.database_access import run_on_database
 from citeproof_contracts import nats_accounts
-from citeproof_runtime import accounts, switches
 from citeproof_runtime.database import Database
 
 app = typer.Typer()

@@ -6,20 +6,21 @@ from typing import Annotated
 
 import typer
 
+from citeproof_admission import accounts
+from citeproof_admission.plans import Limits, limits_from, load_plans
 from citeproof_cli import output
+from citeproof_cli.administration import tenant_data
 from citeproof_cli.database_access import run_on_database
 from citeproof_cli.options import Json
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds import kind_named
-from citeproof_runtime import accounts, tenant_data
-from citeproof_runtime.plans import PLANS, Limits, limits_from
 
 app = typer.Typer(help="Add, limit, export and erase tenants.")
 
 Tenant = Annotated[str, typer.Argument(help="The tenant's id.", show_default=False)]
 Count = Annotated[str | None, typer.Option(metavar="N|none")]
 Names = Annotated[str | None, typer.Option(metavar="A,B")]
-_PLAN = f"One of {', '.join(PLANS)}."
+_PLAN = "basic, standard, scale or local."
 
 
 @app.command()
@@ -27,14 +28,14 @@ def add(tenant: Tenant, plan: Annotated[str, typer.Option(help=_PLAN)] = "standa
     """Add a tenant. Then give it a key with `keys add`."""
     if not run_on_database(partial(accounts.add_tenant, tenant_id=tenant, plan=plan)):
         raise CiteproofError(Code.INVALID_INPUT, f"tenant: `{tenant}` already exists")
-    output.records([_record(tenant, PLANS[plan], plan=plan)], as_json=as_json)
+    output.records([_record(tenant, run_on_database(load_plans)[plan], plan=plan)], as_json=as_json)
 
 
 @app.command("list")
 def list_tenants(as_json: Json = False) -> None:
     """List the tenants and their limits."""
-    found = run_on_database(accounts.list_tenants)
-    output.records([_record(t.id, limits_from(t.plan, t.limits), plan=t.plan) for t in found], as_json=as_json)
+    found, plans = run_on_database(accounts.list_tenants), run_on_database(load_plans)
+    output.records([_record(t.id, limits_from(plans[t.plan], t.limits), plan=t.plan) for t in found], as_json=as_json)
 
 
 @app.command("set")

@@ -7,9 +7,10 @@ from pydantic import SecretStr
 from sqlalchemy import text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from citeproof_admission import accounts, backlog, switches
 from citeproof_cli.diagnosis.diagnostics import Diagnostic, fault, ok, warning
 from citeproof_cli.stack.programs import OLDEST_POSTGRES
-from citeproof_runtime import accounts, backlog, schema, switches
+from citeproof_runtime import schema
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import redacted
 from citeproof_runtime.settings import DatabaseSettings
@@ -54,11 +55,11 @@ async def _check_server(database: Database) -> AsyncIterator[Diagnostic]:
 
 
 async def _check_contents(database: Database) -> AsyncIterator[Diagnostic]:
-    present, needed = await schema.current_revision(database), schema.required_revision()
-    if present < needed:
-        yield fault("schema", f"it is at revision {present} and {needed} is needed; run `citeproof migrate`")
+    revisions = {each: await schema.current_revision(database, each) for each in schema.installed_schemas()}
+    if behind := [each.name for each, present in revisions.items() if present < each.required_revision]:
+        yield fault("schema", f"migrations are pending for {', '.join(behind)}; run `citeproof migrate`")
         return
-    yield ok("schema", f"revision {present}" + (f", ahead of this release's {needed}" if present > needed else ""))
+    yield ok("schema", "revisions: " + ", ".join(f"{each.name} {present}" for each, present in revisions.items()))
     if not await accounts.list_tenants(database):
         yield warning("tenants", "there are none; add one with `citeproof admin tenants add`")
     async with database.transaction() as connection:

@@ -7,10 +7,10 @@ from fastapi import FastAPI
 from sqlalchemy import exists, func, or_, select
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from citeproof_admission.tables import uploads
 from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
-from citeproof_runtime.tables.runs import runs
-from citeproof_runtime.tables.uploads import uploads
+from citeproof_runtime.tables import runs
 
 
 class Activity:

@@ -15,12 +15,13 @@ from pathlib import Path
 import uvloop
 from pydantic import Field, SecretStr, ValidationError
 
+from citeproof_admission import accounts
 from citeproof_cli.services import SERVICES, import_bootstrap
 from citeproof_cli.stack import StackError
 from citeproof_cli.stack.activity import Activity
 from citeproof_cli.stack.home import TENANT, Home, StackState, fingerprint
 from citeproof_cli.stack.servers import Nats, Postgres, Server, free_port
-from citeproof_runtime import accounts, telemetry
+from citeproof_runtime import telemetry
 from citeproof_runtime.host import Host
 from citeproof_runtime.migrations import migrate
 from citeproof_runtime.resources import Resources
@@ -59,6 +60,8 @@ def main(home: Home) -> None:
 
         # Unfinished work resumes at the next start, so `down` need not wait long for it.
         settings = Settings(database_url=SecretStr(database_url), broker_url=SecretStr(broker_url), drain_seconds=2)
+        if any(isinstance(server, Postgres) for server in servers):
+            settings = settings.model_copy(update={"database_switch_role": True})
         telemetry.configure("citeproof", settings.log_level)
         port = settings.port if "port" in settings.model_fields_set else free_port(secrets.http_port)
         listener = started.enter_context(socket.create_server(("127.0.0.1", port)))

@@ -14,35 +14,36 @@ from sqlalchemy import delete, select, text, update
 from citeproof_contracts.values import storable
 from citeproof_models.calls import Call, Reply
 from citeproof_models.prices import TokenUsage, rounded_up
+from citeproof_models.tables import calls, labels
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import SupersededError
 from citeproof_runtime.stages.job import Job
-from citeproof_runtime.tables.journal import calls, labels
 
 RETENTION = timedelta(days=180)
 
 # The WHERE clause is the fence: a cancelled run, or a lease that another worker has taken, matches nothing.
 _RECORD_START = text("""
 WITH held AS (
-    SELECT id, tenant_id FROM runs
+    SELECT id, tenant_id FROM runtime.runs
     WHERE id = :run_id AND lease = :lease AND stage = :stage AND finished_at IS NULL FOR NO KEY UPDATE
 ), entered AS (
-    INSERT INTO calls (id, tenant_id, run_id, key, provider, purpose, model, estimate_usd, cost_usd, searches)
+    INSERT INTO models.calls
+        (id, tenant_id, run_id, key, provider, purpose, model, estimate_usd, cost_usd, searches)
     SELECT :id, tenant_id, id, :key, :provider, :purpose, :model, :estimate, :estimate, :searches FROM held
     ON CONFLICT (id) DO NOTHING RETURNING run_id, cost_usd
 ), charged AS (
-    UPDATE runs r SET cost_usd = r.cost_usd + e.cost_usd, heartbeat_at = now() FROM entered e WHERE r.id = e.run_id
+    UPDATE runtime.runs r SET cost_usd = r.cost_usd + e.cost_usd, heartbeat_at = now() FROM entered e WHERE r.id = e.run_id
 )
 SELECT id FROM held
 """)
 # No fence: the money is spent whoever holds the run now, and its next holder can use the reply.
 _RECORD_OUTCOME = text("""
 WITH settled AS (
-    UPDATE calls SET outcome = :outcome, cost_usd = :cost, reply = :reply, model = coalesce(:model, model),
+    UPDATE models.calls SET outcome = :outcome, cost_usd = :cost, reply = :reply, model = coalesce(:model, model),
         input_tokens = :input_tokens, output_tokens = :output_tokens, searches = :searches
     WHERE id = :id AND outcome = 'unknown' RETURNING run_id, cost_usd - estimate_usd AS difference
 )
-UPDATE runs r SET cost_usd = r.cost_usd + s.difference,
+UPDATE runtime.runs r SET cost_usd = r.cost_usd + s.difference,
     heartbeat_at = CASE WHEN r.lease = :lease THEN now() ELSE r.heartbeat_at END
 FROM settled s WHERE r.id = s.run_id
 """)
@@ -50,7 +51,7 @@ _RUN_SPEND = text("""
 SELECT r.cost_usd, count(c.id) FILTER (WHERE c.outcome <> 'refused') AS calls,
     coalesce(sum(c.searches), 0) AS searches,
     coalesce(bool_or(c.outcome = 'out_of_money' AND c.provider = :provider), false) AS out_of_money
-FROM runs r LEFT JOIN calls c ON c.run_id = r.id
+FROM runtime.runs r LEFT JOIN models.calls c ON c.run_id = r.id
 WHERE r.id = :run_id AND r.lease = :lease AND r.stage = :stage AND r.finished_at IS NULL GROUP BY r.id
 """)
 

@@ -4,15 +4,18 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
+from sqlalchemy import select
+
 from citeproof_contracts.runs import Stage
 from citeproof_models.call_limits import CALL_LIMITS
 from citeproof_models.calls import Call, LimitError, OutOfMoneyError
 from citeproof_models.journal import RunSpend
 from citeproof_models.model_settings import Task
 from citeproof_runtime.database import Database
-from citeproof_runtime.plans import limits_of
+from citeproof_runtime.failures import SupersededError
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.usage import usage_of
+from citeproof_views.admission import tenant_limits
 
 
 class PhaseLimits(NamedTuple):
@@ -42,7 +45,12 @@ def _phase(job: Job, call: Call) -> PhaseLimits:
 async def remaining_budget(database: Database, job: Job, standing: RunSpend, now: datetime) -> Decimal:
     """Return what the tenant's monthly cap leaves for the rest of this run, including the run's own reservation."""
     async with database.transaction() as connection:
-        cap = (await limits_of(connection, job.run.tenant_id)).monthly_usd
+        cap: Decimal | None = await connection.scalar(
+            select(tenant_limits.c.monthly_usd).where(tenant_limits.c.tenant_id == job.run.tenant_id)
+        )
+        if cap is None:
+            # The tenant has been erased, and its runs with it.
+            raise SupersededError
         usage = await usage_of(connection, job.run.tenant_id, now, count_runs=False)
     return cap - usage.spent_usd - usage.reserved_usd + max(job.run.estimate_usd - standing.cost_usd, Decimal(0))
 

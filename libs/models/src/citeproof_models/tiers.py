@@ -13,10 +13,10 @@ from citeproof_contracts.evidence import Label, Stance
 from citeproof_models.calls import LimitError, digest
 from citeproof_models.gateway import Gateway
 from citeproof_models.model_settings import Task
+from citeproof_models.tables import labels
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import SoftError
 from citeproof_runtime.stages.job import Job
-from citeproof_runtime.tables.journal import labels
 
 CONFIDENT_SCORE = 0.9
 _CLOSE_CALL_SCORE = 0.5

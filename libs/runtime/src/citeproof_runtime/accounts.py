@@ -1,29 +1,23 @@
-"""Tenants, their users and API keys."""
+"""Finds the caller that an API key or a browser session stands for."""
 
 import hashlib
-import re
-import secrets
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import ValidationError
-from sqlalchemy import ColumnElement, Row, bindparam, func, select, update
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import Row, bindparam, select
 
-from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_runtime.database import Database
-from citeproof_runtime.plans import PLANS, Limits, limits_from
-from citeproof_runtime.tables.tenants import api_keys, tenants, users
+from citeproof_runtime.tables import api_keys
+from citeproof_views.admission import tenant_limits
+from citeproof_views.publish import sessions
 
-TENANT_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}")
-_USER_ID = re.compile(r"[\w.@+-]{1,200}")
 _PRINCIPALS = (
-    select(api_keys.c.tenant_id, api_keys.c.user_id, api_keys.c.id, tenants.c.plan, tenants.c.limits)
-    .join_from(api_keys, tenants)
+    select(api_keys.c.tenant_id, api_keys.c.user_id, api_keys.c.id, tenant_limits.c.requests_per_minute)
+    .join_from(api_keys, tenant_limits, api_keys.c.tenant_id == tenant_limits.c.tenant_id)
     .where(api_keys.c.revoked_at.is_(None))
 )
 _PRINCIPAL_BY_KEY = _PRINCIPALS.where(api_keys.c.sha256 == bindparam("sha256"))
+_PRINCIPAL_BY_SESSION = _PRINCIPALS.where(api_keys.c.id == sessions.c.key_id, sessions.c.sha256 == bindparam("sha256"))
 
 
 @dataclass(frozen=True)
@@ -36,79 +30,9 @@ class Principal:
     requests_per_minute: int | None = None
 
 
-def new_key() -> str:
-    return f"cp_{secrets.token_urlsafe(32)}"
-
-
 def hash_token(key: str) -> str:
     """Hash an API key or session token. Either is 256 random bits, so a slow hash would add nothing."""
     return hashlib.sha256(key.encode()).hexdigest()
-
-
-async def add_tenant(database: Database, tenant_id: str, plan: str) -> bool:
-    """Add a tenant. Return False if it already exists."""
-    if not TENANT_ID.fullmatch(tenant_id):
-        raise CiteproofError(Code.INVALID_INPUT, "tenant: must be up to 63 lowercase letters, digits, `-` and `_`")
-    _valid_limits(plan, {})
-    adding = insert(tenants).values(id=tenant_id, plan=plan).on_conflict_do_nothing()
-    return await database.row(adding.returning(tenants.c.id)) is not None
-
-
-async def list_tenants(database: Database) -> Sequence[Row[Any]]:
-    return await database.rows(select(tenants).order_by(tenants.c.id))
-
-
-async def find_tenant(database: Database, tenant_id: str) -> Row[Any]:
-    if row := await database.row(select(tenants).where(tenants.c.id == tenant_id)):
-        return row
-    raise CiteproofError(Code.NOT_FOUND, f"there is no tenant `{tenant_id}`")
-
-
-async def change_tenant(database: Database, tenant_id: str, plan: str | None, changes: Mapping[str, object]) -> Limits:
-    """Change a tenant's plan or limits, and return its limits. A new plan clears the tenant's overrides."""
-    tenant = await find_tenant(database, tenant_id)
-    own = {**({} if plan else tenant.limits), **changes}
-    limits = _valid_limits(plan or tenant.plan, own)
-    stored = {"plan": plan or tenant.plan, "limits": limits.model_dump(mode="json", include=set(own))}
-    await database.rows(update(tenants).where(tenants.c.id == tenant_id).values(stored))
-    return limits
-
-
-def _valid_limits(plan: str, own: dict[str, object]) -> Limits:
-    if plan not in PLANS:
-        raise CiteproofError(Code.INVALID_INPUT, f"plan: must be one of {', '.join(PLANS)}")
-    try:
-        return limits_from(plan, own)
-    except ValidationError as error:
-        raise CiteproofError.invalid(error.errors()) from None
-
-
-async def add_key(database: Database, tenant_id: str, user_id: str, key: str) -> str:
-    """Store a user's key, adding the user if new. Return the key's id, which is not secret."""
-    await find_tenant(database, tenant_id)
-    if not _USER_ID.fullmatch(user_id):
-        raise CiteproofError(Code.INVALID_INPUT, "user: must be up to 200 letters, digits and `.@+_-`")
-    sha256 = hash_token(key)
-    row = {"id": sha256[:12], "sha256": sha256, "tenant_id": tenant_id, "user_id": user_id}
-    async with database.transaction() as connection:
-        await connection.execute(insert(users).values(tenant_id=tenant_id, id=user_id).on_conflict_do_nothing())
-        await connection.execute(insert(api_keys).values(row).on_conflict_do_nothing())
-    return row["id"]
-
-
-async def list_keys(database: Database, tenant_id: str) -> Sequence[Row[Any]]:
-    await find_tenant(database, tenant_id)
-    shown = api_keys.c["id", "user_id", "created_at", "revoked_at"]
-    return await database.rows(select(*shown).where(api_keys.c.tenant_id == tenant_id).order_by(api_keys.c.created_at))
-
-
-async def revoke_keys(database: Database, tenant_id: str, key_or_user_id: str) -> int:
-    """Revoke one key, or all of one user's. Return how many were revoked."""
-    named = (api_keys.c.id == key_or_user_id) | (api_keys.c.user_id == key_or_user_id)
-    revoking = update(api_keys).where(api_keys.c.tenant_id == tenant_id, named, api_keys.c.revoked_at.is_(None))
-    if revoked := await database.rows(revoking.values(revoked_at=func.now()).returning(api_keys.c.id)):
-        return len(revoked)
-    raise CiteproofError(Code.NOT_FOUND, f"`{tenant_id}` has no active key or user `{key_or_user_id}`")
 
 
 async def principal_for_key(database: Database, key: str) -> Principal | None:
@@ -116,11 +40,15 @@ async def principal_for_key(database: Database, key: str) -> Principal | None:
     return _principal(await database.row(_PRINCIPAL_BY_KEY, {"sha256": hash_token(key)}))
 
 
-async def find_principal(database: Database, key_is: ColumnElement[bool]) -> Principal | None:
-    return _principal(await database.row(_PRINCIPALS.where(key_is)))
+async def principal_for_session(database: Database, token: str) -> Principal | None:
+    """Return the owner of the key that a browser signed in with, or None if its session has ended."""
+    return _principal(await database.row(_PRINCIPAL_BY_SESSION, {"sha256": hash_token(token)}))
+
+
+def csrf_token(token: str) -> str:
+    """Derive a session's CSRF token. Only a page that was served to this session can know it."""
+    return hashlib.sha256(f"csrf {token}".encode()).hexdigest()
 
 
 def _principal(row: Row[Any] | None) -> Principal | None:
-    if row is None:
-        return None
-    return Principal(row.tenant_id, row.user_id, row.id, limits_from(row.plan, row.limits).requests_per_minute)
+    return Principal(row.tenant_id, row.user_id, row.id, row.requests_per_minute) if row else None

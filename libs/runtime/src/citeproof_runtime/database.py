@@ -1,10 +1,12 @@
 """PostgreSQL. Nothing here keeps state in a session, so PgBouncer's transaction mode is safe."""
 
+import re
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
 import psycopg
+from psycopg.conninfo import conninfo_to_dict
 from sqlalchemy import URL, Executable, Row, exc, make_url, text
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
@@ -15,16 +17,36 @@ _CONNECTION = {"prepare_threshold": None, "connect_timeout": 10, "keepalives_idl
 _LIMIT_EXCEEDED = "54"
 # A process that is frozen or cut off in a transaction would otherwise keep the others waiting for ever.
 _SET_IDLE_TIMEOUT = text("SET LOCAL idle_in_transaction_session_timeout = '30s'")
+_SEVERAL_HOSTS = re.compile(r"[^/]*//(?:.*@)?[^/?@]*,[^@]*")
 
 
 def driver_url(url: str) -> URL:
-    return make_url(url).set(drivername="postgresql+psycopg")
+    """Return a PostgreSQL URL in SQLAlchemy's form, which takes several hosts only as query parameters."""
+    if not _SEVERAL_HOSTS.fullmatch(url):
+        return make_url(url).set(drivername="postgresql+psycopg")
+    try:
+        parts = {name: str(value) for name, value in conninfo_to_dict(url).items()}
+    except psycopg.ProgrammingError:
+        # Its message would quote the URL, password included.
+        raise exc.ArgumentError("not a PostgreSQL URL") from None
+    return URL.create("postgresql+psycopg", parts.pop("user", None), parts.pop("password", None), query=parts)
+
+
+def role_name(owner: str, service: str) -> str:
+    """Return a service's database role. Roles belong to a whole server, so each is named after the tables' owner."""
+    return f"{owner}_{service}"
 
 
 class Database:
-    def __init__(self, settings: DatabaseSettings) -> None:
+    """A pool of connections. Those of a `service` switch to its role if the settings ask for that."""
+
+    def __init__(self, settings: DatabaseSettings, service: str | None = None) -> None:
+        url = driver_url(settings.database_url.get_secret_value())
+        if service and settings.database_switch_role:
+            options = f"{url.query.get('options', '')} -c role={role_name(url.username or '', service)}"
+            url = url.update_query_dict({"options": options})
         self._engine = create_async_engine(
-            driver_url(settings.database_url.get_secret_value()),
+            url,
             pool_size=settings.database_connections,
             max_overflow=0,
             pool_use_lifo=True,

@@ -82,7 +82,7 @@ def run_service(name: str, build: ServiceFactory) -> None:
     telemetry.log.info("starting", port=settings.port)
 
     async def serve() -> None:
-        await schema.wait_until_migrated(resources.database)
+        await schema.wait_until_migrated(resources.for_service(name).database, name)
         await host.serve()
 
     uvloop.run(serve())

@@ -7,7 +7,7 @@ from sqlalchemy import Row, bindparam, select, tuple_
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import RunPage, RunState
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables.runs import runs
+from citeproof_runtime.tables import runs
 
 STATE_COLUMNS = (runs.c.id.label("run_id"), *(runs.c[name] for name in RunState.model_fields if name != "run_id"))
 _ONE = select(*STATE_COLUMNS).where(runs.c.id == bindparam("id"), runs.c.tenant_id == bindparam("tenant_id"))

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from fastapi import APIRouter
+from sqlalchemy import Table
 
 from citeproof_contracts.runs import Stage
 from citeproof_runtime.messaging.subscriptions import Subscription
@@ -27,6 +28,8 @@ class Service:
     subscriptions: Sequence[Subscription] = ()
     periodic_tasks: Sequence[PeriodicTask] = ()
     closers: Sequence[Callable[[], Awaitable[object]]] = ()
+    # For the service whose stage ends a run: the table, of `run_id` and `report`, that the runner stores reports in.
+    reports: Table | None = None
 
 
 ServiceFactory = Callable[[Resources], Service]

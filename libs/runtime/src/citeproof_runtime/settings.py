@@ -21,7 +21,11 @@ class EnvironmentSettings(BaseSettings):
 
 class DatabaseSettings(EnvironmentSettings):
     database_url: SecretStr = Field(description="PostgreSQL, as `postgresql://user:password@host/database`.")
-    database_connections: int = Field(default=10, ge=2, description="The most connections that a process opens.")
+    database_connections: int = Field(default=10, ge=2, description="The most connections that a service opens.")
+    database_switch_role: bool = Field(
+        default=False,
+        description="Each service switches from the URL's user to its own role. PgBouncer does not allow this.",
+    )
 
 
 class Settings(DatabaseSettings):

@@ -11,12 +11,12 @@ from citeproof_contracts.usage import Usage
 _USAGE = text("""
 SELECT * FROM (
     SELECT count(*) AS runs_in_flight, coalesce(sum(greatest(estimate_usd - cost_usd, 0)), 0) AS reserved_usd
-    FROM runs WHERE tenant_id = :tenant_id AND finished_at IS NULL
+    FROM runtime.runs WHERE tenant_id = :tenant_id AND finished_at IS NULL
 ) in_flight, (
-    SELECT coalesce(sum(cost_usd), 0) AS spent_usd FROM runs
+    SELECT coalesce(sum(cost_usd), 0) AS spent_usd FROM runtime.runs
     WHERE tenant_id = :tenant_id AND created_at >= :month AND cost_usd > 0
 ) paid, (
-    SELECT count(*) AS runs FROM runs
+    SELECT count(*) AS runs FROM runtime.runs
     WHERE :count_runs AND tenant_id = :tenant_id AND created_at >= :month
     AND (status NOT IN ('failed', 'cancelled') OR cost_usd > 0)
 ) counted

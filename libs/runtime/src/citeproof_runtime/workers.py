@@ -16,7 +16,7 @@ from citeproof_runtime.messaging.subscriptions import subscribe_to
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import PeriodicTask, Service
 from citeproof_runtime.stages.runner import StageRunner
-from citeproof_runtime.tables.runs import runs
+from citeproof_runtime.tables import runs
 
 _PROBE_SECONDS = 2
 
@@ -27,14 +27,17 @@ class Workers:
         self._services = services
         settings = resources.settings
         interval = settings.lease_seconds / 3
-        self._periodic_tasks = [
-            PeriodicTask(interval, resources.outbox.relay),
-            *(task for s in services for task in s.periodic_tasks),
-        ]
-        subscriptions = [subscription for service in services for subscription in service.subscriptions]
+        # Any service's role will do for the outbox and the readiness probe.
+        first = resources.for_service(services[0].name)
+        self._database = first.database
+        self._periodic_tasks = [PeriodicTask(interval, first.outbox.relay)]
+        self.consumers: list[Consumer] = []
         for service in services:
+            own = resources.for_service(service.name)
+            self._periodic_tasks += service.periodic_tasks
+            subscriptions = list(service.subscriptions)
             if service.stages:
-                runner = StageRunner(resources, service.stages)
+                runner = StageRunner(own, service.stages, service.reports)
                 self._periodic_tasks.append(PeriodicTask(interval, runner.renew))
                 subscriptions.append(
                     subscribe_to(
@@ -45,7 +48,7 @@ class Workers:
                         republish=runner.republish,
                     )
                 )
-        self.consumers = [Consumer(s, settings, resources.broker, resources.database) for s in subscriptions]
+            self.consumers += [Consumer(each, settings, own.broker, own.database) for each in subscriptions]
         self._periodic_tasks += [PeriodicTask(interval, do) for c in self.consumers for do in (c.keep_alive, c.watch)]
         if telemetry.is_exporting("METRICS"):
             self._periodic_tasks.append(PeriodicTask(metrics.SAMPLE_SECONDS, self._sample))
@@ -70,7 +73,7 @@ class Workers:
             for close in (broker.stop, connection.close):
                 with suppress(NatsError, OSError):
                     await close()
-            await self._resources.database.close()
+            await self._resources.close_databases()
 
     async def faults(self) -> list[str]:
         """Return the names of the dependencies and consumers that keep this process from being ready."""
@@ -79,7 +82,7 @@ class Workers:
             faults.append("broker")
         try:
             async with asyncio.timeout(_PROBE_SECONDS):
-                await self._resources.database.row(select(runs.c.id).limit(0))
+                await self._database.row(select(runs.c.id).limit(0))
         except Exception:
             faults.append("database")
         return faults

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from sqlalchemy.exc import IntegrityError
 
-from citeproof_admission import kinds, plan_limits, uploads
+from citeproof_admission import kinds, plan_limits, plans, switches, uploads
 from citeproof_admission.estimates import estimate
 from citeproof_admission.idempotency_keys import digest
 from citeproof_admission.sources import SourceResolver
@@ -22,7 +22,7 @@ from citeproof_judgement import RULES_VERSION
 from citeproof_models.model_settings import ModelSettings
 from citeproof_models.prices import require_ready
 from citeproof_models.search_settings import SearchSettings
-from citeproof_runtime import metrics, plans, switches, telemetry
+from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.group_commit import GroupCommitter
 from citeproof_runtime.ids import new_id

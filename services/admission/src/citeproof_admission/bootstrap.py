@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from citeproof_admission import outcome_consumers, request_events, sweeps, uploads
+from citeproof_admission import backlog, outcome_consumers, request_events, sweeps, uploads
 from citeproof_admission.admission import Admission
 from citeproof_admission.exports.storage import purge_superseded
 from citeproof_admission.routes import decisions as decision_routes
@@ -16,7 +16,7 @@ from citeproof_admission.run_watcher import RunWatcher
 from citeproof_admission.schedules import Scheduler
 from citeproof_contracts.events import TenantErased, UploadRead
 from citeproof_models.model_settings import ModelSettings
-from citeproof_runtime import backlog, metrics, telemetry
+from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.host import run_service
 from citeproof_runtime.messaging.subscriptions import subscribe_to
 from citeproof_runtime.resources import Resources
@@ -27,6 +27,7 @@ _HOUR = 3600
 
 
 def build(resources: Resources) -> Service:
+    resources = resources.for_service(NAME)
     database = resources.database
     admission = Admission(resources, ModelSettings(), lambda: resources.broker.connection.is_connected)
     watcher = RunWatcher(resources.broker)
@@ -52,6 +53,7 @@ def build(resources: Resources) -> Service:
             PeriodicTask(6 * _HOUR, partial(purge_superseded, resources)),
             *([sampling] if telemetry.is_exporting("METRICS") else []),
             PeriodicTask(resources.settings.lease_seconds, partial(outcome_consumers.provision, resources)),
+            PeriodicTask(resources.settings.lease_seconds / 3, partial(uploads.republish_unread, resources)),
             PeriodicTask(60, partial(sweeps.fail_stuck, resources)),
             PeriodicTask(6 * _HOUR, partial(sweeps.purge_stage_results, resources)),
             PeriodicTask(6 * _HOUR, partial(uploads.delete_unread, database)),

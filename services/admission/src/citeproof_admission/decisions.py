@@ -3,22 +3,22 @@
 from sqlalchemy import delete, select
 from sqlalchemy.dialects.postgresql import insert
 
+from citeproof_admission.tables import decisions
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import ItemDecided
 from citeproof_contracts.items import DecisionRequest, Item, StoredDecision
 from citeproof_contracts.report import Report
 from citeproof_market.swot.decisions import decision_applies, with_inherited_decision
-from citeproof_runtime import market_queries
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.database import Database
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.runs import reports, runs
-from citeproof_runtime.tables.shop import decisions
+from citeproof_views import market_queries
+from citeproof_views.publish import reports
 
 
 async def load_items(database: Database, tenant_id: str, run_id: str) -> list[Item]:
     """Return a report's items with their current decisions. The report itself never changes."""
-    query = select(reports.c.report).join(runs).where(runs.c.id == run_id, runs.c.tenant_id == tenant_id)
+    query = select(reports.c.report).where(reports.c.run_id == run_id, reports.c.tenant_id == tenant_id)
     async with database.transaction() as connection:
         stored = await connection.scalar(query)
         decided = await market_queries.decisions_of(connection, tenant_id)

@@ -9,7 +9,7 @@ from citeproof_contracts.events import Event, TenantErased, stored_subject
 from citeproof_contracts.nats_accounts import OUTCOMES
 from citeproof_runtime.messaging.streams import provision_consumer
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.tenants import tenants
+from citeproof_runtime.tables import tenants
 
 _ACK_SECONDS = 30
 

@@ -2,10 +2,10 @@
 
 from decimal import Decimal
 
+from citeproof_admission.plans import Limits
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.usage import Usage
-from citeproof_runtime.plans import Limits
 
 
 def require_features(limits: Limits, kind: str, depth: Depth) -> None:

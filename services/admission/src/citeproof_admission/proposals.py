@@ -4,6 +4,7 @@ from sqlalchemy import select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from citeproof_admission.decisions import load_item
+from citeproof_admission.tables import proposals
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import ProposalCreated, ProposalDecided
 from citeproof_contracts.items import ApprovalDecision, Proposal, ProposalRequest, ProposalStatus
@@ -12,7 +13,6 @@ from citeproof_runtime.accounts import Principal
 from citeproof_runtime.database import Database
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.shop import proposals
 
 
 async def propose(resources: Resources, user: Principal, request: ProposalRequest) -> Proposal:

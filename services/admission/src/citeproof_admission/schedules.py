@@ -10,14 +10,14 @@ from sqlalchemy import Row, select, update
 
 from citeproof_admission.admission import Admission, AdmissionRequest
 from citeproof_admission.cron import back_off, slot_after
+from citeproof_admission.tables import schedules
 from citeproof_contracts.errors import CiteproofError, Code, Failure
 from citeproof_contracts.runs import RunRequest, Status
 from citeproof_runtime import telemetry
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.runs import runs
-from citeproof_runtime.tables.shop import schedules
+from citeproof_runtime.tables import runs
 
 _BATCH_SIZE = 200
 _UNEXPECTED = Failure(code="internal_error", message="the run could not be started")

@@ -6,10 +6,10 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_admission import kinds
+from citeproof_admission.tables import uploads
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, Input
-from citeproof_runtime.tables.library import collections
-from citeproof_runtime.tables.uploads import uploads
+from citeproof_views.gather import collections
 
 _COLLECTION = select(*collections.c["id", "version"]).where(
     collections.c.tenant_id == bindparam("tenant_id"), collections.c.name == bindparam("name"), collections.c.size > 0

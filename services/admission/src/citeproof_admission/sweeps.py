@@ -7,7 +7,7 @@ from sqlalchemy import select, update
 from citeproof_contracts.runs import Status
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages import termination
-from citeproof_runtime.tables.runs import runs, steps
+from citeproof_runtime.tables import runs, steps
 
 HEARTBEAT_TIMEOUT = timedelta(minutes=30)
 QUEUE_TIMEOUT = timedelta(hours=6)

@@ -8,13 +8,13 @@ from pydantic_core import to_json
 from sqlalchemy import any_, bindparam, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from citeproof_admission.plans import Limits
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import Admitted, Status
 from citeproof_contracts.usage import Usage
 from citeproof_runtime import usage
-from citeproof_runtime.plans import Limits
 from citeproof_runtime.run_queries import STATE_COLUMNS
-from citeproof_runtime.tables.runs import runs
+from citeproof_runtime.tables import runs
 
 RunRow = dict[str, Any]
 _SELECT_BY_KEY = {
@@ -83,7 +83,8 @@ class TenantRuns:
 
 async def _insert(connection: AsyncConnection, rows: Sequence[RunRow]) -> None:
     columns = ", ".join(rows[0])
-    statement = (
-        f"INSERT INTO runs ({columns}) SELECT {columns} FROM json_populate_recordset(NULL::runs, CAST(:rows AS json))"
-    )
+    statement = f"""
+        INSERT INTO runtime.runs ({columns})
+        SELECT {columns} FROM json_populate_recordset(NULL::runtime.runs, CAST(:rows AS json))
+    """
     await connection.execute(text(statement), {"rows": to_json(rows).decode()})

@@ -4,14 +4,16 @@ import hashlib
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import func, insert, update
+from sqlalchemy import func, insert, select, update
 
+from citeproof_admission.tables import uploads
 from citeproof_contracts.documents import CorpusRow
-from citeproof_contracts.events import Event, UploadRead
+from citeproof_contracts.events import Event, UploadRead, UploadReceived, work_subject
 from citeproof_runtime.database import Database
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.messaging.outbox import Transaction
-from citeproof_runtime.tables.uploads import uploads
+from citeproof_runtime.messaging.streams import overdue_after
+from citeproof_runtime.resources import Resources
 
 _INSERT = insert(uploads)
 _UNREAD_RETENTION = timedelta(days=7)
@@ -49,6 +51,19 @@ async def clear_content(database: Database, tenant_id: str, event: Event[UploadR
     """Clear an upload's bytes and password once gather has read it."""
     conditions = (uploads.c.tenant_id == tenant_id, uploads.c.id == event.data.upload_id)
     await database.rows(update(uploads).where(*conditions).values(content=None, password=None, read_at=func.now()))
+
+
+async def republish_unread(resources: Resources) -> None:
+    """Publish `UploadReceived` again for the collections' uploads that are overdue: the broker may have lost them."""
+    unread = select(uploads.c.id).where(uploads.c.read_at.is_(None), uploads.c.collection.is_not(None))
+    if not (await resources.database.row(unread.limit(1)) and resources.broker.connection.is_connected):
+        return
+    waited = await overdue_after(resources.broker.connection.jetstream(), work_subject("gather", UploadReceived.name))
+    overdue = unread.where(uploads.c.queued_at <= func.now() - waited).with_for_update(skip_locked=True)
+    requeue = update(uploads).where(uploads.c.id.in_(overdue)).values(queued_at=func.now())
+    async with resources.outbox.transaction() as transaction:
+        for upload in await transaction.execute(requeue.returning(uploads.c.id, uploads.c.tenant_id)):
+            transaction.emit(upload.tenant_id, UploadReceived(upload_id=upload.id))
 
 
 async def delete_unread(database: Database) -> None:

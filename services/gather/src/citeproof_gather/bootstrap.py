@@ -11,9 +11,11 @@ from citeproof_gather.library.library import Library
 from citeproof_gather.library.routes import collection_routes, document_routes
 from citeproof_gather.library.settings import EmbeddingSettings
 from citeproof_gather.market.ranks import RankLookup
+from citeproof_gather.rank_gauges import update_rank_gauges
 from citeproof_gather.web import Web
 from citeproof_models import journal
 from citeproof_models.gateway import Gateway
+from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.host import run_service
 from citeproof_runtime.messaging.subscriptions import subscribe_to
 from citeproof_runtime.resources import Resources
@@ -26,6 +28,7 @@ _HOUR = 3_600
 
 
 def build(resources: Resources) -> Service:
+    resources = resources.for_service(NAME)
     database, settings = resources.database, EmbeddingSettings()
     gateway = Gateway(resources)
     web = Web(resources, gateway)
@@ -40,6 +43,8 @@ def build(resources: Resources) -> Service:
         PeriodicTask(_HOUR, lambda: journal.purge(database, resources.clock())),
         PeriodicTask(_HOUR, web.purge),
     ]
+    if telemetry.is_exporting("METRICS"):
+        periodic_tasks.append(PeriodicTask(metrics.SAMPLE_SECONDS, lambda: update_rank_gauges(database)))
     if settings.embeddings:
         periodic_tasks.append(PeriodicTask(0, EmbeddingWorker(database, library).catch_up))
     return Service(
@@ -47,7 +52,7 @@ def build(resources: Resources) -> Service:
         stages=by_kind(STAGES_BY_KIND, dependencies),
         routers=[document_routes(library, catalog), collection_routes(library, catalog)],
         subscriptions=[
-            subscribe_to(NAME, UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE, republish=intake.republish),
+            subscribe_to(NAME, UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE),
             subscribe_to(NAME, TenantErased, lambda *_: library.forget()),
         ],
         periodic_tasks=periodic_tasks,

@@ -11,11 +11,11 @@ from citeproof_contracts.evidence import Quote
 from citeproof_contracts.exports import pack_rows, unpack_rows
 from citeproof_contracts.report import Report
 from citeproof_contracts.signals import Offer
-from citeproof_runtime import market_queries
+from citeproof_gather.tables import catalogues
 from citeproof_runtime.database import Database
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.runs import reports
-from citeproof_runtime.tables.shop import catalogues
+from citeproof_views import market_queries
+from citeproof_views.publish import reports
 
 
 async def load_reports(database: Database, tenant_id: str, named: Sequence[str] | None) -> list[Report]:

@@ -15,10 +15,10 @@ from citeproof_gather.library.library import Library
 from citeproof_gather.library.sql import SECTION_COUNT, in_latest
 from citeproof_gather.search.keywords import SectionId, searchable_text
 from citeproof_gather.search.vectors import EMBEDDERS, VECTOR_DTYPE, embedder_for, embedder_name
+from citeproof_gather.tables import collections, documents, embeddings, members
 from citeproof_models.local.catalog import Role
 from citeproof_runtime.database import Database, is_outage
 from citeproof_runtime.failures import redacted
-from citeproof_runtime.tables.library import collections, documents, embeddings, members
 
 _POLL_SECONDS = 2
 # Uploads being parsed go first, as a user is waiting, but a steady stream of them must not stop embedding.

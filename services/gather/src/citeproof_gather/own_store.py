@@ -17,10 +17,10 @@ from citeproof_market.signals.prices import offers_from_variants, price_signals
 from citeproof_market.signals.reviews import review_signals
 from citeproof_market.signals.stock import stock_signals, with_inventory_counts
 from citeproof_market.xray.shops import THE_STORE, Shop, StarRating
-from citeproof_runtime import market_queries
 from citeproof_runtime.database import Database
 from citeproof_runtime.stages.job import Job
-from citeproof_runtime.tables.shop import exports
+from citeproof_views import market_queries
+from citeproof_views.admission import exports
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from citeproof_gather.library import store, versions
 from citeproof_gather.library.retention import RETENTION_PERIOD
 from citeproof_gather.library.sql import among
 from citeproof_gather.library.store import StoredDocument
+from citeproof_gather.tables import files, members, readings
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.library import files, members, readings
 
 # A collection upload's result is needed only by the command that sent the file.
 _COLLECTION_READING_TTL = timedelta(days=1)

@@ -3,14 +3,13 @@
 from functools import partial
 
 from citeproof_contracts.runs import Stage
-from citeproof_publish import reports, web
+from citeproof_publish import reports, sessions, tables, web
 from citeproof_publish.exports import routes as export_routes
 from citeproof_publish.stage import publish
 from citeproof_publish.webhooks import routes as webhook_routes
 from citeproof_publish.webhooks.client import WebhookClient
 from citeproof_publish.webhooks.delivery_queue import DeliveryQueue
 from citeproof_publish.webhooks.sender import WebhookSender
-from citeproof_runtime import sessions
 from citeproof_runtime.addresses import AddressChecker, AddressSettings, NetworkSettings
 from citeproof_runtime.host import run_service
 from citeproof_runtime.resources import Resources
@@ -21,6 +20,7 @@ _HOUR = 3600
 
 
 def build(resources: Resources, client: WebhookClient | None = None) -> Service:
+    resources = resources.for_service(NAME)
     database = resources.database
     client = client or WebhookClient(AddressChecker(AddressSettings().intranet_hosts), NetworkSettings())
     sender = WebhookSender(resources, client)
@@ -41,6 +41,7 @@ def build(resources: Resources, client: WebhookClient | None = None) -> Service:
             PeriodicTask(6 * _HOUR, queue.delete_old),
             PeriodicTask(6 * _HOUR, partial(sessions.delete_expired, database)),
         ],
+        reports=tables.reports,
         closers=[sender.close],
     )
 

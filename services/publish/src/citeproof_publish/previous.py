@@ -3,9 +3,10 @@
 from sqlalchemy import select
 
 from citeproof_contracts.report import Report
+from citeproof_publish.tables import reports
 from citeproof_runtime.database import Database
 from citeproof_runtime.stages.job import Run
-from citeproof_runtime.tables.runs import reports, runs
+from citeproof_runtime.tables import runs
 
 
 async def previous_report(database: Database, run: Run) -> Report | None:

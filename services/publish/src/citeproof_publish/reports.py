@@ -6,10 +6,11 @@ from sqlalchemy import bindparam, select
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.report import Removed, Report
 from citeproof_contracts.runs import IN_FLIGHT, PUBLISHED
+from citeproof_publish.tables import reports
 from citeproof_runtime import run_queries
 from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
-from citeproof_runtime.tables.runs import reports, runs
+from citeproof_runtime.tables import runs
 
 _REPORT = (
     select(reports.c.report)

@@ -13,6 +13,7 @@ NAME = "synthesize"
 
 
 def build(resources: Resources) -> Service:
+    resources = resources.for_service(NAME)
     dependencies = Dependencies(resources, Judge(resources), Gateway(resources))
     return Service(
         NAME,

@@ -12,6 +12,7 @@ NAME = "verify"
 
 
 def build(resources: Resources) -> Service:
+    resources = resources.for_service(NAME)
     dependencies = Dependencies(resources, Judge(resources))
     return Service(NAME, stages=by_kind(STAGES_BY_KIND, dependencies), closers=[dependencies.judge.close])
 

@@ -38,7 +38,9 @@ def application(
         # FastAPI's own spans and logs would hold each URL's query, which may be a search or a token.
         telemetry={"tracing": False, "logs": False, "auto_configure": False, "exclude": _is_probe},
     )
-    app.state.resources = resources
+    # Every service with routes may read keys and sessions, so one's connections authenticate for all.
+    serving = next((service for service in services if service.routers), services[0])
+    app.state.database = resources.for_service(serving.name).database
     app.state.site = SiteSettings()
     app.add_middleware(RequestLimits)
     problems.install(app)

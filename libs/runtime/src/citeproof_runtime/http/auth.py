@@ -7,7 +7,7 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_runtime import accounts, sessions
+from citeproof_runtime import accounts
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.http.rate_limit import count_request
 from citeproof_runtime.http.site import refuse_other_origins, site_of
@@ -17,7 +17,7 @@ _NO_KEY = "send an API key as `Authorization: Bearer KEY`"
 
 
 async def authenticate(request: Request, bearer: _Bearer) -> Principal:
-    database = request.app.state.resources.database
+    database = request.app.state.database
     principal = await (
         accounts.principal_for_key(database, bearer.credentials) if bearer else _session_principal(request)
     )
@@ -32,13 +32,13 @@ async def _session_principal(request: Request) -> Principal:
         raise CiteproofError(Code.UNAUTHENTICATED, _NO_KEY)
     site = site_of(request)
     token = request.cookies.get(site.cookie, "")
-    principal = await sessions.principal_for_session(request.app.state.resources.database, token)
+    principal = await accounts.principal_for_session(request.app.state.database, token)
     if principal is None:
         raise CiteproofError(Code.UNAUTHENTICATED, f"sign in again, or {_NO_KEY}")
     if request.method not in ("GET", "HEAD"):
         refuse_other_origins(request, site)
         if not hmac.compare_digest(
-            request.headers.get("x-csrf-token", "").encode(), sessions.csrf_token(token).encode()
+            request.headers.get("x-csrf-token", "").encode(), accounts.csrf_token(token).encode()
         ):
             raise CiteproofError(Code.FORBIDDEN, "the request lacks this session's CSRF token; reload the page")
     return principal

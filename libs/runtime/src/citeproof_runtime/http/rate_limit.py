@@ -7,7 +7,7 @@ from citeproof_runtime.accounts import Principal
 from citeproof_runtime.database import Database
 
 _COUNT = text("""
-UPDATE api_keys SET
+UPDATE runtime.api_keys SET
     window_requests = CASE WHEN window_start > now() - interval '1 minute' THEN window_requests + 1 ELSE 1 END,
     window_start = CASE WHEN window_start > now() - interval '1 minute' THEN window_start ELSE now() END
 WHERE id = :id RETURNING window_requests, window_start + interval '1 minute' - now() AS wait

@@ -27,9 +27,6 @@ _BACKLOG_SECONDS = 0.2
 _BUSY, _GATHERING_SECONDS = 8, 0.05
 # More than the runs that a few tenants may have in flight, so that other tenants' messages are still pulled.
 _MAX_WAITING = 512
-# How long work may wait before it is taken for lost: with nothing in the broker, and with a backlog there.
-_LOST_WHEN_EMPTY = timedelta(seconds=5)
-_LOST_IN_BACKLOG = timedelta(minutes=5)
 
 
 class Consumer:
@@ -78,7 +75,7 @@ class Consumer:
         jetstream = self._broker.connection.jetstream()
         try:
             state = await jetstream.consumer_info(self.subscription.stream, self.subscription.durable)
-            waited = _LOST_IN_BACKLOG if state.num_pending or state.num_ack_pending else _LOST_WHEN_EMPTY
+            waited = streams.LOST_IN_BACKLOG if state.num_pending or state.num_ack_pending else streams.LOST_WHEN_EMPTY
             self.healthy = True
         except NatsError as error:
             self.healthy = False

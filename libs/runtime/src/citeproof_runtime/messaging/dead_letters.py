@@ -12,8 +12,7 @@ from citeproof_runtime.database import Database
 from citeproof_runtime.failures import redacted
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.messaging import outbox
-from citeproof_runtime.tables.runs import dead_letters
-from citeproof_runtime.tables.tenants import tenants
+from citeproof_runtime.tables import dead_letters, tenants
 
 
 async def store_dead_letter(database: Database, tenant_id: str, message: Msg, error: Exception) -> None:

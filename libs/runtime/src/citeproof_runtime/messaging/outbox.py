@@ -20,7 +20,7 @@ from citeproof_runtime import telemetry
 from citeproof_runtime.database import Database
 from citeproof_runtime.group_commit import GroupCommitter
 from citeproof_runtime.ids import new_id
-from citeproof_runtime.tables.runs import outbox
+from citeproof_runtime.tables import outbox
 
 _ABANDONED_AFTER = timedelta(seconds=3)
 _RELAY_PAGE = 500
@@ -29,10 +29,10 @@ _HEADER_BYTES = 256
 # A message's id need only be unique, and this costs no system call.
 _UNIQUE = random.Random()
 _STORE = text("""
-INSERT INTO outbox (id, subject, body)
+INSERT INTO runtime.outbox (id, subject, body)
 SELECT * FROM json_to_recordset(CAST(:messages AS json)) AS message(id text, subject text, body text)
 """)
-_DELETE_SENT = text("DELETE FROM outbox WHERE id = ANY(string_to_array(:ids, ','))")
+_DELETE_SENT = text("DELETE FROM runtime.outbox WHERE id = ANY(string_to_array(:ids, ','))")
 
 
 class OutboxMessage(NamedTuple):

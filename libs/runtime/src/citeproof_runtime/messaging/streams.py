@@ -1,6 +1,7 @@
 """The streams, and the one place that provisions them and their consumers."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from nats.js import JetStreamContext
 from nats.js.api import AckPolicy, ConsumerConfig, RePublish, RetentionPolicy, StreamConfig
@@ -11,6 +12,9 @@ from citeproof_contracts.nats_accounts import OUTCOMES
 
 WORK = "CITEPROOF_WORK"
 REQUESTS = "CITEPROOF_REQUESTS"
+# How long work may wait before it is taken for lost: with nothing in the broker, and with a backlog there.
+LOST_WHEN_EMPTY = timedelta(seconds=5)
+LOST_IN_BACKLOG = timedelta(minutes=5)
 _WEEK = 7 * 24 * 3600
 
 _STREAMS = (
@@ -54,3 +58,9 @@ async def provision_consumer(
             max_ack_pending=-1,
         ),
     )
+
+
+async def overdue_after(jetstream: JetStreamContext, subject: str) -> timedelta:
+    """Return how long work that was sent on this subject may wait before it is taken for lost."""
+    stream = await jetstream.stream_info(WORK, subjects_filter=subject)
+    return LOST_IN_BACKLOG if stream.state.subjects else LOST_WHEN_EMPTY

@@ -13,35 +13,35 @@ from citeproof_runtime.stages.job import Job
 # SKIP LOCKED throughout: a statement that never waits for a row cannot deadlock with a group commit.
 _CLAIM = text("""
 WITH wanted AS (
-    SELECT r.id, r.stage FROM runs r JOIN unnest(CAST(:ids AS text[]), CAST(:stages AS text[])) w(id, stage)
+    SELECT r.id, r.stage FROM runtime.runs r JOIN unnest(CAST(:ids AS text[]), CAST(:stages AS text[])) w(id, stage)
     ON r.id = w.id AND r.stage = w.stage WHERE r.finished_at IS NULL
 ), free AS (
-    SELECT r.id FROM runs r JOIN wanted w ON r.id = w.id AND r.stage = w.stage
+    SELECT r.id FROM runtime.runs r JOIN wanted w ON r.id = w.id AND r.stage = w.stage
     WHERE r.finished_at IS NULL AND (r.leased_until IS NULL OR r.leased_until < now()) AND r.queued_at <= now()
     FOR NO KEY UPDATE OF r SKIP LOCKED
 ), claimed AS (
-    UPDATE runs r SET status = 'running', lease = lease + 1, leased_until = now() + :lease, heartbeat_at = now(),
-        crashes = crashes + CAST(leased_until IS NOT NULL AS int)
+    UPDATE runtime.runs r SET status = 'running', lease = lease + 1, leased_until = now() + :lease,
+        heartbeat_at = now(), crashes = crashes + CAST(leased_until IS NOT NULL AS int)
     FROM free WHERE r.id = free.id RETURNING r.*
 )
 SELECT w.id AS wanted_id, w.stage AS wanted_stage, c.*, s.* FROM wanted w LEFT JOIN claimed c ON c.id = w.id
 LEFT JOIN LATERAL (
     SELECT array_agg(stage) AS step_stages, array_agg(question_ref) AS step_refs, array_agg(result) AS step_results
-    FROM steps WHERE run_id = c.id AND (question_ref IS NULL OR stage = c.stage)
+    FROM runtime.steps WHERE run_id = c.id AND (question_ref IS NULL OR stage = c.stage)
 ) s ON true
 """)
 _RENEW = text("""
-UPDATE runs SET leased_until = now() + :lease WHERE id IN (
-    SELECT r.id FROM runs r JOIN unnest(CAST(:ids AS text[]), CAST(:leases AS int[])) h(id, lease)
+UPDATE runtime.runs SET leased_until = now() + :lease WHERE id IN (
+    SELECT r.id FROM runtime.runs r JOIN unnest(CAST(:ids AS text[]), CAST(:leases AS int[])) h(id, lease)
     ON r.id = h.id AND r.lease = h.lease WHERE r.leased_until IS NOT NULL FOR NO KEY UPDATE OF r SKIP LOCKED
 )
 """)
 _RELEASE = text("""
-UPDATE runs SET leased_until = NULL, attempts = :attempts, queued_at = now() + :delay
+UPDATE runtime.runs SET leased_until = NULL, attempts = :attempts, queued_at = now() + :delay
 WHERE id = :id AND lease = :lease AND stage = :stage
 """)
 _EXPIRE = text("""
-UPDATE runs SET heartbeat_at = now(), leased_until = CASE WHEN leased_until IS NOT NULL THEN now() END
+UPDATE runtime.runs SET heartbeat_at = now(), leased_until = CASE WHEN leased_until IS NOT NULL THEN now() END
 WHERE finished_at IS NULL
 """)
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from opentelemetry.trace import SpanKind
-from sqlalchemy import Row, func, or_, select, update
+from sqlalchemy import Row, Table, func, or_, select, update
 
 from citeproof_contracts.errors import CiteproofError
 from citeproof_contracts.events import Event, StageQueued, work_subject
@@ -23,7 +23,7 @@ from citeproof_runtime.messaging.subscriptions import RedeliverLaterError
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages import leases, steps, termination
 from citeproof_runtime.stages.job import Job, Run
-from citeproof_runtime.tables.runs import runs
+from citeproof_runtime.tables import runs
 
 StageFunction = Callable[[Job], Awaitable[Value]]
 
@@ -32,12 +32,12 @@ MAX_CRASHES = 8
 
 
 class StageRunner:
-    def __init__(self, resources: Resources, stages: Mapping[Stage, StageFunction]) -> None:
+    def __init__(self, resources: Resources, stages: Mapping[Stage, StageFunction], reports: Table | None) -> None:
         self._database, self._outbox, self._settings = resources.database, resources.outbox, resources.settings
         self._stages = stages
         self._lease = timedelta(seconds=self._settings.lease_seconds)
         self._claim = GroupCommitter(partial(leases.claim, self._database, self._lease))
-        self._commit = GroupCommitter(partial(steps.commit, self._database))
+        self._commit = GroupCommitter(partial(steps.commit, self._database, steps.commit_statement(reports)))
         self._held: dict[int, Job] = {}
 
     async def handle(self, tenant_id: str, event: Event[StageQueued]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import text
+from sqlalchemy import Table, TextClause, text
 
 from citeproof_contracts.events import Payload, RunProgressed, RunPublished, StageQueued
 from citeproof_contracts.report import Report
@@ -16,7 +16,7 @@ from citeproof_runtime.messaging.outbox import OutboxMessage, messages_for
 from citeproof_runtime.stages.job import Job
 
 # The WHERE clause is the fence: a cancelled run, or a lease that another worker has taken, matches nothing.
-_COMMIT = text("""
+_COMMIT = """
 WITH s AS (
     SELECT * FROM ROWS FROM (
         json_to_recordset(CAST(:steps AS json)) AS (id text, lease int, stage text, question_ref text, next text,
@@ -24,8 +24,8 @@ WITH s AS (
         unnest(CAST(:results AS text[]))
     ) AS s(id, lease, stage, question_ref, next, status, verdict, answered, step, result)
 ), done AS (
-    UPDATE runs r SET step = s.step, stage = s.next, status = s.status, verdict = s.verdict, answered = s.answered,
-        heartbeat_at = now(), queued_at = now(), crashes = 0,
+    UPDATE runtime.runs r SET step = s.step, stage = s.next, status = s.status, verdict = s.verdict,
+        answered = s.answered, heartbeat_at = now(), queued_at = now(), crashes = 0,
         attempts = CASE WHEN s.question_ref IS NOT NULL THEN attempts ELSE 0 END,
         leased_until = CASE WHEN s.question_ref IS NOT NULL THEN leased_until END,
         finished_at = CASE WHEN s.status <> 'running' THEN now() END,
@@ -33,18 +33,17 @@ WITH s AS (
     FROM s WHERE r.id = s.id AND r.lease = s.lease AND r.stage = s.stage AND r.step < s.step AND r.finished_at IS NULL
     RETURNING s.*, r.cost_usd
 ), stepped AS (
-    INSERT INTO steps (run_id, step, stage, question_ref, result, cost_usd)
+    INSERT INTO runtime.steps (run_id, step, stage, question_ref, result, cost_usd)
     SELECT id, step, stage, question_ref, CASE WHEN status = 'running' THEN result END, cost_usd FROM done
-), reported AS (
-    INSERT INTO reports (run_id, report) SELECT id, result FROM done WHERE status <> 'running'
-), posted AS (
-    INSERT INTO outbox (id, subject, body)
+), {reported} posted AS (
+    INSERT INTO runtime.outbox (id, subject, body)
     SELECT l.id, l.subject, l.body
     FROM json_to_recordset(CAST(:messages AS json)) AS l(run_id text, lease int, id text, subject text, body text)
     WHERE (l.run_id, l.lease) IN (SELECT id, lease FROM done)
 )
 SELECT id, lease FROM done
-""")
+"""
+_REPORTED = "reported AS (INSERT INTO {table} (run_id, report) SELECT id, result FROM done WHERE status <> 'running'),"
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,12 @@ def step_of(job: Job, result: Value, question_ref: str | None = None) -> Step:
     return Step(row, result.model_dump_json(), outgoing)
 
 
-async def commit(database: Database, steps: Sequence[Step]) -> list[bool]:
+def commit_statement(reports: Table | None) -> TextClause:
+    """Return the statement for `commit`. With `reports`, a step that ends its run is also stored there."""
+    return text(_COMMIT.format(reported="" if reports is None else _REPORTED.format(table=reports.fullname)))
+
+
+async def commit(database: Database, statement: TextClause, steps: Sequence[Step]) -> list[bool]:
     """Commit the steps. Return, for each, whether its worker still held the lease."""
     outgoing = [
         {"run_id": step.row["id"], "lease": step.row["lease"], **message._asdict()}
@@ -86,5 +90,5 @@ async def commit(database: Database, steps: Sequence[Step]) -> list[bool]:
         "results": [step.result for step in steps],
         "messages": to_json(outgoing).decode(),
     }
-    done = {tuple(row) for row in await database.rows(_COMMIT, values)}
+    done = {tuple(row) for row in await database.rows(statement, values)}
     return [(step.row["id"], step.row["lease"]) in done for step in steps]

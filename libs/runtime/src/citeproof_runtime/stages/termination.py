@@ -8,7 +8,7 @@ from citeproof_contracts.runs import Status
 from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.failures import redacted
 from citeproof_runtime.messaging.outbox import Outbox
-from citeproof_runtime.tables.runs import runs
+from citeproof_runtime.tables import runs
 
 
 async def fail(outbox: Outbox, code: str, message: object, *which: ColumnElement[bool]) -> int:

@@ -6,10 +6,10 @@ from datetime import timedelta
 from sqlalchemy import delete, exists, select
 from sqlalchemy.dialects.postgresql import insert
 
+from citeproof_admission.tables import customer_keys, exports
 from citeproof_contracts.exports import Export
 from citeproof_runtime.database import Database
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.shop import customer_keys, exports
 
 SUPERSEDED_RETENTION = timedelta(days=180)
 

@@ -6,7 +6,7 @@ from citeproof_admission.work import Work
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.swot import SwotInput
 from citeproof_contracts.runs import Depth
-from citeproof_runtime import market_queries
+from citeproof_views import market_queries
 
 _ITEMS = 16
 

@@ -8,7 +8,7 @@ from citeproof_admission.work import Work
 from citeproof_contracts.kinds.xray import XrayInput
 from citeproof_contracts.runs import Depth
 from citeproof_models.rank_settings import RANK_PAGE_USD, RankTrackingSettings
-from citeproof_runtime import market_queries
+from citeproof_views import market_queries
 
 _QUESTIONS, _CLAIMS_PER_QUESTION = 3, 4
 

@@ -13,7 +13,7 @@ from citeproof_contracts.values import Value
 from citeproof_runtime import run_queries
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.runs import steps
+from citeproof_runtime.tables import steps
 
 _STEPS = (
     select(*steps.c[tuple(Progress.model_fields)])

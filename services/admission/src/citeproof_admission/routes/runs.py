@@ -16,7 +16,7 @@ from citeproof_runtime import run_queries, telemetry
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages import termination
-from citeproof_runtime.tables.runs import runs
+from citeproof_runtime.tables import runs
 
 Token = Annotated[str | None, Header(max_length=255)]
 

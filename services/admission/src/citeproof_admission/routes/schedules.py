@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Row, delete, func, insert, select, update
 
 from citeproof_admission.admission import Admission, AdmissionRequest
 from citeproof_admission.cron import resolve_timezone, slot_after
+from citeproof_admission.tables import schedules
 from citeproof_contracts.errors import STATUS, CiteproofError, Code
 from citeproof_contracts.kinds import parse_input
 from citeproof_contracts.runs import RunRequest
@@ -16,7 +17,6 @@ from citeproof_runtime.accounts import Principal
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.shop import schedules
 
 MAX_SCHEDULES = 100
 _TRANSIENT_CODES = {code for code, status in STATUS.items() if status == 429} | {

@@ -2,8 +2,9 @@
 
 from fastapi import APIRouter
 
+from citeproof_admission import plans
 from citeproof_contracts.usage import Allowance
-from citeproof_runtime import plans, usage
+from citeproof_runtime import usage
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
 

@@ -13,8 +13,8 @@ from citeproof_gather.library.settings import EmbeddingSettings
 from citeproof_gather.library.sql import among, in_latest
 from citeproof_gather.library.store import lock_tenant
 from citeproof_gather.search.vectors import embedder_for, embedder_name
+from citeproof_gather.tables import collections, documents, embeddings, files, members
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables.library import collections, documents, embeddings, files, members
 
 
 class Catalog:

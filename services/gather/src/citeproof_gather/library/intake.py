@@ -3,28 +3,27 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
-from datetime import timedelta
 from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from sqlalchemy import Row, exists, func, select, update
+from sqlalchemy import Row, exists, select
 
 import citeproof_documents
 from citeproof_contracts.documents import Added, Content, Unreadable
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_contracts.events import Event, UploadReceived
+from citeproof_contracts.events import Event, UploadRead, UploadReceived
 from citeproof_contracts.library import FileVersion, UploadResult
 from citeproof_documents.pdf import ocr
 from citeproof_gather.library import store
 from citeproof_gather.library.sql import among
+from citeproof_gather.tables import collections, files, readings
 from citeproof_gather.upload_storage import ParsedUpload, file_id, store_uploads
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.group_commit import GroupCommitter
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.library import collections, files, readings
-from citeproof_runtime.tables.uploads import uploads
+from citeproof_views.admission import uploads
 
 Fetch = Callable[[str, str], Awaitable[Content | Unreadable]]
 """Fetches a page, given a tenant id and a URL."""
@@ -52,7 +51,13 @@ class UploadProcessor:
         return any(lock.locked() for lock in self._upload_locks.values())
 
     async def handle(self, tenant_id: str, event: Event[UploadReceived]) -> None:
-        await self.read(tenant_id, event.data.upload_id)
+        upload_id = event.data.upload_id
+        if await self._readings(tenant_id, [upload_id]):
+            # Admission sends the event again if the answer to it was lost.
+            async with self._outbox.transaction() as transaction:
+                transaction.emit(tenant_id, UploadRead(upload_id=upload_id))
+        else:
+            await self.read(tenant_id, upload_id)
 
     async def read(self, tenant_id: str, upload_id: str) -> None:
         """Parse and store an upload, unless that has already been done."""
@@ -113,22 +118,6 @@ class UploadProcessor:
             if row.sha256 == asked[row.id].sha256 and not (ocr.EXTRA in row.added and ocr.is_installed())
         )
         return {asked[row.id].identity: UploadResult.model_validate_json(row.added) for row in same}
-
-    async def republish(self, waited: timedelta) -> None:
-        """Publish `UploadReceived` again for collection uploads that are still unread after `waited`."""
-        lost = select(uploads.c.id).where(
-            uploads.c.read_at.is_(None),
-            uploads.c.collection.is_not(None),
-            uploads.c.queued_at <= func.now() - waited,
-            ~_IS_READ,
-        )
-        if not await self._database.row(lost.limit(1)):
-            return
-        requeue = update(uploads).where(uploads.c.id.in_(lost.with_for_update(skip_locked=True)))
-        async with self._outbox.transaction() as transaction:
-            requeued = requeue.values(queued_at=func.now()).returning(uploads.c.id, uploads.c.tenant_id)
-            for upload in await transaction.execute(requeued):
-                transaction.emit(upload.tenant_id, UploadReceived(upload_id=upload.id))
 
     async def _readings(self, tenant_id: str, upload_ids: Sequence[str]) -> dict[str, Sequence[Added]]:
         if not upload_ids:

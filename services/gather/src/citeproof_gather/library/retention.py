@@ -7,9 +7,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_gather.library.sql import among, in_version
 from citeproof_gather.library.store import lock_tenant
+from citeproof_gather.tables import collections, documents, embeddings, members, readings
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables.library import collections, documents, embeddings, members, readings
-from citeproof_runtime.tables.runs import runs
+from citeproof_runtime.tables import runs
 
 RETENTION_PERIOD = timedelta(days=180)
 

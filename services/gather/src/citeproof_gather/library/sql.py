@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ARRAY, ColumnElement, Integer, and_, any_, cast, func, or_
 
-from citeproof_runtime.tables.library import documents, members
+from citeproof_gather.tables import documents, members
 
 SECTION_COUNT = func.cardinality(documents.c.bounds, type_=Integer) // 2
 

@@ -15,13 +15,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from citeproof_contracts.documents import Content, Document
 from citeproof_gather.library.sections import Span, section_spans, table_headers
 from citeproof_gather.library.sql import among
+from citeproof_gather.tables import documents
 from citeproof_gather.tokenizer import language_of
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.library import documents
 
 _BATCH_CHARACTERS = 2_000_000
 _INSERT = text("""
-    INSERT INTO documents SELECT * FROM json_populate_recordset(NULL::documents, CAST(:rows AS json))
+    INSERT INTO gather.documents SELECT * FROM json_populate_recordset(NULL::gather.documents, CAST(:rows AS json))
     ON CONFLICT (id) DO UPDATE
     SET text = coalesce(documents.text, excluded.text), used_at = greatest(documents.used_at, excluded.used_at)
     WHERE documents.text IS NULL OR excluded.used_at IS NOT NULL

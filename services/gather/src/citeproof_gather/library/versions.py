@@ -11,12 +11,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from citeproof_contracts.documents import Added
 from citeproof_gather.library.sql import SECTION_COUNT, among
 from citeproof_gather.library.store import StoredDocument
+from citeproof_gather.tables import collections, documents, members
 from citeproof_gather.tokenizer import ENGLISH
 from citeproof_runtime.ids import new_id
-from citeproof_runtime.tables.library import collections, documents, members
 
 _INSERT_MEMBERS = text("""
-    INSERT INTO members (collection_id, file_id, document_id, likeness, added_in)
+    INSERT INTO gather.members (collection_id, file_id, document_id, likeness, added_in)
     SELECT :collection_id, file_id, document_id, likeness, :version
     FROM json_to_recordset(CAST(:rows AS json)) AS joining(file_id text, document_id text, likeness text)
 """)

@@ -14,6 +14,7 @@ from citeproof_contracts.kinds.xray import XrayInput
 from citeproof_contracts.ranks import Device, Rank
 from citeproof_contracts.report import Unchecked
 from citeproof_gather.market.dataforseo import PROVIDER, DataForSeo, DataForSeoSettings
+from citeproof_gather.tables import rank_accounts, rank_pages
 from citeproof_judgement.sources import registrable_domain
 from citeproof_market.signals.measures import unchecked_note
 from citeproof_models.gateway import Gateway
@@ -24,7 +25,6 @@ from citeproof_runtime.failures import SoftError, redacted
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.concurrency import gather_limited
 from citeproof_runtime.stages.job import Job
-from citeproof_runtime.tables.shop import rank_accounts, rank_pages
 
 CACHE_TTL = timedelta(hours=24)
 BILLING_PAUSE = timedelta(minutes=15)

@@ -14,9 +14,9 @@ from citeproof_gather.library.sql import among, in_version
 from citeproof_gather.library.store import DocumentStore
 from citeproof_gather.search.keywords import KeywordIndex, KeywordSnapshot, Ranking, SectionId
 from citeproof_gather.search.vectors import EMBEDDERS, FUSION_DEPTH, VECTOR_DTYPE, Vectors, embedder_name, fuse
+from citeproof_gather.tables import collections, embeddings, members
 from citeproof_models.local.catalog import Role
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables.library import collections, embeddings, members
 
 _BATCH_SIZE = 500
 _VERSIONS_KEPT = 2

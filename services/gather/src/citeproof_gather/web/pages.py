@@ -13,10 +13,10 @@ from citeproof_documents import read
 from citeproof_gather.concurrency import SingleFlight
 from citeproof_gather.errors import FetchError, FetchReason
 from citeproof_gather.filters import SourceFilter
+from citeproof_gather.tables import fetches
 from citeproof_gather.web.fetcher import Fetcher
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Run
-from citeproof_runtime.tables.web import fetches
 
 # A dead link that fifty sentences cite is tried once in a run, and again in the next.
 _FAILURE_SECONDS = 300

@@ -17,7 +17,7 @@ from citeproof_publish.reports import load_report
 from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.http.site import origin_of
-from citeproof_runtime.tables.library import documents
+from citeproof_views.gather import documents
 
 _CONCURRENCY = 2
 _MAX_DOCUMENT_BYTES = BUNDLE_BYTES // 4

@@ -1,4 +1,4 @@
-"""The page of proposals. Admission's tables are only read here."""
+"""The page of proposals."""
 
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import ColumnElement, select
@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, select
 from citeproof_contracts.items import Proposal, ProposalStatus
 from citeproof_publish.web.rendering import Visitor, page, pages
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables.shop import proposals
+from citeproof_views.admission import proposals
 
 _PAGE_SIZE = 200
 

@@ -1,4 +1,4 @@
-"""The pages of the collections, and of one stored document. Gather's tables are only read here."""
+"""The pages of the collections, and of one stored document."""
 
 from typing import Annotated
 
@@ -13,7 +13,7 @@ from citeproof_publish.presentation.evidence import ShownSource
 from citeproof_publish.web.rendering import Visitor, page, pages
 from citeproof_publish.web.text_blocks import split_blocks
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables.library import collections, documents, members
+from citeproof_views.gather import collections, documents, members
 
 _PAGE_SIZE = 50
 _WINDOW, _MAX_LINE_LENGTH = 20_000, 2_000
@@ -26,7 +26,7 @@ async def collection_sizes(database: Database, tenant_id: str, chosen: str) -> d
 
     The default and the chosen collection are always listed, even if new, so that documents can be added to them.
     """
-    named = select(*collections.c["name", "size"]).filter_by(tenant_id=tenant_id).where(collections.c.name.is_not(None))
+    named = select(*collections.c["name", "size"]).filter_by(tenant_id=tenant_id)
     sizes = {DEFAULT_COLLECTION: 0} | {row.name: row.size for row in await database.rows(named.order_by("name"))}
     return sizes | {chosen: sizes.get(chosen, 0)}
 
@@ -41,9 +41,9 @@ def routes(database: Database) -> APIRouter:
         query = (
             select(*documents.c["id", "external_id", "title", "url", "published"])
             .add_columns(func.jsonb_array_length(documents.c.pages).label("pages"))
-            .select_from(members.join(documents).join(collections, collections.c.id == members.c.collection_id))
+            .join_from(members, documents, documents.c.id == members.c.document_id)
+            .join(collections, collections.c.id == members.c.collection_id)
             .where(collections.c.tenant_id == visitor.tenant_id, collections.c.name == collection)
-            .where(members.c.removed_in.is_(None))
         )
         rows = await database.rows(query.order_by(members.c.id.desc()).offset(skip).limit(_PAGE_SIZE + 1))
         return page(
@@ -68,7 +68,7 @@ def routes(database: Database) -> APIRouter:
         """Show a window of the text, starting at `at` or else around the highlighted span."""
         left = max(0, start - _WINDOW // 4) if at is None else at
         window = func.substr(documents.c.text, left + 1, _WINDOW + _MAX_LINE_LENGTH).label("text")
-        stored = select(*(column for column in documents.c if column.name not in ("text", "bounds")), window)
+        stored = select(*(column for column in documents.c if column.name != "text"), window)
         row = await database.row(
             stored.where(documents.c.id == document_id, documents.c.tenant_id == visitor.tenant_id)
         )

@@ -15,9 +15,10 @@ from citeproof_publish.reports import load_report
 from citeproof_publish.web.approvals import load_proposals
 from citeproof_publish.web.rendering import Visitor, page, pages
 from citeproof_publish.web.text_blocks import excerpt_of
-from citeproof_runtime import market_queries, run_queries
+from citeproof_runtime import run_queries
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables.shop import proposals
+from citeproof_views import market_queries
+from citeproof_views.admission import proposals
 
 _PAGE_SIZE = 30
 _STAGES = {

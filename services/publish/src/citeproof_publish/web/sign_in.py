@@ -9,8 +9,9 @@ from fastapi.responses import RedirectResponse
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.values import Value
+from citeproof_publish import sessions
 from citeproof_publish.web.rendering import page, pages
-from citeproof_runtime import accounts, sessions
+from citeproof_runtime import accounts
 from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.http.site import origin_of, refuse_other_origins, site_of
@@ -53,7 +54,7 @@ def routes(database: Database) -> APIRouter:
     ) -> Response:
         if token and (session := await sessions.redeem(database, token)):
             return _redirect(request, onward, session)
-        if await sessions.principal_for_session(database, request.cookies.get(site_of(request).cookie, "")):
+        if await accounts.principal_for_session(database, request.cookies.get(site_of(request).cookie, "")):
             return _redirect(request, onward)
         return page(request, "sign_in.html", onward=onward, fault=token and "That link has been used, or has expired.")
 

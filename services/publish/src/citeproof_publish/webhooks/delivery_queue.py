@@ -14,11 +14,11 @@ from citeproof_contracts.events import Event, Payload, RunCancelled, RunFailed, 
 from citeproof_contracts.nats_accounts import OUTCOMES
 from citeproof_contracts.runs import Status
 from citeproof_contracts.webhooks import RUN_ENDINGS, WEBHOOK_EVENTS
+from citeproof_publish.tables import deliveries, webhooks
 from citeproof_runtime.messaging.outbox import messages_for
 from citeproof_runtime.messaging.subscriptions import PoisonError, Subscription
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.runs import runs
-from citeproof_runtime.tables.webhooks import deliveries, webhooks
+from citeproof_runtime.tables import runs
 
 DELIVERY_RETENTION = timedelta(days=30)
 _OVERDUE, _RECOVERY_WINDOW = timedelta(minutes=1), timedelta(days=7)

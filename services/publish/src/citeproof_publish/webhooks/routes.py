@@ -19,6 +19,7 @@ from citeproof_contracts.webhooks import (
     Webhooks,
     WebhookTested,
 )
+from citeproof_publish.tables import deliveries, webhooks
 from citeproof_publish.webhooks.client import WebhookClient
 from citeproof_publish.webhooks.delivery_queue import DeliveryQueue
 from citeproof_runtime.addresses import AddressError
@@ -26,7 +27,6 @@ from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.webhooks import deliveries, webhooks
 
 _DELIVERY = deliveries.c[tuple(Delivery.model_fields)]
 

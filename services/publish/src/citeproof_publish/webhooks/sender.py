@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import Row, text, update
 
 from citeproof_contracts.webhooks import DeliveryStatus
+from citeproof_publish.tables import deliveries, webhooks
 from citeproof_publish.webhooks.client import ATTEMPT_SECONDS, AttemptResult, WebhookClient
 from citeproof_runtime import telemetry
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.tables.webhooks import deliveries, webhooks
 
 RETRY_DELAYS = (
     timedelta(seconds=5),
@@ -26,16 +26,16 @@ _CONCURRENCY, _CONCURRENCY_PER_WEBHOOK = 100, 4
 _LEASE_DUE = text("""
 WITH due AS (
     SELECT d.webhook_id, d.event_id, w.url, w.secret
-    FROM webhooks w, LATERAL (
-        SELECT webhook_id, event_id, next_at FROM webhook_deliveries
+    FROM publish.webhooks w, LATERAL (
+        SELECT webhook_id, event_id, next_at FROM publish.webhook_deliveries
         WHERE webhook_id = w.webhook_id AND next_at <= :now
         ORDER BY next_at LIMIT :each FOR UPDATE SKIP LOCKED
     ) d
     WHERE w.webhook_id <> ALL(:busy)
-      AND w.webhook_id IN (SELECT webhook_id FROM webhook_deliveries WHERE next_at <= :now)
+      AND w.webhook_id IN (SELECT webhook_id FROM publish.webhook_deliveries WHERE next_at <= :now)
     ORDER BY d.next_at LIMIT :room
 )
-UPDATE webhook_deliveries d SET next_at = :leased_until, attempts = attempts + 1 FROM due
+UPDATE publish.webhook_deliveries d SET next_at = :leased_until, attempts = attempts + 1 FROM due
 WHERE (d.webhook_id, d.event_id) = (due.webhook_id, due.event_id)
 RETURNING d.webhook_id, d.event_id, d.body, d.attempts, due.url, due.secret
 """)

@@ -18,12 +18,12 @@ from citeproof_market.swot.items import ItemDraft, SupportedClaims, admissible_w
 from citeproof_market.swot.market_reports import reports_section
 from citeproof_market.swot.matrix import Pairing, build_entries, build_sections, build_strategies
 from citeproof_models.model_settings import Task
-from citeproof_runtime import market_queries
 from citeproof_runtime.failures import SoftError, redacted
 from citeproof_runtime.stages.job import Job
 from citeproof_synthesize.dependencies import Dependencies
 from citeproof_synthesize.manuscript import guard_sections
 from citeproof_synthesize.market import figures_section, rejected_signal_notes, supported_claims
+from citeproof_views import market_queries
 
 _MOST_ITEMS, _MOST_CLAIMS = 16, 80
 _INSTRUCTIONS = f"""Write a SWOT of an online store from the claims given, with up to {_MOST_ITEMS} items.

@@ -1,14 +1,14 @@
-"""The first schema."""
+"""The tables of release 0.1.0, which kept them all in one schema.
+
+A new database starts from these too. Each owner's first migration then moves its tables into its own schema.
+"""
 
 import sqlalchemy as sa
 from alembic import op
 from sqlalchemy.dialects import postgresql
 
-revision = "0001"
-down_revision = None
 
-
-def upgrade() -> None:
+def create_tables() -> None:
     op.create_table(
         "outbox",
         sa.Column("id", sa.Text(), nullable=False),
@@ -465,3 +465,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("sha256"),
     )
     op.create_index(op.f("sessions_key_id_idx"), "sessions", ["key_id"], unique=False)
+
+
+def move_tables(schema: str, *tables: str) -> None:
+    """Move tables into their owner's schema, with their rows, indexes and constraints. Nothing is copied."""
+    for table in tables:
+        op.execute(f"ALTER TABLE {table} SET SCHEMA {schema}")

@@ -1,9 +1,63 @@
-"""Market intelligence and schedules. Gather owns the catalogues and ranks, admission the rest."""
+"""Admission's tables."""
 
-from sqlalchemy import Boolean, Column, Date, Index, Integer, LargeBinary, Numeric, Table, Text, text
+from pathlib import Path
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Date,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    text,
+)
 from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_runtime.tables import SECRET, inserted_timestamp, metadata, nullable_timestamp, tenant_id
+from citeproof_runtime.columns import SECRET, inserted_timestamp, nullable_timestamp
+from citeproof_runtime.schema import Schema
+from citeproof_runtime.tables import tenant_id
+
+SCHEMA = Schema("admission", Path(__file__).parent / "migrations")
+metadata = SCHEMA.metadata
+
+# A plan's limits, as the fields of `plans.Limits`. A tenant's own limits override them.
+plans = Table(
+    "plans",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("limits", JSONB, nullable=False),
+)
+
+switches = Table(
+    "switches",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("enabled", Boolean, nullable=False),
+)
+
+# Files as they arrived. The bytes and the password are dropped once gather has read them.
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    tenant_id(),
+    Column("name", Text, nullable=False),
+    # What makes two uploads versions of one file, such as its absolute path.
+    Column("identity", Text, nullable=False),
+    # Null for a run's own source.
+    Column("collection", Text),
+    # Set in place of content, for a page that gather is to fetch.
+    Column("url", Text),
+    Column("content", LargeBinary),
+    Column("password", Text, info=SECRET),
+    Column("sha256", Text, nullable=False),
+    inserted_timestamp("created_at"),
+    inserted_timestamp("queued_at"),
+    nullable_timestamp("read_at"),
+    Index("uploads_unread_idx", "queued_at", postgresql_where=text("read_at IS NULL")),
+)
 
 customer_keys = Table(
     "customer_keys",
@@ -23,39 +77,6 @@ exports = Table(
     Column("last_day", Date),
     Column("content", LargeBinary, nullable=False),
     inserted_timestamp("received_at"),
-)
-
-# A competitor's offers, as its last X-Ray saw them.
-catalogues = Table(
-    "catalogues",
-    metadata,
-    tenant_id(primary_key=True),
-    Column("seller", Text, primary_key=True),
-    Column("offers", LargeBinary, nullable=False),
-    inserted_timestamp("seen_at"),
-)
-
-# A page of search results. It may have no rows.
-rank_pages = Table(
-    "rank_pages",
-    metadata,
-    tenant_id(primary_key=True),
-    Column("keyword", Text, primary_key=True),
-    Column("market", Text, primary_key=True),
-    Column("device", Text, primary_key=True),
-    Column("results", JSONB, nullable=False),
-    Column("provenance", Text, nullable=False, server_default="estimated"),
-    inserted_timestamp("seen_at"),
-)
-
-# The operator's account with the rank provider, as all replicas know it.
-rank_accounts = Table(
-    "rank_accounts",
-    metadata,
-    Column("provider", Text, primary_key=True),
-    nullable_timestamp("closed_until"),
-    Column("balance_usd", Numeric),
-    nullable_timestamp("balance_at"),
 )
 
 decisions = Table(

@@ -1,10 +1,79 @@
-"""Runs and their events. Owned by the runtime."""
+"""The tables that all services share: tenants and their keys, runs, the outbox and dead letters.
 
-from sqlalchemy import ARRAY, BigInteger, Boolean, Column, ForeignKey, Identity, Index, Integer, Table, Text, text
+Tenants, users and keys are written by `citeproof admin`.
+"""
+
+from pathlib import Path
+
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Identity,
+    Index,
+    Integer,
+    Table,
+    Text,
+    text,
+)
 from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_runtime.tables import inserted_timestamp, metadata, money, nullable_timestamp, tenant_id
+from citeproof_contracts.services import HTTP_SERVICES, SERVICES, STAGE_SERVICES
+from citeproof_runtime.columns import SECRET, inserted_timestamp, money, nullable_timestamp
+from citeproof_runtime.schema import Schema, grants
 
+SCHEMA = Schema("runtime", Path(__file__).parent / "migrations" / "versions")
+metadata = SCHEMA.metadata
+
+tenants = Table(
+    "tenants",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("plan", Text, nullable=False),
+    Column("limits", JSONB, nullable=False, server_default="{}"),
+    inserted_timestamp("created_at"),
+    info=grants(("SELECT (id)", SERVICES), ("SELECT", ["admission"])),
+)
+
+
+def tenant_id(*, primary_key: bool = False) -> Column[str]:
+    """Return a tenant column that cascades, so that erasing a tenant is one delete and misses no table."""
+    tenant = ForeignKey(tenants.c.id, ondelete="CASCADE")
+    return Column("tenant_id", Text, tenant, nullable=False, primary_key=primary_key)
+
+
+users = Table(
+    "users",
+    metadata,
+    tenant_id(primary_key=True),
+    Column("id", Text, primary_key=True),
+    inserted_timestamp("created_at"),
+)
+
+api_keys = Table(
+    "api_keys",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("sha256", Text, nullable=False, unique=True, info=SECRET),
+    tenant_id(),
+    Column("user_id", Text, nullable=False),
+    inserted_timestamp("created_at"),
+    nullable_timestamp("revoked_at"),
+    # The rate limit's window, shared by all replicas.
+    inserted_timestamp("window_start"),
+    Column("window_requests", Integer, nullable=False, server_default="0"),
+    ForeignKeyConstraint(["tenant_id", "user_id"], ["users.tenant_id", "users.id"], ondelete="CASCADE"),
+    info=grants(("SELECT, UPDATE (window_start, window_requests)", HTTP_SERVICES)),
+)
+
+# What the stage runner and the meter change. The rest of a run is fixed when it is admitted.
+_RUN_STATE = (
+    "stage, status, step, attempts, crashes, lease, leased_until, cost_usd, verdict, answered, error, derived_key, "
+    "queued_at, heartbeat_at, finished_at"
+)
 runs = Table(
     "runs",
     metadata,
@@ -50,6 +119,7 @@ runs = Table(
     Index("runs_derived_key_idx", "derived_key", unique=True, postgresql_where=text("derived_key IS NOT NULL")),
     # A run is updated ten times or more, and an update skips the indexes (HOT) only if it fits on the same page.
     postgresql_with={"fillfactor": 40},
+    info=grants(("SELECT", SERVICES), (f"UPDATE ({_RUN_STATE})", SERVICES), ("INSERT", ["admission"])),
 )
 
 # A stage's result, or with a question_ref a checkpoint within one. The result is JSON that only pydantic reads.
@@ -63,13 +133,7 @@ steps = Table(
     Column("result", Text),
     money("cost_usd"),
     inserted_timestamp("created_at"),
-)
-
-reports = Table(
-    "reports",
-    metadata,
-    Column("run_id", Text, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
-    Column("report", Text, nullable=False),
+    info=grants(("SELECT", SERVICES), ("INSERT", STAGE_SERVICES), ("UPDATE (result)", ["admission"])),
 )
 
 outbox = Table(
@@ -80,6 +144,7 @@ outbox = Table(
     Column("subject", Text, nullable=False),
     Column("body", Text, nullable=False),
     inserted_timestamp("created_at"),
+    info=grants(("SELECT, INSERT, DELETE", SERVICES)),
 )
 
 dead_letters = Table(
@@ -91,4 +156,5 @@ dead_letters = Table(
     Column("body", Text, nullable=False),
     Column("reason", Text, nullable=False),
     inserted_timestamp("created_at"),
+    info=grants(("INSERT", SERVICES), ("SELECT", ["admission"])),
 )

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Select, func, literal, or_, select, union_all
 
+from citeproof_admission.tables import uploads
 from citeproof_contracts.runs import Stage
 from citeproof_runtime import metrics
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables.runs import dead_letters, outbox, runs
-from citeproof_runtime.tables.shop import rank_accounts
-from citeproof_runtime.tables.uploads import uploads
+from citeproof_runtime.tables import dead_letters, outbox, runs
 
 
 class QueueStats(NamedTuple):
@@ -40,7 +39,6 @@ _QUEUES = union_all(
     _queue(literal("outbox"), outbox.c.created_at),
 )
 _DEAD = select(dead_letters.c.subject, func.count().label("total")).group_by(dead_letters.c.subject)
-_ACCOUNTS = select(rank_accounts, (rank_accounts.c.closed_until > func.now()).label("breaker_open"))
 
 
 async def measure(database: Database) -> Backlog:
@@ -53,10 +51,8 @@ async def measure(database: Database) -> Backlog:
 
 
 async def update_gauges(database: Database) -> None:
-    """Measure the backlog and the rank providers' accounts, and update the gauges."""
-    backlog, accounts = await measure(database), await database.rows(_ACCOUNTS)
+    """Measure the backlog, and update the gauges."""
+    backlog = await measure(database)
     metrics.QUEUE_LENGTH.set({name: queue.length for name, queue in backlog.queues.items()})
     metrics.QUEUE_AGE.set({name: queue.age_seconds for name, queue in backlog.queues.items()})
     metrics.DEAD_LETTERS.set({"admission": 0, **backlog.dead_letters})
-    metrics.BALANCE.set({a.provider: float(a.balance_usd) for a in accounts if a.balance_usd is not None})
-    metrics.BREAKER_OPEN.set({a.provider: int(bool(a.breaker_open)) for a in accounts})

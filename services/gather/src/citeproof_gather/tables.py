@@ -1,4 +1,6 @@
-"""Documents and collections. Owned by gather."""
+"""Gather's tables."""
+
+from pathlib import Path
 
 from sqlalchemy import (
     ARRAY,
@@ -11,6 +13,7 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
+    Numeric,
     Table,
     Text,
     UniqueConstraint,
@@ -18,7 +21,12 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_runtime.tables import inserted_timestamp, metadata, nullable_timestamp, tenant_id
+from citeproof_runtime.columns import inserted_timestamp, nullable_timestamp
+from citeproof_runtime.schema import Schema
+from citeproof_runtime.tables import tenant_id
+
+SCHEMA = Schema("gather", Path(__file__).parent / "migrations")
+metadata = SCHEMA.metadata
 
 documents = Table(
     "documents",
@@ -52,7 +60,6 @@ embeddings = Table(
     Column("vector", LargeBinary, nullable=False),
 )
 
-# Admission reads a collection's id, version and size when it admits a run.
 collections = Table(
     "collections",
     metadata,
@@ -109,4 +116,48 @@ readings = Table(
     tenant_id(),
     Column("added", Text, nullable=False),
     Column("expires_at", DateTime(timezone=True), nullable=False, index=True),
+)
+
+# Pages that were fetched lately.
+fetches = Table(
+    "fetches",
+    metadata,
+    tenant_id(primary_key=True),
+    # A URL can be longer than an index entry.
+    Column("url_sha256", Text, primary_key=True),
+    Column("page", Text, nullable=False),
+    Column("fetched_at", DateTime(timezone=True), nullable=False, index=True),
+)
+
+# A competitor's offers, as its last X-Ray saw them.
+catalogues = Table(
+    "catalogues",
+    metadata,
+    tenant_id(primary_key=True),
+    Column("seller", Text, primary_key=True),
+    Column("offers", LargeBinary, nullable=False),
+    inserted_timestamp("seen_at"),
+)
+
+# A page of search results. It may have no rows.
+rank_pages = Table(
+    "rank_pages",
+    metadata,
+    tenant_id(primary_key=True),
+    Column("keyword", Text, primary_key=True),
+    Column("market", Text, primary_key=True),
+    Column("device", Text, primary_key=True),
+    Column("results", JSONB, nullable=False),
+    Column("provenance", Text, nullable=False, server_default="estimated"),
+    inserted_timestamp("seen_at"),
+)
+
+# The operator's account with the rank provider, as all replicas know it.
+rank_accounts = Table(
+    "rank_accounts",
+    metadata,
+    Column("provider", Text, primary_key=True),
+    nullable_timestamp("closed_until"),
+    Column("balance_usd", Numeric),
+    nullable_timestamp("balance_at"),
 )

@@ -1,8 +1,24 @@
-"""Paid calls and hosted models' labels. Owned by the model gateway."""
+"""The model gateway's tables: paid calls, and hosted models' labels."""
 
-from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text, text
+from pathlib import Path
 
-from citeproof_runtime.tables import inserted_timestamp, metadata, money, tenant_id
+from sqlalchemy import (
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    Text,
+    text,
+)
+
+from citeproof_contracts.services import MODEL_SERVICES
+from citeproof_runtime.columns import inserted_timestamp, money
+from citeproof_runtime.schema import Schema, grants
+from citeproof_runtime.tables import runs, tenant_id
+
+SCHEMA = Schema("models", Path(__file__).parent / "migrations")
+metadata = SCHEMA.metadata
 
 # One row for each time that a call was sent. Until its outcome is known, `cost_usd` and `searches` are estimates.
 calls = Table(
@@ -10,7 +26,7 @@ calls = Table(
     metadata,
     Column("id", Text, primary_key=True),
     tenant_id(),
-    Column("run_id", Text, ForeignKey("runs.id", ondelete="CASCADE"), nullable=False),
+    Column("run_id", Text, ForeignKey(runs.c.id, ondelete="CASCADE"), nullable=False),
     # A hash of the request, by which a redelivered stage finds the reply.
     Column("key", Text, nullable=False),
     Column("provider", Text, nullable=False),
@@ -26,6 +42,7 @@ calls = Table(
     inserted_timestamp("created_at"),
     Index(None, "run_id", "key"),
     Index("calls_unpurged_idx", "created_at", postgresql_where=text("reply IS NOT NULL")),
+    info=grants(("SELECT, INSERT, UPDATE", MODEL_SERVICES)),
 )
 
 labels = Table(
@@ -37,4 +54,5 @@ labels = Table(
     Column("reading", Text, nullable=False),
     inserted_timestamp("created_at"),
     Index(None, "created_at"),
+    info=grants(("SELECT, INSERT, DELETE", MODEL_SERVICES)),
 )

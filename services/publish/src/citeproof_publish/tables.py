@@ -1,8 +1,44 @@
-"""Webhooks and their deliveries. Owned by publish."""
+"""Publish's tables."""
 
-from sqlalchemy import ARRAY, Column, ForeignKey, Index, Integer, Table, Text, text
+from pathlib import Path
 
-from citeproof_runtime.tables import SECRET, inserted_timestamp, metadata, nullable_timestamp, tenant_id
+from sqlalchemy import (
+    ARRAY,
+    Boolean,
+    Column,
+    DateTime,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    Text,
+    text,
+)
+
+from citeproof_runtime.columns import SECRET, inserted_timestamp, nullable_timestamp
+from citeproof_runtime.schema import Schema
+from citeproof_runtime.tables import api_keys, runs, tenant_id
+
+SCHEMA = Schema("publish", Path(__file__).parent / "migrations")
+metadata = SCHEMA.metadata
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("run_id", Text, ForeignKey(runs.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("report", Text, nullable=False),
+)
+
+# Browsers that are signed in, and the links that sign one in.
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("sha256", Text, primary_key=True, info=SECRET),
+    Column("key_id", Text, ForeignKey(api_keys.c.id, ondelete="CASCADE"), nullable=False, index=True),
+    # A link's token is good once, and only for starting a session.
+    Column("link", Boolean, nullable=False),
+    Column("expires_at", DateTime(timezone=True), nullable=False),
+)
 
 webhooks = Table(
     "webhooks",

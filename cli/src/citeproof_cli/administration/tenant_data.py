@@ -6,13 +6,14 @@ from typing import IO, Any
 
 from sqlalchemy import ColumnElement, Select, Table, Text, cast, delete, func, literal_column, select, text, tuple_
 
+from citeproof_admission import accounts
 from citeproof_contracts.events import TenantErased, stored_subject
-from citeproof_runtime import accounts, usage
+from citeproof_runtime import usage
 from citeproof_runtime.database import Database
 from citeproof_runtime.messaging import outbox
-from citeproof_runtime.migrations import declared_schema
-from citeproof_runtime.tables.runs import outbox as outbox_table
-from citeproof_runtime.tables.tenants import tenants
+from citeproof_runtime.schema import installed_schemas
+from citeproof_runtime.tables import outbox as outbox_table
+from citeproof_runtime.tables import tenants
 
 _ROWS_AT_ONCE = 200
 
@@ -42,7 +43,7 @@ async def erase(database: Database, tenant_id: str) -> None:
 
 
 def _tables_of(tenant_id: str) -> Iterator[tuple[str, Select[Any]]]:
-    for table in declared_schema().sorted_tables:
+    for table in (table for schema in installed_schemas() for table in schema.metadata.sorted_tables):
         if (owned := _owned(table, tenant_id)) is not None:
             yield table.name, select(*(column for column in table.c if not column.info.get("secret"))).where(owned)
 

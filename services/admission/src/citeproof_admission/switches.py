@@ -4,8 +4,8 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from citeproof_admission.tables import switches
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables.tenants import switches
 
 _RESEARCH = "research"
 _ENABLED = select(switches.c.enabled).where(switches.c.name == _RESEARCH)

@@ -1,15 +1,13 @@
 """Browser sessions. A session stands for an API key, and ends when that key is revoked. Only hashes are stored."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, delete, func, insert, select
+from sqlalchemy import delete, func, insert
 
-from citeproof_runtime.accounts import Principal, find_principal, hash_token
+from citeproof_publish.tables import sessions
+from citeproof_runtime.accounts import hash_token
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables.sessions import sessions
-from citeproof_runtime.tables.tenants import api_keys
 
 SESSION_LIFE = timedelta(days=14)
 LINK_LIFE = timedelta(minutes=15)
@@ -27,12 +25,9 @@ async def start(database: Database, key_id: str | None, *, link: bool = False) -
 
 async def redeem(database: Database, link_token: str) -> str | None:
     """Exchange a link's token for a new session's. Return None if the link is unknown, expired or used."""
-    used = await database.row(delete(sessions).where(_live(link_token, link=True)).returning(sessions.c.key_id))
+    unused = (sessions.c.sha256 == hash_token(link_token), sessions.c.link, sessions.c.expires_at > func.now())
+    used = await database.row(delete(sessions).where(*unused).returning(sessions.c.key_id))
     return await start(database, used.key_id) if used else None
-
-
-async def principal_for_session(database: Database, token: str) -> Principal | None:
-    return await find_principal(database, api_keys.c.id.in_(select(sessions.c.key_id).where(_live(token, link=False))))
 
 
 async def end(database: Database, token: str) -> None:
@@ -41,12 +36,3 @@ async def end(database: Database, token: str) -> None:
 
 async def delete_expired(database: Database) -> None:
     await database.rows(delete(sessions).where(sessions.c.expires_at < func.now()))
-
-
-def csrf_token(token: str) -> str:
-    """Derive a session's CSRF token. Only a page that was served to this session can know it."""
-    return hashlib.sha256(f"csrf {token}".encode()).hexdigest()
-
-
-def _live(token: str, *, link: bool) -> ColumnElement[bool]:
-    return (sessions.c.sha256 == hash_token(token)) & (sessions.c.link == link) & (sessions.c.expires_at > func.now())

@@ -12,9 +12,8 @@ from citeproof_contracts.exports import LATEST, Export, ExportKind
 from citeproof_contracts.items import StoredDecision
 from citeproof_contracts.kinds.industry import IndustryInput
 from citeproof_contracts.kinds.xray import XrayInput
-from citeproof_contracts.runs import PUBLISHED
-from citeproof_runtime.tables.runs import runs
-from citeproof_runtime.tables.shop import decisions, exports
+from citeproof_views.admission import decisions, exports
+from citeproof_views.publish import reports
 
 RECENT = timedelta(days=365)
 _MAX_REPORTS = 10
@@ -41,17 +40,17 @@ async def earlier_reports(connection: AsyncConnection, tenant_id: str, named: Se
 
     These are the `named` runs or, if that is None, the latest run for each market and competitor.
     """
-    query = select(runs.c.id, runs.c.created_at).where(runs.c.tenant_id == tenant_id, runs.c.status.in_(PUBLISHED))
+    query = select(reports.c.run_id, reports.c.created_at).where(reports.c.tenant_id == tenant_id)
     if named is None:
-        about = runs.c.kind, func.lower(runs.c.title)
+        about = reports.c.kind, func.lower(reports.c.title)
         query = query.where(
-            runs.c.kind.in_((IndustryInput.kind, XrayInput.kind)), runs.c.created_at > func.now() - RECENT
+            reports.c.kind.in_((IndustryInput.kind, XrayInput.kind)), reports.c.created_at > func.now() - RECENT
         )
-        query = query.ext(distinct_on(*about)).order_by(*about, runs.c.created_at.desc())
+        query = query.ext(distinct_on(*about)).order_by(*about, reports.c.created_at.desc())
     else:
-        query = query.where(runs.c.id.in_(named))
-    found = sorted(await connection.execute(query), key=lambda run: (run.created_at, run.id), reverse=True)
-    return [run.id for run in found[: len(named or ()) or _MAX_REPORTS]]
+        query = query.where(reports.c.run_id.in_(named))
+    found = sorted(await connection.execute(query), key=lambda run: (run.created_at, run.run_id), reverse=True)
+    return [run.run_id for run in found[: len(named or ()) or _MAX_REPORTS]]
 
 
 async def decisions_of(connection: AsyncConnection, tenant_id: str) -> list[StoredDecision]:
