@@ -9,7 +9,7 @@ from citeproof_contracts.kinds.brief import BriefInput
 from citeproof_contracts.limits import STATEMENT_CHARACTERS
 from citeproof_contracts.runs import Depth
 from citeproof_judgement.answers.follow_ups import completed_question
-from citeproof_runtime.tables.runs import runs
+from citeproof_runtime.tables import runs
 
 _SOURCES = {"collection", "documents", "uploads", "urls"}
 
