@@ -8,6 +8,7 @@ unexport PYTHONDONTWRITEBYTECODE
 install: .venv/installed
 
 .venv/installed: requirements.txt pyproject.toml
+	test -x $(BIN)/uv || $(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("citeproof needs Python 3.11 to 3.14. Name one, as in: make PYTHON=python3.14")'
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --require-hashes -r requirements.txt
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --no-sources --editable .

@@ -1,11 +1,12 @@
 """The MCP server. It is a client of the HTTP API, like any command, and gives an agent no way to read a file."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
@@ -18,6 +19,9 @@ from citeproof_contracts.errors import CiteproofError
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.search import SearchResult
 
+ResultT = TypeVar("ResultT")
+
+PROGRESS_SECONDS = 5
 _INSTRUCTIONS = (
     "citeproof checks claims and answers questions against stored sources. Every factual sentence that it returns "
     "traces to an exact quote. Pass on its verdicts and what it could not check as they are."
@@ -42,6 +46,7 @@ def server(connect: Callable[[], Client]) -> MCPServer:
 
     @mcp.tool(annotations=_STARTS_RUN)
     async def check(
+        context: Context,
         claim: Annotated[str | None, Field(description="One statement.")] = None,
         draft: Annotated[str | None, Field(description="In place of `claim`: a text, checked by sentence.")] = None,
         collection: _Collection = None,
@@ -52,10 +57,12 @@ def server(connect: Callable[[], Client]) -> MCPServer:
     ) -> Result:
         """Check a claim or a draft: SUPPORTED, CONTRADICTED, DISPUTED or INSUFFICIENT_EVIDENCE, with the quotes."""
         scope = {"collection": collection, "documents": documents, "urls": urls, "web": web}
-        return await _run(connect, "check", {"claim": claim, "draft": draft, "min_sources": min_sources, **scope})
+        fields = {"claim": claim, "draft": draft, "min_sources": min_sources, **scope}
+        return await _with_progress(context, _run(connect, "check", fields))
 
     @mcp.tool(annotations=_STARTS_RUN)
     async def ask(
+        context: Context,
         question: str,
         collection: _Collection = None,
         documents: _Documents = None,
@@ -66,20 +73,45 @@ def server(connect: Callable[[], Client]) -> MCPServer:
     ) -> Result:
         """Answer a question from the sources, with a quote behind each sentence, or say that they do not cover it."""
         scope = {"collection": collection, "documents": documents, "urls": urls, "web": web}
-        return await _run(connect, "brief", {"question": question, "follow": follow, **scope}, depth)
+        fields = {"question": question, "follow": follow, **scope}
+        return await _with_progress(context, _run(connect, "brief", fields, depth))
 
     @mcp.tool(annotations=_STARTS_RUN)
-    async def ground(sentence: str, passages: list[str]) -> Result:
+    async def ground(context: Context, sentence: str, passages: list[str]) -> Result:
         """Check whether these passages support a sentence that you wrote. If not SUPPORTED, `removed` says why."""
-        return await _run(connect, "ground", {"sentence": sentence, "passages": passages})
+        return await _with_progress(context, _run(connect, "ground", {"sentence": sentence, "passages": passages}))
 
     @mcp.tool(annotations=_READ_ONLY)
-    def search(query: str, collection: _Collection = None, documents: _Documents = None, top: int = 5) -> SearchResult:
+    async def search(
+        context: Context, query: str, collection: _Collection = None, documents: _Documents = None, top: int = 5
+    ) -> SearchResult:
         """Find the most relevant sections of the user's documents, best first. Nothing is verified."""
-        with _as_tool_errors(), connect() as client:
-            return client.search(query, **_without_none({"collection": collection, "documents": documents, "top": top}))
+        fields = {"collection": collection, "documents": documents, "top": top}
+        return await _with_progress(context, asyncio.to_thread(_search, connect, query, fields))
 
     return mcp
+
+
+async def _with_progress(context: Context, work: Coroutine[Any, Any, ResultT]) -> ResultT:
+    """Await `work` and report the seconds spent, since many clients give up on a call after a silent minute."""
+
+    async def report() -> None:
+        seconds = 0.0
+        while True:
+            await asyncio.sleep(PROGRESS_SECONDS)
+            seconds += PROGRESS_SECONDS
+            await context.report_progress(seconds, message=f"Still working after {seconds:.0f} seconds")
+
+    reporting = asyncio.create_task(report())
+    try:
+        return await work
+    finally:
+        reporting.cancel()
+
+
+def _search(connect: Callable[[], Client], query: str, fields: dict[str, Any]) -> SearchResult:
+    with _as_tool_errors(), connect() as client:
+        return client.search(query, **_without_none(fields))
 
 
 def _without_none(fields: dict[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from citeproof_models.hosted.prompts import MALFORMED, REFUSED, Adapter, Json, P
 from citeproof_models.meter import Meter
 from citeproof_models.model_settings import ModelSettings, Task
 from citeproof_models.prices import TokenUsage, estimate_usage, price
+from citeproof_models.provider_http import proxy_settings_checked
 from citeproof_runtime.failures import SoftError, TerminalError
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages.job import Job
@@ -201,7 +202,8 @@ class Gateway:
         if settings.forbids(settings.base_url):
             raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, "CITEPROOF_LOOPBACK_ONLY forbids this server")
         async with self._connecting:
-            self._adapter = self._adapter or await asyncio.to_thread(_load_adapter, settings)
+            with proxy_settings_checked():
+                self._adapter = self._adapter or await asyncio.to_thread(_load_adapter, settings)
             return self._adapter
 
 

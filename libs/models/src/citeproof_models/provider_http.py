@@ -2,8 +2,8 @@
 
 import re
 from asyncio import sleep
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import httpx
 
+from citeproof_contracts.errors import Code
 from citeproof_models.calls import (
     PromptTooLongError,
     ProviderUnavailableError,
@@ -53,6 +54,16 @@ async def with_retries(attempt: Callable[[], Awaitable[Result]], retry_seconds: 
 def public_reason(error: RetryableError) -> str:
     """Return a reason for a report's `unchecked` list, which must not show a provider's figures or wording."""
     return _CAUSES.get(type(error), "the provider is overloaded")
+
+
+@contextmanager
+def proxy_settings_checked() -> Iterator[None]:
+    """Wrap the creation of an HTTP client, which fails if a proxy variable has a scheme such as `socks://`."""
+    try:
+        yield
+    except ValueError as error:
+        needs = "ALL_PROXY, HTTPS_PROXY and HTTP_PROXY must start with http://, https://, socks5:// or socks5h://"
+        raise TerminalError(Code.RESEARCH_NOT_CONFIGURED, needs) from error
 
 
 async def post(client: httpx.AsyncClient, url: str, *, provider: str, **request: Any) -> httpx.Response:

@@ -18,7 +18,7 @@ from citeproof_gather.provider import Ask, Research
 from citeproof_gather.web.settings import WebSettings
 from citeproof_models.calls import ProviderUnreachableError
 from citeproof_models.meter import TokenUsage
-from citeproof_models.provider_http import retry_after, with_retries
+from citeproof_models.provider_http import proxy_settings_checked, retry_after, with_retries
 from citeproof_runtime.failures import RetryableError, SoftError, redacted
 
 Shape = TypeVar("Shape", bound=Value)
@@ -35,12 +35,13 @@ class SearchApiClient:
 
     @cached_property
     def client(self) -> httpx.AsyncClient:
-        return httpx.AsyncClient(
-            headers={"User-Agent": self.settings.user_agent},
-            timeout=self.settings.fetch_seconds,
-            event_hooks={"request": [self._check_loopback_only]},
-            trust_env=not self.settings.loopback_only,
-        )
+        with proxy_settings_checked():
+            return httpx.AsyncClient(
+                headers={"User-Agent": self.settings.user_agent},
+                timeout=self.settings.fetch_seconds,
+                event_hooks={"request": [self._check_loopback_only]},
+                trust_env=not self.settings.loopback_only,
+            )
 
     async def _check_loopback_only(self, request: httpx.Request) -> None:
         if self.settings.forbids(str(request.url)):
