@@ -9,7 +9,7 @@ from citeproof_contracts.runs import Status
 from citeproof_contracts.stages import Gathered, SynthesisResult
 from citeproof_judgement import RULES_VERSION
 from citeproof_judgement.guard import number_sources, report_faults
-from citeproof_market.changes import changes_section
+from citeproof_market.changes import with_changes
 from citeproof_publish.previous import previous_report
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import TerminalError
@@ -40,8 +40,7 @@ def build_report(job: Job, previous: Report | None = None) -> Report:
         retrieved=gathered.retrieved,
     )
     if previous:
-        sections = (*report.sections[:1], changes_section(previous, report), *report.sections[1:])
-        report = report.replace(sections=sections, previous_run_id=previous.run_id)
+        report = with_changes(previous, report)
     if faults := report_faults(report):
         raise TerminalError("report_withheld", f"the report did not pass its last check: {'; '.join(faults)}")
     return report
