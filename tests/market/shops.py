@@ -26,11 +26,15 @@ def rows(kind, content, **options):
     return list(unpack_rows(read(kind, content, **options)[1], _SHAPES[kind]))
 
 
-def measure(today=TODAY, currency=None, **files):
-    """Measure the exports. Return the signals by key, and the notes by what they are about."""
+def store_of(today=TODAY, currency=None, **files):
     exports = {ExportKind(kind): read(kind, content) for kind, content in files.items()}
     receipts, contents = ({kind: pair[part] for kind, pair in exports.items()} for part in (0, 1))
-    measures = list(OwnStore(receipts, contents, currency, today).measures())
+    return OwnStore(receipts, contents, currency, today)
+
+
+def measure(**options):
+    """Measure the exports. Return the signals by key, and the notes by what they are about."""
+    measures = list(store_of(**options).measures())
     signals = {each.key: each for each in measures if isinstance(each, Signal)}
     return signals, {each.what: each.reason for each in measures if isinstance(each, Unchecked)}
 

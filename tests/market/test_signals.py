@@ -4,10 +4,14 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from citeproof_contracts.breakdowns import Breakdown
 from citeproof_contracts.signals import Signal
 from citeproof_market.signals.formatting import describe_signal
-from tests.market.shops import ago, measure, orders, signal
+from citeproof_market.signals.measures import percent
+from tests.market.shops import ago, measure, orders, rows, signal, store_of
 
 BEFORE, NOW = [(179, 10, "EUR")] * 10, [(0, 15, "EUR")] * 10
 PRODUCTS = "Handle,Title,SKU,Price,Cost per item,Inventory quantity\na,Mug,A,10,4,0\nb,Pot,B,30,10,5\nc,Jar,C,20,5,30"
@@ -173,3 +177,39 @@ def test_refunds_in_mixed_currencies_are_said_to_be_a_share_of_revenue():
     lines = [(0, 10, "EUR", 1)] * 10 + [(0, 10, "USD", 0)]
     refunds = measure(orders=orders(*lines, columns="Currency,Refunded Amount"))[0]["refund_rate.eur"]
     assert refunds.metric == "the refunded share of the revenue of orders in EUR"
+
+
+@pytest.mark.parametrize("blank", ["", "n/a"])
+def test_a_variant_with_no_price_keeps_its_sales_and_is_noted(blank):
+    products = f"Handle,Title,Option1 Value,SKU,Price\na,Mug,Red,A1,10\na,,Blue,A2,{blank}\na,,,,\nb,Pot,,B,10"
+    sold = [("Mug - Red", "A1")] * 3 + [("Mug - Blue", "A2")] * 3 + [("Pot", "B")] * 4
+    signals, notes = measure(
+        orders=orders(*((0, 10, "EUR", *each, 1, 10) for each in sold), columns=LINES), products=products
+    )
+    assert (signals["concentration"].names, signals["concentration"].value) == (("Mug",), 60)
+    assert "“Mug - Blue”" in notes["the price of one variant"]
+    assert len(rows("products", products)) == 3
+
+
+def test_a_price_with_an_exponent_is_not_ambiguous():
+    assert [each.price for each in rows("products", "Handle,Title,Price\na,Mug,1.300E+01")] == [13]
+
+
+@given(st.lists(st.tuples(st.integers(0, 179), st.integers(1, 500), st.sampled_from("ABC")), min_size=1, max_size=40))
+def test_each_signal_can_be_recomputed_from_its_rows(drawn):
+    sold = [(89, 5, "A"), *[(0, 7, "B")] * 10, *drawn]
+    lines = [(day, total, "EUR", "", sku, 1, total) for day, total, sku in sold]
+    measures = list(store_of(orders=orders(*lines, columns=LINES), products=PRODUCTS).measures())
+    tables = {each.key: each.records() for each in measures if isinstance(each, Breakdown)}
+    signals = {each.key: each for each in measures if isinstance(each, Signal)}
+
+    def total(key, column):
+        return sum(Decimal(row[column]) for row in tables[signals[key].breakdown] if row.get("period") != "before")
+
+    assert all(each.formula and each.breakdown in tables for each in signals.values())
+    assert (total("revenue", "revenue"), total("orders", "orders")) == (
+        signals["revenue"].value,
+        signals["orders"].value,
+    )
+    assert total("concentration", "sold") == signals["revenue"].value
+    assert percent(total("stock_out", "sold"), signals["revenue"].value) == signals["stock_out"].value

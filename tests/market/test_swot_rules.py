@@ -16,12 +16,12 @@ from citeproof_contracts.items import (
     StoredDecision,
     Tows,
 )
-from citeproof_contracts.report import Sentence
+from citeproof_contracts.report import Report, Sentence
 from citeproof_contracts.signals import Comparator
 from citeproof_market.signals.comparisons import confidence_ceiling
 from citeproof_market.swot.decisions import apply_ruling, evidence_hash, initial_proposal_status
 from citeproof_market.swot.items import ItemDraft, SupportedClaims, admissible_wording, draft_items
-from citeproof_market.swot.matrix import Pairing, build_entries, build_sections, build_strategies
+from citeproof_market.swot.matrix import Pairing, build_entries, build_sections, build_strategies, with_items
 from tests.market.shops import claim, signal
 
 NOW = datetime(2026, 7, 1, tzinfo=UTC)
@@ -187,3 +187,23 @@ def test_only_another_user_decides_and_only_what_is_pending(status, user):
     assert apply_ruling(proposal, ApprovalDecision(approved=True), "bob", NOW).status is ProposalStatus.APPROVED
     with pytest.raises(CiteproofError):
         apply_ruling(proposal.replace(status=ProposalStatus(status)), ApprovalDecision(approved=True), user, NOW)
+
+
+@pytest.mark.parametrize(("names", "inherited"), [(["Mug"], True), (["Pot"], False), (["Mug", "Jar", "Pot"], False)])
+def test_a_dismissal_covers_only_the_products_that_it_named(names, inherited):
+    decisions = dismissal_of(item_of(signal("stock_out", exposure=50, names=["Mug", "Jar"])))
+    assert item_of(signal("stock_out", exposure=50, names=names), decisions).dismissed == inherited
+
+
+@given(st.sets(st.sampled_from(["S1", "W1", "O1", "T1"])), st.sets(st.sampled_from(["S1", "W1", "O1", "T1"])))
+def test_a_published_swot_shows_later_decisions_as_a_rebuilt_one_would(then, now):
+    def built(dismissed):
+        items = [entry.item for entry in entries(draft_items(FACTS))]
+        decisions = [each for item in items if item.ref in dismissed for each in dismissal_of(item)]
+        standing = entries(draft_items(FACTS), decisions=decisions)
+        strategies = build_strategies(standing)
+        body = {"sections": build_sections(standing, strategies), "items": [entry.item for entry in standing]}
+        return Report(run_id="r", kind="swot", status="published", strategies=strategies, **body)
+
+    assert with_items(built(then), built(now).items) == built(now)
+    assert "Nothing stands out" not in str(built(now).sections)

@@ -1,3 +1,4 @@
+import asyncio
 import gzip
 from datetime import timedelta
 
@@ -124,3 +125,56 @@ async def test_a_scheduled_swot_reads_the_latest_export_and_says_what_changed(ma
     assert "New among the weaknesses: “Falling revenue”" in changed
     assert "No longer among the strengths: “Rising revenue”." in changed
     assert "The last run gave EUR 150.00." in changed
+
+
+async def test_a_dismissal_withdraws_its_proposal_and_shows_in_every_export(market, backend):
+    await market.start()
+    http, colleague = market.http, {"Authorization": f"Bearer {backend.add_user('acme', 'colleague')}"}
+    report = await market.run("swot", store="Larkspur", signals=returns(1245))
+    proposing = {"run_id": report.run_id, "item_ref": "W1"}
+    first = (await http.post("/v1/proposals", json=proposing)).json()
+    assert (first["store"], first["finding"]) == ("Larkspur", f"Exposure in returns. {report.items[0].text}")
+    withdrawal = f"/v1/proposals/{first['proposal_id']}/withdrawal"
+    assert [(await http.post(withdrawal, headers=who)).status_code for who in (colleague, None, None)] == [
+        403,
+        200,
+        409,
+    ]
+
+    second = (await http.post("/v1/proposals", json=proposing)).json()
+    dismissal = {"choice": "dismissed", "reason": "A recall"}
+    item = (await http.put(f"/v1/runs/{report.run_id}/items/W1/decision", json=dismissal, headers=colleague)).json()
+    assert (item["proposal"]["proposal_id"], item["proposal"]["status"]) == (second["proposal_id"], "withdrawn")
+    ruling = await http.post(
+        f"/v1/proposals/{second['proposal_id']}/ruling", json={"approved": True}, headers=colleague
+    )
+    assert "is withdrawn" in ruling.json()["detail"]
+
+    for format in ("md", "html", "csv", "json"):
+        exported = (await http.get(f"/v1/reports/{report.run_id}/export?format={format}")).text
+        assert "Next step" not in exported
+        assert all(word in exported for word in ("colleague", "A recall", str(report.created_at.year)))
+    assert await market.report(report.run_id) == report
+
+
+async def test_a_proposal_is_not_approved_once_a_later_report_dismisses_its_item(market, backend):
+    await market.start()
+    http, colleague = market.http, {"Authorization": f"Bearer {backend.add_user('acme', 'colleague')}"}
+    first, wobbled = [await market.run("swot", signals=returns(value)) for value in (1245, 1257)]
+    proposal = (await http.post("/v1/proposals", json={"run_id": first.run_id, "item_ref": "W1"})).json()
+    await http.put(f"/v1/runs/{wobbled.run_id}/items/W1/decision", json={"choice": "dismissed", "reason": "A recall"})
+    ruling = await http.post(
+        f"/v1/proposals/{proposal['proposal_id']}/ruling", json={"approved": True}, headers=colleague
+    )
+    assert (ruling.status_code, "Dismissed by owner" in ruling.json()["detail"]) == (409, True)
+
+
+async def test_of_two_decisions_from_the_same_page_one_is_refused(market, backend):
+    await market.start()
+    http, colleague = market.http, {"Authorization": f"Bearer {backend.add_user('acme', 'colleague')}"}
+    path = f"/v1/runs/{(await market.run('swot', signals=returns(1245))).run_id}/items/W1/decision"
+    racing = (http.put(f"{path}?seen=none", json={"choice": "accepted"}, headers=who) for who in (None, colleague))
+    won, lost = sorted(await asyncio.gather(*racing), key=lambda answer: answer.status_code)
+    decision = won.json()["decision"]
+    assert (lost.json()["code"], f"Accepted by {decision['user_id']}" in lost.json()["detail"]) == ("conflict", True)
+    assert (await http.delete(path, params={"seen": decision["decided_at"]})).json()["decision"] is None

@@ -33,7 +33,9 @@ def _client() -> "Client":
 def _show_items(shown: Iterable["Item"], as_json: bool) -> None:
     def row(item: "Item") -> dict[str, object]:
         decided = ": ".join(filter(None, (item.decision.choice, item.decision.reason))) if item.decision else None
-        return {"ref": item.ref, "confidence": item.confidence, "title": item.title, "decision": decided}
+        who, when = (item.decision.user_id, item.decision.decided_at.date()) if item.decision else (None, None)
+        fields = {"ref": item.ref, "confidence": item.confidence, "title": item.title}
+        return fields | {"decision": decided, "by": who, "on": when}
 
     output.records([item.model_dump(mode="json") if as_json else row(item) for item in shown], as_json=as_json)
 
@@ -60,7 +62,7 @@ def accept(run_id: RunId, item: ItemRef, reason: Reason = None, as_json: Json = 
 def dismiss(
     run_id: RunId, item: ItemRef, reason: Annotated[str, Option(help="The reason.")], as_json: Json = False
 ) -> None:
-    """Dismiss an item until its figures change."""
+    """Dismiss an item until its figures or products change. This withdraws its open proposals."""
     _show_items([_client().decide(run_id, item, "dismissed", reason)], as_json)
 
 
@@ -89,7 +91,8 @@ def add(
 
 @proposals.command("list")
 def list_proposals(
-    status: Annotated[str | None, Option(metavar="recommended|pending|approved|rejected")] = None, as_json: Json = False
+    status: Annotated[str | None, Option(metavar="recommended|pending|approved|rejected|withdrawn")] = None,
+    as_json: Json = False,
 ) -> None:
     """List proposals, newest first."""
     _show_proposals(_client().proposals(status), as_json)
@@ -105,3 +108,9 @@ def approve(proposal_id: ProposalId, reason: Reason = None, as_json: Json = Fals
 def reject(proposal_id: ProposalId, reason: Reason = None, as_json: Json = False) -> None:
     """Reject another user's request."""
     _show_proposals([_client().rule_on(proposal_id, approved=False, reason=reason)], as_json)
+
+
+@proposals.command()
+def withdraw(proposal_id: ProposalId, reason: Reason = None, as_json: Json = False) -> None:
+    """Take back a proposal of your own."""
+    _show_proposals([_client().withdraw(proposal_id, reason)], as_json)

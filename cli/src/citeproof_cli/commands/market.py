@@ -1,6 +1,7 @@
 """`citeproof industry`, `xray` and `swot`."""
 
 import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from citeproof_cli.options import MARKET, Json, Scope, with_option_groups
+from citeproof_cli.options import MARKET, Json, RunId, Scope, with_option_groups
 from citeproof_contracts.errors import CiteproofError, Code
 
 if TYPE_CHECKING:
@@ -81,6 +82,10 @@ def xray(
     device: Annotated[list[str] | None, Option(metavar="desktop|mobile", help="Repeatable.")] = None,
     location_code: Annotated[int | None, Option(metavar="N", help="DataForSEO location; 2840 is the US.")] = None,
     language_code: Annotated[str | None, Option(metavar="CODE", help="Search language. Default: `en`.")] = None,
+    match: Annotated[
+        list[str] | None,
+        Option(metavar='"OWN=THEIRS"', help="Correct a match: your product or SKU, and theirs or nothing. Repeatable."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Rate a competitor's range, prices, promotion, reputation and search visibility against your own store."""
@@ -88,7 +93,15 @@ def xray(
 
     searches = _without_none(keywords=keyword, devices=device, location_code=location_code, language_code=language_code)
     fields = _without_none(url=url, name=name, store_url=store_url, currency=exports.currency, **searches)
+    fields |= _without_none(matches=match and [_match_correction(each) for each in match])
     Runner("xray", scope, as_json, ("reranker",)).one(fields, exports.fields)
+
+
+def _match_correction(typed: str) -> dict[str, str | None]:
+    own, equals, theirs = typed.partition(" = " if " = " in typed else "=")
+    if not equals:
+        raise CiteproofError(Code.INVALID_INPUT, '--match: write "OWN=THEIRS", or "OWN=" if they sell nothing like it')
+    return {"own": own, "theirs": theirs.strip() or None}
 
 
 @app.command(rich_help_panel=MARKET)
@@ -98,7 +111,7 @@ def swot(
     store: Annotated[str | None, Option(metavar="NAME", help="The store's name, for the title.")] = None,
     signals: Annotated[str | None, Option(metavar="FILE", help="Figures of your own, as a JSON list.")] = None,
     report: Annotated[
-        list[str] | None, Option(metavar="RUN", help="Draw on this report, and not on the latest ones. Repeatable.")
+        list[str] | None, Option(metavar="RUN", help="Use this report, and not those that seem to fit. Repeatable.")
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -121,6 +134,28 @@ def refresh(exports: Exports, as_json: Json = False) -> None:
     if not (sent := exports.fields(connect())):
         raise CiteproofError(Code.INVALID_INPUT, "give an export, as with `--orders FILE`")
     output.records([{"kind": kind, "export_id": export_id} for kind, export_id in sent.items()], as_json=as_json)
+
+
+@app.command(rich_help_panel=MARKET)
+def rows(
+    run: RunId,
+    table: Annotated[str | None, Argument(help="Such as `orders` or `catalogue`. Default: list them.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the tables behind a SWOT's or an X-Ray's figures, or write one to standard output as CSV."""
+    from citeproof_cli import output
+    from citeproof_cli.connection import connect
+    from citeproof_market.breakdowns import breakdown_named, breakdowns_of
+
+    client = connect()
+    report = client.wait(run)
+    if table is None:
+        listed = [{"table": each.key, "rows": len(each.rows), "title": each.title} for each in breakdowns_of(report)]
+        output.records(listed, as_json=as_json)
+    elif as_json:
+        output.records(breakdown_named(report, table).records(), as_json=True)
+    else:
+        sys.stdout.buffer.write(client.breakdown_csv(run, table))
 
 
 def read_json(path: Path) -> Any:

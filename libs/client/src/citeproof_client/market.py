@@ -49,7 +49,8 @@ class Market(Runs):
 
         `dates` and `decimal` give the formats of a file whose dates or amounts are ambiguous.
         """
-        path, query = Path(location).expanduser(), {"kind": kind, "dates": dates, "decimal": decimal}
+        path = Path(location).expanduser()
+        query = {"kind": kind, "name": path.name.encode(errors="replace").decode(), "dates": dates, "decimal": decimal}
         try:
             if path.stat().st_size > EXPORT_BYTES:
                 raise CiteproofError(Code.INPUT_TOO_LARGE, f"is over the limit of {EXPORT_BYTES // 10**9} GB")
@@ -62,6 +63,10 @@ class Market(Runs):
             raise CiteproofError(Code.INVALID_INPUT, f"{location}: {error.strerror}") from None
         except CiteproofError as error:
             raise CiteproofError(error.code, f"{location}: {error.message}") from None
+
+    def breakdown_csv(self, run_id: str, key: str) -> bytes:
+        """Return the rows behind a signal as CSV. `key` is the signal's `breakdown`."""
+        return self.request("GET", f"/v1/reports/{path_segment(run_id)}/breakdowns/{path_segment(key)}").content
 
     def items(self, run_id: str) -> list[Item]:
         """Return a SWOT's items with their current decisions."""
@@ -90,3 +95,7 @@ class Market(Runs):
         """Approve or reject a proposal."""
         ruling = {"approved": approved, "reason": reason}
         return self.call(Proposal, "POST", f"/v1/proposals/{path_segment(proposal_id)}/ruling", ruling)
+
+    def withdraw(self, proposal_id: str, reason: str | None = None) -> Proposal:
+        """Take back a proposal of your own that is still open."""
+        return self.call(Proposal, "POST", f"/v1/proposals/{path_segment(proposal_id)}/withdrawal", {"reason": reason})

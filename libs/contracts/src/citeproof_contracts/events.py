@@ -124,6 +124,7 @@ class ProposalCreated(Payload):
     proposal_id: str
     run_id: str
     item_ref: str
+    store: str = ""
     action: str
     status: ProposalStatus
     requested_by: str

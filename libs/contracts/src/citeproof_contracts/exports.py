@@ -53,6 +53,7 @@ class Export(Value):
 
     export_id: str
     kind: ExportKind
+    name: str = Field(default="", description="The name of the file, if its sender gave it.")
     rows: int = Field(description="Rows kept. Cancelled orders, drafts and spam are not.")
     first_day: date | None = None
     last_day: date | None = None

@@ -1,6 +1,6 @@
 """A SWOT's items and strategies, what users decide about them, and the proposals that they become."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Self
 
@@ -102,6 +102,8 @@ class Proposal(Value):
     run_id: str
     item_ref: str
     evidence_hash: str
+    store: str = Field(default="", description="The store's name, if the SWOT gave one.")
+    finding: str = Field(default="", description="The item's title and sentence.")
     action: str
     status: ProposalStatus
     requested_by: str
@@ -129,11 +131,6 @@ class Item(Value):
     theme: str = Field(default="", description="Items with one theme are paired first in strategies.")
     decision: Decision | None = None
     proposal: Proposal | None = Field(default=None, description="Its open proposal, else its newest. Never published.")
-
-    @property
-    def decision_version(self) -> str:
-        """Changes whenever the decision does. Send it as `seen`, so as not to overwrite a decision unawares."""
-        return f"{self.decision.decided_at.astimezone(UTC):%Y%m%dT%H%M%S.%f}" if self.decision else "none"
 
     @property
     def dismissed(self) -> bool:

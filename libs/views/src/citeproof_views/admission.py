@@ -39,6 +39,7 @@ exports = view(
     last_day=Date,
     content=LargeBinary,
     received_at=DateTime(timezone=True),
+    name=Text,
 )
 
 decisions = view(
@@ -57,7 +58,7 @@ decisions = view(
 
 proposals = view(
     "admission.proposals_v1",
-    ["publish"],
+    ["admission", "publish"],
     proposal_id=Text,
     tenant_id=Text,
     run_id=Text,
@@ -70,4 +71,6 @@ proposals = view(
     decided_by=Text,
     decided_at=DateTime(timezone=True),
     reason=Text,
+    store=Text,
+    finding=Text,
 )

@@ -1,22 +1,26 @@
 """Queries for a tenant's exports, decisions and earlier reports. Admission pins these, and the stages read them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import Text, func, literal_column, or_, select
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.exports import LATEST, Export, ExportKind
-from citeproof_contracts.items import StoredDecision
+from citeproof_contracts.items import Proposal, StoredDecision
 from citeproof_contracts.kinds.industry import IndustryInput
 from citeproof_contracts.kinds.xray import XrayInput
-from citeproof_views.admission import decisions, exports
+from citeproof_runtime.tables import runs
+from citeproof_views.admission import decisions, exports, proposals
 from citeproof_views.publish import reports
 
 RECENT = timedelta(days=365)
-_MAX_REPORTS = 10
+_MAX_REPORTS = 30
+_MAX_XRAYS = 5
+_REPORTS = select(reports.c.run_id, reports.c.created_at).join(runs, runs.c.id == reports.c.run_id)
+_SHOP_URL = runs.c.input.op("->>", return_type=Text)(literal_column("'url'"))
 
 
 async def exports_of(
@@ -40,9 +44,9 @@ async def earlier_reports(connection: AsyncConnection, tenant_id: str, named: Se
 
     These are the `named` runs or, if that is None, the latest run for each market and competitor.
     """
-    query = select(reports.c.run_id, reports.c.created_at).where(reports.c.tenant_id == tenant_id)
+    query = _REPORTS.where(reports.c.tenant_id == tenant_id)
     if named is None:
-        about = reports.c.kind, func.lower(reports.c.title)
+        about = reports.c.kind, func.lower(reports.c.title), _SHOP_URL
         query = query.where(
             reports.c.kind.in_((IndustryInput.kind, XrayInput.kind)), reports.c.created_at > func.now() - RECENT
         )
@@ -51,6 +55,18 @@ async def earlier_reports(connection: AsyncConnection, tenant_id: str, named: Se
         query = query.where(reports.c.run_id.in_(named))
     found = sorted(await connection.execute(query), key=lambda run: (run.created_at, run.run_id), reverse=True)
     return [run.run_id for run in found[: len(named or ()) or _MAX_REPORTS]]
+
+
+async def xrays_at(connection: AsyncConnection, tenant_id: str, addresses: Iterable[str]) -> list[str]:
+    """Return the ids of the latest X-Rays whose URL holds one of `addresses`, newest first."""
+    named = or_(*(_SHOP_URL.icontains(address, autoescape=True) for address in addresses))
+    query = _REPORTS.where(reports.c.tenant_id == tenant_id, reports.c.kind == XrayInput.kind, named)
+    return list(await connection.scalars(query.order_by(reports.c.created_at.desc()).limit(_MAX_XRAYS)))
+
+
+async def proposals_on(connection: AsyncConnection, tenant_id: str, evidence_hashes: Sequence[str]) -> list[Proposal]:
+    query = select(proposals).where(proposals.c.tenant_id == tenant_id, proposals.c.evidence_hash.in_(evidence_hashes))
+    return [Proposal(**row._asdict()) for row in await connection.execute(query)]
 
 
 async def decisions_of(connection: AsyncConnection, tenant_id: str) -> list[StoredDecision]:

@@ -85,10 +85,16 @@ async def _model_claims(
     most = CLAIMS_PER_QUESTION[job.run.depth]
     batch = batch[: most * _FINDINGS_PER_CLAIM]
     refs = {finding.ref for finding in batch}
-    data = {"question": question.text, **{finding.ref: text_with_context(finding) for finding in batch}}
+    data, ranked = {"question": question.text}, {finding.ref: text_with_context(finding) for finding in batch}
     try:
         reply = await dependencies.gateway.structured(
-            job, Task.EXTRACT, Facts, instructions=_INSTRUCTIONS.format(most=most), data=data, max_tokens=200 * most
+            job,
+            Task.EXTRACT,
+            Facts,
+            instructions=_INSTRUCTIONS.format(most=most),
+            data=data,
+            ranked=ranked,
+            max_tokens=200 * most,
         )
     except SoftError as error:
         return Extracted(unchecked=(Unchecked(what=question.text, reason=redacted(error)),))

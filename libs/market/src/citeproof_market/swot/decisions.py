@@ -87,9 +87,9 @@ def with_current_state(item: Item, decisions: Sequence[StoredDecision], proposal
     return with_inherited_decision(item, decisions).replace(proposal=proposal)
 
 
-def require_decision_seen(item: Item, seen: str | None) -> None:
+def require_decision_seen(item: Item, seen: datetime | str | None) -> None:
     """Raise if the item's decision is not the one that the user last saw. With no `seen`, nothing is checked."""
-    if seen not in (None, item.decision_version):
+    if seen not in (None, item.decision.decided_at if item.decision else "none"):
         now = describe_decision(item.decision) if item.decision else "Reopened"
         raise CiteproofError(Code.CONFLICT, f"{item.ref} has changed since you loaded it, so reload first. {now}")
 

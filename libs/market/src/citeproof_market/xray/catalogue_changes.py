@@ -103,7 +103,9 @@ class CatalogueComparison:
             yield unchecked_note("new and dropped products", "this X-Ray or the last did not read the whole catalogue")
         if not self.compares_prices:
             yield unchecked_note("price moves", "this X-Ray and the last have no product priced in the same currency")
-        changes = sorted(self.changes(), key=lambda each: (list(_SIGNALS).index(each.kind), -abs(each.percent or 0)))
+        changes = sorted(
+            self.changes(), key=lambda each: (list(_SIGNALS).index(each.kind), -abs(each.percent or Decimal(0)))
+        )
         since = format_day(self.before.read_on)
         for kind, (key, counted) in _SIGNALS.items():
             if alike := [change for change in changes if change.kind == kind]:

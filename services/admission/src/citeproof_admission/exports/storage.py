@@ -25,8 +25,8 @@ async def customer_key(database: Database, tenant_id: str) -> bytes:
 
 async def store(resources: Resources, tenant_id: str, export: Export, content: bytes) -> None:
     """Store an export. If the same rows were sent before, they become the latest export again."""
-    received = {"received_at": resources.clock()}
-    statement = insert(exports).values(tenant_id=tenant_id, content=content, **export.model_dump(), **received)
+    received = {"received_at": resources.clock(), "name": export.name}
+    statement = insert(exports).values(tenant_id=tenant_id, content=content, **export.model_dump() | received)
     await resources.database.rows(statement.on_conflict_do_update(constraint=exports.primary_key, set_=received))
 
 

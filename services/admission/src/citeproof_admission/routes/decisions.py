@@ -1,13 +1,27 @@
 """Routes for decisions on a SWOT's items, and for proposals to act on them."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
+from pydantic import AwareDatetime
 
-from citeproof_admission import decisions, proposals
-from citeproof_contracts.items import ApprovalDecision, DecisionRequest, Item, Proposal, ProposalRequest, ProposalStatus
+from citeproof_admission import decisions, items, proposals
+from citeproof_contracts.items import (
+    ApprovalDecision,
+    DecisionRequest,
+    Item,
+    Proposal,
+    ProposalRequest,
+    ProposalStatus,
+    Withdrawal,
+)
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
+
+Seen = Annotated[
+    AwareDatetime | Literal["none"] | None,
+    Query(description="The `decided_at` of the decision that you saw, or `none`. If it has changed: `conflict`."),
+]
 
 
 def routes(resources: Resources) -> APIRouter:
@@ -15,17 +29,18 @@ def routes(resources: Resources) -> APIRouter:
 
     @router.get("/runs/{run_id}/items")
     async def list_items(run_id: str, caller: Caller) -> list[Item]:
-        """List a report's items with their current decisions."""
-        return await decisions.load_items(resources.database, caller.tenant_id, run_id)
+        """List a report's items with their current decisions and proposals."""
+        async with resources.database.transaction() as connection:
+            return list((await items.load_report(connection, caller.tenant_id, run_id)).items)
 
     @router.put("/runs/{run_id}/items/{ref}/decision")
-    async def decide_item(run_id: str, ref: str, request: DecisionRequest, caller: Caller) -> Item:
+    async def decide_item(run_id: str, ref: str, request: DecisionRequest, caller: Caller, seen: Seen = None) -> Item:
         """Record a decision. Later reports inherit it for as long as the item's evidence stays the same."""
-        return await decisions.decide(resources, caller, run_id, ref, request)
+        return await decisions.decide(resources, caller, run_id, ref, request, seen)
 
     @router.delete("/runs/{run_id}/items/{ref}/decision")
-    async def reopen_item(run_id: str, ref: str, caller: Caller) -> Item:
-        return await decisions.decide(resources, caller, run_id, ref, None)
+    async def reopen_item(run_id: str, ref: str, caller: Caller, seen: Seen = None) -> Item:
+        return await decisions.decide(resources, caller, run_id, ref, None, seen)
 
     @router.post("/proposals", status_code=201)
     async def propose(request: ProposalRequest, caller: Caller) -> Proposal:
@@ -47,5 +62,10 @@ def routes(resources: Resources) -> APIRouter:
     async def rule_on_proposal(proposal_id: str, ruling: ApprovalDecision, caller: Caller) -> Proposal:
         """Approve or reject a proposal. Its requester may not do so."""
         return await proposals.decide_proposal(resources, caller, proposal_id, ruling)
+
+    @router.post("/proposals/{proposal_id}/withdrawal")
+    async def withdraw_proposal(proposal_id: str, caller: Caller, withdrawal: Withdrawal | None = None) -> Proposal:
+        """Withdraw an open proposal. Only its requester may do so."""
+        return await proposals.withdraw(resources, caller, proposal_id, withdrawal.reason if withdrawal else None)
 
     return router

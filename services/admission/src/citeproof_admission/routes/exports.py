@@ -5,14 +5,15 @@ import io
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 
 from citeproof_admission.exports import storage
 from citeproof_admission.exports.reader import read_export
 from citeproof_admission.exports.sheet import invalid_export
 from citeproof_contracts.exports import DateOrder, DecimalMark, Export, ExportKind, ExportLocale
+from citeproof_contracts.values import ONE_LINE
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
 
@@ -58,6 +59,7 @@ def routes(resources: Resources) -> APIRouter:
         request: Request,
         caller: Caller,
         kind: ExportKind,
+        name: Annotated[str, Query(max_length=255, description="The file's name, for reports."), ONE_LINE] = "",
         dates: DateOrder | None = None,
         decimal: DecimalMark | None = None,
     ) -> Export:
@@ -66,6 +68,7 @@ def routes(resources: Resources) -> APIRouter:
         arguments = _BodyReader(request.stream()), kind, ExportLocale(dates=dates, decimal=decimal), key
         async with tenant_locks[caller.tenant_id]:
             export, content = await asyncio.get_running_loop().run_in_executor(readers, read_export, *arguments)
+        export = export.replace(name=name)
         await storage.store(resources, caller.tenant_id, export, content)
         return export
 

@@ -15,14 +15,14 @@ from citeproof_gather import earlier_reports
 from citeproof_gather.dependencies import Dependencies
 from citeproof_gather.extraction import CLAIMS_PER_QUESTION, MARKET_RETRIEVAL, extract_claims
 from citeproof_gather.market.storefronts import Storefront, read_storefront
-from citeproof_gather.own_store import OwnStore
+from citeproof_gather.own_store import load_store
 from citeproof_gather.research import research
 from citeproof_gather.signal_documents import record_signals
 from citeproof_market.industry.aspects import COMPETITOR_ASPECTS
 from citeproof_market.industry.quoted_claims import competitor_claims, competitor_findings
 from citeproof_market.signals.measures import name_key
 from citeproof_market.signals.stock import unpriced_notes
-from citeproof_market.swot.market_reports import addresses_of
+from citeproof_market.store import OwnStore
 from citeproof_market.xray.catalogue_changes import CatalogueComparison
 from citeproof_market.xray.ranks import brand_name
 from citeproof_market.xray.shops import THE_STORE, rank_signals, shop_signals
@@ -35,11 +35,12 @@ async def collect(job: Job, dependencies: Dependencies) -> Collected:
     front = await read_storefront(job, dependencies.web, request.url, request.subject)
     if not (front.pages or request.web or request.urls or request.uploads or request.collection or request.keywords):
         raise TerminalError("unreadable", f"the shop could not be read. {front.unchecked[0].reason}")
-    exports = await OwnStore.of(job, dependencies.resources.database, request.exports, request.currency)
+    exports = await load_store(job, dependencies.resources.database, request.exports, request.currency)
     own, ranks = await _own_store(job, dependencies, request, exports), await dependencies.ranks.of(job, request)
     rival, store = front.shop, own.shop
-    earlier = await earlier_reports.load_reports(dependencies.resources.database, tenant_id, None)
-    earlier = [each for each in earlier if addresses_of(each) & {front.address, shop_address(request.url)}]
+    earlier = await earlier_reports.load_xrays(
+        dependencies.resources.database, tenant_id, {front.address, shop_address(request.url)}
+    )
     competitor = _competitor(job, front, earlier)
     # An X-Ray that could not read the shop is no base for a comparison.
     previous = next(

@@ -104,7 +104,7 @@ async def _draft_with_model(job: Job, dependencies: Dependencies, supported: Sup
     data = {ref: _describe_claim(ref, supported) for ref in list(supported.claims)[:_MOST_CLAIMS]}
     try:
         swot = await dependencies.gateway.structured(
-            job, Task.WRITE, WrittenSwot, instructions=_INSTRUCTIONS, data=data, max_tokens=2_500
+            job, Task.WRITE, WrittenSwot, instructions=_INSTRUCTIONS, data={}, ranked=data, max_tokens=2_500
         )
     except SoftError as error:
         return _ModelDrafts(unchecked=(Unchecked(what="the model's reading of the signals", reason=redacted(error)),))
