@@ -49,5 +49,7 @@ class ProposedAnswer(Value):
     short_answer: ShortAnswer | None = None
     table: AnswerTable | None = None
     derivation: Derivation | None = None
-    points: tuple[str, ...] = Field(default=(), description="For a summary or a list: its findings, in order.")
-    refusal: str = Field(default="", description="Why the findings do not answer, and what the sources do have.")
+    points: tuple[str, ...] = Field(default=(), description="If given, the only findings shown, in this order.")
+    statement: str = Field(default="", description="The derivation as a sentence.")
+    doubtful: bool = Field(default=False, description="The reader found no answer. A hosted writer may still try.")
+    refusal: str = Field(default="", description="Which scope the sources lack, and what they do have.")

@@ -13,6 +13,7 @@ from citeproof_gather.findings import (
 )
 from citeproof_gather.search.corpus import Corpus, Section
 from citeproof_judgement.answers.antecedents import antecedents_of, introduces_list, is_fragment, text_for_reranker
+from citeproof_judgement.answers.boilerplate import is_boilerplate
 from citeproof_judgement.answers.neighbours import FINDINGS_WITH_NEIGHBOURS, neighbours_of
 from citeproof_judgement.answers.questions import core_question, expand_jargon, without_years, years_in
 from citeproof_judgement.answers.scores import IRRELEVANT, Candidate, scores_of
@@ -102,7 +103,7 @@ def _unscored_candidates(sections: Sequence[Section], question: str, most: int) 
     places = {
         quote: place
         for quote, place in quotes_with_section_rank(sections).items()
-        if not (is_fragment(quote) or introduces_list(quote))
+        if not (is_fragment(quote) or introduces_list(quote) or is_boilerplate(quote, question))
         and (quote.source_ref not in other_companies or subject.is_named_in(quote))
     }
     promising = shortlist_quotes(places, term_coverage(asked, list(map(text_for_reranker, places)), language), most)

@@ -31,6 +31,7 @@ _INSTRUCTIONS = (
 )
 _EXCERPT_CHARACTERS = {Depth.QUICK: 1_800, Depth.STANDARD: 3_000, Depth.DEEP: 9_000}
 _MAX_SENTENCES = 6
+_LEFT_OUT = "the model's context was too small for every passage"
 
 Excerpt = list[Finding]
 """Findings of one document, in its order."""
@@ -56,8 +57,12 @@ async def write_answer(job: Job, dependencies: Dependencies, question: str, buil
         answer = await dependencies.gateway.cited(job, instructions=_INSTRUCTIONS, question=question, passages=passages)
     except SoftError as error:
         return WrittenAnswer(unchecked=_notes("the written answer", [redacted(error)]))
+    left_out = (
+        (Unchecked(what="the written answer", reason=_LEFT_OUT, fault=False),) if answer.passages_left_out else ()
+    )
     if DECLINED in answer.text and not any(block.citations for block in answer.blocks):
-        return WrittenAnswer(declined=True)
+        # A model that was not shown every passage cannot tell that none of them answers.
+        return WrittenAnswer(declined=not left_out, unchecked=left_out)
     complete = list(cited_sentences(answer, excerpts))[: -1 if answer.cut_short else None][:_MAX_SENTENCES]
     judged = await gather_limited(
         (
@@ -73,7 +78,9 @@ async def write_answer(job: Job, dependencies: Dependencies, question: str, buil
     )
     # A sentence that was not judged is removed, so the note may not show its text.
     unjudged = _notes("a written sentence", (reason for _, reasons in judged for reason in reasons))
-    return WrittenAnswer(sentences, claims, unchecked=_notes("the written answer", [answer.cut_short]) + unjudged)
+    return WrittenAnswer(
+        sentences, claims, unchecked=_notes("the written answer", [answer.cut_short]) + unjudged + left_out
+    )
 
 
 async def _judged_claim(

@@ -4,16 +4,17 @@ Every name and figure in this text comes from the request or from a source.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from citeproof_contracts.answers import ProposedAnswer
 from citeproof_contracts.claims import Claim, Flag
 from citeproof_contracts.evidence import Finding, Source, Stance
 from citeproof_judgement.answers.names import has_name_loosely, names_in
 from citeproof_judgement.answers.questions import core_question, wants_calculation, years_in
 from citeproof_judgement.answers.scores import surrounding_text
+from citeproof_judgement.answers.thresholds import CONFIDENT_ANSWER_RELEVANCE
 from citeproof_judgement.sources import source_name
-from citeproof_judgement.thresholds import CONFIDENT_ANSWER_RELEVANCE
 from citeproof_text.language import is_english, language_of
 
 _MAX_QUESTIONS = 3
@@ -39,6 +40,7 @@ class BriefOutcome:
     evidence: Sequence[Claim]
     sources: Mapping[str, Source]
     complete: bool = True
+    proposed: ProposedAnswer = field(default_factory=ProposedAnswer)
 
 
 def gaps_of(outcome: BriefOutcome) -> list[Gap]:
@@ -69,11 +71,15 @@ def _no_answer_gaps(outcome: BriefOutcome) -> Iterator[Gap]:
     names = _join_words(_missing_names(outcome), "or")
     if not outcome.complete:
         yield Gap("What could be read does not answer this question.")
+    elif outcome.proposed.refusal:
+        yield Gap(outcome.proposed.refusal, "Which other source would cover this?")
     elif names:
         yield Gap("The sources do not answer this question.")
         yield Gap(f"No passage was found on what it asks about {names}.", f"Which source covers {names}?")
     else:
         yield Gap("The sources do not answer this question.", "Which other source would cover this?")
+    if outcome.evidence:
+        yield Gap("The key evidence is the nearest that they come.")
 
 
 def _missing_names(outcome: BriefOutcome) -> list[str]:
@@ -89,16 +95,19 @@ def _missing_names(outcome: BriefOutcome) -> list[str]:
 def _answer_gaps(outcome: BriefOutcome) -> Iterator[Gap]:
     yield from _disagreements(outcome)
     quotes = [item for claim in outcome.answer for item in claim.evidence]
-    if names := _join_words(_missing_names(outcome), "or"):
+    if names := not outcome.proposed.points and _join_words(_missing_names(outcome), "or"):
         yield Gap(f"The passages found do not mention {names}.", f"Which source covers {names}?")
     dated = years_in(
         "\n".join(surrounding_text(item) for claim in (*outcome.answer, *outcome.evidence) for item in claim.evidence)
     )
-    if years := _join_words(sorted(years_in(core_question(outcome.question)) - dated), "or"):
+    proposed = outcome.proposed
+    missing = set() if proposed.points else years_in(core_question(outcome.question)) - dated
+    if years := _join_words(sorted(missing), "or"):
         yield Gap(f"The quoted passages do not mention {years}.", f"Which source covers {years}?")
-    if max(finding.relevance for finding in outcome.findings) < CONFIDENT_ANSWER_RELEVANCE:
+    direct = proposed.short_answer or proposed.points
+    if not direct and max(finding.relevance for finding in outcome.findings) < CONFIDENT_ANSWER_RELEVANCE:
         yield Gap("These are the closest passages; they may not answer the question directly.")
-    if wants_calculation(outcome.question) and any(item.context.table for item in quotes):
+    if not direct and wants_calculation(outcome.question) and any(item.context.table for item in quotes):
         yield Gap("The figures are shown as the source states them; nothing was calculated from them.")
     cited_sources = [outcome.sources[item.source_ref] for item in quotes]
     if all(Flag.STALE in claim.flags for claim in outcome.answer) and all(source.published for source in cited_sources):

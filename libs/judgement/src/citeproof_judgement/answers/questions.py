@@ -22,6 +22,21 @@ _WANTS_FIGURE = re.compile(
     r"|(?:what|which) (?:year|date|day|century|decade|percent\w*|share))\b",
     re.IGNORECASE,
 )
+_WANTS_PHRASE = re.compile(rf"\b(?:{WH_WORDS})\b", re.IGNORECASE)
+_WANTS_EXPLANATION = re.compile(
+    r"\bwhy\b|\bhow (?:do|does|did|is|are|was|were|has|have|can|will|would|should)\b|\bwhat (?:drove|drives|caused"
+    r"|happen\w*|led to)\b|\b(?:reasons?|drivers?|rationale|causes) (?:for|of|behind)\b|\bsays? about\b"
+    r"|^(?:is|are|was|were|do|does|did|has|have|can|will|explain|describe|tell)\b(?!.* or )",
+    re.IGNORECASE,
+)
+_SUMMARY = re.compile(
+    r"\W*(?:(?:please|briefly|can you|could you) )*(?:summari[sz]e|list|outline|describe|name|(?:give|write|provide)\b"
+    r".{0,20}\b(?:summary|overview|list))\b|what is (?:this|the) \w+ about|(?:what|who|which)\b.{0,40}\b(?:are|were)\b"
+    r".*\b(?:main|key|principal|major|biggest|top|primary|chief|most \w+)\b"
+    r"|(?:who|what) are \S+(?: \S+){0,4}s\W*$"
+    r"|(?:what|which) \w+s (?:does|do) .*\b(?:face|list|identify|name|cite|mention)\W*$|(?:a )?summary of",
+    re.IGNORECASE,
+)
 _CALCULATED = re.compile(
     r"\b(?:calculat\w+|comput[e]|ratio|average|margin|change[ds]?|difference|growth|turnover|sum of|return on)\b", re.I
 )
@@ -100,6 +115,19 @@ def without_years(text: str) -> str:
 
 def wants_figure(question: str) -> bool:
     return _WANTS_FIGURE.search(question) is not None
+
+
+def wants_phrase(question: str) -> bool:
+    """Return whether a few words could answer the question, unlike "Why…?", "How does…?", "Is…?" or "Describe…"."""
+    return _WANTS_PHRASE.search(question) is not None and not wants_explanation(question)
+
+
+def wants_summary(question: str) -> bool:
+    return _SUMMARY.match(question) is not None
+
+
+def wants_explanation(question: str) -> bool:
+    return _WANTS_EXPLANATION.search(question) is not None
 
 
 def wants_calculation(question: str) -> bool:

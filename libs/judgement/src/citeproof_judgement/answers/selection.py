@@ -8,7 +8,7 @@ from typing import NamedTuple
 from citeproof_contracts.claims import Claim, Support
 from citeproof_contracts.evidence import Finding, Quote, Stance
 from citeproof_judgement.answers.antecedents import MAX_ANTECEDENTS, antecedent_end
-from citeproof_judgement.thresholds import (
+from citeproof_judgement.answers.thresholds import (
     ANSWER_CHARACTERS,
     ANSWER_SENTENCES,
     BEHIND_BEST_ANSWER,

@@ -2,13 +2,16 @@
 
 from pydantic import BaseModel
 
+from citeproof_contracts.documents import Document
 from citeproof_contracts.kinds.brief import BriefInput
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.stages import Gathered, Plan, Question
 from citeproof_gather.answers import ANSWER_RETRIEVAL
 from citeproof_gather.dependencies import Dependencies
 from citeproof_gather.research import research
+from citeproof_gather.short_answers import propose_answer
 from citeproof_judgement.answers.questions import core_question, expand_jargon
+from citeproof_judgement.sources import source_of
 from citeproof_models.model_settings import Task
 from citeproof_runtime.failures import SoftError
 from citeproof_runtime.stages.job import Job
@@ -47,4 +50,20 @@ async def _searches(job: Job, dependencies: Dependencies, question: str, most: i
 
 
 async def gather(job: Job, dependencies: Dependencies) -> Gathered:
-    return await research(job, dependencies, job.result(Plan).questions, ANSWER_RETRIEVAL)
+    (question,) = job.result(Plan).questions
+    gathered = await research(job, dependencies, [question], ANSWER_RETRIEVAL)
+    documents = await _documents_read(job, dependencies, gathered)
+    answer, findings = await propose_answer(question, gathered.findings, documents, job.run.depth)
+    sources = {source.ref: source for source in gathered.sources}
+    added = (source_of(documents[ref]) for ref in dict.fromkeys(f.source_ref for f in findings) if ref not in sources)
+    return gathered.replace(answer=answer, findings=findings, sources=(*gathered.sources, *added))
+
+
+async def _documents_read(job: Job, dependencies: Dependencies, gathered: Gathered) -> dict[str, Document]:
+    """Return the documents that the search found, best first, with one copy of each page."""
+    ids = dict.fromkeys([*(each.document_id for each in gathered.retrieved), *(s.ref for s in gathered.sources)])
+    stored = await dependencies.library.store.load(job.run.tenant_id, ids)
+    urls = {source.url for source in gathered.sources if source.url}
+    documents = (stored[key].document for key in ids if key in stored)
+    quoted = {source.ref for source in gathered.sources}
+    return {each.id: each for each in documents if each.id in quoted or source_of(each).url not in urls}

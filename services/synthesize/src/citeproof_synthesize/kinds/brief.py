@@ -1,100 +1,76 @@
 """Writes a `brief`: a hosted model's sentences if the guard keeps any, otherwise quotes, followed by the gaps."""
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
 
-from citeproof_contracts.claims import Claim
-from citeproof_contracts.evidence import Finding
+from citeproof_contracts.answers import ProposedAnswer
 from citeproof_contracts.kinds.brief import BriefInput
 from citeproof_contracts.report import Author, Section, Sentence
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.stages import Gathered, Ledger, SynthesisResult
+from citeproof_judgement.answers.checks import with_direct_answer
 from citeproof_judgement.answers.claims import BriefClaims
 from citeproof_judgement.answers.gaps import BriefOutcome, gaps_of, next_questions
-from citeproof_judgement.answers.selection import ANSWER_LIMITS, QuoteSelector, evidence_limits, has_answer
+from citeproof_judgement.answers.layout import Layout, cited_claims, evidence_for_written, quoted_layout, split_at_limit
+from citeproof_judgement.answers.selection import QuoteSelector, has_answer
 from citeproof_runtime.stages.job import Job
 from citeproof_synthesize.brief_writer import WrittenAnswer, write_answer
 from citeproof_synthesize.dependencies import Dependencies
 from citeproof_synthesize.manuscript import guard_sections
-from citeproof_text import text_for_display
 
 _KEY_EVIDENCE_BY_DEPTH = {Depth.QUICK: 2, Depth.STANDARD: 4, Depth.DEEP: 10}
+_KEYS = ("answer", "key_evidence")
 
 
 async def synthesize(job: Job, dependencies: Dependencies) -> SynthesisResult:
-    gathered, ledger = job.result(Gathered), job.result(Ledger)
-    claims = {claim.ref: claim for claim in ledger.claims}
-    question, selector = job.input_as(BriefInput).question, QuoteSelector(gathered.findings, claims)
-    by_model = WrittenAnswer()
-    if dependencies.gateway.hosted(job) and has_answer(selector.supported):
-        builder = BriefClaims(gathered.findings, ledger.sources, job.input.origins_needed, job.run.created_at.date())
-        by_model = await write_answer(job, dependencies, question, builder)
-    claims |= {claim.ref: claim for claim in by_model.claims}
-    ledger = ledger.replace(claims=tuple(claims.values()))
-    if by_model.declined:
-        selector = QuoteSelector((), claims)
+    gathered, ledger, question = job.result(Gathered), job.result(Ledger), job.input_as(BriefInput).question
+    proposed = gathered.answer or ProposedAnswer()
+    by_model = await _hosted_answer(job, dependencies, gathered, ledger)
+    claims = {claim.ref: claim for claim in (*ledger.claims, *by_model.claims)}
+    ledger, selector = ledger.replace(claims=tuple(claims.values())), QuoteSelector(gathered.findings, claims)
     draft = await guard_sections(job, dependencies, [Section(key="answer", sentences=by_model.sentences)], ledger)
-    written = draft.sections[0].sentences
-    sections = await asyncio.to_thread(_quoted_sections, selector, written, job.run.depth)
-    quoted = await guard_sections(job, dependencies, sections, ledger)
-    answer, evidence = (section.sentences for section in quoted.sections)
-    if written:
-        answer, evidence = _answer_prefix(written), (*written[len(_answer_prefix(written)) :], *evidence)
+    written, most = split_at_limit(draft.sections[0].sentences), _KEY_EVIDENCE_BY_DEPTH[job.run.depth]
+    if written.answer:
+        stated = draft.sections[0].sentences
+        layout = Layout(evidence=await asyncio.to_thread(evidence_for_written, stated, proposed, selector, most))
+    else:
+        layout = Layout() if by_model.declined else await asyncio.to_thread(quoted_layout, proposed, selector, most)
+    quoted = await guard_sections(job, dependencies, _sections(layout), ledger)
+    answer, evidence = (own + section.sentences for own, section in zip(written, quoted.sections, strict=True))
     outcome = BriefOutcome(
         question,
         gathered.findings,
-        _cited_claims(answer, claims),
-        _cited_claims(evidence, claims),
+        cited_claims(answer, claims),
+        cited_claims(evidence, claims),
         {source.ref: source for source in ledger.sources},
         complete=not gathered.failed,
+        proposed=proposed,
     )
     removed = (*draft.removed, *quoted.removed)
-    return draft.replace(
+    result = draft.replace(
         answered=bool(answer),
-        sections=(
-            Section(key="answer", sentences=answer),
-            Section(key="key_evidence", sentences=evidence),
-            *await asyncio.to_thread(_gap_sections, outcome),
-        ),
+        sections=(*_sections(Layout(answer, evidence)), *await asyncio.to_thread(_gap_sections, outcome)),
         removed=removed,
         coverage=(draft if by_model.sentences else quoted).coverage.replace(removed=len(removed)),
         unchecked=(*by_model.unchecked, *draft.unchecked),
     )
+    return await asyncio.to_thread(with_direct_answer, result, proposed)
 
 
-def _quoted_sections(quotable: QuoteSelector, written: Sequence[Sentence], depth: Depth) -> list[Section]:
-    """Return the answer and key evidence as quotes. The answer is empty if the model wrote one."""
-    answer = [] if written else quotable.select(ANSWER_LIMITS)
-    cited = _cited_claims(written, quotable.claims) or [quotable.claims[finding.ref] for finding in answer]
-    already = [item for claim in cited for item in claim.evidence]
-    evidence = quotable.select(evidence_limits(_KEY_EVIDENCE_BY_DEPTH[depth]), after=already) if already else []
-    return [_quote_section("answer", answer), _quote_section("key_evidence", evidence)]
+async def _hosted_answer(job: Job, dependencies: Dependencies, gathered: Gathered, ledger: Ledger) -> WrittenAnswer:
+    """The writer is not called if nothing was found, or if code refused the question for its scope."""
+    supported = QuoteSelector(gathered.findings, {claim.ref: claim for claim in ledger.claims}).supported
+    if (
+        not dependencies.gateway.hosted(job)
+        or not has_answer(supported)
+        or (gathered.answer and gathered.answer.refusal)
+    ):
+        return WrittenAnswer()
+    builder = BriefClaims(gathered, job.input.origins_needed, job.run.created_at.date())
+    return await write_answer(job, dependencies, job.input_as(BriefInput).question, builder)
 
 
-def _quote_section(key: str, findings: Iterable[Finding]) -> Section:
-    sentences = (
-        Sentence(text=text_for_display(each), claim_refs=(each.ref,), author=Author.SOURCE) for each in findings
-    )
-    return Section(key=key, sentences=tuple(sentences))
-
-
-def _answer_prefix(written: Sequence[Sentence]) -> tuple[Sentence, ...]:
-    """Return the leading sentences that fit in the answer.
-
-    The cut never separates a sentence from the opposing evidence that code added after it.
-    """
-    ends = [end for end in range(1, len(written) + 1) if end == len(written) or written[end].author is not Author.CODE]
-    fitting = [
-        end
-        for end in ends
-        if end <= ANSWER_LIMITS.sentences
-        and len(" ".join(each.text for each in written[:end])) <= ANSWER_LIMITS.characters
-    ]
-    return tuple(written[: max(fitting, default=ends[0])])
-
-
-def _cited_claims(sentences: Iterable[Sentence], claims: Mapping[str, Claim]) -> list[Claim]:
-    return [claims[ref] for ref in dict.fromkeys(ref for sentence in sentences for ref in sentence.claim_refs)]
+def _sections(layout: Layout) -> list[Section]:
+    return [Section(key=key, sentences=sentences) for key, sentences in zip(_KEYS, layout, strict=True)]
 
 
 def _gap_sections(outcome: BriefOutcome) -> list[Section]:

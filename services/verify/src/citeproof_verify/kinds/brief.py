@@ -13,6 +13,6 @@ async def verify(job: Job, dependencies: Dependencies) -> Ledger:
     gathered = job.result(Gathered)
     if not has_answer(gathered.findings):
         return Ledger()
-    builder = BriefClaims(gathered.findings, gathered.sources, job.input.origins_needed, job.run.created_at.date())
+    builder = BriefClaims(gathered, job.input.origins_needed, job.run.created_at.date())
     claims = await asyncio.to_thread(tuple, map(builder.quoted, gathered.findings))
     return Ledger(claims=claims, sources=gathered.sources)
