@@ -5,11 +5,11 @@ from datetime import UTC, date, datetime
 from decimal import Decimal
 from itertools import accumulate
 
-from citeproof_contracts.claims import Figure
+from citeproof_contracts.claims import Claim, Derivation, Figure, Nearest, Operand, Replacement, Verdict
 from citeproof_contracts.documents import Document, Page
 from citeproof_contracts.evidence import Evidence, Stance
 from citeproof_contracts.kinds import parse_input
-from citeproof_contracts.report import Author, Body, Report, Section, Sentence
+from citeproof_contracts.report import Author, Body, Correction, Report, Section, Sentence
 from citeproof_contracts.runs import Status
 from citeproof_judgement import RULES_VERSION
 from citeproof_judgement.flags import flag_contested
@@ -109,3 +109,100 @@ def market(*billions):
     claims = flag_contested([claim(f"c{n}", d.text, [labelled(d, d.text)], documents, figure=f) for n, (d, f) in pairs])
     sentences = tuple(Sentence(text=c.statement, claim_refs=(c.ref,), author=Author.SOURCE) for c in claims)
     return published("industry", {"topic": "Ferries"}, [Section(key="size", sentences=sentences)], claims, documents)
+
+
+FILING = document(
+    "Annual report 2025",
+    "Results\n\nFares were $984 million in 2024. Fares were $1,044 million in 2025. "
+    "Net income was $389 million in 2025. Net income was $97 million in the fourth quarter of 2025. "
+    "Northgate operates 14 vessels.",
+)
+WRONG, RIGHT = "Net income was $489 million in 2025.", "Net income was $389 million in 2025."
+GROWTH, OPEN = "Fares grew by 6.1% in 2025.", "Dividends were $97 million in 2025."
+FORMULA, WHY_NOT = "(1,044 − 984) / 984 = 6.1%", "this figure is the fourth quarter's net income"
+
+
+def _finding(words, stance=Stance.SUPPORTS, score=0.9):
+    return labelled(FILING, words, stance).replace(source_ref="1", origin="filing", score=score)
+
+
+def _operand(text, scope):
+    start = FILING.text.index(text)
+    return Operand(value=1, text=text, scope=scope, source_ref="1", start=start, end=start + len(text), page=3)
+
+
+_QUARTER = "Net income was $97 million in the fourth quarter of 2025."
+_FINDINGS = {
+    "$489 million": {
+        "verdict": Verdict.CONTRADICTED,
+        "evidence": (_finding(VESSELS, Stance.CONTRADICTS, 0.99), _finding(RIGHT, Stance.CONTRADICTS, 0.6)),
+        "replacements": (Replacement(written="$489 million", replacement="$389 million"),),
+        "voided": (_finding("Fares were $984 million in 2024.").replace(void="other_period"),),
+    },
+    "6.1%": {
+        "evidence": (_finding("Fares were $984 million in 2024. Fares were $1,044 million in 2025."),),
+        "derivations": (
+            Derivation(
+                operation="growth",
+                formula=FORMULA,
+                operands=(_operand("$1,044 million", "Fares, 2025"), _operand("$984 million", "Fares, 2024")),
+                result=Decimal("6.1"),
+            ),
+        ),
+    },
+    "Dividends": {
+        "verdict": Verdict.INSUFFICIENT_EVIDENCE,
+        "nearest": (Nearest(**dict(_finding(_QUARTER)), reason=WHY_NOT),),
+    },
+    "14 vessels": {"evidence": (_finding(VESSELS),)},
+}
+
+
+def helped(draft, *sentences, **fields):
+    """Return the report on these sentences of a draft. One with $489 million is corrected, one with 6.1% is derived,
+    and one on dividends has a nearest quote. The findings are given, not worked out by the rules.
+    """
+    claims, written, done = [], [], 0
+    for number, text in enumerate(sentences):
+        found = next(fields for words, fields in _FINDINGS.items() if words in text.replace("*", ""))
+        usual = {"verdict": Verdict.SUPPORTED, "support": "SINGLE_SOURCE", "confidence": "medium", "band": (0.38, 1)}
+        claims.append(each := Claim(ref=f"c{number}", statement=text.replace("*", ""), **usual | found))
+        correction = Correction(text=text.replace("489", "389"), claim_refs=(each.ref,)) if each.replacements else None
+        start = draft.index(text, done)
+        place = {"start": start, "end": (done := start + len(text)), "correction": correction}
+        written.append(
+            Sentence(text=text, claim_refs=(each.ref,), author=Author.REQUESTER, verdict=each.verdict, **place)
+        )
+    request = parse_input("check", {"draft": draft, **fields})
+    return Report(
+        run_id="01ab" * 8,
+        kind="check",
+        status=Status.PUBLISHED,
+        title=request.title,
+        input=request.model_dump(mode="json", exclude_defaults=True),
+        created_at=NOW,
+        verdict=compound_verdict([each.verdict for each in claims]),
+        sections=(Section(key="draft", sentences=tuple(written)),),
+        claims=tuple(claims),
+        sources=(source_of(FILING).replace(ref="1"),),
+    )
+
+
+MEMO_SENTENCES = ("Net income was **$489 million** in 2025.", GROWTH, OPEN, VESSELS, "| Net income | $489 million |")
+MEMO = """# Northgate: the *year* in review
+
+## Results
+
+{} {} We like the shares.
+
+1. {}
+2. {}
+
+| Measure | 2025 |
+|---|---|
+{}
+""".format(*MEMO_SENTENCES)
+
+
+def memo():
+    return helped(MEMO, *MEMO_SENTENCES)

@@ -153,7 +153,8 @@ def test_a_claim(page, ann):
     add(page, FERRIES)
     start(page, claim=CARRIED)
     expect(page.locator(".verdict h2")).to_have_text("Supported")
-    expect(page.locator(".evidence .standing")).to_contain_text(re.compile("1 for, 0 against.*38% to 100%", re.S))
+    expect(page.locator(".evidence .standing")).to_contain_text("1 for, 0 against")
+    expect(page.locator(".evidence .standing")).not_to_contain_text("Band")
     verify(page, ann, CARRIED)
 
 

@@ -48,7 +48,7 @@ def read_back(report, format):
         roots = (lxml.etree.fromstring(parts.read(f"word/{name}.xml")) for name in ("document", "footnotes"))
         text = "".join(node.text for root in roots for node in root.iter("{*}t"))
     else:
-        text = tree(report, format).text_content()
+        text = tree(report, format).xpath("(//body | self::div)[1]")[0].text_content()
     return packed(text)
 
 

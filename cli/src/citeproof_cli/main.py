@@ -14,7 +14,7 @@ from citeproof_contracts import VERSION
 from citeproof_contracts.errors import CiteproofError
 
 # The help lists these first, and with them their panels.
-_LEADING = ("check", "ask", "ground", "add", "search", "runs", "show", "export", "market", "stack")
+_LEADING = ("check", "ask", "ground", "recheck", "add", "search", "runs", "show", "export", "market", "stack")
 
 
 def _version(asked: bool) -> None:

@@ -74,21 +74,35 @@ class Runner:
     as_json: bool = False
     models: tuple[str, ...] = ()
     fails_on: Callable[[Report], bool] = lambda _: False
+    on_published: Callable[[Client, Report], None] = lambda *_: None
 
     def one(self, fields: Fields, uploading: Callable[[Client], Fields] = lambda _: {}) -> NoReturn:
         """Start one run, print its report and exit. `uploading` returns fields that need the API, like file ids."""
-        try:
+
+        def start() -> tuple[Client, Admitted]:
             if fields:
                 # Bad input is refused before anything is downloaded or started.
                 parse_input(self.kind, fields)
             client = connect(current=True, models=self.models)
-            run = client.start(
-                self.kind, {**self.scope.fields(client), **fields, **uploading(client)}, self.scope.depth
-            )
-            outcome: Report | CiteproofError = _follow(client, run)
+            request = {**self.scope.fields(client), **fields, **uploading(client)}
+            return client, client.start(self.kind, request, self.scope.depth)
+
+        self.follow(start)
+
+    def follow(self, start: Callable[[], tuple[Client, Admitted]]) -> NoReturn:
+        """Wait for the run that `start` starts, print its report and exit."""
+        try:
+            client, run = start()
+            report = _follow(client, run)
         except CiteproofError as error:
-            outcome = error
-        raise typer.Exit(self._print(outcome))
+            raise typer.Exit(self._print(error)) from None
+        code = self._print(report)
+        try:
+            if report.status in PUBLISHED:
+                self.on_published(client, report)
+        except CiteproofError as error:
+            code = output.print_error(error)
+        raise typer.Exit(code)
 
     def batch(self, path: Path, *required: str) -> NoReturn:
         """Start a run for each row of a JSON Lines file, print the reports in order and exit."""

@@ -14,7 +14,7 @@ _ASCII_ROW = re.compile(rb'^(?:\xef\xbb\xbf)?[ \t]*\{[ \t]*"', re.MULTILINE)
 
 def read_text(path: Path) -> str:
     """Read a text file. Line endings are kept, so that offsets stay valid."""
-    return _text(path, _content(path, limits.DOCUMENT_BYTES))
+    return _text(path, read_content(path))
 
 
 def read_json_lines(path: Path, most_bytes: int) -> list[str]:
@@ -23,11 +23,11 @@ def read_json_lines(path: Path, most_bytes: int) -> list[str]:
     Binary data among valid rows becomes a bad row. A file with no recognisable row is decoded whole, as it is either
     UTF-16 or not text.
     """
-    content = _content(path, most_bytes)
+    content = read_content(path, most_bytes)
     return decode_lines(content if _ASCII_ROW.search(content) else _text(path, content).encode())
 
 
-def _content(path: Path, most_bytes: int) -> bytes:
+def read_content(path: Path, most_bytes: int = limits.DOCUMENT_BYTES) -> bytes:
     """Read a file's bytes, or standard input for `-`."""
     return sys.stdin.buffer.read() if str(path) == "-" else read_limited(path, most_bytes)
 

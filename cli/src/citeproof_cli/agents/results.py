@@ -1,14 +1,16 @@
 """A report reduced to the fields that an agent needs, to save tokens. The field names match the full report's."""
 
 from datetime import date
+from functools import partial
 
 from pydantic import BaseModel, Field
 
 from citeproof_contracts.answers import AnswerTable, ShortAnswer
-from citeproof_contracts.claims import Confidence, Flag, Verdict
-from citeproof_contracts.evidence import Reliability, Stance
-from citeproof_contracts.report import Report
+from citeproof_contracts.claims import Confidence, Derivation, Flag, Replacement, Verdict
+from citeproof_contracts.evidence import Quote, Reliability, Stance
+from citeproof_contracts.report import Correction, Report
 from citeproof_contracts.runs import Status
+from citeproof_judgement.explanations import quote_order
 from citeproof_judgement.reasons import explain
 from citeproof_text.tables import row_of
 
@@ -21,6 +23,14 @@ class Quoted(BaseModel):
     table: str | None = Field(description="If the quote is a table's row: the caption and header.")
 
 
+class Near(BaseModel):
+    source_ref: str
+    quote: str
+    page: int | None
+    table: str | None
+    reason: str = Field(description="Why it does not settle the claim.")
+
+
 class Claimed(BaseModel):
     ref: str
     statement: str
@@ -28,7 +38,10 @@ class Claimed(BaseModel):
     confidence: Confidence
     band: list[float]
     flags: list[Flag]
-    evidence: list[Quoted]
+    evidence: list[Quoted] = Field(description="The most decisive first.")
+    derivations: list[Derivation] = Field(description="Figures that code computed, with their cited operands.")
+    nearest: list[Near]
+    replacements: list[Replacement] = Field(description="The words that make a contradicted claim supported.")
 
 
 class Said(BaseModel):
@@ -36,6 +49,7 @@ class Said(BaseModel):
     text: str
     claim_refs: list[str]
     verdict: Verdict | None
+    correction: Correction | None = Field(description="The sentence, rewritten so that the sources support it.")
 
 
 class Cited(BaseModel):
@@ -63,10 +77,16 @@ class Result(BaseModel):
     cost_usd: str
 
 
+def _with_table(quote: Quote) -> dict[str, object]:
+    return dict(quote, table=quote.context.table if row_of(quote) else None)
+
+
 def to_result(report: Report) -> Result:
     claims = [
         dict(
-            claim, evidence=[dict(item, table=item.context.table if row_of(item) else None) for item in claim.evidence]
+            claim,
+            evidence=[_with_table(item) for item in sorted(claim.evidence, key=partial(quote_order, claim))],
+            nearest=[_with_table(item) for item in claim.nearest],
         )
         for claim in report.claims
     ]

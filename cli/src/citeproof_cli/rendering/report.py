@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from rich.cells import cell_len
 from rich.console import RenderableType
@@ -11,11 +12,13 @@ from rich.text import Text
 
 from citeproof_cli.output import console, plain
 from citeproof_cli.rendering.answer import answer_blocks
+from citeproof_cli.rendering.findings import findings
 from citeproof_contracts.claims import Claim, Verdict
 from citeproof_contracts.evidence import Evidence, Source, Stance
 from citeproof_contracts.items import Item
 from citeproof_contracts.report import Author, Report, Section, Sentence
 from citeproof_contracts.runs import PUBLISHED, Status
+from citeproof_judgement import explanations
 from citeproof_judgement.markers import citation_markers
 from citeproof_judgement.reasons import explain
 from citeproof_text import text_for_model
@@ -55,12 +58,20 @@ def _blocks(report: Report, explained: bool) -> Iterator[RenderableType]:
         yield Text.assemble((report.status.capitalize(), "bold red"), cause)
         return
     yield _headline(report)
+    names = {source.ref: _name(source) for source in report.sources}
+    for changed in report.changed_sources:
+        note = explanations.changed_source_note(changed, names[changed.source_ref])
+        yield Text(f"! {plain(note)} `citeproof recheck {report.run_id}` asks again.", "yellow")
     yield from answer_blocks(report)
     claims = {claim.ref: claim for claim in report.claims}
     for section in report.sections:
         items = {item.text: item for item in report.items if section.key in (item.quadrant, "dismissed")}
-        if section.sentences and not _is_headline(section, report):
-            lines = [_as_item(items.get(sentence.text), _sentence(sentence, claims)) for sentence in section.sentences]
+        if _is_headline(section, report):
+            yield from filter(None, [Text("\n").join(_findings(section.sentences[0], claims, names))])
+        elif section.sentences:
+            lines = [
+                _as_item(items.get(sentence.text), _sentence(sentence, claims, names)) for sentence in section.sentences
+            ]
             yield _listing(section.key.replace("_", " ").capitalize(), lines)
     if report.sources:
         yield _listing("Sources", list(_sources(report)))
@@ -68,7 +79,7 @@ def _blocks(report: Report, explained: bool) -> Iterator[RenderableType]:
         yield _listing("Overruled", overruled)
     if report.unchecked:
         yield _listing("Not checked", [("!", f"{plain(n.what)}: {plain(n.reason)}") for n in report.unchecked])
-    if report.removed:
+    if report.removed and (not explanations.ground_outcome(report) or any(each.text for each in report.removed)):
         yield _listing("Removed by the guard", list(_removed(report)))
 
 
@@ -78,15 +89,18 @@ def _is_headline(section: Section, report: Report) -> bool:
 
 def _headline(report: Report) -> Text:
     title = Text(plain(report.title), "bold")
+    ground = explanations.ground_outcome(report)
     if report.verdict:
         colour = _VERDICT_STYLES[report.verdict][1]
-        badge = Text(f" {report.verdict.replace('_', ' ')} ", f"bold reverse {colour}")
-        title = Text(" ").join([badge, title])
+        word = ground[0].upper() if ground else report.verdict.replace("_", " ")
+        title = Text(" ").join([Text(f" {word} ", f"bold reverse {colour}"), title])
     if asked := report.input.get("asked"):
         title.append(f"\nUnderstood from the follow-up “{plain(asked)}”", "not bold dim")
     if report.answered is False:
         title.append("\nNot answered: the sources do not cover this.", "not bold blue")
-    if report.verdict and len(report.claims) == 1:
+    if ground:
+        title.append(f"\n{ground[0]}, {ground[1]}.", "not bold")
+    elif report.verdict and len(report.claims) == 1:
         title.append(f"\n{_evidence_summary(report.claims[0])}", "not bold dim")
     elif len(counts := Counter(s.verdict for section in report.sections for s in section.sentences if s.verdict)) > 1:
         tally = ", ".join(f"{counts[v]} {v.replace('_', ' ').lower()}" for v in Verdict if counts[v])
@@ -95,13 +109,15 @@ def _headline(report: Report) -> Text:
 
 
 def _evidence_summary(claim: Claim) -> str:
-    origins = {stance: len({e.origin for e in claim.evidence if e.stance is stance}) for stance in _STANCE_LABELS}
+    origins = {stance: explanations.origin_count(claim, stance) for stance in _STANCE_LABELS}
     facts = [f"independent origins: {origins[Stance.SUPPORTS]} for, {origins[Stance.CONTRADICTS]} against"]
     if claim.min_sources > 1:
         facts[0] += f", {claim.min_sources} needed"
-    if claim.evidence:
-        facts += [f"band {claim.band[0]:.0%}–{claim.band[1]:.0%}", f"{claim.confidence} confidence", *claim.flags]
-    return " · ".join(facts)
+    if explanations.has_band(claim):
+        facts.append(f"band {claim.band[0]:.0%}–{claim.band[1]:.0%}")
+    if origins[Stance.SUPPORTS]:
+        facts.append(f"{claim.confidence} confidence")
+    return " · ".join((*facts, *claim.flags))
 
 
 def _strip_markers(drafted: str) -> str:
@@ -111,12 +127,19 @@ def _strip_markers(drafted: str) -> str:
     return drafts.plain(drafted)
 
 
-def _sentence(sentence: Sentence, claims: dict[str, Claim]) -> Line:
+def _findings(sentence: Sentence, claims: dict[str, Claim], names: dict[str, str]) -> Iterator[Text]:
+    correction = sentence.correction.text if sentence.correction else ""
+    cited = [claims[ref] for ref in sentence.claim_refs] if sentence.author is not Author.CODE else []
+    return findings(cited, correction if sentence.start is None else _strip_markers(correction), names)
+
+
+def _sentence(sentence: Sentence, claims: dict[str, Claim], names: dict[str, str]) -> Line:
     text = Text(plain(sentence.text if sentence.start is None else _strip_markers(sentence.text)))
     if refs := citation_markers(sentence, claims):
         text.append(" " + "".join(f"[{ref}]" for ref in refs), "cyan")
     if sentence.flags:
         text.append(f" ({', '.join(sentence.flags)})", "yellow")
+    text = Text("\n").join([text, *_findings(sentence, claims, names)])
     if sentence.verdict is None:
         return "•", text
     sign, colour = _VERDICT_STYLES[sentence.verdict]
@@ -139,7 +162,7 @@ def _sources(report: Report) -> Iterator[Line]:
     shown = {(e.source_ref, e.start) for claim in report.claims if claim.ref in verbatim for e in claim.evidence[:1]}
     quotes: dict[str, dict[tuple[int, Stance], Evidence]] = {source.ref: {} for source in report.sources}
     for claim in report.claims:
-        for item in claim.evidence:
+        for item in sorted(claim.evidence, key=partial(explanations.quote_order, claim)):
             quotes[item.source_ref][item.start, item.stance] = item
     for source in report.sources:
         items = list(quotes[source.ref].values())
@@ -149,8 +172,12 @@ def _sources(report: Report) -> Iterator[Line]:
                 yield _STANCE_LABELS.get(item.stance, "") if report.verdict else "", f"“{plain(text_for_model(item))}”"
 
 
+def _name(source: Source) -> str:
+    return source.title or source.url or source.external_id or source.document_id
+
+
 def _source(source: Source, quotes: list[Evidence]) -> Text:
-    places = dict.fromkeys(item.page_label or f"page {item.page}" for item in quotes if item.page)
+    places = dict.fromkeys(explanations.page_of(item) for item in quotes if item.page)
     names = list(dict.fromkeys(filter(None, (source.title, source.url or source.external_id)))) or [source.document_id]
     details = [*names[1:], *places, source.published]
     return Text.assemble((plain(names[0]), "bold"), *((f" · {plain(detail)}", "dim") for detail in details if detail))

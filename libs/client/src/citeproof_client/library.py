@@ -59,6 +59,9 @@ class Library(Ingestion):
     def remove_document(self, document_id: str, collection: str = DEFAULT_COLLECTION) -> None:
         self.request("DELETE", f"{_path(collection)}/documents/{path_segment(document_id)}")
 
+    def rename_collection(self, name: str, new_name: str) -> Collection:
+        return self.call(Collection, "PATCH", _path(name), {"name": new_name})
+
     def remove_collection(self, name: str) -> None:
         self.request("DELETE", _path(name))
 

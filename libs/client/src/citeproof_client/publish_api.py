@@ -12,6 +12,10 @@ class PublishApi(Api):
         query = {"format": format, "with_documents": with_documents or None}
         return self.request("GET", f"/v1/reports/{path_segment(run_id)}/export", params=query).content
 
+    def reviewed_file(self, run_id: str, original: bytes | None = None) -> bytes:
+        """Return a checked draft's Word file with comments and tracked changes. With no `original`, make a new one."""
+        return self.request("POST", "/v1/reviewed-files", content=original, params={"run_id": run_id}).content
+
     def sign_in_link(self) -> str:
         """Return a link that signs one browser in to the web page. It expires in 15 minutes."""
         return str(self.request("POST", "/v1/sign-in-links").json()["url"])

@@ -11,6 +11,7 @@ import httpx
 from citeproof_client.api import path_segment
 from citeproof_client.files import Location
 from citeproof_client.uploads import Uploads
+from citeproof_contracts.drafts import Edit
 from citeproof_contracts.report import Report
 from citeproof_contracts.runs import IN_FLIGHT, Admitted, Progress, RunPage, RunState
 from citeproof_contracts.usage import Allowance, Estimate
@@ -45,6 +46,16 @@ class Runs(Uploads):
         headers = {"Idempotency-Key": key} if key else {}
         started = self.request("POST", "/v1/runs", {"kind": kind, "depth": depth, "input": fields}, headers=headers)
         return Admitted.model_validate_json(started.content)
+
+    def recheck(
+        self, run_id: str, *, without: Iterable[str] = (), edits: Iterable[Edit] = (), draft: str | None = None
+    ) -> Admitted:
+        """Start a run that asks the same on today's sources, without waiting for it.
+
+        `without` are document ids or URLs to leave out. `edits`, or a new `draft`, change a check's text.
+        """
+        changes = {"without": list(without), "edits": list(edits), "draft": draft}
+        return self.call(Admitted, "POST", f"/v1/runs/{path_segment(run_id)}/recheck", changes)
 
     def estimate(self, kind: str, fields: Mapping[str, Any], depth: str = "standard") -> Decimal:
         """Return the dollars that the run would reserve. Raise the same errors that starting it would."""

@@ -7,17 +7,30 @@ from urllib.parse import quote
 from citeproof_client.api import Api
 from citeproof_client.files import Location, is_url, list_files
 from citeproof_contracts import limits
+from citeproof_contracts.drafts import ReadDraft
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.values import storable
 
 
 class Uploads(Api):
-    def upload(self, path: Path, collection: str | None = None, password: str | None = None) -> str:
-        """Upload a file and return the upload's id. With no collection, only runs that name that id read it."""
+    def upload(
+        self, path: Path, collection: str | None = None, password: str | None = None, *, content: bytes | None = None
+    ) -> str:
+        """Upload a file and return the upload's id. With no collection, only runs that name that id read it.
+
+        `content` is the file's bytes, if they have already been read.
+        """
         names = {"name": str(path), "identity": file_identity(path), "collection": collection}
         headers = {"Citeproof-Password": quote(storable(password))} if password else {}
-        received = self.request("POST", "/v1/uploads", content=read_limited(path), params=names, headers=headers)
+        received = self.request(
+            "POST", "/v1/uploads", content=content or read_limited(path), params=names, headers=headers
+        )
         return str(received.json()["upload_id"])
+
+    def read_draft(self, path: Location, password: str | None = None, *, content: bytes | None = None) -> ReadDraft:
+        """Upload a draft in any format that `add` reads. Return the `draft` and `file` of a check's input."""
+        upload_id = self.upload(Path(path), password=password, content=content)
+        return self.call(ReadDraft, "GET", f"/v1/readings/{upload_id}/draft")
 
     def upload_page(self, url: str, collection: str | None = None) -> str:
         """Like `upload`, for a URL that citeproof fetches."""

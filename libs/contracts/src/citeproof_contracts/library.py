@@ -5,7 +5,8 @@ from datetime import date
 from pydantic import Field
 
 from citeproof_contracts.documents import Added
-from citeproof_contracts.values import CaseInsensitiveEnum, Value
+from citeproof_contracts.kinds.scope import CollectionName
+from citeproof_contracts.values import CaseInsensitiveEnum, RequestModel, Value
 
 MAX_FILES_PER_REQUEST = 1_000
 
@@ -46,6 +47,10 @@ class Collection(Value):
     embedded: int = Field(description="The sections that have an embedding.")
     embedding: Embedding
     embedding_error: str | None = None
+
+
+class CollectionChange(RequestModel):
+    name: CollectionName
 
 
 class Collections(Value):

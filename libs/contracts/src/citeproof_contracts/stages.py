@@ -1,6 +1,6 @@
 """What each stage stores for the next ones."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from pydantic import Field
 
@@ -32,6 +32,14 @@ class Plan(StageResult):
     stage = Stage.PLAN
     questions: tuple[Question, ...]
     unchecked: tuple[Unchecked, ...] = ()
+    reused: tuple[Claim, ...] = Field(default=(), description="An earlier run's claims, each with its question's ref.")
+    reused_sources: tuple[Source, ...] = ()
+
+    @property
+    def open_questions(self) -> tuple[Question, ...]:
+        """The questions that have no reused claim, and so are to be researched and judged."""
+        settled = {claim.ref for claim in self.reused}
+        return tuple(question for question in self.questions if question.ref not in settled)
 
 
 class ProposedClaim(Value):
@@ -70,6 +78,11 @@ class Ledger(StageResult):
     claims: tuple[Claim, ...] = ()
     sources: tuple[Source, ...] = ()
     unchecked: tuple[Unchecked, ...] = ()
+
+    def with_reused(self, plan: Plan) -> Self:
+        """Return the ledger with the plan's reused claims and their sources too."""
+        sources = {source.ref: source for source in (*plan.reused_sources, *self.sources)}
+        return self.replace(claims=(*self.claims, *plan.reused), sources=tuple(sources.values()))
 
 
 class SynthesisResult(StageResult, Body):

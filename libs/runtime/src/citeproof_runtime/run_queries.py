@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Row, bindparam, select, tuple_
+from sqlalchemy import ColumnElement, Row, bindparam, select, tuple_
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import RunPage, RunState
@@ -24,10 +24,15 @@ async def get_run_state(database: Database, tenant_id: str, run_id: str) -> RunS
 
 
 async def list_run_states(
-    database: Database, tenant_id: str, limit: int, after: str | None = None, **equal: str | None
+    database: Database,
+    tenant_id: str,
+    limit: int,
+    after: str | None = None,
+    *conditions: ColumnElement[bool],
+    **equal: str | None,
 ) -> RunPage:
     """Return a page of runs, newest first. `after` is the previous page's last run; `equal` filters by column."""
-    query = select(*STATE_COLUMNS).where(runs.c.tenant_id == tenant_id)
+    query = select(*STATE_COLUMNS).where(runs.c.tenant_id == tenant_id, *conditions)
     query = query.where(*(runs.c[column] == value for column, value in equal.items() if value))
     if after:
         last = await get_run_state(database, tenant_id, after)

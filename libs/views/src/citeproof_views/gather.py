@@ -1,6 +1,6 @@
 """The views that gather publishes."""
 
-from sqlalchemy import BigInteger, Date, Integer, Text
+from sqlalchemy import BigInteger, Date, DateTime, Integer, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
 from citeproof_views.declaration import view
@@ -11,9 +11,16 @@ collections = view(
 )
 
 # The documents in each collection's latest version. `id` grows in the order that they were added.
-members = view("gather.members_v1", ["publish"], id=BigInteger, collection_id=Text, document_id=Text)
+members = view(
+    "gather.members_v1",
+    ["publish"],
+    id=BigInteger,
+    collection_id=Text,
+    document_id=Text,
+    added_at=DateTime(timezone=True),
+)
 
-# `text` is null once it has been purged.
+# `text` is null once it has been purged. `used_at` is when a run last brought or fetched it, if one did.
 documents = view(
     "gather.documents_v1",
     ["publish"],
@@ -27,4 +34,5 @@ documents = view(
     published=Date,
     pages=JSONB,
     form=Text,
+    used_at=DateTime(timezone=True),
 )

@@ -8,6 +8,7 @@ from citeproof_admission.exports.storage import purge_superseded
 from citeproof_admission.routes import decisions as decision_routes
 from citeproof_admission.routes import exports as export_routes
 from citeproof_admission.routes import progress as progress_routes
+from citeproof_admission.routes import rechecks as recheck_routes
 from citeproof_admission.routes import runs as run_routes
 from citeproof_admission.routes import schedules as schedule_routes
 from citeproof_admission.routes import uploads as upload_routes
@@ -36,6 +37,7 @@ def build(resources: Resources) -> Service:
         NAME,
         routers=[
             run_routes.routes(resources, admission, watcher),
+            recheck_routes.routes(database, admission),
             progress_routes.routes(resources, watcher),
             upload_routes.routes(resources.outbox),
             usage_routes.routes(resources),

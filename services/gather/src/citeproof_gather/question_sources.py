@@ -60,13 +60,17 @@ class RunSources:
             return QuestionSources(self.own.corpus)
         found, corpus = await self.researcher.search(self.job, question), self.own.corpus
         stored = {document.url: document for document in await corpus.store.put(corpus.tenant_id, found.pages)}
-        cited = tuple(Section(stored[span.url], span.start, span.end, 0.0) for span in found.cited)
+        cited = tuple(
+            Section(stored[span.url], span.start, span.end, 0.0)
+            for span in found.cited
+            if corpus.allows(stored[span.url])
+        )
         failed = any(note.fault for note in found.unchecked)
         return QuestionSources(await corpus.including(found.pages), cited, found.unchecked, failed)
 
     async def _cited(self, statement: str, urls: Sequence[str]) -> QuestionSources:
         """Return the cited pages, including each one's best section so that none is judged without being read."""
-        empty = Corpus(self.own.corpus.tenant_id, self.own.corpus.store)
+        empty = Corpus(self.own.corpus.tenant_id, self.own.corpus.store, struck=self.own.corpus.struck)
         named = partial(_with_named_pages, self.job, self.researcher, empty)
         pages = await asyncio.gather(*(self._pages.get(url, partial(named, [url])) for url in urls))
         if len(pages) == 1:

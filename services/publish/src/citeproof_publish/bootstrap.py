@@ -4,6 +4,7 @@ from functools import partial
 
 from citeproof_contracts.runs import Stage
 from citeproof_publish import reports, sessions, tables, web
+from citeproof_publish.exports import reviewed_routes
 from citeproof_publish.exports import routes as export_routes
 from citeproof_publish.stage import publish
 from citeproof_publish.webhooks import routes as webhook_routes
@@ -31,6 +32,7 @@ def build(resources: Resources, client: WebhookClient | None = None) -> Service:
         routers=[
             reports.routes(database),
             export_routes.routes(database),
+            reviewed_routes.routes(database),
             webhook_routes.routes(resources, client, queue),
             *web.routers(resources),
         ],

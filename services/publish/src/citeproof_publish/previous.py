@@ -1,4 +1,4 @@
-"""Find the previous report of a schedule, which a new run is compared with."""
+"""Find the report that a new run is compared with: the one that it rechecks, or its schedule's last."""
 
 from sqlalchemy import select
 
@@ -10,12 +10,16 @@ from citeproof_runtime.tables import runs
 
 
 async def previous_report(database: Database, run: Run) -> Report | None:
-    if run.schedule_id is None:
+    rechecked = run.input.get("recheck_of")
+    if not (rechecked or run.schedule_id):
         return None
     earlier = (
         select(reports.c.report)
         .join(runs)
-        .where(runs.c.tenant_id == run.tenant_id, runs.c.schedule_id == run.schedule_id)
+        .where(
+            runs.c.tenant_id == run.tenant_id,
+            runs.c.id == rechecked if rechecked else runs.c.schedule_id == run.schedule_id,
+        )
     )
     row = await database.row(earlier.order_by(runs.c.created_at.desc()).limit(1))
     return Report.model_validate_json(row.report) if row else None

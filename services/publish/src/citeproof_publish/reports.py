@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, select
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.report import Removed, Report
 from citeproof_contracts.runs import IN_FLIGHT, PUBLISHED
+from citeproof_publish.changed_sources import changed_sources
 from citeproof_publish.tables import reports
 from citeproof_runtime import run_queries
 from citeproof_runtime.database import Database
@@ -13,7 +14,7 @@ from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.tables import runs
 
 _REPORT = (
-    select(reports.c.report)
+    select(reports.c.report, runs.c.collection_id)
     .join_from(reports, runs)
     .where(runs.c.id == bindparam("id"), runs.c.tenant_id == bindparam("tenant_id"))
 )
@@ -23,6 +24,7 @@ async def load_report(database: Database, tenant_id: str, run_id: str, *, remove
     """Return a run's report. For a failed or cancelled run, it says only how the run ended."""
     if row := await database.row(_REPORT, {"id": run_id, "tenant_id": tenant_id}):
         report = Report.model_validate_json(row.report)
+        report = report.replace(changed_sources=await changed_sources(database, tenant_id, report, row.collection_id))
         return report if removed else report.replace(removed=tuple(Removed(reason=r.reason) for r in report.removed))
     run = await run_queries.get_run_state(database, tenant_id, run_id)
     if run.status in IN_FLIGHT:

@@ -11,6 +11,7 @@ from citeproof_judgement import RULES_VERSION
 from citeproof_judgement.guard import number_sources, report_faults
 from citeproof_market.changes import with_changes
 from citeproof_publish.previous import previous_report
+from citeproof_publish.verdict_changes import with_verdict_changes
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import TerminalError
 from citeproof_runtime.stages.job import Job
@@ -40,7 +41,7 @@ def build_report(job: Job, previous: Report | None = None) -> Report:
         retrieved=gathered.retrieved,
     )
     if previous:
-        report = with_changes(previous, report)
+        report = (with_verdict_changes if report.verdict and job.input.recheck_of else with_changes)(previous, report)
     if faults := report_faults(report):
         raise TerminalError("report_withheld", f"the report did not pass its last check: {'; '.join(faults)}")
     return report

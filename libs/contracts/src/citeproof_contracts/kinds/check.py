@@ -18,12 +18,20 @@ _TITLE_MARKUP = re.compile(r"^[#>•*\-\s]+|\*+|`|\[\^?\d+\]|\[(?=[^\]]*\]\()|\]
 _TITLE_CHARACTERS = 120
 
 
+def is_word_file(name: str) -> bool:
+    return name.lower().endswith(".docx")
+
+
 class DraftFile(RequestModel):
     """The file that a draft was read from."""
 
     name: Annotated[str, Field(max_length=2_000), ONE_LINE]
     document_id: Id
     text: Draft | None = Field(default=None, description="The draft as it was read, if it has been edited since.")
+
+    @property
+    def is_word(self) -> bool:
+        return is_word_file(self.name)
 
 
 class CheckInput(Input):

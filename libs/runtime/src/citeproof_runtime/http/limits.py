@@ -9,7 +9,11 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.exports import EXPORT_BYTES
 from citeproof_runtime.http.problems import respond
 
-_FILE_ROUTES = {"/v1/uploads": limits.DOCUMENT_BYTES, "/v1/exports": EXPORT_BYTES}
+_FILE_ROUTES = {
+    "/v1/uploads": limits.DOCUMENT_BYTES,
+    "/v1/reviewed-files": limits.DOCUMENT_BYTES,
+    "/v1/exports": EXPORT_BYTES,
+}
 
 
 class RequestLimits:

@@ -4,6 +4,7 @@ from shlex import quote
 from typing import Any
 
 from sqlalchemy import Row, Select, func, select, update
+from sqlalchemy.exc import IntegrityError
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
@@ -58,6 +59,16 @@ class Catalog:
         rows = await self._database.rows(listed.order_by(members.c.id).limit(limit + 1))
         page = tuple(Member.model_validate(row._asdict()) for row in rows[:limit])
         return MemberPage(documents=page, next=str(rows[limit - 1].id) if len(rows) > limit else None)
+
+    async def rename(self, tenant_id: str, name: str, new_name: str) -> Row[Any]:
+        named = (collections.c.tenant_id == tenant_id, collections.c.name == name)
+        try:
+            renamed = await self._database.row(
+                update(collections).where(*named).values(name=new_name).returning(collections)
+            )
+        except IntegrityError:
+            raise CiteproofError(Code.INVALID_INPUT, f"name: there is already a collection named {new_name}") from None
+        return _require_collection(renamed, name)
 
     async def remove(self, tenant_id: str, name: str, document_id: str | None = None) -> None:
         """Remove one document or, without `document_id`, the whole collection, which frees its name."""

@@ -34,7 +34,7 @@ class Library:
         corpus = await self.corpus_with_uploads(run.tenant_id, job.input.uploads, collection)
         if job.input.needs_documents and (unreadable_reason := corpus.unreadable_reason):
             raise TerminalError("unreadable", unreadable_reason)
-        return corpus
+        return replace(corpus, struck=job.input.without)
 
     async def corpus_with_uploads(
         self, tenant_id: str, upload_ids: Sequence[str], collection: CollectionView | None

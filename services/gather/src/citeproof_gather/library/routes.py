@@ -6,11 +6,21 @@ from fastapi import APIRouter, Path, Query
 from fastapi.responses import PlainTextResponse
 
 from citeproof_contracts.documents import Document
+from citeproof_contracts.drafts import ReadDraft
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
-from citeproof_contracts.library import Collection, Collections, FileVersions, MemberPage, Unchanged, UploadResult
+from citeproof_contracts.library import (
+    Collection,
+    CollectionChange,
+    Collections,
+    FileVersions,
+    MemberPage,
+    Unchanged,
+    UploadResult,
+)
 from citeproof_contracts.search import Hit, SearchRequest, SearchResult
 from citeproof_gather.library.catalog import Catalog
+from citeproof_gather.library.drafts import draft_of
 from citeproof_gather.library.library import Library
 from citeproof_gather.search.corpus import Corpus, Section
 from citeproof_runtime.http.auth import Caller
@@ -28,6 +38,11 @@ def document_routes(library: Library, catalog: Catalog) -> APIRouter:
     ) -> UploadResult:
         """What became of an upload, waiting up to `wait` seconds for it to be read."""
         return await library.intake.wait_for(caller.tenant_id, upload_id, wait)
+
+    @router.get("/readings/{upload_id}/draft")
+    async def get_draft(caller: Caller, upload_id: _Id) -> ReadDraft:
+        """An upload as the `draft` and `file` of a check. It waits for the upload to be read."""
+        return await draft_of(library, caller.tenant_id, upload_id)
 
     @router.get("/documents/{document_id}")
     async def get_document(caller: Caller, document_id: _Id) -> Document:
@@ -63,6 +78,11 @@ def collection_routes(library: Library, catalog: Catalog) -> APIRouter:
     @router.get("/{name}")
     async def get_collection(caller: Caller, name: CollectionName) -> Collection:
         return await catalog.describe(await catalog.find(caller.tenant_id, name))
+
+    @router.patch("/{name}")
+    async def rename_collection(caller: Caller, name: CollectionName, change: CollectionChange) -> Collection:
+        """Rechecks and schedules that read the collection follow it to its new name."""
+        return await catalog.describe(await catalog.rename(caller.tenant_id, name, change.name))
 
     @router.delete("/{name}", status_code=204)
     async def remove_collection(caller: Caller, name: CollectionName) -> None:

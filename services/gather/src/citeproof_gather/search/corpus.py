@@ -12,6 +12,7 @@ from citeproof_contracts.search import Retrieval
 from citeproof_gather.library.store import DocumentStore, StoredDocument, prepare
 from citeproof_gather.search.indexes import CollectionView
 from citeproof_gather.search.keywords import KeywordIndex, KeywordSnapshot, Ranking, SectionId
+from citeproof_judgement.sources import canonical_url
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,13 @@ class Section:
 
 @dataclass(frozen=True)
 class Corpus:
-    """A version of a collection, a run's own documents, or both."""
+    """A version of a collection, a run's own documents, or both. `struck` are the ids and URLs not to read."""
 
     tenant_id: str
     store: DocumentStore
     collection: CollectionView | None = None
     unchecked: tuple[Unchecked, ...] = ()
+    struck: tuple[str, ...] = ()
     _own: tuple[StoredDocument, ...] = ()
     _keywords: KeywordSnapshot | None = None
 
@@ -63,7 +65,13 @@ class Corpus:
 
     def documents(self) -> list[Document]:
         """Return the run's own documents in the order given, without the collection's."""
-        return [each.document for each in self._own]
+        return [each.document for each in self._own if self.allows(each.document)]
+
+    def allows(self, document: Document) -> bool:
+        """Return whether the user has left this document in."""
+        if document.id in self.struck:
+            return False
+        return not (document.url and any(canonical_url(key) == canonical_url(document.url) for key in self.struck))
 
     async def including(self, documents: Iterable[Content]) -> Self:
         """Return a copy with more own documents. They are not stored: see `DocumentStore.put`."""
@@ -85,6 +93,15 @@ class Corpus:
         `fill`, a short result is padded with sections that share no word with the query, scored 0: a reranker may still
         find the answer in them.
         """
+        wanted = top
+        while True:
+            found = await self._search(query, wanted, fill=fill)
+            allowed = [section for section in found if self.allows(section.document)]
+            if len(allowed) >= top or len(found) < wanted:
+                return allowed[:top]
+            wanted *= 4
+
+    async def _search(self, query: str, top: int, *, fill: bool) -> list[Section]:
         own = {each.document.id: each for each in self._own}
         own_hits = await asyncio.to_thread(self._keywords.search, query, top) if self._keywords else []
         collection_hits = await self.collection.search(query, top) if self.collection else []

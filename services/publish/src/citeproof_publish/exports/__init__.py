@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 
 from citeproof_contracts import bundle
+from citeproof_contracts.drafts import WORD_MEDIA_TYPE
 from citeproof_contracts.formats import Format
 from citeproof_publish.exports import data, spreadsheet
 from citeproof_publish.exports.outline import outline_of
@@ -31,14 +32,15 @@ def _lazy_writer(module: str) -> Callable[[ExportInput], bytes]:
     return lambda export_input: import_module(f"{__name__}.{module}").write(outline_of(export_input.view))
 
 
-_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 EXPORTERS = {
     Format.MD: Exporter("text/markdown", _lazy_writer("markdown")),
     Format.HTML: Exporter("text/html", _lazy_writer("html")),
-    Format.DOCX: Exporter(_DOCX, _lazy_writer("word")),
+    Format.DOCX: Exporter(WORD_MEDIA_TYPE, _lazy_writer("word")),
     Format.PDF: Exporter("application/pdf", _lazy_writer("pdf")),
     Format.CSV: Exporter("text/csv", lambda export_input: spreadsheet.write(export_input.view)),
     Format.JSON: Exporter("application/json", lambda export_input: data.report(export_input.view)),
     Format.CLAIMREVIEW: Exporter("application/ld+json", lambda m: data.claim_review(m.view, m.url)),
-    Format.BUNDLE: Exporter("application/zip", lambda m: bundle.pack(m.view.report, m.documents)),
+    Format.BUNDLE: Exporter(
+        "application/zip", lambda m: bundle.pack(m.view.report.replace(changed_sources=()), m.documents)
+    ),
 }

@@ -24,6 +24,7 @@ class Span(Value):
 
     text: str = ""
     strong: bool = False
+    italic: bool = False
     ink: str | None = None
     link: str | None = None
     note: int | None = None
@@ -35,11 +36,16 @@ class Span(Value):
 
 
 class Block(Value):
-    """A table has `rows`, its header first; a chart has `bars`; every other shape has `spans`."""
+    """A table has `rows`, its header first; a chart has `bars`; every other shape has `spans`.
+
+    `level` is how far a heading or a bullet is nested, from 0. `label` is a numbered bullet's number.
+    """
 
     shape: Literal["heading", "paragraph", "bullet", "quotation", "table", "chart"]
     spans: tuple[Span, ...] = ()
-    rows: tuple[tuple[Span, ...], ...] = ()
+    rows: tuple[tuple[tuple[Span, ...], ...], ...] = ()
+    level: int = 0
+    label: str = ""
     bars: tuple[Bar, ...] = ()
 
     @computed_field  # type: ignore[prop-decorator]
@@ -61,4 +67,16 @@ class Outline(Value):
 
 
 def table(rows: Iterable[Iterable[str]]) -> Block:
-    return Block(shape="table", rows=tuple(tuple(Span(text=cell) for cell in row) for row in rows))
+    return Block(shape="table", rows=tuple(tuple((Span(text=cell),) for cell in row) for row in rows))
+
+
+def paragraph(*spans: Span) -> Block:
+    return Block(shape="paragraph", spans=spans)
+
+
+def bullet(*spans: Span) -> Block:
+    return Block(shape="bullet", spans=spans)
+
+
+def quotation(text: str) -> Block:
+    return Block(shape="quotation", spans=(Span(text=text),))

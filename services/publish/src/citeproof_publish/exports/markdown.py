@@ -23,10 +23,13 @@ def write(outline: Outline) -> bytes:
 def _span(span: Span) -> str:
     if span.note:
         return f"[^{span.note}]"
-    if span.link:
+    if span.link == span.text:
         return f"<{span.link}>"
     text = html.escape(_MARKUP.sub(r"\\\g<0>", span.text), quote=False)
-    return f"**{text}**" if span.strong else text
+    if not (words := text.strip()):
+        return text
+    emphasis = "**" * span.strong + "*" * span.italic
+    return text.replace(words, f"{emphasis}{f'[{words}]({span.link})' if span.link else words}{emphasis}")
 
 
 def _line(spans: Iterable[Span]) -> str:
@@ -37,14 +40,14 @@ def _line(spans: Iterable[Span]) -> str:
 
 
 def _table(block: Block) -> str:
-    header, *rows = ([_line([cell]) for cell in row] for row in block.rows)
+    header, *rows = ([_line(cell) for cell in row] for row in block.rows)
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
 
 
 _SHAPES: dict[str, Callable[[Block], str]] = {
-    "heading": lambda block: f"## {_line(block.spans)}",
+    "heading": lambda block: f"{'#' * min(2 + block.level, 6)} {_line(block.spans)}",
     "paragraph": lambda block: _line(block.spans),
-    "bullet": lambda block: f"- {_line(block.spans)}",
+    "bullet": lambda block: f"{'    ' * block.level}{block.label or '-'} {_line(block.spans)}",
     "quotation": lambda block: f"> {_line(block.spans)}",
     "table": _table,
 }

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from citeproof_contracts.claims import Verdict
 from citeproof_contracts.evidence import Stance
-from citeproof_publish.exports.blocks import MUTED, VERDICT_COLOURS, Block, Outline, Span, table
+from citeproof_publish.exports.blocks import MUTED, VERDICT_COLOURS, Block, Outline, Span, bullet, paragraph, table
+from citeproof_publish.exports.draft_blocks import draft_blocks
+from citeproof_publish.exports.findings import findings_of, verdict_span
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.evidence import ShownClaim, ShownSource
 from citeproof_publish.presentation.view import ReportView, ShownSection, ShownSentence
 
 _SPACE = Span(text=" ")
-_LINE_END = re.compile("[\r\n\u2028\u2029]")
+_FULL_STOP = re.compile(r"[.!;:。]?\s*$")
 
 
 class _Footnotes:
@@ -30,14 +31,17 @@ class _Footnotes:
     def _note(self, line: ShownSentence, ref: str) -> Iterator[Span]:
         shown = self._view.sources[ref]
         yield Span(text=shown.name)
-        yield Span(text=f" ({', '.join(shown.details[:2])}).")
+        yield Span(text=f" ({', '.join(filter(None, (*shown.details[:2], shown.change)))}).")
         citations = line.citations(ref)
-        one_sided = not line.sentence.verdict and all(c.evidence.stance is Stance.SUPPORTS for c in citations)
+        one_sided = not line.sentence.verdict and all(c.side is Stance.SUPPORTS for c in citations)
         for citation in citations if self._quoting else ():
             label = ", ".join(filter(None, ("" if one_sided else citation.stance, citation.page)))
             opening = f" {label[0].upper()}{label[1:]}: " if label else " "
             verbatim = one_sided and citation.text in line.text
             yield from (Span(text=opening), Span(text="Quoted word for word." if verbatim else f"“{citation.text}”"))
+        for derivation in (each for claim in line.claims for each in claim.derivations) if self._quoting else ():
+            if any(operand.shown is shown for operand in derivation.operands[:1]):
+                yield Span(text=f" Worked out: {derivation.summary}.")
 
 
 def outline_of(view: ReportView) -> Outline:
@@ -46,19 +50,22 @@ def outline_of(view: ReportView) -> Outline:
     single_claim = report.verdict is not None and not view.draft
     notes = _Footnotes(view, quoting=not single_claim)
     blocks = [
-        *(_paragraph(Span(text=notice, strong=True)) for notice in view.notices),
+        *(paragraph(Span(text=notice, strong=True)) for notice in view.notices),
         *_verdict(view),
+        *(block for line in view.lines if single_claim for block in _correction(line)),
+        *_section("Needs attention", _needing_attention(view)),
         *_section("Draft", _draft(view, notes)),
         *(block for part in view.written for block in _section(part.heading, _part(part, notes))),
         *(block for shown in view.tables for block in _section(shown.title, [table([shown.header, *shown.rows])])),
         *_section("Contested figures", _charts(view)),
         *_section("Evidence", (block for claim in view.claims.values() if single_claim for block in _evidence(claim))),
-        *_section("Claims", _claims_table(view) if not single_claim else ()),
+        *_section("Claims", _claims_table(view) if report.verdict is None else ()),
+        *_section("Quotes set aside", _set_aside(view) if report.verdict else ()),
         *_section(
             "Not checked",
-            (_bullet(Span(text=what), _SPACE, Span(text=f"({why})", ink=MUTED)) for what, why in view.unchecked),
+            (bullet(Span(text=what), _SPACE, Span(text=f"({why})", ink=MUTED)) for what, why in view.unchecked),
         ),
-        *_section("Removed by the guard", (_bullet(Span(text=reason)) for reason in view.removed)),
+        *_section("Removed by the guard", (bullet(Span(text=reason)) for reason in view.removed)),
         *_section("Sources", map(_source, view.sources.values())),
         *_section("About this report", _about(view)),
     ]
@@ -66,29 +73,18 @@ def outline_of(view: ReportView) -> Outline:
     return Outline(title=Span(text=view.title), subtitle=subtitle, blocks=tuple(blocks), notes=tuple(notes.written))
 
 
-def _paragraph(*spans: Span) -> Block:
-    return Block(shape="paragraph", spans=spans)
-
-
-def _bullet(*spans: Span) -> Block:
-    return Block(shape="bullet", spans=spans)
-
-
 def _section(heading: str, content: Iterable[Block]) -> list[Block]:
     blocks = list(content)
     return [Block(shape="heading", spans=(Span(text=heading),)), *blocks] if blocks else []
 
 
-def _verdict_span(verdict: Verdict, pattern: str = "{}") -> Span:
-    return Span(text=pattern.format(wording.VERDICTS[verdict]), strong=True, ink=VERDICT_COLOURS[verdict])
-
-
 def _verdict(view: ReportView) -> Iterator[Block]:
     if view.draft:
         tally = ", ".join(f"{number} {wording.VERDICTS[verdict].lower()}" for verdict, number in view.tally)
-        yield _paragraph(Span(text=f"Checked sentences: {tally or 'none'}.", strong=True))
+        yield paragraph(Span(text=f"Checked sentences: {tally or 'none'}.", strong=True))
     elif verdict := view.report.verdict:
-        yield _paragraph(_verdict_span(verdict, "{}."), Span(text=f" {wording.meaning(verdict, view.report.claims)}"))
+        word, meaning = view.outcome
+        yield paragraph(Span(text=f"{word}.", strong=True, ink=VERDICT_COLOURS[verdict]), Span(text=f" {meaning}"))
 
 
 def _sentence(line: ShownSentence, notes: _Footnotes) -> Iterator[Span]:
@@ -96,14 +92,18 @@ def _sentence(line: ShownSentence, notes: _Footnotes) -> Iterator[Span]:
         yield from (Span(text=f"{line.item.ref}. {wording.one_line(line.item.title)}.", strong=True), _SPACE)
     yield Span(text=line.text)
     yield from notes.marks(line)
+    yield from _judgement(line)
+
+
+def _judgement(line: ShownSentence) -> Iterator[Span]:
     if line.sentence.verdict:
-        yield from (_SPACE, _verdict_span(line.sentence.verdict, "({})"))
+        yield from (_SPACE, verdict_span(line.sentence.verdict, "({})"))
     if remarks := _remarks(line):
         yield from (_SPACE, Span(text=f"({', '.join(remarks)})", ink=MUTED))
 
 
 def _remarks(line: ShownSentence) -> list[str]:
-    remarks = [wording.words(flag).lower() for flag in line.sentence.flags]
+    remarks = [] if line.sentence.verdict else [wording.words(flag).lower() for flag in line.sentence.flags]
     if any(shown.claim.unjudged for shown in line.claims):
         remarks.append(wording.UNJUDGED)
     if item := line.item:
@@ -114,37 +114,62 @@ def _remarks(line: ShownSentence) -> list[str]:
 def _part(part: ShownSection, notes: _Footnotes) -> list[Block]:
     sentences = [list(_sentence(line, notes)) for line in part.lines]
     if part.prose:
-        return [_paragraph(*[span for spans in sentences for span in (_SPACE, *spans)][1:])]
-    return [_bullet(*spans) for spans in sentences]
+        return [paragraph(*[span for spans in sentences for span in (_SPACE, *spans)][1:])]
+    return [bullet(*spans) for spans in sentences]
 
 
-def _draft(view: ReportView, notes: _Footnotes) -> list[Block]:
-    paragraphs: list[list[Span]] = [[]]
-    for text, line in view.draft:
-        if line:
-            paragraphs[-1] += _sentence(line, notes)
-            continue
-        first, *others = (Span(text=piece) for piece in _LINE_END.split(text.replace("\t", " ")))
-        paragraphs[-1].append(first)
-        paragraphs += ([span] for span in others)
-    return [_paragraph(*spans) for spans in paragraphs if any(span.text.strip() for span in spans)]
+def _draft(view: ReportView, notes: _Footnotes) -> Iterator[Block]:
+    def annotate(number: int, spans: list[Span]) -> Iterator[Span]:
+        """Put the verdict before the sentence's full stop, where it cannot be taken for the next sentence's."""
+        line, last = view.lines[number - 1], spans[-1]
+        stop = "" if last.link else _FULL_STOP.findall(last.text)[0]
+        yield from (*spans[:-1], last.replace(text=last.text.removesuffix(stop)), *_judgement(line), Span(text=stop))
+        yield from notes.marks(line)
+
+    first = view.draft[0] if view.draft else None
+    is_title = first and first.shape == "heading" and not any(segment.sentence for segment in first.segments)
+    return draft_blocks(view.draft[1:] if first and is_title and first.text == view.title else view.draft, annotate)
+
+
+def _needing_attention(view: ReportView) -> Iterator[Block]:
+    for line in view.lines if view.draft else ():
+        if line.needs_attention and line.sentence.verdict:
+            yield Block(
+                shape="heading", level=1, spans=(verdict_span(line.sentence.verdict, "{}:"), Span(text=f" {line.text}"))
+            )
+            yield from _correction(line)
+            for shown in line.open_claims:
+                if len(line.claims) > 1:
+                    yield paragraph(verdict_span(shown.claim.verdict, "{}:"), Span(text=f" {shown.statement}"))
+                yield from findings_of(shown)
+
+
+def _correction(line: ShownSentence) -> Iterator[Block]:
+    if line.correction:
+        yield paragraph(Span(text="Correction:", strong=True), Span(text=f" {line.correction}"))
+
+
+def _set_aside(view: ReportView) -> Iterator[Block]:
+    for shown in view.claims.values():
+        if shown.overruled:
+            yield paragraph(Span(text=shown.statement, strong=True))
+        for text, reason in shown.overruled:
+            yield bullet(Span(text=f"“{text}”"), _SPACE, Span(text=f"Set aside because {reason}.", ink=MUTED))
 
 
 def _charts(view: ReportView) -> Iterator[Block]:
     for chart in view.charts:
-        yield _paragraph(Span(text=chart.title, strong=True))
+        yield paragraph(Span(text=chart.title, strong=True))
         yield Block(shape="chart", bars=chart.bars)
 
 
 def _evidence(shown: ShownClaim) -> Iterator[Block]:
     claim = shown.claim
-    yield _paragraph(Span(text=shown.statement, strong=True))
+    yield paragraph(Span(text=shown.statement, strong=True))
     origins = f"{wording.counted(shown.supporting, 'origin')} for, {shown.contradicting} against"
-    summary = "; ".join((origins, f"band {shown.band}", *shown.remarks))
-    yield _paragraph(_verdict_span(claim.verdict, "{}:"), Span(text=f" {summary}."))
-    for citation in shown.citations:
-        yield _paragraph(Span(text=f"{citation.stance}: ", ink=MUTED), Span(text=citation.where, ink=MUTED))
-        yield Block(shape="quotation", spans=(Span(text=citation.text),))
+    summary = "; ".join((origins, *[f"band {shown.band}"] * bool(shown.band), *shown.remarks))
+    yield paragraph(verdict_span(claim.verdict, "{}:"), Span(text=f" {summary}."))
+    yield from findings_of(shown)
 
 
 def _claims_table(view: ReportView) -> Iterator[Block]:
@@ -164,10 +189,10 @@ def _claims_table(view: ReportView) -> Iterator[Block]:
 
 def _source(shown: ShownSource) -> Block:
     link = (_SPACE, Span(text=shown.link, link=shown.link)) if shown.link else ()
-    return _bullet(Span(text=shown.name, strong=True), _SPACE, Span(text=f"({', '.join(shown.details)})"), *link)
+    return bullet(Span(text=shown.name, strong=True), _SPACE, Span(text=f"({', '.join(shown.details)})"), *link)
 
 
 def _about(view: ReportView) -> Iterator[Block]:
     facts = " · ".join(f"{name}: {value}" for name, value in view.facts)
-    yield _paragraph(Span(text=facts, ink=MUTED))
-    yield _paragraph(Span(text=f"Made by citeproof. {wording.PROMISE}", ink=MUTED))
+    yield paragraph(Span(text=facts, ink=MUTED))
+    yield paragraph(Span(text=f"Made by citeproof. {wording.PROMISE}", ink=MUTED))

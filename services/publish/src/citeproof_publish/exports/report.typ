@@ -16,6 +16,7 @@
 #set list(spacing: 0.9em)
 #show heading: set text(12pt, weight: 600)
 #show heading: set block(above: 1.8em, below: 0.9em)
+#show heading.where(level: 2): set text(10.5pt)
 #show footnote.entry: set text(8pt)
 #set footnote.entry(indent: 0pt, gap: 0.8em)
 #show link: set text(fill: rgb("2747B8"))
@@ -33,6 +34,7 @@
     footnote(line(report.notes.at(span.note - 1)))
   } else {
     set text(weight: 600) if span.strong
+    set text(style: "italic") if span.italic
     set text(fill: rgb(span.ink)) if span.ink != none
     let words = if span.rtl == right or span.text == " " { span.text } else { "\u{2068}" + span.text + "\u{2069}" }
     if span.link != none { link(span.link, words) } else { words }
@@ -41,10 +43,15 @@
 
 #let spans-of(item) = line(item.spans, right: item.rtl)
 
+#let cell-of(spans) = {
+  let right = spans.len() > 0 and spans.first().rtl
+  directed((rtl: right), block(width: 100%, line(spans, right: right)))
+}
+
 #let shapes = (
-  heading: item => heading(spans-of(item)),
+  heading: item => heading(level: calc.min(item.level + 1, 2), spans-of(item)),
   paragraph: item => par(spans-of(item)),
-  bullet: item => list(spans-of(item)),
+  bullet: item => list(marker: if item.label == "" { [•] } else { item.label }, indent: item.level * 1.2em, spans-of(item)),
   quotation: item => block(
     width: 100%,
     above: 0.7em,
@@ -59,8 +66,8 @@
       columns: (2.4fr,) + (1fr,) * (header.len() - 1),
       stroke: (x, y) => (bottom: rule, rest: none),
       inset: 5pt,
-      table.header(..header.map(cell => text(weight: 600, cell.text))),
-      ..rows.flatten().map(cell => directed(cell, block(width: 100%, cell.text))),
+      table.header(..header.map(cell => text(weight: 600, line(cell)))),
+      ..rows.map(row => row.map(cell-of)).flatten(),
     )
   },
   chart: item => grid(

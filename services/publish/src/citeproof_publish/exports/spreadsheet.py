@@ -1,4 +1,4 @@
-"""CSV: a row for each quote behind each sentence."""
+"""CSV: a row for each quote behind each sentence, and for each that came near."""
 
 import csv
 import io
@@ -12,6 +12,7 @@ from citeproof_publish.presentation.wording import one_line
 _COLUMNS = """
     section sentence sentence_verdict claim_ref claim verdict support confidence band_low band_high flags
     stance quote source_ref source publisher origin url published reliability page start end document_id note
+    correction derivation
 """.split()
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
@@ -37,7 +38,12 @@ def _rows(view: ReportView) -> Iterator[Mapping[str, object]]:
     for part in view.parts:
         for line in part.lines:
             sentence = {"section": part.key, "sentence": line.text, "sentence_verdict": line.sentence.verdict}
-            rows = [_claim(claim) | quote for claim in line.claims for quote in [*map(_quote, claim.citations)] or [{}]]
+            sentence["correction"] = line.correction
+            rows = [
+                _claim(claim) | quote
+                for claim in line.claims
+                for quote in [*map(_quote, (*claim.citations, *claim.nearest))] or [{}]
+            ]
             yield from ({**sentence, **row} for row in rows or [{}])
     yield from ({"section": "notice", "note": notice} for notice in view.notices)
     yield from ({"section": "unchecked", "note": f"{what}: {why}"} for what, why in view.unchecked)
@@ -53,6 +59,7 @@ def _claim(shown: ShownClaim) -> _Row:
         "band_low": claim.band[0],
         "band_high": claim.band[1],
         "flags": " ".join(claim.flags),
+        "derivation": " | ".join(derivation.summary for derivation in shown.derivations),
     }
 
 
@@ -61,4 +68,5 @@ def _quote(citation: Citation) -> _Row:
         **citation.evidence.model_dump(include={"stance", "quote", "source_ref", "origin", "page", "start", "end"}),
         **citation.shown.source.model_dump(include={"publisher", "url", "published", "reliability", "document_id"}),
         "source": citation.shown.name,
+        "note": "; ".join(filter(None, (citation.reason and f"nearest: {citation.reason}", citation.shown.change))),
     }

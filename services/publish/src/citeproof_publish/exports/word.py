@@ -18,7 +18,6 @@ from docx.text.paragraph import Paragraph
 
 from citeproof_publish.exports.blocks import MUTED, Block, Outline, Span
 
-_STYLES = {"heading": "Heading 1", "paragraph": "Normal", "bullet": "List Bullet", "quotation": "Quote"}
 _NOTE, _MARK, _CELL = "footnote text", "footnote reference", "Table Text"
 _TEXT_MM = 166
 _MAX_PROPERTY_LENGTH = 255
@@ -33,15 +32,30 @@ def write(outline: Outline) -> bytes:
     writer = _Writer(document)
     writer.paragraph("Normal", [Span(text=outline.subtitle, ink=MUTED)])
     writer.paragraph("Title", [outline.title], rtl=outline.title.rtl)
-    for block in map(Block.chart_as_table, outline.blocks):
-        if block.rows:
-            writer.table(block)
-        else:
-            writer.paragraph(_STYLES[block.shape], block.spans, rtl=block.rtl)
+    writer.blocks(outline.blocks)
     writer.footnotes(outline.notes)
-    saved = io.BytesIO()
-    document.save(saved)
-    return saved.getvalue()
+    return saved(document)
+
+
+def document_of(title: str, blocks: Iterable[Block]) -> Document:
+    """Return a document that holds these blocks and nothing else."""
+    document = _new_document(title)
+    _Writer(document).blocks(blocks)
+    return document
+
+
+def saved(document: Document) -> bytes:
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+def _style_of(block: Block) -> str:
+    if block.shape == "heading":
+        return f"Heading {min(block.level + 1, 6)}"
+    if block.shape == "bullet":
+        return ("List" if block.label else "List Bullet") + ("", " 2", " 3")[min(block.level, 2)]
+    return "Quote" if block.shape == "quotation" else "Normal"
 
 
 def _new_document(title: str) -> Document:
@@ -61,7 +75,7 @@ def _new_document(title: str) -> Document:
     return document
 
 
-def _element(tag: str, **attributes: object) -> Any:
+def element(tag: str, **attributes: object) -> Any:
     return OxmlElement(tag, {qn(name.replace("_", ":")): str(value) for name, value in attributes.items()})
 
 
@@ -70,6 +84,14 @@ class _Writer:
         self._document = document
         # python-docx would search all styles for each paragraph.
         self._style_ids = {style.name: style.style_id for style in document.styles}
+
+    def blocks(self, blocks: Iterable[Block]) -> None:
+        for block in map(Block.chart_as_table, blocks):
+            if block.rows:
+                self.table(block)
+            else:
+                label = [Span(text=f"{block.label}\t")] * bool(block.label)
+                self.paragraph(_style_of(block), (*label, *block.spans), rtl=block.rtl)
 
     def paragraph(self, style: str, spans: Iterable[Span], *, rtl: bool = False) -> None:
         self._fill(self._document.add_paragraph(), style, spans, rtl=rtl)
@@ -81,19 +103,19 @@ class _Writer:
         for column, share in zip(table.columns, shares, strict=True):
             column.width = Mm(_TEXT_MM * share / sum(shares))
         for row in block.rows:
-            for cell, span in zip(table.add_row().cells, row, strict=True):
-                self._fill(cell.paragraphs[0], _CELL, [span], rtl=span.rtl)
+            for cell, spans in zip(table.add_row().cells, row, strict=True):
+                self._fill(cell.paragraphs[0], _CELL, spans, rtl=any(span.rtl for span in spans[:1]))
         table._tbl.tblPr.find(qn("w:tblLook")).attrib.update({qn("w:firstColumn"): "0", qn("w:val"): "0420"})
-        table.rows[0]._tr.get_or_add_trPr().append(_element("w:tblHeader"))
+        table.rows[0]._tr.get_or_add_trPr().append(element("w:tblHeader"))
 
     def footnotes(self, notes: Iterable[Iterable[Span]]) -> None:
         """Build the footnotes part directly, as python-docx does not support footnotes."""
         root, body = parse_xml(_FOOTNOTES), self._document.part
         for number, spans in enumerate(notes, 1):
-            paragraph = Paragraph(_element("w:p"), self._document)
-            self._mark(paragraph, _element("w:footnoteRef"))
+            paragraph = Paragraph(element("w:p"), self._document)
+            self._mark(paragraph, element("w:footnoteRef"))
             self._fill(paragraph, _NOTE, [Span(text=" "), *spans])
-            root.append(note := _element("w:footnote", w_id=number))
+            root.append(note := element("w:footnote", w_id=number))
             note.append(paragraph._p)
         assert body.package
         part = XmlPart(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, root, body.package)
@@ -102,13 +124,13 @@ class _Writer:
     def _fill(self, paragraph: Paragraph, style: str, spans: Iterable[Span], *, rtl: bool = False) -> None:
         paragraph._p.style = self._style_ids[style]
         if rtl:
-            paragraph._p.get_or_add_pPr().append(_element("w:bidi"))
+            paragraph._p.get_or_add_pPr().append(element("w:bidi"))
         after_mark = False
         for span in spans:
             if span.note and after_mark:
                 paragraph.add_run(",").font.superscript = True
             if span.note:
-                self._mark(paragraph, _element("w:footnoteReference", w_id=span.note))
+                self._mark(paragraph, element("w:footnoteReference", w_id=span.note))
             else:
                 self._run(paragraph, span)
             after_mark = bool(span.note)
@@ -122,6 +144,8 @@ class _Writer:
         run = paragraph.add_run(span.text)
         if span.strong:
             run.font.bold = run.font.cs_bold = True
+        if span.italic:
+            run.font.italic = True
         if span.rtl:
             run.font.rtl = True
         if span.ink:
@@ -129,5 +153,5 @@ class _Writer:
         if span.link:
             run.font.underline = True
             target = self._document.part.relate_to(span.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
-            paragraph._p.append(link := _element("w:hyperlink", r_id=target))
+            paragraph._p.append(link := element("w:hyperlink", r_id=target))
             link.append(run._r)

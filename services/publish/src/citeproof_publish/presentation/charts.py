@@ -62,5 +62,5 @@ def _chart(group: Sequence[tuple[ShownClaim, Figure]]) -> Chart:
 
 
 def _supporting_sources(shown: ShownClaim) -> dict[str, None]:
-    sources = (citation.shown for citation in shown.citations if citation.evidence.stance is Stance.SUPPORTS)
+    sources = (citation.shown for citation in shown.citations if citation.side is Stance.SUPPORTS)
     return dict.fromkeys(source.publisher if source.link else source.name for source in sources)

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
 from urllib.parse import quote
 
-from citeproof_contracts.claims import Claim
+from citeproof_contracts.claims import Claim, Derivation, Operand
 from citeproof_contracts.documents import Form
-from citeproof_contracts.evidence import Evidence, Source, Stance
+from citeproof_contracts.evidence import Evidence, Quote, Reliability, Source, Stance
+from citeproof_contracts.report import ChangedSource
+from citeproof_judgement import explanations
 from citeproof_judgement.reasons import explain
 from citeproof_publish.presentation import wording
-from citeproof_text import text_for_model
+from citeproof_text import text_for_display
 
 _WEB = re.compile(r"https?://[^\s/]", re.IGNORECASE)
 _FOLDERS = re.compile(r"^(?:[~.]*/|[A-Za-z]:\\).*[/\\]")
@@ -27,6 +31,16 @@ class ShownSource:
 
     source: Source
     measured: bool = False
+    changed: ChangedSource | None = None
+
+    @property
+    def change(self) -> str:
+        """The words "since replaced" or "since removed", or nothing if the source is still in its collection."""
+        return f"since {self.changed.change}" if self.changed else ""
+
+    @property
+    def readable(self) -> bool:
+        return self.changed is None or self.changed.readable
 
     @property
     def name(self) -> str:
@@ -49,8 +63,11 @@ class ShownSource:
         published = wording.day(source.published) if source.published else "undated"
         if self.measured:
             return ["measured", published]
-        snippet = ["search snippet only"] * (source.form is Form.SNIPPET)
-        return [self.publisher, published, wording.RELIABILITIES[source.reliability], *snippet]
+        # Reliability is rated by publisher, and a user's own file has none to rate.
+        rated = source.url or source.reliability is not Reliability.UNKNOWN
+        snippet = "search snippet only" * (source.form is Form.SNIPPET)
+        more = (wording.RELIABILITIES[source.reliability] if rated else "", snippet, self.change)
+        return [self.publisher, published, *filter(None, more)]
 
     @property
     def _file(self) -> str:
@@ -60,19 +77,20 @@ class ShownSource:
 
 @dataclass(frozen=True)
 class Citation:
-    """A quote together with its source."""
+    """A quote together with its source. `reason` says why a quote that came near does not count."""
 
-    evidence: Evidence
+    evidence: Quote
     shown: ShownSource
+    side: Stance | None = None
+    reason: str = ""
 
     @property
     def text(self) -> str:
-        return wording.one_line(text_for_model(self.evidence))
+        return wording.one_line(text_for_display(self.evidence))
 
     @property
     def page(self) -> str:
-        item = self.evidence
-        return wording.one_line(item.page_label or (f"page {item.page}" if item.page else ""))
+        return wording.one_line(explanations.page_of(self.evidence))
 
     @property
     def where(self) -> str:
@@ -80,20 +98,61 @@ class Citation:
 
     @property
     def stance(self) -> str:
-        return wording.STANCES[self.evidence.stance]
+        return wording.STANCES[self.side] if self.side else "Nearest"
+
+
+@dataclass(frozen=True)
+class ShownOperand:
+    operand: Operand
+    shown: ShownSource
+
+    @property
+    def where(self) -> str:
+        return ", ".join(filter(None, (self.shown.name, explanations.page_of(self.operand))))
+
+    @property
+    def summary(self) -> str:
+        return wording.one_line(f"{self.operand.text}: {self.operand.scope} ({self.where})")
+
+
+@dataclass(frozen=True)
+class ShownDerivation:
+    formula: str
+    operands: tuple[ShownOperand, ...]
+
+    @classmethod
+    def of(cls, derivation: Derivation, sources: Mapping[str, ShownSource]) -> "ShownDerivation":
+        operands = tuple(ShownOperand(operand, sources[operand.source_ref]) for operand in derivation.operands)
+        return cls(wording.one_line(derivation.formula), operands)
+
+    @property
+    def summary(self) -> str:
+        return f"{self.formula}, from {'; '.join(operand.summary for operand in self.operands)}"
 
 
 @dataclass(frozen=True)
 class ShownClaim:
     claim: Claim
     citations: tuple[Citation, ...]
+    derivations: tuple[ShownDerivation, ...] = ()
+    nearest: tuple[Citation, ...] = ()
+    correction_note: str = ""
 
     @classmethod
     def of(cls, claim: Claim, sources: Mapping[str, ShownSource]) -> "ShownClaim":
-        """The best quote of each side comes first, so that a dispute shows at a glance."""
-        sides = [_merge_adjacent([item for item in claim.evidence if item.stance is stance]) for stance in Stance]
-        ordered = [item for side in sides for item in side[:1]] + [item for side in sides for item in side[1:]]
-        return cls(claim, tuple(Citation(item, sources[item.source_ref]) for item in ordered))
+        """The best quote of each side comes first, the verdict's side leading, so that a dispute shows at a glance."""
+        merged = (item for side in Stance for item in _merge_adjacent([e for e in claim.evidence if e.stance is side]))
+        ranked = sorted(merged, key=partial(explanations.quote_order, claim))
+        sides = [list(items) for _, items in groupby(ranked, key=lambda item: item.stance)]
+        ordered = [side[0] for side in sides] + [item for side in sides for item in side[1:]]
+        names = {item.source_ref: sources[item.source_ref].name for item in claim.evidence}
+        return cls(
+            claim,
+            tuple(Citation(item, sources[item.source_ref], item.stance) for item in ordered),
+            tuple(ShownDerivation.of(derivation, sources) for derivation in claim.derivations),
+            tuple(Citation(near, sources[near.source_ref], reason=near.reason) for near in claim.nearest),
+            wording.one_line(explanations.correction_note(claim, names)),
+        )
 
     @property
     def statement(self) -> str:
@@ -101,15 +160,16 @@ class ShownClaim:
 
     @property
     def supporting(self) -> int:
-        return self._origins(Stance.SUPPORTS)
+        return explanations.origin_count(self.claim, Stance.SUPPORTS)
 
     @property
     def contradicting(self) -> int:
-        return self._origins(Stance.CONTRADICTS)
+        return explanations.origin_count(self.claim, Stance.CONTRADICTS)
 
     @property
     def band(self) -> str:
-        return "{:.0%} to {:.0%}".format(*self.claim.band)
+        """The band, or nothing unless several origins exist."""
+        return "{:.0%} to {:.0%}".format(*self.claim.band) if explanations.has_band(self.claim) else ""
 
     @property
     def remarks(self) -> list[str]:
@@ -119,15 +179,14 @@ class ShownClaim:
 
     @property
     def overruled(self) -> list[tuple[str, str]]:
-        """Each quote whose label a rule voided, with the reason."""
-        return [(wording.one_line(text_for_model(item)), explain(item.void or "")) for item in self.claim.voided]
-
-    def _origins(self, stance: Stance) -> int:
-        return len({item.origin for item in self.claim.evidence if item.stance is stance})
+        """Each quote whose label a rule voided, with the reason. One that is shown as a nearest quote is left out."""
+        shown = {citation.text for citation in self.nearest}
+        voided = {wording.one_line(text_for_display(item)): explain(item.void or "") for item in self.claim.voided}
+        return [(text, reason) for text, reason in voided.items() if text not in shown]
 
 
 def _merge_adjacent(quotes: Sequence[Evidence]) -> list[Evidence]:
-    """Merge quotes that are adjacent in a source into one, and sort them best first."""
+    """Merge quotes that are adjacent in a source into one."""
     joined: list[Evidence] = []
     for item in sorted(quotes, key=lambda item: (item.source_ref, item.start)):
         last = joined[-1] if joined else item
@@ -139,4 +198,4 @@ def _merge_adjacent(quotes: Sequence[Evidence]) -> list[Evidence]:
             joined[-1] = last.replace(quote=quote, end=item.end, context=context, score=score)
         else:
             joined.append(item)
-    return sorted(joined, key=lambda item: -item.score)
+    return joined

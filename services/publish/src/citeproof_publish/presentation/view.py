@@ -1,19 +1,25 @@
 """The view model of a whole report."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from pathlib import PureWindowsPath
 
 from citeproof_contracts.claims import Provenance, Verdict
+from citeproof_contracts.drafts import Edit
 from citeproof_contracts.items import Item, Quadrant
-from citeproof_contracts.report import Report, Sentence
+from citeproof_contracts.kinds.check import DraftFile
+from citeproof_contracts.report import Author, Report, Sentence
 from citeproof_contracts.runs import Status
+from citeproof_judgement import explanations
+from citeproof_judgement.judge.drafts import plain
 from citeproof_judgement.markers import citation_markers
 from citeproof_judgement.reasons import explain
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.charts import Chart, charts_of
+from citeproof_publish.presentation.draft_layout import DraftBlock, lay_out
 from citeproof_publish.presentation.evidence import Citation, ShownClaim, ShownSource
 from citeproof_publish.presentation.tables import Table, tables_of
 
@@ -33,7 +39,23 @@ class ShownSentence:
 
     @property
     def text(self) -> str:
-        return wording.one_line(self.sentence.text)
+        return readable_text(self.sentence)
+
+    @property
+    def correction(self) -> str:
+        """The corrected sentence, or nothing."""
+        return (
+            readable_text(self.sentence.replace(text=self.sentence.correction.text)) if self.sentence.correction else ""
+        )
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.sentence.verdict not in (None, Verdict.SUPPORTED)
+
+    @property
+    def open_claims(self) -> list[ShownClaim]:
+        """The claims that keep the sentence from being supported, or all of them if none does."""
+        return [shown for shown in self.claims if shown.claim.verdict is not Verdict.SUPPORTED] or list(self.claims)
 
     def citations(self, source_ref: str) -> list[Citation]:
         cited = (citation for claim in self.claims for citation in claim.citations)
@@ -78,7 +100,8 @@ class ReportView:
     def sources(self) -> Mapping[str, ShownSource]:
         measurements = (claim for claim in self.report.claims if claim.provenance is Provenance.MEASURED)
         measured = {item.source_ref for claim in measurements for item in claim.evidence}
-        return {source.ref: ShownSource(source, source.ref in measured) for source in self.report.sources}
+        changed = {each.source_ref: each for each in self.report.changed_sources}
+        return {s.ref: ShownSource(s, s.ref in measured, changed.get(s.ref)) for s in self.report.sources}
 
     @cached_property
     def claims(self) -> Mapping[str, ShownClaim]:
@@ -107,25 +130,51 @@ class ReportView:
         """Return the sentence that cites this claim and the fewest others."""
         return min((line for line in self.lines if claim_ref in line.sentence.claim_refs), key=lambda x: len(x.claims))
 
+    @property
+    def draft_text(self) -> str:
+        return str(self.report.input.get("draft") or "")
+
+    @property
+    def draft_file(self) -> DraftFile | None:
+        return DraftFile.model_validate(file) if (file := self.report.input.get("file")) else None
+
+    @property
+    def reviewed_name(self) -> str:
+        """A name for the reviewed Word file, after the draft's own."""
+        return f"{PureWindowsPath(self.draft_file.name).stem if self.draft_file else 'draft'} (reviewed).docx"
+
     @cached_property
-    def draft(self) -> tuple[tuple[str, ShownSentence | None], ...]:
-        """A checked draft as (text, sentence) pieces, with None for unchecked text. Empty for other reports."""
-        text = self.report.input.get("draft") or ""
-        placed = sorted(
-            (line.sentence.start, line.sentence.end, line.number) for line in self.lines if _has_offsets(line)
-        )
-        pieces: list[tuple[str, ShownSentence | None]] = []
-        done = 0
-        for start, end, number in placed:
-            if start is not None and end is not None and start >= done:
-                pieces += [(text[done:start], None), (text[start:end], self.lines[number - 1])]
-                done = end
-        return tuple((wording.visible(piece), line) for piece, line in (*pieces, (text[done:], None)) if piece)
+    def placed(self) -> tuple[tuple[int, int, ShownSentence], ...]:
+        """The sentences of a checked draft with their offsets in it, in order and without overlap."""
+        placed: list[tuple[int, int, ShownSentence]] = []
+        for line in sorted(self.lines, key=lambda line: line.sentence.start or 0):
+            start, end = line.sentence.start, line.sentence.end
+            if start is not None and end is not None and start >= (placed[-1][1] if placed else 0):
+                placed.append((start, end, line))
+        return tuple(placed)
+
+    @cached_property
+    def draft(self) -> tuple[DraftBlock, ...]:
+        """A checked draft's layout. Empty for other reports."""
+        return lay_out(self.draft_text, [(start, end, line.number) for start, end, line in self.placed])
+
+    @property
+    def corrections(self) -> list[Edit]:
+        """The edits that would accept every correction."""
+        return [edit for line in self.lines if line.sentence.correction and (edit := self.edit_of(line))]
+
+    def edit_of(self, line: ShownSentence) -> Edit | None:
+        """Return the edit that puts a checked sentence's correction, or else its own text, in its place."""
+        sentence = line.sentence
+        if sentence.author is not Author.REQUESTER or sentence.verdict is None:
+            return None
+        start = sentence.start or 0
+        return Edit(start=start, end=start + len(sentence.text), text=(sentence.correction or sentence).text)
 
     @cached_property
     def written(self) -> tuple[ShownSection, ...]:
         """The sections, without the sentences that are shown in the draft."""
-        in_draft = {line.number for _, line in self.draft if line}
+        in_draft = {segment.sentence for block in self.draft for segment in block.segments}
         parts = (
             ShownSection(p.key, tuple(line for line in p.lines if line.number not in in_draft)) for p in self.parts
         )
@@ -142,8 +191,7 @@ class ReportView:
     @property
     def tally(self) -> list[tuple[Verdict, int]]:
         """How many checked sentences got each verdict."""
-        verdicts = Counter(line.sentence.verdict for line in self.lines)
-        return [(verdict, verdicts[verdict]) for verdict in Verdict if verdicts[verdict]]
+        return tally_of(line.sentence.verdict for line in self.lines)
 
     @property
     def notices(self) -> list[str]:
@@ -156,7 +204,20 @@ class ReportView:
             wording.PARTIAL: report.status is Status.PARTIAL,
             wording.UNANSWERED: report.answered is False,
         }
-        return [notice for notice, holds in notices.items() if holds]
+        return [notice for notice, holds in notices.items() if holds] + self.source_notices
+
+    @property
+    def source_notices(self) -> list[str]:
+        """A warning for each source that has been replaced or removed since the run."""
+        return [explanations.changed_source_note(s.changed, s.name) for s in self.sources.values() if s.changed]
+
+    @property
+    def outcome(self) -> tuple[str, str]:
+        """The report's verdict in a word or two, and what that means. Both are empty if it has none."""
+        if ground := explanations.ground_outcome(self.report):
+            return ground[0], f"The guard {ground[0].lower()} this sentence, {ground[1]}."
+        verdict = self.report.verdict
+        return (wording.VERDICTS[verdict], wording.meaning(verdict, self.report.claims)) if verdict else ("", "")
 
     @property
     def removed(self) -> list[str]:
@@ -188,5 +249,11 @@ class ReportView:
         return [(name, wording.one_line(str(value))) for name, value in facts.items() if value]
 
 
-def _has_offsets(line: ShownSentence) -> bool:
-    return line.sentence.start is not None and line.sentence.end is not None
+def readable_text(sentence: Sentence) -> str:
+    """Return the sentence on one line and, if it is from a draft, without markup."""
+    return wording.one_line(sentence.text if sentence.start is None else plain(sentence.text.replace("\t", " | ")))
+
+
+def tally_of(verdicts: Iterable[str | None]) -> list[tuple[Verdict, int]]:
+    counts = Counter(verdicts)
+    return [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]

@@ -54,6 +54,7 @@ FLAGS = {
     Flag.VALUE_UNVERIFIED: "The figure is in no quote.",
 }
 PROMISE = "Every factual sentence traces to an exact quote in a stored source. Sources can still be wrong."
+NO_QUOTE = "No quote in the sources counts for this or against it."
 UNANSWERED = "The sources do not cover this question."
 PARTIAL = "This report is partial: some of the work could not be done."
 
@@ -78,6 +79,12 @@ def right_to_left(text: str) -> bool:
 
 def words(code: str) -> str:
     return code.replace("_", " ").capitalize()
+
+
+def as_sentence(text: str) -> str:
+    """Give a message a capital and a full stop."""
+    text = one_line(text)
+    return f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?', '!')) else '.'}"
 
 
 def kind_name(kind: str) -> str:

@@ -1,16 +1,20 @@
 """The pages of the collections, and of one stored document."""
 
+from http import HTTPStatus
+from itertools import pairwise
 from typing import Annotated
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
-from sqlalchemy import func, select
+from fastapi.responses import RedirectResponse
+from sqlalchemy import func, or_, select
 
 from citeproof_contracts.documents import Document
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
 from citeproof_judgement.sources import source_of
 from citeproof_publish.presentation.evidence import ShownSource
-from citeproof_publish.web.rendering import Visitor, page, pages
+from citeproof_publish.web.rendering import Search, Visitor, page, pages
 from citeproof_publish.web.text_blocks import split_blocks
 from citeproof_runtime.database import Database
 from citeproof_views.gather import collections, documents, members
@@ -36,21 +40,34 @@ def routes(database: Database) -> APIRouter:
 
     @router.get("/documents")
     async def list_page(
-        request: Request, visitor: Visitor, collection: CollectionName = DEFAULT_COLLECTION, skip: _Offset = 0
+        request: Request,
+        visitor: Visitor,
+        collection: CollectionName = DEFAULT_COLLECTION,
+        search: Search = "",
+        skip: _Offset = 0,
     ) -> Response:
         query = (
             select(*documents.c["id", "external_id", "title", "url", "published"])
-            .add_columns(func.jsonb_array_length(documents.c.pages).label("pages"))
+            .add_columns(func.jsonb_array_length(documents.c.pages).label("pages"), members.c.added_at)
             .join_from(members, documents, documents.c.id == members.c.document_id)
             .join(collections, collections.c.id == members.c.collection_id)
             .where(collections.c.tenant_id == visitor.tenant_id, collections.c.name == collection)
         )
+        names = documents.c["title", "external_id", "url"]
+        query = query.where(*(or_(*(n.icontains(word, autoescape=True) for n in names)) for word in search.split()))
         rows = await database.rows(query.order_by(members.c.id.desc()).offset(skip).limit(_PAGE_SIZE + 1))
+        if skip and not rows:
+            first_page = {"collection": collection, "search": search}
+            return RedirectResponse(f"/documents?{urlencode(first_page)}", HTTPStatus.SEE_OTHER)
         return page(
             request,
             "documents.html",
             collections=await collection_sizes(database, visitor.tenant_id, collection),
             collection=collection,
+            stored=bool(
+                await database.row(select(collections.c.id).filter_by(tenant_id=visitor.tenant_id, name=collection))
+            ),
+            search=search,
             documents=rows[:_PAGE_SIZE],
             older=skip + _PAGE_SIZE if len(rows) > _PAGE_SIZE else None,
         )
@@ -77,12 +94,18 @@ def routes(database: Database) -> APIRouter:
         document = Document.model_validate(row._asdict())
         first, last = _whole_lines(document.text, mid_line=left > 0 and at is None)
         offset = left + first
-        passages = split_blocks(document.text[first:last], start - offset, end - offset)
+        # A paragraph or a table that runs over the end of a page is shown in two pieces, each under its own page.
+        breaks = [each.start - left for each in document.pages if first < each.start - left < last]
+        passages = [
+            (passage, document.page_at(left + low))
+            for low, high in pairwise(dict.fromkeys((first, *breaks, last)))
+            for passage in split_blocks(document.text[low:high], start - left - low, end - left - low)
+        ]
         return page(
             request,
             "document.html",
             shown=ShownSource(source_of(document)),
-            passages=[(passage, document.page_at(offset + passage.start)) for passage in passages],
+            passages=passages,
             earlier=max(0, offset - _WINDOW) if offset else None,
             later=left + last if last < len(document.text) or last == _WINDOW + _MAX_LINE_LENGTH else None,
             kept={"start": start, "end": end, "run": run},

@@ -5,7 +5,7 @@ from typing import Literal
 
 from citeproof_contracts.exports import ExportKind
 
-Widget = Literal["statement", "draft", "passages", "line", "list", "switch", "export"]
+Widget = Literal["statement", "draft", "passages", "line", "list", "switch", "export", "file"]
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ FORMS = {
         "Check the draft",
         (
             Field("draft", "Draft", "draft", "Paste an article, a memo, or another tool's report.", required=True),
+            Field("file", "Or open the draft from a file", "file"),
             Field("cited", "Check it against the pages that it links", "switch"),
         ),
     ),

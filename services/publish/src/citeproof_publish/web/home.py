@@ -7,7 +7,8 @@ from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
 from citeproof_publish.web.documents import collection_sizes
 from citeproof_publish.web.forms import FORMS
 from citeproof_publish.web.rendering import Visitor, page, pages
-from citeproof_runtime import run_queries, usage
+from citeproof_publish.web.run_list import list_runs
+from citeproof_runtime import usage
 from citeproof_runtime.resources import Resources
 
 _LATEST = 6
@@ -31,7 +32,7 @@ def routes(resources: Resources) -> APIRouter:
             form=FORMS[form],
             collections=await collection_sizes(database, visitor.tenant_id, collection),
             collection=collection,
-            runs=(await run_queries.list_run_states(database, visitor.tenant_id, _LATEST)).runs,
+            runs=(await list_runs(database, visitor.tenant_id, _LATEST))[0],
             used=used,
         )
 

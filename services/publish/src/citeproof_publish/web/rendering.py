@@ -5,7 +5,7 @@ from http import HTTPStatus
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
@@ -15,7 +15,9 @@ from sqlalchemy.exc import SQLAlchemyError
 from citeproof_contracts import limits
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_publish.presentation import wording
-from citeproof_runtime import sessions
+from citeproof_publish.presentation.differences import compared
+from citeproof_publish.web.controls import CONTROLS, for_page
+from citeproof_runtime import accounts
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.http.auth import Caller
@@ -42,13 +44,14 @@ _TEMPLATES = Environment(
     # Strip control characters here, so that no template can forget to. A macro's output (Markup) is already clean.
     finalize=lambda value: wording.visible(value) if type(value) is str else value,
 )
-_TEMPLATES.globals |= {"wording": wording, "limits": limits}
+_TEMPLATES.globals |= {"wording": wording, "limits": limits, "controls": CONTROLS, "compared": compared}
+_TEMPLATES.filters |= {"for_page": for_page, "fields": dict}
 
 
 def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
     """Render a template as a response."""
     visitor = getattr(request.state, "visitor", None)
-    csrf = visitor and sessions.csrf_token(request.cookies.get(site_of(request).cookie, ""))
+    csrf = visitor and accounts.csrf_token(request.cookies.get(site_of(request).cookie, ""))
     shared = {"visitor": visitor, "csrf": csrf, "path": request.url.path}
     return HTMLResponse(_TEMPLATES.get_template(template).render(**shared, **values), status)
 
@@ -59,6 +62,7 @@ async def _visitor(request: Request, caller: Caller) -> Principal:
 
 
 Visitor = Annotated[Principal, Depends(_visitor)]
+Search = Annotated[str, Query(max_length=200)]
 
 
 class PageRoute(APIRoute):

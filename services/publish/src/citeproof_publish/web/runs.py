@@ -13,8 +13,10 @@ from citeproof_market.swot.decisions import with_inherited_decision
 from citeproof_publish.presentation.view import ReportView
 from citeproof_publish.reports import load_report
 from citeproof_publish.web.approvals import load_proposals
-from citeproof_publish.web.rendering import Visitor, page, pages
+from citeproof_publish.web.rendering import Search, Visitor, page, pages
+from citeproof_publish.web.run_list import list_runs
 from citeproof_publish.web.text_blocks import excerpt_of
+from citeproof_publish.web.verdicts_so_far import verdicts_so_far
 from citeproof_runtime import run_queries
 from citeproof_runtime.database import Database
 from citeproof_views import market_queries
@@ -46,15 +48,18 @@ def routes(database: Database) -> APIRouter:
     router = pages()
 
     @router.get("/runs")
-    async def list_page(request: Request, visitor: Visitor, kind: str = "", after: str | None = None) -> Response:
-        found = await run_queries.list_run_states(database, visitor.tenant_id, _PAGE_SIZE, after, kind=kind)
-        return page(request, "runs.html", runs=found.runs, older=found.next, kind=kind)
+    async def list_page(
+        request: Request, visitor: Visitor, kind: str = "", search: Search = "", after: str | None = None
+    ) -> Response:
+        runs, older = await list_runs(database, visitor.tenant_id, _PAGE_SIZE, after, kind, search)
+        return page(request, "runs.html", runs=runs, older=older, kind=kind, search=search)
 
     @router.get("/runs/{run_id}")
     async def run_page(request: Request, visitor: Visitor, run_id: str, sentence: int | None = None) -> Response:
         run = await run_queries.get_run_state(database, visitor.tenant_id, run_id)
         if run.status in IN_FLIGHT:
-            return page(request, "progress.html", run=run, stages=_STAGES)
+            so_far = await verdicts_so_far(database, run)
+            return await asyncio.to_thread(page, request, "progress.html", run=run, stages=_STAGES, so_far=so_far)
         if run.status not in PUBLISHED:
             return page(request, "ended.html", run=run)
         report = await load_report(database, visitor.tenant_id, run_id)

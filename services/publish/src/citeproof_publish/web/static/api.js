@@ -1,21 +1,39 @@
 // Calls to the public API, as the user who is signed in.
 
-const csrf = document.querySelector("meta[name=csrf-token]")?.content;
+const meta = (name) => document.querySelector(`meta[name=${name}]`)?.content;
+const CONTROLS = JSON.parse(meta("controls") ?? "[]");
+const UNREACHABLE = "citeproof cannot be reached. Check your connection, and that its server is running.";
+const GATEWAY_ERRORS = [502, 503, 504];
 
-/** `body` is a file, or a value to send as JSON. A refusal is thrown as an Error with the problem's words. */
-export async function call(method, path, body, headers = {}) {
+export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/**
+ * `body` is a file, or a value to send as JSON. A refusal is thrown as an Error with the problem's words and its
+ * `status`. `unreachable` is set if citeproof itself did not answer, and then the request may or may not have arrived.
+ */
+export async function send(method, path, body, headers = {}) {
   const json = body !== undefined && !(body instanceof Blob);
   const response = await fetch(path, {
     method,
     body: json ? JSON.stringify(body) : body,
-    headers: { "X-CSRF-Token": csrf, ...(json && { "Content-Type": "application/json" }), ...headers },
-  }).catch(() => {
-    throw new Error("citeproof cannot be reached. If it runs on this machine, start it with `citeproof up`.");
+    headers: { "X-CSRF-Token": meta("csrf-token"), ...(json && { "Content-Type": "application/json" }), ...headers },
+  }).catch(() => null);
+  if (response?.ok) return response;
+  const status = response?.status;
+  const problem = await response?.json().catch(() => null);
+  const unreachable = !response || (!problem && GATEWAY_ERRORS.includes(status));
+  const refusal = status === 401 ? "You are signed out. Sign in again in another tab, then reload." : problem?.detail;
+  throw Object.assign(new Error(unreachable ? UNREACHABLE : (refusal ?? `The server answered ${status}.`)), { status, unreachable });
+}
+
+/** Like `send`, and returns the answer's JSON. */
+export async function call(...request) {
+  const response = await send(...request);
+  if (response.status === 204) return null;
+  return response.json().catch(() => {
+    throw Object.assign(new Error(UNREACHABLE), { unreachable: true });
   });
-  const answer = await response.json().catch(() => null);
-  if (response.ok) return answer;
-  if (response.status === 401) throw new Error("You are signed out. Sign in again in another tab, then reload.");
-  throw new Error(answer?.detail ?? `The server answered ${response.status}.`);
 }
 
 /** One element of a page that the server renders. No text is ever turned into markup here. */
@@ -33,24 +51,35 @@ export function rendered(path, selector) {
   });
 }
 
+/** Rewords a message so that it names the page's controls, and not commands or flags. */
+export const forPage = (message) => CONTROLS.reduce((text, [pattern, words]) => text.replace(new RegExp(pattern, "g"), words), message);
+
 export function showFault(within, error) {
-  const words = error?.message.replace(/^input[.:] ?/, "") ?? "";
+  const labelOf = (name) => within.elements?.[name]?.dataset?.label ?? name;
+  const words = forPage(error?.message ?? "").replace(/^input[.:] ?/, "").replace(/^\w+(?=:)/, labelOf);
   const place = within.querySelector(".fault");
   if (place) place.textContent = words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-/** Runs `send` for a form, once at a time, and shows its failure in the form. */
-export async function submit(event, send) {
+/** Runs `action` for a form, once at a time, and shows its failure in the form. */
+export async function submit(event, action) {
   const form = event.target;
   event.preventDefault();
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
   showFault(form);
   try {
-    await send(form);
+    await action(form);
   } catch (error) {
     showFault(form, error);
   } finally {
     form.ariaBusy = null;
+  }
+}
+
+export function showLocalTimes(within) {
+  for (const time of within.querySelectorAll("time")) {
+    time.title = time.textContent;
+    time.textContent = new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   }
 }

@@ -1,15 +1,27 @@
 // Wires up whatever the page has.
 
-import { call, submit } from "./api.js";
+import { call, rendered, showLocalTimes, submit } from "./api.js";
 import { composer } from "./composer.js";
+import { editing } from "./editing.js";
 import { evidence } from "./evidence.js";
+import { thisBrowser, thisTab } from "./memory.js";
 import { progress } from "./progress.js";
+import { forgetTyping, startAnother } from "./typed.js";
 import { library } from "./uploads.js";
 
-const features = { ".composer": composer, ".library": library, "[data-events]": progress, ".evidence": evidence };
+const features = {
+  ".composer": composer,
+  ".library": library,
+  "[data-events]": progress,
+  ".evidence": evidence,
+  ".report": editing,
+  ".report[data-run]": forgetTyping,
+  "[data-again]": startAnother,
+};
 for (const [selector, start] of Object.entries(features)) document.querySelectorAll(selector).forEach((it) => start(it));
 
-// A form with `data-api="METHOD /path"` sends its fields there as JSON.
+// A form with `data-api="METHOD /path"` sends its fields there as JSON. It then opens `data-then`, in which `{field}`
+// stands for a field's value, or reloads the page, unless a feature takes over by cancelling the `saved` event.
 document.addEventListener("submit", (event) => {
   const { api, then, confirm: question } = event.target.dataset;
   if (!api) return;
@@ -17,10 +29,21 @@ document.addEventListener("submit", (event) => {
     if (question && !confirm(question)) return;
     const fields = [...new FormData(form, event.submitter)].filter(([, value]) => value.trim());
     await call(...api.split(" "), fields.length ? Object.fromEntries(fields) : undefined);
-    if (then) location.assign(then);
-    else location.reload();
+    if (then) location.assign(then.replace(/{(\w+)}/, (_, name) => encodeURIComponent(form.elements[name].value)));
+    else if (document.dispatchEvent(new CustomEvent("saved", { cancelable: true }))) location.reload();
   });
 });
+
+// Another tab may have signed in since this page was loaded, so the session's token is read again.
+document.querySelector(".who")?.addEventListener("submit", (event) =>
+  submit(event, async () => {
+    const token = (await rendered("/runs", "head")).querySelector("[name=csrf-token]")?.content;
+    if (token) await call("DELETE", "/v1/session", undefined, { "X-CSRF-Token": token });
+    thisTab.clear();
+    thisBrowser.clear();
+    location.assign("/sign-in");
+  }),
+);
 
 const openMenus = () => document.querySelectorAll(".menu[open]");
 
@@ -39,10 +62,7 @@ for (const menu of document.querySelectorAll(".menu")) {
   menu.addEventListener("toggle", () => menu.open && menu.querySelector(".field > *")?.focus());
 }
 
-for (const time of document.querySelectorAll("time")) {
-  time.title = time.textContent;
-  time.textContent = new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-}
+showLocalTimes(document);
 
 document.querySelector(".whole mark")?.scrollIntoView({ block: "center" });
 

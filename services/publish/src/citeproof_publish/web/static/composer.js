@@ -1,6 +1,8 @@
 // The form that starts a run.
 
 import { call, submit } from "./api.js";
+import { draftFile, fileOf } from "./draft_file.js";
+import { rememberCollection, rememberRun, rememberTyping } from "./typed.js";
 import { dropzone } from "./uploads.js";
 
 const parted = (by) => (field) => field.value.split(by).filter((part) => part.trim());
@@ -10,6 +12,7 @@ const READERS = {
   list: parted(","),
   passages: parted(/^\s*---+\s*$/m),
   export: sendExport,
+  file: fileOf,
 };
 
 async function sendExport(field) {
@@ -42,12 +45,18 @@ async function recount(select) {
 
 export function composer(form) {
   const uploads = form.querySelector(".dropzone") && dropzone(form, () => recount(form.elements.collection));
+  const save = rememberTyping(form);
+  const draft = form.querySelector(".draft-file") && draftFile(form, save);
+  if (form.elements.collection) rememberCollection(form.elements.collection);
 
   form.addEventListener("submit", (event) =>
     submit(event, async () => {
-      await uploads?.finished();
+      await Promise.all([uploads?.finished(), draft?.finished()]);
       const request = { kind: form.dataset.kind, depth: form.elements.depth?.value, input: await inputOf(form) };
-      location.assign(`/runs/${(await call("POST", "/v1/runs", request)).run_id}`);
+      const { run_id } = await call("POST", "/v1/runs", request);
+      save();
+      rememberRun(run_id);
+      location.assign(`/runs/${run_id}`);
     }),
   );
 

@@ -1,15 +1,16 @@
 // A click on a sentence shows its quotes. Without this script the same link loads the page with them.
 
-import { rendered, showFault } from "./api.js";
+import { element, rendered, showFault } from "./api.js";
 
 const STEPS = { j: 1, k: -1 };
 const MARGIN = 24;
 
 export function evidence(panel) {
   const report = panel.closest(".report");
-  const sentences = [...report.querySelectorAll("a.sentence")];
+  const sentences = [...report.querySelectorAll("a.sentence:not(.continued)")];
   const bodies = new Map();
-  let current = report.querySelector("a.sentence[aria-current]");
+  let current = sentences.find((each) => each.ariaCurrent);
+  if (panel.classList.contains("open")) current?.scrollIntoView({ block: "center" });
 
   function bodyOf(number) {
     if (!bodies.has(number)) bodies.set(number, rendered(report.dataset.sentences + number, ".evidence-body"));
@@ -30,7 +31,7 @@ export function evidence(panel) {
     } catch (error) {
       bodies.delete(number);
       // The last sentence's quotes must not pass for this one's.
-      panel.querySelector(".evidence-body").replaceWith(Object.assign(document.createElement("div"), { className: "evidence-body" }));
+      panel.querySelector(".evidence-body").replaceWith(element("div", { className: "evidence-body" }));
       showFault(panel, error);
     }
     panel.classList.add("open");
@@ -38,21 +39,27 @@ export function evidence(panel) {
     reveal(link.dataset.claim);
   }
 
-  /** Scrolls the panel, and not the page, to a claim, and on until its first quote is in view. */
+  /** Scrolls the panel, and not the page, to a claim, and on until its first quote is in view. A correction or a formula stays in view. */
   function reveal(ref) {
     const claims = [...panel.querySelectorAll(".claim")];
     const claim = claims.find(({ dataset }) => dataset.claim === ref) ?? claims[0];
     panel.scrollTop = claim ? claim.offsetTop - claims[0].offsetTop : 0;
     const mark = claim?.querySelector("mark")?.getBoundingClientRect();
-    if (!mark) return;
+    if (!mark || panel.querySelector(".correction, .derivation")) return;
     const frame = panel.getBoundingClientRect();
     const hidden = mark.bottom + MARGIN - Math.min(frame.bottom, innerHeight);
     panel.scrollTop += Math.max(0, Math.min(hidden, mark.top - frame.top - 3 * MARGIN));
   }
 
+  /** The next sentence in a direction, among those that the filter leaves. */
+  function neighbour(step) {
+    const filtered = report.querySelector("#attention:checked");
+    const wanted = sentences.filter((each) => each === current || !filtered || each.matches(".attention"));
+    return wanted[wanted.indexOf(current) + step];
+  }
+
   function close() {
     panel.classList.remove("open");
-    history.replaceState(null, "", location.pathname);
     current.focus({ preventScroll: true });
   }
 
@@ -66,9 +73,9 @@ export function evidence(panel) {
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea, select")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox]), textarea, select")) return;
     if (event.key === "Escape" && panel.classList.contains("open")) close();
-    const next = event.key in STEPS && sentences[sentences.indexOf(current) + STEPS[event.key]];
+    const next = event.key in STEPS && neighbour(STEPS[event.key]);
     if (!next) return;
     next.focus({ preventScroll: true });
     show(next);

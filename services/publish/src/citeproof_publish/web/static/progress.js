@@ -1,11 +1,31 @@
 // A run's stages and spend, as they happen.
 
+import { call, pause, rendered } from "./api.js";
+
 const RETRY_MILLISECONDS = 5000;
+const REFRESH_MILLISECONDS = 700;
+
+/** Returns a function that loads a draft's verdicts again. Calls during one load lead to one more. */
+function verdictRefresher() {
+  let due = false;
+  let loading = false;
+  return async () => {
+    due = true;
+    if (loading) return;
+    for (loading = true; due; await pause(REFRESH_MILLISECONDS)) {
+      due = false;
+      const fresh = await rendered(location.href, "#verdicts").catch(() => null);
+      if (fresh) document.querySelector("#verdicts").replaceWith(fresh);
+    }
+    loading = false;
+  };
+}
 
 export function progress(card) {
   const stages = [...card.querySelectorAll("[data-stage]")];
   const questions = new Map();
   const events = new EventSource(card.dataset.events);
+  const refreshVerdicts = document.querySelector("#verdicts") && verdictRefresher();
 
   events.addEventListener("progress", ({ data }) => {
     const { stage, question_ref, cost_usd } = JSON.parse(data);
@@ -22,6 +42,7 @@ export function progress(card) {
     } else {
       card.querySelector("[role=status]").textContent = stages[current]?.textContent ?? "";
     }
+    refreshVerdicts?.();
     const spent = Number(cost_usd);
     card.querySelector(".spent").textContent = `$${spent.toFixed(spent > 0 && spent < 1 ? 4 : 2)}`;
   });
@@ -31,8 +52,20 @@ export function progress(card) {
     location.reload();
   });
 
+  function showConnection(connected) {
+    card.classList.toggle("disconnected", !connected);
+    card.querySelector(".connected").hidden = !connected;
+    card.querySelector(".notice").hidden = connected;
+  }
+
+  events.addEventListener("open", () => showConnection(true));
+
   // The browser reconnects by itself, unless it was refused.
-  events.addEventListener("error", () => {
-    if (events.readyState === EventSource.CLOSED) setTimeout(() => location.reload(), RETRY_MILLISECONDS);
+  events.addEventListener("error", async () => {
+    showConnection(false);
+    if (events.readyState !== EventSource.CLOSED) return;
+    do await pause(RETRY_MILLISECONDS);
+    while (await call("GET", card.dataset.state).then(() => false, (error) => error.unreachable));
+    location.reload();
   });
 }

@@ -1,33 +1,48 @@
 // Adding documents: chosen, dropped, or named by a URL.
 
-import { call, rendered } from "./api.js";
+import { call, element, pause, rendered, showLocalTimes } from "./api.js";
+import { uploadList } from "./upload_list.js";
 
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const SYSTEM_FILE = /^(\.|~\$|(thumbs\.db|desktop\.ini|__MACOSX)$)/i;
+const RETRY_MILLISECONDS = 2000;
 
-async function read(query, file, password) {
+/** Sends a file and waits for it to be read, also through a lost connection. Returns its status and the details. */
+async function read(query, file, password, show) {
   const headers = password ? { "Citeproof-Password": encodeURIComponent(password) } : {};
-  const { upload_id } = await call("POST", `/v1/uploads?${new URLSearchParams(query)}`, file, headers);
+  let upload;
+  try {
+    upload = await call("POST", `/v1/uploads?${new URLSearchParams(query)}`, file, headers);
+  } catch (error) {
+    if (!error.unreachable) return ["Not added", error.message];
+    return ["Not confirmed", "the connection was lost while it was sent; add it again if the collection lacks it"];
+  }
   for (;;) {
-    const { added } = await call("GET", `/v1/readings/${upload_id}?wait=30`);
-    if (added) return added;
+    try {
+      const { added } = await call("GET", `/v1/readings/${upload.upload_id}?wait=30`);
+      if (added) return outcomeOf(added);
+    } catch (error) {
+      if (!error.unreachable) return ["Not confirmed", `it was received, but the result is unknown. ${error.message}`];
+      show("Reading", "it was received; waiting for the connection to learn the result");
+      await pause(RETRY_MILLISECONDS);
+    }
   }
 }
 
 function outcomeOf(added) {
   const unread = added.filter(({ status }) => status !== "ready");
   const ready = added.length - unread.length;
-  if (!ready) return ["failed", "Unreadable", unread[0]?.reason ?? "it holds no documents"];
+  if (!ready) return ["Unreadable", unread[0]?.reason ?? "it holds no documents"];
   const leftOut = [...unread.map(({ reason }) => reason), ...added.flatMap(({ left_out }) => left_out)];
-  if (leftOut.length) return ["partial", "Partly read", `${leftOut.length} left out; the first: ${leftOut[0]}`];
-  return ["accepted", "Ready", ready > 1 ? `${ready} documents` : ""];
+  if (leftOut.length) return ["Partly read", `${leftOut.length} left out; the first: ${leftOut[0]}`];
+  return ["Ready", ready > 1 ? `${ready} documents` : ""];
 }
 
-/** A dropped folder counts as the files in it, without the hidden ones. */
+/** A dropped folder counts as the files in it, without hidden and system files. */
 async function* filesOf(entry) {
   if (entry.isFile) return yield [entry.fullPath.slice(1), await new Promise((...ends) => entry.file(...ends))];
   const reader = entry.createReader();
   for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
-    for (const child of batch) if (!/^(\.|~\$)/.test(child.name)) yield* filesOf(child);
+    for (const child of batch) if (!SYSTEM_FILE.test(child.name)) yield* filesOf(child);
   }
 }
 
@@ -36,26 +51,23 @@ export function dropzone(form, changed) {
   const zone = form.querySelector(".dropzone");
   const chooser = zone.querySelector("input");
   const most = Number(zone.dataset.most);
+  const addRow = uploadList(form.querySelector(".uploads"));
   let queue = Promise.resolve();
   let waiting = 0;
   let failures = 0;
 
-  function add(source, file, password, row = form.querySelector(".uploads").appendChild(element("li"))) {
-    const query = { ...source, collection: form.elements.collection.value };
-    const show = (tone, status, detail = "") =>
-      row.replaceChildren(
-        element("span", { className: `pill ${tone}`, textContent: status }),
-        element("bdi", { textContent: source.name ?? source.url }),
-        element("span", { className: "meta", textContent: detail }),
-      );
-    if (file?.size > most) return show("failed", "Too large", `the limit is ${most / 1e6} MB`);
-    show("running", "Reading");
+  function add(source, file, password) {
+    const collection = form.elements.collection.value;
+    const show = addRow(source.name ?? source.url, collection);
+    if (file?.size > most) return show("Too large", `the limit is ${most / 1e6} MB`);
+    show("Waiting");
     waiting += 1;
     queue = queue.then(async () => {
-      const outcome = await read(query, file, password).then(outcomeOf, (error) => ["failed", "Not added", error.message]);
-      show(...outcome);
-      if (outcome[0] === "failed") failures += 1;
-      if (/^\w*password/.test(outcome[2])) row.append(passwordField((typed) => add(source, file, typed, row)));
+      show("Reading");
+      const [status, detail] = await read({ ...source, collection }, file, password, show);
+      const row = show(status, detail.replace(/^[a-z_]+: /, ""));
+      if (!["Ready", "Partly read"].includes(status)) failures += 1;
+      if (/^\w*password/.test(detail)) row.append(passwordField((typed) => add(source, file, typed)));
       if (!(waiting -= 1)) await changed().catch(() => {});
     });
   }
@@ -73,8 +85,9 @@ export function dropzone(form, changed) {
   document.addEventListener("dragleave", () => zone.classList.remove("over"));
   document.addEventListener("drop", async (event) => {
     if (!hasFiles(event)) return;
-    event.preventDefault();
     zone.classList.remove("over");
+    if (event.defaultPrevented) return;
+    event.preventDefault();
     const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
     for (const [entry, file] of items.map((item) => [item.webkitGetAsEntry(), item.getAsFile()])) {
       if (entry?.isDirectory) for await (const [name, inner] of filesOf(entry)) add({ name }, inner);
@@ -104,9 +117,17 @@ function passwordField(tryAgain) {
 }
 
 export function library(form) {
-  const uploads = dropzone(form, async () => {
+  // Loading the page anew would lose the files that wait to be sent.
+  async function refresh() {
     const fresh = await rendered(location.href, "main");
+    history.replaceState(null, "", fresh.ownerDocument.URL);
+    showLocalTimes(fresh);
     for (const part of ["#held", ".tabs"]) document.querySelector(part).replaceWith(fresh.querySelector(part));
+  }
+  const uploads = dropzone(form, refresh);
+  document.addEventListener("saved", (event) => {
+    event.preventDefault();
+    refresh().catch(() => location.reload());
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -1,0 +1,29 @@
+"""A draft's layout as blocks of a document."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from citeproof_publish.exports.blocks import Block, Span
+from citeproof_publish.presentation import wording
+from citeproof_publish.presentation.draft_layout import Cell, DraftBlock
+
+Annotate = Callable[[int, list[Span]], Iterable[Span]]
+"""Given a sentence's number and the spans that end it, returns them with whatever is to be said of the sentence."""
+
+
+def draft_blocks(layout: Iterable[DraftBlock], annotate: Annotate = lambda _, spans: spans) -> Iterator[Block]:
+    for block in layout:
+        rows = tuple(tuple(tuple(_spans(cell, annotate)) for cell in row) for row in block.rows)
+        if block.shape == "table":
+            yield Block(shape="table", rows=rows)
+        elif block.text.strip():
+            yield Block(shape=block.shape, spans=rows[0][0], level=block.level, label=block.label)
+
+
+def _spans(cell: Cell, annotate: Annotate) -> Iterator[Span]:
+    for segment in cell:
+        spans = [
+            Span(text=re.sub(r"\s+", " ", wording.visible(r.text)), strong=r.strong, italic=r.italic, link=r.link)
+            for r in segment.runs
+        ]
+        yield from annotate(segment.sentence, spans) if segment.sentence and segment.last else spans

@@ -1,0 +1,39 @@
+"""The route that returns a checked draft as a reviewed Word file."""
+
+import asyncio
+
+from fastapi import APIRouter, Request, Response
+
+from citeproof_contracts.drafts import WORD_MEDIA_TYPE
+from citeproof_publish.presentation.view import ReportView
+from citeproof_publish.reports import load_report
+from citeproof_runtime.database import Database
+from citeproof_runtime.http.auth import Caller
+
+_WORD_FILE = {"content": {WORD_MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
+
+
+def routes(database: Database) -> APIRouter:
+    router = APIRouter(prefix="/v1/reviewed-files", tags=["reports"])
+    semaphore = asyncio.Semaphore(2)
+
+    @router.post(
+        "",
+        response_class=Response,
+        responses={200: {"description": "The file", **_WORD_FILE}},
+        openapi_extra={"requestBody": _WORD_FILE},
+    )
+    async def review_file(run_id: str, request: Request, caller: Caller) -> Response:
+        """The body is the Word file that the run checked, and it comes back with comments and tracked changes.
+
+        With no body, a Word file is made from the draft. Nothing is stored.
+        """
+        from citeproof_publish.exports.reviewed import reviewed
+
+        view = ReportView(await load_report(database, caller.tenant_id, run_id))
+        original = await request.body()
+        async with semaphore:
+            content = await asyncio.to_thread(reviewed, view, original)
+        return Response(content, media_type=WORD_MEDIA_TYPE, headers={"Cache-Control": "no-store"})
+
+    return router

@@ -1,0 +1,117 @@
+"""Compare two texts word by word."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import chain
+from typing import NamedTuple
+
+from citeproof_contracts.drafts import Edit
+
+# A figure is one word, so that a change never shows as half a number. Chinese and Japanese have no spaces.
+_WORD = re.compile(r"\d+(?:[.,]\d+)+|[\u3040-\u9fff]|(?:[^\W\u3040-\u9fff]|[\u0300-\u036f\xad])+|[^\s\u200b\u2060]")
+_PASSAGE_END = re.compile(r"[\r\n\t]|(?<=[.!?])\s|(?<=。)|\Z")
+# Above this many pairs, the matcher skips the commonest items, which keeps it fast.
+_EXHAUSTIVE_PAIRS = 250_000
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    key: str
+
+
+def _words(text: str, start: int, end: int) -> list[Word]:
+    return [
+        Word(*found.span(), unicodedata.normalize("NFKC", found[0]).replace("\xad", ""))
+        for found in _WORD.finditer(text, start, end)
+    ]
+
+
+def _passages(text: str) -> list[list[Word]]:
+    """Return the words of each sentence, line or cell."""
+    ends = [found.start() for found in _PASSAGE_END.finditer(text)]
+    return [words for start, end in zip([0, *ends], ends, strict=False) if (words := _words(text, start, end))]
+
+
+def _matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
+    """Return the indexes of the items that two sequences share, in order."""
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    a, b = old[head : len(old) - tail], new[head : len(new) - tail]
+    blocks = SequenceMatcher(None, a, b, autojunk=len(a) * len(b) > _EXHAUSTIVE_PAIRS).get_matching_blocks()
+    runs = [(0, 0, head), *((head + i, head + j, n) for i, j, n in blocks), (len(old) - tail, len(new) - tail, tail)]
+    return [(i + step, j + step) for i, j, length in runs for step in range(length)]
+
+
+def _shared_start(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
+    return next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+
+
+def _shared_words(old: str, new: str) -> Iterator[tuple[Word, Word]]:
+    """Match whole passages first, and then words within and between them, so that long texts stay quick."""
+    a, b = _passages(old), _passages(new)
+    keys = ([tuple(word.key for word in words if word.key.isalnum()) for words in side] for side in (a, b))
+    done_a = done_b = 0
+    for i, j in (*_matches(*keys), (len(a), len(b))):
+        for passages in ((a[done_a:i], b[done_b:j]), (a[i : i + 1], b[j : j + 1])):
+            left, right = (list(chain(*side)) for side in passages)
+            yield from ((left[m], right[n]) for m, n in _matches([w.key for w in left], [w.key for w in right]))
+        done_a, done_b = i + 1, j + 1
+
+
+class Alignment:
+    """The words that two texts share, by which a place in the old one is found in the new one."""
+
+    def __init__(self, old: str, new: str) -> None:
+        self._old, self._new = old, new
+        self._pairs = list(_shared_words(old, new))
+        self._starts = [word.start for word, _ in self._pairs]
+        self._ends = [word.end for word, _ in self._pairs]
+
+    @property
+    def shared_share(self) -> float:
+        """The share of the old text's letters and digits that the new text has too."""
+        shared = sum(sum(map(str.isalnum, self._old[word.start : word.end])) for word, _ in self._pairs)
+        return shared / max(1, sum(map(str.isalnum, self._old)))
+
+    def span(self, start: int, end: int) -> tuple[int, int] | None:
+        """Return the span of the new text from the first to the last shared word of this span of the old."""
+        first, last = bisect_left(self._starts, start), bisect_right(self._ends, end) - 1
+        return (self._pairs[first][1].start, self._pairs[last][1].end) if first <= last else None
+
+    def place(self, offset: int) -> int | None:
+        """Return the new text's offset for one at which a shared word ends or starts."""
+        if (index := bisect_left(self._ends, offset)) < len(self._ends) and self._ends[index] == offset:
+            return self._pairs[index][1].end
+        if index < len(self._starts) and self._starts[index] == offset:
+            return self._pairs[index][1].start
+        return None
+
+    def edits(self) -> Iterator[Edit]:
+        """Yield the edits that turn the old text's words into the new text's. White space alone makes none."""
+        ends = Word(len(self._old), 0, ""), Word(len(self._new), 0, "")
+        done_old = done_new = 0
+        for old_word, new_word in (*self._pairs, ends):
+            old, new = self._old[done_old : old_word.start], self._new[done_new : new_word.start]
+            if old.strip() or new.strip():
+                head = _shared_space(old, new)
+                tail = _shared_space(old[head:][::-1], new[head:][::-1])
+                yield Edit(start=done_old + head, end=old_word.start - tail, text=new[head : len(new) - tail])
+            done_old, done_new = old_word.end, new_word.end
+
+
+def _shared_space(old: str, new: str) -> int:
+    shared = old[: _shared_start(old, new)]
+    return len(shared) - len(shared.lstrip())
+
+
+def compared(old: str, new: str) -> Iterator[tuple[str, str, str]]:
+    """Yield the text in pieces: what is kept, then what is deleted after it, then what is inserted."""
+    done = 0
+    for edit in Alignment(old, new).edits():
+        yield old[done : edit.start], old[edit.start : edit.end], edit.text
+        done = edit.end
+    yield old[done:], "", ""
