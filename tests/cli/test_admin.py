@@ -81,6 +81,7 @@ def test_no_table_can_outlive_its_tenant():
         "plans",
         "switches",
         "rank_accounts",
+        "search_requests",
     }
 
 

@@ -118,6 +118,18 @@ readings = Table(
     Column("expires_at", DateTime(timezone=True), nullable=False, index=True),
 )
 
+# The last minutes' requests to search services, by all replicas. They hold nothing of a tenant's.
+search_requests = Table(
+    "search_requests",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("endpoint", Text, nullable=False),
+    # While the request is open, this is when it times out.
+    Column("ends_at", DateTime(timezone=True), nullable=False),
+    # The end of the Retry-After that it was answered with.
+    nullable_timestamp("paused_until"),
+)
+
 # Pages that were fetched lately.
 fetches = Table(
     "fetches",
