@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from citeproof_contracts.evidence import Stance
+from citeproof_publish.exports.answers import answer_blocks
 from citeproof_publish.exports.blocks import MUTED, VERDICT_COLOURS, Block, Outline, Span, bullet, paragraph, table
 from citeproof_publish.exports.draft_blocks import draft_blocks
 from citeproof_publish.exports.findings import findings_of, verdict_span
@@ -51,6 +52,7 @@ def outline_of(view: ReportView) -> Outline:
     notes = _Footnotes(view, quoting=not single_claim)
     blocks = [
         *(paragraph(Span(text=notice, strong=True)) for notice in view.notices),
+        *answer_blocks(view, notes.marks),
         *_verdict(view),
         *(block for line in view.lines if single_claim for block in _correction(line)),
         *_section("Needs attention", _needing_attention(view)),

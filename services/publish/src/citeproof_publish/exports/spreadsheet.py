@@ -5,6 +5,7 @@ import io
 import unicodedata
 from collections.abc import Iterator, Mapping
 
+from citeproof_publish.exports.answers import answer_rows
 from citeproof_publish.presentation.evidence import Citation, ShownClaim
 from citeproof_publish.presentation.view import ReportView
 from citeproof_publish.presentation.wording import one_line
@@ -35,6 +36,7 @@ def _escape_formula(value: object) -> str:
 
 
 def _rows(view: ReportView) -> Iterator[Mapping[str, object]]:
+    yield from answer_rows(view)
     for part in view.parts:
         for line in part.lines:
             sentence = {"section": part.key, "sentence": line.text, "sentence_verdict": line.sentence.verdict}

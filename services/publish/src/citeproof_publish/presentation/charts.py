@@ -52,13 +52,17 @@ def _chart(group: Sequence[tuple[ShownClaim, Figure]]) -> Chart:
             shown.claim.ref,
             ", ".join(_supporting_sources(shown)),
             wording.amount(figure.value, figure.unit),
-            left=round(float((min(figure.value, _ZERO) - low) / span * 100), 2),
-            width=round(float(abs(figure.value) / span * 100), 2),
+            *bar_extent(figure.value, low, span),
         )
         for shown, figure in group
     )
     title = wording.one_line(", ".join(filter(None, (first.metric, first.subject, first.period))))
     return Chart(title[:1].upper() + title[1:], bars)
+
+
+def bar_extent(value: Decimal, low: Decimal, span: Decimal) -> tuple[float, float]:
+    """Return a bar's `left` and `width` on an axis that starts at `low`."""
+    return round(float((min(value, _ZERO) - low) / span * 100), 2), round(float(abs(value) / span * 100), 2)
 
 
 def _supporting_sources(shown: ShownClaim) -> dict[str, None]:

@@ -18,6 +18,7 @@ from citeproof_judgement.judge.drafts import plain
 from citeproof_judgement.markers import citation_markers
 from citeproof_judgement.reasons import explain
 from citeproof_publish.presentation import wording
+from citeproof_publish.presentation.answers import ShownAnswer, answer_of
 from citeproof_publish.presentation.charts import Chart, charts_of
 from citeproof_publish.presentation.draft_layout import DraftBlock, lay_out
 from citeproof_publish.presentation.evidence import Citation, ShownClaim, ShownSource
@@ -179,6 +180,10 @@ class ReportView:
             ShownSection(p.key, tuple(line for line in p.lines if line.number not in in_draft)) for p in self.parts
         )
         return tuple(part for part in parts if part.lines)
+
+    @cached_property
+    def answer(self) -> ShownAnswer:
+        return answer_of(self.report)
 
     @cached_property
     def charts(self) -> tuple[Chart, ...]:
