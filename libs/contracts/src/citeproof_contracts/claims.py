@@ -51,7 +51,7 @@ class Figure(Value):
 class Scope(Value):
     """What a sentence of a draft takes from its headings and from the sentences before it."""
 
-    entity: str = ""
+    names: tuple[str, ...] = Field(default=(), description="Of who or what it may be about, the nearest first.")
     periods: tuple[str, ...] = Field(default=(), description="In the draft's words, the nearest first.")
     topic: str = Field(default="", description="Its headings, and the sentence that introduces its list.")
     previous: str = Field(default="", description="The sentence before it in its paragraph.")

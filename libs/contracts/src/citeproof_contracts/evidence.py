@@ -41,6 +41,8 @@ class Profile(Value):
     period_end: date | None = Field(default=None, description="The last day of the period that it reports on.")
     quarter: int | None = Field(default=None, description="Of the financial year, if it reports on a quarter.")
     fiscal_year: int | None = Field(default=None, description="What it calls the financial year of `period_end`.")
+    scale: int | None = Field(default=None, description='That of most of its tables: 1000 for "in thousands".')
+    day_first: bool | None = Field(default=None, description="Whether its 03/04/2025 is 3 April, if it shows that.")
 
 
 class Context(Value):

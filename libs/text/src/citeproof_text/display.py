@@ -21,7 +21,7 @@ def text_for_display(quote: Quote) -> str:
         return " ".join(quote.quote.split())
     label, *cells = (f"{cell.column.rstrip(':')}: {cell.text}" if cell.column else cell.text for cell in row.cells)
     notes = "; ".join(dict.fromkeys(filter(None, map(_caption_note, row.caption.removesuffix(row.group).split("\n")))))
-    label = f"{row.group.rstrip(':')}, {label}" if row.group else label
+    label = ", ".join([*(group.rstrip(":") for group in row.group.splitlines()), label])
     text = f"{label.rstrip(':')} — {'; '.join(cells)}" if cells else label
     return " ".join((f"{text} ({notes})" if notes else text).split())
 

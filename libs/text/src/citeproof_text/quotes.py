@@ -5,9 +5,12 @@ import re
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Context, Quote
 from citeproof_text.layout import LineShape, is_row
+from citeproof_text.outline import headings_above
+from citeproof_text.profile import profile_of
 from citeproof_text.sentences import shaped_spans
 from citeproof_text.stacked_tables import stacked_rows
-from citeproof_text.tables import TableHeader, group_label, header_above, row_of
+from citeproof_text.table_headers import table_contexts
+from citeproof_text.tables import row_of
 from citeproof_text.thresholds import CONTEXT_AFTER, CONTEXT_BEFORE, LONGEST_SENTENCE
 
 _HEADING = re.compile(r"^#{1,6}[ \t]+(.{1,200})", re.MULTILINE)
@@ -23,24 +26,16 @@ def quotes_in(document: Document, start: int = 0, end: int | None = None) -> lis
     end = len(text) if end is None else min(end, len(text))
     first, last = _paragraphs_around(text, start, end)
     heading = _heading_above(text, first)
-    head: TableHeader | None = None
-    group, previous_end = "", first
+    tables: dict[int, str | None] = {}
     quotes = []
     for shape, (left, right) in shaped_spans(text, first, last):
         if left >= end:
             break
-        if shape is not LineShape.ROW:
-            head = None
-        elif head is None or _has_blank_line(text[previous_end:left]):
-            head, group = header_above(text, left), ""
-        previous_end = right
-        if head and right <= head.end:
-            continue
-        label = group_label(text[left:right]) if head else None
-        group = label or group
         if right > start:
-            table = "\n".join(filter(None, (head.text, "" if label else group))) if head else ""
-            quotes.append(_make_quote(document, left, right, heading, table))
+            if shape is LineShape.ROW and left not in tables:
+                tables = table_contexts(text, left, end)
+            if (table := tables.get(left, "")) is not None:
+                quotes.append(_make_quote(document, left, right, heading, table))
         if shape is LineShape.HEADING:
             heading = text[left:right]
     return _with_stacked_rows(document, quotes, start, end)
@@ -78,6 +73,8 @@ def _make_quote(document: Document, start: int, end: int, heading: str, table: s
         before=_context_before(text, start),
         after=_context_after(text, end),
         table=table,
+        outline=headings_above(document, start),
+        profile=profile_of(document),
     )
     return Quote(
         source_ref=document.id,
@@ -101,10 +98,6 @@ def _context_before(text: str, start: int) -> str:
 def _context_after(text: str, end: int) -> str:
     space = _SPACE.search(text, end + CONTEXT_AFTER - _LONGEST_WORD, end + CONTEXT_AFTER)
     return text[end : space.start() if space and end + CONTEXT_AFTER < len(text) else end + CONTEXT_AFTER]
-
-
-def _has_blank_line(gap: str) -> bool:
-    return any(not line.strip() for line in gap.split("\n")[1:-1])
 
 
 def _paragraphs_around(text: str, start: int, end: int) -> tuple[int, int]:

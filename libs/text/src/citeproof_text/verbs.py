@@ -30,11 +30,20 @@ _PRESENT = frozenset(
     shows spans spends stands starts stops stores supplies supports suppresses takes treats uses weighs works
     """.split()
 )
+_PAST_OF_GERUND = dict(
+    pair.split(":")
+    for pair in """
+    being:was having:had making:made seeing:saw taking:took paying:paid holding:held keeping:kept selling:sold buying:bought
+    losing:lost spending:spent growing:grew leading:led meeting:met running:ran building:built cutting:cut giving:gave
+    bringing:brought leaving:left winning:won writing:wrote undergoing:underwent rising:rose falling:fell setting:set
+    withholding:withheld seeking:sought becoming:became driving:drove putting:put drawing:drew getting:got
+    """.split()
+)
 _PAST = re.compile(r"[a-z]{2,}[a-df-z]ed|used|agreed|freed")
 _NOT_PAST = frozenset("hundred sacred naked wicked infrared unprecedented sophisticated skilled red".split())
-_PREPOSITIONS = frozenset("of in on at to by with for from and or than as between into".split())
+PREPOSITIONS = frozenset("of in on at to by with for from and or than as between into".split())
 # After one of these, a word is a noun or an adjective whatever it looks like.
-NOUN_MARKERS = _PREPOSITIONS | set(
+NOUN_MARKERS = PREPOSITIONS | set(
     "a an the its their his her our your my this these those no any some each every more most less".split()
 )
 
@@ -47,7 +56,12 @@ def is_verb(word: str) -> bool:
     return word.replace("’", "'") in AUXILIARIES or word in _PRESENT or is_past(word)
 
 
-def first_verb(words: list[str]) -> int | None:
+def past_of(gerund: str) -> str:
+    """Return the past tense for a form in -ing."""
+    return _PAST_OF_GERUND.get(gerund) or re.sub(r"(?<=[^aeiou])y$", "i", gerund.removesuffix("ing")) + "ed"
+
+
+def first_verb(words: list[str], *, earliest: bool = False) -> int | None:
     """Return the index of the word that starts the predicate, or None.
 
     An auxiliary wins over an ambiguous form before it, as in "Fuel costs have risen".
@@ -61,6 +75,8 @@ def first_verb(words: list[str]) -> int | None:
     if not found:
         return next((index for index in free if _is_verb_after_name(words, index)), None)
     sure = next((index for index in found if words[index] in AUXILIARIES), None)
+    if earliest and is_past(words[found[0]]) and words[found[0] + 1 :][:1] not in (["to"], ["by"], ["in"], ["for"], ["with"]):
+        return found[0]
     if sure is not None and not {"and", "but", "that", "which", "who"} & set(words[found[0] : sure]):
         return sure
     return next((index for index in found if index + 1 not in found), None)
@@ -71,7 +87,7 @@ def _is_verb_after_name(words: list[str], index: int) -> bool:
 
     It follows a name, ends in -s, has an -ing form in the dictionary and is followed by an object.
     """
-    if not (1 < index < len(words) - 1 and words[index - 1].istitle() and words[index + 1] not in _PREPOSITIONS):
+    if not (1 < index < len(words) - 1 and words[index - 1].istitle() and words[index + 1] not in PREPOSITIONS):
         return False
     stem = re.fullmatch(r"([a-z]{2,}?)e?s", words[index])
     return bool(stem and any(is_dictionary_word(f"{root}ing") for root in (stem[1], stem[1] + stem[1][-1])))

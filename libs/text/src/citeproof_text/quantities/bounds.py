@@ -18,7 +18,7 @@ UPPER_BOUNDS = (Bound.AT_MOST, Bound.UNDER)
 LOWER_BOUNDS = (Bound.AT_LEAST, Bound.OVER)
 
 _MOVEMENT_VERBS = (
-    "put|went|go|goes|going|gone|moved|edged|climbed|shot|jumped|crept|pushed|rose|add|adds|added|adding|leading"
+    "put|went|go|goes|going|gone|moved|edged|climbed|shot|jumped|crept|pushed|rose|add|adds|added|adding|inched|stepped|ticked|leading"
 )
 _BEFORE = {
     Bound.AT_MOST: r"up to|upto|at most|as (?:much|many|high|long|large|far) as|(?:no|not) (?:more|higher|greater"
@@ -57,14 +57,14 @@ _WORDS_AFTER = re.compile(
     r"|maximum\b(?! \w)))|(?P<ABOUT>(?: \w+)? or so\b|-odd|-ish)",
     re.IGNORECASE,
 )
-_MOVED_UP_TO = re.compile(rf"\b(?:{_MOVEMENT_VERBS}) up to\s*$", re.IGNORECASE)
+_MOVED_UP_TO = re.compile(rf"\b(?:{_MOVEMENT_VERBS}) up to\b", re.IGNORECASE)
 _LOOKBACK = 36
 
 
 def bound_around(text: str, start: int, end: int) -> tuple[Bound, int]:
     """Return the bound on the figure at `start:end`, and the offset at which the bound's words begin."""
     lead = text[max(0, start - _LOOKBACK) : start].replace("\n", " ")
-    before = None if _MOVED_UP_TO.search(lead) else _WORDS_BEFORE.search(lead)
+    before = _WORDS_BEFORE.search(_MOVED_UP_TO.sub("", lead))
     if before and before[0].endswith((" a ", " an ", " the ")) and "-" in text[start : end + 1]:
         before = None  # "under a ten-year contract"
     found = _WORDS_AFTER.match(text, end) or before

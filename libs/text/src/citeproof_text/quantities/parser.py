@@ -22,6 +22,8 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _PLURAL = re.compile(r" (?:[a-z]+ )?(?:people|children|staff|men|women|(?!(?:acros|a|i|wa|ha|it|thi|plu)s\b)[a-z]+s)\b")
+# In Spanish and Portuguese, "mil" is a thousand.
+_IBERIAN = re.compile(r"\b(?:de|del|el|la|los|las|en|em|que|y|por|con|com|una?|uma?|tiene|tem)\b|[ñáéíóúãç]|mil (?:euros|personas)")
 _NOT_A_NOUN = re.compile(r" (?:long|high|tall|wide|deep|thick|above|below|from|away|in|of|and|to|at)\b")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b", re.IGNORECASE)
 _SPELLED_ORDINAL = re.compile(rf"[- ](?:{'|'.join(list(ORDINALS)[:9])})\b", re.IGNORECASE)
@@ -175,6 +177,8 @@ def _with_scale(text: str, numeral: Numeral, *, is_money: bool) -> Numeral:
             break
         numeral = numeral.times(_scale_named(word[1]), word.end())
     letter = _LETTER_SCALE.match(text, numeral.end)
+    if letter and letter[2] == "mil" and letter[1] and _IBERIAN.search(text):
+        return numeral.times(SCALES["thousand"], letter.end())
     if letter and (is_money or _scales_a_count(text, letter)):
         return numeral.times(LETTER_SCALES[letter[2].lower()], letter.end())
     return numeral

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from citeproof_text.quantities.number_words import ORDINALS
+from citeproof_text.quantities.numerals import has_decimal_commas
 
 _MONTH_NAMES = (
     "january jan januar jänner enero janvier января январе",
@@ -47,12 +48,12 @@ _DATED = (
     rf"\b(?:Q(?P<quarter>[1-4])|(?P<quarter2>[1-4])Q)(?:\s?(?:FY|['’])\s?(?P<short>\d\d)\b|\b{_OF_YEAR})",
     rf"\b(?:H(?P<half>[12])|(?P<half2>[12])H)\s(?:FY\s?)?{_YEAR}",
     rf"\b(?:(?:FY|fiscal)\s?)?{_YEAR}\s(?P<quarter>{_NTH})[\s-]quarter\b",
-    rf"\b(?:FY|F(?=\d\d\b)|fiscal\s(?:year\s)?)\s?['’]?(?:{_YEAR}|(?P<short>\d\d)\b)",
-    r"\b(?P<decade>1\d\d0|20\d0)['’]?s\b",
 )
 _WORDED = (
     rf"\b(?P<quarter>{_NTH})[\s-](?:fiscal\s)?quarter\b{_OF_YEAR}",
     rf"\b(?P<half>{_NTH})[\s-]half\b{_OF_YEAR}",
+    rf"\b(?:FY|F(?=(?:20)?\d\d\b)|fiscal\s(?:year\s)?)\s?['’]?(?:{_YEAR}|(?P<short>\d\d)\b)",
+    r"\b(?P<decade>1\d\d0|20\d0)['’]?s\b",
     rf"\b{_MONTH}{_IN_YEAR}",
     rf"\b(?P<century>\d\d?(?:st|nd|rd|th)|twenty-first|{'|'.join(ORDINALS)})[\s-]century\b",
     rf"\b(?P<weekday>{'|'.join(_WEEKDAYS)})s?\b",
@@ -74,9 +75,16 @@ _LEADS_TO_DATE = re.compile(
     r"|im|en|в|the|each|every)[\s-]$",
     re.IGNORECASE,
 )
+_PLURAL_NOUN = re.compile(r" (?:[a-z]+ )?(?:children|men|women|(?!(?:acros|a|i|wa|ha|it|thi|plu|hi|doe)s\b)[a-z]+s)\b")
+_LEADS_TO_COUNT = re.compile(
+    r"\b(?:about|some|around|nearly|almost|roughly|approximately|only|just|than|least|ha[sd]|have|employs|another) $", re.I
+)
+_LEADS_TO_YEAR = re.compile(r"(?:\b(?:in|since|during|the|its|their|an?)|['’]s) $", re.IGNORECASE)
+_SLASHED_DATE = re.compile(r"\b(\d\d?)[/-](\d\d?)[/-][12]\d{3}\b")
+_FIRST_SHORT_YEAR_OF_1900S = 70
 _NAME = re.compile(r" [A-Z][a-z]")
 _HAS_DIGIT = re.compile(r"\d")
-_FIELDS = ("year", "half", "quarter", "month", "day", "weekday", "season", "decade", "century", "shift")
+_FIELDS = ("year", "half", "quarter", "month", "day", "weekday", "season", "decade", "century", "shift", "day_and_month")
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +104,8 @@ class Period:
     decade: int | None = None
     century: int | None = None
     shift: int | None = None
+    day_and_month: int | None = None
+    """304 for a date written 03/04, when nothing shows which of the two is the day."""
     start: int = field(default=0, compare=False)
     end: int = field(default=0, compare=False)
 
@@ -115,12 +125,20 @@ class Period:
             known |= {"decade": year // 10 * 10, "century": year // 100 + 1}
         return known
 
+    def _readings(self) -> list["Period"]:
+        if not self.day_and_month:
+            return [self]
+        one, other = divmod(self.day_and_month, 100)
+        return [Period(self.year, month=one, day=other), Period(self.year, month=other, day=one)]
+
     def within(self, other: "Period") -> bool:
         """Return whether this period lies inside the other."""
         return other.stated.items() <= self.implied.items()
 
     def clashes(self, other: "Period") -> bool:
         """Return whether the periods differ in a field that both have."""
+        if self.day_and_month or other.day_and_month:
+            return all(one.clashes(each) for one in self._readings() for each in other._readings())
         mine, theirs = self.implied, other.implied
         # A fiscal quarter need not be the calendar's, so a month never clashes with one.
         unsure = ("quarter", "half") if self.month or other.month else ()
@@ -128,29 +146,33 @@ class Period:
 
 
 @lru_cache(maxsize=4096)
-def periods_in(text: str) -> tuple[Period, ...]:
+def periods_in(text: str, day_first: bool | None = None) -> tuple[Period, ...]:
     """Return the dates and periods in the text, in order."""
     found: list[Period] = []
     taken = bytearray(len(text))
     for pattern in _PATTERNS if _HAS_DIGIT.search(text) else _PATTERNS[len(_DATED) : -1]:
         for match in pattern.finditer(text):
-            if not any(taken[match.start() : match.end()]) and (periods := list(_parse_periods(match))):
+            if not any(taken[match.start() : match.end()]) and (periods := list(_parse_periods(match, day_first))):
                 taken[match.start() : match.end()] = b"\1" * len(match[0])
                 found += periods
     return tuple(sorted(found, key=lambda period: period.start))
 
 
-def _parse_periods(match: re.Match[str]) -> Iterator[Period]:
+def _parse_periods(match: re.Match[str], day_first: bool | None) -> Iterator[Period]:
     parts = {name.rstrip("2"): written for name, written in match.groupdict().items() if written}
     if not _is_date(match, parts):
         return
     numbers = {name: _number(name, written.lower()) for name, written in parts.items()}
     if "short" in numbers:
-        numbers["year"] = 2000 + numbers.pop("short")
+        short = numbers.pop("short")
+        numbers["year"] = short + (1900 if short >= _FIRST_SHORT_YEAR_OF_1900S else 2000)
     if "either" in numbers:
-        # With slashes the month comes first, unless it cannot.
         one, other = numbers.pop("either"), numbers.pop("other")
-        numbers["month"], numbers["day"] = (one, other) if one <= 12 else (other, one)
+        order = is_day_first(match.string) if day_first is None else day_first
+        if order is None and one != other and max(one, other) <= 12:
+            numbers["day_and_month"] = one * 100 + other
+        else:
+            numbers["day"], numbers["month"] = (one, other) if one > 12 or (order and other <= 12) else (other, one)
     until = numbers.pop("until", None)
     period = Period(**numbers, start=match.start(), end=match.end())
     if (period.month or 1) > 12 or (period.day or 1) > 31:
@@ -175,8 +197,22 @@ def _is_date(match: re.Match[str], parts: dict[str, str]) -> bool:
         return sum(signs) >= 2
     if parts.keys() == {"year"} and match[0].isdecimal():
         timed = bool(introduced and introduced[0].lower().startswith(("in", "since", "during")))
-        return timed or not _COUNTED_NOUN.match(text, match.end())
+        return timed or not (_COUNTED_NOUN.match(text, match.end()) or _counts_a_plural(match))
     return True
+
+
+def _counts_a_plural(match: re.Match[str]) -> bool:
+    """Tell "1200 pupils" and "has 2000 pupils" from "2023 results" and "the 1848 revolutions"."""
+    lead = match.string[max(0, match.start() - 16) : match.start()]
+    if not _PLURAL_NOUN.match(match.string, match.end()) or _LEADS_TO_YEAR.search(lead):
+        return False
+    return not 1900 <= int(match[0]) < 2060 or _LEADS_TO_COUNT.search(lead) is not None
+
+
+def is_day_first(text: str) -> bool | None:
+    """Return whether the text's dates in digits put the day before the month, or None if nothing shows the order."""
+    orders = {int(one) > 12 for one, other in _SLASHED_DATE.findall(text) if (int(one) > 12) != (int(other) > 12)}
+    return orders.pop() if len(orders) == 1 else (True if has_decimal_commas(text) else None)
 
 
 def _number(name: str, written: str) -> int:

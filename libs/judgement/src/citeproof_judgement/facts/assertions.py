@@ -1,0 +1,75 @@
+"""What a statement asserts about figures: each figure that it gives, and each direction or rank that it gives without one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import Enum
+
+from citeproof_judgement.facts.directions import DIRECTION, direction_of
+from citeproof_judgement.facts.figures import CAUSE, Figure, Role, periods_of_change
+from citeproof_judgement.facts.statements import Statement
+from citeproof_text.quantities import Quantity
+from citeproof_text.quantities.bounds import bound_around
+from citeproof_text.quantities.units import unit_named
+
+_MULTIPLE = re.compile(r"\b(?:(?P<m2>twice|doubled?)|(?P<m3>tripled?|trebled)|(?P<m4>quadrupled?)|(?P<half>halved))\b(?!-)", re.I)
+_RANK = re.compile(r"\b(?<!-)(?:(?P<up>largest|biggest|highest|top(?!-))|(?P<down>smallest|lowest))\b", re.IGNORECASE)
+_BEATS = re.compile(r"\b(?:(?P<up>beats?|exceed(?:s|ed)?|outperform(?:s|ed)?|surpass(?:es|ed)?)|(?P<down>trail(?:s|ed)?))\b")
+_NEGATED = re.compile(r"\b(?:not|no|never|may|might|could|would|if|risks?)\b|n['’]t\b", re.IGNORECASE)
+
+
+class Kind(Enum):
+    FIGURE = "figure"
+    DIRECTION = "direction"
+    RANK = "rank"
+
+
+@dataclass(frozen=True)
+class Assertion:
+    """For a direction or a rank, the figure's quantity is zero and spans the word that asserts it."""
+
+    kind: Kind
+    figure: Figure
+
+
+def assertions_of(statement: Statement) -> list[Assertion]:
+    figures = statement.sentence.figures
+    found = [Assertion(Kind.FIGURE, figure) for figure in figures]
+    found += _directions_of_levels(statement)
+    if not figures:
+        found += _unquantified(statement)
+    return found
+
+
+def _directions_of_levels(statement: Statement) -> Iterator[Assertion]:
+    """ "Rose to $5 million" asserts a rise too. A stated change already covers that."""
+    figures = statement.sentence.figures
+    for figure in figures:
+        covered = any(other.role is Role.CHANGE and other.subject == figure.subject for other in figures)
+        if figure.role is Role.LEVEL and figure.direction and not covered and not figure.quantity.in_range:
+            word = statement.sentence.find(DIRECTION, figure.subject[0], figure.quantity.start)[-1:]
+            if word:
+                yield Assertion(Kind.DIRECTION, replace(figure, role=Role.CHANGE, quantity=Quantity(Decimal(0), Decimal(1), figure.quantity.unit, start=word[0].start(), end=word[0].end())))
+
+
+def _unquantified(statement: Statement) -> Iterator[Assertion]:
+    sentence = statement.sentence
+    end = next((cause.start() for cause in sentence.find(CAUSE, 0, len(sentence.text))), len(sentence.text))
+    if _NEGATED.search(sentence.text, 0, end):
+        return
+    period, base = periods_of_change(sentence, sentence.periods)
+    figure = Figure(Quantity(Decimal(0), Decimal(1)), sentence.terms(0, end), period=period, base=base, clause=(0, end), subject=(0, end))
+    if multiple := _MULTIPLE.search(sentence.text, 0, end):
+        times = Decimal("0.5") if multiple["half"] else Decimal((multiple.lastgroup or "")[1:])
+        bound, start = bound_around(sentence.text, *multiple.span())
+        quantity = Quantity(times, Decimal("0.1"), unit_named("times"), bound, start, multiple.end(), spelled=True)
+        yield Assertion(Kind.FIGURE, replace(figure, quantity=quantity, label={term: weight for term, weight in figure.label.items() if term not in sentence.terms(*multiple.span())}))
+        return
+    for kind, pattern in ((Kind.RANK, _RANK), (Kind.DIRECTION, _BEATS), (Kind.DIRECTION, DIRECTION)):
+        if words := [word for word in sentence.find(pattern, 0, end) if direction_of(word)]:
+            if len({direction_of(word) for word in words}) == 1:
+                quantity = replace(figure.quantity, start=words[0].start(), end=words[0].end())
+                label = {term: weight for term, weight in figure.label.items() if term not in sentence.terms(*words[0].span())}
+                yield Assertion(kind, replace(figure, quantity=quantity, label=label, role=Role.CHANGE, direction=direction_of(words[0])))
+            return

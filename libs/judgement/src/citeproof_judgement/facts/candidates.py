@@ -1,0 +1,41 @@
+"""A value that the sources give for a target: one fact, or the result of an operation on several."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from citeproof_contracts.claims import Operation
+from citeproof_judgement.facts.fact import Fact
+from citeproof_judgement.facts.scopes import Fit, Mismatch
+from citeproof_text.quantities import Quantity
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`uncertainty` is how far the rounding of the operands could move the result."""
+
+    quantity: Quantity
+    fits: tuple[Fit, ...]
+    score: float
+    operation: Operation | None = None
+    uncertainty: Decimal = Decimal(0)
+
+    @property
+    def facts(self) -> Sequence[Fact]:
+        return [fit.fact for fit in self.fits]
+
+    @property
+    def mismatch(self) -> Mismatch | None:
+        return next((fit.mismatch for fit in self.fits if fit.mismatch), None)
+
+    @property
+    def found(self) -> float:
+        return min(fit.found for fit in self.fits)
+
+    @property
+    def named(self) -> float:
+        return min(fit.named for fit in self.fits)
+
+    @property
+    def certain(self) -> bool:
+        return all(fit.certain for fit in self.fits)

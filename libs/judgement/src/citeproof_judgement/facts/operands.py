@@ -1,0 +1,220 @@
+"""Choosing the operands of a derivation by scope. Their values play no part in the choice."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from citeproof_contracts.claims import Operation
+from citeproof_judgement.facts.arithmetic import compute
+from citeproof_judgement.facts.candidates import Candidate
+from citeproof_judgement.facts.fact import Fact
+from citeproof_judgement.facts.figures import Role
+from citeproof_judgement.facts.glossary import WHOLE
+from citeproof_judgement.facts.scopes import FactSet, Fit
+from citeproof_judgement.facts.statements import Target
+from citeproof_text.quantities import Bound, Quantity, Unit
+from citeproof_text.quantities.reporting_periods import PeriodMatch, ReportingPeriod, compare_periods, end_month, length_of
+from citeproof_text.quantities.units import PERCENT, unit_named
+
+POINTS = unit_named("percentage points")
+_MIN_OPERAND_SCORE = 0.45
+_CHOICES = 8
+_TABLE_RANGE = 5_000
+_IN_PERCENT = (Operation.GROWTH, Operation.COMPOUND_GROWTH, Operation.SHARE)
+
+
+def best_levels(facts: FactSet, target: Target, among: Sequence[Fact] | None = None, most: int = _CHOICES) -> list[Fit]:
+    """Return the best few facts that give the target's level, each value once."""
+    fits = facts.rank(target, [fact for fact in (facts.facts if among is None else among) if fact.figure.role is not Role.CHANGE and fact.quantity.bound in (Bound.EXACT, Bound.ABOUT) and not fact.quantity.ordinal and not fact.unknown_column])
+    distinct: dict[tuple[Decimal, str], Fit] = {}
+    counts: dict[Decimal, int] = {}
+    for fit in fits:
+        value = abs(fit.fact.quantity.value)
+        if not fit.mismatch and fit.score >= _MIN_OPERAND_SCORE and counts.get(value, 0) < 2:
+            counts[value] = counts.get(value, 0) + 1
+            distinct.setdefault((value, fit.fact.quote.quote), fit)
+    return list(distinct.values())[:most]
+
+
+def derive(operation: Operation, fits: Sequence[Fit], *, bonus: float = 0, years: int = 1) -> Candidate | None:
+    """Return the operation's result on these operands, or None if they are not of one type."""
+    quantities = [fit.fact.quantity for fit in fits]
+    units = {quantity.unit for quantity in quantities if quantity.unit}
+    unit: Unit | None = next(iter(units), None)
+    is_quotient = operation is Operation.RATIO
+    if not is_quotient and (any(not each.fits(unit) for each in units if unit) or len({quantity.unit == PERCENT for quantity in quantities}) > 1):
+        return None
+    values = operand_values(operation, [fit.fact for fit in fits])
+    if (result := compute(operation, values, years)) is None:
+        return None
+    uncertainty = sum(
+        (abs((compute(operation, [*values[:place], values[place] + each.step / 2, *values[place + 1 :]], years) or result) - result) for place, each in enumerate(quantities) if each.scale > 1 or each.step < 1),
+        Decimal(0),
+    )
+    if operation in _IN_PERCENT:
+        unit = PERCENT
+    elif is_quotient:
+        unit = None
+    elif unit == PERCENT and operation is Operation.DIFFERENCE:
+        unit = POINTS
+    scale = Decimal(1) if operation in _IN_PERCENT or is_quotient else quantities[0].scale
+    quantity = Quantity(result, min(each.step for each in quantities), unit, scale=scale)
+    score = (min(fit.score for fit in fits) + sum(fit.score for fit in fits) / len(fits)) / 2
+    return Candidate(quantity, tuple(fits), score + bonus, operation, uncertainty)
+
+
+def operand_values(operation: Operation, facts: Sequence[Fact]) -> list[Decimal]:
+    """Losses and costs are compared by size: a loss that goes from 5 to 8 grows by 3."""
+    first = next((fact.quantity.unit for fact in facts if fact.quantity.unit), None)
+    values = [fact.quantity.value * (unit.factor / first.factor if first and (unit := fact.quantity.unit) and unit.fits(first) else 1) for fact in facts]
+    are_costs = all(value <= 0 for value in values) and facts[0].quantity.unit != PERCENT
+    is_share_of_cost = operation in (Operation.SHARE, Operation.RATIO) and not any(fact.figure.sign or "profit" in fact.figure.label for fact in facts)
+    return [abs(value) for value in values] if are_costs or is_share_of_cost else values
+
+
+def earlier_levels(facts: FactSet, later: Fact, base: ReportingPeriod | None) -> list[Fact]:
+    """Return the facts of the same series for the base period. With none given, those that a change is usually from."""
+    profile, period = later.quote.context.profile, later.figure.period
+    series = same_series(facts, later)
+    if base and base.back and not base.year and period:
+        base = base.completed_by(period) if period.year else None
+    if base and (base.year or base.month):
+        if period and base.year and not (base.month or base.quarter or base.months) and period.month:
+            options = [base, replace(period, year=base.year, day=None)]
+        else:
+            options = [base]
+        matches = [(fact, max(compare_periods(option, fact.figure.period, fact.quote.context.profile) for option in options)) for fact in series if fact.figure.period and fact.figure.period != period and _same_length(fact, later)]
+        best = max((match for _, match in matches), default=PeriodMatch.DIFFERENT)
+        return [fact for fact, match in matches if match is best and match][:2]
+    end = end_month(period, profile) if period else None
+    ends = {fact: end_month(fact.figure.period, fact.quote.context.profile) for fact in series if fact.figure.period and _same_length(fact, later)}
+    gaps = {fact: end - own for fact, own in ends.items() if end and own and own < end}
+    usual = [fact for fact, gap in gaps.items() if gap == min(gaps.values()) or abs(gap - 12) <= 1]
+    return usual[:3] or [fact for fact in series if fact.figure.role is Role.EARLIER and fact.quote == later.quote][:1]
+
+
+def same_series(facts: FactSet, fact: Fact) -> list[Fact]:
+    """Return the other levels that have the same labels, those of the same row or sentence first."""
+    others = [
+        other
+        for other in facts.facts
+        if other is not fact and other.figure.role is not Role.CHANGE and not other.unknown_column and other.part == fact.part and other.forecast == fact.forecast
+        and (other.quantity.unit == PERCENT) == (fact.quantity.unit == PERCENT) and _has_same_labels(fact, other)
+    ]
+    own = [other for other in others if other.quote == fact.quote]
+    near = [other for other in others if in_same_table(fact, other)]
+    return own or near or others
+
+
+def _has_same_labels(fact: Fact, other: Fact) -> bool:
+    mine, theirs = _strong_terms(fact), _strong_terms(other)
+    if fact.quote == other.quote and not fact.in_table:
+        return mine == theirs or (other.figure.subject == fact.figure.subject and (mine <= theirs or theirs <= mine))
+    same_entity = fact.quote.context.profile.entity == other.quote.context.profile.entity
+    return mine == theirs and same_entity and fact.group.keys() == other.group.keys() and (bool(mine) or in_same_table(fact, other))
+
+
+def _strong_terms(fact: Fact) -> set[str]:
+    return {term for term, weight in fact.figure.label.items() if weight >= 1}
+
+
+def _same_length(one: Fact, other: Fact) -> bool:
+    lengths = {length_of(fact.figure.period) for fact in (one, other) if fact.figure.period}
+    return len(lengths - {None, 0}) < 2
+
+
+def in_same_table(one: Fact, other: Fact) -> bool:
+    if not (one.in_table and other.in_table and one.quote.source_ref == other.quote.source_ref):
+        return False
+    tops = {fact.quote.context.table.partition("\n")[0].replace("\t", "") for fact in (one, other)}
+    return len(tops) == 1 and abs(one.start - other.start) < _TABLE_RANGE
+
+
+def same_period(one: Fact, other: Fact) -> bool:
+    mine, theirs = one.figure.period, other.figure.period
+    if mine is None or theirs is None or mine == theirs:
+        return True
+    return _same_length(one, other) and compare_periods(mine, theirs, other.quote.context.profile) is not PeriodMatch.DIFFERENT
+
+
+def closeness(one: Fact, other: Fact) -> float:
+    """Return a bonus for operands that stand in one row, one column or one sentence."""
+    if one.quote == other.quote or (in_same_table(one, other) and one.labels[1].keys() == other.labels[1].keys()):
+        return 0.03
+    return -0.02 if one.quote.source_ref == other.quote.source_ref else -0.04
+
+
+def changes(facts: FactSet, target: Target, base: ReportingPeriod | None, operations: Sequence[Operation]) -> Iterator[Candidate]:
+    """Yield the change in the target's level from the base period, by each operation."""
+    for fit in best_levels(facts, target):
+        if fit.fact.figure.role is Role.EARLIER and not target.own_period:
+            continue
+        for earlier in earlier_levels(facts, fit.fact, base):
+            pair = (fit, replace(fit, fact=earlier))
+            for operation in operations:
+                years = _years_between(fit.fact, earlier)
+                if candidate := derive(operation, pair, bonus=closeness(fit.fact, earlier) - 0.03, years=years):
+                    yield candidate
+
+
+def _years_between(later: Fact, earlier: Fact) -> int:
+    years = [fact.figure.period.year for fact in (later, earlier) if fact.figure.period and fact.figure.period.year]
+    return max(1, years[0] - years[-1]) if years else 1
+
+
+def pairs(facts: FactSet, first: Target, second: Target, operations: Sequence[Operation]) -> Iterator[Candidate]:
+    """Yield each operation on two targets of one period."""
+    for one in best_levels(facts, first, most=5):
+        if Operation.SHARE in operations and one.fact.quantity.unit == PERCENT:
+            continue
+        among = [fact for fact in facts.facts if abs(fact.quantity.value) != abs(one.fact.quantity.value) and (second.own_period or fact.quote.source_ref != one.fact.quote.source_ref or same_period(one.fact, fact)) and (fact.quantity.unit == PERCENT) == (one.fact.quantity.unit == PERCENT)]
+        others = best_levels(facts, second, among, most=4) if second.label.keys() - {WHOLE} else []
+        for other in [*others, *_totals(facts, one, second, among)]:
+            for operation in operations:
+                if candidate := derive(operation, (one, other), bonus=closeness(one.fact, other.fact) - 0.03):
+                    yield candidate
+
+
+def _totals(facts: FactSet, part: Fit, whole: Target, among: Sequence[Fact]) -> Iterator[Fit]:
+    """Yield the total of the part's row or column, if the statement asks for the total and names it no further."""
+    for fact in among:
+        row, column = fact.labels[0], fact.labels[-1]
+        in_row = fact.quote == part.fact.quote and WHOLE in column and fact.in_table
+        in_column = in_same_table(fact, part.fact) and fact.start > part.fact.start and (WHOLE in row or not row) and column.keys() == part.fact.labels[-1].keys()
+        if (in_row or in_column) and fact.figure.role is not Role.CHANGE:
+            (fit,) = facts.rank(whole, [fact])
+            found = fit.found if whole.label.keys() - {WHOLE} else 1
+            yield replace(part, fact=fact, score=min(part.score, 0.5 + 0.55 * found), found=min(part.found, found))
+            if in_column:
+                return
+
+
+def aggregates(facts: FactSet, targets: Sequence[Target], operation: Operation) -> Iterator[Candidate]:
+    """Yield the sum or mean of one fact for each target. The operands are kept to one table where they can be."""
+    for first in best_levels(facts, targets[0], most=5):
+        chosen = [first]
+        for target in targets[1:]:
+            used = {abs(fit.fact.quantity.value) for fit in chosen}
+            options = [fit for fit in best_levels(facts, target, [fact for fact in facts.facts if abs(fact.quantity.value) not in used or in_same_table(fact, first.fact) and all(fact is not fit.fact for fit in chosen)], most=12) if target.periods != targets[0].periods or same_period(first.fact, fit.fact)]
+            if not options:
+                break
+            chosen.append(max(options, key=lambda fit: fit.score + 3 * closeness(first.fact, fit.fact)))
+        else:
+            if candidate := derive(operation, chosen, bonus=min(closeness(first.fact, fit.fact) for fit in chosen[1:]) - 0.03):
+                yield candidate
+
+
+def peers_of(facts: FactSet, fact: Fact, subject: Target) -> list[Fact]:
+    """Return the other parts that a fact is ranked among: its row's if the subject names its column, else its column's."""
+    if not fact.in_table:
+        return []
+    row, column = fact.labels
+    by_column = len(column.keys() & subject.label.keys() - {WHOLE}) > len(row.keys() & subject.label.keys() - {WHOLE})
+    return [
+        other
+        for other in facts.facts
+        if other is not fact and other.figure.role is not Role.CHANGE and in_same_table(fact, other) and other.figure.period == fact.figure.period and other.group.keys() == fact.group.keys()
+        and (other.quantity.unit == PERCENT) == (fact.quantity.unit == PERCENT)
+        and (other.quote == fact.quote if by_column else other.labels[1].keys() == column.keys() and other.quote != fact.quote)
+        and (own := other.labels[by_column]) and WHOLE not in own
+    ]

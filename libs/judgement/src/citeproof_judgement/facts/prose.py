@@ -1,0 +1,92 @@
+"""The facts of a sentence in a source."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from citeproof_contracts.evidence import Quote
+from citeproof_judgement.facts.fact import Fact
+from citeproof_judgement.facts.figures import Figure, Role, Sentence, periods_of_change, read_sentence
+from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms, setting_of
+from citeproof_judgement.facts.terms import names_among
+from citeproof_text import sentences_of
+from citeproof_text.layout import is_row
+from citeproof_text.quantities.reporting_periods import ReportingPeriod, period_of_document
+
+_LINE_ENDS = str.maketrans("\n\r\t\xa0", "    ")
+_REFERS_BACK = re.compile(r"(?:It|Its|They|Their|He|She|This|These|That|The (?:increase|decrease|change|decline))\b")
+_SENTENCES_BEFORE = 3
+
+
+def prose_facts(quote: Quote) -> Iterator[Fact]:
+    context, profile = quote.context, quote.context.profile
+    sentence = read_sentence(quote.quote.translate(_LINE_ENDS), profile.day_first)
+    if not sentence.figures:
+        return
+    setting = setting_of(context)
+    before = [read_sentence(text, profile.day_first) for text in _sentences_before(context.before)]
+    inherited = _period_before(before)
+    inherited = inherited.completed_by(setting.period) if inherited else setting.period
+    outer = inherited.completed_by(period_of_document(profile)) if inherited and not inherited.year else inherited
+    outer = outer or period_of_document(profile)
+    lead = before[-1].terms() if before else {}
+    nearby = {**setting.heading, **(lead if _REFERS_BACK.match(sentence.text) else {}), **sentence.terms()}
+    distant = setting.outline.union(*(each.terms() for each in before))
+    latest = next((figure.period for figure in sentence.figures if figure.role is not Role.EARLIER), None)
+    for figure in sentence.figures:
+        subject = sentence.text[figure.subject[0] : figure.quantity.start]
+        yield Fact(
+            _dated(figure, latest.completed_by(outer) if latest else outer, outer),
+            quote,
+            quote.start + figure.quantity.start,
+            quote.start + figure.quantity.end,
+            description=" ".join(sentence.text[slice(*figure.clause)].split()).strip(" ,;."),
+            labels=(figure.label,),
+            nearby=nearby,
+            distant=distant,
+            part=_part(sentence, figure, quote) or setting.part,
+            forecast=setting.forecast or FORECAST.search(subject) is not None,
+            assumed_period=not inherited and not (figure.period and (figure.period.year or figure.period.months)),
+        )
+
+
+def _dated(figure: Figure, latest: ReportingPeriod | None, outer: ReportingPeriod | None) -> Figure:
+    period = figure.period
+    if period is None:
+        return replace(figure, period=outer)
+    if period.year and not period.month and period.months is None and not (outer and outer.months and outer.months < 12):
+        return figure
+    return replace(figure, period=period.completed_by(latest if figure.role is Role.EARLIER else outer))
+
+
+def _sentences_before(before: str) -> list[str]:
+    """Return the last sentences of the same paragraph, or of the line that introduces its list."""
+    lines = before.translate({13: None}).split("\n")
+    introduction = next((line for line in reversed(lines[:-1]) if line.rstrip().endswith(":") and not is_row(line)), "")
+    paragraph = re.split(r"\n\s*\n", before)[-1]
+    is_item = lines[-1].strip() in ("•", "-", "*", "●")
+    text = introduction if is_item else "\n".join(line for line in paragraph.split("\n") if not is_row(line))
+    return [sentence.translate(_LINE_ENDS) for sentence in sentences_of(text)[-_SENTENCES_BEFORE:]]
+
+
+def _period_before(before: Sequence[Sentence]) -> ReportingPeriod | None:
+    for sentence in reversed(before):
+        current = [figure.period for figure in sentence.figures if figure.role is not Role.EARLIER and figure.period]
+        if period := current[0] if current else periods_of_change(sentence, sentence.periods)[0]:
+            return period
+    return None
+
+
+def _part(sentence: Sentence, figure: Figure, quote: Quote) -> frozenset[str]:
+    """Return the segment that the figure's words name, or else the name in front of its measure: "Nordic sales"."""
+    profile = quote.context.profile
+    for part in profile.parts:
+        if (terms := {term for term, weight in label_terms(part).items() if weight >= 1}) and terms <= figure.label.keys():
+            return frozenset(terms)
+    words = [word for word in sentence.words if figure.subject[0] <= word.start < figure.subject[1]]
+    names = names_among(figure.label) - entity_terms(profile)
+    part = set()
+    for word, following in zip(words, words[1:], strict=False):  # noqa: RUF007
+        if word.term in names and following.start - word.end == 1 and following.term in ("revenu", "profit", "oper", "netprofit", "segment"):
+            part.add(word.term)
+    return frozenset(part)

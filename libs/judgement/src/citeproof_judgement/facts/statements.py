@@ -1,0 +1,93 @@
+"""A statement or a question, read with what it takes from the text around it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+
+from citeproof_contracts.claims import Scope
+from citeproof_judgement.facts.figures import Figure, Role, Sentence, periods_of_change, read_sentence
+from citeproof_judgement.facts.setting import FORECAST, label_terms
+from citeproof_judgement.facts.terms import Terms, abbreviations_in
+from citeproof_text.quantities.reporting_periods import ReportingPeriod
+
+_NO_SCOPE = Scope()
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    sentence: Sentence
+    scope: Scope
+
+    @property
+    def text(self) -> str:
+        return self.sentence.text
+
+    @cached_property
+    def terms(self) -> Terms:
+        return self.sentence.terms()
+
+    @cached_property
+    def topic(self) -> Terms:
+        """The terms of its nearest heading."""
+        return label_terms(self.scope.topic.rpartition("\n")[2])
+
+    @cached_property
+    def surrounding_terms(self) -> frozenset[str]:
+        texts = (self.scope.topic, self.scope.previous, *self.scope.names)
+        return frozenset(term for text in texts for term in label_terms(text))
+
+    @cached_property
+    def abbreviations(self) -> dict[str, frozenset[str]]:
+        return {**abbreviations_in(self.scope.topic), **abbreviations_in(self.text)}
+
+    @cached_property
+    def inherited_periods(self) -> tuple[ReportingPeriod, ...]:
+        """The periods that it may be about if it names none, the likeliest first."""
+        periods: list[ReportingPeriod] = []
+        for text in reversed(self.scope.periods):
+            sentence = read_sentence(text)
+            if period := periods_of_change(sentence, sentence.periods)[0]:
+                period = period if period.year or not periods else period.completed_by(periods[0])
+                # "Fiscal 2023" under "third quarter of fiscal 2023" widens it, but a title over that heading does not.
+                periods = [period, *periods[:1]] if period not in periods[:1] else periods
+        return tuple(periods)
+
+    def target(self, figure: Figure) -> "Target":
+        """Return what one of its figures is a figure of."""
+        period = figure.period
+        if figure.role is Role.EARLIER and period and not period.year:
+            latest = next((each.period for each in self.sentence.figures if each.role is not Role.EARLIER), None)
+            period = period.completed_by(latest)
+        lead = self.text[figure.subject[0] : figure.clause[1]]
+        return Target(self, figure.label, figure.shared, forecast=FORECAST.search(lead) is not None).at(period)
+
+
+@dataclass(frozen=True)
+class Target:
+    """The scope that a fact must have.
+
+    `label` holds the terms that name the measure and the part, and `shared` those that may belong to it too. `periods`
+    are alternatives, and `own_period` says that the statement itself gives the year.
+    """
+
+    statement: Statement
+    label: Terms
+    shared: Terms = field(default_factory=dict)
+    periods: tuple[ReportingPeriod, ...] = ()
+    own_period: bool = False
+    forecast: bool = False
+    excluded: frozenset[str] = frozenset()
+    """Terms of the statement that belong to another operand."""
+
+    def at(self, period: ReportingPeriod | None) -> "Target":
+        """Return this target for a period. What that leaves unsaid is taken from the statement's surroundings."""
+        inherited = self.statement.inherited_periods
+        if period is None:
+            return replace(self, periods=inherited, own_period=False)
+        if period.year:
+            return replace(self, periods=(period,), own_period=True)
+        return replace(self, periods=tuple(period.completed_by(each) for each in inherited) or (period,), own_period=False)
+
+
+@lru_cache(maxsize=1024)
+def read_statement(text: str, scope: Scope = _NO_SCOPE) -> Statement:
+    return Statement(read_sentence(text), scope)

@@ -1,0 +1,67 @@
+"""Whether a stated figure is the one that a fact or a derivation gives."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from citeproof_judgement.facts.figures import Figure, Role
+from citeproof_text.quantities import Bound, Quantity, comparable, compatible, matches_quoted
+from citeproof_text.quantities.units import PERCENT, unit_named
+
+# A hedged figure of one or two digits is called wrong only if it is further than this from the exact one.
+_LOOSE_HEDGE = Decimal("0.08")
+
+
+def aligned(stated: Figure, found: Quantity, *, unit_unsaid: bool) -> Quantity | None:
+    """Return `found` in the stated figure's unit and sign convention, or None if the two are not of one type.
+
+    `unit_unsaid` is for a table's cell, whose unit may go without saying on either side.
+    """
+    said = stated.quantity
+    if unit_unsaid and found.unit is None and (said.unit != PERCENT or (found.scale == 1 and abs(found.value) < 1000)):
+        found = replace(found, unit=said.unit)
+    elif said.unit is None and found.unit and (found.unit in map(unit_named, stated.counted) or (unit_unsaid and not found.unit.is_money)):
+        found = replace(found, unit=None)
+    if not comparable(said, found):
+        return None
+    # Accounts put costs and payments in brackets. A change that says no direction is only a size.
+    is_cost = stated.role is not Role.CHANGE and not stated.sign and (said.unit is None or said.unit.is_money) and unit_unsaid
+    if said.value > 0 > found.value and (is_cost or (stated.role is Role.CHANGE and not stated.direction)):
+        return replace(found, value=-found.value)
+    return found
+
+
+def agrees(stated: Figure, found: Quantity) -> bool:
+    return matches_quoted(stated.quantity, found)
+
+
+def differs(stated: Figure, found: Quantity, uncertainty: Decimal = Decimal(0)) -> bool:
+    """Return whether both cannot be true. A figure that was cut short and not rounded is neither right nor wrong."""
+    said = stated.quantity
+    factor = found.unit.factor / said.unit.factor if said.unit and found.unit else 1
+    gap = abs(found.value * factor - said.value)
+    is_truncated = said.value * found.value > 0 and 0 < abs(found.value * factor) - abs(said.value) < said.step and gap * 20 < abs(said.value)
+    is_loose = (said.bound is not Bound.EXACT or said.fraction or said.spelled and said.unit == PERCENT) and significant_digits(said) <= 2 and gap <= abs(said.value) * _LOOSE_HEDGE
+    return not (compatible(said, found) or is_truncated or is_loose or gap <= uncertainty + said.step / 2)
+
+
+def significant_digits(quantity: Quantity) -> int:
+    return 1 if quantity.fraction else len(quantity.value.normalize().as_tuple().digits)
+
+
+def is_slip(said: Quantity, found: Quantity) -> bool:
+    """Return whether one figure looks like a mistyping of the other: its scale, its sign, or a digit or two of many."""
+    if not said.value or not found.value:
+        return False
+    one = (abs(said.value) / said.step).quantize(Decimal(1)) if abs(said.value) / said.step < 10**20 else Decimal(0)
+    for power in (0, 3, -3, 6, -6, 1, -1):
+        other = abs(found.value).scaleb(power) / said.step
+        if other >= 10**20:
+            continue
+        digits, others = str(one), str(other.quantize(Decimal(1)))
+        if digits == others and len(digits.rstrip("0")) >= 2:
+            return True
+        if power == 0 and len(digits) == len(others) and len(digits.rstrip("0")) >= 3:
+            wrong = [pair for pair in zip(digits, others, strict=True) if pair[0] != pair[1]]
+            if len(wrong) == 1 or (len(wrong) == 2 and wrong[0] == wrong[1][::-1]):
+                return True
+    return False
