@@ -4,6 +4,8 @@ Europe PMC and OpenAlex give only those that meet the query, and the others all 
 """
 
 import re
+import threading
+import time
 from collections import deque
 from dataclasses import dataclass
 from html import escape
@@ -28,13 +30,18 @@ class Hit:
 
 
 class FakeSearch(Server):
-    """`queries` holds each search that arrived. Scripted `(status, headers, body)` responses go first."""
+    """`queries` holds each search that arrived. Scripted `(status, headers, body)` responses go first.
+
+    A search over `rate_limit` gets a 429 and is counted in `throttled`.
+    """
 
     name = path = asked_in = key_setting = None
+    seconds_per_search = 0
 
     def __init__(self):
         super().__init__()
         self.hits, self.queries, self.scripted = [], [], deque()
+        self.throttled, self._arrivals, self._open, self._lock = 0, [], 0, threading.Lock()
 
     @property
     def environment(self):
@@ -47,11 +54,30 @@ class FakeSearch(Server):
     def handle(self, request):
         if status := self.refusal(request) or (request.path != self.path and 404):
             return status, {}, {"error": "refused"}
+        if not self._admits(*self.rate_limit(request)):
+            return 429, {"retry-after": "1"}, {"error": "too many requests"}
+        time.sleep(self.seconds_per_search)
+        with self._lock:
+            self._open -= 1
         self.queries += filter(None, [(request.json if request.body else request.query).get(self.asked_in)])
         return self.scripted.popleft() if self.scripted else (200, {}, self.results(request))
 
     def refusal(self, request):
         return None
+
+    def rate_limit(self, request):
+        """The most requests in a period, the period's seconds, and the most requests at once."""
+        return 1_000, 1, 1_000
+
+    def _admits(self, requests, seconds, at_once):
+        with self._lock:
+            now = time.monotonic()
+            if self._open >= at_once or sum(arrival > now - seconds for arrival in self._arrivals) >= requests:
+                self.throttled += 1
+                return False
+            self._arrivals.append(now)
+            self._open += 1
+            return True
 
     def dated(self, after=None, before=None):
         return [hit for hit in self.hits if (after or "") <= (hit.published or "") <= (before or "9999")]
@@ -113,6 +139,7 @@ class FakeWikipedia(FakeSearch):
     """`articles` maps a title to its HTML, where that is more than the hit's text. `read` lists the titles served."""
 
     name, path, asked_in = "wikipedia", "/w/api.php", "srsearch"
+    minute = 60
 
     def __init__(self):
         super().__init__()
@@ -124,6 +151,9 @@ class FakeWikipedia(FakeSearch):
 
     def refusal(self, request):
         return not re.fullmatch(r"\S+/\S+ \(.+\)", request.headers.get("user-agent", "")) and 403
+
+    def rate_limit(self, request):
+        return 200 if re.search(r"@|https?://", request.headers["user-agent"]) else 10, self.minute, 3
 
     def handle(self, request):
         if not request.path.startswith("/wiki/"):
@@ -177,6 +207,13 @@ class FakeOpenAlex(FakeSearch):
 
 class FakeCrossref(FakeSearch):
     name, path, asked_in = "crossref", "/works", "query"
+
+    @property
+    def environment(self):
+        return {**super().environment, "CITEPROOF_WEB_CONTACT": "Acme (operator@acme.example)"}
+
+    def rate_limit(self, request):
+        return (3, 1, 3) if request.query.get("mailto") == "operator@acme.example" else (1, 1, 1)
 
     def results(self, request):
         filters = _filters(request)

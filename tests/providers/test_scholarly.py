@@ -20,7 +20,7 @@ FINDING = "Aspirin lowered the incidence of stroke by 11% among older people."
 @pytest.fixture(params=[FakeEuropePmc, FakeOpenAlex, FakeCrossref])
 def service(request, bench, on_loopback):
     fake = on_loopback(request.param())
-    bench.set(fake.environment | {"CITEPROOF_WEB_CONTACT": "operator@acme.example"})
+    bench.set(fake.environment)
     return fake
 
 

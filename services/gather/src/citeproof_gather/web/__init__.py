@@ -15,6 +15,7 @@ from citeproof_gather.web.providers.claude import Claude
 from citeproof_gather.web.providers.crossref import Crossref
 from citeproof_gather.web.providers.europepmc import EuropePmc
 from citeproof_gather.web.providers.openalex import OpenAlex
+from citeproof_gather.web.providers.pacing import Pacer
 from citeproof_gather.web.providers.perplexity import Perplexity
 from citeproof_gather.web.providers.searxng import Searxng
 from citeproof_gather.web.providers.wikipedia import Wikipedia
@@ -40,13 +41,14 @@ class Web:
         self._settings = settings = settings or WebSettings()
         self._fetcher = Fetcher(settings, resolve)
         self._pages = PageCache(resources, self._fetcher, settings.fetch_cache_seconds)
-        self._api = api = SearchApiClient(settings, resources.settings.retry_seconds)
+        pacer = Pacer(resources.database, settings.fetch_seconds)
+        self._api = api = SearchApiClient(settings, resources.settings.retry_seconds, pacer)
         self.providers: dict[SearchProviderName, Provider] = {
             SearchProviderName.CLAUDE: Claude(gateway, settings),
             SearchProviderName.PERPLEXITY: Perplexity(api, gateway.meter),
             SearchProviderName.BRAVE: Brave(api, gateway.meter),
             SearchProviderName.SEARXNG: Searxng(api),
-            SearchProviderName.WIKIPEDIA: Wikipedia(api),
+            SearchProviderName.WIKIPEDIA: Wikipedia(api, self._pages),
             SearchProviderName.EUROPEPMC: EuropePmc(api),
             SearchProviderName.OPENALEX: OpenAlex(api),
             SearchProviderName.CROSSREF: Crossref(api),

@@ -1,5 +1,6 @@
 """Fetches and parses pages, with a cache for each tenant."""
 
+from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from functools import partial
 from hashlib import sha256
@@ -20,6 +21,8 @@ from citeproof_runtime.stages.job import Run
 
 # A dead link that fifty sentences cite is tried once in a run, and again in the next.
 _FAILURE_SECONDS = 300
+# No fetched URL has a fragment, so none has the same key as a provider's page.
+_PROVIDER_KEY = "#"
 
 
 class _CachedPage(Value):
@@ -38,6 +41,7 @@ class PageCache:
         self._reading = SingleFlight[Content | Unreadable](
             keep=lambda page: _FAILURE_SECONDS * isinstance(page, Unreadable)
         )
+        self._loading = SingleFlight[Content | Unreadable](keep=lambda _: 0)
 
     async def for_run(self, run: Run, url: str, bounds: SourceFilter) -> Content | Unreadable:
         url = url.partition("#")[0]
@@ -50,34 +54,52 @@ class PageCache:
             return error.about(url)
         page = await parse_page(fetched.url, fetched.body, fetched.content_type)
         if isinstance(page, Content):
-            values = {
-                "page": _CachedPage(hops=fetched.hops, content=page).model_dump_json(),
-                "fetched_at": self._clock(),
-            }
-            await self._database.rows(
-                insert(fetches)
-                .values(tenant_id=tenant_id, url_sha256=_digest(url), **values)
-                .on_conflict_do_update(index_elements=fetches.primary_key, set_=values)
-            )
+            await self._store(tenant_id, url, _CachedPage(hops=fetched.hops, content=page))
         return page.replace(external_id=url)
+
+    async def reuse(
+        self, tenant_id: str, key: str, load: Callable[[], Awaitable[Content | Unreadable]]
+    ) -> Content | Unreadable:
+        """Return the page cached under `key`, or else `load` it. It is for providers that read pages themselves."""
+
+        async def cached() -> Content | Unreadable:
+            if kept := await self._find(tenant_id, _PROVIDER_KEY + key):
+                return kept.content
+            if isinstance(page := await load(), Content):
+                await self._store(tenant_id, _PROVIDER_KEY + key, _CachedPage(hops=(), content=page))
+            return page
+
+        return await self._loading.get((tenant_id, key), cached)
 
     async def purge(self) -> None:
         await self._database.rows(delete(fetches).where(fetches.c.fetched_at <= self._clock() - self._lifetime))
 
     async def close(self) -> None:
         await self._reading.close()
+        await self._loading.close()
 
     async def _cached(self, tenant_id: str, url: str, bounds: SourceFilter) -> Content | Unreadable:
+        if (kept := await self._find(tenant_id, url)) and all(map(bounds.allows_url, kept.hops)):
+            return kept.content.replace(external_id=url)
+        return await self.fresh(tenant_id, url, bounds)
+
+    async def _find(self, tenant_id: str, key: str) -> _CachedPage | None:
         row = await self._database.row(
             select(fetches.c.page).where(
                 fetches.c.tenant_id == tenant_id,
-                fetches.c.url_sha256 == _digest(url),
+                fetches.c.url_sha256 == _digest(key),
                 fetches.c.fetched_at > self._clock() - self._lifetime,
             )
         )
-        if row and all(map(bounds.allows_url, (kept := _CachedPage.model_validate_json(row.page)).hops)):
-            return kept.content.replace(external_id=url)
-        return await self.fresh(tenant_id, url, bounds)
+        return _CachedPage.model_validate_json(row.page) if row else None
+
+    async def _store(self, tenant_id: str, key: str, page: _CachedPage) -> None:
+        values = {"page": page.model_dump_json(), "fetched_at": self._clock()}
+        await self._database.rows(
+            insert(fetches)
+            .values(tenant_id=tenant_id, url_sha256=_digest(key), **values)
+            .on_conflict_do_update(index_elements=fetches.primary_key, set_=values)
+        )
 
 
 async def parse_page(url: str, body: bytes, content_type: str | None) -> Content | Unreadable:

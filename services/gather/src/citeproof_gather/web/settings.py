@@ -35,7 +35,8 @@ class WebSettings(AddressSettings, SearchSettings):
     web_contact: str = Field(
         default="",
         pattern=r"^[ -~]*$",
-        description="Your URL or e-mail address, sent in the User-Agent. Wikipedia throttles clients that give none.",
+        description="Your URL or e-mail address, sent in the User-Agent. Without one, Wikipedia allows ten "
+        "searches a minute and Crossref one a second.",
     )
     fetch_seconds: float = Field(default=30, gt=0, description="The most time for one page, redirects included.")
     fetch_cache_seconds: float = Field(default=3600, ge=0, description="How long a tenant's runs reuse a fetched page.")

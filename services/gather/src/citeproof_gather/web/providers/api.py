@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 from typing import TypeVar
@@ -12,9 +12,9 @@ from pydantic import ValidationError
 
 from citeproof_contracts.documents import Content
 from citeproof_contracts.values import Value
-from citeproof_gather.concurrency import HostLimiter
 from citeproof_gather.errors import describe_status
 from citeproof_gather.provider import Ask, Research
+from citeproof_gather.web.providers.pacing import Pacer, RateLimit
 from citeproof_gather.web.settings import WebSettings
 from citeproof_models.calls import ProviderUnreachableError
 from citeproof_models.meter import TokenUsage
@@ -23,15 +23,15 @@ from citeproof_runtime.failures import RetryableError, SoftError, redacted
 
 Shape = TypeVar("Shape", bound=Value)
 
-# Wikipedia asks clients for at most this many concurrent requests.
-_CONCURRENCY = 3
+# For a service that states no limit.
+_DEFAULT_LIMIT = RateLimit(requests=20, seconds=1, at_once=6)
 
 
 @dataclass
 class SearchApiClient:
     settings: WebSettings
     retry_seconds: float
-    _host_limiter: HostLimiter = field(default_factory=lambda: HostLimiter(_CONCURRENCY))
+    pacer: Pacer
 
     @cached_property
     def client(self) -> httpx.AsyncClient:
@@ -47,22 +47,34 @@ class SearchApiClient:
         if self.settings.forbids(str(request.url)):
             raise SoftError("CITEPROOF_LOOPBACK_ONLY forbids its server")
 
-    async def get(self, url: str, query: Mapping[str, str | int], shape: type[Shape], forbidden: str = "") -> Shape:
+    async def get(
+        self,
+        url: str,
+        query: Mapping[str, str | int],
+        shape: type[Shape],
+        limit: RateLimit = _DEFAULT_LIMIT,
+        forbidden: str = "",
+    ) -> Shape:
         """GET and parse a JSON response, with retries. `forbidden` is the error message for a 403."""
-        return parse(await self.get_text(url, query, forbidden), shape)
+        return parse(await self.get_text(url, "", query, limit, forbidden), shape)
 
-    async def get_text(self, url: str, query: Mapping[str, str | int] | None = None, forbidden: str = "") -> str:
+    async def get_text(
+        self, endpoint: str, path: str, query: Mapping[str, str | int], limit: RateLimit, forbidden: str = ""
+    ) -> str:
+        """GET `path` under `endpoint`, with retries. All requests under one endpoint share `limit`."""
+
         async def attempt() -> str:
-            try:
-                async with self._host_limiter.at(httpx.URL(url).host), asyncio.timeout(self.settings.fetch_seconds):
-                    response = await self.client.get(url, params=query)
-            except (httpx.RequestError, TimeoutError) as error:
-                # The error's own message may hold the query.
-                raise ProviderUnreachableError(f"it could not be reached ({type(error).__name__})") from error
-            if forbidden and response.status_code == httpx.codes.FORBIDDEN:
-                raise SoftError(forbidden)
-            raise_for_status(response)
-            return response.text
+            async with self.pacer.request(endpoint, limit):
+                try:
+                    async with asyncio.timeout(self.settings.fetch_seconds):
+                        response = await self.client.get(endpoint + path, params=query)
+                except (httpx.RequestError, TimeoutError) as error:
+                    # The error's own message may hold the query.
+                    raise ProviderUnreachableError(f"it could not be reached ({type(error).__name__})") from error
+                if forbidden and response.status_code == httpx.codes.FORBIDDEN:
+                    raise SoftError(forbidden)
+                raise_for_status(response)
+                return response.text
 
         return await with_retries(attempt, self.retry_seconds)
 

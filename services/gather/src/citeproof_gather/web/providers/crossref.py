@@ -1,5 +1,6 @@
 """Crossref, with no key: the abstracts that publishers deposit."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -11,9 +12,14 @@ from citeproof_contracts.documents import Content
 from citeproof_contracts.values import Value
 from citeproof_gather.provider import RESULTS_PER_SEARCH, Ask, Research, parse_iso_date
 from citeproof_gather.web.providers.api import SearchApiClient, search_each_query
+from citeproof_gather.web.providers.pacing import RateLimit
 from citeproof_gather.web.providers.papers import DOI, RETRACTION, date_filters, paper
 from citeproof_gather.web.providers.queries import plain_query
 from citeproof_runtime.stages.job import Job
+
+_PUBLIC_LIMIT = RateLimit(requests=1, seconds=1, at_once=1)
+_LIMIT_WITH_EMAIL = RateLimit(requests=3, seconds=1, at_once=3)
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 
 
 class _Update(Value):
@@ -47,7 +53,10 @@ class Crossref:
 
     async def _search(self, filters: str, query: str) -> Research:
         fields: dict[str, str | int] = {"query": query, "filter": filters, "rows": RESULTS_PER_SEARCH}
-        works = (await self.api.get(f"{self.api.settings.crossref_url}/works", fields, _Reply)).works
+        if email := _EMAIL.search(self.api.settings.web_contact):
+            fields["mailto"] = email[0]
+        limit = _LIMIT_WITH_EMAIL if email else _PUBLIC_LIMIT
+        works = (await self.api.get(f"{self.api.settings.crossref_url}/works", fields, _Reply, limit)).works
         return Research(tuple(_page(work) for work in works if work.abstract))
 
 
