@@ -1,13 +1,17 @@
 """The files that are generated from the contracts and routes. Run this to write them; it refuses a breaking change."""
 
 import json
+import re
 import sys
+import warnings
 from pathlib import Path
 
+from faststream.specification import AsyncAPI
 from pydantic import SecretStr
 
 from citeproof_cli.services import SERVICES, import_bootstrap
-from citeproof_contracts import schemas
+from citeproof_contracts import VERSION, schemas
+from citeproof_contracts.events import CONTENT_TYPE
 from citeproof_runtime.host import Host
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.settings import Settings
@@ -15,6 +19,10 @@ from tests.contracts.compatibility import breaks
 
 ROOT = Path(__file__).parents[2]
 SCHEMAS = "libs/contracts/schemas"
+PARAMETERS = {
+    "tenant": "The tenant's id. NATS permissions tie it to the client's credentials.",
+    "service": "The service that is to read the event.",
+}
 
 
 def unconnected():
@@ -26,6 +34,29 @@ def openapi():
     return Host(unconnected(), [import_bootstrap(service).build for service in SERVICES]).app.openapi()
 
 
+def asyncapi():
+    """Return the AsyncAPI document that FastStream makes of the five services' subscribers and publishers."""
+    resources = unconnected()
+    Host(resources, [import_bootstrap(service).build for service in SERVICES])
+    description = (
+        "Structured CloudEvents on NATS. Delivery is at least once; a repeat has the same id. "
+        "Tenants use the subjects under `citeproof.v1`; the others are between the services."
+    )
+    with warnings.catch_warnings():
+        # Several services publish the same event, on the same channel.
+        warnings.filterwarnings("ignore", "Overwrite channel")
+        made = AsyncAPI(resources.broker, title="citeproof", version=VERSION, description=description)
+        document = made.to_specification().to_jsonable()
+    # FastStream describes no parameters, and the server would be the dummy.
+    del document["servers"]
+    for channel in document["channels"].values():
+        del channel["servers"]
+        channel["parameters"] = {
+            name: {"description": PARAMETERS[name]} for name in re.findall("{(.+?)}", channel["address"])
+        }
+    return {**document, "defaultContentType": CONTENT_TYPE}
+
+
 def every_route(services=SERVICES):
     """Return each route's method and path, including the web pages."""
     routers = (router for service in services for router in import_bootstrap(service).build(unconnected()).routers)
@@ -35,7 +66,7 @@ def every_route(services=SERVICES):
 def documents():
     return {
         **{f"{SCHEMAS}/{name}.json": schema for name, schema in schemas.json_schemas().items()},
-        "docs/asyncapi.json": schemas.asyncapi(f"../{SCHEMAS}"),
+        "docs/asyncapi.json": asyncapi(),
         "docs/openapi.json": openapi(),
     }
 

@@ -9,7 +9,7 @@ from psycopg import OperationalError
 
 from citeproof_admission import bootstrap as admission
 from citeproof_admission import sweeps
-from citeproof_contracts.events import StageQueued, work_subject
+from citeproof_contracts.events import RunCancelled, StageQueued, work_subject
 from citeproof_contracts.runs import Stage
 from citeproof_contracts.stages import Question
 from citeproof_runtime.failures import RetryableError, TerminalError
@@ -262,3 +262,10 @@ async def test_progress_resumes_after_the_last_event_id(resources):
         return [line[4:] for line in stream.splitlines() if line.startswith("id: ")]
 
     assert (ids(whole), ids(rest), after_end.status_code) == (["1", "2", "3", "4", "end"], ["3", "4", "end"], 204)
+
+
+async def test_a_service_may_send_only_the_events_that_it_declares(resources):
+    async with Stages().hosted(resources):
+        with pytest.raises(LookupError, match=r"run\.cancelled"):
+            async with resources.for_service("verify").outbox.transaction() as transaction:
+                transaction.emit("acme", RunCancelled(run_id="r"))

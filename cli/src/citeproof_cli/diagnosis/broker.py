@@ -3,15 +3,17 @@
 import asyncio
 from contextlib import suppress
 
-import nats
 from nats.errors import Error as NatsError
 from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
+from pydantic import SecretStr
 
 from citeproof_cli.diagnosis.diagnostics import Diagnostic, fault, ok, warning
 from citeproof_cli.services import SERVICES
 from citeproof_runtime.failures import redacted
+from citeproof_runtime.messaging.broker import create_broker
 from citeproof_runtime.messaging.streams import REQUESTS, WORK
+from citeproof_runtime.settings import BrokerSettings
 
 _TIMEOUT_SECONDS = 3
 # A consumer has no pending pull between two fetches, so it is sampled several times.
@@ -24,9 +26,9 @@ async def check(url: str) -> list[Diagnostic]:
     async def remember(error: Exception) -> None:
         causes.append(error)
 
-    options = {"max_reconnect_attempts": 1, "reconnect_time_wait": 0, "connect_timeout": _TIMEOUT_SECONDS}
     try:
-        connection = await nats.connect(url.split(","), error_cb=remember, allow_reconnect=False, **options)
+        settings = BrokerSettings(broker_url=SecretStr(url))
+        connection = await create_broker(settings, remember, reconnect=False).connect()
     except (NatsError, OSError, ValueError) as error:
         cause = causes[-1] if causes else error
         return [fault("broker", f"cannot connect: {redacted(cause) or type(cause).__name__}")]

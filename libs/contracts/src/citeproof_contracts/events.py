@@ -52,6 +52,12 @@ def tenant_of(subject: str) -> str:
     return subject.split(".")[2]
 
 
+def event_name(subject: str) -> str:
+    """Return the name of the event that is sent on a subject."""
+    tokens = subject.split(".")
+    return ".".join(tokens[4:] if tokens[1] == "work" else tokens[3:])
+
+
 def work_subject(service: str, name: str) -> str:
     return f"citeproof.work.v1.{service}.{name}"
 
@@ -69,6 +75,12 @@ class Event(Value, Generic[Data]):
     correlationid: str | None = Field(default=None, max_length=255)
     traceparent: str | None = None
     data: Data
+
+
+class TenantEvent(Event[Data], Generic[Data]):
+    """An event that one of the services sent. It always names its tenant."""
+
+    tenantid: str
 
 
 class RunRequested(RunRequest, Payload):

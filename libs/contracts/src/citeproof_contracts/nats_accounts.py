@@ -28,6 +28,8 @@ def _shared_subjects(tenant: str) -> list[tuple[str, str]]:
         ("service", f"$JS.API.CONSUMER.INFO.{OUTCOMES}.{tenant}"),
         ("service", f"$JS.API.CONSUMER.MSG.NEXT.{OUTCOMES}.{tenant}"),
         ("service", f"$JS.ACK.{OUTCOMES}.{tenant}.>"),
+        # Newer servers put a domain and an account hash first.
+        ("service", f"$JS.ACK.*.*.{OUTCOMES}.{tenant}.>"),
         *(("stream", tenant_subject(tenant, event.name)) for event in OUTCOME_EVENTS),
     ]
 

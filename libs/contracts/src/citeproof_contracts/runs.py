@@ -57,6 +57,16 @@ class ModelSetup(Value):
     provider: Provider = Provider.LOCAL
     models: dict[str, str] = {}  # noqa: RUF012  # pydantic copies defaults
     server: str | None = Field(default=None, description="Of an OpenAI-compatible provider: its host and port.")
+    local_models: dict[str, str] = Field(
+        default={}, description="In a report: the local model for each role, as the service that judged it had them."
+    )
+
+
+class Versions(Value):
+    """The rules and the local models with which a service does its stages. Each stored step records them."""
+
+    rules: int = 0
+    local_models: dict[str, str] = {}  # noqa: RUF012  # pydantic copies defaults
 
 
 class RunRequest(RequestModel):

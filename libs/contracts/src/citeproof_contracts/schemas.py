@@ -1,20 +1,17 @@
-"""The JSON Schemas of the contracts, and the AsyncAPI document of the public events."""
+"""The JSON Schemas of the contracts."""
 
 from typing import Any
 
 from pydantic import BaseModel
 
-from citeproof_contracts import VERSION
 from citeproof_contracts.claims import Claim
 from citeproof_contracts.errors import Problem
 from citeproof_contracts.events import (
-    CONTENT_TYPE,
     OUTCOME_EVENTS,
     Event,
     InternalEvent,
     Payload,
     RunRequested,
-    tenant_subject,
 )
 from citeproof_contracts.evidence import Evidence
 from citeproof_contracts.kinds import KINDS
@@ -40,33 +37,3 @@ def _event_schema(payload: type[Payload]) -> Schema:
     schema = envelope.model_json_schema(mode="serialization")
     schema["properties"]["type"]["const"] = payload.type()
     return {**schema, "title": payload.type()}
-
-
-def asyncapi(schemas_at: str) -> Schema:
-    """Return the AsyncAPI document, from citeproof's side. `schemas_at` is the schemas' folder, relative to it."""
-    events = (RunRequested, *OUTCOME_EVENTS)
-    tenant = {"tenant": {"description": "The tenant's id. NATS permissions tie it to the client's credentials."}}
-    return {
-        "asyncapi": "3.0.0",
-        "info": {
-            "title": "citeproof",
-            "version": VERSION,
-            "description": "Structured CloudEvents on NATS. Delivery is at least once; a repeat has the same id.",
-        },
-        "defaultContentType": CONTENT_TYPE,
-        "channels": {
-            event.name: {
-                "address": tenant_subject("{tenant}", event.name),
-                "parameters": tenant,
-                "messages": {"event": {"name": event.type(), "payload": {"$ref": f"{schemas_at}/{event.type()}.json"}}},
-            }
-            for event in events
-        },
-        "operations": {
-            event.name: {
-                "action": "receive" if event is RunRequested else "send",
-                "channel": {"$ref": f"#/channels/{event.name}"},
-            }
-            for event in events
-        },
-    }

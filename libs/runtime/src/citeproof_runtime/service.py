@@ -1,15 +1,12 @@
 """The parts of a service. Each service's `bootstrap.build` returns a `Service`."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 
 from fastapi import APIRouter
-from sqlalchemy import Table
 
-from citeproof_contracts.runs import Stage
-from citeproof_runtime.messaging.subscriptions import Subscription
+from citeproof_runtime.messaging.router import EventRouter
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.stages.runner import StageFunction
 
 
 @dataclass(frozen=True)
@@ -23,13 +20,12 @@ class PeriodicTask:
 @dataclass(frozen=True)
 class Service:
     name: str
-    stages: Mapping[Stage, StageFunction] = field(default_factory=dict)
+    events: EventRouter
     routers: Sequence[APIRouter] = ()
-    subscriptions: Sequence[Subscription] = ()
     periodic_tasks: Sequence[PeriodicTask] = ()
+    # Each returns the faults, besides those of the database and the broker, that keep the service from being ready.
+    checks: Sequence[Callable[[], Awaitable[list[str]]]] = ()
     closers: Sequence[Callable[[], Awaitable[object]]] = ()
-    # For the service whose stage ends a run: the table, of `run_id` and `report`, that the runner stores reports in.
-    reports: Table | None = None
 
 
 ServiceFactory = Callable[[Resources], Service]

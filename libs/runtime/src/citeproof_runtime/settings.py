@@ -1,6 +1,6 @@
 """The settings that every service reads from its environment."""
 
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, FilePath, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from citeproof_contracts.values import CaseInsensitiveEnum
@@ -28,9 +28,29 @@ class DatabaseSettings(EnvironmentSettings):
     )
 
 
-class Settings(DatabaseSettings):
-    broker_url: SecretStr = Field(description="NATS with JetStream, with the services' credentials.")
-    broker_replicas: int = Field(default=1, ge=1, le=5, description="Copies that JetStream keeps of each stream.")
+class BrokerSettings(EnvironmentSettings):
+    broker_url: SecretStr = Field(
+        description="NATS with JetStream, as `nats://user:password@host:4222`, percent-encoded. Commas join servers."
+    )
+    broker_credentials_file: FilePath | None = Field(
+        default=None, description="A NATS `.creds` file, in place of a user and password in the URL."
+    )
+    broker_ca_file: FilePath | None = Field(
+        default=None, description="The certificates that sign NATS's own. Default: the system's."
+    )
+    broker_certificate_file: FilePath | None = Field(default=None, description="A client certificate for NATS.")
+    broker_key_file: FilePath | None = Field(
+        default=None, description="That certificate's private key, unless it is in the same file."
+    )
+    broker_replicas: int | None = Field(
+        default=None,
+        ge=1,
+        le=5,
+        description="Copies that JetStream keeps of each stream. Default: as many as it has, and one of a new stream.",
+    )
+
+
+class Settings(DatabaseSettings, BrokerSettings):
     host: str = Field(default="127.0.0.1", description="The address that a service listens on.")
     port: int = Field(default=8000, description="The port that a service listens on.")
     concurrency: int = Field(default=16, ge=1, description="Stages that a replica works on at once.")

@@ -72,7 +72,7 @@ api_keys = Table(
 # What the stage runner and the meter change. The rest of a run is fixed when it is admitted.
 _RUN_STATE = (
     "stage, status, step, attempts, crashes, lease, leased_until, cost_usd, verdict, answered, error, derived_key, "
-    "queued_at, heartbeat_at, finished_at"
+    "rules_version, queued_at, heartbeat_at, finished_at"
 )
 runs = Table(
     "runs",
@@ -95,6 +95,8 @@ runs = Table(
     Column("schedule_id", Text),
     Column("stages", ARRAY(Text), nullable=False),
     Column("stage", Text, nullable=False),
+    # The newest rules that a stage has applied. A service with older ones leaves the run to an upgraded replica.
+    Column("rules_version", Integer, nullable=False, server_default="0"),
     Column("status", Text, nullable=False, server_default="queued"),
     Column("step", Integer, nullable=False, server_default="0"),
     Column("attempts", Integer, nullable=False, server_default="0"),
@@ -130,10 +132,13 @@ steps = Table(
     Column("step", Integer, primary_key=True),
     Column("stage", Text, nullable=False),
     Column("question_ref", Text),
+    # Null once it is purged, or when the stage must be done again.
     Column("result", Text),
+    # The `Versions` of the service that did the step, as JSON.
+    Column("versions", Text),
     money("cost_usd"),
     inserted_timestamp("created_at"),
-    info=grants(("SELECT", SERVICES), ("INSERT", STAGE_SERVICES), ("UPDATE (result)", ["admission"])),
+    info=grants(("SELECT", SERVICES), ("INSERT", STAGE_SERVICES), ("UPDATE (result)", ["admission", "publish"])),
 )
 
 outbox = Table(

@@ -1,24 +1,23 @@
 """Runs the services' message consumers and periodic tasks."""
 
 import asyncio
+import random
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from nats.errors import Error as NatsError
 from sqlalchemy import select
 
-from citeproof_contracts.events import StageQueued
 from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.database import is_outage
-from citeproof_runtime.messaging.consumer import Consumer
+from citeproof_runtime.failures import redacted
 from citeproof_runtime.messaging.streams import provision_streams
-from citeproof_runtime.messaging.subscriptions import subscribe_to
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import PeriodicTask, Service
-from citeproof_runtime.stages.runner import StageRunner
 from citeproof_runtime.tables import runs
 
 _PROBE_SECONDS = 2
+_PROVISION_ATTEMPTS = 20
 
 
 class Workers:
@@ -31,24 +30,10 @@ class Workers:
         first = resources.for_service(services[0].name)
         self._database = first.database
         self._periodic_tasks = [PeriodicTask(interval, first.outbox.relay)]
-        self.consumers: list[Consumer] = []
+        self.consumers = [consumer for service in services for consumer in service.events.consumers]
         for service in services:
-            own = resources.for_service(service.name)
+            resources.broker.include_router(service.events)
             self._periodic_tasks += service.periodic_tasks
-            subscriptions = list(service.subscriptions)
-            if service.stages:
-                runner = StageRunner(own, service.stages, service.reports)
-                self._periodic_tasks.append(PeriodicTask(interval, runner.renew))
-                subscriptions.append(
-                    subscribe_to(
-                        service.name,
-                        StageQueued,
-                        runner.handle,
-                        concurrency=settings.concurrency,
-                        republish=runner.republish,
-                    )
-                )
-            self.consumers += [Consumer(each, settings, own.broker, own.database) for each in subscriptions]
         self._periodic_tasks += [PeriodicTask(interval, do) for c in self.consumers for do in (c.keep_alive, c.watch)]
         if telemetry.is_exporting("METRICS"):
             self._periodic_tasks.append(PeriodicTask(metrics.SAMPLE_SECONDS, self._sample))
@@ -57,8 +42,7 @@ class Workers:
     async def running(self) -> AsyncIterator[None]:
         broker = self._resources.broker
         connection = await broker.connect()
-        await provision_streams(connection.jetstream(), self._resources.settings.broker_replicas)
-        await asyncio.gather(*(consumer.provision() for consumer in self.consumers))
+        await self._provision()
         await broker.start()
         running = [asyncio.create_task(_repeat(task)) for task in self._periodic_tasks]
         try:
@@ -85,7 +69,24 @@ class Workers:
                 await self._database.row(select(runs.c.id).limit(0))
         except Exception:
             faults.append("database")
+        for check in dict.fromkeys(check for service in self._services for check in service.checks):
+            faults += await check()
         return faults
+
+    async def _provision(self) -> None:
+        """Create the streams and consumers. A cluster may be electing a leader, or making them for another process."""
+        settings, jetstream = self._resources.settings, self._resources.broker.connection.jetstream()
+        for attempt in range(1, _PROVISION_ATTEMPTS + 1):
+            try:
+                await provision_streams(jetstream, settings.broker_replicas)
+                for consumer in self.consumers:
+                    await consumer.provision()
+                return
+            except NatsError as error:
+                if attempt == _PROVISION_ATTEMPTS:
+                    raise
+                telemetry.log.warning("waiting for JetStream", cause=redacted(error))
+                await asyncio.sleep(random.uniform(0, _PROBE_SECONDS))
 
     async def _sample(self) -> None:
         metrics.READY.set(dict.fromkeys((service.name for service in self._services), int(not await self.faults())))

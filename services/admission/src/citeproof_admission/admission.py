@@ -19,6 +19,7 @@ from citeproof_contracts.kinds import kind_named, parse_input
 from citeproof_contracts.kinds.scope import Input
 from citeproof_contracts.runs import Admitted, RunRequest
 from citeproof_judgement import RULES_VERSION
+from citeproof_models.local.catalog import fingerprint
 from citeproof_models.model_settings import ModelSettings
 from citeproof_models.prices import require_ready
 from citeproof_models.search_settings import SearchSettings
@@ -65,6 +66,7 @@ class Admission:
         self._resources = resources
         self._models, self._web = models, SearchSettings()
         self._broker_ready = broker_ready
+        self._versions = RULES_VERSION, fingerprint()
         self._committers: WeakValueDictionary[str, GroupCommitter[AdmissionRequest, Admitted | CiteproofError]] = (
             WeakValueDictionary()
         )
@@ -147,7 +149,7 @@ class Admission:
         request = await kinds.completed(context.transaction.connection, tenant_id, request)
         pinned, setup = await context.sources.pin(request), self._models.setup.model_dump(mode="json")
         if not own_key:
-            derived_key = digest(tenant_id, body, pinned, setup, RULES_VERSION, context.now.date())
+            derived_key = digest(tenant_id, body, pinned, setup, self._versions, context.now.date())
             if earlier := await tenant_runs.find_duplicate("derived_key", derived_key):
                 return earlier
 

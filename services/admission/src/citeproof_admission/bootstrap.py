@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from citeproof_admission import backlog, outcome_consumers, request_events, sweeps, uploads
+from citeproof_admission import backlog, outcome_consumers, sweeps, uploads
 from citeproof_admission.admission import Admission
 from citeproof_admission.exports.storage import purge_superseded
+from citeproof_admission.request_events import RequestEvents
 from citeproof_admission.routes import decisions as decision_routes
 from citeproof_admission.routes import exports as export_routes
 from citeproof_admission.routes import progress as progress_routes
@@ -15,11 +16,24 @@ from citeproof_admission.routes import uploads as upload_routes
 from citeproof_admission.routes import usage as usage_routes
 from citeproof_admission.run_watcher import RunWatcher
 from citeproof_admission.schedules import Scheduler
-from citeproof_contracts.events import TenantErased, UploadRead
+from citeproof_contracts.events import (
+    ItemDecided,
+    ProposalCreated,
+    ProposalDecided,
+    RunAccepted,
+    RunCancelled,
+    RunFailed,
+    RunRejected,
+    RunRequested,
+    StageQueued,
+    TenantErased,
+    UploadRead,
+    UploadReceived,
+)
 from citeproof_models.model_settings import ModelSettings
 from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.host import run_service
-from citeproof_runtime.messaging.subscriptions import subscribe_to
+from citeproof_runtime.messaging.router import EventRouter
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import PeriodicTask, Service
 
@@ -33,8 +47,20 @@ def build(resources: Resources) -> Service:
     admission = Admission(resources, ModelSettings(), lambda: resources.broker.connection.is_connected)
     watcher = RunWatcher(resources.broker)
     sampling = PeriodicTask(metrics.SAMPLE_SECONDS, partial(backlog.update_gauges, database))
+    requests = RequestEvents(admission, resources.outbox)
+
+    events = EventRouter(resources, NAME)
+    events.add_subscriber(RunRequested, requests.admit, decoder=requests.decode, concurrency=64)
+    events.add_subscriber(UploadRead, partial(uploads.clear_content, database))
+    events.add_subscriber(TenantErased, partial(outcome_consumers.erase, resources))
+    events.add_publishers(StageQueued, UploadReceived)
+    events.add_publishers(
+        RunAccepted, RunRejected, RunFailed, RunCancelled, ItemDecided, ProposalCreated, ProposalDecided
+    )
+
     return Service(
         NAME,
+        events,
         routers=[
             run_routes.routes(resources, admission, watcher),
             recheck_routes.routes(database, admission),
@@ -44,11 +70,6 @@ def build(resources: Resources) -> Service:
             export_routes.routes(resources),
             decision_routes.routes(resources),
             schedule_routes.routes(resources, admission),
-        ],
-        subscriptions=[
-            request_events.subscription(admission, resources.outbox),
-            subscribe_to(NAME, UploadRead, partial(uploads.clear_content, database)),
-            subscribe_to(NAME, TenantErased, partial(outcome_consumers.erase, resources)),
         ],
         periodic_tasks=[
             PeriodicTask(resources.settings.lease_seconds, Scheduler(resources, admission).tick),

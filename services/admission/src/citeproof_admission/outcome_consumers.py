@@ -5,7 +5,7 @@ from contextlib import suppress
 from nats.js.errors import NotFoundError
 from sqlalchemy import select
 
-from citeproof_contracts.events import Event, TenantErased, stored_subject
+from citeproof_contracts.events import TenantErased, TenantEvent, stored_subject
 from citeproof_contracts.nats_accounts import OUTCOMES
 from citeproof_runtime.messaging.streams import provision_consumer
 from citeproof_runtime.resources import Resources
@@ -25,9 +25,9 @@ async def provision(resources: Resources) -> None:
             await provision_consumer(jetstream, OUTCOMES, tenant_id, stored_subject(tenant_id, ">"), _ACK_SECONDS)
 
 
-async def erase(resources: Resources, tenant_id: str, _: Event[TenantErased]) -> None:
+async def erase(resources: Resources, event: TenantEvent[TenantErased]) -> None:
     """Delete an erased tenant's outcome events and its consumer."""
-    jetstream = resources.broker.connection.jetstream()
+    tenant_id, jetstream = event.tenantid, resources.broker.connection.jetstream()
     await jetstream.purge_stream(OUTCOMES, subject=stored_subject(tenant_id, ">"))
     with suppress(NotFoundError):
         await jetstream.delete_consumer(OUTCOMES, tenant_id)

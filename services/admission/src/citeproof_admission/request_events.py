@@ -3,6 +3,8 @@
 import json
 from contextlib import suppress
 
+from faststream.exceptions import AckMessage
+from faststream.nats.annotations import NatsMessage
 from nats.aio.msg import Msg
 from opentelemetry.trace import SpanKind
 from pydantic import ValidationError
@@ -10,52 +12,62 @@ from pydantic import ValidationError
 from citeproof_admission.admission import Admission, AdmissionRequest
 from citeproof_admission.idempotency_keys import digest
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_contracts.events import Event, RunRejected, RunRequested, tenant_of, tenant_subject
+from citeproof_contracts.events import Event, RunRejected, RunRequested, tenant_of
 from citeproof_contracts.values import without_controls
 from citeproof_runtime import telemetry
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.messaging.outbox import Outbox, messages_for
-from citeproof_runtime.messaging.streams import REQUESTS
-from citeproof_runtime.messaging.subscriptions import RedeliverLaterError, Subscription
+from citeproof_runtime.messaging.subscriptions import Message, RedeliverLaterError
 
 _MAX_ID_LENGTH = 255
-_CONCURRENCY = 64
 
 
-def subscription(admission: Admission, outbox: Outbox) -> Subscription:
-    async def handle(message: Msg) -> None:
-        tenant_id = tenant_of(message.subject)
-        envelope = _envelope(message.data)
-        parent = envelope.get("traceparent") or (message.headers or {}).get("traceparent")
+class RequestEvents:
+    def __init__(self, admission: Admission, outbox: Outbox) -> None:
+        self._admission, self._outbox = admission, outbox
+
+    async def decode(self, message: Message) -> Event[RunRequested]:
+        """Return the request. A malformed one is rejected, and never reaches `admit`."""
+        try:
+            return _parse(message.body)
+        except CiteproofError as error:
+            await self._reject(message.raw_message, error)
+            raise AckMessage from None
+
+    async def admit(self, event: Event[RunRequested], message: NatsMessage) -> None:
+        """Admit the requested run, or reject it."""
+        subject = message.raw_message.subject
+        tenant_id, request_id = tenant_of(subject), _clean(event.id)
         attributes = {
             "messaging.system.name": "nats",
             "messaging.operation.name": "process",
             "messaging.operation.type": "process",
-            "messaging.destination.name": message.subject,
+            "messaging.destination.name": subject,
             "citeproof.tenant.id": tenant_id,
         }
+        parent = event.traceparent or message.headers.get("traceparent")
         with telemetry.span("admit", attributes, parent=parent, kind=SpanKind.CONSUMER):
+            key = f"event {_clean(event.source)} {request_id}"
+            correlation_id = event.correlationid and _clean(event.correlationid)
             try:
-                event = _parse(message.data)
-                key = f"event {envelope['source']} {envelope['id']}"
-                await admission.admit(
-                    AdmissionRequest(
-                        Principal(tenant_id), event.data, key, envelope.get("correlationid"), envelope["id"]
-                    )
+                await self._admission.admit(
+                    AdmissionRequest(Principal(tenant_id), event.data, key, correlation_id, request_id)
                 )
             except CiteproofError as error:
                 if error.code == Code.QUEUE_UNAVAILABLE:
                     raise RedeliverLaterError(1) from None
-                rejected = RunRejected(code=error.code, message=error.message, request_id=envelope.get("id"))
-                event_id = digest(tenant_id, message.data, message.metadata.timestamp, error.code)[:32]
-                async with outbox.transaction() as transaction:
-                    transaction.messages += messages_for(
-                        tenant_id, rejected, envelope.get("correlationid"), event_id=event_id
-                    )
+                await self._reject(message.raw_message, error)
 
-    return Subscription(
-        REQUESTS, tenant_subject("*", RunRequested.name), "admission-run-requested", handle, _CONCURRENCY
-    )
+    async def _reject(self, message: Msg, error: CiteproofError) -> None:
+        tenant_id, envelope = tenant_of(message.subject), _envelope(message.data)
+        rejected = RunRejected(code=error.code, message=error.message, request_id=envelope.get("id"))
+        event_id = digest(tenant_id, message.data, message.metadata.timestamp, error.code)[:32]
+        async with self._outbox.transaction() as transaction:
+            transaction.messages += messages_for(tenant_id, rejected, envelope.get("correlationid"), event_id=event_id)
+
+
+def _clean(attribute: str) -> str:
+    return without_controls(attribute)[:_MAX_ID_LENGTH]
 
 
 def _envelope(body: bytes) -> dict[str, str]:
@@ -64,7 +76,7 @@ def _envelope(body: bytes) -> dict[str, str]:
     with suppress(CiteproofError):
         fields = _decode_json(body)
     attributes = fields.items() if isinstance(fields, dict) else ()
-    return {name: without_controls(value)[:_MAX_ID_LENGTH] for name, value in attributes if isinstance(value, str)}
+    return {name: _clean(value) for name, value in attributes if isinstance(value, str)}
 
 
 def _decode_json(body: bytes) -> object:

@@ -8,7 +8,7 @@ from sqlalchemy import func, insert, select, update
 
 from citeproof_admission.tables import uploads
 from citeproof_contracts.documents import CorpusRow
-from citeproof_contracts.events import Event, UploadRead, UploadReceived, work_subject
+from citeproof_contracts.events import TenantEvent, UploadRead, UploadReceived, work_subject
 from citeproof_runtime.database import Database
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.messaging.outbox import Transaction
@@ -47,9 +47,9 @@ async def store_rows(transaction: Transaction, tenant_id: str, rows: Sequence[Co
     return await store(transaction, tenant_id, "documents.jsonl", corpus.encode())
 
 
-async def clear_content(database: Database, tenant_id: str, event: Event[UploadRead]) -> None:
+async def clear_content(database: Database, event: TenantEvent[UploadRead]) -> None:
     """Clear an upload's bytes and password once gather has read it."""
-    conditions = (uploads.c.tenant_id == tenant_id, uploads.c.id == event.data.upload_id)
+    conditions = (uploads.c.tenant_id == event.tenantid, uploads.c.id == event.data.upload_id)
     await database.rows(update(uploads).where(*conditions).values(content=None, password=None, read_at=func.now()))
 
 

@@ -1,7 +1,16 @@
 """Builds the gather service."""
 
 import citeproof_documents
-from citeproof_contracts.events import TenantErased, UploadReceived
+from citeproof_contracts.events import (
+    RunFailed,
+    RunProgressed,
+    StageQueued,
+    TenantErased,
+    TenantEvent,
+    UploadRead,
+    UploadReceived,
+)
+from citeproof_contracts.runs import Versions
 from citeproof_gather.dependencies import Dependencies
 from citeproof_gather.embedding_worker import EmbeddingWorker
 from citeproof_gather.kinds import STAGES_BY_KIND
@@ -13,14 +22,18 @@ from citeproof_gather.library.settings import EmbeddingSettings
 from citeproof_gather.market.ranks import RankLookup
 from citeproof_gather.rank_gauges import update_rank_gauges
 from citeproof_gather.web import Web
+from citeproof_judgement import RULES_VERSION
 from citeproof_models import journal
 from citeproof_models.gateway import Gateway
+from citeproof_models.local.catalog import fingerprint
+from citeproof_models.local.loader import model_faults
 from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.host import run_service
-from citeproof_runtime.messaging.subscriptions import subscribe_to
+from citeproof_runtime.messaging.router import EventRouter
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import PeriodicTask, Service
 from citeproof_runtime.stages.kinds import by_kind
+from citeproof_runtime.stages.runner import StageRunner
 
 NAME = "gather"
 _UPLOADS_AT_ONCE = 32
@@ -35,7 +48,23 @@ def build(resources: Resources) -> Service:
     library = Library(resources, web.page, settings)
     catalog, intake = Catalog(database, settings), library.intake
     dependencies = Dependencies(resources, library, gateway, web, RankLookup(resources, gateway))
+    versions = Versions(rules=int(RULES_VERSION), local_models=fingerprint())
+    runner = StageRunner(resources, by_kind(STAGES_BY_KIND, dependencies), versions)
+
+    async def drop_erased_indexes(event: TenantEvent[TenantErased]) -> None:
+        """Free the search indexes of an erased tenant."""
+        await library.forget()
+
+    events = EventRouter(resources, NAME)
+    events.add_subscriber(
+        StageQueued, runner.handle, concurrency=resources.settings.concurrency, republish=runner.republish
+    )
+    events.add_subscriber(UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE)
+    events.add_subscriber(TenantErased, drop_erased_indexes)
+    events.add_publishers(StageQueued, RunProgressed, RunFailed, UploadRead)
+
     periodic_tasks = [
+        runner.lease_renewal,
         PeriodicTask(_HOUR, dependencies.ranks.purge),
         PeriodicTask(10, lambda: retention.sweep(database)),
         PeriodicTask(60, library.forget),
@@ -49,13 +78,10 @@ def build(resources: Resources) -> Service:
         periodic_tasks.append(PeriodicTask(0, EmbeddingWorker(database, library).catch_up))
     return Service(
         NAME,
-        stages=by_kind(STAGES_BY_KIND, dependencies),
+        events,
         routers=[document_routes(library, catalog), collection_routes(library, catalog)],
-        subscriptions=[
-            subscribe_to(NAME, UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE),
-            subscribe_to(NAME, TenantErased, lambda *_: library.forget()),
-        ],
         periodic_tasks=periodic_tasks,
+        checks=[model_faults],
         closers=[dependencies.ranks.close, web.close, gateway.close, citeproof_documents.close],
     )
 

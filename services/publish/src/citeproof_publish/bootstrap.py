@@ -2,19 +2,23 @@
 
 from functools import partial
 
+from citeproof_contracts.events import RunFailed, RunProgressed, RunPublished, StageQueued
 from citeproof_contracts.runs import Stage
+from citeproof_contracts.webhooks import WEBHOOK_EVENTS
 from citeproof_publish import reports, sessions, tables, web
 from citeproof_publish.exports import reviewed_routes
 from citeproof_publish.exports import routes as export_routes
-from citeproof_publish.stage import publish
+from citeproof_publish.stage import VERSIONS, publish
 from citeproof_publish.webhooks import routes as webhook_routes
 from citeproof_publish.webhooks.client import WebhookClient
 from citeproof_publish.webhooks.delivery_queue import DeliveryQueue
 from citeproof_publish.webhooks.sender import WebhookSender
 from citeproof_runtime.addresses import AddressChecker, AddressSettings, NetworkSettings
 from citeproof_runtime.host import run_service
+from citeproof_runtime.messaging.router import EventRouter
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import PeriodicTask, Service
+from citeproof_runtime.stages.runner import StageRunner
 
 NAME = "publish"
 _HOUR = 3600
@@ -26,9 +30,19 @@ def build(resources: Resources, client: WebhookClient | None = None) -> Service:
     client = client or WebhookClient(AddressChecker(AddressSettings().intranet_hosts), NetworkSettings())
     sender = WebhookSender(resources, client)
     queue = DeliveryQueue(resources, sender.wake)
+    runner = StageRunner(resources, {Stage.PUBLISH: partial(publish, database)}, VERSIONS, tables.reports)
+
+    events = EventRouter(resources, NAME)
+    events.add_subscriber(
+        StageQueued, runner.handle, concurrency=resources.settings.concurrency, republish=runner.republish
+    )
+    for payload in WEBHOOK_EVENTS:
+        events.add_subscriber(payload, queue.handler_for(payload), concurrency=16, group="webhooks")
+    events.add_publishers(StageQueued, RunProgressed, RunPublished, RunFailed)
+
     return Service(
         NAME,
-        stages={Stage.PUBLISH: partial(publish, database)},
+        events,
         routers=[
             reports.routes(database),
             export_routes.routes(database),
@@ -36,14 +50,13 @@ def build(resources: Resources, client: WebhookClient | None = None) -> Service:
             webhook_routes.routes(resources, client, queue),
             *web.routers(resources),
         ],
-        subscriptions=queue.subscriptions(),
         periodic_tasks=[
+            runner.lease_renewal,
             PeriodicTask(0.05, sender.send_due),
             PeriodicTask(300, queue.recover),
             PeriodicTask(6 * _HOUR, queue.delete_old),
             PeriodicTask(6 * _HOUR, partial(sessions.delete_expired, database)),
         ],
-        reports=tables.reports,
         closers=[sender.close],
     )
 

@@ -5,7 +5,7 @@ import asyncio
 from pydantic_core import from_json
 
 from citeproof_contracts.report import Report, Unchecked
-from citeproof_contracts.runs import Status
+from citeproof_contracts.runs import Stage, Status, Versions
 from citeproof_contracts.stages import Gathered, SynthesisResult
 from citeproof_judgement import RULES_VERSION
 from citeproof_judgement.guard import number_sources, report_faults
@@ -15,6 +15,9 @@ from citeproof_publish.verdict_changes import with_verdict_changes
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import TerminalError
 from citeproof_runtime.stages.job import Job
+from citeproof_runtime.stages.restart import OutdatedResultError
+
+VERSIONS = Versions(rules=int(RULES_VERSION))
 
 
 async def publish(database: Database, job: Job) -> Report:
@@ -22,9 +25,13 @@ async def publish(database: Database, job: Job) -> Report:
 
 
 def build_report(job: Job, previous: Report | None = None) -> Report:
-    """Build the report from the earlier stages' results. Raise `TerminalError` if it fails the recheck."""
+    """Build the report from the earlier stages' results. Raise `TerminalError` if it fails the recheck.
+
+    A failure may only mean that an earlier stage had older rules. `OutdatedResultError` then has that stage done again.
+    """
     run, gathered = job.run, job.result_if_any(Gathered) or Gathered()
     unchecked = _unchecked(job)
+    judged_by = job.versions_of(Stage.VERIFY) or VERSIONS
     report = Report(
         **{**dict(number_sources(job.result(SynthesisResult))), "unchecked": unchecked},
         run_id=run.id,
@@ -35,14 +42,17 @@ def build_report(job: Job, previous: Report | None = None) -> Report:
         input=run.input,
         created_at=run.created_at,
         cost_usd=job.cost_usd,
-        setup=run.setup,
-        rules_version=RULES_VERSION,
+        setup=run.setup.replace(local_models=judged_by.local_models),
+        rules_version=str(judged_by.rules),
         retrieval=gathered.retrieval,
         retrieved=gathered.retrieved,
     )
     if previous:
         report = (with_verdict_changes if report.verdict and job.input.recheck_of else with_changes)(previous, report)
     if faults := report_faults(report):
+        for stage in run.stages:
+            if (job.versions_of(stage) or VERSIONS).rules < VERSIONS.rules:
+                raise OutdatedResultError(stage)
         raise TerminalError("report_withheld", f"the report did not pass its last check: {'; '.join(faults)}")
     return report
 

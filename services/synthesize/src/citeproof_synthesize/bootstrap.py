@@ -1,11 +1,18 @@
 """Builds and runs the synthesize service."""
 
+from citeproof_contracts.events import RunFailed, RunProgressed, StageQueued
+from citeproof_contracts.runs import Versions
+from citeproof_judgement import RULES_VERSION
 from citeproof_models.gateway import Gateway
 from citeproof_models.judge import Judge
+from citeproof_models.local.catalog import fingerprint
+from citeproof_models.local.loader import model_faults
 from citeproof_runtime.host import run_service
+from citeproof_runtime.messaging.router import EventRouter
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import Service
 from citeproof_runtime.stages.kinds import by_kind
+from citeproof_runtime.stages.runner import StageRunner
 from citeproof_synthesize.dependencies import Dependencies
 from citeproof_synthesize.kinds import STAGES_BY_KIND
 
@@ -15,10 +22,17 @@ NAME = "synthesize"
 def build(resources: Resources) -> Service:
     resources = resources.for_service(NAME)
     dependencies = Dependencies(resources, Judge(resources), Gateway(resources))
+    versions = Versions(rules=int(RULES_VERSION), local_models=fingerprint())
+    runner = StageRunner(resources, by_kind(STAGES_BY_KIND, dependencies), versions)
+
+    events = EventRouter(resources, NAME)
+    events.add_subscriber(
+        StageQueued, runner.handle, concurrency=resources.settings.concurrency, republish=runner.republish
+    )
+    events.add_publishers(StageQueued, RunProgressed, RunFailed)
+
     return Service(
-        NAME,
-        stages=by_kind(STAGES_BY_KIND, dependencies),
-        closers=[dependencies.gateway.close],
+        NAME, events, periodic_tasks=[runner.lease_renewal], checks=[model_faults], closers=[dependencies.gateway.close]
     )
 
 

@@ -1,23 +1,31 @@
-"""Runs one subscription on FastStream: pulls, keeps messages alive, and acknowledges by hand."""
+"""Runs one FastStream subscriber: pulls in batches, shares slots between tenants, and acknowledges by hand.
+
+On its own, FastStream would await each handler before it pulls again, and would not keep a slow message alive. So a
+middleware takes each message together with FastStream's call of the handler, and makes that call when a slot is free.
+"""
 
 import asyncio
 from collections import Counter
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
+from typing import Any
 
-from faststream import AckPolicy
-from faststream.nats import JStream, NatsBroker, PullSub
+from faststream import AckPolicy, BaseMiddleware, ContextRepo
+from faststream.exceptions import AckMessage
+from faststream.nats import JStream, NatsRouter, PullSub
 from faststream.nats.message import NatsMessage
 from nats.aio.msg import Msg
 from nats.errors import Error as NatsError
 from nats.js.errors import NotFoundError
 
 from citeproof_runtime import telemetry
-from citeproof_runtime.database import Database, is_outage
+from citeproof_runtime.database import is_outage
 from citeproof_runtime.messaging import dead_letters, streams
 from citeproof_runtime.messaging.fair_queue import FairQueue
-from citeproof_runtime.messaging.subscriptions import PoisonError, RedeliverLaterError, Subscription
-from citeproof_runtime.settings import Settings
+from citeproof_runtime.messaging.subscriptions import Message, PoisonError, RedeliverLaterError, Subscription
+from citeproof_runtime.resources import Resources
 
 MAX_FAILURES = 5
 _PULL_SECONDS = 5
@@ -29,29 +37,49 @@ _BUSY, _GATHERING_SECONDS = 8, 0.05
 _MAX_WAITING = 512
 
 
+class _Deferral(BaseMiddleware[Any, Any]):
+    """Passes a message to its consumer's queue, in place of handling it at once."""
+
+    def __init__(self, consumer: "Consumer", msg: Msg | None, /, *, context: ContextRepo) -> None:
+        super().__init__(msg, context=context)
+        self._consumer = consumer
+
+    async def consume_scope(self, call_next: Callable[..., Awaitable[Any]], msg: Message) -> None:
+        await self._consumer.receive(call_next, msg.raw_message)
+
+
 class Consumer:
-    def __init__(self, subscription: Subscription, settings: Settings, broker: NatsBroker, database: Database) -> None:
+    def __init__(
+        self,
+        subscription: Subscription,
+        resources: Resources,
+        handler: Callable[..., Awaitable[None]],
+        title: str,
+        description: str,
+    ) -> None:
         self.subscription = subscription
         self.healthy = False
-        self._settings = settings
-        self._broker = broker
-        self._database = database
+        self.router = NatsRouter(middlewares=[partial(_Deferral, self)])
+        self._settings, self._broker, self._database = resources.settings, resources.broker, resources.database
+        self._call_handler: Callable[[Message], Awaitable[Any]]
         self._queue = FairQueue[Msg](subscription.concurrency)
         self._has_room = asyncio.Event()
         self._working: dict[asyncio.Task[None], Msg] = {}
         # Counted here, since the broker's count of deliveries includes every wait.
         self._failures: Counter[int] = Counter()
         self._draining = False
-        self._subscriber = broker.subscriber(
+        self._subscriber = self.router.subscriber(
             subscription.subject,
             stream=JStream(subscription.stream, declare=False),
             durable=subscription.durable,
             pull_sub=PullSub(batch_size=1, timeout=_PULL_SECONDS),
             ack_policy=AckPolicy.MANUAL,
             no_reply=True,
-            decoder=_undecoded,
+            decoder=subscription.decoder,
+            title=title,
+            description=description,
         )
-        self._subscriber(self._receive)
+        self._subscriber(handler)
 
     async def provision(self) -> None:
         wanted = self.subscription
@@ -59,7 +87,7 @@ class Consumer:
             self._broker.connection.jetstream(),
             wanted.stream,
             wanted.durable,
-            wanted.subject,
+            wanted.subject.format(tenant="*"),
             self._settings.lease_seconds,
         )
         self.healthy = True
@@ -99,11 +127,12 @@ class Consumer:
             task.cancel()
         await asyncio.gather(*self._working, return_exceptions=True)
 
-    async def _receive(self, message: Msg) -> None:
+    async def receive(self, call_handler: Callable[[Message], Awaitable[Any]], message: Msg) -> None:
         """Take the message that FastStream delivers, and pull the backlog behind it in one batch.
 
         FastStream's own batches wait to fill, and its handling of a single message costs as much as an empty stage.
         """
+        self._call_handler = call_handler
         batch, behind = [message], min(message.metadata.num_pending, _PULL_SIZE)
         if behind and not self._draining and (pull := self._subscriber.subscription):
             # Another replica may have taken them.
@@ -150,8 +179,13 @@ class Consumer:
 
     async def _handle(self, message: Msg) -> float | None:
         """Handle a message. Return the delay before its redelivery, or None to acknowledge it."""
+        delivery = NatsMessage(message, message.data, headers=message.headers, message_id=message.reply)
+        delivery.set_decoder(self.subscription.decoder)
         try:
-            await self.subscription.handle(message)
+            with self._broker.context.scope("message", delivery):
+                await self._call_handler(delivery)
+        except AckMessage:
+            pass
         except RedeliverLaterError as later:
             return later.seconds
         except Exception as error:
@@ -175,7 +209,3 @@ async def _ack_or_nak(message: Msg, delay: float | None) -> None:
     """
     with suppress(NatsError):
         await (message.ack() if delay is None else message.nak(delay))
-
-
-async def _undecoded(message: NatsMessage) -> Msg:
-    return message.raw_message

@@ -9,17 +9,18 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from faststream.nats import NatsBroker
+from faststream.nats.publisher.usecase import LogicPublisher
 from nats.errors import Error as NatsError
-from nats.js import JetStreamContext
 from pydantic_core import to_json
 from sqlalchemy import CursorResult, Executable, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from citeproof_contracts.events import CONTENT_TYPE, Payload
+from citeproof_contracts.events import CONTENT_TYPE, Payload, event_name
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import Database
 from citeproof_runtime.group_commit import GroupCommitter
 from citeproof_runtime.ids import new_id
+from citeproof_runtime.messaging.streams import stream_for
 from citeproof_runtime.tables import outbox
 
 _ABANDONED_AFTER = timedelta(seconds=3)
@@ -96,7 +97,8 @@ class Outbox:
         self._database = database
         self._broker = broker
         self._sending = GroupCommitter(self._deliver)
-        self._jetstream: JetStreamContext | None = None
+        # By event name. A service's `EventRouter` adds them.
+        self.publishers: dict[str, LogicPublisher] = {}
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
@@ -104,6 +106,9 @@ class Outbox:
         async with self._database.transaction() as connection:
             transaction = Transaction(connection)
             yield transaction
+            names = {event_name(message.subject) for message in transaction.messages}
+            if self.publishers and (undeclared := names - self.publishers.keys()):
+                raise LookupError(f"the service's bootstrap declares no publisher of {min(undeclared)}")
             await store(connection, transaction.messages)
         await self.send(transaction.messages)
 
@@ -135,23 +140,25 @@ class Outbox:
         connection = self._broker.connection
         if not (stored and connection.is_connected):
             return []
-        jetstream = self._jetstream = self._jetstream or connection.jetstream()
-        receipts = {}
+        # One that is too large stays in the outbox, where its age raises an alert, and holds up no other.
+        fitting = [each for each in stored if len(each.body.encode()) + _HEADER_BYTES < connection.max_payload]
+        return [sent for sent in await asyncio.gather(*map(self._publish_one, fitting)) if sent]
+
+    async def _publish_one(self, message: OutboxMessage) -> str | None:
+        # The relay also sends what other services left behind, and this one has no publisher for those.
+        publisher = self.publishers.get(event_name(message.subject)) or self._broker
         try:
-            # One that is too large stays in the outbox, where its age raises an alert, and holds up no other.
-            for message in (
-                each for each in stored if len(each.body.encode()) + _HEADER_BYTES < connection.max_payload
-            ):
-                headers = {"Content-Type": CONTENT_TYPE, "Nats-Msg-Id": message.id}
-                receipts[message.id] = await jetstream.publish_async(
-                    message.subject, message.body.encode(), headers=headers
-                )
+            await publisher.publish(
+                message.body.encode(),
+                message.subject,
+                headers={"Content-Type": CONTENT_TYPE, "Nats-Msg-Id": message.id},
+                correlation_id=message.id,
+                stream=stream_for(message.subject),
+                timeout=_RECEIPT_SECONDS,
+            )
         except NatsError:
-            # The client never gives back the permit of a send that failed.
-            self._jetstream = None
-        if receipts:
-            await asyncio.wait(receipts.values(), timeout=_RECEIPT_SECONDS)
-        return [sent for sent, receipt in receipts.items() if not receipt.cancel() and not receipt.exception()]
+            return None
+        return message.id
 
     async def _delete_sent(self, sent: Sequence[str]) -> None:
         if sent:

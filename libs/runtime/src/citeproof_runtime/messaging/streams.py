@@ -36,13 +36,26 @@ _STREAMS = (
 )
 
 
-async def provision_streams(jetstream: JetStreamContext, replicas: int) -> None:
+def stream_for(subject: str) -> str:
+    """Return the name of the stream that stores a subject."""
+    return {"work": WORK, "stored": OUTCOMES}.get(subject.split(".")[1], REQUESTS)
+
+
+async def provision_streams(jetstream: JetStreamContext, replicas: int | None) -> None:
+    """Create the streams that are missing. Of the others, change only the subjects and, if given, the replicas.
+
+    Every other setting of an existing stream is the operator's.
+    """
     for stream in _STREAMS:
-        wanted = replace(stream, num_replicas=replicas)
         try:
-            await jetstream.update_stream(wanted)
+            found = (await jetstream.stream_info(str(stream.name))).config
         except NotFoundError:
-            await jetstream.add_stream(wanted)
+            await jetstream.add_stream(replace(stream, num_replicas=replicas or 1))
+            continue
+        subjects = list(dict.fromkeys([*(found.subjects or ()), *(stream.subjects or ())]))
+        wanted = replace(found, subjects=subjects, num_replicas=replicas or found.num_replicas)
+        if wanted != found:
+            await jetstream.update_stream(wanted)
 
 
 async def provision_consumer(

@@ -1,19 +1,21 @@
-"""Subscriptions: the subjects that a service consumes, and their handlers."""
+"""What a durable consumer reads, and the errors with which a handler declines a message."""
 
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TypeVar
+from typing import Any
 
+from faststream.message import StreamMessage
 from nats.aio.msg import Msg
-from pydantic import ValidationError
 
-from citeproof_contracts.events import Event, InternalEvent, tenant_of, work_subject
+from citeproof_contracts.events import tenant_of
 from citeproof_runtime.messaging.streams import WORK
 
-InternalPayload = TypeVar("InternalPayload", bound=InternalEvent)
+Message = StreamMessage[Msg]
+Decoder = Callable[[Message], Awaitable[Any]]
 Republish = Callable[[timedelta], Awaitable[None]]
+
 _TENANT = re.compile(rb'"tenantid": ?"([\w-]+)"')
 
 
@@ -30,7 +32,7 @@ class PoisonError(Exception):
 
 @dataclass(frozen=True)
 class Subscription:
-    """A durable consumer. Its message is acknowledged when `handle` returns, so `handle` must be idempotent.
+    """A durable consumer's settings.
 
     `republish` sends again, from the database, the work that has waited at least the given time: the broker may have
     lost it.
@@ -39,7 +41,7 @@ class Subscription:
     stream: str
     subject: str
     durable: str
-    handle: Callable[[Msg], Awaitable[None]]
+    decoder: Decoder
     concurrency: int
     republish: Republish | None = None
 
@@ -48,27 +50,3 @@ class Subscription:
         if self.stream != WORK:
             return tenant_of(message.subject)
         return named[1].decode() if (named := _TENANT.search(message.data)) else ""
-
-
-def subscribe_to(
-    service: str,
-    payload: type[InternalPayload],
-    handle: Callable[[str, Event[InternalPayload]], Awaitable[None]],
-    *,
-    concurrency: int = 4,
-    republish: Republish | None = None,
-) -> Subscription:
-    """Subscribe a service to an internal event. The handler gets the tenant's id and the event."""
-    envelope: type[Event[InternalPayload]] = Event[payload]  # type: ignore[valid-type]
-
-    async def parse(message: Msg) -> None:
-        try:
-            event = envelope.model_validate_json(message.data)
-        except ValidationError as error:
-            raise PoisonError(f"not a {payload.type()} event") from error
-        if event.tenantid is None:
-            raise PoisonError("the event names no tenant")
-        await handle(event.tenantid, event)
-
-    durable = f"{service}-{payload.name.replace('.', '-')}"
-    return Subscription(WORK, work_subject(service, payload.name), durable, parse, concurrency, republish)

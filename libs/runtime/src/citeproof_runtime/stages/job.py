@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from citeproof_contracts.kinds import KINDS
 from citeproof_contracts.kinds.scope import Input
-from citeproof_contracts.runs import Depth, ModelSetup, Stage
+from citeproof_contracts.runs import Depth, ModelSetup, Stage, Versions
 from citeproof_contracts.stages import StageResult
 from citeproof_contracts.values import Value
 
@@ -50,6 +50,8 @@ class Job:
     cost_usd: Decimal = Decimal(0)
     results: dict[str, str] = field(default_factory=dict)
     checkpoints: dict[str, str] = field(default_factory=dict)
+    # Each earlier stage's `Versions`, as JSON.
+    versions: dict[str, str] = field(default_factory=dict)
     _saving: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @cached_property
@@ -67,6 +69,10 @@ class Job:
 
     def result_if_any(self, shape: type[Result]) -> Result | None:
         return self.result(shape) if shape.stage in self.results else None
+
+    def versions_of(self, stage: Stage) -> Versions | None:
+        """Return the rules and models with which an earlier stage was done."""
+        return Versions.model_validate_json(self.versions[stage]) if stage in self.versions else None
 
     async def checkpointed(self, question_ref: str, shape: type[Saved], work: Callable[[], Awaitable[Saved]]) -> Saved:
         """Run and checkpoint one question's work, or return the result that an earlier delivery saved.

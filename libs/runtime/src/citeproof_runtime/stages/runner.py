@@ -11,9 +11,9 @@ from opentelemetry.trace import SpanKind
 from sqlalchemy import Row, Table, func, or_, select, update
 
 from citeproof_contracts.errors import CiteproofError
-from citeproof_contracts.events import Event, StageQueued, work_subject
+from citeproof_contracts.events import StageQueued, TenantEvent, work_subject
 from citeproof_contracts.report import Report
-from citeproof_contracts.runs import Stage
+from citeproof_contracts.runs import Stage, Versions
 from citeproof_contracts.values import Value
 from citeproof_runtime import metrics, telemetry
 from citeproof_runtime.database import is_outage
@@ -21,8 +21,10 @@ from citeproof_runtime.failures import RetryableError, SupersededError, Terminal
 from citeproof_runtime.group_commit import GroupCommitter
 from citeproof_runtime.messaging.subscriptions import RedeliverLaterError
 from citeproof_runtime.resources import Resources
+from citeproof_runtime.service import PeriodicTask
 from citeproof_runtime.stages import leases, steps, termination
 from citeproof_runtime.stages.job import Job, Run
+from citeproof_runtime.stages.restart import OutdatedResultError, restart
 from citeproof_runtime.tables import runs
 
 StageFunction = Callable[[Job], Awaitable[Value]]
@@ -32,18 +34,34 @@ MAX_CRASHES = 8
 
 
 class StageRunner:
-    def __init__(self, resources: Resources, stages: Mapping[Stage, StageFunction], reports: Table | None) -> None:
-        self._database, self._outbox, self._settings = resources.database, resources.outbox, resources.settings
-        self._stages = stages
-        self._lease = timedelta(seconds=self._settings.lease_seconds)
-        self._claim = GroupCommitter(partial(leases.claim, self._database, self._lease))
-        self._commit = GroupCommitter(partial(steps.commit, self._database, steps.commit_statement(reports)))
-        self._held: dict[int, Job] = {}
+    """Does one service's stages.
 
-    async def handle(self, tenant_id: str, event: Event[StageQueued]) -> None:
-        due, row = await self._claim(event.data)
+    `reports` is for the service whose stage ends a run: the table, of `run_id` and `report`, to store reports in.
+    """
+
+    def __init__(
+        self,
+        resources: Resources,
+        stages: Mapping[Stage, StageFunction],
+        versions: Versions,
+        reports: Table | None = None,
+    ) -> None:
+        self._database, self._outbox, self._settings = resources.database, resources.outbox, resources.settings
+        self._stages, self._versions = stages, versions
+        self._lease = timedelta(seconds=self._settings.lease_seconds)
+        self._claim = GroupCommitter(partial(leases.claim, self._database, self._lease, versions))
+        self._commit = GroupCommitter(partial(steps.commit, self._database, steps.commit_statement(reports), versions))
+        self._held: dict[int, Job] = {}
+        self.lease_renewal = PeriodicTask(self._settings.lease_seconds / 3, self._renew)
+
+    async def handle(self, event: TenantEvent[StageQueued]) -> None:
+        """Do one stage of a run."""
+        due, row, known = await self._claim(event.data)
         if not due:
             return
+        if not known:
+            telemetry.log.warning("a run waits for this service to be upgraded", run_id=event.data.run_id)
+            raise RedeliverLaterError(self._settings.lease_seconds / 3)
         if row is None:
             raise RedeliverLaterError(min(self._settings.retry_seconds, self._settings.lease_seconds))
         job = self._job(row)
@@ -54,7 +72,7 @@ class StageRunner:
             "messaging.destination.name": work_subject(job.stage.service, StageQueued.name),
             "messaging.consumer.group.name": job.stage.service,
             "messaging.message.id": event.id,
-            "citeproof.tenant.id": tenant_id,
+            "citeproof.tenant.id": event.tenantid,
             "citeproof.run.id": job.run.id,
             "citeproof.run.kind": job.run.kind,
             "citeproof.attempt": job.attempts + 1,
@@ -70,7 +88,7 @@ class StageRunner:
             del self._held[id(job)]
             metrics.record_stage_duration(job.stage, time.perf_counter() - began)
 
-    async def renew(self) -> None:
+    async def _renew(self) -> None:
         if self._held:
             await leases.renew(self._database, self._lease, list(self._held.values()))
 
@@ -99,6 +117,10 @@ class StageRunner:
         except SupersededError:
             # If the run is another worker's now, this message may be the only one that would outlive that worker.
             raise RedeliverLaterError(self._settings.retry_seconds) from None
+        except OutdatedResultError as outdated:
+            telemetry.log.warning("a run is judged again by newer rules", run_id=job.run.id, stage=outdated.stage.value)
+            if not await restart(self._outbox, job, outdated.stage, self._versions.rules):
+                raise RedeliverLaterError(self._settings.retry_seconds) from None
         except Exception as error:
             telemetry.report_error("stage failed", error, run_id=job.run.id, stage=job.stage.value)
             await self._recover(job, error)
@@ -133,7 +155,8 @@ class StageRunner:
         await self._outbox.send(step.messages)
 
     def _job(self, row: Row[Any]) -> Job:
-        stored = list(zip(row.step_stages or (), row.step_refs or (), row.step_results or (), strict=True))
+        columns = (row.step_stages, row.step_refs, row.step_results, row.step_versions)
+        stored = list(zip(*(column or () for column in columns), strict=True))
         return Job(
             run=Run.model_validate(dict(zip(row._fields, row, strict=True))),
             stage=Stage(row.stage),
@@ -143,6 +166,7 @@ class StageRunner:
             attempts=row.attempts,
             crashes=row.crashes,
             cost_usd=row.cost_usd,
-            results={stage: result for stage, ref, result in stored if ref is None},
-            checkpoints={ref: result for _, ref, result in stored if ref is not None},
+            results={stage: result for stage, ref, result, _ in stored if ref is None},
+            checkpoints={ref: result for _, ref, result, _ in stored if ref is not None},
+            versions={stage: versions for stage, ref, _, versions in stored if ref is None and versions},
         )

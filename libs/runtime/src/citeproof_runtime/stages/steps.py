@@ -9,6 +9,7 @@ from sqlalchemy import Table, TextClause, text
 
 from citeproof_contracts.events import Payload, RunProgressed, RunPublished, StageQueued
 from citeproof_contracts.report import Report
+from citeproof_contracts.runs import Versions
 from citeproof_contracts.values import Value
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import Database
@@ -25,7 +26,7 @@ WITH s AS (
     ) AS s(id, lease, stage, question_ref, next, status, verdict, answered, step, result)
 ), done AS (
     UPDATE runtime.runs r SET step = s.step, stage = s.next, status = s.status, verdict = s.verdict,
-        answered = s.answered, heartbeat_at = now(), queued_at = now(), crashes = 0,
+        answered = s.answered, heartbeat_at = now(), queued_at = now(), crashes = 0, rules_version = :rules,
         attempts = CASE WHEN s.question_ref IS NOT NULL THEN attempts ELSE 0 END,
         leased_until = CASE WHEN s.question_ref IS NOT NULL THEN leased_until END,
         finished_at = CASE WHEN s.status <> 'running' THEN now() END,
@@ -33,8 +34,9 @@ WITH s AS (
     FROM s WHERE r.id = s.id AND r.lease = s.lease AND r.stage = s.stage AND r.step < s.step AND r.finished_at IS NULL
     RETURNING s.*, r.cost_usd
 ), stepped AS (
-    INSERT INTO runtime.steps (run_id, step, stage, question_ref, result, cost_usd)
-    SELECT id, step, stage, question_ref, CASE WHEN status = 'running' THEN result END, cost_usd FROM done
+    INSERT INTO runtime.steps (run_id, step, stage, question_ref, result, cost_usd, versions)
+    SELECT id, step, stage, question_ref, CASE WHEN status = 'running' THEN result END, cost_usd, :versions
+    FROM done
 ), {reported} posted AS (
     INSERT INTO runtime.outbox (id, subject, body)
     SELECT l.id, l.subject, l.body
@@ -78,7 +80,7 @@ def commit_statement(reports: Table | None) -> TextClause:
     return text(_COMMIT.format(reported="" if reports is None else _REPORTED.format(table=reports.fullname)))
 
 
-async def commit(database: Database, statement: TextClause, steps: Sequence[Step]) -> list[bool]:
+async def commit(database: Database, statement: TextClause, versions: Versions, steps: Sequence[Step]) -> list[bool]:
     """Commit the steps. Return, for each, whether its worker still held the lease."""
     outgoing = [
         {"run_id": step.row["id"], "lease": step.row["lease"], **message._asdict()}
@@ -87,6 +89,8 @@ async def commit(database: Database, statement: TextClause, steps: Sequence[Step
     ]
     values = {
         "steps": to_json([step.row for step in steps]).decode(),
+        "rules": versions.rules,
+        "versions": versions.model_dump_json(),
         "results": [step.result for step in steps],
         "messages": to_json(outgoing).decode(),
     }

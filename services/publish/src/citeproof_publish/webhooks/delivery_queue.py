@@ -1,22 +1,24 @@
 """Store a delivery of each event for every webhook that subscribes to it."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Any
 
-from nats.aio.msg import Msg
-from pydantic import ValidationError
+from faststream.nats.annotations import NatsMessage
 from sqlalchemy import ColumnElement, Row, Text, case, delete, exists, literal, select
 from sqlalchemy.dialects.postgresql import insert
 
-from citeproof_contracts.events import Event, Payload, RunCancelled, RunFailed, RunPublished, stored_subject, tenant_of
-from citeproof_contracts.nats_accounts import OUTCOMES
+from citeproof_contracts.events import (
+    Payload,
+    RunCancelled,
+    RunFailed,
+    RunPublished,
+    TenantEvent,
+)
 from citeproof_contracts.runs import Status
-from citeproof_contracts.webhooks import RUN_ENDINGS, WEBHOOK_EVENTS
+from citeproof_contracts.webhooks import RUN_ENDINGS
 from citeproof_publish.tables import deliveries, webhooks
 from citeproof_runtime.messaging.outbox import messages_for
-from citeproof_runtime.messaging.subscriptions import PoisonError, Subscription
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.tables import runs
 
@@ -36,17 +38,20 @@ class DeliveryQueue:
     def __init__(self, resources: Resources, wake: Callable[[], None]) -> None:
         self._database, self._clock, self._wake = resources.database, resources.clock, wake
 
-    def subscriptions(self) -> list[Subscription]:
-        return [
-            Subscription(
-                OUTCOMES,
-                stored_subject("*", payload.name),
-                f"webhooks-{payload.name.replace('.', '-')}",
-                partial(self._on_event, payload),
-                concurrency=16,
-            )
-            for payload in WEBHOOK_EVENTS
-        ]
+    def handler_for(self, payload: type[Payload]) -> Callable[..., Awaitable[None]]:
+        """Return the FastStream handler of one type of event."""
+
+        async def queue_deliveries(
+            event: TenantEvent[payload],  # type: ignore[valid-type]
+            message: NatsMessage,
+        ) -> None:
+            """Queue the event for each of its tenant's webhooks that subscribes to it."""
+            wanted = _is_subscribed(literal(payload.name, Text), event.time or self._clock())
+            # The body is passed on as it came, with any field that this release does not know.
+            body = message.body.decode()
+            await self._store(event.id, event.data, body, (webhooks.c.tenant_id == event.tenantid) & wanted)
+
+        return queue_deliveries
 
     async def send(self, tenant_id: str, payload: Payload, webhook_id: str, correlation_id: str | None = None) -> str:
         """Queue a new event for one webhook, and return the event's id."""
@@ -76,15 +81,6 @@ class DeliveryQueue:
     async def delete_old(self) -> None:
         old = deliveries.c.created_at < self._clock() - DELIVERY_RETENTION
         await self._database.rows(delete(deliveries).where(old, deliveries.c.next_at.is_(None)))
-
-    async def _on_event(self, payload: type[Payload], message: Msg) -> None:
-        try:
-            event = Event[payload].model_validate_json(message.data)  # type: ignore[valid-type]
-        except ValidationError as error:
-            raise PoisonError(f"not a {payload.type()} event") from error
-        same_tenant = webhooks.c.tenant_id == tenant_of(message.subject)
-        wanted = _is_subscribed(literal(payload.name, Text), event.time or self._clock())
-        await self._store(event.id, event.data, message.data.decode(), same_tenant & wanted)
 
     async def _store(self, event_id: str, payload: Payload, body: str, condition: ColumnElement[bool]) -> None:
         now = self._clock()
