@@ -1,9 +1,12 @@
+import shutil
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests.support.command import Command
+from tests.support.waiting import WAIT_SECONDS
 
 
 class Clock:
@@ -32,3 +35,41 @@ def keys(citeproof):
 def ann(citeproof, keys):
     """The CLI, signed in as the user `ann`."""
     return Command(CITEPROOF_URL=citeproof.variables["CITEPROOF_URL"], CITEPROOF_API_KEY=keys["ann"])
+
+
+# Not for the session: while Playwright runs, no asynchronous test can.
+@pytest.fixture(scope="module")
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium") or pytest.fail("needs `chromium`"))
+
+
+def harmless(said):
+    """Return whether a console message is only a browser hint, or reports a refusal that the page shows."""
+    return said.type not in ("error", "warning") or "Failed to load resource" in said.text
+
+
+@pytest.fixture
+def visit(chromium, citeproof):
+    """Open a link in a new browser. A script error, a CSP violation or a request to another site fails the test."""
+    home, faults, contexts = citeproof.variables["CITEPROOF_URL"], [], []
+
+    def opened(link, **options):
+        contexts.append(chromium.new_context(base_url=home, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(WAIT_SECONDS * 1000)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: harmless(said) or faults.append(said.text))
+        page.on("request", lambda request: request.url.startswith(home) or faults.append(request.url))
+        page.goto(link)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(visit, ann):
+    return visit(ann.client.sign_in_link())

@@ -1,14 +1,11 @@
 """The web page in real Chromium, on the local stack with the local models."""
 
 import re
-import shutil
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from citeproof_contracts.bundle import unpack
 from citeproof_contracts.kinds import KINDS
@@ -16,13 +13,10 @@ from citeproof_judgement.audit import audit
 from citeproof_publish.presentation.wording import one_line
 from citeproof_publish.web.forms import FORMS
 from tests.fakes.site import FakeSite
+from tests.pages.browsing import CARRIED, EXAMPLES, FERRIES, PHONE, add, fits_a_phone, sentence, start
 from tests.pages.samples import HOSTILE
 from tests.support.waiting import WAIT_SECONDS
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
-FERRIES = EXAMPLES / "python/ferries.md"
-CARRIED = "Northgate Ferries carried 2.4 million passengers in 2025."
-PHONE = {"width": 360, "height": 740}
 # At how many widths of the draft a verdict's icon is on another line than its sentence's last letter.
 STRANDED_VERDICTS = """() => {
   const draft = document.querySelector(".card.draft"), letter = new Range();
@@ -38,63 +32,6 @@ STRANDED_VERDICTS = """() => {
   draft.style.width = "";
   return stranded;
 }"""
-
-expect.set_options(timeout=WAIT_SECONDS * 1000)
-
-
-# Not for the session: while Playwright runs, no asynchronous test can.
-@pytest.fixture(scope="module")
-def chromium():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium") or pytest.fail("needs `chromium`"))
-
-
-def harmless(said):
-    """Return whether a console message is only a browser hint, or reports a refusal that the page shows."""
-    return said.type not in ("error", "warning") or "Failed to load resource" in said.text
-
-
-@pytest.fixture
-def visit(chromium, citeproof):
-    """Open a link in a new browser. A script error, a CSP violation or a request to another site fails the test."""
-    home, faults, contexts = citeproof.variables["CITEPROOF_URL"], [], []
-
-    def opened(link, **options):
-        contexts.append(chromium.new_context(base_url=home, **options))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(WAIT_SECONDS * 1000)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: harmless(said) or faults.append(said.text))
-        page.on("request", lambda request: request.url.startswith(home) or faults.append(request.url))
-        page.goto(link)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-@pytest.fixture
-def page(visit, ann):
-    return visit(ann.client.sign_in_link())
-
-
-def add(page, *files):
-    page.locator(".dropzone input").set_input_files(files)
-    expect(page.locator(".uploads .pill")).to_have_text(["Ready"] * len(files))
-
-
-def start(page, **fields):
-    for name, text in fields.items():
-        page.locator(f".composer [name={name}]").fill(text)
-    page.locator(".composer button.primary").click()
-    expect(page.locator(".report, .empty, .composer .fault:not(:empty)")).to_be_visible()
-    assert page.locator(".report").count(), page.locator("main").inner_text()
-
-
-def sentence(page, words):
-    return page.locator("a.sentence", has_text=words).last
 
 
 def verify(page, ann, words, quoted=None):
@@ -114,11 +51,6 @@ def verify(page, ann, words, quoted=None):
         page.get_by_role("link", name="Audit bundle").click()
     with download.value.path().open("rb") as file:
         assert audit(unpack(file)).faults == ()
-
-
-def fits_a_phone(page):
-    page.set_viewport_size(PHONE)
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_each_kind_has_a_form_of_fields_that_it_takes():
@@ -183,6 +115,7 @@ def test_a_draft_is_coloured_in_place_and_works_by_keyboard_on_a_phone_and_witho
 def test_a_grounded_sentence(page, ann):
     page.get_by_role("link", name="Ground", exact=True).click()
     start(page, sentence="The ferry runs daily.", passages="Tickets are sold aboard.\n---\nThe ferry runs daily.")
+    expect(page.locator(".verdict h2")).to_have_text("Kept")
     expect(page.locator(".sources")).to_contain_text("passage 2")
     verify(page, ann, "The ferry runs daily.")
 
@@ -322,3 +255,4 @@ def test_a_locked_file_asks_for_its_password(page, shared):
     page.get_by_label("The file's password").fill("openpassword")
     page.keyboard.press("Enter")
     expect(page.locator("#held")).to_contain_text("1 page")
+    expect(page.locator(".uploads .problems li")).to_have_count(0)
