@@ -188,6 +188,16 @@ class UploadRead(InternalEvent):
         return ("admission",)
 
 
+class CollectionRenamed(InternalEvent):
+    name = "collection.renamed"
+    old_name: str
+    new_name: str
+
+    @property
+    def readers(self) -> tuple[str, ...]:
+        return ("admission",)
+
+
 class TenantErased(InternalEvent):
     """A tenant's rows were deleted. Services must now delete its data outside PostgreSQL."""
 

@@ -15,8 +15,9 @@ from citeproof_admission.routes import schedules as schedule_routes
 from citeproof_admission.routes import uploads as upload_routes
 from citeproof_admission.routes import usage as usage_routes
 from citeproof_admission.run_watcher import RunWatcher
-from citeproof_admission.schedules import Scheduler
+from citeproof_admission.schedules import Scheduler, follow_renamed_collection
 from citeproof_contracts.events import (
+    CollectionRenamed,
     ItemDecided,
     ProposalCreated,
     ProposalDecided,
@@ -52,6 +53,7 @@ def build(resources: Resources) -> Service:
     events = EventRouter(resources, NAME)
     events.add_subscriber(RunRequested, requests.admit, decoder=requests.decode, concurrency=64)
     events.add_subscriber(UploadRead, partial(uploads.clear_content, database))
+    events.add_subscriber(CollectionRenamed, partial(follow_renamed_collection, database))
     events.add_subscriber(TenantErased, partial(outcome_consumers.erase, resources))
     events.add_publishers(StageQueued, UploadReceived)
     events.add_publishers(

@@ -12,10 +12,13 @@ from citeproof_admission.admission import Admission, AdmissionRequest
 from citeproof_admission.cron import back_off, slot_after
 from citeproof_admission.tables import schedules
 from citeproof_contracts.errors import CiteproofError, Code, Failure
+from citeproof_contracts.events import CollectionRenamed, TenantEvent
+from citeproof_contracts.kinds import parse_input
+from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
 from citeproof_contracts.runs import RunRequest, Status
 from citeproof_runtime import telemetry
 from citeproof_runtime.accounts import Principal
-from citeproof_runtime.database import is_outage
+from citeproof_runtime.database import Database, is_outage
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.tables import runs
 
@@ -75,3 +78,15 @@ class Scheduler:
         """Update the schedule, unless another replica has advanced it since it was read."""
         unchanged = (schedules.c[name] == getattr(schedule, name) for name in ("schedule_id", "slot", "awaited"))
         await self._database.rows(update(schedules).where(*unchanged).values(values))
+
+
+async def follow_renamed_collection(database: Database, event: TenantEvent[CollectionRenamed]) -> None:
+    """Give the new name to each schedule that read the collection by its old one."""
+    async with database.transaction() as connection:
+        own = select(*schedules.c["schedule_id", "run"]).where(schedules.c.tenant_id == event.tenantid)
+        for schedule in (await connection.execute(own.with_for_update())).all():
+            request = RunRequest.model_validate_json(schedule.run)
+            if (parse_input(request.kind, request.input).collection or DEFAULT_COLLECTION) == event.data.old_name:
+                renamed = request.replace(input={**request.input, "collection": event.data.new_name})
+                this = update(schedules).where(schedules.c.schedule_id == schedule.schedule_id)
+                await connection.execute(this.values(run=renamed.model_dump_json()))

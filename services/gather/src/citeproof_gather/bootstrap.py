@@ -2,6 +2,7 @@
 
 import citeproof_documents
 from citeproof_contracts.events import (
+    CollectionRenamed,
     RunFailed,
     RunProgressed,
     StageQueued,
@@ -46,7 +47,7 @@ def build(resources: Resources) -> Service:
     gateway = Gateway(resources)
     web = Web(resources, gateway)
     library = Library(resources, web.page, settings)
-    catalog, intake = Catalog(database, settings), library.intake
+    catalog, intake = Catalog(resources, settings), library.intake
     dependencies = Dependencies(resources, library, gateway, web, RankLookup(resources, gateway))
     versions = Versions(rules=int(RULES_VERSION), local_models=fingerprint())
     runner = StageRunner(resources, by_kind(STAGES_BY_KIND, dependencies), versions)
@@ -61,7 +62,7 @@ def build(resources: Resources) -> Service:
     )
     events.add_subscriber(UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE)
     events.add_subscriber(TenantErased, drop_erased_indexes)
-    events.add_publishers(StageQueued, RunProgressed, RunFailed, UploadRead)
+    events.add_publishers(StageQueued, RunProgressed, RunFailed, UploadRead, CollectionRenamed)
 
     periodic_tasks = [
         runner.lease_renewal,

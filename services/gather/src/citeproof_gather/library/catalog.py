@@ -7,6 +7,7 @@ from sqlalchemy import Row, Select, func, select, update
 from sqlalchemy.exc import IntegrityError
 
 from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.events import CollectionRenamed
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
 from citeproof_contracts.library import Collection, Embedding, Member, MemberPage
 from citeproof_gather.library import retention, versions
@@ -15,12 +16,12 @@ from citeproof_gather.library.sql import among, in_latest
 from citeproof_gather.library.store import lock_tenant
 from citeproof_gather.search.vectors import embedder_for, embedder_name
 from citeproof_gather.tables import collections, documents, embeddings, files, members
-from citeproof_runtime.database import Database
+from citeproof_runtime.resources import Resources
 
 
 class Catalog:
-    def __init__(self, database: Database, settings: EmbeddingSettings) -> None:
-        self._database, self._settings = database, settings
+    def __init__(self, resources: Resources, settings: EmbeddingSettings) -> None:
+        self._database, self._outbox, self._settings = resources.database, resources.outbox, settings
 
     async def find(self, tenant_id: str, name: str) -> Row[Any]:
         return _require_collection(await self.find_if_any(tenant_id, name), name)
@@ -61,14 +62,15 @@ class Catalog:
         return MemberPage(documents=page, next=str(rows[limit - 1].id) if len(rows) > limit else None)
 
     async def rename(self, tenant_id: str, name: str, new_name: str) -> Row[Any]:
-        named = (collections.c.tenant_id == tenant_id, collections.c.name == name)
+        named = update(collections).where(collections.c.tenant_id == tenant_id, collections.c.name == name)
         try:
-            renamed = await self._database.row(
-                update(collections).where(*named).values(name=new_name).returning(collections)
-            )
+            async with self._outbox.transaction() as transaction:
+                changed = await transaction.execute(named.values(name=new_name).returning(collections))
+                renamed = _require_collection(changed.first(), name)
+                transaction.emit(tenant_id, CollectionRenamed(old_name=name, new_name=new_name))
         except IntegrityError:
             raise CiteproofError(Code.INVALID_INPUT, f"name: there is already a collection named {new_name}") from None
-        return _require_collection(renamed, name)
+        return renamed
 
     async def remove(self, tenant_id: str, name: str, document_id: str | None = None) -> None:
         """Remove one document or, without `document_id`, the whole collection, which frees its name."""
