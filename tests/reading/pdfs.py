@@ -32,14 +32,17 @@ def rule(x, y, to_x, to_y):
 PICTURE = f"q 600 0 0 {HEIGHT} 0 0 cm BI /W 2 /H 1 /BPC 8 /CS /G /F /AHx ID f0ff> EI Q\n"
 
 
-def pdf(*pages):
+def pdf(*pages, extra=""):
+    """`extra` is added to each page's dictionary."""
     fonts = (f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}>>" for key, name in FONTS.items())
     font = f"<</Font<<{''.join(fonts)}>>>>"
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
     for page in pages:
         contents = f"{len(objects) + 2} 0 R"
-        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 {HEIGHT}]/Resources{font}/Contents {contents}>>")
+        objects.append(
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 {HEIGHT}]/Resources{font}/Contents {contents}{extra}>>"
+        )
         objects.append(f"<</Length {len(page)}>>stream\n{page}\nendstream")
     file, offsets = io.StringIO(), []
     file.write("%PDF-1.4\n")

@@ -90,7 +90,7 @@ def test_slides_give_charts_and_notes_and_name_what_is_hidden():
     shown.shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, 0, 0, 10, 10, data)
     shown.notes_slide.notes_text_frame.text = "Moss doubled."
     item = read("a.pptx", saved(deck))
-    assert item.text.strip() == "Freight\n\t2024\t2025\nOslo\t1.5\t3\nMoss\t2\t4\n\nMoss doubled."
+    assert item.text.strip() == "# Freight\n\t2024\t2025\nOslo\t1.5\t3\nMoss\t2\t4\n\nMoss doubled."
     assert (item.page_at(0).label, item.left_out[0][:15]) == ("slide 2", "slide 1: hidden")
 
 

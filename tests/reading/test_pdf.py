@@ -115,7 +115,7 @@ def test_scanned_pages_are_named_and_the_rest_is_read(monkeypatch):
     item = read("a.pdf", pdf(COLUMNS, PICTURE, PICTURE))
     assert item.text.strip() == SENTENCE
     assert [part.split(": ")[:2] for part in item.left_out] == [["pages 2-3", "no_text_layer"]]
-    assert "citeproof[ocr]" in read("a.pdf", pdf(PICTURE)).reason
+    assert "pip install rapidocr" in read("a.pdf", pdf(PICTURE)).reason
 
 
 @pytest.mark.skipif(not ocr.is_installed(), reason="needs the ocr extra")

@@ -104,7 +104,7 @@ def packed(name, content):
         ("a.md", b" \n\n", "empty"),
         ("a.txt", bytes(range(256)) * 4, "unsupported_format"),
         ("a.png", b"\x89PNG\r\n\x1a\n", "unsupported_format"),
-        ("a.zip", packed("a.txt", "Words."), "unsupported_format"),
+        ("a.zip", packed("a.png", b"\x89PNG\r\n"), "unsupported_format"),
         ("a.pdf", b"%PDF-1.4\n1 0 obj", "damaged"),
         ("a.docx", packed("word/document.xml", "<w:doc"), "damaged"),
         ("a.csv", b'a,b\n"one,2\nthree,4', "damaged"),

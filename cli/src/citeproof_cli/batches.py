@@ -40,18 +40,22 @@ class Row:
 
 
 def read_rows(path: Path) -> list[Row]:
-    lines = enumerate(read_json_lines(path, _BATCH_BYTES), 1)
-    if rows := [Row(number, _parse_object(line)) for number, line in lines if line.strip()]:
-        return rows
+    """Read JSON Lines, or one JSON array or object. An array's rows are numbered by their place in it."""
+    lines = read_json_lines(path, _BATCH_BYTES)
+    if isinstance(whole := _parse("\n".join(lines)), list | dict):
+        values = list(enumerate(whole if isinstance(whole, list) else [whole], 1))
+    else:
+        values = [(number, _parse(line)) for number, line in enumerate(lines, 1) if line.strip()]
+    if values:
+        return [Row(number, value if isinstance(value, dict) else None) for number, value in values]
     raise CiteproofError(Code.INVALID_INPUT, f"{path}: has no rows")
 
 
-def _parse_object(line: str) -> dict[str, Any] | None:
+def _parse(text: str) -> object:
     try:
-        value = json.loads(line, parse_constant=str, parse_float=_parse_finite_float)
+        return json.loads(text, parse_constant=str, parse_float=_parse_finite_float)
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
 
 
 def _parse_finite_float(number: str) -> float | str:

@@ -1,12 +1,12 @@
 """Stored text, and the forms in which it arrives."""
 
-import re
 from bisect import bisect_right
 from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from citeproof_contracts.dates import parse_day
 from citeproof_contracts.values import HAS_WORDS, ONE_LINE, STORABLE, CaseInsensitiveEnum, Value
 
 
@@ -71,16 +71,7 @@ def _blank_is_none(value: object) -> object:
 
 
 def _day(value: object) -> object:
-    """Parse a date. A timestamp gives its day, and a year or a month gives its first day."""
-    if not isinstance(value, str | int):
-        return value
-    text = str(value).strip()
-    if coarse := re.fullmatch(r"([0-9]{4})(?:-([0-9]{2}))?", text):
-        text = f"{coarse[1]}-{coarse[2] or '01'}-01"
-    try:
-        return date.fromisoformat(re.split("[Tt ]", text)[0][:10]) if text else None
-    except ValueError:
-        raise ValueError("must be an ISO 8601 date, such as 2025-03-04, 2025-03 or 2025") from None
+    return parse_day(str(value)) if isinstance(value, str | int) else value
 
 
 class CorpusRow(Value):

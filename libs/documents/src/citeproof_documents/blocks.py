@@ -17,6 +17,7 @@ NUMBERED_CAPTION = re.compile(r"(?i)(table|tab\.|tabelle|tableau|tabla|tabella|e
 _CAPTION_CHARACTERS = 200
 _CAPTION_LINES = 3
 _DEEPEST_LEVEL = 6
+_TITLE = re.compile(r"(?=.*[^\W\d]{2})\w[^\t\n]{1,120}(?<![.!;,。])")
 # Such a line gets a full-width number sign, which looks the same and is no Markdown mark.
 _FALSE_HEADING = re.compile(r"^#(?=#{0,5} )(?!.*\t)", re.MULTILINE)
 
@@ -38,6 +39,11 @@ def to_superscript(text: str) -> str:
 def heading(text: str, level: int) -> str:
     """Return a heading's block, with Markdown's marks for its level."""
     return _Heading(f"{'#' * min(level, _DEEPEST_LEVEL)} {one_line(text)}") if text.strip() else ""
+
+
+def could_be_title(text: str) -> bool:
+    """Return whether a line is short and no sentence, so that bold type makes it a heading."""
+    return bool(_TITLE.fullmatch(text)) and not text[0].islower() and not NUMBERED_CAPTION.match(text)
 
 
 def is_heading(block: str) -> bool:

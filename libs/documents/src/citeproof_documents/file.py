@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from email.message import Message
 from enum import StrEnum
 from pathlib import PurePosixPath
 
 from citeproof_contracts.documents import Unreadable
 from citeproof_contracts.limits import DOCUMENT_PAGES
+
+_DEEPEST_ENCLOSURE = 5
 
 
 class UnreadableReason(StrEnum):
@@ -44,10 +47,24 @@ class File:
     content_type: str | None = None
     # A reader that works page by page calls this after each, so that a long file is not taken for a hang.
     progress: Callable[[], None] | None = None
+    depth: int = 0
 
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def charset(self) -> str | None:
+        """The character set that the media type declares."""
+        header = Message()
+        header["Content-Type"] = self.content_type or ""
+        return header.get_content_charset()
+
+    def enclosed(self, name: str, data: bytes, content_type: str | None = None) -> "File":
+        """Return a file that is packed in this one or attached to it."""
+        if self.depth >= _DEEPEST_ENCLOSURE:
+            raise UnreadableError(UnreadableReason.TOO_LARGE, "its archives or attachments are too deeply nested")
+        return File(name, data, self.password, None, content_type, self.progress, self.depth + 1)
 
     @property
     def labels(self) -> set[str]:

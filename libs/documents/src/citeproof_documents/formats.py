@@ -9,11 +9,13 @@ from zipfile import ZipFile
 from citeproof_contracts.documents import Content, Unreadable
 from citeproof_contracts.limits import DOCUMENT_BYTES
 from citeproof_contracts.values import storable
+from citeproof_documents.archives import PACKED, files_in
 from citeproof_documents.blocks import one_line
 from citeproof_documents.corpus import is_corpus, read_corpus
 from citeproof_documents.delimited import is_delimited, parse_delimited
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
 from citeproof_documents.markdown import read_markdown
+from citeproof_documents.notation import with_plain_notation
 from citeproof_documents.plain_text import decode
 
 # Readers are named, not imported, so that a folder of notes never loads a PDF or HTML library.
@@ -21,29 +23,45 @@ _PDF = "pdf.reader:read_pdf"
 _HTML = "web.reader:read_html"
 _WEB_ARCHIVE = "web.archives:read_web_archive"
 _DELIMITED = "delimited:read_delimited"
-_OTHER_WORKBOOK = "office.workbooks:read_other_workbook"
+_MAIL = "mail:read_mail"
+_LATEX = "latex:read_latex"
+_SUBTITLES = "subtitles:read_subtitles"
+_ARCHIVE = "archive"
 _BY_MEMBER = {
     "word/document": "office.word:read_word",
     "ppt/presentation.xml": "office.slides:read_slides",
-    "xl/workbook.xml": "office.workbooks:read_xlsx",
-    "xl/workbook.bin": _OTHER_WORKBOOK,
+    "xl/workbook.xml": "office.xlsx:read_xlsx",
+    "xl/workbook.bin": "office.workbooks:read_xlsb",
+}
+_BY_MIMETYPE = {
+    b"application/vnd.oasis.opendocument.text": "office.open_document:read_open_document",
+    b"application/vnd.oasis.opendocument.spreadsheet": "office.open_document:read_open_document",
+    b"application/epub+zip": "web.epub:read_epub",
+}
+_BY_START = {
+    re.compile(rb"\W{0,3}?\{\\rtf"): "office.rtf:read_rtf",
+    re.compile(rb"\W{0,3}?(?:\s*%.*)*+\s*\\document(?:class|style)"): _LATEX,
+    re.compile(rb"\W{0,3}?\s*(?:WEBVTT|\[Script Info\]|\d+\s+\d\d?:\d\d:\d\d[,.]\d+ *-->)"): _SUBTITLES,
 }
 _BY_LABEL = {
     **dict.fromkeys([".html", ".htm", ".xhtml", "text/html", "application/xhtml+xml"], _HTML),
     **dict.fromkeys([".csv", ".tsv", ".tab", ".xls", "text/csv", "text/tab-separated-values"], _DELIMITED),
+    **dict.fromkeys([".eml", "message/rfc822"], _MAIL),
+    **dict.fromkeys([".tex", ".latex", "application/x-tex", "text/x-tex"], _LATEX),
+    **dict.fromkeys([".srt", ".vtt", "text/vtt"], _SUBTITLES),
 }
 _MARKDOWN = {".md", ".markdown", ".mdx", "text/markdown"}
 _JSON_LINES = {".jsonl", ".ndjson", "application/jsonl", "application/x-ndjson"}
 _BINARY_SUFFIXES = {".pdf", ".docx", ".pptx", ".xlsx"}
 _UNSUPPORTED = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|(?s:RIFF....WEBP)": "it is a picture; save it as a PDF",
-    rb"\{\\rtf": "it is RTF; save it as DOCX or PDF",
     rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY": "it is an archive; unpack it first",
     rb'(?s)\W*<\?xml.*<(?:\w+:)?Workbook\s[^>]*office:spreadsheet"': "it is an XML spreadsheet; save it as XLSX",
 }
 _PDF_START = re.compile(rb"(?:\A\W*|[\r\n])%PDF-\d")
 _FRAGMENT_START = re.compile(rb"(?i)\W{0,3}?\s*<(?:table|style|div)[\s>]")
 _WEB_ARCHIVE_START = re.compile(rb"(?im)\A(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?content-type: *multipart/related")
+_MAIL_START = re.compile(rb"(?im)\A(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?:mime-version|message-id|received):")
 _HTML_START = re.compile(
     rb"(?is)\W{0,3}?\s*(?:(?:<\?xml[^>]*>|<!--.*?-->)\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)[\s>]"
 )
@@ -54,7 +72,9 @@ _TITLE_CHARACTERS = 300
 
 def read_file(file: File) -> list[Content | Unreadable]:
     try:
-        if reader := _detect_reader(file):
+        if (reader := _detect_reader(file)) == _ARCHIVE:
+            return _read_archive(file)
+        if reader:
             read: Callable[[File], Content] = resolve_name(f"{__package__}.{reader}")
             return [_finalize(read(file), file)]
         return _read_text(file)
@@ -66,6 +86,19 @@ def read_file(file: File) -> list[Content | Unreadable]:
         # Each library has its own errors for a file that is cut short or malformed; their words may quote it.
         detail = f"it is cut short or malformed ({type(error).__name__})"
         return [UnreadableError(UnreadableReason.DAMAGED, detail).about(file.name)]
+
+
+def _read_archive(archive: File) -> list[Content | Unreadable]:
+    if archive.content_type == PACKED:
+        raise UnreadableError(UnreadableReason.UNSUPPORTED_FORMAT, "it is an archive in an archive; unpack it first")
+    items: list[Content | Unreadable] = []
+    for name, file in files_in(archive):
+        items += read_file(file) if isinstance(file, File) else [file.about(name)]
+        if archive.progress:
+            archive.progress()
+    if not items:
+        raise UnreadableError(UnreadableReason.EMPTY, "the archive holds no files")
+    return items
 
 
 def is_typed_text(file: File) -> bool:
@@ -90,9 +123,18 @@ def _detect_reader(file: File) -> str | None:
     for signature, detail in _UNSUPPORTED.items():
         if re.match(signature, head):
             raise UnreadableError(UnreadableReason.UNSUPPORTED_FORMAT, detail)
-    if _WEB_ARCHIVE_START.match(head):
+    return _text_reader(file, head)
+
+
+def _text_reader(file: File, head: bytes) -> str | None:
+    markdown = bool(_MARKDOWN & file.labels)
+    if _WEB_ARCHIVE_START.match(head) and file.suffix != ".eml" and not re.search(rb"(?im)^(?:to|received):", head):
         return _WEB_ARCHIVE
+    if _MAIL_START.match(head):
+        return _MAIL
     narrow = head.replace(b"\0", b"")
+    if reader := next((reader for start, reader in _BY_START.items() if start.match(narrow) and not markdown), None):
+        return reader
     if _HTML_START.match(narrow) or (not markdown and _FRAGMENT_START.match(narrow)):
         return _HTML
     return next((_BY_LABEL[label] for label in sorted(file.labels, reverse=True) if label in _BY_LABEL), None)
@@ -103,18 +145,18 @@ def _zip_reader(data: bytes) -> str:
         # The zipfile module stops at a member's declared size, so the declaration can be trusted.
         unpacked = sum(member.file_size for member in package.infolist())
         names = package.namelist()
+        mimetype = package.open("mimetype").read(100) if "mimetype" in names else b""
     if unpacked > min(_MAX_UNPACKED_BYTES, max(DOCUMENT_BYTES // 2, _MAX_COMPRESSION_RATIO * len(data))):
         raise UnreadableError(UnreadableReason.TOO_LARGE, f"it would unpack to {unpacked // 10**6:,} MB")
     for member, reader in _BY_MEMBER.items():
         if any(name.startswith(member) for name in names):
             return reader
-    if b"opendocument.spreadsheet" in data[:200]:
-        return _OTHER_WORKBOOK
-    if "mimetype" in names:
-        raise UnreadableError(
-            UnreadableReason.UNSUPPORTED_FORMAT, "it is OpenDocument or EPUB; save it as DOCX, PPTX or PDF"
-        )
-    raise UnreadableError(UnreadableReason.UNSUPPORTED_FORMAT, "it is an archive; unpack it first")
+    for start, reader in _BY_MIMETYPE.items():
+        if mimetype.startswith(start):
+            return reader
+    if mimetype or "[Content_Types].xml" in names or any(name.endswith(".iwa") for name in names):
+        raise UnreadableError(UnreadableReason.UNSUPPORTED_FORMAT, "its format is not read; save it as PDF")
+    return _ARCHIVE
 
 
 def _old_office_reader(data: bytes) -> str:
@@ -126,7 +168,9 @@ def _old_office_reader(data: bytes) -> str:
             UnreadableReason.NEEDS_PASSWORD, "it is an encrypted Office file; save a copy without a password"
         )
     if has("Workbook") and not has("WordDocument") and not has("PowerPoint Document"):
-        return _OTHER_WORKBOOK
+        return "office.xls:read_xls"
+    if has("__properties_version1.0"):
+        raise UnreadableError(UnreadableReason.UNSUPPORTED_FORMAT, "it is an Outlook message; save it as EML")
     raise UnreadableError(
         UnreadableReason.UNSUPPORTED_FORMAT, "it is in an old Office format; save it as DOCX, PPTX or PDF"
     )
@@ -155,6 +199,7 @@ def _finalize(content: Content, file: File) -> Content:
         raise UnreadableError(
             UnreadableReason.TOO_LARGE, f"its text is over the limit of {DOCUMENT_BYTES:,} characters"
         )
+    content = with_plain_notation(content)
     return content.replace(
         text=storable(content.text),
         title=one_line(content.title)[:_TITLE_CHARACTERS],

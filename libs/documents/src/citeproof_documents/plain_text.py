@@ -9,7 +9,7 @@ from citeproof_text.charsets import decode_text
 
 def decode_as_typed(file: File) -> str:
     """Return the file's text with every character in its place. A lone carriage return becomes a line feed."""
-    if (text := decode_text(file.data)) is None:
+    if (text := decode_text(file.data, file.charset)) is None:
         raise UnreadableError(UnreadableReason.UNSUPPORTED_FORMAT, "it is a binary file of a kind that is not read")
     return re.sub("\r(?!\n)", "\n", text)
 

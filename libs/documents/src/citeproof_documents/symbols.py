@@ -24,7 +24,7 @@ _WINGDINGS = _table(
 )
 _WINGDINGS_2 = _table({0xA3: "☐", 0x2A: "☐", 0x4F: "✗", 0x50: "✓", 0x51: "☒", 0x52: "☑", 0x53: "☒", 0x54: "☒"})
 _FONTS = {
-    re.compile(r"(?i)(?:^|\+)symbol(?:mt)?(?:$|[,-])"): _SYMBOL,
+    re.compile(r"(?i)(?:^|\+)(?:symbol(?:mt)?(?:$|[,-])|standardsym)"): _SYMBOL,
     re.compile(r"(?i)wingdings[ -]?2"): _WINGDINGS_2,
     re.compile(r"(?i)wingdings(?![ -]?3)"): _WINGDINGS,
     re.compile(r"(?i)rupee|rupakara|foradian"): {ord("`"): "₹"},
@@ -43,6 +43,8 @@ def as_drawn(text: str, font: str | None) -> str:
 
 
 def private_characters_of(font: str) -> dict[int, str]:
-    """Return the table for text whose ordinary characters are already right, as a PDF's are in the Symbol font."""
+    """Return the table for text whose Symbol font may already be translated, as in a PDF."""
     table = characters_of(font)
-    return {code: drawn for code, drawn in table.items() if code >= _PRIVATE_USE} if table is _SYMBOL else table
+    return (
+        {code: drawn for code, drawn in table.items() if not 0x80 <= code < _PRIVATE_USE} if table is _SYMBOL else table
+    )

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise, zip_longest
 
 CURRENCY = re.compile(r"\(?(?:[A-Z]{0,2}\$|[€£¥₹₩₽])")
-FIGURE = re.compile(r"[(\[+\-−–<>~]?\s?(?:[A-Z]{0,2}\$|[€£¥₹₩₽])?\s?[(\-−–]?[.,]?\d[\d\s.,'/:\-–%)\]€$£*x]*|[-–—−]")
+FIGURE = re.compile(
+    r"[(\[+\-−–<>~]?\s?(?:[A-Z]{0,2}\$|[€£¥₹₩₽])?\s?[(\-−–]?[.,]?\d[\d\s.,'/:\-–%)\]€$£*x⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈ]*|[-–—−]"
+)
 CLOSING_SIGN = re.compile(r"\)\s?%?|%\s?\)?")
-_YEAR = re.compile(r"(?:19|20)\d\d(?:[-/–]\d\d)?\*?")
+_YEAR = re.compile(r"(?:19|20)\d\d(?:[-/–]\d\d)?[*⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈ]*")
 _WIDEST_SPAN = 100
 _HEADER_ROWS = 4
 _REPEATED_CHARACTERS = 200
@@ -77,6 +79,8 @@ def table_blocks(grid: Iterable[Sequence[str]]) -> list[str]:
     header = range(start, next((at for at in full if any(map(is_amount, rows[at]))), full[0] + 1))[:_HEADER_ROWS]
     spanning = {at: _with_spans_repeated(merged[at], rows[header.stop : end]) for at in header if SPANNED in merged[at]}
     lines = _lines([spanning.get(at, rows[at]) for at in range(start, end)], {at - start for at in spanning})
+    # The corner of a header of several rows is named once, which tells those rows from the body.
+    lines[1 : len(header)] = [("", *row[1:]) if row[0] == lines[0][0] else row for row in lines[1 : len(header)]]
     body = [
         "\t".join(_repeat_group_names(row, below))
         for row, below in zip_longest(lines, lines[1:_HEADER_ROWS], fillvalue=())
@@ -155,29 +159,3 @@ def _lines(rows: Sequence[Sequence[str]], spanning: set[int]) -> list[Sequence[s
         else:
             columns.append(column)
     return list(zip(*columns[::-1], strict=True))
-
-
-def sheet_blocks(grid: Iterable[Sequence[str]]) -> list[str]:
-    """Render a sheet's tables as blocks. An empty row ends a table only between figures and a new header."""
-    tables: list[list[Sequence[str]]] = [[]]
-    has_amounts = False
-    gap: int | None = None
-    for row in grid:
-        filled = [cell for cell in row if cell and cell != SPANNED]
-        if not filled:
-            gap = len(tables[-1])
-            continue
-        if len(filled) > 1:
-            if gap is not None and has_amounts and _is_header(filled, tables[-1][gap - 1]):
-                tables[-1:] = [tables[-1][:gap], tables[-1][gap:]]
-                has_amounts = False
-            has_amounts = has_amounts or any(map(is_amount, filled))
-            gap = None
-        tables[-1].append(row)
-    return [block for table in tables for block in table_blocks(table)]
-
-
-def _is_header(cells: Sequence[str], above: Sequence[str]) -> bool:
-    """Return whether a row has only words and years, unless the row above has as many cells and no figure either."""
-    alike = len(cells) == sum(map(bool, above)) and not any(map(is_amount, above))
-    return not alike and not any(map(is_amount, cells))

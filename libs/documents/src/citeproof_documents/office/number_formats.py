@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|.', re.IGNORECASE)
 _DIGITS = frozenset("0#?")
+_SCALE_SUFFIX = re.compile(r"(?i)\s*(?:[kmbt]|mm|mn|bn|mio|mrd|tsd|thousand|[mb]illion|[tkm]eur)\b")
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -20,7 +21,8 @@ class _Pattern(NamedTuple):
     optional_decimals: int = 0
 
 
-def format_cell(value: object, number_format: str = "General") -> str:
+def format_cell(value: object, number_format: str = "General", *, scaled: bool = True) -> str:
+    """Return the cell's text. Unless `scaled`, a format that drops thousands without naming its unit is ignored."""
     match value:
         case None:
             return ""
@@ -28,7 +30,7 @@ def format_cell(value: object, number_format: str = "General") -> str:
             return str(value).upper()
         case int() | float():
             # Spreadsheets keep 15 digits; the rest is binary noise.
-            return _format_number(Decimal(value if isinstance(value, int) else f"{value:.15g}"), number_format)
+            return _format_number(Decimal(value if isinstance(value, int) else f"{value:.15g}"), number_format, scaled)
         case datetime():
             return _format_datetime(value, number_format)
         case time():
@@ -49,10 +51,12 @@ def _format_datetime(value: datetime, number_format: str) -> str:
     return f"{value.date()} {format_cell(value.time())}"
 
 
-def _format_number(value: Decimal, number_format: str) -> str:
+def _format_number(value: Decimal, number_format: str, scaled: bool) -> str:
     patterns = _patterns(number_format)
     own = patterns[1] if value < 0 and len(patterns) > 1 else None
     pattern = own or patterns[0] or _Pattern("", "")
+    if pattern.power < 0 and not scaled and not _SCALE_SUFFIX.match(pattern.after):
+        pattern = pattern._replace(power=0, decimals=None)
     size = abs(value).scaleb(pattern.power)
     if pattern.decimals is None or not size.is_finite():
         digits = f"{size:f}"

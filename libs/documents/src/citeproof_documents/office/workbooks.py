@@ -1,106 +1,100 @@
-"""The readers for spreadsheets. Each sheet is a page."""
+"""What the readers of workbooks share. Each sheet is a page."""
 
 import io
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 from citeproof_contracts.documents import Content
-from citeproof_documents.blocks import join_blocks, join_pages, one_line, with_block_break
+from citeproof_documents.blocks import join_blocks, join_pages, one_line, to_superscript, with_block_break
 from citeproof_documents.file import File, check_page_count
 from citeproof_documents.office.number_formats import format_cell
-from citeproof_documents.tables import repeated_label, sheet_blocks
+from citeproof_documents.sheets import STATES_SCALE, sheet_blocks
+from citeproof_documents.symbols import as_drawn
+from citeproof_documents.tables import SPANNED, repeated_label
 
-Grid = Iterable[list[str]]
+Rows = Iterable[list[str]]
 
-_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_UNCALCULATED_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
-
-
-class _Markup(NamedTuple):
-    merged: list[str]
-    uncalculated: bool
-
-    @classmethod
-    def of(cls, sheet: Any) -> Self:
-        with sheet._get_source() as source:
-            xml = source.read()
-        return cls([cells.decode() for cells in _MERGED.findall(xml)], bool(_UNCALCULATED_FORMULA.search(xml)))
+_WIDEST_MERGE = 100
 
 
-def read_xlsx(file: File) -> Content:
-    from openpyxl import load_workbook
+class Font(NamedTuple):
+    name: str | None = None
+    struck: bool = False
+    raised: bool = False
 
-    with closing(load_workbook(io.BytesIO(file.data), read_only=True, data_only=True, keep_links=False)) as book:
-        shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        # The streaming reader reports neither merged cells nor formulas, and the full one takes ten times the memory.
-        markup = {sheet.title: _Markup.of(sheet) for sheet in shown}
-        grids = {sheet.title: _fill_merged_rows(_cells(sheet), markup[sheet.title].merged) for sheet in shown}
-        content = _content({sheet.title: grids.get(sheet.title) for sheet in book.worksheets}, file)
-    advice = "formulas: some have no saved value; open the file in a spreadsheet and save it"
-    uncalculated = (f"sheet {one_line(title)}: {advice}" for title, found in markup.items() if found.uncalculated)
-    return content.replace(left_out=(*content.left_out, *uncalculated))
+    def show(self, text: str) -> str:
+        return "" if self.struck else as_drawn(to_superscript(text) if self.raised else text, self.name)
 
 
-def read_other_workbook(file: File) -> Content:
-    """Read XLS, XLSB or ODS. The library for these gives values without their number formats."""
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+class Merge(NamedTuple):
+    """A merged range. Rows and columns count from 0, and the ends are exclusive."""
 
-    book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
-
-    def cells(name: str) -> Iterator[list[str]]:
-        for row in book.get_sheet_by_name(name).to_python():
-            yield [one_line(format_cell(value)) for value in row]
-
-    visible = {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in book.sheets_metadata}
-    return _content({name: cells(name) if shown else None for name, shown in visible.items()}, file)
+    top: int
+    bottom: int
+    left: int
+    right: int
 
 
-def _cells(sheet: Any) -> Iterator[list[str]]:
-    # Exporters often declare a wrong size, which would cut the sheet short or pad it to a million rows.
-    sheet.reset_dimensions()
-    for row in sheet.iter_rows():
-        yield ["" if cell.value is None else one_line(format_cell(cell.value, cell.number_format)) for cell in row]
+class CellFormatter:
+    """Turns a sheet's cells into text, in reading order.
+
+    A format may show a figure in thousands without saying so. It is followed only once the sheet has named a scale.
+    """
+
+    def __init__(self, title: str) -> None:
+        self._scaled = bool(STATES_SCALE.search(title))
+
+    def text(self, value: object, number_format: str = "General") -> str:
+        if isinstance(value, str) and not self._scaled:
+            self._scaled = bool(STATES_SCALE.search(value))
+        return format_cell(value, number_format, scaled=self._scaled)
 
 
-def _fill_merged_rows(grid: Grid, merged: list[str]) -> Iterator[list[str]]:
-    """Repeat a label that spans rows in each non-empty one, so that a row can be quoted alone."""
-    from openpyxl.utils.cell import range_boundaries
-
+def with_merges(rows: Rows, merges: Iterable[Merge]) -> Iterator[list[str]]:
+    """Mark the cells that a merge covers. A label that spans rows is repeated, so that a row can be quoted alone."""
     starting = defaultdict(list)
-    for column, top, _, bottom in map(range_boundaries, merged):
-        starting[top].append(((column or 1) - 1, bottom or 0))
-    open_merges: list[tuple[int, int, str]] = []
-    for number, row in enumerate(grid, 1):
-        open_merges = [held for held in open_merges if held[1] >= number]
-        for column, _, text in open_merges if any(row) else ():
-            row += [""] * (column + 1 - len(row))
-            row[column] = text
-        open_merges += (
-            (at, bottom, repeated_label(row[at])) for at, bottom in starting.get(number, ()) if at < len(row)
-        )
+    for merge in merges:
+        starting[merge.top].append(merge)
+    open_merges: list[tuple[Merge, str]] = []
+    for number, row in enumerate(rows):
+        open_merges = [held for held in open_merges if held[0].bottom > number]
+        open_merges += ((merge, row[merge.left]) for merge in starting.get(number, ()) if merge.left < len(row))
+        for merge, text in open_merges if any(row) else ():
+            width = min(merge.right - merge.left, _WIDEST_MERGE)
+            row += [""] * (merge.left + width - len(row))
+            own = text if number == merge.top else repeated_label(text)
+            row[merge.left : merge.left + width] = [own, *[SPANNED if own else ""] * (width - 1)]
         yield row
 
 
-def _content(sheets: Mapping[str, Grid | None], file: File) -> Content:
+def workbook_content(sheets: Mapping[str, Rows | None], file: File) -> Content:
+    """Join the sheets into one document. A hidden sheet is given as None."""
     check_page_count(len(sheets))
     pages: list[tuple[str, str]] = []
     left_out: list[str] = []
-    for title, grid in sheets.items():
+    for title, rows in sheets.items():
         name = one_line(title)
-        blocks = sheet_blocks(grid or ())
-        pages.append(
-            (
-                f"sheet {name}",
-                with_block_break(
-                    join_blocks([name, *blocks] if blocks and not blocks[0].startswith(f"{name}\n") else blocks)
-                ),
-            )
-        )
-        if grid is None:
+        blocks = sheet_blocks(rows or ())
+        named = [name, *blocks] if blocks and not blocks[0].startswith(f"{name}\n") else blocks
+        pages.append((f"sheet {name}", with_block_break(join_blocks(named))))
+        if rows is None:
             left_out.append(f"sheet {name}: hidden: unhide it to have it read")
         if file.progress:
             file.progress()
     return join_pages(pages).replace(left_out=tuple(left_out))
+
+
+def read_xlsb(file: File) -> Content:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+
+    def rows(name: str) -> Iterator[list[str]]:
+        for row in book.get_sheet_by_name(name).to_python():
+            yield [one_line(format_cell(value)) for value in row]
+
+    visible = {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in book.sheets_metadata}
+    content = workbook_content({name: rows(name) if shown else None for name, shown in visible.items()}, file)
+    note = "formats: unsupported_format: 7.5% is read as 0.075, and struck-out cells count; save it as XLSX"
+    return content.replace(left_out=(*content.left_out, note))

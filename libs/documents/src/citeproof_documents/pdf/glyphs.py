@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
+from citeproof_documents.pdf.annotations import Area
 from citeproof_documents.pdf.fonts import Font, font_of
-from citeproof_documents.pdf.geometry import RuledLines, TextSpan, rotate_point
+from citeproof_documents.pdf.geometry import RuledLine, RuledLines, TextSpan, rotate_point
 
 # PDFium writes a hyphen at the end of a line as U+0002 or U+FFFE, and no line break after it.
 _WORD = re.compile(r"[^ \t\r\n\xa0\x02]+\x02?")
@@ -75,12 +76,16 @@ class Glyphs:
                 directions[style.quarters] += self._spans(start, end, style, style.quarters)
         return directions
 
-    def without_struck_text(self, words: list[TextSpan], quarters: int, rules: RuledLines) -> Iterator[TextSpan]:
+    def without_struck_text(
+        self, words: list[TextSpan], quarters: int, rules: RuledLines, marked: list[Area]
+    ) -> Iterator[TextSpan]:
         """Blank out struck-through characters. A marked-up contract puts the old figure right next to the new one."""
         heights = [rule.at for rule in rules.across]
         for word in words:
             low, high = (bisect_left(heights, word.y - share * word.size) for share in _STRIKE_BAND)
             lines = [rule for rule in rules.across[low:high] if rule.start < word.right and word.left < rule.end]
+            middle = word.y - 0.3 * word.size
+            lines += [RuledLine(middle, area.left, area.right) for area in marked if area.top < middle < area.bottom]
             if not lines:
                 yield word
                 continue

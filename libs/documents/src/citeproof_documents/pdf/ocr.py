@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from citeproof_documents.pdf.geometry import TextSpan
 
-EXTRA = "citeproof[ocr]"
+# citeproof is not on the package index, so the advice names the extra's one package.
+ADVICE = "for OCR, run `pip install rapidocr` where citeproof is installed"
 _LONG_SIDE_PIXELS = 2_000
 # A misread figure would be quoted as fact, so a doubtful line is better left out.
 _MIN_SCORE = 0.8

@@ -4,9 +4,12 @@ from typing import Any, NamedTuple
 
 from citeproof_documents.file import UnreadableReason
 from citeproof_documents.pdf import ocr
+from citeproof_documents.pdf.annotations import annotations_of, with_field_values
 from citeproof_documents.pdf.drawings import drawings_of
+from citeproof_documents.pdf.drawn_boxes import with_drawn_boxes
 from citeproof_documents.pdf.geometry import RuledLines, TextSpan, rotate_point
 from citeproof_documents.pdf.glyphs import Glyphs
+from citeproof_documents.pdf.line_numbers import without_line_numbers
 from citeproof_documents.pdf.spans import spans_of
 
 # A scan may carry a stamp, a page number or the scanner's name as text.
@@ -24,6 +27,7 @@ class PageLayout(NamedTuple):
     rules: RuledLines = RuledLines()
     aside: tuple[list[TextSpan], ...] = ()
     fault: UnreadableReason | None = None
+    has_text_boxes: bool = False
 
 
 def read_page_layout(page: Any) -> PageLayout:
@@ -35,12 +39,14 @@ def read_page_layout(page: Any) -> PageLayout:
     drawings = drawings_of(page, quarters)
     left, low, right, high = page.get_bbox()
     top, bottom = sorted(rotate_point(x, y, quarters)[1] for x, y in ((left, low), (right, high)))
-    spans = spans_of(
-        list(glyphs.without_struck_text(directions.pop(quarters, []), quarters, drawings.rules)), drawings.rules
-    )
-    layout = PageLayout(
-        spans, top, bottom, drawings.rules, tuple(spans_of(words, RuledLines()) for words in directions.values())
-    )
+    annotations = annotations_of(page, quarters)
+    words = list(glyphs.without_struck_text(directions.pop(quarters, []), quarters, drawings.rules, annotations.struck))
+    fields = annotations.fields
+    if not fields and not quarters:
+        words, fields = with_drawn_boxes(page, words, drawings.rules)
+    spans = spans_of(with_field_values(without_line_numbers(words), fields), drawings.rules)
+    aside = tuple(spans_of(words, RuledLines()) for words in directions.values())
+    layout = PageLayout(spans, top, bottom, drawings.rules, aside, has_text_boxes=annotations.has_text_boxes)
     characters = sum(len(span.text) for span in spans)
     stamped = characters < STAMP_CHARACTERS and drawings.image_share > _SCANNED_SHARE
     if stamped or (not spans and (drawings.image_share > 0.02 or drawings.paths > _OUTLINED_PATHS)):

@@ -10,8 +10,9 @@ from citeproof_documents.pdf.spelling import DIVIDED
 from citeproof_documents.pdf.table_detection import LIST_MARKER
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
-_SENTENCE_END = re.compile(r"[.!?:。！？][\"”’')\]⁰¹²³⁴-⁹]*$")
-_FOOTNOTE = re.compile("⁽?[¹²³⁴-⁹][⁰¹²³⁴-⁹]?⁾? ?[A-Z]")
+_SENTENCE_END = re.compile(r"[.!?:。！？☐☑☒][\"”’')\]⁰¹²³⁴-⁹]*$")
+# A footnote's mark, or a check box.
+_OPENING_MARK = re.compile("⁽?[¹²³⁴-⁹][⁰¹²³⁴-⁹]?⁾? ?[A-Z]|[☐☑☒] ?\\w")
 _OPEN_COMPOUND = re.compile(r"(?:and|or|to|und|oder|bis|sowie|bzw\.) ")
 
 
@@ -47,7 +48,12 @@ def _starts_paragraph(lines: list[TextSpan], at: int, start: int, leading: float
     # A heading may stand over a line that starts in lower case, and so may a drop cap.
     tolerance = 0.12 if not carries_on else 0.25 if len(above.text) > 2 else 1
     resized = abs(line.size - above.size) > tolerance * above.size
-    if resized or pitch > (2.6 if carries_on else leading + 0.25) or _FOOTNOTE.match(line.text):
+    if (
+        resized
+        or above.text[-1] in "☐☑☒"
+        or pitch > (2.6 if carries_on else leading + 0.25)
+        or _OPENING_MARK.match(line.text)
+    ):
         return True
     ended = bool(_SENTENCE_END.search(above.text))
     first_word = line.text.partition(" ")[0]

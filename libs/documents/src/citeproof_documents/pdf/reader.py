@@ -15,6 +15,7 @@ from citeproof_documents.file import File, UnreadableError, UnreadableReason, ch
 from citeproof_documents.pdf import ocr
 from citeproof_documents.pdf.boxed_tables import with_boxed_tables
 from citeproof_documents.pdf.columns import column_regions
+from citeproof_documents.pdf.damage import damaged_pages
 from citeproof_documents.pdf.geometry import RuledLines, TextSpan, group_into_rows
 from citeproof_documents.pdf.headings import with_headings
 from citeproof_documents.pdf.margins import find_running_text
@@ -44,6 +45,8 @@ def read_pdf(file: File) -> Content:
         count, stated_title = len(pdf), one_line(pdf.get_metadata_value("Title"))
     check_page_count(count)
     layouts = list(_page_layouts(file, count))
+    for at in damaged_pages(file, {at for at, layout in enumerate(layouts) if not layout.spans}) & set(range(count)):
+        layouts[at] = layouts[at]._replace(fault=UnreadableReason.DAMAGED)
     _refuse_if_nothing_read(layouts)
     dropped = find_running_text([(layout.spans, layout.top, layout.bottom) for layout in layouts])
     pages = [_page_blocks(layout, margin) for layout, margin in zip(layouts, dropped, strict=True)]
@@ -73,6 +76,7 @@ def _open_pdf(file: File) -> Any:
 def _page_layouts(file: File, count: int) -> Iterator[PageLayout]:
     for first in range(0, count, _PAGES_BEFORE_REOPENING):
         with closing(_open_pdf(file)) as pdf:
+            pdf.init_forms()
             for number in range(first, min(first + _PAGES_BEFORE_REOPENING, count)):
                 try:
                     with closing(pdf[number]) as page:
@@ -86,7 +90,7 @@ def _page_layouts(file: File, count: int) -> Iterator[PageLayout]:
 def _cause(fault: UnreadableReason) -> str:
     if fault is UnreadableReason.DAMAGED:
         return _FAULTS[fault]
-    advice = "OCR found no words" if ocr.is_installed() else f'for OCR, install the extra: pip install "{ocr.EXTRA}"'
+    advice = "OCR found no words" if ocr.is_installed() else ocr.ADVICE
     return f"{_FAULTS[fault]}; {advice}"
 
 
@@ -103,11 +107,16 @@ def _refuse_if_nothing_read(layouts: Sequence[PageLayout]) -> None:
 
 def _left_out(layouts: Sequence[PageLayout]) -> Iterator[str]:
     for fault in _FAULTS:
-        numbers = [number for number, layout in enumerate(layouts, 1) if layout.fault is fault]
-        runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
-        listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-        if numbers:
-            yield f"page{'s' * (len(numbers) > 1)} {listed}: {fault}: {_cause(fault)}"
+        if numbers := [number for number, layout in enumerate(layouts, 1) if layout.fault is fault]:
+            yield f"{_listed(numbers)}: {fault}: {_cause(fault)}"
+    if numbers := [number for number, layout in enumerate(layouts, 1) if layout.has_text_boxes]:
+        yield f"{_listed(numbers)}: comments: text typed over the page is not read; print it to PDF to have it read"
+
+
+def _listed(pages: list[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0])]
+    listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"page{'s' * (len(pages) > 1)} {listed}"
 
 
 def _page_blocks(layout: PageLayout, margin: set[TextSpan]) -> list[Paragraph]:

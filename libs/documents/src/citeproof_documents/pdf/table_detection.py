@@ -11,7 +11,7 @@ from citeproof_documents.pdf.table_columns import Column, cells_of, columns_of
 from citeproof_documents.pdf.table_headers import MOST_HEADER_LINES, header_length, header_rows
 from citeproof_documents.tables import Grid, is_amount, join_wrapped, table_blocks
 
-LIST_MARKER = re.compile(r"[•●○◦▪■□‣⁃·*†‡➢►✓–-]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
+LIST_MARKER = re.compile(r"[•●○◦▪■□‣⁃·*†‡➢►✓☐☑☒–-]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
 _SECTION_NUMBER = re.compile(r"[A-Z]?\d{1,2}(?:\.\d{1,2})*\.?")
 # Distances between baselines, as multiples of the font's size.
 _ROW_GAP = 3.6

@@ -12,5 +12,5 @@ def read_web_archive(file: File) -> Content:
     page = message_from_bytes(file.data, policy=policy.default).get_body(("html",))
     if page is None or not isinstance(markup := page.get_payload(decode=True), bytes):
         raise UnreadableError(UnreadableReason.EMPTY, "the saved page holds no HTML")
-    content = read_html(replace(file, data=markup))
+    content = read_html(replace(file, data=markup, content_type=str(page.get("Content-Type", ""))))
     return content.replace(url=content.url or first_http_url([str(page.get("Content-Location", ""))]))

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from lxml import etree
 from lxml.html import HtmlElement
 
-from citeproof_documents.blocks import heading, one_line, to_superscript
-from citeproof_documents.tables import Cell, expand_merged_cells, table_blocks
+from citeproof_documents.blocks import could_be_title, heading, one_line, to_superscript
+from citeproof_documents.check_boxes import box
+from citeproof_documents.equations import equation_text
+from citeproof_documents.tables import SPANNED, Cell, expand_merged_cells, table_blocks
 
 _BLOCK_TAGS = {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "div"),
@@ -21,6 +23,12 @@ _LINE_BREAK = "\u2028"
 _RAISED_STYLE = re.compile(r"vertical-align:\s*super|position:\s*relative;\s*top:\s*-", re.IGNORECASE)
 _LIST_MARKER = re.compile(r"[•●◦▪·*–-]|\(?\w{1,3}[.)]")
 _CELL_CHARACTERS = 1_500
+_BOLD_LEVEL = 6
+_NOT_BOLD = (
+    ".//text()[normalize-space()][not(ancestor::b or ancestor::strong or ancestor::*["
+    "contains(translate(@style, ' ', ''), 'font-weight:bold')"
+    " or contains(translate(@style, ' ', ''), 'font-weight:700')])]"
+)
 
 
 class HtmlBlock(NamedTuple):
@@ -31,7 +39,11 @@ class HtmlBlock(NamedTuple):
 def marked(block: HtmlBlock) -> str:
     """Return the block's text, with a heading's marks if it is one."""
     tag = str(block.element.tag)
-    return heading(block.text, int(tag[1])) if re.fullmatch("h[1-6]", tag) else block.text
+    if re.fullmatch("h[1-6]", tag):
+        return heading(block.text, int(tag[1]))
+    # Filings and exported documents set their headings in bold paragraphs.
+    is_bold = tag in ("p", "div") and could_be_title(block.text) and not block.element.xpath(_NOT_BOLD)
+    return heading(block.text, _BOLD_LEVEL - block.text.isupper()) if is_bold else block.text
 
 
 def render(root: HtmlElement) -> Iterator[HtmlBlock]:
@@ -52,9 +64,23 @@ def render(root: HtmlElement) -> Iterator[HtmlBlock]:
             text = element.text_content()
             pieces.append(text if "[" in text or len(text) > 12 else to_superscript(text))
             walk.skip_subtree()
+        elif element.tag == "math":
+            pieces.append(equation_text(element))
+            walk.skip_subtree()
         else:
-            pieces.append(_LINE_BREAK if element.tag == "br" else element.text or "")
+            pieces.append(_own_text(element))
     yield from _paragraphs(pieces, root)
+
+
+def _own_text(element: HtmlElement) -> str:
+    if element.tag == "input":
+        kind = element.get("type", "text").lower()
+        if kind in ("checkbox", "radio"):
+            # Pages also use boxes with no name to open menus and side notes.
+            is_switch = "toggle" in element.get("class", "")
+            return "" if is_switch else f" {box(ticked=element.get('checked') is not None)} "
+        return f" {element.get('value', '')} " if kind in ("text", "number", "date") else ""
+    return _LINE_BREAK if element.tag == "br" else element.text or ""
 
 
 def _paragraphs(pieces: list[str], owner: HtmlElement) -> Iterator[HtmlBlock]:
@@ -83,7 +109,7 @@ def _is_data_table(table: HtmlElement) -> bool:
 
 def _table(table: HtmlElement) -> list[str]:
     grid = expand_merged_cells((_cell(cell) for cell in cells) for cells in _rows(table))
-    filled = [[text for text in row if text] for row in grid if any(row)]
+    filled = [[text for text in row if text and text != SPANNED] for row in grid if any(row)]
     if len(filled) == 1 or all(len(row) == 2 and _LIST_MARKER.fullmatch(row[0]) for row in filled):
         return [" ".join(row) for row in filled]
     return table_blocks([[_cell(caption).text] for caption in table.iterfind("caption")] + grid)

@@ -4,10 +4,12 @@ import re
 from copy import deepcopy
 from datetime import date
 
+from lxml.etree import SubElement
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 from trafilatura import extract_metadata
 
 from citeproof_contracts.documents import Content
+from citeproof_contracts.values import without_controls
 from citeproof_documents.blocks import join_blocks, one_line
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
 from citeproof_documents.plain_text import decode
@@ -35,14 +37,31 @@ _NOT_OF_THE_HEAD = "head/*[not(self::title or self::meta or self::link or self::
 _SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)(\S+?)\s*-->")
 
 
-def read_html(file: File) -> Content:
-    markup = decode(file)
+def all_blocks(markup: str, style_sheet: str = "") -> list[str]:
+    """Return every visible block of a message or a chapter, which has no menus to tell from its text."""
+    # An HTML parser takes XHTML's <title/> for the start of a title that never ends.
+    root = _parse(re.sub(r"(?i)<(title|script|style)\b[^<>]*/>", "", markup), _parser())
+    SubElement(root, "style").text = without_controls(style_sheet)
+    drop_hidden(root)
+    return [marked(block) for block in render(root)]
+
+
+def _parser() -> HTMLParser:
+    return HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+
+
+def _parse(markup: str, parser: HTMLParser) -> HtmlElement:
     # Browsers show what follows a stray </html>; libxml2 does not.
-    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = document_fromstring(f"{re.sub(r'(?i)</(?:html|body) *>', '', markup)}<p>".encode(), parser)
     # Where <body> is left out, libxml2 keeps the elements that it does not know, such as <main>, in the head.
     for stray in reversed(root.xpath(_NOT_OF_THE_HEAD)):
         next(root.iter("body"), root).insert(0, stray)
+    return root
+
+
+def read_html(file: File) -> Content:
+    markup, parser = decode(file), _parser()
+    root = _parse(markup, parser)
     title = one_line(root.findtext(".//title") or "")
     # The extensive search takes any date that the text mentions for the page's own.
     about = extract_metadata(

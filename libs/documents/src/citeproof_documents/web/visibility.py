@@ -10,6 +10,8 @@ from lxml.etree import XPathError
 from lxml.html import HtmlElement
 from PIL.ImageColor import getrgb
 
+from citeproof_documents.symbols import characters_of
+
 Style = dict[str, str]
 
 _UNSHOWN_TAGS = {
@@ -23,9 +25,10 @@ _HIDING_CLASSES = {
     *("hidden", "hide", "d-none", "invisible", "is-hidden"),
     *("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"),
 }
+_STRIKING_CLASSES = {"line-through", "text-decoration-line-through", "strikethrough", "strike", "strikeout"}
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 _DECLARATION = re.compile(
-    r"(?<![\w-])(display|(?:content-)?visibility|opacity|font(?:-size)?|color|background(?:-color|-image)?"
+    r"(?<![\w-])(display|(?:content-)?visibility|opacity|font(?:-size|-family)?|text-decoration(?:-line)?|vertical-align|color|background(?:-color|-image)?"
     r"|(?:margin-)?(?:left|top)|right|bottom|text-indent|(?:max-)?(?:height|width)|overflow(?:-[xy])?|clip|clip-path"
     r"|transform|filter|animation|--[\w-]+)\s*:\s*([^;]+)"
 )
@@ -43,6 +46,7 @@ _CLIPPED = re.compile(
     r"rect\((?:\s*[01](?:px)?\s*,?){4}\)|inset\((?:50|100)%\)|(?:scale[xy]?|circle|opacity)\(0(?:px|%)?\)"
     rf"|translate\w*\([^)]*-{_DISTANCE}[^)]*\)"
 )
+_RUPEE = re.compile(r"(?i)rupee")
 _SELECTOR_NAME = re.compile(r"[.#][\w-]+")
 _WHITE, _CLEAR = (255, 255, 255), (0, 0, 0, 0)
 # Light text here most likely stands on a banner that an unsaved style sheet draws.
@@ -55,6 +59,7 @@ class _InheritedStyle(NamedTuple):
     text_colour: tuple[int, ...] | None = None
     background: tuple[int, ...] | None = _WHITE
     variables: Mapping[str, str] = {}
+    font: str = ""
 
     @property
     def shows(self) -> bool:
@@ -88,8 +93,19 @@ def drop_hidden(root: HtmlElement) -> None:
             element.text = None
             for child in element:
                 child.tail = None
+        _apply_type(element, style, state.font)
         # Last child first: dropping an element hands its tail to the one before it.
         pending += ((child, state) for child in element)
+
+
+def _apply_type(element: HtmlElement, style: Style, font: str) -> None:
+    """Write into the tree what a style does to the text: raising it, or drawing it in a font of symbols."""
+    if style.get("vertical-align") == "super" and element.tag in ("span", "small", "a", "font"):
+        element.tag = "sup"
+    if characters := characters_of(font):
+        element.text = (element.text or "").translate(characters)
+        for child in element:
+            child.tail = (child.tail or "").translate(characters)
 
 
 def _is_removed(element: HtmlElement, style: Style) -> bool:
@@ -99,7 +115,10 @@ def _is_removed(element: HtmlElement, style: Style) -> bool:
         or (element.tag == "dialog" and element.get("open") is None)
         or (not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes))
     )
-    if element.tag in _UNSHOWN_TAGS or style.get("display", "none" if by_default else "") == "none":
+    struck = "line-through" in style.get("text-decoration-line", style.get("text-decoration", "")) or (
+        not _STRIKING_CLASSES.isdisjoint(classes.split())
+    )
+    if struck or element.tag in _UNSHOWN_TAGS or style.get("display", "none" if by_default else "") == "none":
         return True
 
     def has(pattern: re.Pattern[str], *names: str) -> bool:
@@ -121,6 +140,8 @@ def _inherit(state: _InheritedStyle, element: HtmlElement, style: Style) -> _Inh
         state = state._replace(visible=visibility not in ("hidden", "collapse"))
     if size := style.get("font-size") or "".join(_FONT_SIZE.findall(style.get("font", ""))[:1]):
         state = state._replace(legible=not _NEAR_ZERO.fullmatch(size))
+    if family := style.get("font-family") or element.get("face") or "".join(_RUPEE.findall(element.get("class", ""))):
+        state = state._replace(font=family.partition(",")[0].strip("\"' "))
     if element.tag in _BANNERS or style.get("background-image", "none") != "none":
         state = state._replace(background=None)
     background = style.get("background-color") or style.get("background") or element.get("bgcolor")

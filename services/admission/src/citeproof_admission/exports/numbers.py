@@ -8,16 +8,13 @@ from typing import Self
 from unicodedata import normalize
 
 from citeproof_contracts.exports import DecimalMark
+from citeproof_documents.decimal_marks import marks_shown_by, readings
 
 _MONEY = r"(?:[A-Z]{3}|[A-Z]{0,2}\$|[€£¥₹])"
 _AMOUNT = re.compile(
     rf"(?P<open>\()?(?P<sign>[-−–+])? ?(?P<before>{_MONEY})? ?(?P<inner>[-−–])?"
     rf"(?P<digits>[.,]?\d[\d.,'’ ]{{0,24}}?)(?P<power>[eE][-+]?\d\d?)? ?(?P<after>{_MONEY})?(?P<trailing>-)?(?(open)\))"
 )
-_PATTERNS = {
-    DecimalMark.POINT: re.compile(r"(\d*|[1-9]\d{0,2}(?:[,'’ ]\d{2,3})*[,'’ ]\d{3})(?:\.(\d*))?"),
-    DecimalMark.COMMA: re.compile(r"(\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,(\d*))?"),
-}
 _SYMBOLS = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "R$": "BRL"}
 _MAX_AMOUNT = 10**11
 _MAX_DECIMALS = 6
@@ -28,13 +25,11 @@ def _candidates(cell: str) -> dict[DecimalMark, Decimal]:
     if not (amount := _AMOUNT.fullmatch(normalize("NFKC", cell))):
         return {}
     negative = amount["open"] or amount["inner"] or amount["trailing"] or amount["sign"] not in (None, "+")
-    return {
-        mark: Decimal(
-            f"{'-' if negative else ''}0{re.sub(r'[^0-9]', '', parts[1])}.{parts[2] or 0}{amount['power'] or ''}"
-        )
-        for mark, pattern in _PATTERNS.items()
-        if (parts := pattern.fullmatch(amount["digits"]))
-    }
+    return {mark: Decimal(f"-{plain}" if negative else plain) for mark, plain in readings(_number(amount)).items()}
+
+
+def _number(amount: re.Match[str]) -> str:
+    return amount["digits"] + (amount["power"] or "")
 
 
 def currency_in(cell: str) -> str:
@@ -52,7 +47,8 @@ class NumberParser:
 
     @classmethod
     def inferred_from(cls, cells: Iterable[str]) -> Self:
-        marks = {next(iter(candidates)) for candidates in map(_candidates, cells) if len(candidates) == 1}
+        amounts = (_AMOUNT.fullmatch(normalize("NFKC", cell)) for cell in cells)
+        marks = marks_shown_by(_number(amount) for amount in amounts if amount)
         return cls(marks.pop() if len(marks) == 1 else None)
 
     def amount(self, cell: str) -> Decimal:

@@ -13,7 +13,7 @@ from citeproof_admission.exports.dates import without_time
 from citeproof_admission.exports.layouts import INVENTORY_DETAILS, LAYOUTS, normalize_header
 from citeproof_admission.exports.orders import sales
 from citeproof_admission.exports.reviews import reviews
-from citeproof_admission.exports.sheet import SAMPLE_BYTES, Header, invalid_export, read_header, read_lines, read_sheet
+from citeproof_admission.exports.sheet import Header, invalid_export, read_header, read_lines, read_sheet
 from citeproof_contracts.exports import Export, ExportKind, ExportLocale, Review, Sale, pack_rows
 
 _READERS: dict[ExportKind, Callable[[Cells], Iterator[object]]] = {
@@ -30,7 +30,7 @@ def read_export(file: io.RawIOBase, kind: ExportKind, spelling: ExportLocale, ke
 
     Customers are pseudonymised with the tenant's own `key`, so they cannot be matched across tenants.
     """
-    lines = read_lines(io.BufferedReader(file, SAMPLE_BYTES))
+    lines = read_lines(io.BufferedReader(file))
     header = read_header(lines, kind)
     # An order's lines follow each other and repeat its customer.
     pseudonym = lru_cache(maxsize=4)(partial(_pseudonym, key))

@@ -1,24 +1,21 @@
 """Read the wanted columns of a delimited file. Each column stores its distinct cells once."""
 
-import csv
 import io
 from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from citeproof_admission.exports.layouts import LAYOUTS, normalize_header
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.exports import EXPORT_ROWS, ExportKind
-from citeproof_text.charsets import detect_encoding
+from citeproof_documents.delimited_rows import SEPARATORS, UnclosedQuoteError, numbered_rows, split_rows
+from citeproof_text.charsets import stream_lines
 
 T = TypeVar("T")
 
-SAMPLE_BYTES = 1 << 18
-_SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 30
-_MAX_LINE_LENGTH = 5_000_000
 _MAX_CELL_LENGTH = 300
 _EMPTY = frozenset(("", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan", "\\n"))
 
@@ -75,26 +72,20 @@ def _clean_cell(cell: str) -> str:
 
 
 def read_lines(file: io.BufferedReader) -> Iterator[str]:
-    """Detect the file's encoding and yield its lines."""
-    sample = file.peek(SAMPLE_BYTES)
-    if sample.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if file.peek(4).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise invalid_export("this is a workbook or a zip archive: save or unpack it as CSV")
-    # Cut after a whole line, so that the sample does not end within a character.
-    whole = sample[: sample.rfind(b"\n") + 1] if len(sample) >= SAMPLE_BYTES and b"\0" not in sample else sample
-    if (encoding := detect_encoding(whole)) is None:
-        raise invalid_export("this is binary, or text in an unknown encoding: save it as CSV in UTF-8")
-    # An ASCII sample does not reveal the encoding. Assume UTF-8, which shops and review apps write.
-    text = io.TextIOWrapper(file, "utf-8" if whole.isascii() and b"\0" not in whole else encoding, errors="replace")
-    while line := text.readline(_MAX_LINE_LENGTH):
-        yield line
+    try:
+        yield from stream_lines(file)
+    except UnicodeError:
+        raise invalid_export("this is binary, or text in an unknown encoding: save it as CSV in UTF-8") from None
 
 
 def read_header(lines: Iterator[str], kind: ExportKind) -> Header:
     """Consume lines up to and including the header, skipping any title rows."""
     seen = []
     for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
-        for separator in _SEPARATORS:
-            names = next(csv.reader([line.lstrip("\ufeff")[:100_000]], delimiter=separator, skipinitialspace=True), [])
+        for separator in SEPARATORS:
+            names: list[str] = next(split_rows([line.lstrip("\ufeff")[:100_000]], separator), [])
             if not LAYOUTS[kind].missing(names):
                 return Header(number, separator, names)
             seen.append(names)
@@ -129,14 +120,8 @@ def read_sheet(
 
 def _rows(lines: Iterator[str], header: Header, indexes: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
     width, first = len(header.names), indexes[0]
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_LINE_LENGTH))
-    # A quotation mark that is never closed would fold the rest of the file into one cell, and this last row with it.
-    reader = csv.reader(chain(lines, ["\0"]), delimiter=header.separator, skipinitialspace=True)
-    number = header.line + 1
     try:
-        for row in reader:
-            if row == ["\0"]:
-                return
+        for number, row in numbered_rows(lines, header.separator, header.line + 1):
             if len(row) != width:
                 if any(map(str.strip, row[width:])):
                     raise invalid_export(
@@ -148,7 +133,5 @@ def _rows(lines: Iterator[str], header: Header, indexes: Sequence[int]) -> Itera
             )
             if not repeats_header and any(row[index].strip() for index in indexes):
                 yield number, row
-            start, number = number, header.line + reader.line_num + 1
-    except csv.Error:
-        start = number
-    raise invalid_export(f"line {start} opens a quotation mark that is never closed")
+    except UnclosedQuoteError as error:
+        raise invalid_export(str(error)) from None

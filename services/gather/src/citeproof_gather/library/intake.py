@@ -12,7 +12,7 @@ from sqlalchemy import Row, exists, select
 import citeproof_documents
 from citeproof_contracts.documents import Added, Content, Unreadable
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_contracts.events import Event, UploadRead, UploadReceived
+from citeproof_contracts.events import TenantEvent, UploadRead, UploadReceived
 from citeproof_contracts.library import FileVersion, UploadResult
 from citeproof_documents.pdf import ocr
 from citeproof_gather.library import store
@@ -50,8 +50,9 @@ class UploadProcessor:
     def busy(self) -> bool:
         return any(lock.locked() for lock in self._upload_locks.values())
 
-    async def handle(self, tenant_id: str, event: Event[UploadReceived]) -> None:
-        upload_id = event.data.upload_id
+    async def handle(self, event: TenantEvent[UploadReceived]) -> None:
+        """Parse and store an upload."""
+        tenant_id, upload_id = event.tenantid, event.data.upload_id
         if await self._readings(tenant_id, [upload_id]):
             # Admission sends the event again if the answer to it was lost.
             async with self._outbox.transaction() as transaction:
@@ -115,7 +116,7 @@ class UploadProcessor:
         same = (
             row
             for row in rows
-            if row.sha256 == asked[row.id].sha256 and not (ocr.EXTRA in row.added and ocr.is_installed())
+            if row.sha256 == asked[row.id].sha256 and not ("for OCR" in row.added and ocr.is_installed())
         )
         return {asked[row.id].identity: UploadResult.model_validate_json(row.added) for row in same}
 

@@ -1,0 +1,122 @@
+"""The reader for RTF. The library gives bare text, so each change of style is first marked in the source."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from striprtf.striprtf import PATTERN, font_table_group, remove_pict_groups, rtf_to_text
+
+from citeproof_contracts.documents import Content
+from citeproof_documents.blocks import heading, join_blocks, one_line, to_superscript
+from citeproof_documents.check_boxes import box
+from citeproof_documents.file import File
+from citeproof_documents.symbols import as_drawn
+from citeproof_documents.tables import table_blocks
+
+# Private characters that pass through the library. A style's number stands between two of the first.
+_STYLE, _CELL, _ROW, _LEVEL = "\ue000", "\ue001", "\ue002", "\ue003"
+_FONT = re.compile(r"\\f(\d+)(?:\\[a-z]+-?\d* ?|\{[^{}]*\}|\s)*([^\\;{}]+)")
+_HEADING_STYLE = re.compile(r"\{\\s(\d+)[^;{}]*? [Hh]eading ([1-9]);")
+_UNREAD = {r"\objdata": "embedded objects", r"\moMath": "equations"}
+_PICTURE = re.compile(r"(?<=\\pict)([^{}]*?\s)[0-9a-fA-F\s]{200,}")
+_FORM_BOX = re.compile(r"\{\\field(?=(?:(?!\\field).){0,600}?\\formfield(.{0,300}?\\fftype1.{0,300}?)\}\})", re.DOTALL)
+_WITHDRAWING = ("strike", "striked", "deleted", "v")
+# The library drops these, though they hold list numbers and footnotes.
+_KEPT_GROUPS = ("listtext", "pntext", "footnote")
+
+
+class _Style(NamedTuple):
+    font: str = ""
+    raised: bool = False
+    withdrawn: frozenset[str] = frozenset()
+    level: int = 0
+    in_note: bool = False
+    in_table: bool = False
+
+
+def read_rtf(file: File) -> Content:
+    source = _PICTURE.sub(r"\1", remove_pict_groups(file.data.decode("latin-1")))
+    source = _FORM_BOX.sub(_with_box, source).replace(r"\*\footnote", r"\footnote").replace("HYPERLINK", "")
+    fonts = {number: name.strip() for number, name in _FONT.findall(font_table_group(source))}
+    for number, level in dict(_HEADING_STYLE.findall(source)).items():
+        source = re.sub(rf"\\s{number}(?!\d)", rf"\\outlinelevel{int(level) - 1}", source)
+    styles: dict[_Style, int] = {}
+    # Symbol fonts have no code page. Their codes are kept, and translated with the font.
+    marked = "".join(_marked(re.sub(r"\\fcharset2\b", r"\\fcharset0", source), fonts, styles))
+    first, *rest = rtf_to_text(marked, errors="replace").split(_STYLE)
+    by_number = list(styles)
+    runs = [(_Style(), first), *((by_number[int(at)], text) for at, text in zip(rest[::2], rest[1::2], strict=True))]
+    left_out = tuple(f"{what}: unsupported_format: save it as DOCX" for word, what in _UNREAD.items() if word in source)
+    blocks = list(_blocks(runs))
+    title = next((block.lstrip("# ") for block in blocks[:10] if block.startswith("# ")), "")
+    return Content(text=join_blocks(blocks), title=title, left_out=left_out)
+
+
+def _with_box(field: re.Match[str]) -> str:
+    ticked = r"\ffres1" in field[1] or (r"\ffres0" not in field[1] and r"\ffdefres1" in field[1])
+    return box(ticked=ticked) + field[0]
+
+
+def _marked(source: str, fonts: dict[str, str], styles: dict[_Style, int]) -> Iterator[str]:
+    stack = [_Style()]
+    announced = None
+    for token in PATTERN.finditer(source):
+        word, argument, code, escaped, brace, character = token.groups()
+        if brace:
+            stack = [*stack, stack[-1]] if brace == "{" else stack[:-1] or stack
+            # A mark inside a group that the library skips is lost with it.
+            announced = None
+        elif word:
+            stack[-1] = _restyled(stack[-1], word, argument, fonts)
+        is_text = code or character or (escaped and escaped != "*") or word in ("u", "par", "cell")
+        if is_text and announced != stack[-1]:
+            announced = stack[-1]
+            yield f"{_STYLE}{styles.setdefault(announced, len(styles))}{_STYLE}"
+        yield {"cell": _CELL, "row": _ROW, "line": " "}.get(word, "" if word in _KEPT_GROUPS else token[0])
+
+
+def _restyled(style: _Style, word: str, argument: str | None, fonts: dict[str, str]) -> _Style:
+    if word in _WITHDRAWING:
+        return style._replace(withdrawn=style.withdrawn - {word} if argument == "0" else style.withdrawn | {word})
+    match word:
+        case "plain":
+            return style._replace(font="", raised=False, withdrawn=frozenset())
+        case "pard":
+            return style._replace(level=0, in_table=False)
+        case "f":
+            return style._replace(font=fonts.get(argument or "", ""))
+        case "super" | "up" | "nosupersub" | "sub":
+            return style._replace(raised=word in ("super", "up") and argument != "0")
+        case "outlinelevel":
+            return style._replace(level=(int(argument or 0) + 1) % 10)
+        case _:
+            return style._replace(
+                in_note=style.in_note or word == "footnote", in_table=style.in_table or word == "intbl"
+            )
+
+
+def _blocks(runs: list[tuple[_Style, str]]) -> Iterator[str]:
+    body: list[str] = []
+    notes: list[str] = []
+    for in_note, group in groupby(runs, lambda run: run[0].in_note):
+        text = "".join(_shown(style, text) for style, text in group)
+        if in_note:
+            notes.append(f"[{len(notes) + 1}] {one_line(text)}")
+        body.append(f"[{len(notes)}]" if in_note else text)
+    lines = "".join(body).replace(_ROW, "\n").split("\n")
+    for is_table, rows in groupby(filter(str.strip, lines), lambda line: _CELL in line):
+        if is_table:
+            yield from table_blocks([list(map(one_line, row.split(_CELL)[:-1])) for row in rows])
+            continue
+        for line in rows:
+            text, _, level = line.partition(_LEVEL)
+            yield heading(text, int(level)) if level else one_line(text)
+    yield from notes
+
+
+def _shown(style: _Style, text: str) -> str:
+    if style.withdrawn:
+        return "".join(re.findall(f"[\n{_CELL}{_ROW}]", text))
+    text = as_drawn(to_superscript(text) if style.raised else text, style.font)
+    return text.replace("\n", " " if style.in_table else f"{_LEVEL}{style.level}\n" if style.level else "\n")

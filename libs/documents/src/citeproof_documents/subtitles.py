@@ -1,0 +1,56 @@
+"""The reader for subtitles: SubRip, WebVTT and SubStation Alpha. Cues are joined into the sentences that they split."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from pysubs2 import SSAEvent, SSAFile
+
+from citeproof_contracts.documents import Content
+from citeproof_documents.blocks import join_blocks, one_line
+from citeproof_documents.file import File
+from citeproof_documents.plain_text import decode
+
+_PAUSE_MILLISECONDS = 2_000
+_PARAGRAPH_CHARACTERS = 1_000
+_ENDS_SENTENCE = re.compile(r"(?<!\.\.)[.!?。！？][\"”’)]?$")
+_VOICE = re.compile(r"<v(?:\.\S+)? ([^>]+)>")
+_SPEAKER = re.compile(r"([A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,3}): ")
+_STRUCK = re.compile(r"\{\\s1\}.*?(?:\{\\s0\}|$)")
+_CARRIED_ON = re.compile(r"(?:\.\.\.|…) (?:\.\.\.|…) ?")
+
+
+def read_subtitles(file: File) -> Content:
+    text = decode(file)
+    if "[Events]" in text:
+        cues = SSAFile.from_string(text)
+    else:
+        # The library would read notes, and the names of cues, as speech.
+        timed = (found[0] for block in re.split(r"\n\s*\n", text) if (found := re.search(r"(?s)[^\n]*-->.*", block)))
+        spoken = _VOICE.sub(r"\1: ", "\n\n".join(timed))
+        cues = SSAFile.from_string(spoken, "vtt" if text.startswith("WEBVTT") else "srt")
+    cues.sort()
+    return Content(text=join_blocks(_CARRIED_ON.sub(" ", paragraph) for paragraph in _paragraphs(cues)))
+
+
+def _paragraphs(cues: SSAFile) -> Iterator[str]:
+    said: list[str] = []
+    speaker, previous, length = "", SSAEvent(end=0), 0
+    for cue in (cue for cue in cues if not cue.is_comment):
+        cue.text = _STRUCK.sub("", cue.text)
+        pauses = cue.start - previous.end > _PAUSE_MILLISECONDS
+        # Automatic captions scroll, so that each cue repeats a line of the last.
+        for line in (line for line in _lines(cue) if pauses or line not in _lines(previous)):
+            named = _SPEAKER.match(line)
+            continues = bool(said) and not _ENDS_SENTENCE.search(said[-1])
+            if said and not continues and (pauses or named or length > _PARAGRAPH_CHARACTERS):
+                yield " ".join(said)
+                said, length = [], 0
+            said.append(line[named.end() :] if named and continues and named[1] == speaker else line)
+            speaker, length = named[1] if named else speaker, length + len(line)
+        previous = cue
+    yield " ".join(said)
+
+
+def _lines(cue: SSAEvent) -> list[str]:
+    return list(filter(None, map(one_line, html.unescape(re.sub(r"<[\d:.]+>", "", cue.plaintext)).split("\n"))))
