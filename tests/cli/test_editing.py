@@ -1,0 +1,152 @@
+"""Checking a draft's file, rechecking a run, and sources that change after it."""
+
+import json
+
+import pytest
+
+from citeproof_cli import rendering
+from citeproof_cli.agents.results import to_result
+from citeproof_contracts.drafts import Edit
+from citeproof_contracts.errors import CiteproofError
+from tests.pages import samples, word_files
+from tests.reading import pdfs
+from tests.support.waiting import until
+
+CARRIED, VESSELS = "Northgate carried 2.4 million passengers in 2025.", "Northgate operates 14 vessels."
+WRONG = VESSELS.replace("14", "41")
+
+
+@pytest.fixture
+def shelf(citeproof, tmp_path):
+    """A collection of two files, and a function that checks a draft against it."""
+    (tmp_path / "traffic.txt").write_text(CARRIED)
+    (tmp_path / "fleet.txt").write_text(VESSELS)
+    citeproof.client.add(tmp_path, collection=tmp_path.name)
+    return lambda draft: citeproof.client.run("check", draft=draft, collection=tmp_path.name)
+
+
+def verdicts(report):
+    return [sentence.verdict for sentence in report.sections[0].sentences]
+
+
+def changes(report):
+    return [sentence.text for section in report.sections if section.key == "changes" for sentence in section.sentences]
+
+
+def test_the_terminal_shows_corrections_derivations_and_nearest_quotes(capsys):
+    rendering.show(samples.memo())
+    text = " ".join(capsys.readouterr().out.split())
+    for expected in (
+        f"page 3 of Annual report 2025 says $389 million. Against: “{samples.RIGHT}” [1] page 3",
+        f"Correction: {samples.RIGHT}",
+        f"Worked out: {samples.FORMULA} $1,044 million: Fares, 2025 [1] page 3",
+        f"fourth quarter of 2025.” [1] page 3 Does not count: {samples.WHY_NOT}",
+    ):
+        assert expected in text
+
+
+def test_an_agent_is_given_them_too():
+    result = to_result(samples.memo())
+    assert "$389 million" in result.sentences[0].correction.text
+    assert result.claims[0].evidence[0].quote == samples.RIGHT
+    assert result.claims[1].derivations[0].operands[0].page == 3
+    assert result.claims[2].nearest[0].reason == samples.WHY_NOT
+
+
+def test_ground_says_kept_or_removed_and_why(citeproof):
+    assert "KEPT" in citeproof("ground", VESSELS, "--passage", VESSELS).out
+    assert "Removed, because a figure" in citeproof("ground", WRONG, "--passage", VESSELS).out
+
+
+def test_a_word_memo_comes_back_with_a_comment_on_its_wrong_sentence(citeproof, shelf, tmp_path):
+    (memo := tmp_path / "memo.docx").write_bytes(word_files.memo(f"{CARRIED} {WRONG}"))
+    checking = ("check", "--file", memo, "--collection", tmp_path.name, "--fail-on", "contradicted")
+    citeproof(*checking, "--output", tmp_path / "reviewed.docx", code=1)
+    reviewed = (tmp_path / "reviewed.docx").read_bytes()
+    ((_, marked, comment),) = word_files.comments(reviewed)
+    assert marked.startswith("Northgate operates")
+    assert "fleet.txt" in comment
+    assert f"“{VESSELS}”" in comment
+    assert word_files.resolved(reviewed, accept=False) == word_files.resolved(memo.read_bytes(), accept=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("memo.pdf", pdfs.pdf(pdfs.lines(50, 60, WRONG))),
+        ("memo.html", f"<html><body><p>{WRONG}</p></body></html>".encode()),
+    ],
+    ids=["pdf", "html"],
+)
+def test_a_draft_is_any_format_that_add_reads(citeproof, shelf, tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    checking = ("check", "--file", name, "--collection", tmp_path.name, "-o", "out.docx", "--json")
+    assert citeproof(*checking, cwd=tmp_path).json["verdict"] == "CONTRADICTED"
+    assert len(word_files.comments((tmp_path / "out.docx").read_bytes())) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--file", "memo.docx", "-o", "memo.docx"], "is the draft itself"),
+        (["--file", "memo.docx", "-o", "out.pdf"], "must end in .docx"),
+        (["--file", "memo.docx"], "memo.docx: damaged"),
+        ([WRONG, "-o", "out.docx"], "needs a draft"),
+    ],
+)
+def test_a_bad_draft_or_output_is_refused_with_its_cause(citeproof, tmp_path, arguments, message):
+    (tmp_path / "memo.docx").write_bytes(b"PK\x03\x04 broken")
+    assert message in citeproof("check", *arguments, cwd=tmp_path, code=2).err
+
+
+def test_a_report_says_what_became_of_its_sources_and_a_recheck_says_what_changed(citeproof, shelf, tmp_path):
+    client, report = citeproof.client, shelf(f"{CARRIED} {VESSELS}")
+    assert report.changed_sources == ()
+    assert changes(client.wait(client.recheck(report.run_id).run_id)) == ["No verdict has changed."]
+
+    (tmp_path / "fleet.txt").write_text(WRONG)
+    (newer,) = client.add(tmp_path / "fleet.txt", collection=tmp_path.name)
+    client.remove_document(report.sources[0].document_id, tmp_path.name)
+    client.rename_collection(tmp_path.name, f"{tmp_path.name} (old)")
+    removed, replaced = client.report(report.run_id).changed_sources
+    assert (removed.change, removed.readable) == ("removed", False)
+    assert (replaced.change, replaced.replaced_by) == ("replaced", newer.document_id)
+    assert "has since been replaced" in " ".join(citeproof("show", report.run_id).out.split())
+    assert b"has since been removed" in client.export(report.run_id, "md")
+
+    shown = " ".join(citeproof("recheck", report.run_id).out.split())
+    assert f"“{VESSELS}” went from supported to contradicted." in shown
+    assert f"“{CARRIED}” went from supported to insufficient evidence." in shown
+
+
+def test_a_runs_own_source_has_not_changed_for_being_in_no_collection(citeproof, shelf, tmp_path, tmp_path_factory):
+    (own := tmp_path_factory.mktemp("own") / "hotels.txt").write_text("Northgate owns 3 hotels.")
+    report = citeproof.client.check("Northgate owns 3 hotels.", collection=tmp_path.name, sources=[own])
+    assert (report.verdict, report.changed_sources) == ("SUPPORTED", ())
+
+
+def test_a_struck_source_is_not_read_by_that_recheck_or_the_next(citeproof, shelf):
+    report = shelf(f"{CARRIED} {VESSELS}")
+    without = citeproof("recheck", report.run_id, "--without", "fleet.txt", "--json").json
+    again = citeproof.client.wait(citeproof.client.recheck(without["run_id"]).run_id)
+    assert verdicts(again) == ["SUPPORTED", "INSUFFICIENT_EVIDENCE"]
+    assert "fleet.txt" not in json.dumps(without)
+    assert "is not among the report's sources: [1]" in citeproof("recheck", report.run_id, "--without", "x", code=2).err
+
+
+def test_edits_outside_the_draft_and_an_unknown_run_are_refused(citeproof, shelf):
+    with pytest.raises(CiteproofError, match="must lie within the text"):
+        citeproof.client.recheck(shelf(VESSELS).run_id, edits=[Edit(start=5, end=500)])
+    with pytest.raises(CiteproofError, match="no such run"):
+        citeproof.client.recheck("0" * 32)
+
+
+def test_a_schedule_follows_its_collection_to_a_new_name(citeproof, shelf, tmp_path):
+    client, request = citeproof.client, {"kind": "check", "input": {"claim": VESSELS, "collection": tmp_path.name}}
+    path = (
+        "/v1/schedules/"
+        + client.request("POST", "/v1/schedules", {"cron": "0 0 1 1 *", "run": request}).json()["schedule_id"]
+    )
+    client.rename_collection(tmp_path.name, "Fleet & traffic")
+    until(lambda: client.request("GET", path).json()["run"]["input"]["collection"] == "Fleet & traffic")
+    client.request("DELETE", path)
