@@ -1,4 +1,4 @@
-.PHONY: bench bench-peers fit-judge fit-briefs
+.PHONY: bench bench-peers fit-judge fit-briefs fit-opinions
 
 # ONLY names some of the rows, as in `make bench-peers ONLY=pipeline`.
 bench-peers: install
@@ -14,3 +14,7 @@ fit-judge: install
 
 fit-briefs: install
 	$(BIN)/python -m benchmarks.calibration.briefs $(DATA)/squad2
+
+# DESKS names folders with a `gold.jsonl`, on which the new weights are measured.
+fit-opinions: install
+	$(BIN)/python -m benchmarks.calibration.opinions $(DESKS)

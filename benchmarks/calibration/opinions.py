@@ -1,0 +1,93 @@
+"""Refit the classifiers that tell opinions from facts: `python -m benchmarks.calibration.opinions [DESK...]`.
+
+They are fitted to `benchmarks/cases/opinions` alone. Any desks that are named are only measured.
+"""
+
+import asyncio
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citeproof_gather.opinions import CLASSIFIERS, WEIGHTS_FILE, Classifier, are_opinions, has_figure
+from citeproof_models.local.catalog import PINNED, Role
+from citeproof_models.local.inference import embed
+
+CASES = Path(__file__).parents[1] / "cases" / "opinions"
+
+_MAX_FACTS_SKIPPED = 0.01
+# Added to the threshold, in logits. The cases are in English, and facts in other languages score higher than they do.
+_MARGINS = {Role.EMBEDDER: 0.0, Role.MULTILINGUAL_EMBEDDER: 2.0}
+_PENALTY = 0.1
+_NEWTON_STEPS = 10
+_FOLDS = 10
+
+Vectors = NDArray[np.float32]
+Labels = NDArray[np.bool_]
+
+
+def _regression(vectors: Vectors, is_opinion: Labels) -> tuple[float, NDArray[np.float64]]:
+    """Return the bias and weights of a ridge logistic regression."""
+    table = np.column_stack([np.ones(len(vectors)), vectors])
+    penalty, weights = np.diag([0, *[_PENALTY] * vectors.shape[1]]), np.zeros(table.shape[1])
+    for _ in range(_NEWTON_STEPS):
+        chance = 1 / (1 + np.exp(-table @ weights))
+        slope = table.T @ (chance - is_opinion) + penalty @ weights
+        weights -= np.linalg.solve(table.T * (chance * (1 - chance)) @ table + penalty, slope)
+    return float(weights[0]), weights[1:]
+
+
+def _cross_validated_scores(vectors: Vectors, is_opinion: Labels) -> NDArray[np.float64]:
+    """Score each sentence with weights that were fitted without it, or its neighbours on the same subject."""
+    folds = np.zeros(len(vectors), int)
+    for side in (is_opinion, ~is_opinion):
+        folds[side] = np.arange(side.sum()) * _FOLDS // side.sum()
+    scores = np.zeros(len(vectors))
+    for fold in range(_FOLDS):
+        bias, weights = _regression(vectors[folds != fold], is_opinion[folds != fold])
+        scores[folds == fold] = vectors[folds == fold] @ weights + bias
+    return scores
+
+
+async def refit() -> dict[str, Classifier]:
+    facts, opinions = ((CASES / name).read_text("utf-8").splitlines() for name in ("facts.txt", "opinions.txt"))
+    is_opinion = np.repeat([False, True], [len(facts), len(opinions)])
+    classifiers = {}
+    for embedder, margin in _MARGINS.items():
+        vectors = await embed([*facts, *opinions], embedder)
+        scores = _cross_validated_scores(vectors, is_opinion)
+        threshold = float(np.quantile(scores[~is_opinion], 1 - _MAX_FACTS_SKIPPED, method="higher")) + margin
+        _show(f"{embedder}, cross-validated", is_opinion.tolist(), (scores > threshold).tolist())
+        bias, weights = _regression(vectors, is_opinion)
+        classifiers[PINNED[embedder].name] = Classifier(
+            threshold=round(threshold - bias, 3), weights=tuple(weights.round(3).tolist())
+        )
+    return classifiers
+
+
+async def measure(desks: Sequence[Path]) -> None:
+    rows = [json.loads(line) for desk in desks for line in (desk / "gold.jsonl").read_text("utf-8").splitlines()]
+    without_figures = [row for row in rows if not has_figure(row["text"])]
+    for name, part in (("desks", rows), ("desks, sentences with no figure", without_figures)):
+        _show(name, [row["gold"] == "opinion" for row in part], await are_opinions([row["text"] for row in part]))
+
+
+def _show(name: str, is_opinion: Sequence[bool], skipped: Sequence[bool]) -> None:
+    pairs = list(zip(is_opinion, skipped, strict=True))
+    print(
+        f"{name}: skips {pairs.count((True, True))} of {is_opinion.count(True)} opinions"
+        f" and {pairs.count((False, True))} of {is_opinion.count(False)} facts"
+    )
+
+
+async def main(desks: Sequence[Path]) -> None:
+    WEIGHTS_FILE.write_bytes(CLASSIFIERS.dump_json(await refit()) + b"\n")
+    if desks:
+        await measure(desks)
+
+
+if __name__ == "__main__":
+    asyncio.run(main([Path(name) for name in sys.argv[1:]]))
