@@ -102,6 +102,11 @@ def test_only_the_checked_one_of_two_equal_sentences_changes():
     assert accepted_text(review(original, VESSELS, WRONG)).splitlines()[1:] == [WRONG, VESSELS, RIGHT]
 
 
+def test_a_long_repetitive_file_gets_no_larger_changes():
+    original = word_files.memo(*["It was a fine year. " * 7 + WRONG] * 80)
+    assert changes(review(original, *[WRONG] * 80)) == CORRECTED * 80
+
+
 def test_edits_made_since_the_file_was_read_are_tracked_too():
     original = word_files.memo(f"{OPEN} It was a fine year.", WRONG)
     result = review(original, WRONG, edit=lambda text: text.replace(f"{OPEN} ", "").replace("fine", "very good"))

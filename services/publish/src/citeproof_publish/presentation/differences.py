@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import chain
 from typing import NamedTuple
@@ -56,10 +56,17 @@ def _shared_words(old: str, new: str) -> Iterator[tuple[Word, Word]]:
     keys = ([tuple(word.key for word in words if word.key.isalnum()) for words in side] for side in (a, b))
     done_a = done_b = 0
     for i, j in (*_matches(*keys), (len(a), len(b))):
-        for passages in ((a[done_a:i], b[done_b:j]), (a[i : i + 1], b[j : j + 1])):
-            left, right = (list(chain(*side)) for side in passages)
-            yield from ((left[m], right[n]) for m, n in _matches([w.key for w in left], [w.key for w in right]))
+        for old_words, new_words in (*_paired(a[done_a:i], b[done_b:j]), *zip(a[i : i + 1], b[j : j + 1], strict=True)):
+            shared = _matches([word.key for word in old_words], [word.key for word in new_words])
+            yield from ((old_words[m], new_words[n]) for m, n in shared)
         done_a, done_b = i + 1, j + 1
+
+
+def _paired(old: list[list[Word]], new: list[list[Word]]) -> Iterable[tuple[list[Word], list[Word]]]:
+    """Return unmatched passages as one pair or, if they are long and equally many, in pairs as they come."""
+    whole = list(chain(*old)), list(chain(*new))
+    is_long = len(whole[0]) * len(whole[1]) > _EXHAUSTIVE_PAIRS
+    return zip(old, new, strict=True) if is_long and len(old) == len(new) else [whole]
 
 
 class Alignment:
