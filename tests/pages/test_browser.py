@@ -147,7 +147,7 @@ def test_an_xray(page, ann):
         page.goto("/?form=xray")
         page.get_by_label("Your products").set_input_files(EXAMPLES / "swot/products.csv")
         start(page, url=shop.url, name="Tallow & Finch", currency="EUR")
-    expect(page.locator(".ratings div", has_text="Range")).to_contain_text("They lead")
+    expect(page.locator(".ratings div", has_text="Range")).to_contain_text("Tallow & Finch has more products")
     verify(page, ann, "the number of products is 12")
 
 

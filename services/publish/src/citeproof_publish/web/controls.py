@@ -10,6 +10,7 @@ CONTROLS = (
     (r"run `citeproof industry` or `citeproof xray`", "run an industry report or an X-Ray"),
     (r"with `--decimal point` or `--decimal comma`", "under “If a file could be read in two ways”"),
     (r"with `--dates day-first` or `--dates month-first`", "under “If a file could be read in two ways”"),
+    (r"with `--report`", "under “Choose market reports”"),
     (r"`--store-url`", "“Your store's address”"),
     (r"`--products`", "“Your products”"),
     (r"`--reviews`", "“Your reviews”"),
