@@ -23,7 +23,7 @@ def upload(text, name="notes"):
 
 def labelled(document, stance=Stance.SUPPORTS, containing=""):
     quotes = [quote for quote in quotes_in(document) if containing in quote.quote]
-    return [Evidence(**dict(quote), stance=stance, judge="test", score=0.9) for quote in quotes]
+    return [Evidence(**dict(quote), stance=stance, judge="test", score=0.8) for quote in quotes]
 
 
 def claim_on(statement, supporting=(), against=(), *, containing="", ref="c1", min_sources=1, **options):

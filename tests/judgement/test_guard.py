@@ -18,7 +18,7 @@ def says(text, *refs, author=Author.MODEL):
 
 def report(*sentences, claims=CLAIMS, documents=(NOTES,), vetoes=()):
     sources = tuple(map(source_of, documents))
-    guarded = guard([Section(key="answer", sentences=sentences)], claims, sources, vetoes)
+    guarded = guard([Section(key="answer", sentences=sentences)], claims, sources, dict.fromkeys(vetoes, Reason.VETOED))
     return number_sources(Body(**guarded._asdict(), claims=tuple(claims), sources=sources))
 
 

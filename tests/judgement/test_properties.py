@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from citeproof_contracts.claims import Support
 from citeproof_contracts.evidence import Stance
 from citeproof_contracts.report import Body, Section, Sentence
-from citeproof_judgement.agreement import conflicts, disagreements, features, why_cannot_contradict
+from citeproof_judgement.agreement import conflicts, disagreement, disagreements, why_cannot_contradict
 from citeproof_judgement.guard import guard, number_sources, report_faults
 from citeproof_judgement.markers import citation_markers
+from citeproof_judgement.reasons import Reason
 from citeproof_judgement.sources import source_of
 from citeproof_judgement.verdicts import build_claim
 from citeproof_text import quotes_in
@@ -83,7 +84,7 @@ def test_markers_and_sources_match_one_to_one_after_any_deletions(drawn, data):
     refs = st.lists(st.sampled_from([claim.ref for claim in claims]), max_size=2, unique=True).map(tuple)
     sentence = st.builds(Sentence, text=st.sampled_from([STATEMENT, "It had 240 staff.", "It had 7."]), claim_refs=refs)
     written = data.draw(st.lists(sentence, max_size=5))
-    vetoes = [sentence for sentence in written if data.draw(st.booleans())]
+    vetoes = {sentence: Reason.VETOED for sentence in written if data.draw(st.booleans())}
     sources = tuple(source_of(document) for document, _ in documents)
     guarded = guard([Section(key="answer", sentences=tuple(written))], claims, sources, vetoes)
     body = number_sources(Body(**guarded._asdict(), claims=tuple(claims), sources=sources))
@@ -101,7 +102,7 @@ jumbles = st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=25).ma
 @given(jumbles, jumbles)
 def test_the_rules_read_any_text(statement, text):
     quotes = quotes_of(text)
-    assert features(statement, quotes)["agrees"] == (not disagreements(statement, quotes))
+    assert disagreement(statement, quotes) in (None, *disagreements(statement, quotes)[:1])
     assert not any(conflicts(statement, quote) and why_cannot_contradict(statement, quote) for quote in quotes)
 
 

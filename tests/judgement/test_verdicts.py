@@ -6,9 +6,11 @@ import pytest
 from citeproof_contracts.claims import Confidence, Figure, Flag, Provenance, Support, Verdict
 from citeproof_judgement.flags import flag_contested
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.verdicts import band_of, compound_verdict, verdict_of
-from tests.judgement.building import claim_on, page, upload
+from citeproof_judgement.sources import source_of
+from citeproof_judgement.verdicts import band_of, build_claim, compound_verdict, verdict_of
+from tests.judgement.building import TODAY, claim_on, labelled, page, upload
 
+OPTIONS = {"ref": "c1", "min_sources": 1, "today": TODAY}
 STAFF = "Orm Mills employed 240 people in 2025."
 PAPER = page("paper.example/a", "In 2025, Orm Mills had a workforce of 240 people.")
 UNION = page("union.example/a", "We counted 240 employees on the 2025 payroll at Orm Mills.")
@@ -74,7 +76,8 @@ def test_a_sentence_beside_the_point_does_not_outvote_the_one_that_disagrees():
 
 def test_sources_that_support_only_together_are_one_witness():
     parts = [page("a.example", "The Orm bridge is 900 metres long."), page("b.example", "The Orm bridge cost $4m.")]
-    claim = claim_on("The 900-metre Orm bridge cost $4m.", parts)
+    evidence = [item.replace(joint=True) for part in parts for item in labelled(part)]
+    claim = build_claim("The 900-metre Orm bridge cost $4m.", evidence, map(source_of, parts), **OPTIONS)
     assert (claim.support, len(claim.evidence)) == (Support.SINGLE_SOURCE, 2)
 
 
@@ -82,15 +85,15 @@ def test_sources_that_support_only_together_are_one_witness():
     ("when", "published", "flags"),
     [
         (" in 2025", None, ()),
-        (" in 2023", date(2026, 1, 1), (Flag.STALE,)),
-        (" in March 2024", None, (Flag.STALE,)),
-        (" in 2024", None, ()),
+        (" in 2023", date(2024, 2, 1), ()),
+        (" in March 2024", None, ()),
+        (" in 2027", date(2024, 2, 1), (Flag.STALE,)),
         ("", date(2024, 5, 31), (Flag.STALE,)),
         ("", date(2024, 6, 1), ()),
         ("", None, (Flag.UNDATED,)),
     ],
 )
-def test_a_period_or_publication_over_24_months_old_is_stale(when, published, flags):
+def test_an_undated_statement_or_a_forecast_is_stale_after_24_months_but_history_is_not(when, published, flags):
     text = f"Orm Mills employed 240 people{when}."
     assert claim_on(text, [page("a.example", text, published=published)]).flags == flags
 

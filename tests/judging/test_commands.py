@@ -45,12 +45,11 @@ def test_a_lone_source_is_shown_when_two_are_asked_for(citeproof, mill):
     assert (report["verdict"], report["claims"][0]["evidence"][0]["quote"]) == ("INSUFFICIENT_EVIDENCE", TRUE)
 
 
-def test_a_claim_in_a_language_that_the_judge_lacks_is_unchecked(citeproof, tmp_path):
+def test_a_claim_in_another_language_gets_a_verdict(citeproof, tmp_path):
     (tmp_path / "mühle.md").write_text("Die Mühle am Fluss hat im vergangenen Jahr sehr viel Roggen gemahlen.")
     claim = "Die Mühle am Fluss hat im letzten Jahr keinen Roggen gemahlen."
     report = citeproof("check", claim, "--source", tmp_path / "mühle.md", "--json").json
-    assert (report["status"], report["verdict"]) == ("partial", "INSUFFICIENT_EVIDENCE")
-    assert "only English" in report["unchecked"][0]["reason"]
+    assert (report["status"], report["verdict"]) == ("published", "CONTRADICTED")
 
 
 def test_eval_scores_everyday_claims(citeproof):

@@ -94,3 +94,4 @@ class Evidence(Quote, Label):
 
     origin: str | None = Field(default=None, description="The origin that it counts for, in this claim.")
     void: str | None = Field(default=None, description="The rule that overruled the label, if one did.")
+    joint: bool = Field(default=False, description="Whether the label is for several sources' quotes read together.")

@@ -21,7 +21,7 @@ from citeproof_contracts.values import Value
 from citeproof_judgement import RULES_VERSION
 from citeproof_judgement.guard import report_faults
 from citeproof_judgement.judge.drafts import assertions_in
-from citeproof_judgement.verdicts import build_claim, compound_verdict
+from citeproof_judgement.verdicts import compound_verdict, rebuild_claim
 from citeproof_text import text_for_model
 
 Files = Mapping[str, bytes]
@@ -191,16 +191,8 @@ def _claim_faults(claim: Claim, report: Report) -> Iterator[str]:
     if report.created_at is None:
         yield "its age cannot be checked, as the report has no date"
         return
-    recomputed = build_claim(
-        claim.statement,
-        claim.evidence,
-        report.sources,
-        ref=claim.ref,
-        min_sources=claim.min_sources,
-        today=report.created_at.date(),
-        figure=claim.figure,
-        provenance=claim.provenance,
-    )
+    same_rules = report.rules_version == RULES_VERSION
+    recomputed = rebuild_claim(claim, report.sources, report.created_at.date(), same_rules=same_rules)
     if _LEVELS.index(claim.confidence) > _LEVELS.index(recomputed.confidence):
         yield f"its confidence is {claim.confidence}, but its evidence gives {recomputed.confidence}"
     if Flag.STALE in recomputed.flags and Flag.STALE not in claim.flags:

@@ -23,25 +23,27 @@ _WEAK = (Reliability.VENDOR, Reliability.USER_GENERATED)
 
 
 def flags_of(
-    statement: str,
-    figure: Figure | None,
-    quotes: Sequence[Quote],
-    sources: Sequence[Source],
-    today: date,
-    *,
-    disputed: bool,
+    claim: Claim, quotes: Sequence[Quote], sources: Sequence[Source], today: date, *, disputed: bool
 ) -> tuple[Flag, ...]:
     """Return a claim's flags. `quotes` and `sources` are the valid supporting quotes and their sources."""
-    period = max(filter(None, map(_last_day, periods_in((figure and figure.period) or statement))), default=None)
+    figure = claim.figure
+    dated_by = (figure.period,) if figure and figure.period else (claim.statement, *claim.scope.periods)
+    period = next(filter(None, map(_end_of_latest_period, dated_by)), None)
     published = max((source.published for source in sources if source.published), default=None)
     dates = [day for day in (period, published) if day]
+    # What happened in a stated period stays true. A forecast ages, and so does a market figure, read as current.
+    historical = period is not None and period.year <= (published or today).year and figure is None
     raised = {
         Flag.CONTESTED: disputed,
-        Flag.STALE: bool(quotes) and any(_is_stale(day, today) for day in dates),
+        Flag.STALE: bool(quotes) and not historical and any(_is_stale(day, today) for day in dates),
         Flag.UNDATED: bool(quotes) and not dates,
         Flag.VALUE_UNVERIFIED: figure is not None and not _is_quoted(figure, quotes),
     }
     return tuple(flag for flag, applies in raised.items() if applies)
+
+
+def _end_of_latest_period(text: str) -> date | None:
+    return max(filter(None, map(_last_day, periods_in(text))), default=None)
 
 
 def _last_day(period: Period) -> date | None:

@@ -3,61 +3,72 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from citeproof_contracts.evidence import Evidence, Stance
-from citeproof_judgement.agreement import disagreement, why_cannot_contradict
+from citeproof_contracts.evidence import Evidence, Label, Quote, Stance
+from citeproof_judgement.agreement import disagreement, doubt, why_cannot_contradict
 from citeproof_judgement.reasons import Reason
+from citeproof_judgement.thresholds import CONFIDENT_LABEL
+from citeproof_text import text_for_model
+from citeproof_text.terms import terms_of
+
+SUPPORTS_BY_CODE = Label(stance=Stance.SUPPORTS, judge="code", score=1)
+CONTRADICTS_BY_CODE = Label(stance=Stance.CONTRADICTS, judge="code", score=1)
+# The judge of a label that comes from comparing facts. It rests on scopes and values, which these rules cannot see.
+FACTS = "facts"
+_ABSENT = (Reason.FIGURE_NOT_IN_QUOTE, Reason.DATE_NOT_IN_QUOTE)
 
 VoidReasons = dict[Evidence, Reason]
 
 
-def review_labels(statement: str, evidence: Iterable[Evidence]) -> tuple[list[Evidence], bool]:
-    """Check each supporting or contradicting label against the rules.
+def as_evidence(quotes: Iterable[Quote], label: Label) -> list[Evidence]:
+    """Return the quotes as evidence with the given label."""
+    return [Evidence(**{name: getattr(quote, name) for name in Quote.model_fields}, **dict(label)) for quote in quotes]
 
-    Return the labels, best first, with `void` set on those that fail, and whether the sources support the statement
-    only when read together.
-    """
+
+def why_cannot_support(statement: str, quotes: Sequence[Quote], score: float) -> Reason | None:
+    """Return why a supporting label with this score is void. A confident judge overrules a doubt about wording."""
+    return disagreement(statement, quotes) or (doubt(statement, quotes) if score < CONFIDENT_LABEL else None)
+
+
+def review_labels(statement: str, evidence: Iterable[Evidence]) -> list[Evidence]:
+    """Return the supporting and contradicting labels, best first, with `void` set on those that break a rule."""
     labels = sorted(
-        {item.replace(origin=None, void=None) for item in evidence if item.stance is not Stance.NEUTRAL},
+        dict.fromkeys(item.replace(origin=None, void=None) for item in evidence if item.stance is not Stance.NEUTRAL),
         key=lambda item: (-item.score, item.quote, item.start, item.source_ref, item.stance, item.judge),
     )
-    against = [item for item in labels if item.stance is Stance.CONTRADICTS]
+    against = [item for item in labels if item.stance is Stance.CONTRADICTS and item.judge != FACTS]
     voids = {item: reason for item in against if (reason := why_cannot_contradict(statement, item))}
-    supporting = [item for item in labels if item.stance is Stance.SUPPORTS]
-    while True:
-        # Repeat until nothing changes: publish checks the remaining labels again, so they must pass on their own.
-        failed, jointly = _review_supporting(statement, supporting)
-        if not failed:
-            return [item.replace(void=str(voids[item])) if item in voids else item for item in labels], jointly
+    supporting = [item for item in labels if item.stance is Stance.SUPPORTS and item.judge != FACTS]
+    # Repeat until nothing changes: publish checks the remaining labels again, so they must pass on their own.
+    while failed := _review_supporting(statement, [item for item in supporting if item not in voids]):
         voids |= failed
-        supporting = [item for item in supporting if item not in failed]
+    return [item.replace(void=str(voids[item])) if item in voids else item for item in labels]
 
 
-def _review_supporting(statement: str, supporting: Sequence[Evidence]) -> tuple[VoidReasons, bool]:
-    """Return the supporting labels to void, and whether the sources support the statement only together.
-
-    A statement may rest on several sentences of one source or, as a last resort, of several sources.
-    """
+def _review_supporting(statement: str, supporting: Sequence[Evidence]) -> VoidReasons:
+    """Return the supporting labels to void. One source's quotes are checked together, and so are joint ones."""
     alone = {item: reason for item in supporting if (reason := disagreement(statement, [item]))}
     if instructions := {item: reason for item, reason in alone.items() if reason is Reason.INSTRUCTION}:
-        return dict(instructions), False
-    by_source = defaultdict(list)
+        return dict(instructions)
+    groups = defaultdict(list)
     for item in supporting:
-        by_source[item.source_ref].append(item)
-    voids: VoidReasons = {}
-    for group in by_source.values():
-        voids |= _voids_within(statement, group, alone)
-    if len(by_source) > 1 and len(voids) == len(supporting) and not disagreement(statement, supporting):
-        return {}, True
-    return voids, False
+        groups[None if item.joint else item.source_ref].append(item)
+    return {item: why for group in groups.values() for item, why in _voids_within(statement, group, alone).items()}
 
 
 def _voids_within(statement: str, group: Sequence[Evidence], alone: VoidReasons) -> VoidReasons:
-    """Return the labels to void among one source's quotes.
+    """Return the labels to void among quotes that support the statement together.
 
     An irrelevant sentence breaks no rule, so the quotes are checked together first: it must not hide one that does.
     """
-    if together := (disagreement(statement, group) if len(group) > 1 else alone.get(group[0])):
+    if together := why_cannot_support(statement, group, max(item.score for item in group)):
         return dict.fromkeys(group, together)
-    if all(item in alone for item in group):
+    passing = [item for item in group if item not in alone]
+    if not passing:
         return {}
-    return {item: alone[item] for item in group if item in alone}
+    # A quote that only lacks the figure or the date stays if it has words of the statement that the others lack.
+    missing = terms_of(statement).difference(*(terms_of(text_for_model(item)) for item in passing))
+    return {
+        item: alone[item]
+        for item in group
+        if item in alone and (alone[item] not in _ABSENT or missing.isdisjoint(terms_of(text_for_model(item))))
+    }

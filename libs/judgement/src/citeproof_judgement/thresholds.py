@@ -2,6 +2,15 @@
 
 from decimal import Decimal
 
+# Selecting passages, in the reranker's logits: the least relevance, and how far it may be behind the best one's.
+MIN_RELEVANCE = -3.0
+MAX_BEHIND_BEST = 6.0
+# This share of a statement's words lets a passage be read whatever its relevance, or several be read together.
+SHARED_WORDS = 0.7
+# A label needs this probability if its passage is more than NEAR_BEST behind the best, or if its wording is in doubt.
+CONFIDENT_LABEL = 0.9
+NEAR_BEST = 6.0
+
 # Verdicts and flags.
 BAND_Z = 1.2815515655446004  # the 80% interval
 CONTESTED_RATIO = Decimal("1.25")

@@ -1,10 +1,10 @@
 """Compute a claim's verdict, band, support, flags and confidence from labelled quotes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from math import sqrt
 
-from citeproof_contracts.claims import Claim, Confidence, Figure, Provenance, Support, Verdict
+from citeproof_contracts.claims import Claim, Confidence, Derivation, Figure, Provenance, Scope, Support, Verdict
 from citeproof_contracts.evidence import Evidence, Source, Stance
 from citeproof_judgement.flags import confidence_of, flags_of
 from citeproof_judgement.labels import review_labels
@@ -24,7 +24,9 @@ def build_claim(
     today: date,
     unjudged: bool = False,
     question_ref: str | None = None,
+    scope: Scope = Scope(),  # noqa: B008 - frozen
     figure: Figure | None = None,
+    derivations: Sequence[Derivation] = (),
     provenance: Provenance = Provenance.REPORTED,
     ceiling: Confidence = Confidence.HIGH,
 ) -> Claim:
@@ -33,34 +35,64 @@ def build_claim(
     `unjudged` is true if some relevant evidence got no label. `ceiling`, a model's own confidence, caps the claim's.
     """
     by_ref = {source.ref: source for source in sources}
-    labels, jointly = review_labels(statement, evidence)
-    valid = [item for item in labels if not item.void]
-    origins = origins_of(valid, by_ref, statement)
-    if jointly:
-        # Sources that support the statement only when read together count as one origin.
-        origins = merge_origins(origins, {origins[item.source_ref] for item in valid if item.stance is Stance.SUPPORTS})
-    counted = tuple(item.replace(origin=origins[item.source_ref]) for item in valid)
-    supporting = [item for item in counted if item.stance is Stance.SUPPORTS]
-    s = len({item.origin for item in supporting})
-    c = len({item.origin for item in counted if item.stance is Stance.CONTRADICTS})
-    support = support_of(s, provenance)
-    supporting_sources = [by_ref[item.source_ref] for item in supporting]
-    flags = flags_of(statement, figure, supporting, supporting_sources, today, disputed=bool(s and c))
-    return Claim(
+    labels = review_labels(statement, evidence)
+    claim = Claim(
         ref=ref,
         statement=statement,
         question_ref=question_ref,
+        scope=scope,
         figure=figure,
-        support=support,
-        verdict=verdict_of(s, c, min_sources, unjudged=unjudged),
-        confidence=confidence_of(support, provenance, supporting_sources, flags, ceiling),
+        derivations=tuple(derivations),
+        support=Support.UNSUPPORTED,
+        verdict=Verdict.INSUFFICIENT_EVIDENCE,
+        confidence=Confidence.LOW,
         provenance=provenance,
-        band=band_of(s, c),
-        flags=flags,
+        band=band_of(0, 0),
         min_sources=min_sources,
         unjudged=unjudged,
-        evidence=counted,
+        evidence=_with_origins(statement, [item for item in labels if not item.void], by_ref),
         voided=tuple(item for item in labels if item.void),
+    )
+    return _counted(claim, by_ref, today, ceiling)
+
+
+def rebuild_claim(claim: Claim, sources: Iterable[Source], today: date, *, same_rules: bool = True) -> Claim:
+    """Return what a stored claim's evidence gives, to compare with the claim.
+
+    A claim that was made under other rules keeps its labels and their origins, and only those are counted again.
+    """
+    by_ref = {source.ref: source for source in sources}
+    labels = review_labels(claim.statement, claim.evidence) if same_rules else claim.evidence
+    valid = [item for item in labels if not item.void]
+    reviewed = claim.replace(
+        evidence=_with_origins(claim.statement, valid, by_ref) if same_rules else tuple(valid),
+        voided=tuple(item for item in labels if item.void),
+    )
+    return _counted(reviewed, by_ref, today, Confidence.HIGH)
+
+
+def _with_origins(statement: str, valid: Sequence[Evidence], sources: Mapping[str, Source]) -> tuple[Evidence, ...]:
+    """Give each label its origin. Sources that decide the statement only when read together count as one."""
+    origins = origins_of(valid, sources, statement)
+    if together := {origins[item.source_ref] for item in valid if item.joint}:
+        origins = merge_origins(origins, together)
+    return tuple(item.replace(origin=origins[item.source_ref]) for item in valid)
+
+
+def _counted(claim: Claim, sources: Mapping[str, Source], today: date, ceiling: Confidence) -> Claim:
+    """Return the claim with the verdict, band, support, flags and confidence that its origins give."""
+    supporting = [item for item in claim.evidence if item.stance is Stance.SUPPORTS]
+    s = len({item.origin for item in supporting})
+    c = len({item.origin for item in claim.evidence if item.stance is Stance.CONTRADICTS})
+    support = support_of(s, claim.provenance)
+    backers = [sources[item.source_ref] for item in supporting]
+    flags = flags_of(claim, supporting, backers, today, disputed=bool(s and c))
+    return claim.replace(
+        support=support,
+        verdict=verdict_of(s, c, claim.min_sources, unjudged=claim.unjudged),
+        confidence=confidence_of(support, claim.provenance, backers, flags, ceiling),
+        band=band_of(s, c),
+        flags=flags,
     )
 
 

@@ -13,28 +13,34 @@ __all__ = ["Pair", "Probabilities", "label_of", "score_pairs"]
 
 # A label needs at least this probability.
 SUPPORTS = 0.5
-CONTRADICTS = 0.6
-# The base model's word is final for support, and for neutral, from this probability on.
-CLEAR_SUPPORT = 0.95
-CLEAR_NEUTRAL = 0.85
+CONTRADICTS = 0.5
+# From this probability of support, or of neutral, the first judge's reading is final.
+CLEAR = 0.85
 
 
 async def score_pairs(pairs: Sequence[Pair], *, base_only: bool = False) -> list[Probabilities]:
     """Return calibrated probabilities for each (premise, hypothesis), in any language.
 
-    A pair that is not all English goes to the multilingual judge. With `base_only`, the large judge reads nothing.
+    The base judge reads a pair first or, if it is not all English, the multilingual one. Unless `base_only` is set, the
+    large judge then reads what is not clear. Their mean counts, since it errs less often than either.
     """
     english = await asyncio.to_thread(lambda: {pair: all(map(is_english, pair)) for pair in pairs})
     scores = await _scored([pair for pair in english if english[pair]], Role.JUDGE)
-    if not base_only and model_for(Role.LARGE_JUDGE) != model_for(Role.JUDGE):
-        scores |= await _scored([pair for pair, score in scores.items() if not is_clear(score)], Role.LARGE_JUDGE)
     scores |= await _scored([pair for pair in english if not english[pair]], Role.MULTILINGUAL_JUDGE)
+    if not base_only and model_for(Role.LARGE_JUDGE) != model_for(Role.JUDGE):
+        second = await _scored([pair for pair, score in scores.items() if not is_clear(score)], Role.LARGE_JUDGE)
+        scores |= {pair: mean_of(scores[pair], score) for pair, score in second.items()}
     return [scores[pair] for pair in pairs]
 
 
+def mean_of(first: Probabilities, second: Probabilities) -> Probabilities:
+    support, neutral, contradiction = ((one + other) / 2 for one, other in zip(first[:3], second[:3], strict=True))
+    return Probabilities(support, neutral, contradiction, f"{first.judge}+{second.judge}")
+
+
 def is_clear(score: Probabilities) -> bool:
-    """Return whether the base model's reading is final. A contradiction never is."""
-    return score.support >= CLEAR_SUPPORT or score.neutral >= CLEAR_NEUTRAL
+    """Return whether the first judge's reading is final. A contradiction never is."""
+    return max(score.support, score.neutral) >= CLEAR
 
 
 def label_of(score: Probabilities) -> Label:

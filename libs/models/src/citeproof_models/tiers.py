@@ -24,8 +24,8 @@ _MAX_TOKENS = 60
 _OPPOSITE_STANCES = {Stance.SUPPORTS, Stance.CONTRADICTS}
 _INSTRUCTIONS = (
     "Judge the statement by the passage alone. SUPPORTS: it states all that the statement asserts, for the same "
-    "subject and period, with the same hedges. CONTRADICTS: both cannot be true. Otherwise NEUTRAL. "
-    "close: a careful reader could decide otherwise."
+    "subject and period, with the same hedges. CONTRADICTS: both cannot be true; another fact about the same "
+    "subject is NEUTRAL, like all else. close: a careful reader could decide otherwise."
 )
 
 

@@ -13,7 +13,7 @@ from citeproof_contracts.runs import Depth
 from citeproof_judgement.answers.claims import BriefClaims
 from citeproof_judgement.answers.context import title_and_heading
 from citeproof_judgement.answers.neighbours import FINDINGS_WITH_NEIGHBOURS, are_neighbours
-from citeproof_judgement.judge.support import supporting_evidence
+from citeproof_judgement.decision import weigh_citations
 from citeproof_models.answers import Answer, PromptPassage
 from citeproof_models.judge import Judge
 from citeproof_runtime.failures import SoftError, redacted
@@ -87,8 +87,8 @@ async def _judged_claim(
     job: Job, judge: Judge, builder: BriefClaims, ref: str, text: str, cited: Sequence[Finding]
 ) -> tuple[Claim, list[str]]:
     """Return a written sentence's claim and, if the judge gave no label, the reason."""
-    evidence, results = await supporting_evidence(partial(judge.judge_all, job), text, cited)
-    reasons = [result.reason for result in results if not result.label]
+    evidence, unchecked = await weigh_citations(text, cited, partial(judge.label_pairs, job))
+    reasons = [note.reason for note in unchecked]
     return await asyncio.to_thread(builder.written, ref, text, evidence, unjudged=bool(reasons)), reasons
 
 

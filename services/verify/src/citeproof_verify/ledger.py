@@ -4,22 +4,15 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from citeproof_contracts.claims import Claim, Confidence, Figure, Provenance
-from citeproof_contracts.evidence import Evidence, Label, Quote, Source, Stance
-from citeproof_contracts.report import Unchecked
+from citeproof_contracts.evidence import Quote, Source
 from citeproof_contracts.stages import Ledger
 from citeproof_judgement.flags import flag_contested
+from citeproof_judgement.labels import SUPPORTS_BY_CODE, as_evidence
 from citeproof_judgement.verdicts import build_claim
-from citeproof_models.judge import JudgeResult
 from citeproof_runtime.stages.concurrency import gather_limited
 from citeproof_runtime.stages.job import Job
 
-SUPPORTS_BY_CODE = Label(stance=Stance.SUPPORTS, judge="code", score=1)
 _MAX_CONCURRENT_CLAIMS = 4
-
-
-def as_evidence(quotes: Iterable[Quote], label: Label) -> list[Evidence]:
-    """Return the quotes as evidence with the given label."""
-    return [Evidence(**{**dict(quote), **dict(label)}) for quote in quotes]
 
 
 def claim_from_quote(
@@ -46,12 +39,6 @@ def claim_from_quote(
         provenance=provenance,
         ceiling=ceiling,
     )
-
-
-def unjudged_notes(statement: str, results: Iterable[JudgeResult]) -> tuple[Unchecked, ...]:
-    """Return a note for each distinct reason why the judge gave no label."""
-    reasons = dict.fromkeys(result.reason for result in results if result.label is None)
-    return tuple(Unchecked(what=statement, reason=reason) for reason in reasons)
 
 
 async def build_ledger(

@@ -1,17 +1,14 @@
 """Verifies the claims that a model or a rule proposed from findings."""
 
-import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from citeproof_contracts.evidence import Evidence, Quote, Source
+from citeproof_contracts.evidence import Quote, Source
 from citeproof_contracts.stages import Gathered, Ledger, ProposedClaim
-from citeproof_judgement.judge.support import supporting_evidence
-from citeproof_judgement.verdicts import build_claim
-from citeproof_models.judge import JudgeResult
+from citeproof_judgement import decision
 from citeproof_runtime.stages.job import Job
 from citeproof_verify.dependencies import Dependencies
-from citeproof_verify.ledger import build_ledger, unjudged_notes
+from citeproof_verify.ledger import build_ledger
 
 
 async def verify_proposed(
@@ -43,26 +40,15 @@ async def _verify_claim(
     quotes: Sequence[Quote],
     sources: Sequence[Source],
 ) -> Ledger:
-    evidence, results = await judge_support(job, dependencies, proposed.statement, quotes)
-    unchecked = unjudged_notes(proposed.statement, results)
-    claim = await asyncio.to_thread(
-        build_claim,
+    case = decision.Case(
         proposed.statement,
-        evidence,
-        sources,
         ref=ref,
+        sources=sources,
         min_sources=job.input.origins_needed,
         today=job.run.created_at.date(),
-        unjudged=bool(unchecked),
         question_ref=proposed.question_ref,
         figure=proposed.figure,
         ceiling=proposed.ceiling,
     )
+    claim, unchecked = await decision.ground(case, quotes, partial(dependencies.judge.label_pairs, job))
     return Ledger(claims=(claim,), unchecked=unchecked)
-
-
-async def judge_support(
-    job: Job, dependencies: Dependencies, statement: str, quotes: Sequence[Quote]
-) -> tuple[list[Evidence], list[JudgeResult]]:
-    """Return the quotes that support the statement, as evidence, and the judge's result."""
-    return await supporting_evidence(partial(dependencies.judge.judge_all, job), statement, quotes)

@@ -3,11 +3,19 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from citeproof_contracts.evidence import Evidence
+from citeproof_contracts.claims import Claim, Operand
+from citeproof_contracts.evidence import Quote
 from citeproof_contracts.report import Body
 from citeproof_judgement.markers import citation_markers
 
 AnyBody = TypeVar("AnyBody", bound=Body)
+Cited = TypeVar("Cited", bound=Quote | Operand)
+
+
+def sources_shown(claim: Claim) -> list[str]:
+    """Return the refs of the sources that a claim shows: as evidence, as an operand or as a nearest quote."""
+    operands = [operand for derivation in claim.derivations for operand in derivation.operands]
+    return [item.source_ref for item in (*claim.evidence, *operands, *claim.nearest)]
 
 
 def number_sources(body: AnyBody) -> AnyBody:
@@ -21,18 +29,29 @@ def number_sources(body: AnyBody) -> AnyBody:
     kept = [claim for claim in body.claims if claim.ref in cited]
     evidence = [item for claim in kept for item in claim.evidence]
     order = dict.fromkeys(
-        [*(ref for s in sentences for ref in citation_markers(s, claims)), *(e.source_ref for e in evidence)]
+        [
+            *(ref for s in sentences for ref in citation_markers(s, claims)),
+            *(ref for c in kept for ref in sources_shown(c)),
+        ]
     )
     sources = {source.ref: source for source in body.sources}
     numbers = {ref: source.document_id for ref, source in sources.items()}
     numbers |= {ref: str(number) for number, ref in enumerate(order, 1)}
     origins = {item.source_ref: item.origin for item in evidence if item.origin != sources[item.source_ref].publisher}
 
-    def renumbered(items: Iterable[Evidence]) -> tuple[Evidence, ...]:
+    def renumbered(items: Iterable[Cited]) -> tuple[Cited, ...]:
         return tuple(item.replace(source_ref=numbers.get(item.source_ref, item.source_ref)) for item in items)
 
+    def with_numbers(claim: Claim) -> Claim:
+        return claim.replace(
+            evidence=renumbered(claim.evidence),
+            voided=renumbered(claim.voided),
+            nearest=renumbered(claim.nearest),
+            derivations=tuple(each.replace(operands=renumbered(each.operands)) for each in claim.derivations),
+        )
+
     return body.replace(
-        claims=tuple(c.replace(evidence=renumbered(c.evidence), voided=renumbered(c.voided)) for c in kept),
+        claims=tuple(map(with_numbers, kept)),
         sources=tuple(
             sources[ref].replace(ref=numbers[ref], origin=origins.get(ref) or sources[ref].publisher) for ref in order
         ),

@@ -5,29 +5,37 @@ from datetime import date
 
 from citeproof_contracts.claims import Claim, Flag, Verdict
 from citeproof_contracts.evidence import Source
-from citeproof_contracts.report import FACTUAL, Body, Sentence
+from citeproof_contracts.report import FACTUAL, Body, Report, Sentence
+from citeproof_judgement import RULES_VERSION
 from citeproof_judgement.guard.attribution import attribution_prefix
+from citeproof_judgement.guard.citations import sources_shown
 from citeproof_judgement.guard.sentence_checks import removal_reason
 from citeproof_judgement.reasons import explain
-from citeproof_judgement.verdicts import build_claim, compound_verdict
+from citeproof_judgement.verdicts import compound_verdict, rebuild_claim
 
 
 def report_faults(body: Body) -> list[str]:
-    """Return what is wrong with the report, in plain English. Faults hold none of its text, so they may be logged."""
+    """Return what is wrong with the report, in plain English. Faults hold none of its text, so they may be logged.
+
+    Today's rules of agreement are not held against a report that was made under others.
+    """
+    same_rules = not isinstance(body, Report) or body.rules_version == RULES_VERSION
     claims = {claim.ref: claim for claim in body.claims}
     sources = {source.ref: source for source in body.sources}
-    quoted = {item.source_ref for claim in body.claims for item in claim.evidence}
+    quoted = {ref for claim in body.claims for ref in sources_shown(claim)}
     if missing := sorted(quoted - sources.keys()):
         return [f"source {ref} is quoted but not listed" for ref in missing]
     faults = [f"source {ref} is listed but not quoted" for ref in sources if ref not in quoted]
     if len(claims) < len(body.claims) or len(sources) < len(body.sources):
         faults.append("two claims or two sources have the same ref")
-    faults += [f"claim {claim.ref}: {fault}" for claim in body.claims for fault in _claim_faults(claim, sources)]
+    faults += [
+        f"claim {claim.ref}: {fault}" for claim in body.claims for fault in _claim_faults(claim, sources, same_rules)
+    ]
     faults += [
         f"sentence {number} of {section.key}: {fault}"
         for section in body.sections
         for number, sentence in enumerate(section.sentences, 1)
-        for fault in _sentence_faults(sentence, claims, sources)
+        for fault in _sentence_faults(sentence, claims, sources, same_rules)
     ]
     checked = [s.verdict for section in body.sections for s in section.sentences if s.verdict]
     if body.verdict and not _verdict_follows(body.verdict, checked or [claim.verdict for claim in body.claims]):
@@ -43,20 +51,10 @@ def _verdict_follows(verdict: Verdict, parts: list[Verdict]) -> bool:
     return verdict in (compound_verdict(parts), Verdict.INSUFFICIENT_EVIDENCE)
 
 
-def _claim_faults(claim: Claim, sources: Mapping[str, Source]) -> Iterator[str]:
+def _claim_faults(claim: Claim, sources: Mapping[str, Source], same_rules: bool) -> Iterator[str]:
     if any(item.end - item.start != len(item.quote) for item in claim.evidence):
         yield "a quote's length does not match its offsets"
-    recomputed = build_claim(
-        claim.statement,
-        claim.evidence,
-        sources.values(),
-        ref=claim.ref,
-        min_sources=claim.min_sources,
-        today=date.min,
-        unjudged=claim.unjudged,
-        figure=claim.figure,
-        provenance=claim.provenance,
-    )
+    recomputed = rebuild_claim(claim, sources.values(), date.min, same_rules=same_rules)
     for item in recomputed.voided:
         yield f"a label on source {item.source_ref} is void: {explain(item.void or '')}"
     for name in ("verdict", "band", "support"):
@@ -67,12 +65,16 @@ def _claim_faults(claim: Claim, sources: Mapping[str, Source]) -> Iterator[str]:
             yield f"it lacks the flag {flag}"
 
 
-def _sentence_faults(sentence: Sentence, claims: Mapping[str, Claim], sources: Mapping[str, Source]) -> Iterator[str]:
+def _sentence_faults(
+    sentence: Sentence, claims: Mapping[str, Claim], sources: Mapping[str, Source], same_rules: bool
+) -> Iterator[str]:
     cited = [claims[ref] for ref in sentence.claim_refs if ref in claims]
     prefix = attribution_prefix(cited, sources) if sentence.author in FACTUAL else ""
     if not sentence.text.startswith(prefix):
         yield "it does not name its single web source"
-    if reason := removal_reason(sentence.replace(text=sentence.text.removeprefix(prefix)), claims):
+    if reason := removal_reason(
+        sentence.replace(text=sentence.text.removeprefix(prefix)), claims, agreement=same_rules
+    ):
         yield explain(reason)
     if Flag.CONTESTED not in sentence.flags and any(Flag.CONTESTED in claim.flags for claim in cited):
         yield "it cites a contested claim but is not flagged as contested"

@@ -1,7 +1,7 @@
 """Apply the guard to a report's sections."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from citeproof_contracts.claims import Claim, Flag
@@ -33,11 +33,11 @@ def guard(
     sections: Sequence[Section],
     claims: Sequence[Claim],
     sources: Iterable[Source],
-    vetoes: Collection[Sentence] = (),
+    vetoes: Mapping[Sentence, Reason] | None = None,
 ) -> GuardResult:
     """Remove the sentences that fail a check, and add attributions and opposing quotes to the rest.
 
-    `vetoes` are the sentences that the judge refused, exactly as they were given to it.
+    `vetoes` are the sentences that the judge refused, exactly as they were given to it, each with why.
     Call this only once for a report, or the attributions are added twice.
     """
     by_ref = {claim.ref: claim for claim in claims}
@@ -46,7 +46,7 @@ def guard(
     guarded: list[Section] = []
     removed: list[Removed] = []
     for section in sections:
-        kept, section_removed = _filter_sentences(section.sentences, by_ref, vetoes)
+        kept, section_removed = _filter_sentences(section.sentences, by_ref, vetoes or {})
         guarded.append(section.replace(sentences=_annotate_sentences(kept, by_ref, by_source, contested)))
         removed += section_removed
     factual = sum(sentence.author in FACTUAL for section in sections for sentence in section.sentences)
@@ -55,7 +55,7 @@ def guard(
 
 
 def _filter_sentences(
-    sentences: Sequence[Sentence], claims: Mapping[str, Claim], vetoes: Collection[Sentence]
+    sentences: Sequence[Sentence], claims: Mapping[str, Claim], vetoes: Mapping[Sentence, Reason]
 ) -> tuple[list[Sentence], list[Removed]]:
     """Split sentences into kept and removed. One that depends on a removed sentence just before it is removed too."""
     kept, removed = [], []
@@ -66,10 +66,8 @@ def _filter_sentences(
         depends_on_removed = (
             reason is not None and written.author in FACTUAL and _DEPENDS_ON_PREVIOUS.match(sentence.text)
         )
-        vetoed = by_model and written in vetoes
-        reason = removal_reason(sentence, claims) or (
-            Reason.VETOED if vetoed else Reason.LEANS_ON_REMOVED if depends_on_removed else None
-        )
+        veto = vetoes.get(written) if by_model else None
+        reason = removal_reason(sentence, claims) or veto or (Reason.LEANS_ON_REMOVED if depends_on_removed else None)
         if reason:
             removed.append(Removed(reason=reason.value, text=written.text))
         else:

@@ -1,7 +1,7 @@
 """The checks on one sentence of a report. Which of them apply depends on its author."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from citeproof_contracts.claims import Claim, Flag, Support
 from citeproof_contracts.evidence import Evidence, Stance
@@ -13,12 +13,20 @@ from citeproof_text import text_for_display
 _LINK = re.compile(r"\b(?:[a-z]{3,10}://|www\.|mailto:)[^\s<>\"')\]]+|\]\([^\s)]{1,2000}\)", re.IGNORECASE)
 
 
-def removal_reason(sentence: Sentence, claims: Mapping[str, Claim]) -> Reason | None:
-    """Return why the sentence must be removed, whatever a judge says, or None. `claims` is keyed by ref."""
+def removal_reason(sentence: Sentence, claims: Mapping[str, Claim], *, agreement: bool = True) -> Reason | None:
+    """Return why the sentence must be removed, whatever a judge says, or None. `claims` is keyed by ref.
+
+    Without `agreement`, a model's sentence is not compared with its quotes.
+    """
     if any(ref not in claims for ref in sentence.claim_refs):
         return Reason.UNKNOWN_CLAIM
-    check = _CHECKS.get(sentence.author)
-    return check(sentence.text, [claims[ref] for ref in sentence.claim_refs]) if check else None
+    text, cited = sentence.text, [claims[ref] for ref in sentence.claim_refs]
+    if sentence.author is Author.MODEL:
+        return _check_model_sentence(text, cited) or (
+            disagreement(text, supporting_quotes(cited)) if agreement else None
+        )
+    # The requester's sentence is shown with its verdict, not as a fact, and code only restates the run's own records.
+    return _check_quotation(text, cited) if sentence.author is Author.SOURCE else None
 
 
 def supporting_quotes(claims: Sequence[Claim]) -> list[Evidence]:
@@ -44,7 +52,7 @@ def _check_model_sentence(text: str, cited: Sequence[Claim]) -> Reason | None:
     quotes = supporting_quotes(cited)
     if any(all(link.rstrip(".,;") not in item.quote for item in quotes) for link in _LINK.findall(text)):
         return Reason.MODEL_URL
-    return disagreement(text, quotes)
+    return None
 
 
 def _check_quotation(text: str, cited: Sequence[Claim]) -> Reason | None:
@@ -52,11 +60,3 @@ def _check_quotation(text: str, cited: Sequence[Claim]) -> Reason | None:
         same_words(text, words) for item in supporting_quotes(cited) for words in (item.quote, text_for_display(item))
     )
     return _check_citations(cited) or (None if verbatim else Reason.NOT_VERBATIM)
-
-
-# Other authors need no check. The requester's sentence is shown with its verdict, not as a fact, and sentences written
-# by code only restate the run's own claims and records.
-_CHECKS: dict[Author, Callable[[str, Sequence[Claim]], Reason | None]] = {
-    Author.MODEL: _check_model_sentence,
-    Author.SOURCE: _check_quotation,
-}

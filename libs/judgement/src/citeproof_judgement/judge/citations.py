@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from citeproof_contracts.evidence import Finding, Quote
 from citeproof_judgement.answers.context import text_with_context
-from citeproof_judgement.judge.entailment import MOST_QUOTES
 from citeproof_judgement.judge.premises import covering
+from citeproof_judgement.judge.selection import MAX_CITED_QUOTES
 from citeproof_text.terms import term_coverage
 
 _CANDIDATES = 12
@@ -27,4 +27,4 @@ def cited(sentence: str, findings: Sequence[Finding]) -> list[Finding]:
     for finding in ranked:
         if finding not in chosen and sum(len(each.quote) for each in (*chosen, finding)) <= _CHARACTERS:
             chosen.append(finding)
-    return chosen[:MOST_QUOTES]
+    return chosen[:MAX_CITED_QUOTES]

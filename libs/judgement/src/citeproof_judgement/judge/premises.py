@@ -1,8 +1,7 @@
 """What the judge reads: the few quotes that bear on a statement, as one passage of prose."""
 
-import re
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import TypeVar
 
 from citeproof_contracts.evidence import Quote
@@ -10,7 +9,6 @@ from citeproof_judgement.answers.context import refers_back, sentence_before, ti
 from citeproof_judgement.judge.figure_alignment import as_prose
 from citeproof_text import text_for_model
 from citeproof_text.terms import terms_of
-from citeproof_text.vocabulary import is_dictionary_word
 
 AnyQuote = TypeVar("AnyQuote", bound=Quote)
 
@@ -57,17 +55,3 @@ def share_in(text: str, statement: str) -> float:
     """The share of the statement's words that the text has."""
     wanted = terms_of(statement)
     return len(wanted & terms_of(text)) / max(1, len(wanted))
-
-
-def phrasing_in(text: str, statement: str) -> float:
-    """The share of the statement's pairs of neighbouring words that the text has."""
-    wanted, had = (set(pairwise(re.findall(r"\w+", words.casefold()))) for words in (statement, text))
-    return len(wanted & had) / max(1, len(wanted))
-
-
-def terms_of_art_in(text: str, statement: str) -> float:
-    """The share of the statement's uncommon words that the text has. One missing of few counts for less than all."""
-    wanted = terms_of(
-        " ".join(word for word in re.findall(r"[a-z]{4,}", statement.casefold()) if not is_dictionary_word(word))
-    )
-    return (len(wanted & terms_of(text)) + 0.5) / (len(wanted) + 0.5)
