@@ -62,6 +62,7 @@ def call(citeproof, keys, owned):
         "approved": True,
         "paused": True,
         "files": [],
+        "name": "loot",
         "query": "vault gold",
         "collection": owned["name"],
         "run_id": owned["run_id"],
@@ -110,3 +111,4 @@ def test_another_tenants_ids_in_a_body_are_refused(call, owned):
         404,
     )
     assert call("intruder", "GET", "/v1/runs?after={run_id}").status_code == 404
+    assert call("intruder", "POST", "/v1/reviewed-files?run_id={run_id}").status_code == 404

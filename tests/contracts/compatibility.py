@@ -1,6 +1,7 @@
 """Whether readers and writers of a pinned JSON Schema still work with a newer one.
 
-Old and new run side by side, so a field may only be added, as optional; an enumeration may only grow.
+Old and new run side by side, so a field may only be added, as optional; an enumeration may only grow; a pattern
+may only be dropped.
 """
 
 _PROSE = {"title", "description", "examples", "$defs"}
@@ -31,6 +32,8 @@ def breaks(old, new):  # noqa: C901  # one branch for each keyword
                 yield from compare(*pair, path)
         elif key == "required":
             yield from (f"{path}.{name} has changed in being required" for name in set(before or ()) ^ set(after or ()))
+        elif key == "pattern" and after is None:
+            return
         # A default that is an object grows with its fields, which are compared one by one.
         elif before != after and not (key == "default" and isinstance(before, dict)):
             yield f"{path} has changed its {key}"
