@@ -5,12 +5,15 @@ name: citeproof
 x-environment: &environment
   CITEPROOF_DATABASE_URL: ${CITEPROOF_DATABASE_URL:?run deploy/secrets.sh deploy/.env}
   CITEPROOF_BROKER_URL: ${CITEPROOF_BROKER_URL:?run deploy/secrets.sh deploy/.env}
+  CITEPROOF_DATABASE_SWITCH_ROLE: "true"
   OTEL_EXPORTER_OTLP_ENDPOINT: http://collector:4318
   OTEL_METRIC_EXPORT_INTERVAL: "15000"
 
 x-container: &container
   environment: *environment
   env_file: [{path: settings.env, required: false}]
+  # In a container, `localhost` is the container itself. This name reaches a model server on the host.
+  extra_hosts: ["host.docker.internal:host-gateway"]
   init: true
   read_only: true
   tmpfs: [/tmp]
@@ -56,7 +59,8 @@ services:
 
   migrate:
     <<: *container
-    build: {context: .., args: {SERVICE: admission}}
+    # The command's image holds all five services, and so all their migrations.
+    build: {context: .., args: {SERVICE: cli}}
     command: [python, -m, citeproof_runtime.migrations]
     depends_on:
       postgres: {condition: service_healthy}

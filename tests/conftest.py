@@ -1,13 +1,14 @@
 """The fixtures that all tests share. Servers are real; providers are fakes on loopback."""
 
-from importlib import import_module
+from argparse import BooleanOptionalAction
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from citeproof_cli.stack import servers as local_servers
 from citeproof_runtime.resources import Resources
-from tests.support import backends, environment
+from tests.support import backends, containers, environment
 from tests.support.command import Command
 from tests.support.deployment import Deployment
 
@@ -16,7 +17,11 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--containers", action="store_true", help="Run the fixtures' PostgreSQL and NATS in Docker.")
+    parser.addoption(
+        "--containers",
+        action=BooleanOptionalAction,
+        help="Run the fixtures' PostgreSQL and NATS in Docker. Default: if a Docker engine answers.",
+    )
 
 
 def pytest_configure(config):
@@ -36,9 +41,8 @@ def shared():
 @pytest.fixture(scope="session")
 def servers(pytestconfig):
     """The module that provides `Postgres` and `Nats`."""
-    return import_module(
-        "tests.support.containers" if pytestconfig.option.containers else "citeproof_cli.stack.servers"
-    )
+    wanted = pytestconfig.option.containers
+    return containers if (containers.engine_answers() if wanted is None else wanted) else local_servers
 
 
 @pytest.fixture(scope="session")

@@ -21,6 +21,7 @@ The local stack needs none. It takes the settings of the command that starts it,
 # Any other group is titled by its class's name.
 _TITLES = {
     "DatabaseSettings": "Services",
+    "BrokerSettings": "Services",
     "Settings": "Services",
     "ModelSettings": "Hosted models",
     "NetworkSettings": "Web",

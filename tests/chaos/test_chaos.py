@@ -29,10 +29,10 @@ MIN_FAULTS, CONCURRENCY = 8, 12
 AUDIT_TRIGGERS = """
 CREATE TABLE told (event jsonb);
 CREATE TABLE journalled (call_id text, at timestamptz);
-CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql
-    AS 'BEGIN INSERT INTO told VALUES (NEW.body::jsonb); RETURN NULL; END';
-CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql
-    AS 'BEGIN INSERT INTO journalled VALUES (NEW.id, clock_timestamp()); RETURN NULL; END';
+CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+    AS 'BEGIN INSERT INTO public.told VALUES (NEW.body::jsonb); RETURN NULL; END';
+CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+    AS 'BEGIN INSERT INTO public.journalled VALUES (NEW.id, clock_timestamp()); RETURN NULL; END';
 CREATE TRIGGER tell AFTER INSERT ON outbox FOR EACH ROW EXECUTE FUNCTION tell();
 CREATE TRIGGER note AFTER UPDATE ON calls FOR EACH ROW WHEN (NEW.reply IS NOT NULL) EXECUTE FUNCTION note();
 """

@@ -6,6 +6,8 @@ import pytest
 import yaml
 
 from citeproof_cli import known_settings
+from citeproof_contracts.services import SERVICES
+from citeproof_models.model_settings import ModelSettings
 from citeproof_runtime.messaging import streams
 from deploy.tools import DEPLOY, ROOT, generate
 
@@ -44,3 +46,15 @@ def test_every_alert_has_its_runbook_entry_and_its_test():
     assert {rule["alert"] for rule in rules} == fired == entries
     for rule in rules:
         assert rule["annotations"]["runbook"] == f"docs/observability.md#{rule['alert'].lower()}"
+
+
+def test_the_ingress_names_a_class():
+    assert yaml.safe_load((DEPLOY / "k8s/all/ingress.yaml").read_text())["spec"]["ingressClassName"]
+
+
+def test_in_compose_every_service_has_a_name_for_a_model_server_on_the_host(monkeypatch):
+    services = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
+    ((name, address),) = {tuple(host.split(":")) for service in SERVICES for host in services[service]["extra_hosts"]}
+    assert address == "host-gateway"
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://{name}:11434/v1")
+    assert ModelSettings(model="openai-compatible").self_hosted

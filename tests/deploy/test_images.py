@@ -129,7 +129,8 @@ def test_the_five_images_migrate_an_empty_database_and_publish_runs(images, depl
     store.prepare(Role)
     for container in (each for spec in pods.specs.values() for each in spec.get("initContainers", ())):
         subprocess.run(pods.command(container), check=True)
-    subprocess.run(pods.command(*pods.specs["citeproof-migrate"]["containers"]), check=True)
+    migrations = [subprocess.Popen(pods.command(each)) for each in pods.specs["citeproof-migrate"]["containers"]]
+    assert [migration.wait() for migration in migrations] == [0] * len(SERVICES)
 
     for replica in deployment.start():
         (container,) = pods.specs[f"citeproof-{replica.service}"]["containers"]

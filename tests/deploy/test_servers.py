@@ -85,3 +85,18 @@ def test_the_proxy_routes_as_the_route_table_does(server):
     with httpx.Client(base_url=f"http://127.0.0.1:{server.port}", trust_env=False) as http:
         for path in (prefix + ending for prefix in ROUTES for ending in ("", "x", "x/y" if prefix == "/" else "/x/y")):
             assert http.get(path).text == service_for(path), path
+
+
+def test_in_production_only_the_migration_has_the_database_owners_url():
+    production = list(yaml.safe_load_all(cluster.run("kubectl", "kustomize", DEPLOY / "k8s/overlays/production")))
+    sources = {
+        (name, *variable["valueFrom"]["secretKeyRef"].values())
+        for name, owner in of_kind(production, "Deployment", "Job").items()
+        for container in owner["spec"]["template"]["spec"]["containers"]
+        for variable in container["env"]
+        if variable["name"] == "CITEPROOF_DATABASE_URL"
+    }
+    assert sources == {
+        ("citeproof-migrate", "CITEPROOF_DATABASE_URL", "citeproof"),
+        *((f"citeproof-{service}", service, "citeproof-database") for service in SERVICES),
+    }

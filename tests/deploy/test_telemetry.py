@@ -28,8 +28,8 @@ PRIVATE = ("zanzibar", "quince", "marmoset")
 # The first result of verify is refused, with an error that quotes it, as a real constraint's would.
 FAIL_ONCE = """
 CREATE SEQUENCE tries;
-CREATE FUNCTION fail_once() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN IF nextval('tries') = 1 THEN RAISE 'refused: %', NEW.result; END IF; RETURN NEW; END $$;
+CREATE FUNCTION fail_once() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
+BEGIN IF nextval('public.tries') = 1 THEN RAISE 'refused: %', NEW.result; END IF; RETURN NEW; END $$;
 CREATE TRIGGER fail_once BEFORE INSERT ON steps FOR EACH ROW
 WHEN (NEW.stage = 'verify' AND NEW.question_ref IS NULL) EXECUTE FUNCTION fail_once()
 """

@@ -15,7 +15,9 @@ import pytest
 
 from citeproof_cli.services import SERVICES
 from citeproof_cli.stack.programs import postgres_folder
-from citeproof_runtime import schema
+from citeproof_judgement import RULES_VERSION
+from citeproof_models.local.catalog import fingerprint
+from citeproof_runtime.tables import SCHEMA
 from deploy.tools import ROOT
 from tests.support import stub_stages
 from tests.support.backends import new_database
@@ -31,7 +33,14 @@ from alembic import op
 revision, down_revision = "{revision:04}", "{last:04}"
 
 def upgrade():
-    op.execute("ALTER TABLE runs ADD COLUMN urgency int NOT NULL DEFAULT 0")
+    op.execute("ALTER TABLE runtime.runs ADD COLUMN urgency int NOT NULL DEFAULT 0")
+"""
+NEXT_RULES = str(int(RULES_VERSION) + 1)
+STRICTER_CHECK = f"""
+_earlier_faults = report_faults
+
+def report_faults(report):
+    return _earlier_faults(report) + ["judged by other rules"] * (report.rules_version != "{NEXT_RULES}")
 """
 
 
@@ -104,23 +113,68 @@ def test_callers_who_wait_on_a_run_outlast_the_replica_that_they_wait_on(deploym
     assert '"level": "error"' not in old.log.read_text()
 
 
+def copy_libraries(folder, *libraries):
+    """Copy libraries, and return the variables with which a service runs on the copies."""
+    for library in libraries:
+        shutil.copytree(ROOT / f"libs/{library}/src/citeproof_{library}", folder / f"citeproof_{library}")
+    return {"PYTHONPATH": os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))}
+
+
+def change(file, old, new):
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new))
+
+
+def add_event_field(folder):
+    for event in ('name = "stage.queued"', 'name = "run.progressed"'):
+        change(folder / "citeproof_contracts/events.py", event, f"{event}\n    urgency: int = 7")
+
+
 def next_release(folder):
     """Copy the libraries, adding a column that the runner writes and a field in its events."""
-    for library in ("contracts", "runtime"):
-        shutil.copytree(ROOT / f"libs/{library}/src/citeproof_{library}", folder / f"citeproof_{library}")
-
-    def change(file, old, new):
-        text = (folder / file).read_text()
-        assert old in text
-        (folder / file).write_text(text.replace(old, new))
-
-    last = schema.required_revision()
+    ahead = copy_libraries(folder, "contracts", "runtime")
+    last = SCHEMA.required_revision
     migration = folder / f"citeproof_runtime/migrations/versions/{last + 1:04}_urgency.py"
     migration.write_text(NEXT_MIGRATION.format(revision=last + 1, last=last))
-    change("citeproof_runtime/stages/leases.py", "SET status = 'running',", "SET urgency = 7, status = 'running',")
-    for event in ('name = "stage.queued"', 'name = "run.progressed"'):
-        change("citeproof_contracts/events.py", event, f"{event}\n    urgency: int = 7")
-    return {"PYTHONPATH": str(folder)}
+    change(
+        folder / "citeproof_runtime/stages/leases.py", "SET status = 'running',", "SET urgency = 7, status = 'running',"
+    )
+    add_event_field(folder)
+    return ahead
+
+
+def next_rules(folder):
+    """Copy the libraries, adding a field in the events and a rule that withholds whatever today's rules have judged."""
+    ahead = copy_libraries(folder, "contracts", "judgement")
+    change(folder / "citeproof_judgement/__init__.py", f'= "{RULES_VERSION}"', f'= "{NEXT_RULES}"')
+    with (folder / "citeproof_judgement/guard/__init__.py").open("a") as guard:
+        guard.write(STRICTER_CHECK)
+    add_event_field(folder)
+    return ahead
+
+
+@pytest.mark.parametrize("first", SERVICES)
+def test_any_service_takes_new_rules_alone_under_load_and_no_run_fails(deployment, tmp_path, first):
+    backend, ahead = deployment.backend, next_rules(tmp_path / "next")
+    deployment.start()
+    with Load(deployment).running() as load:
+        replace(deployment, first, **ahead)
+        if first == "admission":
+            load.wait_for_more_reports()
+        else:
+            until(lambda: any("waits for this service" in each.log.read_text() for each in deployment.replicas))
+        for service in (service for service in SERVICES if service != first):
+            replace(deployment, service, **ahead)
+    assert backend.value("SELECT count(*) FROM dead_letters") == 0
+    assert {report.rules_version for report in load.reports} == {RULES_VERSION, NEXT_RULES}
+    assert load.reports[-1].setup.local_models == fingerprint()
+    # No stage worked on what newer rules had made.
+    applied = """
+        SELECT array_agg(CAST(CAST(versions AS json) ->> 'rules' AS int) ORDER BY step)
+        FROM steps WHERE result IS NOT NULL OR stage = 'publish' GROUP BY run_id
+    """
+    assert all(rules == sorted(rules) for (rules,) in backend.sql(applied))
 
 
 def test_one_service_runs_ahead_with_a_new_migration_and_a_new_event_field_and_is_rolled_back(deployment, tmp_path):
@@ -128,8 +182,8 @@ def test_one_service_runs_ahead_with_a_new_migration_and_a_new_event_field_and_i
     environment = {**os.environ, **backend.environment}
     backend.sql("""
         CREATE TABLE sent (subject text, body text);
-        CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
-            $$ BEGIN INSERT INTO sent VALUES (NEW.subject, NEW.body); RETURN NEW; END $$;
+        CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS
+            $$ BEGIN INSERT INTO public.sent VALUES (NEW.subject, NEW.body); RETURN NEW; END $$;
         CREATE TRIGGER note AFTER INSERT ON outbox FOR EACH ROW EXECUTE FUNCTION note()
     """)
     deployment.start()
@@ -171,8 +225,10 @@ def test_a_restored_backup_opens_every_report_and_finishes_the_runs_in_hand(depl
     backend.nats.start()
     restored = new_database(postgres_url, template="template0")
     subprocess.run(
-        [programs / "pg_restore", "--no-owner", "--single-transaction", f"--dbname={restored}", dump], check=True
+        [programs / "pg_restore", "--no-owner", "--no-acl", "--single-transaction", f"--dbname={restored}", dump],
+        check=True,
     )
+    subprocess.run(MIGRATE, env={**os.environ, "CITEPROOF_DATABASE_URL": restored}, check=True)
     deployment.start(CITEPROOF_DATABASE_URL=restored)
 
     assert [*(client.report(r.run_id) for r in reports[:-1]), other.report(reports[-1].run_id)] == reports

@@ -1,11 +1,26 @@
-"""PostgreSQL and NATS from testcontainers, for `pytest --containers`. Port and data outlast a restart."""
+"""PostgreSQL and NATS from testcontainers. Port and data outlast a restart."""
 
 import os
+from contextlib import closing
+from pathlib import Path
 
+import docker
+from docker.errors import DockerException
 from testcontainers.core.container import DockerContainer
 from testcontainers.core.wait_strategies import LogMessageWaitStrategy
 
 from citeproof_cli.stack import servers
+
+
+def engine_answers(default_socket=Path("/var/run/docker.sock")):
+    """Return whether Docker is set up here, and its engine answers."""
+    if not (os.environ.get("DOCKER_HOST") or default_socket.exists()):
+        return False
+    try:
+        with closing(docker.from_env(timeout=5)) as client:
+            return client.ping()
+    except (DockerException, OSError):
+        return False
 
 
 class _Contained:

@@ -15,6 +15,7 @@ from citeproof_cli.stack import launcher
 from citeproof_cli.stack.home import Home
 from citeproof_client import discovery
 from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_runtime import schema
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import redacted
 from citeproof_runtime.settings import DatabaseSettings
@@ -29,7 +30,7 @@ def database_url() -> Iterator[str]:
     if not (url := os.environ.get("CITEPROOF_DATABASE_URL")):
         if named and not home.serves(named[0]):
             raise CiteproofError(Code.INVALID_INPUT, "CITEPROOF_DATABASE_URL: set it to work on a deployment")
-        url = launcher.ensure_running(home, output.say, current=False).database_url
+        url = _local_database_url(home)
     try:
         yield url
     except ArgumentError:
@@ -43,12 +44,24 @@ def database_url() -> Iterator[str]:
         raise CiteproofError("database_unavailable", f"the database cannot be used: {redacted(cause)}") from None
 
 
+def _local_database_url(home: Home) -> str:
+    """Return the local stack's database. A stack that an older release started is restarted, which migrates it."""
+    url = launcher.ensure_running(home, output.say, current=False).database_url
+    if _run(url, schema.pending_schemas):
+        return launcher.ensure_running(home, output.say, current=True).database_url
+    return url
+
+
 def run_on_database(work: Callable[[Database], Awaitable[Result]]) -> Result:
+    with database_url() as url:
+        return _run(url, work)
+
+
+def _run(url: str, work: Callable[[Database], Awaitable[Result]]) -> Result:
     async def run(database: Database) -> Result:
         try:
             return await work(database)
         finally:
             await database.close()
 
-    with database_url() as url:
-        return asyncio.run(run(Database(DatabaseSettings(database_url=SecretStr(url)))))
+    return asyncio.run(run(Database(DatabaseSettings(database_url=SecretStr(url)))))

@@ -19,8 +19,10 @@ spec:
         runAsUser: 10001
         runAsGroup: 10001
         seccompProfile: {type: RuntimeDefault}
+      # Each image brings its own service's migrations and its libraries'. They take turns under a lock.
       containers:
-        - name: migrate
+        - &migrate
+          name: admission
           image: citeproof-admission
           command: [python, -m, citeproof_runtime.migrations]
           env:
@@ -34,3 +36,7 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+        - {<<: *migrate, name: gather, image: citeproof-gather}
+        - {<<: *migrate, name: verify, image: citeproof-verify}
+        - {<<: *migrate, name: synthesize, image: citeproof-synthesize}
+        - {<<: *migrate, name: publish, image: citeproof-publish}

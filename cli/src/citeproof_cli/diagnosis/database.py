@@ -55,11 +55,11 @@ async def _check_server(database: Database) -> AsyncIterator[Diagnostic]:
 
 
 async def _check_contents(database: Database) -> AsyncIterator[Diagnostic]:
-    revisions = {each: await schema.current_revision(database, each) for each in schema.installed_schemas()}
-    if behind := [each.name for each, present in revisions.items() if present < each.required_revision]:
-        yield fault("schema", f"migrations are pending for {', '.join(behind)}; run `citeproof migrate`")
+    if pending := ", ".join(each.name for each in await schema.pending_schemas(database)):
+        yield fault("schema", f"migrations are pending for {pending}; run `citeproof migrate`")
         return
-    yield ok("schema", "revisions: " + ", ".join(f"{each.name} {present}" for each, present in revisions.items()))
+    revisions = [f"{each.name} {await schema.current_revision(database, each)}" for each in schema.installed_schemas()]
+    yield ok("schema", f"revisions: {', '.join(revisions)}")
     if not await accounts.list_tenants(database):
         yield warning("tenants", "there are none; add one with `citeproof admin tenants add`")
     async with database.transaction() as connection:

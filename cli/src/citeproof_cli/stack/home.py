@@ -14,10 +14,12 @@ from typing import IO, Self
 
 from platformdirs import user_data_path
 
+from citeproof_contracts.services import SERVICES
+
 TENANT = "local"
 _SETTING_PREFIXES = ("CITEPROOF_", "ANTHROPIC_", "OPENAI_", "PERPLEXITY_", "DATAFORSEO_", "OTEL_")
 _NOT_SETTINGS = {"CITEPROOF_HOME", "CITEPROOF_URL", "CITEPROOF_API_KEY", "CITEPROOF_NATS_URL"}
-_PACKAGES = ("contracts", "judgement", "runtime", "models", "admission", "gather", "verify", "synthesize", "publish")
+_PACKAGES = ("contracts", "text", "documents", "judgement", "market", "views", "runtime", "models", *SERVICES)
 
 
 def write_private(path: Path, text: str) -> None:

@@ -7,6 +7,7 @@ configMapGenerator:
   - name: citeproof
     literals:
       - CITEPROOF_MODEL=local
+      - CITEPROOF_DATABASE_SWITCH_ROLE=true
 patches:
   - target: {kind: ScaledObject}
     patch: |

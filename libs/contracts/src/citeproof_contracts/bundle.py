@@ -5,7 +5,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
-from typing import IO
+from typing import IO, Any
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.evidence import Label, Quote
@@ -45,19 +45,27 @@ def document_path(document_id: str) -> str:
 
 
 def listings(report: Report) -> dict[str, bytes]:
-    """Return the contents of `quotes.jsonl`, which has each quote once, and of `labels.jsonl`."""
+    """Return the contents of `quotes.jsonl`, which has each quote once, and of `labels.jsonl`.
+
+    `report` must have been read from JSON. The rows have only the fields that it had, so that a bundle from a release
+    with fewer fields still matches.
+    """
     numbers: dict[Quote, int] = {}
     labels = []
     for claim in report.claims:
         for item in (*claim.evidence, *claim.voided):
-            number = numbers.setdefault(Quote(**dict(item)), len(numbers) + 1)
-            labels.append(BundledLabel(**dict(item), claim_ref=claim.ref, quote_ref=number))
-    quotes = (BundledQuote(**dict(quote), quote_ref=number) for quote, number in numbers.items())
+            number = numbers.setdefault(Quote(**_given(item)), len(numbers) + 1)
+            labels.append(BundledLabel(**_given(item), claim_ref=claim.ref, quote_ref=number))
+    quotes = (BundledQuote(**_given(quote), quote_ref=number) for quote, number in numbers.items())
     return {QUOTES: _lines(quotes), LABELS: _lines(labels)}
 
 
+def _given(value: Value) -> dict[str, Any]:
+    return {name: field for name, field in value if name in value.model_fields_set}
+
+
 def _lines(rows: Iterable[Value]) -> bytes:
-    return "".join(f"{row.model_dump_json()}\n" for row in rows).encode()
+    return "".join(f"{row.model_dump_json(exclude_unset=True)}\n" for row in rows).encode()
 
 
 def manifest_of(report: Report, files: Mapping[str, bytes]) -> Manifest:
@@ -69,7 +77,8 @@ def manifest_of(report: Report, files: Mapping[str, bytes]) -> Manifest:
 
 def pack(report: Report, documents: Mapping[str, str]) -> bytes:
     """Return the bundle as a zip. `documents` are whole texts, by id. One report always gives the same bytes."""
-    files = {REPORT: report.model_dump_json(indent=1).encode(), **listings(report)}
+    written = report.model_dump_json(indent=1).encode()
+    files = {REPORT: written, **listings(Report.model_validate_json(written))}
     files |= {document_path(document_id): text.encode() for document_id, text in sorted(documents.items())}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:

@@ -57,13 +57,15 @@ async def current_revision(database: Database, schema: Schema) -> int:
     return max((int(revision) for (revision,) in await _rows_if_migrated(database, select(versions)) or ()), default=0)
 
 
+async def pending_schemas(database: Database, service: str | None = None) -> list[Schema]:
+    """Return the installed schemas that have migrations to apply. With `service`, leave out other services'."""
+    schemas = installed_schemas(service)
+    return [schema for schema in schemas if await current_revision(database, schema) < schema.required_revision]
+
+
 async def missing_for(database: Database, service: str) -> list[str]:
     """Return the revisions and views that a service needs and the database lacks. Later ones will do."""
-    revisions = [
-        f"{schema.name} revision {schema.required_revision}"
-        for schema in installed_schemas(service)
-        if await current_revision(database, schema) < schema.required_revision
-    ]
+    revisions = [f"{each.name} revision {each.required_revision}" for each in await pending_schemas(database, service)]
     read = (view for view in VIEWS.tables.values() if service in view.info["readers"])
     views = [view.fullname for view in read if await _rows_if_migrated(database, select(view).limit(0)) is None]
     return revisions + views

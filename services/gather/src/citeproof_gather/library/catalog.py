@@ -91,7 +91,7 @@ class Catalog:
             # The collection no longer has all of this file, so adding it again must parse it again.
             touched = update(files).where(among(files.c.id, {member.file_id for member in leaving}))
             await connection.execute(touched.values(sha256="", added=""))
-            await retention.sweep_collection(connection, collection.id)
+            await retention.sweep_collection(connection, tenant_id, collection.id)
 
 
 def _select_by_name(tenant_id: str, name: str) -> Select[Any]:

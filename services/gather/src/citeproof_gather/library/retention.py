@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from citeproof_gather.library.sql import among, in_version
 from citeproof_gather.library.store import lock_tenant
 from citeproof_gather.tables import collections, documents, embeddings, members, readings
+from citeproof_runtime import usage
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables import runs
 
@@ -29,13 +30,13 @@ async def sweep(database: Database) -> None:
     for collection in await database.rows(due):
         async with database.transaction() as connection:
             await lock_tenant(connection, collection.tenant_id, to_delete=True)
-            await sweep_collection(connection, collection.id)
+            await sweep_collection(connection, collection.tenant_id, collection.id)
 
 
-async def sweep_collection(connection: AsyncConnection, collection_id: str) -> None:
+async def sweep_collection(connection: AsyncConnection, tenant_id: str, collection_id: str) -> None:
     """Delete a collection's removed documents. The caller must hold the tenant's lock exclusively."""
-    # Admission share-locks this row until it has stored the run, so no run on an older version is missed.
-    await connection.execute(select(collections.c.id).where(collections.c.id == collection_id).with_for_update())
+    # Admission holds this lock from reading a collection's version until it has stored the run, so no run is missed.
+    await usage.lock_tenant(connection, tenant_id)
     gone = delete(members).where(members.c.collection_id == collection_id, _UNNEEDED)
     ids = (await connection.scalars(gone.returning(members.c.document_id))).all()
     orphan = among(documents.c.id, ids) & ~_IS_MEMBER

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 
 from citeproof_contracts import bundle
 from citeproof_contracts.drafts import WORD_MEDIA_TYPE
@@ -27,16 +26,36 @@ class Exporter:
     write: Callable[[ExportInput], bytes]
 
 
-def _lazy_writer(module: str) -> Callable[[ExportInput], bytes]:
-    """Return a writer that imports `module` on first use, so that start-up does not load a typesetter."""
-    return lambda export_input: import_module(f"{__name__}.{module}").write(outline_of(export_input.view))
+# These are imported on first use, so that start-up does not load a typesetter.
+def _write_markdown(export_input: ExportInput) -> bytes:
+    from citeproof_publish.exports import markdown
+
+    return markdown.write(outline_of(export_input.view))
+
+
+def _write_html(export_input: ExportInput) -> bytes:
+    from citeproof_publish.exports import html
+
+    return html.write(outline_of(export_input.view))
+
+
+def _write_word(export_input: ExportInput) -> bytes:
+    from citeproof_publish.exports import word
+
+    return word.write(outline_of(export_input.view))
+
+
+def _write_pdf(export_input: ExportInput) -> bytes:
+    from citeproof_publish.exports import pdf
+
+    return pdf.write(outline_of(export_input.view))
 
 
 EXPORTERS = {
-    Format.MD: Exporter("text/markdown", _lazy_writer("markdown")),
-    Format.HTML: Exporter("text/html", _lazy_writer("html")),
-    Format.DOCX: Exporter(WORD_MEDIA_TYPE, _lazy_writer("word")),
-    Format.PDF: Exporter("application/pdf", _lazy_writer("pdf")),
+    Format.MD: Exporter("text/markdown", _write_markdown),
+    Format.HTML: Exporter("text/html", _write_html),
+    Format.DOCX: Exporter(WORD_MEDIA_TYPE, _write_word),
+    Format.PDF: Exporter("application/pdf", _write_pdf),
     Format.CSV: Exporter("text/csv", lambda export_input: spreadsheet.write(export_input.view)),
     Format.JSON: Exporter("application/json", lambda export_input: data.report(export_input.view)),
     Format.CLAIMREVIEW: Exporter("application/ld+json", lambda m: data.claim_review(m.view, m.url)),
