@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 
 from citeproof_cli.stack import servers as local_servers
+from citeproof_models.local import store
+from citeproof_models.local.catalog import Role
 from citeproof_runtime.resources import Resources
 from tests.support import backends, containers, environment
 from tests.support.command import Command
@@ -36,6 +38,12 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("needs ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def prepared_models():
+    """Fetch the usual local models now, so that no test's wait includes a download."""
+    store.prepare([Role.RERANKER, Role.JUDGE, Role.LARGE_JUDGE])
 
 
 @pytest.fixture(scope="session")
@@ -69,14 +77,14 @@ async def resources(backend):
 
 
 @pytest.fixture
-def deployment(backend, tmp_path):
+def deployment(backend, tmp_path, prepared_models):
     deployment = Deployment(backend, tmp_path)
     yield deployment
     deployment.close()
 
 
 @pytest.fixture(scope="session")
-def citeproof(tmp_path_factory):
+def citeproof(tmp_path_factory, prepared_models):
     """The command, on one local stack for all tests. Use a collection of your own, and leave `default` empty."""
     command = Command(CITEPROOF_HOME=tmp_path_factory.mktemp("home"))
     command("up")
@@ -85,7 +93,7 @@ def citeproof(tmp_path_factory):
 
 
 @pytest.fixture
-def new_citeproof(tmp_path_factory):
+def new_citeproof(tmp_path_factory, prepared_models):
     """A factory for the command on its own local stack, with the given variables. Each start takes seconds."""
     made = []
 

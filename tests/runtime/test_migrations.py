@@ -7,7 +7,7 @@ from sqlalchemy import exc, make_url, select, text
 
 from citeproof_cli.stack.servers import free_port
 from citeproof_contracts.services import SERVICES
-from citeproof_runtime import schema
+from citeproof_runtime import migrations, schema
 from citeproof_runtime.database import Database
 from citeproof_runtime.migrations import configuration, migrate, migration_transaction
 from citeproof_runtime.settings import DatabaseSettings
@@ -109,3 +109,11 @@ async def test_a_url_may_name_several_hosts(database_url):
     database = Database(DatabaseSettings(database_url=several, database_switch_role=True), "gather")
     assert await database.row(select(text("current_user"))) == (f"{url.username}_gather",)
     await database.close()
+
+
+def test_a_readers_own_migration_grants_it_another_services_view(postgres_url, monkeypatch):
+    url = new_database(postgres_url)
+    monkeypatch.setitem(VIEWS.tables["gather.documents_v1"].info, "readers", ["verify"])
+    monkeypatch.setattr(migrations, "installed_schemas", lambda: schema.installed_schemas("verify"))
+    migrate(url)
+    assert privileges(url, "verify", "gather.documents_v1") == {"SELECT"}

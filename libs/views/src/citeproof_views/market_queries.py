@@ -12,15 +12,14 @@ from citeproof_contracts.exports import LATEST, Export, ExportKind
 from citeproof_contracts.items import Proposal, StoredDecision
 from citeproof_contracts.kinds.industry import IndustryInput
 from citeproof_contracts.kinds.xray import XrayInput
-from citeproof_runtime.tables import runs
 from citeproof_views.admission import decisions, exports, proposals
 from citeproof_views.publish import reports
 
 RECENT = timedelta(days=365)
 _MAX_REPORTS = 30
 _MAX_XRAYS = 5
-_REPORTS = select(reports.c.run_id, reports.c.created_at).join(runs, runs.c.id == reports.c.run_id)
-_SHOP_URL = runs.c.input.op("->>", return_type=Text)(literal_column("'url'"))
+_REPORTS = select(reports.c.run_id, reports.c.created_at)
+_SHOP_URL = reports.c.input.op("->>", return_type=Text)(literal_column("'url'"))
 
 
 async def exports_of(

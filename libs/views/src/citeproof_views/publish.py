@@ -1,6 +1,7 @@
 """The views that publish publishes."""
 
 from sqlalchemy import DateTime, Text
+from sqlalchemy.dialects.postgresql import JSONB
 
 from citeproof_contracts.services import HTTP_SERVICES
 from citeproof_views.declaration import view
@@ -15,6 +16,7 @@ reports = view(
     title=Text,
     created_at=DateTime(timezone=True),
     report=Text,
+    input=JSONB,
 )
 
 # The browser sessions that are signed in now, by the hash of their token.

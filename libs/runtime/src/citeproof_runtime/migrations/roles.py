@@ -1,8 +1,9 @@
 """Creates a database role for each service, and grants it only what that service needs."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Connection, func, select, text
 
 from citeproof_contracts.services import SERVICES
 from citeproof_runtime.database import role_name
@@ -10,16 +11,17 @@ from citeproof_runtime.schema import Schema
 from citeproof_runtime.telemetry import log
 from citeproof_views import VIEWS
 
+# Privileges, their object, and the services that get them.
+_Grant = tuple[str, str, Sequence[str]]
 _CURRENT_USER = text("SELECT rolname, rolcreaterole OR rolsuper FROM pg_roles WHERE rolname = current_user")
 
 
 def grant_privileges(connection: Connection, schemas: Sequence[Schema]) -> None:
     """Grant what the tables and views declare. Nothing is revoked, since an older release may still be running."""
     roles = _create_roles(connection)
-    for schema in schemas:
-        for privileges, target, services in _privileges(connection, schema):
-            if grantees := ", ".join(roles[service] for service in services if service in roles):
-                connection.exec_driver_sql(f"GRANT {privileges} ON {target} TO {grantees}")
+    for privileges, target, services in chain(*map(_table_privileges, schemas), _view_privileges(connection)):
+        if grantees := ", ".join(roles[service] for service in services if service in roles):
+            connection.exec_driver_sql(f"GRANT {privileges} ON {target} TO {grantees}")
 
 
 def _create_roles(connection: Connection) -> dict[str, str]:
@@ -39,8 +41,7 @@ def _create_roles(connection: Connection) -> dict[str, str]:
     return roles
 
 
-def _privileges(connection: Connection, schema: Schema) -> Iterator[tuple[str, str, Sequence[str]]]:
-    """Yield the privileges to grant in a schema, each with its object and the services that get it."""
+def _table_privileges(schema: Schema) -> Iterator[_Grant]:
     yield "USAGE", f"SCHEMA {schema.name}", SERVICES
     yield "SELECT", f"{schema.name}.alembic_version", SERVICES
     for table in schema.metadata.tables.values():
@@ -48,8 +49,10 @@ def _privileges(connection: Connection, schema: Schema) -> Iterator[tuple[str, s
             yield "SELECT, INSERT, UPDATE, DELETE", table.fullname, [schema.name]
         for privileges, services in table.info.get("grants", ()):
             yield privileges, table.fullname, services
-    # A view may be declared before the release of its owner that creates it.
-    created = inspect(connection).get_view_names(schema.name)
+
+
+def _view_privileges(connection: Connection) -> Iterator[_Grant]:
+    """Yield the grants on the views that exist, whoever owns them: a new reader may be released before the owner."""
     for view in VIEWS.tables.values():
-        if view.schema == schema.name and view.name in created:
+        if connection.scalar(select(func.to_regclass(view.fullname))):
             yield "SELECT", view.fullname, view.info["readers"]
