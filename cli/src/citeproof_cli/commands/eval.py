@@ -14,9 +14,10 @@ app = typer.Typer()
 
 @app.command("eval", rich_help_panel=REPORTS)
 def evaluate(
-    folder: Annotated[Path | None, typer.Argument(help="A labelled set, or one .jsonl file of it.")] = None,
+    folder: Annotated[Path | None, typer.Argument(help="A labelled set, one .jsonl file of it, or desks.")] = None,
     only: Annotated[
-        Literal["claims", "search", "grounding", "questions"] | None, typer.Option(help="Score this task alone.")
+        Literal["claims", "search", "grounding", "questions", "memos", "expectations"] | None,
+        typer.Option(help="Score this task alone."),
     ] = None,
     part: Annotated[
         Literal["all", "held-out", "tuning"], typer.Option("--slice", help="A third of the rows, by id, are held out.")
@@ -59,7 +60,9 @@ def evaluate(
         else ()
     )
     if review:
-        count = write_sheet(review, [*reports, *(outcome.report for outcome in outcomes if outcome.report)])
+        # The sentences of a memo share one report.
+        scored = {id(outcome.report): outcome.report for outcome in outcomes if outcome.report}
+        count = write_sheet(review, [*reports, *scored.values()])
         output.say(f"Wrote {count:,} sentences to {review}. Fill in `supported` (yes or no) and `seconds`.")
     if any(outcome.error for outcome in outcomes):
         raise typer.Exit(output.Exit.FAILED)

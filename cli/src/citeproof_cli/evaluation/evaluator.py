@@ -1,6 +1,7 @@
 """The evaluator, which sends a labelled set's rows to the API and scores the results."""
 
 import hashlib
+import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -8,15 +9,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
 
 from citeproof_cli import output
 from citeproof_cli.batches import map_in_order
-from citeproof_cli.evaluation import measures, short_answers
-from citeproof_cli.evaluation.sets import AnyCase, Case, ClaimCase, GroundingCase, QuestionCase, read_corpus
+from citeproof_cli.evaluation import desks, measures, short_answers
+from citeproof_cli.evaluation.memos import score_sentence
+from citeproof_cli.evaluation.sets import Case, ClaimCase, ExpectationCase, GroundingCase, QuestionCase, documents_named
 from citeproof_cli.runner import Fields, run_many
 from citeproof_client import Client
-from citeproof_client.uploads import read_limited
+from citeproof_client.uploads import list_files, read_limited
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.report import Report
@@ -27,6 +30,8 @@ _SEARCHES_AT_ONCE = 4
 # Several sections may be of one document, and the measure counts documents.
 _SECTIONS = 5 * measures.TOP
 
+Item = TypeVar("Item")
+
 
 class Outcome(NamedTuple):
     """The result for one row. If the row has no result, `error` says why and the row counts as wrong."""
@@ -36,6 +41,8 @@ class Outcome(NamedTuple):
     right: float
     error: str | None = None
     report: Report | None = None
+    marks: measures.Marks = MappingProxyType({})
+    correction: str | None = None
 
 
 Scored = tuple[measures.Measures, list[Outcome]]
@@ -52,15 +59,25 @@ class Evaluator:
 
     @cached_property
     def collection(self) -> str:
-        """Index the corpus and return its collection's name.
+        return self._index(self.corpus, read_limited(self.corpus))
+
+    def _desk_collections(self, folders: Iterable[Path]) -> dict[Path, str]:
+        def index(files: Path) -> str:
+            hashes = {str(file): hashlib.sha256(read_limited(file)).hexdigest() for file in list_files(files)}
+            return self._index(files, json.dumps(hashes).encode())
+
+        return {desk: index(desk.resolve() / desks.FILES) for desk in dict.fromkeys(folders)}
+
+    def _index(self, path: Path, content: bytes) -> str:
+        """Index a corpus or a folder, and return its collection's name.
 
         The name comes from the content's hash, so it is indexed once and never mixes with the user's collections.
         """
-        name = f"eval-{hashlib.sha256(read_limited(self.corpus)).hexdigest()[:12]}"
-        output.say(f"Indexing {self.corpus} as the collection {name}")
-        added = self.client.add(self.corpus, collection=name)
+        name = f"eval-{hashlib.sha256(content).hexdigest()[:12]}"
+        output.say(f"Indexing {path} as the collection {name}")
+        added = self.client.add(path, collection=name)
         if lost := next((each for each in added if each.status != "ready"), None):
-            raise CiteproofError(Code.INVALID_INPUT, f"{self.corpus}: {lost.external_id}: {lost.reason}")
+            raise CiteproofError(Code.INVALID_INPUT, f"{path}: {lost.external_id}: {lost.reason}")
         for _ in self.client.embedding(name):
             pass
         return name
@@ -75,25 +92,61 @@ class Evaluator:
         return measures.grounding_measures(pairs), outcomes
 
     def claims(self, cases: Sequence[ClaimCase]) -> Scored:
-        shared = {"collection": self.collection} if any(case.documents is None for case in cases) else {}
+        documents = documents_named(cases, self.corpus)
+        searching = any(case.documents is None and not case.doc_ids for case in cases)
+        shared = {"collection": self.collection} if searching else {}
 
         def fields_of(case: ClaimCase) -> Fields:
             own = case.model_dump(include={"claim", "documents", "min_sources"}, exclude_none=True)
-            return own if "documents" in own else shared | own
+            scope = {"documents": [documents[i] for i in case.doc_ids]} if case.doc_ids else shared
+            return own if "documents" in own else {**scope, **own}
 
         reports = list(self._reports("check", cases, fields_of))
-        outcomes = [_outcome(case, report, report.verdict, report.verdict is case.label) for case, report in reports]
-        return measures.verdict_measures([(case.label, report.verdict) for case, report in reports]), outcomes
+        outcomes = [
+            _outcome(case, report, report.verdict, report.verdict is case.label)._replace(
+                marks=measures.statement_marks(measures.GOLD_OF_LABEL.get(case.label), report.verdict)
+            )
+            for case, report in reports
+        ]
+        shares = measures.shares(measures.STATEMENT_MEASURES, (outcome.marks for outcome in outcomes))
+        return shares | measures.verdict_measures([(case.label, report.verdict) for case, report in reports]), outcomes
+
+    def memos(self, cases: Sequence[desks.MemoSentence]) -> Scored:
+        collections = self._desk_collections(case.desk for case in cases)
+        requests = {desk: {"draft": desks.read_memo(desk), "collection": name} for desk, name in collections.items()}
+        reports = dict(self._reports("check", list(requests), requests.__getitem__))
+        outcomes = []
+        for case in cases:
+            scored = score_sentence(case, reports[case.desk])
+            outcome = _outcome(case, reports[case.desk], scored.verdict, scored.right)
+            outcomes.append(outcome._replace(marks=scored.marks, correction=scored.correction))
+        return measures.shares(measures.MEMO_MEASURES, (outcome.marks for outcome in outcomes)), outcomes
+
+    def expectations(self, cases: Sequence[ExpectationCase]) -> Scored:
+        def fields_of(case: ExpectationCase) -> Fields:
+            return case.model_dump(include={"claim", "draft", "documents"}, exclude_none=True)
+
+        outcomes = []
+        for case, report in self._reports("check", cases, fields_of):
+            verdict = _last_verdict(report, case.draft) if case.draft else report.verdict
+            outcomes.append(_outcome(case, report, verdict, case.is_met_by(verdict)))
+        return {"as_expected": measures.mean_or_none(outcome.right for outcome in outcomes)}, outcomes
 
     def questions(self, cases: Sequence[QuestionCase]) -> Scored:
-        documents = read_corpus(self.corpus) if self.scoped else {}
-        if unknown := self.scoped and next((i for case in cases for i in case.doc_ids if i not in documents), None):
-            raise CiteproofError(Code.INVALID_INPUT, f"{self.corpus}: has no document {unknown}")
-        shared = {} if self.scoped and all(case.doc_ids for case in cases) else {"collection": self.collection}
+        documents = documents_named(cases, self.corpus) if self.scoped else {}
+        collections = self._desk_collections(case.desk for case in cases if isinstance(case, desks.DeskQuestion))
+
+        def scope_of(case: QuestionCase) -> Fields:
+            if isinstance(case, desks.DeskQuestion):
+                return {"collection": collections[case.desk]}
+            if self.scoped and case.doc_ids:
+                return {"documents": [documents[i] for i in case.doc_ids]}
+            return {"collection": self.collection}
+
+        scopes = {case: scope_of(case) for case in cases}
 
         def fields_of(case: QuestionCase) -> Fields:
-            scope = {"documents": [documents[i] for i in case.doc_ids]} if self.scoped and case.doc_ids else shared
-            return {"question": case.question, **scope}
+            return {"question": case.question, **scopes[case]}
 
         outcomes = []
         names = (
@@ -125,7 +178,7 @@ class Evaluator:
         return {name: measures.mean_or_none(values) for name, values in groups.items()}, outcomes
 
     def search(self, cases: Sequence[ClaimCase]) -> Scored:
-        if not (judged := [case for case in cases if case.evidence]):
+        if not (judged := [case for case in cases if case.evidence and not case.doc_ids]):
             return {}, []
         collection = self.collection
 
@@ -142,8 +195,8 @@ class Evaluator:
         return {"ndcg_at_10": measures.mean_or_none(outcome.right for outcome in outcomes)}, outcomes
 
     def _reports(
-        self, kind: str, cases: Sequence[AnyCase], fields_of: Callable[[AnyCase], Fields]
-    ) -> Iterator[tuple[AnyCase, Report]]:
+        self, kind: str, cases: Sequence[Item], fields_of: Callable[[Item], Fields]
+    ) -> Iterator[tuple[Item, Report]]:
         with closing(run_many(self.client, kind, cases, fields_of, self.depth)) as results:
             for case, result in _with_progress(results, len(cases)):
                 if isinstance(result, CiteproofError):
@@ -156,12 +209,16 @@ class Task(StrEnum):
     SEARCH = "search"
     GROUNDING = "grounding"
     QUESTIONS = "questions"
+    MEMOS = "memos"
+    EXPECTATIONS = "expectations"
 
 
 TASKS: dict[Task, tuple[type[Case], Callable[[Evaluator, Any], Scored]]] = {
     Task.CLAIMS: (ClaimCase, Evaluator.claims),
     Task.SEARCH: (ClaimCase, Evaluator.search),
     Task.GROUNDING: (GroundingCase, Evaluator.grounding),
+    Task.MEMOS: (desks.MemoSentence, Evaluator.memos),
+    Task.EXPECTATIONS: (ExpectationCase, Evaluator.expectations),
     Task.QUESTIONS: (QuestionCase, Evaluator.questions),
 }
 
@@ -173,13 +230,19 @@ def _cited_external_ids(report: Report) -> set[str | None]:
     return {source.external_id for source in report.sources if source.ref in cited}
 
 
+def _last_verdict(report: Report, draft: str) -> Verdict | None:
+    """Return the verdict on a draft's last sentence, if that was checked."""
+    sentences = (sentence for section in report.sections for sentence in section.sentences)
+    return next((s.verdict for s in sentences if s.end and not any(map(str.isalnum, draft[s.end :]))), None)
+
+
 def _outcome(case: Case, report: Report, given: object, right: bool) -> Outcome:
     if report.status in PUBLISHED:
         return Outcome(case, given, right, report=report)
     return Outcome(case, None, False, report.error.message if report.error else report.status, report)
 
 
-def _with_progress(results: Iterable[tuple[AnyCase, Any]], total: int) -> Iterator[tuple[AnyCase, Any]]:
+def _with_progress(results: Iterable[tuple[Item, Any]], total: int) -> Iterator[tuple[Item, Any]]:
     for done, result in enumerate(results, 1):
         if sys.stderr.isatty():
             print(f"\r{done:,} of {total:,}", end="\n" * (done == total), file=sys.stderr, flush=True)

@@ -3,15 +3,66 @@
 import math
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from enum import StrEnum
 
 from citeproof_contracts.claims import Verdict
 
 Measures = dict[str, float | None]
+Marks = Mapping[str, bool]
+"""For each measure that a row counts towards, whether the row meets it."""
 
 _SIDES = {Verdict.SUPPORTED, Verdict.CONTRADICTED}
 ANSWER_SENTENCES, ANSWER_CHARACTERS = 3, 900
 TOP = 10
+
+
+class Gold(StrEnum):
+    """What a statement really is, given its sources."""
+
+    TRUE = "true"
+    ERROR = "error"
+    UNCOVERED = "uncovered"
+    OPINION = "opinion"
+
+
+GOLD_OF_LABEL = {
+    Verdict.SUPPORTED: Gold.TRUE,
+    Verdict.CONTRADICTED: Gold.ERROR,
+    Verdict.INSUFFICIENT_EVIDENCE: Gold.UNCOVERED,
+}
+STATEMENT_MEASURES = ("confirmed", "accused", "caught", "passed")
+MEMO_MEASURES = (*STATEMENT_MEASURES, "opinions_judged", "facts_skipped", "corrected", "miscorrected", "true_corrected")
+
+
+def statement_marks(gold: Gold | None, verdict: Verdict | None) -> dict[str, bool]:
+    supported = verdict is Verdict.SUPPORTED
+    match gold:
+        case Gold.TRUE:
+            return {"confirmed": supported, "accused": verdict in (Verdict.CONTRADICTED, Verdict.DISPUTED)}
+        case Gold.ERROR:
+            return {"caught": verdict is Verdict.CONTRADICTED, "passed": supported}
+        case Gold.UNCOVERED:
+            return {"passed": supported}
+        case Gold.OPINION:
+            return {"opinions_judged": verdict is not None}
+        case None:
+            return {}
+
+
+def tally(rows: Iterable[Marks]) -> dict[str, list[bool]]:
+    """Return, for each measure, the marks of the rows that count towards it."""
+    marks = defaultdict(list)
+    for row in rows:
+        for name, met in row.items():
+            marks[name].append(met)
+    return dict(marks)
+
+
+def shares(names: Sequence[str], rows: Iterable[Marks]) -> Measures:
+    marks = tally(rows)
+    return {name: mean_or_none(marks.get(name, ())) for name in names}
 
 
 def mean_or_none(outcomes: Iterable[bool | float]) -> float | None:

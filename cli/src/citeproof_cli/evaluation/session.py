@@ -7,7 +7,7 @@ from pathlib import Path
 
 from citeproof_cli import output
 from citeproof_cli.connection import connect
-from citeproof_cli.evaluation import results, sets
+from citeproof_cli.evaluation import desks, results, sets
 from citeproof_cli.evaluation.evaluator import TASKS, Evaluator, Outcome, Task
 from citeproof_contracts.errors import CiteproofError, Code
 
@@ -27,8 +27,13 @@ def evaluate(
 
     All files are parsed before any run starts, so a bad row costs nothing.
     """
-    files = {file: sets.select_cases(sets.read_cases(file), part, limit) for file in sets.case_files(path)}
-    work = [(f, task) for f, cases in files.items() for task in tasks if cases and isinstance(cases[0], TASKS[task][0])]
+    corpus = (path if path.is_dir() else path.parent) / sets.CORPUS
+    work = [
+        (file, task, cases)
+        for file, cases in _read_set(path, part, limit, corpus)
+        for task in tasks
+        if cases and isinstance(cases[0], TASKS[task][0])
+    ]
     if not work:
         raise CiteproofError(Code.INVALID_INPUT, f"{path}: has no rows for this slice and task")
     try:
@@ -36,10 +41,10 @@ def evaluate(
     except OSError as error:
         raise CiteproofError(Code.INVALID_INPUT, f"{rows}: {error.strerror}") from None
     with opened as rows_file, connect(current=True, models=("reranker", "judge")) as client:
-        trial = Evaluator(client, next(iter(files)).with_name(sets.CORPUS), depth, scoped)
-        for file, task in work:
+        trial = Evaluator(client, corpus, depth, scoped)
+        for file, task, cases in work:
             started = time.monotonic()
-            measures, outcomes = TASKS[task][1](trial, files[file])
+            measures, outcomes = TASKS[task][1](trial, cases)
             if not outcomes:
                 continue
             failed = [outcome for outcome in outcomes if outcome.error]
@@ -50,3 +55,14 @@ def evaluate(
             if rows_file:
                 results.write_rows(rows_file, task, outcomes)
             yield from outcomes
+
+
+def _read_set(path: Path, part: sets.Slice, limit: int | None, corpus: Path) -> list[tuple[Path, Sequence[sets.Case]]]:
+    """Return the groups of cases that are scored together: each file's, or those of all the desks."""
+    if found := desks.desks_in(path):
+        chosen = desks.select_desks(found, part, limit)
+        return [
+            (path, [sentence for desk in chosen for sentence in desks.read_sentences(desk)]),
+            (path, [question for desk in chosen for question in desks.read_questions(desk)]),
+        ]
+    return [(file, sets.select_cases(sets.read_cases(file), part, limit, corpus)) for file in sets.case_files(path)]

@@ -9,8 +9,8 @@ from citeproof_contracts.answers import ShortAnswer
 
 _TOLERANCE = Decimal("0.005")
 _SPARE_WORDS = 3
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
-_FIGURE = re.compile(
+SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+FIGURE = re.compile(
     r"(?P<minus>[-−(]?)\s*(?:US)?[$€£¥]?\s*(?P<minus_inside>[-−(]?)(?P<digits>\d[\d,]*(?:\.\d+)?)\)?"
     r"\s*(?P<scale>thousand|million|billion)?\s*%?\)?"
 )
@@ -20,7 +20,7 @@ _ARTICLES = {"a", "an", "the"}
 def is_one_figure(case: QuestionCase) -> bool:
     """Return whether the gold answer is a single figure, and not a phrase or a list."""
     parts = case.answers if case.scale is not None else case.answers[:1]
-    return len(parts) == 1 and _FIGURE.fullmatch(parts[0].strip()) is not None
+    return len(parts) == 1 and FIGURE.fullmatch(parts[0].strip()) is not None
 
 
 def is_right(answer: ShortAnswer, case: QuestionCase) -> bool:
@@ -30,8 +30,8 @@ def is_right(answer: ShortAnswer, case: QuestionCase) -> bool:
 
 
 def _is_same(answer: ShortAnswer, gold: str, scale: str) -> bool:
-    if (figure := _FIGURE.fullmatch(gold)) and answer.value is not None:
-        value = Decimal(figure["digits"].replace(",", "")) * _SCALES.get(figure["scale"] or scale, 1)
+    if (figure := FIGURE.fullmatch(gold)) and answer.value is not None:
+        value = Decimal(figure["digits"].replace(",", "")) * SCALES.get(figure["scale"] or scale, 1)
         value *= -1 if figure["minus"] or figure["minus_inside"] else 1
         return abs(answer.value - value) <= _TOLERANCE * abs(value)
     shorter, longer = sorted((_words(answer.text), _words(gold)), key=len)
