@@ -74,7 +74,7 @@ async def test_claude_plans_and_extracts_and_cannot_invent_a_figure_or_hide_a_ri
     checkpoints = backend.sql(
         "SELECT stage, count(question_ref) FROM steps WHERE stage IN ('gather', 'extract') GROUP BY 1"
     )
-    assert dict(checkpoints) == {"gather": 7, "extract": 7}
+    assert dict(checkpoints) == {"gather": 8, "extract": 2}
 
 
 async def test_ranks_are_measured_cached_per_tenant_and_guarded_by_a_breaker(market, backend):

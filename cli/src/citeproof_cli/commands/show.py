@@ -20,11 +20,13 @@ def show(
     from citeproof_cli.connection import connect
     from citeproof_contracts.runs import Status
 
-    report = connect().wait(run, removed=removed)
+    client = connect()
+    report = client.wait(run, removed=removed)
     if as_json:
         output.emit(report, ref=None)
     else:
         from citeproof_cli import rendering
+        from citeproof_market.swot.matrix import with_items
 
-        rendering.show(report, explained=True)
+        rendering.show(with_items(report, client.items(run)) if report.items else report, explained=True)
     raise typer.Exit(output.Exit.FAILED if report.status is Status.FAILED else output.Exit.DONE)

@@ -73,6 +73,7 @@ def _blocks(report: Report, explained: bool) -> Iterator[RenderableType]:
                 _as_item(items.get(sentence.text), _sentence(sentence, claims, names)) for sentence in section.sentences
             ]
             yield _listing(section.key.replace("_", " ").capitalize(), lines)
+    yield from _table_listing(report)
     if report.sources:
         yield _listing("Sources", list(_sources(report)))
     if explained and (overruled := list(_overruled(report))):
@@ -150,9 +151,21 @@ def _as_item(item: Item | None, line: Line) -> Line:
     """Put a SWOT item's title above its sentence and its advice below. Leave other lines unchanged."""
     if item is None:
         return line
-    decided = f" · {': '.join(filter(None, (item.decision.choice, item.decision.reason)))}" if item.decision else ""
+    from citeproof_market.swot.decisions import describe_decision
+
+    decided = f" · {describe_decision(item.decision)}" if item.decision else ""
     heading = (plain(item.title), "bold"), (f" {plain(f'· {item.confidence} confidence{decided}')}", "dim")
     return Text(item.ref, "bold"), Text.assemble(*heading, "\n", line[1], (f"\n→ {plain(item.advice)}", "italic"))
+
+
+def _table_listing(report: Report) -> Iterator[Table]:
+    if not (report.breakdowns or report.competitor):
+        return
+    from citeproof_market.breakdowns import breakdowns_of
+
+    if tables := breakdowns_of(report):
+        lines: list[Line] = [(Text(each.key, "cyan"), Text(plain(each.title))) for each in tables]
+        yield _listing("Tables (citeproof rows RUN TABLE)", lines)
 
 
 def _sources(report: Report) -> Iterator[Line]:

@@ -1,24 +1,26 @@
-"""Find the report that a new run is compared with: the one that it rechecks, or its schedule's last."""
+"""Find the report that a new run is compared with: the one that it rechecks, an X-Ray's last, or its schedule's."""
 
 from sqlalchemy import select
 
+from citeproof_contracts.collected import Collected
 from citeproof_contracts.report import Report
 from citeproof_publish.tables import reports
 from citeproof_runtime.database import Database
-from citeproof_runtime.stages.job import Run
+from citeproof_runtime.stages.job import Job
 from citeproof_runtime.tables import runs
 
 
-async def previous_report(database: Database, run: Run) -> Report | None:
-    rechecked = run.input.get("recheck_of")
-    if not (rechecked or run.schedule_id):
+async def previous_report(database: Database, job: Job) -> Report | None:
+    run, collected = job.run, job.result_if_any(Collected)
+    named = (collected and collected.previous_run_id) or run.input.get("recheck_of")
+    if not (named or run.schedule_id):
         return None
     earlier = (
         select(reports.c.report)
         .join(runs)
         .where(
             runs.c.tenant_id == run.tenant_id,
-            runs.c.id == rechecked if rechecked else runs.c.schedule_id == run.schedule_id,
+            runs.c.id == named if named else runs.c.schedule_id == run.schedule_id,
         )
     )
     row = await database.row(earlier.order_by(runs.c.created_at.desc()).limit(1))

@@ -21,7 +21,7 @@ VERSIONS = Versions(rules=int(RULES_VERSION))
 
 
 async def publish(database: Database, job: Job) -> Report:
-    return await asyncio.to_thread(build_report, job, await previous_report(database, job.run))
+    return await asyncio.to_thread(build_report, job, await previous_report(database, job))
 
 
 def build_report(job: Job, previous: Report | None = None) -> Report:

@@ -1,9 +1,9 @@
 """Report sections shared by the `industry`, `xray` and `swot` kinds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from citeproof_contracts.collected import Collected
-from citeproof_contracts.report import Section, Unchecked
+from citeproof_contracts.report import Section, Sentence, Unchecked
 from citeproof_contracts.stages import Gathered, Ledger, SynthesisResult
 from citeproof_judgement.guard import guard
 from citeproof_market.industry.aspects import Aspect
@@ -29,10 +29,21 @@ def rejected_signal_notes(job: Job, supported: SupportedClaims) -> list[Unchecke
 
 
 async def research_manuscript(
-    job: Job, dependencies: Dependencies, ledger: Ledger, aspects: Sequence[Aspect]
+    job: Job,
+    dependencies: Dependencies,
+    ledger: Ledger,
+    aspects: Sequence[Aspect],
+    by_code: Mapping[str, Sequence[Sentence]] | None = None,
 ) -> SynthesisResult:
-    """Return a manuscript with a section for each question, then the disagreements and the gaps."""
-    manuscript = await guard_sections(job, dependencies, answer_sections(ledger.claims, aspects), ledger)
+    """Return a manuscript with a section for each question, then the disagreements and the gaps.
+
+    `by_code` are sentences to put first in a question's section, by its key.
+    """
+    answers = [
+        section.replace(sentences=(*(by_code or {}).get(section.key, ()), *section.sentences))
+        for section in answer_sections(ledger.claims, aspects)
+    ]
+    manuscript = await guard_sections(job, dependencies, answers, ledger)
     sources, sections = {source.ref: source for source in ledger.sources}, manuscript.sections
     return add_code_sections(
         manuscript,

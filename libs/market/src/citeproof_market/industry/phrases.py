@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import MAXYEAR
+from functools import lru_cache
 from typing import NamedTuple
 
 from citeproof_judgement.agreement.antonyms import FALLING, RISING
@@ -55,15 +56,19 @@ _CLAUSE_END = re.compile(
     r"|(?:this|next) year|today|alone|on the back of|for the first time)\b",
     re.IGNORECASE,
 )
+_PAIR = re.compile(r"(?=\b([\w-]+) (?:and|&|or|vs\.?) ([\w-]+))")
+# A stem this long also counts inside a word: "biopharmaceuticals" are pharmaceuticals.
+_SHORTEST_ROOT = 6
 _WORD = re.compile(r"[^\W\d][\w'’.&-]*\w\.?|[^\W\d]|[,;:()]")
 
 
-def head_terms(topic: str) -> set[str]:
+@lru_cache(maxsize=256)
+def head_terms(topic: str) -> frozenset[str]:
     """Return the terms of what a topic is a kind of: "tea" for "loose tea for offices", both for "tea and coffee"."""
     things = re.split(r",|&|/|\b(?:and|or)\b", _PREPOSITION.split(without_places(topic))[0])
     generic = _GENERIC_TERMS | terms_of("market industry sector products goods business")
     words = ([terms for word in re.split(r"[\s-]", thing) if (terms := terms_of(word) - generic)] for thing in things)
-    return {term for each in words if each for term in each[-1]} or terms_of(topic)
+    return frozenset({term for each in words if each for term in each[-1]} or terms_of(topic))
 
 
 class MarketPhrase(NamedTuple):
@@ -88,7 +93,27 @@ class Market:
 
     def is_about(self, text: str) -> bool:
         """Return whether `text` has the topic's head noun. "Specialty coffee" is not about "specialty tea"."""
-        return not head_terms(self.topic).isdisjoint(terms_of(text))
+        terms = terms_of(text)
+        return any(
+            head in terms or (len(head) >= _SHORTEST_ROOT and any(head in term for term in terms))
+            for head in head_terms(self.topic)
+        )
+
+    def is_only_about(self, heading: str) -> bool:
+        """Return whether a heading names this market, and not as one of several, as "Coffee and tea" does."""
+        pairs = (pair.groups() for pair in _PAIR.finditer(heading))
+        return self.is_about(heading) and not any(self.is_about(one) != self.is_about(other) for one, other in pairs)
+
+    def is_segment(self, label: str) -> bool:
+        """Return whether a company's segment is named after this market: by its head noun, or by half its words."""
+        terms = terms_of(without_places(label))
+        return self.is_about(label) or 0 < len(terms) <= 2 * len(terms & terms_of(self.topic))
+
+    def names_another(self, text: str) -> bool:
+        """Return whether `text` does not name this market, but does name a different one."""
+        others = (each for each in market_phrases_in(text) if terms_of(without_places(each.words)) - _GENERIC_TERMS)
+        named = (text[each.start : each.end].casefold() for each in others)
+        return not self.is_about(text) and any(head in phrase for phrase in named for head in _OF_A_MARKET)
 
     def is_elsewhere(self, text: str) -> bool:
         """Return whether `text` names places, none of which is the market's region."""
@@ -103,7 +128,11 @@ class Market:
         thing = " ".join(without_places(words).split())
         own = terms_of(thing) - _GENERIC_TERMS - terms_of(self.region or "")
         same = own == terms_of(without_places(self.topic)) - _GENERIC_TERMS - terms_of("market industry sector")
-        name = self.topic if same or (not own and self.is_about(around)) else thing.casefold() or "an unnamed market"
+        name = (
+            self.topic
+            if same or (not own and any(map(self.is_only_about, around.split("\n"))))
+            else thing.casefold() or "an unnamed market"
+        )
         places = places_in(words) or places_in(sentence) or places_in(around)
         # With no region, "the market" and "the global market" are one market.
         places = [place for place in places if self.region or place != WORLD]

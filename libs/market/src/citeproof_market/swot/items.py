@@ -9,6 +9,7 @@ from citeproof_contracts.claims import Claim, Confidence, Flag, Provenance, Supp
 from citeproof_contracts.items import Quadrant
 from citeproof_contracts.report import Sentence
 from citeproof_contracts.signals import STORE, Comparator, Signal
+from citeproof_market.industry.aspects import PROJECTIONS
 from citeproof_market.industry.sentences import claim_sentence
 from citeproof_market.signals.comparisons import favours_store, relative_difference
 from citeproof_market.signals.measures import PERCENT
@@ -116,7 +117,12 @@ def draft_items(supported_claims: SupportedClaims, markets: Mapping[str, str] | 
     news: dict[tuple[str | None, str | None, Quadrant], Claim] = {}
     for claim in market:
         about = (markets or {}).get(claim.ref)
-        if claim.question_ref == _GROWTH and claim.figure and claim.figure.unit == PERCENT and claim.figure.value:
+        if (
+            claim.question_ref in (_GROWTH, PROJECTIONS)
+            and claim.figure
+            and claim.figure.unit == PERCENT
+            and claim.figure.value
+        ):
             news.setdefault((about, _GROWTH, _QUADRANTS[False, claim.figure.value > 0]), claim)
         elif claim.question_ref in _THREATENING:
             news.setdefault((about, claim.question_ref, Quadrant.THREATS), claim)

@@ -57,8 +57,8 @@ def subject_words(report: Report) -> list[str]:
 def shares_words(report: Report, store: StoreProfile) -> bool:
     """Return whether the store's name, or enough of its products' names, say what the report is about."""
     words = subject_words(report)
-    terms = terms_of(" ".join(words)) if report.competitor else head_terms(" ".join(words))
-    terms = {term for term in terms if term.isalpha() and len(term) > 1}
+    every = terms_of(" ".join(words)) if report.competitor else head_terms(" ".join(words))
+    terms = {term for term in every if term.isalpha() and len(term) > 1}
     naming = sum(not terms.isdisjoint(terms_of(product)) for product in store.products)
     return not terms.isdisjoint(terms_of(store.name)) or naming > PRODUCTS_NAMING_A_TOPIC * len(store.products)
 
@@ -72,7 +72,7 @@ def choose_reports(
     user `named` are all used, except an older X-Ray of a shop.
     """
     topics = [head_terms(report.input["topic"]) for report in reports if "topic" in report.input]
-    one_market = not topics or bool(set.intersection(*topics))
+    one_market = not topics or bool(frozenset.intersection(*topics))
     chosen: list[MarketReport] = []
     shops: set[str] = set()
     for report in reports:

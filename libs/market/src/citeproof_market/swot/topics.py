@@ -117,6 +117,8 @@ _VERSUS = {
 _MARKET = {
     ("growth", True): ItemWording("Market growth", "plan range and marketing for the growing demand", "demand"),
     ("growth", False): ItemWording("Market decline", "order stock cautiously and hold on to regulars", "demand"),
+    ("projections", True): ItemWording("Forecast growth", "plan range and marketing for the growing demand", "demand"),
+    ("projections", False): ItemWording("Forecast decline", "order stock cautiously and hold on to regulars", "demand"),
     ("size", True): ItemWording("Market size", "work out what share of the market is within reach", "demand"),
     ("segments", True): ItemWording("A market segment", "test an offer for this segment", "supply"),
     ("customers", True): ItemWording("Customer demand", "test an offer that meets this demand", "loyalty"),

@@ -4,7 +4,7 @@ from citeproof_admission.work import Work
 from citeproof_contracts.kinds.industry import IndustryInput
 from citeproof_contracts.runs import Depth
 
-_QUESTIONS, _CLAIMS_PER_QUESTION = 7, 4
+_QUESTIONS, _CLAIMS_PER_QUESTION = 8, 4
 
 
 def work(request: IndustryInput, depth: Depth) -> Work:

@@ -1,4 +1,4 @@
-"""`industry`: seven questions about a market, the quotes that answer them, and their figures."""
+"""`industry`: eight questions about a market, the quotes that answer them, and their figures."""
 
 import asyncio
 
@@ -9,9 +9,11 @@ from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Extracted, Gathered, Plan, Question
 from citeproof_contracts.values import without_controls
 from citeproof_gather.dependencies import Dependencies
-from citeproof_gather.extraction import CLAIMS_PER_QUESTION, MARKET_RETRIEVAL, extract_claims
+from citeproof_gather.extraction import CLAIMS_PER_QUESTION, extract_claims
+from citeproof_gather.market.industry_quotes import IndustryQuotes
 from citeproof_gather.research import research
 from citeproof_market.industry.aspects import INDUSTRY_ASPECTS
+from citeproof_market.industry.figures import is_company_report
 from citeproof_market.industry.phrases import Market
 from citeproof_market.industry.quoted_claims import market_claims
 from citeproof_models.model_settings import Task
@@ -56,11 +58,18 @@ def _with_searches(question: Question, searches: list[str]) -> Question:
 
 
 async def gather(job: Job, dependencies: Dependencies) -> Gathered:
-    return await research(job, dependencies, job.result(Plan).questions, MARKET_RETRIEVAL)
+    retrieval = IndustryQuotes(_market(job), job.input.title).retrieval
+    return await research(job, dependencies, job.result(Plan).questions, retrieval)
+
+
+def _market(job: Job) -> Market:
+    request = job.input_as(IndustryInput)
+    return Market(request.topic, request.region, job.run.created_at.year)
 
 
 async def extract(job: Job, dependencies: Dependencies) -> Extracted:
-    request, findings = job.input_as(IndustryInput), job.result(Gathered).findings
-    market = Market(request.topic, request.region, job.run.created_at.year)
+    market, findings = _market(job), job.result(Gathered).findings
     quoted = await asyncio.to_thread(market_claims, findings, market, CLAIMS_PER_QUESTION[job.run.depth])
-    return await extract_claims(job, dependencies, findings, quoted, market)
+    # Code alone reads a company's revenue rows, which a model could take for the market's size.
+    for_model = [each for each in findings if not (each.context.table and is_company_report(each.context.profile))]
+    return await extract_claims(job, dependencies, for_model, quoted, market)

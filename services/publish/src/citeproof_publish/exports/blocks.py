@@ -38,7 +38,8 @@ class Span(Value):
 class Block(Value):
     """A table has `rows`, its header first; a chart has `bars`; every other shape has `spans`.
 
-    `level` is how far a heading or a bullet is nested, from 0. `label` is a numbered bullet's number.
+    `level` is how far a heading or a bullet is nested, from 0. `label` is a numbered bullet's number, or what
+    a chart's bars are of.
     """
 
     shape: Literal["heading", "paragraph", "bullet", "quotation", "table", "chart"]
@@ -55,7 +56,7 @@ class Block(Value):
 
     def chart_as_table(self) -> "Block":
         """Convert a chart to a table, for formats that cannot draw. Other blocks are returned unchanged."""
-        rows = [("Source", "Figure"), *((bar.label, bar.amount) for bar in self.bars)]
+        rows = [(self.label or "Source", "Figure"), *((bar.label, bar.amount) for bar in self.bars)]
         return table(rows) if self.bars else self
 
 

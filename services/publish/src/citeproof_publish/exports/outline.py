@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from citeproof_contracts.evidence import Stance
+from citeproof_publish.exports import market
 from citeproof_publish.exports.answers import answer_blocks
 from citeproof_publish.exports.blocks import MUTED, VERDICT_COLOURS, Block, Outline, Span, bullet, paragraph, table
 from citeproof_publish.exports.draft_blocks import draft_blocks
@@ -57,8 +58,15 @@ def outline_of(view: ReportView) -> Outline:
         *(block for line in view.lines if single_claim for block in _correction(line)),
         *_section("Needs attention", _needing_attention(view)),
         *_section("Draft", _draft(view, notes)),
-        *(block for part in view.written for block in _section(part.heading, _part(part, notes))),
+        *(
+            block
+            for part in view.written
+            for block in _section(part.heading, (*market.section_table(view.market, part.key), *_part(part, notes)))
+        ),
         *(block for shown in view.tables for block in _section(shown.title, [table([shown.header, *shown.rows])])),
+        *_section("Decisions and proposals", market.decision_blocks(view.market)),
+        *_section("Charts", market.chart_blocks(view.market)),
+        *_section("Rows behind the figures", market.breakdown_blocks(view.market)),
         *_section("Contested figures", _charts(view)),
         *_section("Evidence", (block for claim in view.claims.values() if single_claim for block in _evidence(claim))),
         *_section("Claims", _claims_table(view) if report.verdict is None else ()),

@@ -11,7 +11,8 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.formats import Format
 from citeproof_contracts.report import Report
 from citeproof_contracts.runs import PUBLISHED
-from citeproof_publish.exports import EXPORTERS, ExportInput
+from citeproof_publish.decisions import with_current_decisions
+from citeproof_publish.exports import EXPORTERS, ExportInput, breakdown_routes
 from citeproof_publish.presentation.view import ReportView
 from citeproof_publish.reports import load_report
 from citeproof_runtime.database import Database
@@ -42,6 +43,8 @@ def routes(database: Database) -> APIRouter:
         report = await load_report(database, caller.tenant_id, run_id)
         if format is Format.BUNDLE and report.status not in PUBLISHED:
             raise CiteproofError(Code.INVALID_INPUT, f"the run ended as {report.status}, so there is nothing to audit")
+        if format is not Format.BUNDLE:
+            report = await with_current_decisions(database, caller.tenant_id, report)
         exporter = EXPORTERS[format]
         async with semaphore:
             texts = await _load_source_texts(database, caller.tenant_id, report) if with_documents else {}
@@ -55,6 +58,7 @@ def routes(database: Database) -> APIRouter:
         }
         return Response(content, media_type=exporter.media_type, headers=headers)
 
+    router.include_router(breakdown_routes.routes(database))
     return router
 
 

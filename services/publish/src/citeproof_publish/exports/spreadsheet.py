@@ -25,11 +25,11 @@ def write(view: ReportView) -> bytes:
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS, quoting=csv.QUOTE_ALL)
     writer.writeheader()
-    writer.writerows({column: _escape_formula(value) for column, value in row.items()} for row in _rows(view))
+    writer.writerows({column: escape_formula(value) for column, value in row.items()} for row in _rows(view))
     return text.getvalue().encode("utf-8-sig")
 
 
-def _escape_formula(value: object) -> str:
+def escape_formula(value: object) -> str:
     """Prefix an apostrophe to a cell that looks like a formula, so that a spreadsheet treats it as text."""
     text = "" if value is None else one_line(str(value))
     return f"'{text}" if unicodedata.normalize("NFKC", text[:1]).startswith(_FORMULA_SIGNS) else text
@@ -47,6 +47,10 @@ def _rows(view: ReportView) -> Iterator[Mapping[str, object]]:
                 for quote in [*map(_quote, (*claim.citations, *claim.nearest))] or [{}]
             ]
             yield from ({**sentence, **row} for row in rows or [{}])
+    yield from (
+        {"section": "decisions", "sentence": item.text, "note": f"{item.ref}: {text}"}
+        for item, text in view.market.history
+    )
     yield from ({"section": "notice", "note": notice} for notice in view.notices)
     yield from ({"section": "unchecked", "note": f"{what}: {why}"} for what, why in view.unchecked)
     yield from ({"section": "removed", "note": reason} for reason in view.removed)

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from citeproof_contracts.report import Report
-from citeproof_market.xray.ranks import measured_ranks
 from citeproof_publish.presentation.wording import one_line
 
 
@@ -21,12 +20,10 @@ def tables_of(report: Report) -> list[Table]:
         (row.domain, row.searches, row.best_rank, row.average_rank, f"{row.share_of_voice}%", row.score)
         for row in report.visibility
     ]
-    ranks = [(row.keyword, row.device, row.rank, row.domain) for row in measured_ranks(report.ranks)]
     tables = [
         _table(
             "Search visibility", ("Domain", "Searches", "Best rank", "Mean rank", "Share of voice", "Score"), visibility
         ),
-        _table("Measured search ranks", ("Keyword", "Device", "Rank", "Domain"), ranks),
     ]
     return [table for table in tables if table.rows]
 

@@ -22,6 +22,7 @@ from citeproof_publish.presentation.answers import ShownAnswer, answer_of
 from citeproof_publish.presentation.charts import Chart, charts_of
 from citeproof_publish.presentation.draft_layout import DraftBlock, lay_out
 from citeproof_publish.presentation.evidence import Citation, ShownClaim, ShownSource
+from citeproof_publish.presentation.market import MarketView
 from citeproof_publish.presentation.tables import Table, tables_of
 
 _PROSE = "answer"
@@ -188,6 +189,10 @@ class ReportView:
     @cached_property
     def charts(self) -> tuple[Chart, ...]:
         return charts_of(list(self.claims.values()))
+
+    @cached_property
+    def market(self) -> MarketView:
+        return MarketView(self.report)
 
     @property
     def tables(self) -> list[Table]:

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from citeproof_publish.web import approvals, assets, documents, home, runs, sign_in
+from citeproof_publish.web import approvals, assets, documents, home, market, runs, sign_in
 from citeproof_runtime.resources import Resources
 
 
@@ -12,5 +12,6 @@ def routers(resources: Resources) -> list[APIRouter]:
         home.routes(resources),
         *(routes(database) for routes in (runs.routes, documents.routes, approvals.routes, sign_in.routes)),
         sign_in.api_routes(database),
+        market.routes(database),
         assets.routes(),
     ]

@@ -1,7 +1,7 @@
 """The page of proposals."""
 
 from fastapi import APIRouter, Request, Response
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import select
 
 from citeproof_contracts.items import Proposal, ProposalStatus
 from citeproof_publish.web.rendering import Visitor, page, pages
@@ -11,10 +11,10 @@ from citeproof_views.admission import proposals
 _PAGE_SIZE = 200
 
 
-async def load_proposals(database: Database, tenant_id: str, *conditions: ColumnElement[bool]) -> list[Proposal]:
+async def load_proposals(database: Database, tenant_id: str) -> list[Proposal]:
     """Return the tenant's proposals: pending ones first, then newest first."""
     order = (proposals.c.status != ProposalStatus.PENDING, proposals.c.proposal_id.desc())
-    query = select(proposals).where(proposals.c.tenant_id == tenant_id, *conditions).order_by(*order).limit(_PAGE_SIZE)
+    query = select(proposals).where(proposals.c.tenant_id == tenant_id).order_by(*order).limit(_PAGE_SIZE)
     return [Proposal.model_validate(row._asdict()) for row in await database.rows(query)]
 
 

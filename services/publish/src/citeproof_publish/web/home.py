@@ -4,8 +4,10 @@ from fastapi import APIRouter, Request, Response
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
+from citeproof_contracts.kinds.swot import SwotInput
 from citeproof_publish.web.documents import collection_sizes
 from citeproof_publish.web.forms import FORMS
+from citeproof_publish.web.market import market_runs
 from citeproof_publish.web.rendering import Visitor, page, pages
 from citeproof_publish.web.run_list import list_runs
 from citeproof_runtime import usage
@@ -34,6 +36,7 @@ def routes(resources: Resources) -> APIRouter:
             collection=collection,
             runs=(await list_runs(database, visitor.tenant_id, _LATEST))[0],
             used=used,
+            market_runs=await market_runs(database, visitor.tenant_id) if form == SwotInput.kind else [],
         )
 
     return router

@@ -6,21 +6,17 @@ from fastapi import APIRouter, Request, Response
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.formats import Format
-from citeproof_contracts.items import Proposal
-from citeproof_contracts.report import Report
 from citeproof_contracts.runs import IN_FLIGHT, PUBLISHED, Stage
-from citeproof_market.swot.decisions import with_inherited_decision
+from citeproof_market.swot.matrix import with_dismissed
+from citeproof_publish.decisions import with_current_decisions
 from citeproof_publish.presentation.view import ReportView
 from citeproof_publish.reports import load_report
-from citeproof_publish.web.approvals import load_proposals
 from citeproof_publish.web.rendering import Search, Visitor, page, pages
 from citeproof_publish.web.run_list import list_runs
 from citeproof_publish.web.text_blocks import excerpt_of
 from citeproof_publish.web.verdicts_so_far import verdicts_so_far
 from citeproof_runtime import run_queries
 from citeproof_runtime.database import Database
-from citeproof_views import market_queries
-from citeproof_views.admission import proposals
 
 _PAGE_SIZE = 30
 _STAGES = {
@@ -55,7 +51,9 @@ def routes(database: Database) -> APIRouter:
         return page(request, "runs.html", runs=runs, older=older, kind=kind, search=search)
 
     @router.get("/runs/{run_id}")
-    async def run_page(request: Request, visitor: Visitor, run_id: str, sentence: int | None = None) -> Response:
+    async def run_page(
+        request: Request, visitor: Visitor, run_id: str, sentence: int | None = None, item: str = ""
+    ) -> Response:
         run = await run_queries.get_run_state(database, visitor.tenant_id, run_id)
         if run.status in IN_FLIGHT:
             so_far = await verdicts_so_far(database, run)
@@ -63,12 +61,16 @@ def routes(database: Database) -> APIRouter:
         if run.status not in PUBLISHED:
             return page(request, "ended.html", run=run)
         report = await load_report(database, visitor.tenant_id, run_id)
-        report, proposed = await _apply_decisions(database, visitor.tenant_id, report)
-        return await asyncio.to_thread(_report_page, request, ReportView(report), sentence, proposed)
+        report = await with_current_decisions(database, visitor.tenant_id, report)
+        return await asyncio.to_thread(_report_page, request, ReportView(report), sentence, item)
 
     @router.get("/runs/{run_id}/sentences/{number}")
-    async def evidence_panel(request: Request, visitor: Visitor, run_id: str, number: int) -> Response:
-        view = ReportView(await load_report(database, visitor.tenant_id, run_id))
+    async def evidence_panel(
+        request: Request, visitor: Visitor, run_id: str, number: int, dismissed: str | None = None
+    ) -> Response:
+        report = await load_report(database, visitor.tenant_id, run_id)
+        # A SWOT's sentences are numbered as on the page that asks, even if an item has been dismissed since.
+        view = ReportView(report if dismissed is None else with_dismissed(report, dismissed.split(",")))
         if not 0 < number <= len(view.lines):
             raise CiteproofError(Code.NOT_FOUND, "the report has no such sentence")
         return page(request, "evidence.html", view=view, line=view.lines[number - 1], excerpt_of=excerpt_of)
@@ -76,30 +78,15 @@ def routes(database: Database) -> APIRouter:
     return router
 
 
-def _report_page(request: Request, view: ReportView, sentence: int | None, proposed: dict[str, Proposal]) -> Response:
+def _report_page(request: Request, view: ReportView, sentence: int | None, item: str) -> Response:
     cited = [line for line in view.lines if line.claims]
-    chosen = next((line for line in cited if line.number == sentence), None)
+    chosen = next((line for line in cited if line.number == sentence or (line.item and line.item.ref == item)), None)
     return page(
         request,
         "report.html",
         view=view,
         line=chosen or next(iter(cited), None),
         opened=bool(chosen),
-        proposed=proposed,
         formats={key: name for key, name in _FORMATS.items() if view.report.verdict or key is not Format.CLAIMREVIEW},
         excerpt_of=excerpt_of,
     )
-
-
-async def _apply_decisions(database: Database, tenant_id: str, report: Report) -> tuple[Report, dict[str, Proposal]]:
-    """Return the report with its current decisions, and one proposal for each item, by evidence hash.
-
-    A pending proposal is preferred, and then the newest.
-    """
-    if not report.items:
-        return report, {}
-    async with database.transaction() as connection:
-        decided = await market_queries.decisions_of(connection, tenant_id)
-    on_these = proposals.c.evidence_hash.in_([item.evidence_hash for item in report.items])
-    proposed = {p.evidence_hash: p for p in reversed(await load_proposals(database, tenant_id, on_these))}
-    return report.replace(items=tuple(with_inherited_decision(item, decided) for item in report.items)), proposed

@@ -4,6 +4,7 @@ import { call, rendered, showLocalTimes, submit } from "./api.js";
 import { composer } from "./composer.js";
 import { editing } from "./editing.js";
 import { evidence } from "./evidence.js";
+import { rerun } from "./market.js";
 import { thisBrowser, thisTab } from "./memory.js";
 import { progress } from "./progress.js";
 import { forgetTyping, startAnother } from "./typed.js";
@@ -14,6 +15,7 @@ const features = {
   ".library": library,
   "[data-events]": progress,
   ".evidence": evidence,
+  "[data-rerun]": rerun,
   ".report": editing,
   ".report[data-run]": forgetTyping,
   "[data-again]": startAnother,

@@ -2,6 +2,7 @@
 
 import { call, submit } from "./api.js";
 import { draftFile, fileOf } from "./draft_file.js";
+import { chosenReports } from "./market.js";
 import { rememberCollection, rememberRun, rememberTyping } from "./typed.js";
 import { dropzone } from "./uploads.js";
 
@@ -13,13 +14,14 @@ const READERS = {
   passages: parted(/^\s*---+\s*$/m),
   export: sendExport,
   file: fileOf,
+  reports: chosenReports,
 };
 
 async function sendExport(field) {
   const [file] = field.files;
   if (!file) return null;
   const spelling = ["dates", "decimal"].map((name) => [name, field.form.elements[name].value]);
-  const query = new URLSearchParams([["kind", field.name], ...spelling.filter(([, value]) => value)]);
+  const query = new URLSearchParams([["kind", field.name], ["name", file.name], ...spelling.filter(([, value]) => value)]);
   try {
     return (await call("POST", `/v1/exports?${query}`, file)).export_id;
   } catch (error) {

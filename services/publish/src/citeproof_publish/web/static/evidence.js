@@ -13,7 +13,8 @@ export function evidence(panel) {
   if (panel.classList.contains("open")) current?.scrollIntoView({ block: "center" });
 
   function bodyOf(number) {
-    if (!bodies.has(number)) bodies.set(number, rendered(report.dataset.sentences + number, ".evidence-body"));
+    const path = report.dataset.sentences + number + (report.dataset.query ?? "");
+    if (!bodies.has(number)) bodies.set(number, rendered(path, ".evidence-body"));
     return bodies.get(number);
   }
 

@@ -1,0 +1,144 @@
+"""Reads a company's revenue, and that of its segments, from the tables of its own quarterly or annual report."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from citeproof_contracts.claims import Figure
+from citeproof_contracts.documents import Document
+from citeproof_contracts.evidence import Profile, Quote
+from citeproof_judgement.facts.fact import Fact
+from citeproof_judgement.facts.figures import Role
+from citeproof_judgement.facts.quotes import facts_in
+from citeproof_market.industry.figures import is_money, unit_name
+from citeproof_market.industry.places import without_places
+from citeproof_text import quotes_in
+from citeproof_text.profile import short_name
+from citeproof_text.quantities.reporting_periods import end_month, length_of, period_of_document
+from citeproof_text.tables import row_of
+from citeproof_text.terms import terms_of
+
+REVENUE, QUARTERLY_REVENUE = "revenue", "quarterly revenue"
+COMPANIES = "companies"
+"""The `question_ref` of the claims of revenue rows, which code puts into sentences and a table."""
+PART_MARK = ": "
+"""Joins a company and one of its segments in a figure's subject."""
+
+_REVENUE = r"(?:(?:total|net|reported|consolidated|operating|group) )*(?:revenues?|sales|turnover)(?:,? net)?"
+_REVENUE_ROW = re.compile(rf"^[| ]*{_REVENUE}[^\w\t|\n]*[\t|][^\n]*\d", re.IGNORECASE | re.MULTILINE)
+_TOTAL_ROW = re.compile(r"^[| ]*(?:total|worldwide|consolidated|group|revenues?|net )[^\n]*[\t|][^\n]*\d", re.I | re.M)
+_FOOTNOTE = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾*†]+|\(\w\)")
+_NOT_ACTUAL = re.compile(r"pro.?forma|adjusted|non-GAAP", re.IGNORECASE)
+_NO_SEGMENT = re.compile(rf"(?:{_REVENUE}|total|other|unallocated|corporate|elimination|intersegment|less)\b", re.I)
+_MOST_REVENUE_ROWS, _MOST_TOTAL_ROWS, _MOST_SEGMENTS = 12, 400, 10
+_TABLE_CHARACTERS = 2_000
+# A table's total may leave out a small part of revenue, such as fees.
+_NEARLY_ALL = Decimal("0.9")
+
+AnyQuote = TypeVar("AnyQuote", bound=Quote)
+
+
+class RevenueRow(NamedTuple):
+    """A table row, with its figures for the period of the report and for a year earlier."""
+
+    quote: Quote
+    label: str
+    current: Fact
+    earlier: Fact | None
+
+    @property
+    def value(self) -> Decimal:
+        return self.current.quantity.value
+
+
+def company_name(profile: Profile) -> str:
+    return short_name(profile.entity) or profile.entity
+
+
+def _is_quarterly(profile: Profile) -> bool:
+    return profile.quarter is not None and profile.quarter < 4
+
+
+def revenue_row(quote: Quote) -> RevenueRow | None:
+    """Return the row with its amounts for the document's own period, or None if it has none."""
+    profile, row = quote.context.profile, row_of(quote)
+    own = period_of_document(profile)
+    if not (row and own and (end := end_month(own, profile))) or _NOT_ACTUAL.search(row.caption):
+        return None
+
+    def ending(month: int) -> Fact | None:
+        for fact in facts_in(quote):
+            period, amount = fact.figure.period, fact.quantity.unit is None or is_money(fact.quantity)
+            if period and amount and fact.figure.role is not Role.CHANGE and not (fact.forecast or fact.unknown_column):
+                as_long = length_of(period, profile) in (None, 3 if _is_quarterly(profile) else 12)
+                if as_long and abs((end_month(period, profile) or 0) - month) <= 1 and not fact.assumed_period:
+                    return fact
+        return None
+
+    label = " ".join(_FOOTNOTE.sub("", row.cells[0].text).split())
+    return RevenueRow(quote, label, current, ending(end - 12)) if (current := ending(end)) else None
+
+
+def _rows_matching(document: Document, pattern: re.Pattern[str], most: int, digits: str = "") -> Iterator[RevenueRow]:
+    matches = (match for match in pattern.finditer(document.text) if digits in match[0].replace(",", ""))
+    for match in islice(matches, most):
+        yield from filter(None, map(revenue_row, quotes_in(document, match.start(), match.end())))
+
+
+def total_revenue(document: Document) -> RevenueRow | None:
+    """Return the row of the whole company's revenue: the largest that is so labelled, since a segment's is smaller."""
+    rows = [row for row in _rows_matching(document, _REVENUE_ROW, _MOST_REVENUE_ROWS) if not row.current.part]
+    largest = max((row.value for row in rows), default=Decimal(0))
+    # A row that is not the first of its table often has no currency sign.
+    priced = (row for row in rows if is_money(row.current.quantity) and row.value >= largest * _NEARLY_ALL > 0)
+    return max(priced, key=lambda row: (row.value, row.earlier is not None), default=None)
+
+
+def segment_rows(document: Document, total: RevenueRow) -> list[RevenueRow]:
+    """Return the rows of the first table that divides the company's revenue by something other than place.
+
+    Such a table is known by its arithmetic: it ends in that revenue, and the rows above add up to it.
+    """
+    for last in _rows_matching(document, _TOTAL_ROW, _MOST_TOTAL_ROWS, f"{total.value:f}"[:2]):
+        if last.value != total.value:
+            continue
+        above = quotes_in(document, max(0, last.quote.start - _TABLE_CHARACTERS), last.quote.start - 1)
+        start = document.text.rfind("\n\n", 0, last.quote.start)
+        rows = [row for quote in above if quote.start > start and (row := revenue_row(quote))]
+        parts = [row for row in rows if 0 < row.value < total.value and not _NO_SEGMENT.match(row.label)]
+        by_place = 2 * sum(not terms_of(without_places(row.label)) for row in parts) >= len(parts)
+        if (
+            1 < len(parts) <= _MOST_SEGMENTS
+            and not by_place
+            and sum(row.value for row in parts) >= total.value * _NEARLY_ALL
+        ):
+            return parts
+    return []
+
+
+def revenue_figures(quotes: Sequence[AnyQuote]) -> Iterator[tuple[AnyQuote, Figure]]:
+    """Yield the figures of one report's revenue rows: each for the report's period, then for a year earlier."""
+    rows = [(quote, row) for quote in quotes if (row := revenue_row(quote))]
+    currency = next((unit_name(row.current.quantity) for _, row in rows if is_money(row.current.quantity)), "")
+    for quote, row in rows:
+        profile = row.quote.context.profile
+        whole = re.fullmatch(_REVENUE, row.label, re.IGNORECASE)
+        subject = company_name(profile) + ("" if whole else PART_MARK + row.label)
+        metric = QUARTERLY_REVENUE if _is_quarterly(profile) else REVENUE
+        for years_back, fact in enumerate((row.current, row.earlier)):
+            if fact:
+                period = _period_name(profile, years_back)
+                yield (
+                    quote,
+                    Figure(metric=metric, subject=subject, value=fact.quantity.value, unit=currency, period=period),
+                )
+
+
+def _period_name(profile: Profile, years_back: int) -> str:
+    """Return a name such as "Q2 2023", or "fiscal 2022" if the company's year is not the calendar's."""
+    own = period_of_document(profile)
+    months_off = ((own and end_month(own, profile)) or 0) - 3 * (profile.quarter or 4)
+    fiscal = "fiscal " * bool(profile.period_end and months_off % 12)
+    return f"Q{profile.quarter} " * _is_quarterly(profile) + f"{fiscal}{(profile.fiscal_year or 0) - years_back}"
