@@ -1,17 +1,28 @@
 #!/bin/sh
-# Four verdicts, a brief and a refusal, on the invented corpus beside this script.
+# Checks a memo against an annual report, then shows a dispute, an unverified claim, a brief and a refusal.
+# Everything in the sources is invented.
 set -eu
 cd "$(dirname "$0")"
 
 show() {
-    printf '\n\n$ citeproof %s "%s"\n\n' "$1" "$2"
-    citeproof "$1" "$2" --collection demo
+    printf '\n\n$ citeproof'
+    for word in "$@"; do
+        case $word in
+            *" "*) printf ' "%s"' "$word" ;;
+            *) printf ' %s' "$word" ;;
+        esac
+    done
+    printf '\n\n'
+    citeproof "$@"
 }
 
-show add corpus
-show check "The Port of Velmora handled 4.2 million containers in 2025."
-show check "The Port of Velmora employs 5,000 people."
-show check "Air pollution around the Port of Velmora fell in 2025."
-show check "The Port of Velmora owns a fleet of cruise ships."
-show ask "Why did container traffic at the Port of Velmora grow?"
-show ask "Who designed the city's opera house?"
+show add desk/files --collection demo-report
+printf '\n\n$ cat desk/memo.md\n\n'
+cat desk/memo.md
+show check --file desk/memo.md --collection demo-report
+
+show add corpus --collection demo
+show check "Air pollution around the Port of Velmora fell in 2025." --collection demo
+show check "The Port of Velmora owns a fleet of cruise ships." --collection demo
+show ask "Why did container traffic at the Port of Velmora grow?" --collection demo
+show ask "Who designed the city's opera house?" --collection demo
