@@ -99,6 +99,12 @@ def test_a_bad_draft_or_output_is_refused_with_its_cause(citeproof, tmp_path, ar
     assert message in citeproof("check", *arguments, cwd=tmp_path, code=2).err
 
 
+def test_a_part_of_the_file_that_was_not_read_is_named_in_the_report(citeproof, shelf, tmp_path):
+    file = {"name": "memo.pdf", "document_id": "0" * 32, "left_out": ["page 2: damaged"]}
+    report = citeproof.client.run("check", draft=VESSELS, file=file, collection=tmp_path.name)
+    assert [(note.what, note.reason) for note in report.unchecked] == [("memo.pdf", "page 2: damaged")]
+
+
 def test_a_report_says_what_became_of_its_sources_and_a_recheck_says_what_changed(citeproof, shelf, tmp_path):
     client, report = citeproof.client, shelf(f"{CARRIED} {VESSELS}")
     assert report.changed_sources == ()

@@ -42,8 +42,6 @@ class DraftSource:
         if self.is_text:
             return {}
         read = client.read_draft(self.path, self.password, content=self.content)
-        for part in read.left_out:
-            output.say(f"Not read, and so not checked: {part}")
         return {"draft": read.draft, "file": read.file}
 
     def write_reviewed(self, client: Client, report: Report, path: Path) -> None:

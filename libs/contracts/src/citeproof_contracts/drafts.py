@@ -19,7 +19,6 @@ class ReadDraft(Value):
 
     draft: str
     file: DraftFile
-    left_out: tuple[str, ...] = Field(default=(), description="Parts of the file that could not be read.")
 
 
 class Edit(RequestModel):

@@ -4,6 +4,8 @@ import asyncio
 
 from pydantic_core import from_json
 
+from citeproof_contracts.kinds.check import CheckInput
+from citeproof_contracts.kinds.scope import Input
 from citeproof_contracts.report import Report, Unchecked
 from citeproof_contracts.runs import Stage, Status, Versions
 from citeproof_contracts.stages import Gathered, SynthesisResult
@@ -30,7 +32,7 @@ def build_report(job: Job, previous: Report | None = None) -> Report:
     A failure may only mean that an earlier stage had older rules. `OutdatedResultError` then has that stage done again.
     """
     run, gathered = job.run, job.result_if_any(Gathered) or Gathered()
-    unchecked = _unchecked(job)
+    unchecked = (*_unread_parts(job.input), *_unchecked(job))
     judged_by = job.versions_of(Stage.VERIFY) or VERSIONS
     report = Report(
         **{**dict(number_sources(job.result(SynthesisResult))), "unchecked": unchecked},
@@ -55,6 +57,12 @@ def build_report(job: Job, previous: Report | None = None) -> Report:
                 raise OutdatedResultError(stage)
         raise TerminalError("report_withheld", f"the report did not pass its last check: {'; '.join(faults)}")
     return report
+
+
+def _unread_parts(request: Input) -> list[Unchecked]:
+    """Return a note for each part of a draft's file that could not be read, and so was not checked."""
+    file = request.file if isinstance(request, CheckInput) else None
+    return [Unchecked(what=file.name, reason=part, fault=False) for part in file.left_out] if file else []
 
 
 def _unchecked(job: Job) -> tuple[Unchecked, ...]:

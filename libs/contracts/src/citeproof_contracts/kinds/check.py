@@ -28,6 +28,7 @@ class DraftFile(RequestModel):
     name: Annotated[str, Field(max_length=2_000), ONE_LINE]
     document_id: Id
     text: Draft | None = Field(default=None, description="The draft as it was read, if it has been edited since.")
+    left_out: tuple[Annotated[str, ONE_LINE], ...] = Field(default=(), description="Parts that could not be read.")
 
     @property
     def is_word(self) -> bool:

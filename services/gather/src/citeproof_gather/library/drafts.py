@@ -18,4 +18,4 @@ async def draft_of(library: Library, tenant_id: str, upload_id: str) -> ReadDraf
     if len(document.text) > limits.DRAFT_CHARACTERS:
         message = f"{name}: its {len(document.text):,} characters are over the limit of {limits.DRAFT_CHARACTERS:,}"
         raise CiteproofError(Code.INPUT_TOO_LARGE, message)
-    return ReadDraft(draft=document.text, file=DraftFile(name=name, document_id=document.id), left_out=added.left_out)
+    return ReadDraft(draft=document.text, file=DraftFile(name=name, document_id=document.id, left_out=added.left_out))

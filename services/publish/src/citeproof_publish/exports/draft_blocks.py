@@ -11,13 +11,17 @@ Annotate = Callable[[int, list[Span]], Iterable[Span]]
 """Given a sentence's number and the spans that end it, returns them with whatever is to be said of the sentence."""
 
 
-def draft_blocks(layout: Iterable[DraftBlock], annotate: Annotate = lambda _, spans: spans) -> Iterator[Block]:
+def draft_blocks(
+    layout: Iterable[DraftBlock], annotate: Annotate = lambda _, spans: spans, *, under: int = 0
+) -> Iterator[Block]:
+    """`under` is how many levels of the document's own headings stand above the draft's."""
     for block in layout:
         rows = tuple(tuple(tuple(_spans(cell, annotate)) for cell in row) for row in block.rows)
         if block.shape == "table":
             yield Block(shape="table", rows=rows)
         elif block.text.strip():
-            yield Block(shape=block.shape, spans=rows[0][0], level=block.level, label=block.label)
+            level = block.level - 1 + under if block.shape == "heading" else block.level
+            yield Block(shape=block.shape, spans=rows[0][0], level=level, label=block.label)
 
 
 def _spans(cell: Cell, annotate: Annotate) -> Iterator[Span]:

@@ -138,7 +138,9 @@ def _draft(view: ReportView, notes: _Footnotes) -> Iterator[Block]:
 
     first = view.draft[0] if view.draft else None
     is_title = first and first.shape == "heading" and not any(segment.sentence for segment in first.segments)
-    return draft_blocks(view.draft[1:] if first and is_title and first.text == view.title else view.draft, annotate)
+    return draft_blocks(
+        view.draft[1:] if first and is_title and first.text == view.title else view.draft, annotate, under=1
+    )
 
 
 def _needing_attention(view: ReportView) -> Iterator[Block]:

@@ -261,7 +261,9 @@ class ReportView:
 
 def readable_text(sentence: Sentence) -> str:
     """Return the sentence on one line and, if it is from a draft, without markup."""
-    return wording.one_line(sentence.text if sentence.start is None else plain(sentence.text.replace("\t", " | ")))
+    return wording.one_line(
+        sentence.text if sentence.start is None else plain(sentence.text.replace("\t", " | ")).strip("| ")
+    )
 
 
 def tally_of(verdicts: Iterable[str | None]) -> list[tuple[Verdict, int]]:

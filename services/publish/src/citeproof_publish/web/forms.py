@@ -54,8 +54,8 @@ FORMS = {
         "Each factual sentence gets its own verdict, and is coloured where it stands.",
         "Check the draft",
         (
-            Field("draft", "Draft", "draft", "Paste an article, a memo, or another tool's report.", required=True),
-            Field("file", "Or open the draft from a file", "file"),
+            Field("file", "Open a file to check", "file"),
+            Field("draft", "Draft", "draft", "Or paste an article, a memo, or another tool's report.", required=True),
             Field("cited", "Check it against the pages that it links", "switch"),
         ),
     ),

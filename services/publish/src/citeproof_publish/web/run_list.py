@@ -6,6 +6,7 @@ from sqlalchemy import case, cast, func, or_, select
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from citeproof_contracts.claims import Verdict
+from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
 from citeproof_contracts.runs import RunState
 from citeproof_publish.presentation.view import tally_of
 from citeproof_publish.tables import reports
@@ -18,7 +19,13 @@ _VERDICTS = func.jsonb_path_query_array(
     cast(reports.c.report, JSONB), cast("$.sections[*].sentences[*].verdict", JSONPATH)
 )
 _IS_DRAFT = runs.c.input.has_key("draft")
-_COLLECTION = func.coalesce(collections.c.name, runs.c.input["collection"].astext)
+# A collection that has been deleted goes by the name that the run gave it.
+_COLLECTION = case(
+    (
+        runs.c.collection_id.is_not(None),
+        func.coalesce(collections.c.name, runs.c.input["collection"].astext, DEFAULT_COLLECTION),
+    )
+)
 _FILE_NAME = runs.c.input["file"]["name"].astext
 _DETAILS = (
     select(runs.c.id, _COLLECTION.label("collection"), _IS_DRAFT.label("draft"))

@@ -10,9 +10,10 @@ export function draftFile(form, changed) {
 
   function show() {
     const read = stored.value && JSON.parse(stored.value);
-    const leftOut = read?.left_out?.length ? ` Not read: ${read.left_out.join("; ")}` : "";
+    const leftOut = read && read.file.left_out.length ? ` Not read: ${read.file.left_out.join("; ")}` : "";
     box.querySelector(".opened").hidden = !read;
-    box.querySelector(".opened span").textContent = read ? `From ${read.file.name}.${leftOut}` : "";
+    chooser.closest("label").hidden = Boolean(read);
+    box.querySelector(".opened span").textContent = read ? `The draft is from ${read.file.name}.${leftOut}` : "";
   }
 
   function keep(read) {
