@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from citeproof_cli import commands, output
+from citeproof_cli.web_contact import load_saved_contact
 from citeproof_contracts import VERSION
 from citeproof_contracts.errors import CiteproofError
 
@@ -46,6 +47,7 @@ def main() -> None:
     # httpx would import a command line of its own, which takes a fifth of a command's time.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:
+        load_saved_contact()
         application("".join(sys.argv[1:2]))(prog_name="citeproof")
     except CiteproofError as error:
         sys.exit(output.print_error(error, as_json="--json" in sys.argv))

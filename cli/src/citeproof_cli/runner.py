@@ -14,6 +14,7 @@ from citeproof_cli import batches, output
 from citeproof_cli.connection import connect
 from citeproof_cli.options import Scope
 from citeproof_cli.output import Exit
+from citeproof_cli.web_contact import ask_for_contact
 from citeproof_client import Client
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds import parse_input
@@ -83,7 +84,7 @@ class Runner:
             if fields:
                 # Bad input is refused before anything is downloaded or started.
                 parse_input(self.kind, fields)
-            client = connect(current=True, models=self.models)
+            client = self._connect()
             request = {**self.scope.fields(client), **fields, **uploading(client)}
             return client, client.start(self.kind, request, self.scope.depth)
 
@@ -107,7 +108,7 @@ class Runner:
     def batch(self, path: Path, *required: str) -> NoReturn:
         """Start a run for each row of a JSON Lines file, print the reports in order and exit."""
         rows = batches.read_rows(path)
-        client = connect(current=True, models=self.models)
+        client = self._connect()
         shared = self.scope.fields(client)
         without_sources = {name: value for name, value in shared.items() if name not in ("uploads", "urls")}
 
@@ -123,6 +124,11 @@ class Runner:
                 if counting:
                     print(f"\r{done:,} of {len(rows):,}", end="\n" * (done == len(rows)), file=sys.stderr, flush=True)
         raise typer.Exit(worst)
+
+    def _connect(self) -> Client:
+        if self.scope.web:
+            ask_for_contact()
+        return connect(current=True, models=self.models)
 
     def _print(self, outcome: Report | CiteproofError, row: batches.Row | None = None) -> Exit:
         if isinstance(outcome, Report):
