@@ -29,11 +29,13 @@ async def test_reasoning_and_a_code_fence_around_the_json_are_passed_over(bench,
 
 
 async def test_its_quotes_become_citations_only_where_they_stand(bench, compatible):
-    quotes = [{"passage": n, "quote": q} for n, q in [(1, "It sails."), (0, "It sails."), (7, "It"), (1, "It sinks.")]]
-    compatible.script(text_reply({"sentences": [{"text": "The ferry sails.", "quotes": quotes}]}))
+    given = [(410_000, "It sails."), (7, "A "), (1, "It sinks."), (1, "A ")]
+    sentence = {"text": "The ferry sails.", "quotes": [{"passage": number, "quote": quote} for number, quote in given]}
+    compatible.script(text_reply({"sentences": [sentence, sentence]}))
     passages = [PromptPassage(text="A bus."), PromptPassage(text="A ferry. It sails.")]
     answer = await bench.gateway.cited(await bench.job(), instructions="Say.", question="Ferry?", passages=passages)
-    assert [(cited.passage, cited.start, cited.end) for cited in answer.blocks[0].citations] == [(1, 9, 18)]
+    assert [(cited.passage, cited.start, cited.end) for cited in answer.blocks[0].citations] == [(1, 9, 18), (1, 0, 1)]
+    assert answer.text == "The ferry sails."
 
 
 @pytest.mark.parametrize(
