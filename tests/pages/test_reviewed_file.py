@@ -121,6 +121,12 @@ def test_a_change_whose_words_the_file_lacks_is_asked_for_in_a_comment():
     assert comments(result)[-1][2] == "This change could not be tracked. Please replace “489” with “389”."
 
 
+def test_a_sentence_that_is_in_no_paragraph_as_a_charts_is_commented_on_at_the_start():
+    report = samples.helped(f"# Board memo\n\n{OPEN}", OPEN)
+    ((_, marked, comment),) = comments(reviewed(ReportView(report), word_files.memo()))
+    assert (marked, comment.splitlines()[0]) == ("Board memo", f"Insufficient evidence: {OPEN}")
+
+
 def test_a_markdown_draft_becomes_a_word_file():
     result = reviewed(ReportView(samples.memo()), None)
     assert docx.Document(io.BytesIO(result)).paragraphs[0].text == "Northgate: the year in review"

@@ -16,7 +16,7 @@ from citeproof_publish.presentation.draft_layout import lay_out
 from citeproof_publish.presentation.view import ReportView, ShownSentence
 
 _QUOTES_PER_CLAIM = 3
-# A file that has less of the draft than this is another file.
+# A file that shares less than this with the draft is another file. A draft also has the text of the file's charts.
 _LEAST_SHARED = 0.5
 _CONTEXT_CHARACTERS = 60
 

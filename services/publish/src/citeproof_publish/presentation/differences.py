@@ -80,9 +80,9 @@ class Alignment:
 
     @property
     def shared_share(self) -> float:
-        """The share of the old text's letters and digits that the new text has too."""
+        """The share of the shorter text's letters and digits that the other has too."""
         shared = sum(sum(map(str.isalnum, self._old[word.start : word.end])) for word, _ in self._pairs)
-        return shared / max(1, sum(map(str.isalnum, self._old)))
+        return shared / max(1, min(sum(map(str.isalnum, text)) for text in (self._old, self._new)))
 
     def span(self, start: int, end: int) -> tuple[int, int] | None:
         """Return the span of the new text from the first to the last shared word of this span of the old."""
