@@ -19,7 +19,8 @@ from citeproof_cli.evaluation.memos import score_sentence
 from citeproof_cli.evaluation.sets import Case, ClaimCase, ExpectationCase, GroundingCase, QuestionCase, documents_named
 from citeproof_cli.runner import Fields, run_many
 from citeproof_client import Client
-from citeproof_client.uploads import list_files, read_limited
+from citeproof_client.files import list_files
+from citeproof_client.uploads import read_limited
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.report import Report
