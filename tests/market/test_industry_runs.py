@@ -110,4 +110,5 @@ def test_two_real_earnings_releases_give_each_companys_revenue_in_the_market(cit
         ("Johnson & Johnson", "Q2 2023", "13731", "3.1"),
         ("Pfizer", "Q2 2023", "12418", "-54.7"),
     ]
+    assert "(down 54.7%), made up of Primary Care" in texts(report, "segments")[0]
     assert not any(word in str(report.sections) for word in ("MedTech", "forward-looking", "without limitation"))

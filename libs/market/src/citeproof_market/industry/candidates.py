@@ -68,7 +68,7 @@ def answers(aspect: Aspect, quote: Quote) -> bool:
     """Return whether a quote has what an answer to the question needs, beyond the question's cues."""
     text, own_report = " ".join(quote.quote.split()), is_company_report(quote.context.profile)
     if quote.context.table:
-        return not own_report
+        return not own_report and aspect.key in ("segments", "customers")
     if len(text) > _LONGEST_SENTENCE or (own_report and not _WHOLE_SENTENCE.fullmatch(text)) or is_disclaimer(quote):
         return False
     if aspect.key == "competitors":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import date
 from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple, TypeVar
@@ -29,9 +30,11 @@ PART_MARK = ": "
 _REVENUE = r"(?:(?:total|net|reported|consolidated|operating|group) )*(?:revenues?|sales|turnover)(?:,? net)?"
 _REVENUE_ROW = re.compile(rf"^[| ]*{_REVENUE}[^\w\t|\n]*[\t|][^\n]*\d", re.IGNORECASE | re.MULTILINE)
 _TOTAL_ROW = re.compile(r"^[| ]*(?:total|worldwide|consolidated|group|revenues?|net )[^\n]*[\t|][^\n]*\d", re.I | re.M)
-_FOOTNOTE = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾*†]+|\(\w\)")
+_FOOTNOTE = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾*†]+|\(\w\)|(?<=[a-z])\d\)$")
 _NOT_ACTUAL = re.compile(r"pro.?forma|adjusted|non-GAAP", re.IGNORECASE)
-_NO_SEGMENT = re.compile(rf"(?:{_REVENUE}|total|other|unallocated|corporate|elimination|intersegment|less)\b", re.I)
+_NO_SEGMENT = re.compile(
+    rf"[\W\d]*$|(?:{_REVENUE}|total|other|unallocated|corporate|elimination|intersegment|less)\b", re.I
+)
 _MOST_REVENUE_ROWS, _MOST_TOTAL_ROWS, _MOST_SEGMENTS = 12, 400, 10
 _TABLE_CHARACTERS = 2_000
 # A table's total may leave out a small part of revenue, such as fees.
@@ -40,11 +43,19 @@ _NEARLY_ALL = Decimal("0.9")
 AnyQuote = TypeVar("AnyQuote", bound=Quote)
 
 
+class _Span(NamedTuple):
+    """A period: the month in which it ends, counted from the year 0, and its length."""
+
+    end: int
+    months: int
+
+
 class RevenueRow(NamedTuple):
-    """A table row, with its figures for the period of the report and for a year earlier."""
+    """A table row, with its figures for its latest period and for a year earlier."""
 
     quote: Quote
     label: str
+    span: _Span
     current: Fact
     earlier: Fact | None
 
@@ -57,28 +68,27 @@ def company_name(profile: Profile) -> str:
     return short_name(profile.entity) or profile.entity
 
 
-def _is_quarterly(profile: Profile) -> bool:
-    return profile.quarter is not None and profile.quarter < 4
+def _span_of(fact: Fact) -> _Span | None:
+    """Return when an amount's period ends and how long it is, if it is an actual quarter's or year's."""
+    period, profile = fact.figure.period, fact.quote.context.profile
+    is_amount = (fact.quantity.unit is None or is_money(fact.quantity)) and fact.figure.role is not Role.CHANGE
+    if not (period and is_amount) or fact.forecast or fact.unknown_column or fact.assumed_period:
+        return None
+    months = length_of(period, profile) or (None if profile.quarter else 12)
+    end = end_month(period, profile)
+    return _Span(end, months) if end and months and months in (3, 12) else None
 
 
 def revenue_row(quote: Quote) -> RevenueRow | None:
-    """Return the row with its amounts for the document's own period, or None if it has none."""
-    profile, row = quote.context.profile, row_of(quote)
-    own = period_of_document(profile)
-    if not (row and own and (end := end_month(own, profile))) or _NOT_ACTUAL.search(row.caption):
+    """Return the row with its amounts for its latest quarter or year, or None if it has none."""
+    row = row_of(quote)
+    dated = [(span, fact) for fact in facts_in(quote) if (span := _span_of(fact))]
+    if not (row and dated) or _NOT_ACTUAL.search(row.caption):
         return None
-
-    def ending(month: int) -> Fact | None:
-        for fact in facts_in(quote):
-            period, amount = fact.figure.period, fact.quantity.unit is None or is_money(fact.quantity)
-            if period and amount and fact.figure.role is not Role.CHANGE and not (fact.forecast or fact.unknown_column):
-                as_long = length_of(period, profile) in (None, 3 if _is_quarterly(profile) else 12)
-                if as_long and abs((end_month(period, profile) or 0) - month) <= 1 and not fact.assumed_period:
-                    return fact
-        return None
-
+    latest, current = max(dated, key=lambda each: each[0])
+    earlier = (fact for span, fact in dated if span.months == latest.months and abs(latest.end - 12 - span.end) <= 1)
     label = " ".join(_FOOTNOTE.sub("", row.cells[0].text).split())
-    return RevenueRow(quote, label, current, ending(end - 12)) if (current := ending(end)) else None
+    return RevenueRow(quote, label, latest, current, next(earlier, None))
 
 
 def _rows_matching(document: Document, pattern: re.Pattern[str], most: int, digits: str = "") -> Iterator[RevenueRow]:
@@ -90,6 +100,8 @@ def _rows_matching(document: Document, pattern: re.Pattern[str], most: int, digi
 def total_revenue(document: Document) -> RevenueRow | None:
     """Return the row of the whole company's revenue: the largest that is so labelled, since a segment's is smaller."""
     rows = [row for row in _rows_matching(document, _REVENUE_ROW, _MOST_REVENUE_ROWS) if not row.current.part]
+    # The first table gives the period that the report is about.
+    rows = [row for row in rows if row.span == rows[0].span]
     largest = max((row.value for row in rows), default=Decimal(0))
     # A row that is not the first of its table often has no currency sign.
     priced = (row for row in rows if is_money(row.current.quantity) and row.value >= largest * _NEARLY_ALL > 0)
@@ -107,7 +119,11 @@ def segment_rows(document: Document, total: RevenueRow) -> list[RevenueRow]:
         above = quotes_in(document, max(0, last.quote.start - _TABLE_CHARACTERS), last.quote.start - 1)
         start = document.text.rfind("\n\n", 0, last.quote.start)
         rows = [row for quote in above if quote.start > start and (row := revenue_row(quote))]
-        parts = [row for row in rows if 0 < row.value < total.value and not _NO_SEGMENT.match(row.label)]
+        parts = [
+            row
+            for row in rows
+            if row.span == last.span and 0 < row.value < total.value and not _NO_SEGMENT.match(row.label)
+        ]
         by_place = 2 * sum(not terms_of(without_places(row.label)) for row in parts) >= len(parts)
         if (
             1 < len(parts) <= _MOST_SEGMENTS
@@ -126,19 +142,26 @@ def revenue_figures(quotes: Sequence[AnyQuote]) -> Iterator[tuple[AnyQuote, Figu
         profile = row.quote.context.profile
         whole = re.fullmatch(_REVENUE, row.label, re.IGNORECASE)
         subject = company_name(profile) + ("" if whole else PART_MARK + row.label)
-        metric = QUARTERLY_REVENUE if _is_quarterly(profile) else REVENUE
+        metric = QUARTERLY_REVENUE if row.span.months == 3 else REVENUE
         for years_back, fact in enumerate((row.current, row.earlier)):
             if fact:
-                period = _period_name(profile, years_back)
+                period = _period_name(row, years_back)
                 yield (
                     quote,
                     Figure(metric=metric, subject=subject, value=fact.quantity.value, unit=currency, period=period),
                 )
 
 
-def _period_name(profile: Profile, years_back: int) -> str:
+def _period_name(row: RevenueRow, years_back: int) -> str:
     """Return a name such as "Q2 2023", or "fiscal 2022" if the company's year is not the calendar's."""
+    profile, period = row.quote.context.profile, row.current.figure.period
     own = period_of_document(profile)
-    months_off = ((own and end_month(own, profile)) or 0) - 3 * (profile.quarter or 4)
-    fiscal = "fiscal " * bool(profile.period_end and months_off % 12)
-    return f"Q{profile.quarter} " * _is_quarterly(profile) + f"{fiscal}{(profile.fiscal_year or 0) - years_back}"
+    if own and abs((end_month(own, profile) or 0) - row.span.end) <= 1:
+        year, quarter = profile.fiscal_year, profile.quarter or 4
+    else:
+        year, quarter = period and period.year, period and period.quarter
+    if not (year and quarter):
+        year, month = divmod(row.span.end - 1, 12)
+        return f"the {row.span.months} months to {date(year - years_back, month + 1, 1):%B %Y}"
+    fiscal = "fiscal " * bool((row.span.end - 3 * quarter) % 12)
+    return f"Q{quarter} " * (row.span.months == 3) + f"{fiscal}{year - years_back}"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import accumulate
 from typing import NamedTuple
 
 from citeproof_contracts.breakdowns import Breakdown
@@ -10,16 +11,17 @@ from citeproof_contracts.claims import Claim, Figure, Flag, Support
 from citeproof_contracts.evidence import Source
 from citeproof_contracts.report import Author, Sentence
 from citeproof_judgement.guard import supporting_quotes
-from citeproof_judgement.sources import source_name
 from citeproof_market.industry.companies import COMPANIES, PART_MARK, company_name
 from citeproof_market.industry.competitor_names import competitors_named
 from citeproof_market.industry.figures import SHARE, is_company_report
 from citeproof_market.industry.phrases import Market
-from citeproof_market.industry.sentences import code_sentence, format_figure
+from citeproof_market.industry.sentences import code_sentence, format_figure, source_names
 from citeproof_market.signals.breakdowns import Cell, breakdown, number_column, text_column
+from citeproof_market.signals.formatting import join_with_and
 from citeproof_market.signals.measures import PERCENT, name_key, percent
 
 COMPETITORS = "competitors"
+_ROUNDING = Decimal("0.002")
 _MILLION = Decimal(10**6)
 
 
@@ -92,13 +94,27 @@ def revenue_sentence(revenue: Revenue) -> Sentence:
     return _sentence(f"{text}.", [revenue])
 
 
+def _describe_segments(parts: Sequence[Revenue]) -> Iterator[str]:
+    """Describe each segment, together with the rows after it if those add up to it."""
+
+    def described(part: Revenue) -> str:
+        return f"{part.segment} {format_figure(part.now)}" + f" ({part.trend})" * bool(part.trend)
+
+    while parts:
+        whole, *rest = parts
+        sums = enumerate(accumulate(each.now.value for each in rest), 1)
+        count = next(
+            (n for n, total in sums if n > 1 and abs(total - whole.now.value) <= whole.now.value * _ROUNDING), 0
+        )
+        yield described(whole) + f", made up of {join_with_and(list(map(described, rest[:count])))}" * bool(count)
+        parts = rest[count:]
+
+
 def segment_sentences(revenues: Sequence[Revenue]) -> Iterator[Sentence]:
     """Yield a sentence for each company whose revenue is known for several segments."""
     for own in _by_report(revenues):
         if len(parts := [each for each in own if each.segment]) > 1:
-            listed = (
-                f"{each.segment} {format_figure(each.now)}{f' ({each.trend})' * bool(each.trend)}" for each in parts
-            )
+            listed = _describe_segments(parts)
             compared = ", with the change on a year earlier" * any(each.trend for each in parts)
             yield _sentence(
                 f"{own[0].company}'s revenue in {parts[0].now.period}{compared}: {'; '.join(listed)}.", parts
@@ -120,10 +136,6 @@ def competitors_table(
 
     Columns that no row fills are left out.
     """
-
-    def source_of(claim: Claim) -> str:
-        return ", ".join(dict.fromkeys(source_name(sources[each.source_ref]) for each in supporting_quotes([claim])))
-
     rows: list[dict[str, Cell]] = [
         {
             "company": each.company,
@@ -132,13 +144,18 @@ def competitors_table(
             "currency": each.now.unit,
             "revenue": (each.now.value / _MILLION).normalize(),
             "change": each.change,
-            "source": source_of(each.claims[0]),
+            "source": source_names(each.claims[0], sources),
         }
         for each in revenues
     ]
     shares = [(claim.figure, claim) for claim in claims if claim.figure and claim.figure.metric == SHARE]
     rows += [
-        {"company": figure.subject, "period": figure.period, "share": figure.value, "source": source_of(claim)}
+        {
+            "company": figure.subject,
+            "period": figure.period,
+            "share": figure.value,
+            "source": source_names(claim, sources),
+        }
         for figure, claim in sorted(shares, key=lambda each: -each[0].value)
     ]
     listed = {name_key(str(row["company"])) for row in rows}
@@ -146,7 +163,7 @@ def competitors_table(
         for name in (name for quote in supporting_quotes([claim]) for name in competitors_named(quote)):
             if name_key(name) not in listed and name in claim.statement:
                 listed.add(name_key(name))
-                rows.append({"company": name, "source": source_of(claim)})
+                rows.append({"company": name, "source": source_names(claim, sources)})
     every_column = (
         text_column("company", "Company"),
         text_column("business", "Business"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from pathlib import PureWindowsPath
 
 from citeproof_contracts.claims import Claim, Figure, Flag, Provenance
 from citeproof_contracts.evidence import Source
@@ -69,12 +70,18 @@ def format_figure(figure: Figure) -> str:
     )
 
 
+def source_names(claim: Claim, sources: Mapping[str, Source]) -> str:
+    """Name the sources that support a claim. A file with no title goes by its name, without its folders."""
+    cited = (sources[each.source_ref] for each in supporting_quotes([claim]))
+    names = (source_name(each) if each.title else PureWindowsPath(source_name(each)).name for each in cited)
+    return ", ".join(dict.fromkeys(names))
+
+
 def _format_with_sources(claim: Claim, figure: Figure, sources: Mapping[str, Source]) -> str:
     """Format a figure with its hedge, such as "about", and the names of its sources."""
     bounds = (each.bound for each in quantities_in(claim.statement) if abs(each.value) == abs(figure.value))
     hedge = next((f"{bound.value} " for bound in bounds if bound in (Bound.ABOUT, Bound.NEARLY)), "")
-    names = dict.fromkeys(source_name(sources[each.source_ref]) for each in supporting_quotes([claim]))
-    return f"{hedge}{format_figure(figure)} ({', '.join(names)})"
+    return f"{hedge}{format_figure(figure)} ({source_names(claim, sources)})"
 
 
 def _list_figures(claims: Sequence[Claim], sources: Mapping[str, Source]) -> str:
