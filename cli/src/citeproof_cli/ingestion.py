@@ -4,26 +4,29 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from shlex import quote
 
 from citeproof_cli import output
 from citeproof_cli.connection import connect
 from citeproof_cli.output import Exit, pluralize
 from citeproof_client import Client
 from citeproof_client.ingestion import resolve_sources
-from citeproof_contracts.documents import Added
+from citeproof_contracts.documents import Added, DocumentName
 from citeproof_contracts.errors import Code
-from citeproof_contracts.kinds.scope import collection_name
+from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, collection_name
 from citeproof_contracts.library import Embedding
 
 _MAX_LISTED = 20
 
 
-def add_all(locations: Sequence[str], collection: str, password: str | None, *, wait: bool, as_json: bool) -> Exit:
+def add_all(
+    locations: Sequence[str], collection: str, password: str | None, *, wait: bool, replace: bool, as_json: bool
+) -> Exit:
     collection, sources = collection_name(collection), resolve_sources(locations)
     # If every path is invalid, do not start the stack.
     added = [source for source in sources if isinstance(source, Added)]
     if len(added) == len(sources):
-        return _print_results(added, collection, as_json=as_json)
+        return print_results(added, collection, as_json=as_json)
     client, added = connect(current=True), []
     try:
         with _progress("Reading") as show, closing(client.add_each(sources, collection, password)) as outcomes:
@@ -32,15 +35,31 @@ def add_all(locations: Sequence[str], collection: str, password: str | None, *, 
                 added += outcome
                 show(done, len(sources))
     except KeyboardInterrupt:
-        _print_results(added, collection, as_json=as_json)
+        print_results(added, collection, as_json=as_json)
         output.say("Interrupted. Run the same command again to continue.")
         raise
-    code = _print_results(added, collection, as_json=as_json)
+    if replace:
+        added = _replace_earlier_versions(client, added, collection)
+    code = print_results(added, collection, as_json=as_json)
     return (
         max(code, _wait_for_embeddings(client, collection))
         if wait and any(each.document_id for each in added)
         else code
     )
+
+
+def _replace_earlier_versions(client: Client, added: Sequence[Added], collection: str) -> list[Added]:
+    """Replace the likeliest earlier version of each document, unless this same command added it."""
+    spared = {each.document_id for each in added}
+    results = []
+    for each in added:
+        earlier = next((old.document_id for old in each.resembles if old.document_id not in spared), None)
+        if earlier and each.document_id:
+            client.replace_document(earlier, each.document_id, collection)
+            spared.add(earlier)
+            each = each.replace(replaced=(*each.replaced, earlier), resembles=())
+        results.append(each)
+    return results
 
 
 def _wait_for_embeddings(client: Client, collection: str) -> Exit:
@@ -74,7 +93,7 @@ def _progress(doing: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _print_results(added: Sequence[Added], collection: str, *, as_json: bool) -> Exit:
+def print_results(added: Sequence[Added], collection: str, *, as_json: bool) -> Exit:
     ready = [each for each in added if each.document_id]
     skipped = [each for each in added if not each.document_id]
     if as_json:
@@ -85,10 +104,19 @@ def _print_results(added: Sequence[Added], collection: str, *, as_json: bool) ->
             notes = ([pluralize(each.pages, "page")] if each.pages else []) + ["unchanged"] * each.unchanged
             print(f"{each.document_id}  {output.plain(each.external_id)}" + f"  ({', '.join(notes)})" * bool(notes))
     _print_problems("Left out of", [(each, part) for each in ready for part in each.left_out])
+    own = {each.document_id for each in ready}
+    offers = [(each, old) for each in ready for old in each.resembles if old.document_id not in own]
+    _print_problems("Check", [(each, _offer(each, old, collection)) for each, old in offers])
     _print_problems("Skipped", [(each, each.reason or "") for each in skipped])
     output.say(_summary(ready, skipped, collection))
     codes = set(map(_reason_code, skipped))
     return Exit.FAILED if codes - {Code.INVALID_INPUT} else Exit.BAD_INPUT if codes else Exit.DONE
+
+
+def _offer(new: Added, old: DocumentName, collection: str) -> str:
+    where = "" if collection == DEFAULT_COLLECTION else f" --collection {quote(collection)}"
+    command = f"citeproof replace {old.document_id} {new.document_id}{where}"
+    return f"it may be a new version of {old.external_id}, which is still there; `{command}` replaces that"
 
 
 def _print_problems(heading: str, causes: Sequence[tuple[Added, str]]) -> None:
@@ -108,10 +136,12 @@ def _reason_code(added: Added) -> str:
 
 def _summary(ready: Sequence[Added], skipped: Sequence[Added], collection: str) -> str:
     unchanged, in_part = sum(each.unchanged for each in ready), sum(bool(each.left_out) for each in ready)
+    replaced = sum(len(each.replaced) for each in ready)
     causes = ", ".join(f"{count:,} {code}" for code, count in Counter(map(_reason_code, skipped)).most_common())
     parts = [
         f"Read {pluralize(len(ready) - unchanged, 'document')} into {collection}",
         unchanged and f"{unchanged:,} unchanged",
+        replaced and f"{pluralize(replaced, 'earlier version')} replaced",
         in_part and f"{in_part:,} read only in part",
         skipped and f"{len(skipped):,} skipped ({causes})",
     ]

@@ -17,9 +17,12 @@ def add(
     collection: CollectionOption = "default",
     password: Annotated[str | None, typer.Option(help="Password for encrypted PDFs.")] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Wait until embeddings are ready for semantic search.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Also replace a document that a file reads like a new version of.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Read documents into a collection. Adding again reads only what has changed."""
     from citeproof_cli.ingestion import add_all
 
-    raise typer.Exit(add_all(locations, collection, password, wait=wait, as_json=as_json))
+    raise typer.Exit(add_all(locations, collection, password, wait=wait, replace=replace, as_json=as_json))

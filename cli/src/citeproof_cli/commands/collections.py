@@ -1,4 +1,4 @@
-"""`citeproof collections`, `documents` and `remove`."""
+"""`citeproof collections`, `documents`, `remove`, `replace`, `describe` and `reread`."""
 
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from citeproof_contracts.library import Member
 
 app = typer.Typer()
+
+_Document = Annotated[str, typer.Argument(help="A document's id, or the file, URL or row id it came from.")]
 
 
 @app.command(rich_help_panel=DOCUMENTS)
@@ -77,6 +79,73 @@ def remove(
         if as_json:
             output.emit(member)
     output.say(f"Removed {output.pluralize(len(leaving), 'document')} from {collection}.")
+
+
+@app.command(rich_help_panel=DOCUMENTS)
+def replace(old: _Document, new: _Document, collection: CollectionOption = "default") -> None:
+    """Take the first document out in favour of the second. Reports that cite it can still show it."""
+    from citeproof_cli.connection import connect
+
+    client = connect()
+    held = list(client.documents(collection))
+    leaving, staying = _one_document(old, held), _one_document(new, held)
+    client.replace_document(leaving.document_id, staying.document_id, collection)
+    output.say(f"Replaced {leaving.external_id} with {staying.external_id} in {collection}.")
+
+
+@app.command(rich_help_panel=DOCUMENTS)
+def describe(
+    document: _Document,
+    title: Annotated[str | None, typer.Option(help="The name that reports cite it by.")] = None,
+    date: Annotated[str | None, typer.Option(help="When it was published.")] = None,
+    entity: Annotated[str | None, typer.Option(help='Whom it is about: its "we" and "the Company".')] = None,
+    collection: CollectionOption = "default",
+    as_json: Json = False,
+) -> None:
+    """Set a document's title, date or entity. They pass to its later versions."""
+    from citeproof_cli.connection import connect
+
+    if title is None and date is None and entity is None:
+        raise CiteproofError(Code.INVALID_INPUT, "give --title, --date or --entity")
+    client = connect()
+    member = _one_document(document, list(client.documents(collection)))
+    added = client.describe_document(member.document_id, collection, title=title, published=date, entity=entity)
+    if as_json:
+        output.emit(added)
+    else:
+        print(f"{added.document_id}  {output.plain(added.external_id)}")
+
+
+@app.command(rich_help_panel=DOCUMENTS)
+def reread(collection: CollectionOption = "default", as_json: Json = False) -> None:
+    """Read a collection's originals again, as after an upgrade or once OCR is installed."""
+    from citeproof_cli.connection import connect
+    from citeproof_cli.ingestion import print_results
+
+    client, added, without_original = connect(current=True), [], 0
+    for member in list(client.documents(collection)):
+        try:
+            added.append(client.reread_document(member.document_id, collection))
+        except CiteproofError as error:
+            if error.code != Code.NOT_FOUND:
+                raise
+            without_original += 1
+    if without_original:
+        output.say(
+            f"No original is kept of {output.pluralize(without_original, 'document')}. `add` reads such files again."
+        )
+    raise typer.Exit(print_results(added, collection, as_json=as_json))
+
+
+def _one_document(name: str, held: list["Member"]) -> "Member":
+    found = {member.document_id: member for member in held if name in (member.document_id, member.external_id)}
+    if len(found) > 1:
+        raise CiteproofError(
+            Code.INVALID_INPUT, f"{name}: several documents have this name; give one of {', '.join(found)}"
+        )
+    if not found:
+        raise CiteproofError(Code.NOT_FOUND, f"{name}: the collection has no such document")
+    return found.popitem()[1]
 
 
 def _matching_documents(name: str, held: list["Member"]) -> list["Member"]:

@@ -7,7 +7,7 @@ from typing import Any
 from citeproof_client.api import path_segment
 from citeproof_client.files import Location
 from citeproof_client.ingestion import Ingestion
-from citeproof_contracts.documents import Document
+from citeproof_contracts.documents import Added, Document
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, collection_name
 from citeproof_contracts.library import Collection, Collections, Embedding, Member, MemberPage
 from citeproof_contracts.search import SearchResult
@@ -57,13 +57,33 @@ class Library(Ingestion):
                 return
 
     def remove_document(self, document_id: str, collection: str = DEFAULT_COLLECTION) -> None:
-        self.request("DELETE", f"{_path(collection)}/documents/{path_segment(document_id)}")
+        self.request("DELETE", _document_path(collection, document_id))
+
+    def replace_document(self, document_id: str, replaced_by: str, collection: str = DEFAULT_COLLECTION) -> None:
+        """Take a document out in favour of another of the collection. It stays readable for reports that cite it."""
+        self.request("DELETE", _document_path(collection, document_id), params={"replaced_by": replaced_by})
+
+    def describe_document(self, document_id: str, collection: str = DEFAULT_COLLECTION, **details: Any) -> Added:
+        """Set a document's `title`, `published` or `entity`. The result has the id of the document that replaces it."""
+        return self.call(Added, "PATCH", _document_path(collection, document_id), details)
+
+    def reread_document(self, document_id: str, collection: str = DEFAULT_COLLECTION) -> Added:
+        """Read a document's original again."""
+        return self.call(Added, "POST", f"{_document_path(collection, document_id)}/reread")
+
+    def original(self, document_id: str) -> bytes:
+        """Return the file that a document was read from."""
+        return self.request("GET", f"/v1/documents/{path_segment(document_id)}/original").content
 
     def rename_collection(self, name: str, new_name: str) -> Collection:
         return self.call(Collection, "PATCH", _path(name), {"name": new_name})
 
     def remove_collection(self, name: str) -> None:
         self.request("DELETE", _path(name))
+
+
+def _document_path(collection: str, document_id: str) -> str:
+    return f"{_path(collection)}/documents/{path_segment(document_id)}"
 
 
 def _path(collection: str) -> str:

@@ -36,6 +36,7 @@ class Content(Value):
     title: str = ""
     url: str | None = None
     published: date | None = None
+    entity: str = Field(default="", description="Whom it is about, if a user has said so.")
     pages: tuple[Page, ...] = ()
     form: Form = Form.UPLOAD
     left_out: tuple[str, ...] = Field(default=(), description='Parts not read, as "pages 3-4: no_text_layer: ...".')
@@ -74,6 +75,9 @@ def _day(value: object) -> object:
     return parse_day(str(value)) if isinstance(value, str | int) else value
 
 
+Day = Annotated[date | None, BeforeValidator(_day)]
+
+
 class CorpusRow(Value):
     """A row of a JSON Lines corpus, or of a request's `documents`."""
 
@@ -81,13 +85,18 @@ class CorpusRow(Value):
     text: Annotated[str, STORABLE, HAS_WORDS]
     title: Annotated[str | None, ONE_LINE] = None
     url: Annotated[str | None, BeforeValidator(_blank_is_none), ONE_LINE] = None
-    published: Annotated[date | None, BeforeValidator(_day)] = None
+    published: Day = None
 
     @property
     def content(self) -> Content:
         return Content(
             text=self.text, external_id=self.id, title=self.title or "", url=self.url, published=self.published
         )
+
+
+class DocumentName(Value):
+    document_id: str
+    external_id: str | None
 
 
 class Added(Value):
@@ -100,4 +109,8 @@ class Added(Value):
     pages: int | None = None
     published: date | None = None
     unchanged: bool = False
+    replaced: tuple[str, ...] = Field(default=(), description="The ids of the documents that it replaced.")
+    resembles: tuple[DocumentName, ...] = Field(
+        default=(), description="The collection's documents of which it may be a new version. They were kept."
+    )
     left_out: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from datetime import date
 
 from pydantic import Field
 
+from citeproof_contracts.boxes import Box
 from citeproof_contracts.documents import Form
 from citeproof_contracts.values import CaseInsensitiveEnum, Value
 
@@ -67,6 +68,7 @@ class Quote(Value):
     page: int | None = None
     page_label: str | None = None
     context: Context = Context()
+    boxes: tuple[Box, ...] = Field(default=(), description="In a report: where a PDF shows the quote, line by line.")
 
 
 class Finding(Quote):

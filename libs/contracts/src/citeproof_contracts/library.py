@@ -1,12 +1,13 @@
 """Collections, and the results of uploads."""
 
 from datetime import date
+from typing import Annotated
 
 from pydantic import Field
 
-from citeproof_contracts.documents import Added
+from citeproof_contracts.documents import Added, Day
 from citeproof_contracts.kinds.scope import CollectionName
-from citeproof_contracts.values import CaseInsensitiveEnum, RequestModel, Value
+from citeproof_contracts.values import ONE_LINE, CaseInsensitiveEnum, RequestModel, Value
 
 MAX_FILES_PER_REQUEST = 1_000
 
@@ -53,6 +54,14 @@ class CollectionChange(RequestModel):
     name: CollectionName
 
 
+class DocumentDetails(RequestModel):
+    """What a user says about a document, in place of what was read from it. An omitted field stays as it is."""
+
+    title: Annotated[str | None, Field(min_length=1, max_length=300), ONE_LINE] = None
+    published: Day = None
+    entity: Annotated[str | None, Field(max_length=200, description="Whom it is about."), ONE_LINE] = None
+
+
 class Collections(Value):
     collections: tuple[Collection, ...]
 
@@ -66,6 +75,7 @@ class Member(Value):
     url: str | None
     published: date | None
     pages: int | None
+    entity: str = Field(default="", description="Whom it is about, if a user has said so.")
 
 
 class MemberPage(Value):

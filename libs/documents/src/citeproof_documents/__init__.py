@@ -5,7 +5,7 @@ import asyncio
 from citeproof_contracts.documents import Content, Unreadable
 from citeproof_contracts.limits import DOCUMENT_BYTES
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
-from citeproof_documents.pool import ParserPool
+from citeproof_documents.pool import PageRequest, ParserPool
 
 _pool = ParserPool()
 
@@ -25,6 +25,11 @@ async def read(
             )
         ]
     return await _pool.read(File(name, data, password, url, content_type))
+
+
+async def draw_page(pdf: bytes, number: int) -> bytes | None:
+    """Return a PDF's page, counted from 1, as a PNG file. Return None if it cannot be drawn."""
+    return await _pool.draw(PageRequest(pdf, number))
 
 
 async def close() -> None:

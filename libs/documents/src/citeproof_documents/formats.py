@@ -1,6 +1,7 @@
 """Format detection. The content picks the reader; the name and media type only tell plain-text formats apart."""
 
 import io
+import mimetypes
 import re
 from collections.abc import Callable
 from pkgutil import resolve_name
@@ -13,10 +14,12 @@ from citeproof_documents.archives import PACKED, files_in
 from citeproof_documents.blocks import one_line
 from citeproof_documents.corpus import is_corpus, read_corpus
 from citeproof_documents.delimited import is_delimited, parse_delimited
+from citeproof_documents.extracted import Extracted
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
 from citeproof_documents.markdown import read_markdown
 from citeproof_documents.notation import with_plain_notation
 from citeproof_documents.plain_text import decode
+from citeproof_documents.titles import with_title_and_date
 
 # Readers are named, not imported, so that a folder of notes never loads a PDF or HTML library.
 _PDF = "pdf.reader:read_pdf"
@@ -199,8 +202,13 @@ def _finalize(content: Content, file: File) -> Content:
         raise UnreadableError(
             UnreadableReason.TOO_LARGE, f"its text is over the limit of {DOCUMENT_BYTES:,} characters"
         )
-    content = with_plain_notation(content)
+    if not isinstance(content, Extracted):
+        declared = None if file.content_type == PACKED else file.content_type
+        media_type = declared or mimetypes.guess_type(file.name)[0] or "application/octet-stream"
+        content = Extracted.of(with_plain_notation(content)).replace(media_type=one_line(media_type))
+    content = with_title_and_date(content)
     return content.replace(
+        original=file.data,
         text=storable(content.text),
         title=one_line(content.title)[:_TITLE_CHARACTERS],
         external_id=file.name,

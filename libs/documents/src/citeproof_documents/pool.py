@@ -6,18 +6,20 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from multiprocessing import Pipe
 
 import psutil
 from pydantic import TypeAdapter
 
 from citeproof_contracts.documents import Content, Unreadable
+from citeproof_documents.extracted import Extracted
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
 
 # Workers answer in JSON: unpickling would let a subverted parser run code in the service.
-ITEMS = TypeAdapter(list[Content | Unreadable])
+ITEMS = TypeAdapter(list[Extracted | Unreadable])
 PROGRESS = b""
+NO_PAGE = b"none"
 _WORKERS = 4
 _WATCH_SECONDS = 0.05
 
@@ -29,6 +31,14 @@ class WorkerLimits:
     stall_seconds: float = 180
     memory_bytes: int = 2_000_000_000
     idle_seconds: float = 30
+
+
+@dataclass(frozen=True)
+class PageRequest:
+    """Asks a worker to draw a PDF's page."""
+
+    data: bytes = field(repr=False)
+    number: int
 
 
 class Worker:
@@ -57,14 +67,14 @@ class Worker:
         except psutil.NoSuchProcess:
             return 0
 
-    def read(self, file: File, limits: WorkerLimits, cancelled: threading.Event) -> list[Content | Unreadable]:
+    def answer(self, request: File | PageRequest, limits: WorkerLimits, cancelled: threading.Event) -> bytes:
         deadline = time.monotonic() + limits.stall_seconds
         try:
-            self._pipe.send(file)
+            self._pipe.send(request)
             while time.monotonic() < deadline and not cancelled.is_set():
                 if self._pipe.poll(_WATCH_SECONDS):
                     if (reply := self._pipe.recv_bytes()) != PROGRESS:
-                        return ITEMS.validate_json(reply)
+                        return reply
                     deadline = time.monotonic() + limits.stall_seconds
                 if self.memory_bytes > limits.memory_bytes:
                     detail = f"reading it takes over {limits.memory_bytes // 10**6:,} MB of memory; split it"
@@ -91,9 +101,28 @@ class ParserPool:
         self._idle: dict[Worker, threading.Timer] = {}
 
     async def read(self, file: File) -> list[Content | Unreadable]:
+        try:
+            items = await asyncio.to_thread(ITEMS.validate_json, await self._ask(file))
+        except UnreadableError as error:
+            return [error.about(file.name)]
+        # The worker does not send back the bytes that it was sent.
+        return [
+            item.replace(original=file.data) if isinstance(item, Extracted) and item.original == b"" else item
+            for item in items
+        ]
+
+    async def draw(self, request: PageRequest) -> bytes | None:
+        """Return the page as a PNG file, or None if it cannot be drawn."""
+        try:
+            reply = await self._ask(request)
+        except UnreadableError:
+            return None
+        return None if reply == NO_PAGE else reply
+
+    async def _ask(self, request: File | PageRequest) -> bytes:
         cancelled = threading.Event()
         try:
-            return await asyncio.wrap_future(self._threads.submit(self._read, file, cancelled))
+            return await asyncio.wrap_future(self._threads.submit(self._answer, request, cancelled))
         finally:
             cancelled.set()
 
@@ -101,15 +130,15 @@ class ParserPool:
         while worker := self._take():
             worker.end()
 
-    def _read(self, file: File, cancelled: threading.Event) -> list[Content | Unreadable]:
+    def _answer(self, request: File | PageRequest, cancelled: threading.Event) -> bytes:
         worker = self._take() or Worker()
         try:
-            items = worker.read(file, self._limits, cancelled)
-        except UnreadableError as error:
+            reply = worker.answer(request, self._limits, cancelled)
+        except UnreadableError:
             worker.end()
-            return [error.about(file.name)]
+            raise
         self._release(worker)
-        return items
+        return reply
 
     def _take(self) -> Worker | None:
         with self._lock:

@@ -8,8 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
 
+from citeproof_contracts.documents import Content
+from citeproof_documents.extracted import Extracted
+from citeproof_documents.file import File
 from citeproof_documents.formats import read_file
-from citeproof_documents.pool import ITEMS, PROGRESS
+from citeproof_documents.pool import ITEMS, NO_PAGE, PROGRESS, PageRequest
 
 
 def main() -> None:
@@ -17,8 +20,22 @@ def main() -> None:
     threading.Thread(target=_exit_with_parent, args=[os.getppid()], daemon=True).start()
     with suppress(EOFError):
         while True:
-            file = replace(pipe.recv(), progress=lambda: pipe.send_bytes(PROGRESS))
-            pipe.send_bytes(ITEMS.dump_json(read_file(file)))
+            if isinstance(request := pipe.recv(), PageRequest):
+                pipe.send_bytes(_drawn(request))
+            else:
+                pipe.send_bytes(_read(replace(request, progress=lambda: pipe.send_bytes(PROGRESS))))
+
+
+def _read(file: File) -> bytes:
+    items = [Extracted.of(item) if isinstance(item, Content) else item for item in read_file(file)]
+    sent = [item.replace(original=b"") if getattr(item, "original", None) is file.data else item for item in items]
+    return ITEMS.dump_json(sent)
+
+
+def _drawn(request: PageRequest) -> bytes:
+    from citeproof_documents.pdf.page_images import page_png
+
+    return page_png(request.data, request.number) or NO_PAGE
 
 
 def _exit_with_parent(parent: int) -> None:

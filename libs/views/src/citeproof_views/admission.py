@@ -1,6 +1,6 @@
 """The views that admission publishes."""
 
-from sqlalchemy import Date, DateTime, Integer, LargeBinary, Numeric, Text
+from sqlalchemy import Boolean, Date, DateTime, Integer, LargeBinary, Numeric, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
 from citeproof_contracts.services import SERVICES
@@ -26,6 +26,7 @@ uploads = view(
     sha256=Text,
     created_at=DateTime(timezone=True),
     read_at=DateTime(timezone=True),
+    replaces=Boolean,
 )
 
 exports = view(

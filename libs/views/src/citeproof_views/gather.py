@@ -1,6 +1,6 @@
 """The views that gather publishes."""
 
-from sqlalchemy import BigInteger, Date, DateTime, Integer, Text
+from sqlalchemy import ARRAY, BigInteger, Boolean, Date, DateTime, Integer, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
 from citeproof_views.declaration import view
@@ -35,4 +35,22 @@ documents = view(
     pages=JSONB,
     form=Text,
     used_at=DateTime(timezone=True),
+    entity=Text,
 )
+
+# The documents whose file is kept.
+originals = view("gather.originals_v1", ["publish"], document_id=Text, has_page_images=Boolean)
+
+# Where the words of a PDF's page are drawn, as `citeproof_contracts.boxes` describes.
+word_boxes = view(
+    "gather.word_boxes_v1",
+    ["publish"],
+    document_id=Text,
+    page=Integer,
+    text_start=Integer,
+    text_end=Integer,
+    boxes=ARRAY(Integer),
+)
+
+# The replaced documents that a run has read, each with the document that now stands in its place.
+replacements = view("gather.replacements_v1", ["publish"], collection_id=Text, document_id=Text, replaced_by=Text)

@@ -46,6 +46,8 @@ uploads = Table(
     Column("name", Text, nullable=False),
     # What makes two uploads versions of one file, such as its absolute path.
     Column("identity", Text, nullable=False),
+    # Whether it replaces the file of that identity. Null: only if it reads like a new version of it.
+    Column("replaces", Boolean, server_default="true"),
     # Null for a run's own source.
     Column("collection", Text),
     # Set in place of content, for a page that gather is to fetch.

@@ -26,12 +26,21 @@ async def store(
     content: bytes | None,
     *,
     identity: str | None = None,
+    replaces: bool | None = None,
     collection: str | None = None,
     url: str | None = None,
     password: str | None = None,
 ) -> str:
     """Store an upload and return its id."""
-    row = {"id": new_id(), "tenant_id": tenant_id, "name": name, "identity": identity or name, "content": content}
+    row: dict[str, object] = {
+        "id": new_id(),
+        "tenant_id": tenant_id,
+        "name": name,
+        "identity": identity or name,
+        "content": content,
+    }
+    # An identity or a URL says which file this is. A name alone does not.
+    row["replaces"] = True if replaces is None and (identity or url) else replaces
     # The hash includes the password, so that a locked file is read again when its password is supplied.
     sha256 = hashlib.sha256(content if content is not None else (url or "").encode())
     sha256.update((password or "").encode())

@@ -18,6 +18,8 @@ from citeproof_gather.kinds import STAGES_BY_KIND
 from citeproof_gather.library import retention
 from citeproof_gather.library.catalog import Catalog
 from citeproof_gather.library.library import Library
+from citeproof_gather.library.original_routes import original_routes
+from citeproof_gather.library.revisions import Revisions
 from citeproof_gather.library.routes import collection_routes, document_routes
 from citeproof_gather.library.settings import EmbeddingSettings
 from citeproof_gather.market.ranks import RankLookup
@@ -80,7 +82,11 @@ def build(resources: Resources) -> Service:
     return Service(
         NAME,
         events,
-        routers=[document_routes(library, catalog), collection_routes(library, catalog)],
+        routers=[
+            document_routes(library, catalog),
+            collection_routes(library, catalog, Revisions(database, library)),
+            original_routes(database),
+        ],
         periodic_tasks=periodic_tasks,
         checks=[model_faults],
         closers=[dependencies.ranks.close, web.close, gateway.close, citeproof_documents.close],

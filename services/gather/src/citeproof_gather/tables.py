@@ -5,6 +5,7 @@ from pathlib import Path
 from sqlalchemy import (
     ARRAY,
     BigInteger,
+    Boolean,
     Column,
     Date,
     DateTime,
@@ -48,7 +49,42 @@ documents = Table(
     Column("bounds", ARRAY(Integer), nullable=False),
     # When a run last brought or fetched it. Null if only collections ever held it.
     nullable_timestamp("used_at"),
+    Column("entity", Text, nullable=False, server_default=""),
+    # For finding other versions of a file. Null for a corpus row.
+    Column("fingerprint", ARRAY(Integer)),
+    Column("lookup_keys", ARRAY(Integer)),
+    Index("documents_lookup_idx", "lookup_keys", postgresql_using="gin"),
     Index("documents_used_idx", "used_at", postgresql_where=text("used_at IS NOT NULL AND text IS NOT NULL")),
+)
+
+# The file that a document was last read from.
+originals = Table(
+    "originals",
+    metadata,
+    Column("document_id", Text, ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True),
+    Column("sha256", Text, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("media_type", Text, nullable=False),
+    Column("has_page_images", Boolean, nullable=False),
+)
+
+original_pieces = Table(
+    "original_pieces",
+    metadata,
+    Column("document_id", Text, ForeignKey("originals.document_id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
+# Where the words of a PDF's page are drawn, as `citeproof_contracts.boxes` describes.
+word_boxes = Table(
+    "word_boxes",
+    metadata,
+    Column("document_id", Text, ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True),
+    Column("page", Integer, primary_key=True),
+    Column("text_start", Integer, nullable=False),
+    Column("text_end", Integer, nullable=False),
+    Column("boxes", ARRAY(Integer), nullable=False),
 )
 
 embeddings = Table(
@@ -90,6 +126,7 @@ files = Table(
     Column("sha256", Text, nullable=False),
     Column("added", Text, nullable=False),
     Column("uploaded_at", DateTime(timezone=True), nullable=False),
+    Column("reader_version", Integer, nullable=False, server_default="0"),
 )
 
 # A version holds the members that were added in it or before, and not yet removed.
@@ -104,6 +141,10 @@ members = Table(
     Column("likeness", Text, nullable=False),
     Column("added_in", Integer, nullable=False),
     Column("removed_in", Integer),
+    # The title, date and entity that a user gave. They pass to the document that replaces this one.
+    Column("details", JSONB),
+    # The id of the document that now stands in its place.
+    Column("replaced_by", Text),
     Index(None, "collection_id", "id"),
     Index("members_removed_idx", "collection_id", postgresql_where=text("removed_in IS NOT NULL")),
 )

@@ -1,7 +1,7 @@
 """Stores parsed uploads, batching many into one transaction."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import groupby
@@ -14,10 +14,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from citeproof_contracts.documents import Added, Unreadable
 from citeproof_contracts.events import UploadRead
 from citeproof_contracts.library import UploadResult
+from citeproof_documents.extracted import READER_VERSION
 from citeproof_gather.library import store, versions
+from citeproof_gather.library.file_versions import is_new_version, likely_earlier_versions
 from citeproof_gather.library.retention import RETENTION_PERIOD
 from citeproof_gather.library.sql import among
 from citeproof_gather.library.store import StoredDocument
+from citeproof_gather.library.versions import MemberRow
 from citeproof_gather.tables import files, members, readings
 from citeproof_runtime.resources import Resources
 
@@ -78,36 +81,117 @@ async def _add_to_collection(
     """Add the uploads' documents to a collection, replacing older versions. Return the results by upload id."""
     results = {each.upload.id: each.added for each in parsed}
     readable = [each for each in parsed if any(added.document_id for added in each.added)]
-    if not readable:
-        return results
-    collection = await versions.open_collection(connection, tenant_id, name)
-    by_file = [(file_id(collection.id, each.upload.identity), each) for each in readable]
-    ids = [file for file, _ in by_file]
-    known = await connection.execute(select(files.c.id, files.c.uploaded_at).where(among(files.c.id, ids)))
-    latest = {row.id: row.uploaded_at for row in known}
-    held = defaultdict(list)
-    for member in (
-        await connection.execute(versions.CURRENT_MEMBERS.where(among(members.c.file_id, ids))) if latest else ()
-    ):
-        held[member.file_id].append(member)
+    for each in _in_rounds(readable):
+        collection = await versions.open_collection(connection, tenant_id, name)
+        results |= await _add_round(connection, tenant_id, collection, each)
+    return results
 
-    joining, leaving, records = [], [], {}
-    for file, each in sorted(by_file, key=lambda pair: pair[1].upload.created_at, reverse=True):
+
+def _in_rounds(parsed: list[ParsedUpload]) -> list[list[ParsedUpload]]:
+    """Part uploads of the same identity, oldest first, so that each is compared with the one before it."""
+    rounds: dict[int, list[ParsedUpload]] = defaultdict(list)
+    seen: Counter[str] = Counter()
+    for each in sorted(parsed, key=lambda each: each.upload.created_at):
+        rounds[seen[each.upload.identity]].append(each)
+        seen[each.upload.identity] += 1
+    return list(rounds.values())
+
+
+async def _add_round(
+    connection: AsyncConnection, tenant_id: str, collection: Row[Any], parsed: list[ParsedUpload]
+) -> dict[str, Sequence[Added]]:
+    file_ids = await _file_ids(connection, tenant_id, collection.id, parsed)
+    known = select(files.c.id, files.c.uploaded_at).where(among(files.c.id, file_ids))
+    latest = {row.id: row.uploaded_at for row in await connection.execute(known)}
+    held = await _members_of(connection, latest)
+    results: dict[str, Sequence[Added]] = {}
+    stored, joining, leaving, records = [], [], [], {}
+    successors: dict[str, str] = {}
+    for file, each in zip(file_ids, parsed, strict=True):
         upload = each.upload
-        if file in records or latest.get(file, upload.created_at) > upload.created_at:
+        if latest.get(file, upload.created_at) > upload.created_at:
             results[upload.id] = [_SUPERSEDED.replace(external_id=upload.name).added]
             continue
+        each = _with_details(tenant_id, each, held[file])
+        details = {member.external_id: member.details for member in held[file]}
         present = {member.document_id for member in held[file]}
-        joining += [versions.NewMember(file, new) for new in each.stored if new.document.id not in present]
-        leaving += versions.replaced_members(held[file], each.added)
-        results[upload.id] = [added.replace(unchanged=added.document_id in present) for added in each.added]
+        # A document that is already there may now get its original.
+        stored += [new for new in each.stored if new.source or new.document.id not in present]
+        joining += [
+            versions.NewMember(file, new, details.get(new.document.external_id))
+            for new in each.stored
+            if new.document.id not in present
+        ]
+        leaving += (gone := versions.replaced_members(held[file], each.added))
+        replaced = _predecessors(gone, each.added)
+        successors |= {old: new for new, olds in replaced.items() for old in olds}
+        results[upload.id] = [
+            added.replace(unchanged=added.document_id in present, replaced=replaced.get(added.document_id or "", ()))
+            for added in each.added
+        ]
         again = as_json(added.replace(unchanged=bool(added.document_id)) for added in each.added)
         records[file] = {"id": file, "sha256": upload.sha256, "added": again, "uploaded_at": upload.created_at}
 
-    await store.insert(connection, tenant_id, (new.stored for new in joining))
-    await versions.create_version(connection, collection, joining, leaving)
+    await store.insert(connection, tenant_id, stored)
+    # Before they join, so that the files of one batch are not offered in place of one another.
+    new_files = [new.stored for new in joining if new.stored.document.id not in successors.values()]
+    resembled = await likely_earlier_versions(connection, collection.id, new_files)
+    await versions.create_version(connection, collection, joining, leaving, successors)
     if records:
-        record = upsert(files).values(collection_id=collection.id)
-        newer = {column: record.excluded[column] for column in ("sha256", "added", "uploaded_at")}
+        record = upsert(files).values(collection_id=collection.id, reader_version=READER_VERSION)
+        newer = {column: record.excluded[column] for column in ("sha256", "added", "uploaded_at", "reader_version")}
         await connection.execute(record.on_conflict_do_update(index_elements=["id"], set_=newer), [*records.values()])
-    return results
+    return {
+        upload_id: [added.replace(resembles=resembled.get(added.document_id or "", ())) for added in outcome]
+        for upload_id, outcome in results.items()
+    }
+
+
+async def _file_ids(
+    connection: AsyncConnection, tenant_id: str, collection_id: str, parsed: list[ParsedUpload]
+) -> list[str]:
+    """Return the file that each upload is a version of. One that only shares another's name is a file of its own."""
+    ids = [file_id(collection_id, each.upload.identity) for each in parsed]
+    in_doubt = {at: each for at, each in enumerate(parsed) if each.stored and not each.upload.replaces}
+    held = await _members_of(connection, [ids[at] for at in in_doubt])
+    for at, each in in_doubt.items():
+        new = _with_details(tenant_id, each, held[ids[at]]).stored
+        if held[ids[at]] and not is_new_version(held[ids[at]], new, of_single_file=each.upload.replaces is None):
+            ids[at] = store.digest(ids[at], [one.document.id for one in each.stored])
+    return ids
+
+
+async def _members_of(connection: AsyncConnection, file_ids: Collection[str]) -> dict[str, list[MemberRow]]:
+    held = defaultdict(list)
+    if file_ids:
+        for member in await connection.execute(versions.CURRENT_MEMBERS.where(among(members.c.file_id, file_ids))):
+            held[member.file_id].append(member)
+    return held
+
+
+def _with_details(tenant_id: str, parsed: ParsedUpload, held: Sequence[MemberRow]) -> ParsedUpload:
+    """Give the upload's documents the details that users gave their earlier versions."""
+    if not (details := {member.external_id: member.details for member in held if member.details}):
+        return parsed
+    described = {
+        new.document.id: new.with_details(tenant_id, details.get(new.document.external_id)) for new in parsed.stored
+    }
+    added = [
+        each.replace(document_id=new.document.id, published=new.document.published)
+        if (new := described.get(each.document_id or ""))
+        else each
+        for each in parsed.added
+    ]
+    return ParsedUpload(parsed.upload, added, list(described.values()))
+
+
+def _predecessors(leaving: Sequence[MemberRow], added: Sequence[Added]) -> dict[str, tuple[str, ...]]:
+    """Return the ids of the documents that each added one replaces. A single file may have been typed another way."""
+    by_name = {member.external_id: member.document_id for member in leaving}
+    if len(added) == 1 and added[0].document_id:
+        return {added[0].document_id: tuple(by_name.values())}
+    return {
+        each.document_id: (by_name[each.external_id],)
+        for each in added
+        if each.document_id and each.external_id in by_name
+    }

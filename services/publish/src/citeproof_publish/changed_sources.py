@@ -6,7 +6,7 @@ from citeproof_contracts.documents import Form
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
 from citeproof_contracts.report import ChangedSource, Report, SourceFate
 from citeproof_runtime.database import Database
-from citeproof_views.gather import collections, documents, members
+from citeproof_views.gather import collections, documents, members, replacements
 
 
 async def changed_sources(
@@ -33,12 +33,19 @@ async def changed_sources(
         return ()
     same_name = documents.c.external_id.in_([source.external_id for source in gone])
     newer = select(*documents.c["external_id", "id"]).where(held, members.c.document_id == documents.c.id, same_name)
-    successors = {row.external_id: row.id for row in await database.rows(newer.order_by(members.c.id))}
+    by_name = {row.external_id: row.id for row in await database.rows(newer.order_by(members.c.id))}
+    recorded = select(*replacements.c["document_id", "replaced_by"]).where(
+        replacements.c.collection_id == collection_id,
+        replacements.c.document_id.in_([source.document_id for source in gone]),
+    )
+    # A file that was removed and then added again has no recorded successor.
+    successors = {source.document_id: by_name.get(source.external_id) for source in gone}
+    successors |= {row.document_id: row.replaced_by for row in await database.rows(recorded)}
     return tuple(
         ChangedSource(
             source_ref=source.ref,
-            change=SourceFate.REPLACED if source.external_id in successors else SourceFate.REMOVED,
-            replaced_by=successors.get(source.external_id),
+            change=SourceFate.REPLACED if successors[source.document_id] else SourceFate.REMOVED,
+            replaced_by=successors[source.document_id],
             readable=source.document_id in rows and rows[source.document_id].readable,
         )
         for source in gone

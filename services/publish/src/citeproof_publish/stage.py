@@ -12,6 +12,7 @@ from citeproof_contracts.stages import Gathered, SynthesisResult
 from citeproof_judgement import RULES_VERSION
 from citeproof_judgement.guard import number_sources, report_faults
 from citeproof_market.changes import with_changes
+from citeproof_publish.evidence_boxes import with_boxes
 from citeproof_publish.previous import previous_report
 from citeproof_publish.verdict_changes import with_verdict_changes
 from citeproof_runtime.database import Database
@@ -23,7 +24,8 @@ VERSIONS = Versions(rules=int(RULES_VERSION))
 
 
 async def publish(database: Database, job: Job) -> Report:
-    return await asyncio.to_thread(build_report, job, await previous_report(database, job))
+    report = await asyncio.to_thread(build_report, job, await previous_report(database, job))
+    return await with_boxes(database, report)
 
 
 def build_report(job: Job, previous: Report | None = None) -> Report:

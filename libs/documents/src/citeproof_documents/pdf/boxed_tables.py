@@ -19,8 +19,11 @@ Box = tuple[int, int, int, int]
 """A cell's first row, the row after its last, its first column and the column after its last."""
 
 
-def with_boxed_tables(spans: list[TextSpan], rules: RuledLines) -> list[TextSpan]:
-    """Replace the spans of each boxed table with one span that holds the whole table."""
+def with_boxed_tables(
+    spans: list[TextSpan], rules: RuledLines
+) -> tuple[list[TextSpan], dict[TextSpan, list[TextSpan]]]:
+    """Replace the spans of each boxed table with one span that holds it all. Also return what each replaced."""
+    replaced = {}
     for frame in _frames(rules):
         xs = _distinct([*(rule.at for rule in frame.down), *_extent(frame.across)])
         ys = _distinct([*(rule.at for rule in frame.across), *_extent(frame.down)])
@@ -29,7 +32,8 @@ def with_boxed_tables(spans: list[TextSpan], rules: RuledLines) -> list[TextSpan
             first, taken = min(inside, key=lambda span: span.y), set(inside)
             table = first._replace(text="\n\n".join(table_blocks(grid)), left=xs[0], right=xs[-1])
             spans = [*(span for span in spans if span not in taken), table]
-    return spans
+            replaced[table] = sorted(inside, key=lambda span: (_box(span, frame, xs, ys)[::2], span.y, span.left))
+    return spans, replaced
 
 
 def _frames(rules: RuledLines) -> Iterator[RuledLines]:

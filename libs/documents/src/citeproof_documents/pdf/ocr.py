@@ -1,12 +1,15 @@
 """OCR of scanned pages, when the `ocr` extra is installed."""
 
 import cmath
+import re
+from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
 from statistics import median
 from typing import Any, NamedTuple
 
 from citeproof_documents.pdf.geometry import TextSpan
+from citeproof_documents.pdf.word_places import PlacedWords, Point, turned
 
 # citeproof is not on the package index, so the advice names the extra's one package.
 ADVICE = "for OCR, run `pip install rapidocr` where citeproof is installed"
@@ -40,6 +43,12 @@ class _Line(NamedTuple):
     def height(self) -> float:
         return abs(self.corners[3] - self.corners[0])
 
+    def words(self) -> Iterator[tuple[str, list[complex]]]:
+        """Yield each word with its corners, taking all letters to be equally wide."""
+        for word in re.finditer(r"\S+", self.text):
+            shifts = [self.along * at / len(self.text) for at in word.span()]
+            yield word[0], [corner + shift for corner in (self.corners[0], self.corners[3]) for shift in shifts]
+
 
 @cache
 def _engine() -> Any:
@@ -48,15 +57,21 @@ def _engine() -> Any:
     return RapidOCR(params=_SETTINGS)
 
 
-def recognise_page(page: Any) -> list[TextSpan]:
+def recognise_page(page: Any) -> dict[TextSpan, PlacedWords]:
     """Return the page's lines by OCR. A page that reads badly is retried at each rotation."""
-    best: list[_Line] = []
+    readings: dict[int, list[_Line]] = {}
     for rotation in (0, 90, 270, 180):
-        lines, found = _lines(page, rotation)
-        best = max(best, lines, key=lambda reading: sum(len(line.text) for line in reading))
-        if len(lines) >= _WELL_READ_SHARE * found:
+        readings[rotation], found = _lines(page, rotation)
+        if len(readings[rotation]) >= _WELL_READ_SHARE * found:
             break
-    return _deskew(best) if best else []
+    rotation, best = max(readings.items(), key=lambda reading: sum(len(line.text) for line in reading[1]))
+    width, height = page.get_size()[:: -1 if rotation % 180 else 1]
+
+    def shown(corner: complex) -> Point:
+        return turned(corner.real / width, corner.imag / height, -rotation)
+
+    placed = (PlacedWords.of((word, map(shown, corners)) for word, corners in line.words()) for line in best)
+    return dict(zip(_deskew(best), placed, strict=True)) if best else {}
 
 
 def _lines(page: Any, rotation: int) -> tuple[list[_Line], int]:

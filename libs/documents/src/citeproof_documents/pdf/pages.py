@@ -1,5 +1,6 @@
 """One page's spans, from its text layer or by OCR, or the reason why it has none."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from citeproof_documents.file import UnreadableReason
@@ -11,6 +12,7 @@ from citeproof_documents.pdf.geometry import RuledLines, TextSpan, rotate_point
 from citeproof_documents.pdf.glyphs import Glyphs
 from citeproof_documents.pdf.line_numbers import without_line_numbers
 from citeproof_documents.pdf.spans import spans_of
+from citeproof_documents.pdf.word_places import PlacedWords, place_words
 
 # A scan may carry a stamp, a page number or the scanner's name as text.
 STAMP_CHARACTERS = 100
@@ -28,6 +30,7 @@ class PageLayout(NamedTuple):
     aside: tuple[list[TextSpan], ...] = ()
     fault: UnreadableReason | None = None
     has_text_boxes: bool = False
+    placed: Mapping[TextSpan, PlacedWords] = {}
 
 
 def read_page_layout(page: Any) -> PageLayout:
@@ -44,9 +47,13 @@ def read_page_layout(page: Any) -> PageLayout:
     fields = annotations.fields
     if not fields and not quarters:
         words, fields = with_drawn_boxes(page, words, drawings.rules)
-    spans = spans_of(with_field_values(without_line_numbers(words), fields), drawings.rules)
-    aside = tuple(spans_of(words, RuledLines()) for words in directions.values())
-    layout = PageLayout(spans, top, bottom, drawings.rules, aside, has_text_boxes=annotations.has_text_boxes)
+    words = with_field_values(without_line_numbers(words), fields)
+    spans = spans_of(words, drawings.rules)
+    placed = place_words(page, quarters, spans, words)
+    aside = tuple(spans_of(others, RuledLines()) for others in directions.values())
+    for (turn, others), turned_spans in zip(directions.items(), aside, strict=True):
+        placed |= place_words(page, turn, turned_spans, others)
+    layout = PageLayout(spans, top, bottom, drawings.rules, aside, None, annotations.has_text_boxes, placed)
     characters = sum(len(span.text) for span in spans)
     stamped = characters < STAMP_CHARACTERS and drawings.image_share > _SCANNED_SHARE
     if stamped or (not spans and (drawings.image_share > 0.02 or drawings.paths > _OUTLINED_PATHS)):
@@ -58,5 +65,5 @@ def read_page_layout(page: Any) -> PageLayout:
 
 
 def _layout_from_ocr(page: Any) -> PageLayout | None:
-    spans = ocr.recognise_page(page) if ocr.is_installed() else []
-    return PageLayout(spans, 0, page.get_height()) if spans else None
+    placed = ocr.recognise_page(page) if ocr.is_installed() else {}
+    return PageLayout(list(placed), 0, page.get_height(), placed=placed) if placed else None

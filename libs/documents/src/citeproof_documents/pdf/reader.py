@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -11,7 +12,9 @@ import pypdfium2.raw as pdfium
 
 from citeproof_contracts.documents import Content
 from citeproof_documents.blocks import join_blocks, join_pages, one_line, with_block_break
+from citeproof_documents.extracted import Extracted
 from citeproof_documents.file import File, UnreadableError, UnreadableReason, check_page_count
+from citeproof_documents.notation import with_plain_notation
 from citeproof_documents.pdf import ocr
 from citeproof_documents.pdf.boxed_tables import with_boxed_tables
 from citeproof_documents.pdf.columns import column_regions
@@ -29,6 +32,7 @@ from citeproof_documents.pdf.paragraphs import (
 )
 from citeproof_documents.pdf.spelling import Spelling
 from citeproof_documents.pdf.table_detection import lines_and_tables
+from citeproof_documents.pdf.word_boxes import word_boxes
 
 _FAULTS = {
     UnreadableReason.NO_TEXT_LAYER: "there is only a picture of the text",
@@ -44,16 +48,39 @@ def read_pdf(file: File) -> Content:
     with closing(_open_pdf(file)) as pdf:
         count, stated_title = len(pdf), one_line(pdf.get_metadata_value("Title"))
     check_page_count(count)
+    is_locked = bool(file.password) and _needs_password(file)
     layouts = list(_page_layouts(file, count))
     for at in damaged_pages(file, {at for at, layout in enumerate(layouts) if not layout.spans}) & set(range(count)):
         layouts[at] = layouts[at]._replace(fault=UnreadableReason.DAMAGED)
     _refuse_if_nothing_read(layouts)
     dropped = find_running_text([(layout.spans, layout.top, layout.bottom) for layout in layouts])
-    pages = [_page_blocks(layout, margin) for layout, margin in zip(layouts, dropped, strict=True)]
+    pages, orders = [], []
+    for layout, margin in zip(layouts, dropped, strict=True):
+        blocks, order = _page_blocks(layout, margin)
+        pages.append(blocks)
+        orders.append([layout.placed[span] for span in order if span in layout.placed])
     spelling = Spelling(block.text for blocks in pages for block in blocks)
     title = spelling.repair(_title(stated_title, pages))
-    content = join_pages((None, spelling.repair(text)) for text in _page_texts(list(with_headings(pages))))
-    return content.replace(title=title, left_out=tuple(_left_out(layouts)))
+    # The notation is rewritten here, so that the boxes are those of the text as it is stored.
+    texts = (spelling.repair(text) for text in _page_texts(list(with_headings(pages))))
+    content = with_plain_notation(join_pages((None, text) for text in texts))
+    ends = [page.start for page in content.pages[1:]] + [len(content.text)]
+    page_texts = (content.text[page.start : end] for page, end in zip(content.pages, ends, strict=False))
+    return Extracted.of(content).replace(
+        title=title,
+        left_out=tuple(_left_out(layouts)),
+        media_type="application/pdf",
+        has_page_images=not is_locked,
+        word_boxes=tuple(map(word_boxes, page_texts, orders)),
+    )
+
+
+def _needs_password(file: File) -> bool:
+    try:
+        _open_pdf(replace(file, password=None)).close()
+    except UnreadableError:
+        return True
+    return False
 
 
 def _open_pdf(file: File) -> Any:
@@ -119,14 +146,22 @@ def _listed(pages: list[int]) -> str:
     return f"page{'s' * (len(pages) > 1)} {listed}"
 
 
-def _page_blocks(layout: PageLayout, margin: set[TextSpan]) -> list[Paragraph]:
-    body = _blocks([span for span in layout.spans if span not in margin], layout.rules)
-    return body + [block._replace(size=0) for spans in layout.aside for block in _blocks(spans, RuledLines())]
+def _page_blocks(layout: PageLayout, margin: set[TextSpan]) -> tuple[list[Paragraph], list[TextSpan]]:
+    """Return the page's blocks, and its spans in reading order."""
+    blocks, order = _blocks([span for span in layout.spans if span not in margin], layout.rules)
+    for spans in layout.aside:
+        more, more_order = _blocks(spans, RuledLines())
+        blocks += (block._replace(size=0) for block in more)
+        order += more_order
+    return blocks, order
 
 
-def _blocks(spans: list[TextSpan], rules: RuledLines) -> list[Paragraph]:
+def _blocks(spans: list[TextSpan], rules: RuledLines) -> tuple[list[Paragraph], list[TextSpan]]:
     blocks: list[Paragraph] = []
-    for region in column_regions(group_into_rows(with_boxed_tables(spans, rules)), rules):
+    order: list[TextSpan] = []
+    whole, cells = with_boxed_tables(spans, rules)
+    for region in column_regions(group_into_rows(whole), rules):
+        order += (part for row in region for span in row for part in cells.get(span, [span]))
         found: list[Paragraph] = []
         for is_prose, group in groupby(lines_and_tables(region, rules), lambda part: isinstance(part, TextSpan)):
             pieces = list(group)
@@ -137,7 +172,7 @@ def _blocks(spans: list[TextSpan], rules: RuledLines) -> list[Paragraph]:
         if (at := _find_unfinished(blocks, found)) is not None:
             blocks[at] = blocks[at]._replace(text="".join(prepare_join(blocks[at].text, found.pop(0).text)))
         blocks += found
-    return blocks
+    return blocks, order
 
 
 def _find_unfinished(blocks: list[Paragraph], following: list[Paragraph]) -> int | None:

@@ -33,6 +33,13 @@ def routes(outbox: Outbox) -> APIRouter:
             str | None,
             Query(max_length=2_000, description="A later upload with the same one replaces this. Default: `name`."),
         ] = None,
+        replace: Annotated[
+            bool | None,
+            Query(
+                description="Whether it replaces the file of the same identity. By default it does if `identity` or "
+                "`url` is given, or if the two read like versions of one file. Otherwise both are kept."
+            ),
+        ] = None,
         collection: Annotated[
             CollectionName | None, Query(description="With none, it is for runs that name it.")
         ] = None,
@@ -52,6 +59,7 @@ def routes(outbox: Outbox) -> APIRouter:
                     name,
                     content,
                     identity=identity,
+                    replaces=replace,
                     collection=collection,
                     url=url,
                     password=password,

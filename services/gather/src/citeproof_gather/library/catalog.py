@@ -1,10 +1,12 @@
 """Lists and removes collections and their documents."""
 
+from collections.abc import Sequence
 from shlex import quote
 from typing import Any
 
 from sqlalchemy import Row, Select, func, select, update
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import CollectionRenamed
@@ -51,7 +53,7 @@ class Catalog:
         listed = (
             select(
                 *members.c["id", "document_id"],
-                *documents.c["external_id", "title", "url", "published"],
+                *documents.c["external_id", "title", "url", "published", "entity"],
                 func.nullif(func.jsonb_array_length(documents.c.pages), 0).label("pages"),
             )
             .join_from(members, documents)
@@ -72,26 +74,52 @@ class Catalog:
             raise CiteproofError(Code.INVALID_INPUT, f"name: there is already a collection named {new_name}") from None
         return renamed
 
-    async def remove(self, tenant_id: str, name: str, document_id: str | None = None) -> None:
-        """Remove one document or, without `document_id`, the whole collection, which frees its name."""
+    async def remove(
+        self, tenant_id: str, name: str, document_id: str | None = None, replaced_by: str | None = None
+    ) -> None:
+        """Remove one document or, without `document_id`, the whole collection, which frees its name.
+
+        A document that is `replaced_by` another stays readable for the runs that read it, until it is removed again.
+        """
         async with self._database.transaction() as connection:
             await lock_tenant(connection, tenant_id, to_delete=True)
-            collection = _require_collection(
-                (await connection.execute(_select_by_name(tenant_id, name).with_for_update())).first(), name
-            )
+            collection = await lock_collection(connection, tenant_id, name)
             held = versions.CURRENT_MEMBERS.where(members.c.collection_id == collection.id)
+            kept = update(members).where(members.c.collection_id == collection.id, members.c.replaced_by.is_not(None))
+            if replaced_by and not (
+                replaced_by != document_id
+                and (await connection.execute(held.where(members.c.document_id == replaced_by))).first()
+            ):
+                raise CiteproofError(Code.INVALID_INPUT, f"replaced_by: must be another document of {name}")
             if document_id:
                 held = held.where(members.c.document_id == document_id)
+                kept = kept.where(members.c.document_id == document_id)
             else:
                 await connection.execute(update(collections).where(collections.c.id == collection.id).values(name=None))
             leaving = (await connection.execute(held)).all()
-            if document_id and not leaving:
-                raise CiteproofError(Code.NOT_FOUND, f"the collection {name} has no such document")
-            await versions.create_version(connection, collection, (), leaving)
-            # The collection no longer has all of this file, so adding it again must parse it again.
-            touched = update(files).where(among(files.c.id, {member.file_id for member in leaving}))
-            await connection.execute(touched.values(sha256="", added=""))
+            freed = 0 if replaced_by else (await connection.execute(kept.values(replaced_by=None))).rowcount
+            if document_id and not leaving and not freed:
+                raise no_such_document(name)
+            successors = {document_id: replaced_by} if document_id and replaced_by else {}
+            await versions.create_version(connection, collection, (), leaving, successors)
+            await forget_files(connection, leaving)
             await retention.sweep_collection(connection, tenant_id, collection.id)
+
+
+async def lock_collection(connection: AsyncConnection, tenant_id: str, name: str) -> Row[Any]:
+    return _require_collection(
+        (await connection.execute(_select_by_name(tenant_id, name).with_for_update())).first(), name
+    )
+
+
+async def forget_files(connection: AsyncConnection, leaving: Sequence[versions.MemberRow]) -> None:
+    """Have these members' files parsed if they are added again, as the collection no longer has all of them."""
+    touched = update(files).where(among(files.c.id, {member.file_id for member in leaving}))
+    await connection.execute(touched.values(sha256="", added=""))
+
+
+def no_such_document(name: str) -> CiteproofError:
+    return CiteproofError(Code.NOT_FOUND, f"the collection {name} has no such document")
 
 
 def _select_by_name(tenant_id: str, name: str) -> Select[Any]:

@@ -14,6 +14,7 @@ from citeproof_contracts.documents import Added, Content, Unreadable
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import TenantEvent, UploadRead, UploadReceived
 from citeproof_contracts.library import FileVersion, UploadResult
+from citeproof_documents.extracted import READER_VERSION
 from citeproof_documents.pdf import ocr
 from citeproof_gather.library import store
 from citeproof_gather.library.sql import among
@@ -116,7 +117,8 @@ class UploadProcessor:
         same = (
             row
             for row in rows
-            if row.sha256 == asked[row.id].sha256 and not ("for OCR" in row.added and ocr.is_installed())
+            if (row.sha256, row.reader_version) == (asked[row.id].sha256, READER_VERSION)
+            and not ("for OCR" in row.added and ocr.is_installed())
         )
         return {asked[row.id].identity: UploadResult.model_validate_json(row.added) for row in same}
 
@@ -136,7 +138,7 @@ class UploadProcessor:
             items = await citeproof_documents.read(upload.name, upload.content or b"", password=upload.password)
         stored = await store.prepare(upload.tenant_id, [item for item in items if isinstance(item, Content)])
         ids = (each.document.id for each in stored)
-        added = [_ready(next(ids), item) if isinstance(item, Content) else item.added for item in items]
+        added = [ready_result(next(ids), item) if isinstance(item, Content) else item.added for item in items]
         return ParsedUpload(upload, added, stored)
 
     async def _unchanged_result(self, upload: Row[Any]) -> Sequence[Added] | None:
@@ -159,7 +161,7 @@ class UploadProcessor:
             await self._store_batched(ParsedUpload(parsed.upload, [failure.added], ()))
 
 
-def _ready(document_id: str, content: Content) -> Added:
+def ready_result(document_id: str, content: Content) -> Added:
     return Added(
         document_id=document_id,
         external_id=content.external_id,

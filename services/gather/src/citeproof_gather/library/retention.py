@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_gather.library.sql import among, in_version
 from citeproof_gather.library.store import lock_tenant
-from citeproof_gather.tables import collections, documents, embeddings, members, readings
+from citeproof_gather.tables import collections, documents, embeddings, members, originals, readings, word_boxes
 from citeproof_runtime import usage
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables import runs
@@ -18,7 +18,11 @@ _IS_MEMBER = exists().where(members.c.document_id == documents.c.id)
 _USED_BY_UNFINISHED_RUN = exists().where(
     runs.c.finished_at.is_(None), in_version(runs.c.collection_id, runs.c.collection_version)
 )
-_UNNEEDED = members.c.removed_in.is_not(None) & ~_USED_BY_UNFINISHED_RUN
+# A replaced document stays readable for the reports that may cite it.
+_REPLACED_AFTER_A_RUN = members.c.replaced_by.is_not(None) & exists().where(
+    in_version(runs.c.collection_id, runs.c.collection_version)
+)
+_UNNEEDED = members.c.removed_in.is_not(None) & ~_USED_BY_UNFINISHED_RUN & ~_REPLACED_AFTER_A_RUN
 _EMPTIED = collections.c.name.is_(None) & ~exists().where(members.c.collection_id == collections.c.id)
 
 
@@ -46,11 +50,14 @@ async def sweep_collection(connection: AsyncConnection, tenant_id: str, collecti
 
 
 async def purge(database: Database, now: datetime) -> None:
-    """Drop the text of fetched pages and of runs' own documents. The URL and the hash stay."""
+    """Drop the text and original of fetched pages and of runs' own documents. The URL and the hash stay."""
     expired = (documents.c.used_at < now - RETENTION_PERIOD) & documents.c.text.is_not(None) & ~_IS_MEMBER
     for (tenant_id,) in await database.rows(select(documents.c.tenant_id).where(expired).distinct()):
         async with database.transaction() as connection:
             await lock_tenant(connection, tenant_id, to_delete=True)
-            purged = update(documents).where(documents.c.tenant_id == tenant_id, expired).values(text=None)
-            await connection.execute(purged)
+            purged = update(documents).where(documents.c.tenant_id == tenant_id, expired)
+            purged = purged.values(text=None, fingerprint=None, lookup_keys=None)
+            ids = (await connection.scalars(purged.returning(documents.c.id))).all()
+            for table in (originals, word_boxes):
+                await connection.execute(delete(table).where(among(table.c.document_id, ids)))
     await database.rows(delete(readings).where(readings.c.expires_at < now))

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query
 from fastapi.responses import PlainTextResponse
 
-from citeproof_contracts.documents import Document
+from citeproof_contracts.documents import Added, Document
 from citeproof_contracts.drafts import ReadDraft
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
@@ -13,6 +13,7 @@ from citeproof_contracts.library import (
     Collection,
     CollectionChange,
     Collections,
+    DocumentDetails,
     FileVersions,
     MemberPage,
     Unchanged,
@@ -22,10 +23,15 @@ from citeproof_contracts.search import Hit, SearchRequest, SearchResult
 from citeproof_gather.library.catalog import Catalog
 from citeproof_gather.library.drafts import draft_of
 from citeproof_gather.library.library import Library
+from citeproof_gather.library.revisions import Revisions
 from citeproof_gather.search.corpus import Corpus, Section
 from citeproof_runtime.http.auth import Caller
 
-_Id = Annotated[str, Path(pattern=r"^[^\x00,]*$")]
+Id = Annotated[str, Path(pattern=r"^[^\x00,]*$")]
+_Successor = Annotated[
+    str | None,
+    Query(pattern="^[0-9a-f]+$", description="The document that takes its place. It then stays readable for reports."),
+]
 _LONGEST_WAIT_SECONDS = 60
 
 
@@ -34,24 +40,24 @@ def document_routes(library: Library, catalog: Catalog) -> APIRouter:
 
     @router.get("/readings/{upload_id}")
     async def get_reading(
-        caller: Caller, upload_id: _Id, wait: Annotated[float, Query(ge=0, le=_LONGEST_WAIT_SECONDS)] = 0
+        caller: Caller, upload_id: Id, wait: Annotated[float, Query(ge=0, le=_LONGEST_WAIT_SECONDS)] = 0
     ) -> UploadResult:
         """What became of an upload, waiting up to `wait` seconds for it to be read."""
         return await library.intake.wait_for(caller.tenant_id, upload_id, wait)
 
     @router.get("/readings/{upload_id}/draft")
-    async def get_draft(caller: Caller, upload_id: _Id) -> ReadDraft:
+    async def get_draft(caller: Caller, upload_id: Id) -> ReadDraft:
         """An upload as the `draft` and `file` of a check. It waits for the upload to be read."""
         return await draft_of(library, caller.tenant_id, upload_id)
 
     @router.get("/documents/{document_id}")
-    async def get_document(caller: Caller, document_id: _Id) -> Document:
+    async def get_document(caller: Caller, document_id: Id) -> Document:
         if document := await library.store.get(caller.tenant_id, document_id):
             return document
         raise CiteproofError(Code.NOT_FOUND, "there is no such document, or its text has been removed")
 
     @router.get("/documents/{document_id}/text", response_class=PlainTextResponse)
-    async def get_text(caller: Caller, document_id: _Id) -> PlainTextResponse:
+    async def get_text(caller: Caller, document_id: Id) -> PlainTextResponse:
         """The stored text, exactly."""
         document = await get_document(caller, document_id)
         return PlainTextResponse(document.text, headers={"X-Content-Type-Options": "nosniff"})
@@ -68,7 +74,7 @@ def document_routes(library: Library, catalog: Catalog) -> APIRouter:
     return router
 
 
-def collection_routes(library: Library, catalog: Catalog) -> APIRouter:
+def collection_routes(library: Library, catalog: Catalog, revisions: Revisions) -> APIRouter:
     router = APIRouter(prefix="/v1/collections", tags=["collections"])
 
     @router.get("")
@@ -103,8 +109,22 @@ def collection_routes(library: Library, catalog: Catalog) -> APIRouter:
         return await catalog.documents(caller.tenant_id, name, after, limit)
 
     @router.delete("/{name}/documents/{document_id}", status_code=204)
-    async def remove_document(caller: Caller, name: CollectionName, document_id: _Id) -> None:
-        await catalog.remove(caller.tenant_id, name, document_id)
+    async def remove_document(
+        caller: Caller, name: CollectionName, document_id: Id, replaced_by: _Successor = None
+    ) -> None:
+        await catalog.remove(caller.tenant_id, name, document_id, replaced_by)
+
+    @router.patch("/{name}/documents/{document_id}")
+    async def describe_document(
+        caller: Caller, name: CollectionName, document_id: Id, details: DocumentDetails
+    ) -> Added:
+        """Set a document's title, date or entity. Documents never change, so a new one replaces it."""
+        return await revisions.describe(caller.tenant_id, name, document_id, details)
+
+    @router.post("/{name}/documents/{document_id}/reread")
+    async def reread_document(caller: Caller, name: CollectionName, document_id: Id) -> Added:
+        """Read the document's original again. If the text differs, a new document replaces it."""
+        return await revisions.reread(caller.tenant_id, name, document_id)
 
     return router
 

@@ -1,4 +1,4 @@
-"""The operator's settings for embedding collections."""
+"""The operator's settings for stored documents."""
 
 from pydantic import Field
 
@@ -7,3 +7,7 @@ from citeproof_runtime.settings import EnvironmentSettings
 
 class EmbeddingSettings(EnvironmentSettings):
     embeddings: bool = Field(default=True, description="Whether collections are embedded and searched by meaning too.")
+
+
+class OriginalSettings(EnvironmentSettings):
+    keep_originals: bool = Field(default=True, description="Whether the files that documents are read from are kept.")

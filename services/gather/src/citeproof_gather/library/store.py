@@ -2,8 +2,8 @@
 
 import asyncio
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Self
@@ -13,6 +13,10 @@ from sqlalchemy import Row, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.documents import Content, Document
+from citeproof_contracts.library import DocumentDetails
+from citeproof_documents.extracted import Extracted
+from citeproof_documents.fingerprints import fingerprint_of, lookup_keys
+from citeproof_gather.library.originals import store_originals
 from citeproof_gather.library.sections import Span, section_spans, table_headers
 from citeproof_gather.library.sql import among
 from citeproof_gather.tables import documents
@@ -23,13 +27,21 @@ _BATCH_CHARACTERS = 2_000_000
 _INSERT = text("""
     INSERT INTO gather.documents SELECT * FROM json_populate_recordset(NULL::gather.documents, CAST(:rows AS json))
     ON CONFLICT (id) DO UPDATE
-    SET text = coalesce(documents.text, excluded.text), used_at = greatest(documents.used_at, excluded.used_at)
+    SET text = coalesce(documents.text, excluded.text), used_at = greatest(documents.used_at, excluded.used_at),
+        fingerprint = coalesce(documents.fingerprint, excluded.fingerprint),
+        lookup_keys = coalesce(documents.lookup_keys, excluded.lookup_keys)
     WHERE documents.text IS NULL OR excluded.used_at IS NOT NULL
+        OR (documents.fingerprint IS NULL AND excluded.fingerprint IS NOT NULL)
 """)
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(to_json(parts)).hexdigest()[:32]
+
+
+def _document_id(tenant_id: str, sha256: str, content: Content) -> str:
+    about = (content.external_id, content.title, content.url, content.published, content.pages, content.form)
+    return digest(tenant_id, sha256, *about, *filter(None, [content.entity]))
 
 
 @dataclass(frozen=True)
@@ -39,19 +51,28 @@ class StoredDocument:
     document: Document
     language: str
     spans: Sequence[Span]
+    # These two are set only for a file that has just been read.
+    source: Extracted | None = None
+    fingerprint: Sequence[int] | None = None
 
     @classmethod
     def of(cls, tenant_id: str, content: Content) -> Self:
         sha256 = hashlib.sha256(content.text.encode()).hexdigest()
         fields = {name: getattr(content, name) for name in Content.model_fields}
-        about = (content.external_id, content.title, content.url, content.published, content.pages, content.form)
-        document = Document(**fields, id=digest(tenant_id, sha256, *about), sha256=sha256)
-        return cls(document, language_of(content.text), section_spans(content.text))
+        document = Document(**fields, id=_document_id(tenant_id, sha256, content), sha256=sha256)
+        source = content if isinstance(content, Extracted) and content.original else None
+        fingerprint = fingerprint_of(content.text) if source else None
+        return cls(document, language_of(content.text), section_spans(content.text), source, fingerprint)
+
+    def with_details(self, tenant_id: str, details: Mapping[str, object] | None) -> Self:
+        """Return the document with the title, date and entity that a user gave, under the id that these give it."""
+        document = self.document.replace(**DocumentDetails(**details or {}).model_dump(exclude_none=True))
+        return replace(self, document=document.replace(id=_document_id(tenant_id, document.sha256, document)))
 
     @classmethod
     def of_row(cls, row: Row[Any]) -> Self:
         spans = list(zip(row.bounds[::2], row.bounds[1::2], strict=True))
-        return cls(Document.model_validate(row._asdict()), row.language, spans)
+        return cls(Document.model_validate(row._asdict()), row.language, spans, fingerprint=row.fingerprint)
 
     @cached_property
     def heads(self) -> dict[int, str]:
@@ -79,7 +100,7 @@ async def lock_tenant(connection: AsyncConnection, tenant_id: str, *, to_delete:
 async def insert(
     connection: AsyncConnection, tenant_id: str, stored: Iterable[StoredDocument], used_at: datetime | None = None
 ) -> None:
-    """Insert documents. The caller must hold the tenant's lock."""
+    """Insert documents with their originals. The caller must hold the tenant's lock."""
     for batch in _batches(stored):
         rows = [
             {
@@ -88,10 +109,13 @@ async def insert(
                 "language": each.language,
                 "bounds": [bound for span in each.spans for bound in span],
                 "used_at": used_at,
+                "fingerprint": each.fingerprint,
+                "lookup_keys": each.fingerprint and lookup_keys(each.fingerprint, each.document.external_id or ""),
             }
             for each in batch
         ]
         await connection.execute(_INSERT, {"rows": to_json(rows).decode()})
+        await store_originals(connection, {each.document.id: each.source for each in batch if each.source})
 
 
 def _batches(stored: Iterable[StoredDocument]) -> Iterator[list[StoredDocument]]:

@@ -1,6 +1,6 @@
 """Changes to a collection. Each makes a new version, and leaves the earlier ones readable."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
@@ -16,15 +16,22 @@ from citeproof_gather.tokenizer import ENGLISH
 from citeproof_runtime.ids import new_id
 
 _INSERT_MEMBERS = text("""
-    INSERT INTO gather.members (collection_id, file_id, document_id, likeness, added_in)
-    SELECT :collection_id, file_id, document_id, likeness, :version
-    FROM json_to_recordset(CAST(:rows AS json)) AS joining(file_id text, document_id text, likeness text)
+    INSERT INTO gather.members (collection_id, file_id, document_id, likeness, added_in, details)
+    SELECT :collection_id, file_id, document_id, likeness, :version, details
+    FROM json_to_recordset(CAST(:rows AS json)) AS joining(file_id text, document_id text, likeness text, details jsonb)
+""")
+# Earlier versions pass to the new successor too, so that each names a document that the collection still has.
+_SET_SUCCESSORS = text("""
+    UPDATE gather.members SET replaced_by = successor.value
+    FROM json_each_text(CAST(:successors AS json)) AS successor
+    WHERE collection_id = :collection_id AND removed_in IS NOT NULL
+        AND successor.key = CASE WHEN removed_in = :version THEN document_id ELSE replaced_by END
 """)
 MemberRow = Row[*tuple[Any, ...]]
 CURRENT_MEMBERS = (
     select(
-        *members.c["id", "file_id", "document_id"],
-        *documents.c["external_id", "language"],
+        *members.c["id", "file_id", "document_id", "details"],
+        *documents.c["external_id", "language", "fingerprint"],
         SECTION_COUNT.label("sections"),
     )
     .join_from(members, documents)
@@ -35,6 +42,7 @@ CURRENT_MEMBERS = (
 class NewMember(NamedTuple):
     file_id: str
     stored: StoredDocument
+    details: Mapping[str, object] | None = None
 
 
 async def open_collection(connection: AsyncConnection, tenant_id: str, name: str) -> Row[Any]:
@@ -58,20 +66,34 @@ def replaced_members(held: Sequence[MemberRow], added: Sequence[Added]) -> list[
 
 
 async def create_version(
-    connection: AsyncConnection, collection: Row[Any], joining: Sequence[NewMember], leaving: Sequence[MemberRow]
+    connection: AsyncConnection,
+    collection: Row[Any],
+    joining: Sequence[NewMember],
+    leaving: Sequence[MemberRow],
+    successors: Mapping[str, str],
 ) -> None:
-    """Create the next version of a locked collection, unless nothing changes."""
+    """Create the next version of a locked collection, unless nothing changes.
+
+    `successors` gives, by id, the document that replaces one that leaves. The others that leave are removed, and with
+    them the versions that they had replaced.
+    """
     if not joining and not leaving:
         return
     version = collection.version + 1
     if leaving:
         gone = among(members.c.id, (str(member.id) for member in leaving))
         await connection.execute(update(members).where(gone).values(removed_in=version))
+        fates = {member.document_id: successors.get(member.document_id) for member in leaving}
+        values = {"collection_id": collection.id, "version": version, "successors": to_json(fates).decode()}
+        await connection.execute(_SET_SUCCESSORS, values)
     if joining:
-        rows = [{"file_id": file, "document_id": new.document.id, "likeness": new.likeness} for file, new in joining]
+        rows = [
+            {"file_id": file, "document_id": new.document.id, "likeness": new.likeness, "details": details}
+            for file, new, details in joining
+        ]
         values = {"collection_id": collection.id, "version": version, "rows": to_json(rows).decode()}
         await connection.execute(_INSERT_MEMBERS, values)
-    gained = [(new.language, len(new.spans)) for _, new in joining]
+    gained = [(new.language, len(new.spans)) for _, new, _ in joining]
     sections = gained + [(member.language, -member.sections) for member in leaving]
     counts = update(collections).values(
         version=version,

@@ -47,7 +47,7 @@ def routes(database: Database) -> APIRouter:
         skip: _Offset = 0,
     ) -> Response:
         query = (
-            select(*documents.c["id", "external_id", "title", "url", "published"])
+            select(*documents.c["id", "external_id", "title", "url", "published", "entity"])
             .add_columns(func.jsonb_array_length(documents.c.pages).label("pages"), members.c.added_at)
             .join_from(members, documents, documents.c.id == members.c.document_id)
             .join(collections, collections.c.id == members.c.collection_id)

@@ -3,7 +3,7 @@
 import { element, forPage } from "./api.js";
 import { thisBrowser } from "./memory.js";
 
-const TONES = { Waiting: "queued", Reading: "running", Ready: "accepted", "Partly read": "partial", "Not confirmed": "partial" };
+const TONES = { Waiting: "queued", Reading: "running", Ready: "accepted", "Partly read": "partial", "Both kept": "partial", "Not confirmed": "partial" };
 const UNREMARKABLE = ["Waiting", "Reading", "Ready"];
 
 export function uploadList(box) {

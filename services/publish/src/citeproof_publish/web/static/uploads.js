@@ -1,6 +1,7 @@
 // Adding documents: chosen, dropped, or named by a URL.
 
 import { call, element, pause, rendered, showLocalTimes } from "./api.js";
+import { replaceButtons } from "./replacing.js";
 import { uploadList } from "./upload_list.js";
 
 const SYSTEM_FILE = /^(\.|~\$|(thumbs\.db|desktop\.ini|__MACOSX)$)/i;
@@ -19,7 +20,7 @@ async function read(query, file, password, show) {
   for (;;) {
     try {
       const { added } = await call("GET", `/v1/readings/${upload.upload_id}?wait=30`);
-      if (added) return outcomeOf(added);
+      if (added) return [...outcomeOf(added), added];
     } catch (error) {
       if (!error.unreachable) return ["Not confirmed", `it was received, but the result is unknown. ${error.message}`];
       show("Reading", "it was received; waiting for the connection to learn the result");
@@ -34,7 +35,11 @@ function outcomeOf(added) {
   if (!ready) return ["Unreadable", unread[0]?.reason ?? "it holds no documents"];
   const leftOut = [...unread.map(({ reason }) => reason), ...added.flatMap(({ left_out }) => left_out)];
   if (leftOut.length) return ["Partly read", `${leftOut.length} left out; the first: ${leftOut[0]}`];
-  return ["Ready", ready > 1 ? `${ready} documents` : ""];
+  const [earlier] = added.flatMap(({ resembles }) => resembles);
+  if (earlier) return ["Both kept", `it may be a new version of ${earlier.external_id}`];
+  const replaced = added.flatMap((each) => each.replaced).length;
+  const notes = [ready > 1 && `${ready} documents`, replaced && `${replaced} earlier ${replaced > 1 ? "versions" : "version"} replaced`];
+  return ["Ready", notes.filter(Boolean).join(", ")];
 }
 
 /** A dropped folder counts as the files in it, without hidden and system files. */
@@ -64,9 +69,10 @@ export function dropzone(form, changed) {
     waiting += 1;
     queue = queue.then(async () => {
       show("Reading");
-      const [status, detail] = await read({ ...source, collection }, file, password, show);
+      const [status, detail, added = []] = await read({ ...source, collection, ...(file && { replace: false }) }, file, password, show);
       const row = show(status, detail.replace(/^[a-z_]+: /, ""));
-      if (!["Ready", "Partly read"].includes(status)) failures += 1;
+      if (!["Ready", "Partly read", "Both kept"].includes(status)) failures += 1;
+      row.append(...replaceButtons(collection, added, (...outcome) => show(...outcome) && changed().catch(() => {})));
       if (/^\w*password/.test(detail)) row.append(passwordField((typed) => add(source, file, typed)));
       if (!(waiting -= 1)) await changed().catch(() => {});
     });

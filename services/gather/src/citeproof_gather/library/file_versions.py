@@ -1,0 +1,65 @@
+"""Tells a new version of a file from another file of the same name."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from citeproof_contracts.documents import DocumentName
+from citeproof_documents.fingerprints import base_name, resemblance
+from citeproof_gather.library.store import StoredDocument
+from citeproof_gather.library.versions import MemberRow
+
+# The share of their wording that two versions have in common, where their names are alike and where they are not.
+_UNDER_ONE_NAME = 0.35
+_UNDER_ANY_NAME = 0.7
+_MOST_NAMED = 3
+_CANDIDATES = text("""
+    SELECT new.id AS new_id, old.*
+    FROM gather.documents AS new, LATERAL (
+        SELECT documents.id, external_id, fingerprint
+        FROM gather.documents JOIN gather.members ON members.document_id = documents.id
+        WHERE lookup_keys && new.lookup_keys AND sha256 <> new.sha256
+            AND collection_id = :collection_id AND removed_in IS NULL
+        LIMIT 50
+    ) AS old
+    WHERE new.id = ANY(string_to_array(:ids, ','))
+""")
+
+
+def is_new_version(held: Sequence[MemberRow], new: Sequence[StoredDocument], *, of_single_file: bool) -> bool:
+    """Return whether an upload's documents are a new version of those that the collection has under its name.
+
+    A corpus or an archive is, if it shares an id or a path with them. A single file is only if `of_single_file`, and
+    if the two have much of their wording in common.
+    """
+    earlier = {member.external_id: member for member in held}
+    for each in new:
+        if not (member := earlier.get(each.document.external_id)):
+            continue
+        if member.document_id == each.document.id or len(held) + len(new) > 2 or not each.fingerprint:
+            return True
+        # A document from before fingerprints were kept is taken for a version, as it was then.
+        return (
+            of_single_file and resemblance(member.fingerprint or each.fingerprint, each.fingerprint) >= _UNDER_ONE_NAME
+        )
+    return False
+
+
+async def likely_earlier_versions(
+    connection: AsyncConnection, collection_id: str, new: Sequence[StoredDocument]
+) -> dict[str, tuple[DocumentName, ...]]:
+    """Return, by id, the members of which a stored document may be a new version, the likeliest first."""
+    files = {each.document.id: each for each in new if each.fingerprint}
+    found = defaultdict(list)
+    asked = {"collection_id": collection_id, "ids": ",".join(files)}
+    for old in await connection.execute(_CANDIDATES, asked) if files else ():
+        document, share = files[old.new_id].document, resemblance(old.fingerprint, files[old.new_id].fingerprint or ())
+        alike = base_name(old.external_id or "") == base_name(document.external_id or "")
+        if old.external_id == document.external_id or share >= (_UNDER_ONE_NAME if alike else _UNDER_ANY_NAME):
+            found[old.new_id].append((-share, old.id, old.external_id))
+    return {
+        new_id: tuple(DocumentName(document_id=old, external_id=name) for _, old, name in sorted(olds)[:_MOST_NAMED])
+        for new_id, olds in found.items()
+    }
