@@ -157,9 +157,9 @@ def _period_name(row: RevenueRow, years_back: int) -> str:
     profile, period = row.quote.context.profile, row.current.figure.period
     own = period_of_document(profile)
     if own and abs((end_month(own, profile) or 0) - row.span.end) <= 1:
-        year, quarter = profile.fiscal_year, profile.quarter or 4
+        year, quarter = profile.fiscal_year or 0, profile.quarter or 4
     else:
-        year, quarter = period and period.year, period and period.quarter
+        year, quarter = (period.year or 0, period.quarter or 0) if period else (0, 0)
     if not (year and quarter):
         year, month = divmod(row.span.end - 1, 12)
         return f"the {row.span.months} months to {date(year - years_back, month + 1, 1):%B %Y}"

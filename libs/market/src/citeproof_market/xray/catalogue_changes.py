@@ -62,7 +62,7 @@ class CatalogueComparison:
         parts += [f"no price {'that was read both times ' * (not self.compares_range)}has moved"] * self.compares_prices
         since = f"the X-Ray of {format_day(self.before.read_on)}"
         return (
-            f"Since {since}, {' and '.join(parts)}." if parts else f"The catalogue could not be compared with {since}."
+            f"Since {since}, {', and '.join(parts)}." if parts else f"The catalogue could not be compared with {since}."
         )
 
     @cached_property

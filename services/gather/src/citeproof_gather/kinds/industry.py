@@ -9,7 +9,7 @@ from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Extracted, Gathered, Plan, Question
 from citeproof_contracts.values import without_controls
 from citeproof_gather.dependencies import Dependencies
-from citeproof_gather.extraction import CLAIMS_PER_QUESTION, extract_claims
+from citeproof_gather.extraction import CLAIMS_PER_QUESTION, MARKET_RETRIEVAL, extract_claims
 from citeproof_gather.market.industry_quotes import IndustryQuotes
 from citeproof_gather.research import research
 from citeproof_market.industry.aspects import INDUSTRY_ASPECTS
@@ -58,7 +58,7 @@ def _with_searches(question: Question, searches: list[str]) -> Question:
 
 
 async def gather(job: Job, dependencies: Dependencies) -> Gathered:
-    retrieval = IndustryQuotes(_market(job), job.input.title).retrieval
+    retrieval = IndustryQuotes(_market(job), job.input.title, MARKET_RETRIEVAL).retrieval
     return await research(job, dependencies, job.result(Plan).questions, retrieval)
 
 

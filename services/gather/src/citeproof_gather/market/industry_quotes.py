@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from citeproof_contracts.evidence import Quote
-from citeproof_gather.extraction import MARKET_RETRIEVAL
 from citeproof_gather.findings import RetrievalOptions, ScoredQuotes, relevance
 from citeproof_gather.search.corpus import Section
 from citeproof_market.industry.aspects import INDUSTRY_ASPECTS, Aspect
@@ -21,17 +20,20 @@ _SECTIONS = 16
 
 
 class IndustryQuotes:
-    """Ranks quotes for one run. It reads each document once for all of the run's questions."""
+    """Ranks quotes for one run. It reads each document once for all of the run's questions.
 
-    def __init__(self, market: Market, title: str) -> None:
-        self._market = market
+    `general` is the retrieval for documents that are not in English.
+    """
+
+    def __init__(self, market: Market, title: str, general: RetrievalOptions) -> None:
+        self._market, self._general = market, general
         self._aspects = {aspect.question_about(title).text: aspect for aspect in INDUSTRY_ASPECTS}
         self._documents: dict[str, MarketDocument] = {}
         self._with_figures: set[str] = set()
 
     @property
     def retrieval(self) -> RetrievalOptions:
-        return replace(MARKET_RETRIEVAL, sections=_SECTIONS, rank=self._rank)
+        return replace(self._general, sections=_SECTIONS, rank=self._rank)
 
     async def _rank(self, sections: Sequence[Section], question: str, wanted: RetrievalOptions) -> ScoredQuotes:
         """Return the best answers, then the figures of any document that no earlier question found.
@@ -42,7 +44,7 @@ class IndustryQuotes:
         candidates, figures = await asyncio.to_thread(self._read, english, self._aspects[question], wanted.findings)
         scored = list(zip(candidates, await relevance(question, candidates), strict=True)) if candidates else []
         if others := [each for each in sections if each not in english]:
-            scored += await MARKET_RETRIEVAL.rank(others, question, replace(wanted, sections=MARKET_RETRIEVAL.sections))
+            scored += await self._general.rank(others, question, replace(wanted, sections=self._general.sections))
         return [
             *sorted(scored, key=lambda each: -each[1]),
             *((quote, 0.0) for quote in figures if quote not in candidates),

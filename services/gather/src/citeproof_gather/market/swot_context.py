@@ -9,6 +9,7 @@ from citeproof_contracts.claims import Claim, Provenance, Support, Verdict
 from citeproof_contracts.collected import Collected
 from citeproof_contracts.competitors import MarketReport
 from citeproof_contracts.report import Report
+from citeproof_gather.library.settings import EmbeddingSettings
 from citeproof_market.swot.market_reports import StoreProfile, choose_reports, shares_words, subject_words
 from citeproof_models.local.inference import embed
 
@@ -16,7 +17,7 @@ from citeproof_models.local.inference import embed
 async def consider_reports(reports: Sequence[Report], store: StoreProfile, *, named: bool) -> list[MarketReport]:
     """Say of each report whether the SWOT uses it. The embedding model is loaded only if shared words do not tell."""
     similarities: dict[str | None, float] = {}
-    if store.products and not named:
+    if store.products and not named and EmbeddingSettings().embeddings:
         unclear = [each for each in reports if subject_words(each) and not shares_words(each, store)]
         if unclear:
             own = await _mean_embedding(store.products)

@@ -63,6 +63,7 @@ def shown_breakdown(report: Report, table: Breakdown) -> ShownBreakdown:
 
 
 def _describe_export(export: Export) -> str:
-    days = export.first_day and export.last_day and f"{wording.day(export.first_day)} to {wording.day(export.last_day)}"
-    details = ", ".join(filter(None, (wording.counted(export.rows, "row"), days)))
+    details = wording.counted(export.rows, "row")
+    if export.first_day and export.last_day:
+        details += f", {wording.day(export.first_day)} to {wording.day(export.last_day)}"
     return f"{export.name or f'the export of {export.kind}'} ({details})"
