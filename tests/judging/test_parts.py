@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citeproof_judgement.judge.drafts import assertions_in
-from citeproof_judgement.judge.parts import parts_of, standalone
+from citeproof_judgement.drafts.markup import assertions_in
+from citeproof_judgement.drafts.parts import parts_of, standalone
 
 PIECES = ["Tarn Mill", "the weir", "it", "grinds", "was built", "employs", "rye", "14 people", "in 1870", "and", "but"]
 

@@ -123,9 +123,9 @@ def _evidence_summary(claim: Claim) -> str:
 
 def _strip_markers(drafted: str) -> str:
     """Remove a draft's own citation markers and links, which would be mistaken for the report's."""
-    from citeproof_judgement.judge import drafts
+    from citeproof_judgement.drafts import markup
 
-    return drafts.plain(drafted)
+    return markup.plain(drafted)
 
 
 def _findings(sentence: Sentence, claims: dict[str, Claim], names: dict[str, str]) -> Iterator[Text]:

@@ -90,6 +90,7 @@ class Derivation(Value):
     operands: tuple[Operand, ...]
     result: Decimal = Field(description="In base units. For a comparison or a rank, by how much the first leads.")
     unit: str | None = None
+    years: int | None = Field(default=None, description="For compound growth: the years between the operands.")
 
 
 class Nearest(Quote):
@@ -103,6 +104,7 @@ class Replacement(Value):
 
     written: str
     replacement: str
+    start: int = Field(default=0, description="The offset of `written` in the claim's statement.")
 
 
 class Claim(Value):

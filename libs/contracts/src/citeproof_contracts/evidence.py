@@ -85,6 +85,10 @@ class Stance(CaseInsensitiveEnum):
     NEUTRAL = "NEUTRAL"
 
 
+FACTS = "facts"
+"""The judge of a label that comes from comparing the scopes and values of facts."""
+
+
 class Label(Value):
     stance: Stance
     judge: str

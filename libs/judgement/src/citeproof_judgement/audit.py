@@ -19,8 +19,8 @@ from citeproof_contracts.report import Author, Report, Sentence
 from citeproof_contracts.runs import PUBLISHED, Status
 from citeproof_contracts.values import Value
 from citeproof_judgement import RULES_VERSION
+from citeproof_judgement.drafts.markup import assertions_in
 from citeproof_judgement.guard import report_faults
-from citeproof_judgement.judge.drafts import assertions_in
 from citeproof_judgement.verdicts import compound_verdict, rebuild_claim
 from citeproof_text import text_for_model
 

@@ -9,10 +9,17 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple, Protocol
 
-from citeproof_contracts.claims import Claim, Confidence, Figure, Scope
+from citeproof_contracts.claims import Claim, Confidence, Derivation, Figure, Scope, Verdict
 from citeproof_contracts.evidence import Evidence, Finding, Label, Quote, Source, Stance
 from citeproof_contracts.report import Sentence, Unchecked
 from citeproof_judgement.agreement import disagreement
+from citeproof_judgement.fact_decision import (
+    checked_replacements,
+    findings_for_judge,
+    weigh_facts,
+    without_weak_contradictions,
+)
+from citeproof_judgement.facts.nearest import nearest_quotes
 from citeproof_judgement.judge.selection import Pair, Passage, cited_passage, joint_passage, select_passages
 from citeproof_judgement.labels import CONTRADICTS_BY_CODE, as_evidence, review_labels, why_cannot_support
 from citeproof_judgement.reasons import Reason
@@ -54,8 +61,20 @@ class Decision(NamedTuple):
 
 
 async def check(case: Case, findings: Sequence[Finding], judge: Judge, *, max_passages: int) -> Decision:
-    """Decide a statement from whatever a search found, for it or against it."""
-    return await _verdict(case, await weigh_findings(case.statement, findings, judge, max_passages=max_passages))
+    """Decide a statement from whatever a search found, for it or against it.
+
+    Facts decide first. The judge then reads the passages of the sources whose facts decided nothing.
+    """
+    facts = await weigh_facts(case.statement, case.scope, findings, judge)
+    in_scope = await asyncio.to_thread(findings_for_judge, facts, findings)
+    passages = await weigh_findings(case.statement, in_scope, judge, max_passages=max_passages)
+    evidence = [*facts.evidence, *await asyncio.to_thread(without_weak_contradictions, facts, passages.evidence)]
+    claim, unchecked = await _verdict(case, Judged(evidence, (*facts.unchecked, *passages.unchecked)), facts.derivations)
+    if claim.verdict is Verdict.CONTRADICTED:
+        claim = claim.replace(replacements=await checked_replacements(facts, findings, judge))
+    elif not claim.evidence:
+        claim = claim.replace(nearest=await asyncio.to_thread(nearest_quotes, facts.statement, facts.comparisons, findings))
+    return Decision(claim, unchecked)
 
 
 async def ground(case: Case, quotes: Sequence[Quote], judge: Judge) -> Decision:
@@ -150,7 +169,7 @@ def _notes(statement: str, labels: Iterable[Label | Unchecked]) -> tuple[Uncheck
     return tuple(dict.fromkeys(each.replace(what=statement) for each in labels if isinstance(each, Unchecked)))
 
 
-async def _verdict(case: Case, judged: Judged) -> Decision:
+async def _verdict(case: Case, judged: Judged, derivations: Sequence[Derivation] = ()) -> Decision:
     """Veto the labels that break a rule, and count the origins of the rest."""
     claim = await asyncio.to_thread(
         build_claim,
@@ -164,6 +183,7 @@ async def _verdict(case: Case, judged: Judged) -> Decision:
         question_ref=case.question_ref,
         scope=case.scope,
         figure=case.figure,
+        derivations=derivations,
         ceiling=case.ceiling,
     )
     return Decision(claim, judged.unchecked)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from citeproof_contracts.evidence import Evidence, Label, Quote, Stance
+from citeproof_contracts.evidence import FACTS, Evidence, Label, Quote, Stance
 from citeproof_judgement.agreement import disagreement, doubt, why_cannot_contradict
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.thresholds import CONFIDENT_LABEL
@@ -12,8 +12,6 @@ from citeproof_text.terms import terms_of
 
 SUPPORTS_BY_CODE = Label(stance=Stance.SUPPORTS, judge="code", score=1)
 CONTRADICTS_BY_CODE = Label(stance=Stance.CONTRADICTS, judge="code", score=1)
-# The judge of a label that comes from comparing facts. It rests on scopes and values, which these rules cannot see.
-FACTS = "facts"
 _ABSENT = (Reason.FIGURE_NOT_IN_QUOTE, Reason.DATE_NOT_IN_QUOTE)
 
 VoidReasons = dict[Evidence, Reason]

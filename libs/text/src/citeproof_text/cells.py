@@ -1,6 +1,7 @@
 """Split a table row into its cells."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _PIPE_CELL = re.compile(r"(?:^\s*\||^|(?<=[^\\])\|)((?:\\\||[^|])*)")
@@ -19,7 +20,8 @@ class CellText(NamedTuple):
     end: int
 
 
-def split_row(line: str) -> list[CellText]:
+@lru_cache(maxsize=2048)
+def split_row(line: str) -> tuple[CellText, ...]:
     """Return one item for each cell, empty ones included.
 
     Accounts set "$", ")" and "%" in cells of their own. Each joins its figure, and leaves its own cell empty.
@@ -36,7 +38,7 @@ def split_row(line: str) -> list[CellText]:
             owner = next((place for place in range(index, -1, -1) if cells[place].text), index)
             if _FIGURE.fullmatch(cells[owner].text) and "%" not in cells[owner].text:
                 cells[owner], cells[following] = _joined(cells[owner], other), other._replace(text="")
-    return cells
+    return tuple(cells)
 
 
 def cells_of(line: str) -> list[str]:

@@ -28,6 +28,7 @@ _TITLED = re.compile(
     re.MULTILINE,
 )
 _TICKER = re.compile(r"\((?i:NYSE|Nasdaq|LSE|TSX|ASX)[\w ]{0,10}: ?([A-Z.]{1,6})\)")
+_LISTED = re.compile(rf"(?<![\w’'&-])({_NAME}(?:,? {_SUFFIX})*) (?={_TICKER.pattern})")
 _FIRST_PERSON = re.compile(r"\b(?:[Tt]he (?:Company|Corporation|Group)|[Ww]e|[Oo]ur)\b")
 _GENERIC = frozenset("the company corporation group we us our registrant parent bank a an in our of".split())
 _PART = re.compile(rf"\b(?:the|our|its|The|Our) ({_WORD}(?: (?:{_WORD}|&|and)){{0,4}}) (?:reportable |operating |business )?(?:[Ss]egment|[Dd]ivision)\b(?!s)")
@@ -86,6 +87,8 @@ def _entity(title: str, text: str) -> tuple[str, tuple[str, ...]]:
     defined = list(_defined_names(text))
     titled = [found[1] for found in [_TITLED.search(cover[: len(title) + 600])] if found]
     names = [*_REGISTRANT.findall(cover)[:1], *(name for name, _ in defined[:1])]
+    if not names and (listed := _LISTED.search(cover)):
+        names = [listed[1]]
     if not names and (titled or len(_FIRST_PERSON.findall(text)) >= 10):
         names = _most_named_company(text, titled)
     names = [name for name in (*names, *titled) if short_name(name).casefold() not in _GENERIC]
@@ -128,7 +131,7 @@ def _period(title: str, text: str) -> dict[str, object]:
         if day := _parse_day(written):
             number = _MONTH_COUNTS.get((count or word).lower()) or int(count)
             lengths.setdefault(day, Counter())[round(number / 13) * 3 if unit.lower().startswith("w") else number] += 1
-    titled = _period_of_title(f"{title}\n{text[:1000]}")
+    titled = _period_of_title(f"{title}\n{text[:2000]}")
     if not lengths:
         return titled
     most = max(counts.total() for counts in lengths.values())
@@ -146,7 +149,7 @@ def _period(title: str, text: str) -> dict[str, object]:
 
 
 def _period_of_title(opening: str) -> dict[str, object]:
-    for line in opening.split("\n"):
+    for line in (*opening.split("\n"), *re.findall(r"results for (?:the |its )?[\w -]{8,40}", opening)):
         periods = periods_in(line.replace("_", " ")) if _REPORT_TITLE.search(line) and len(line) < 160 else ()
         if year := next((period.year for period in periods if period.year and not period.day), None):
             return {"fiscal_year": year, "quarter": next((each.quarter for each in periods if each.quarter), None)}

@@ -4,6 +4,7 @@ import re
 
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Context, Quote
+from citeproof_text.caching import cached_per_document
 from citeproof_text.layout import LineShape, is_row
 from citeproof_text.outline import headings_above
 from citeproof_text.profile import profile_of
@@ -18,6 +19,8 @@ _SPACE = re.compile(r"\s")
 _HEADING_LOOKBACK = 6_000
 _MARGIN = 4 * LONGEST_SENTENCE
 _LONGEST_WORD = 40
+# A row's neighbours are usually wanted next, so this many more characters of its table are read with it.
+_ROWS_AHEAD = 6_000
 
 
 def quotes_in(document: Document, start: int = 0, end: int | None = None) -> list[Quote]:
@@ -26,19 +29,25 @@ def quotes_in(document: Document, start: int = 0, end: int | None = None) -> lis
     end = len(text) if end is None else min(end, len(text))
     first, last = _paragraphs_around(text, start, end)
     heading = _heading_above(text, first)
-    tables: dict[int, str | None] = {}
+    tables = _table_contexts(document)
     quotes = []
     for shape, (left, right) in shaped_spans(text, first, last):
         if left >= end:
             break
         if right > start:
             if shape is LineShape.ROW and left not in tables:
-                tables = table_contexts(text, left, end)
+                tables.update(table_contexts(text, left, end + _ROWS_AHEAD))
             if (table := tables.get(left, "")) is not None:
                 quotes.append(_make_quote(document, left, right, heading, table))
         if shape is LineShape.HEADING:
             heading = text[left:right]
     return _with_stacked_rows(document, quotes, start, end)
+
+
+@cached_per_document
+def _table_contexts(_: Document) -> dict[int, str | None]:
+    """Return the contexts of the table rows that have been read so far, by their offsets."""
+    return {}
 
 
 def _with_stacked_rows(document: Document, quotes: list[Quote], start: int, end: int) -> list[Quote]:

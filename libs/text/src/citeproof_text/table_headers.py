@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
 from citeproof_text.cells import cells_of, is_figure
@@ -53,9 +53,10 @@ class _Header:
     rows: list[_Row]
     names: list[str]
     size: int
+    regular: bool = False
 
     def lines_for(self, row: _Row) -> list[str]:
-        if self.names:
+        if self.names and not (self.regular and len(row.cells) == len(self.rows[-1].cells)):
             return [*self.notes, "\t".join(names_for_row(self.names, row.cells))] if len(row.filled) > 1 else self.notes
         return [*self.notes, *(each.line.text for each in self.rows)]
 
@@ -80,7 +81,8 @@ def table_contexts(text: str, row_start: int, end: int) -> dict[int, str | None]
     lines = _lines_of_table(text, first)
     wanted = list(takewhile(lambda line: line.start < end, lines))
     body = _parse([*wanted, *islice(lines, _SAMPLE_ROWS)])
-    return dict(_contexts(body, header, caption, header.size if first == start else 0, end))
+    contexts = _contexts(body, header, caption, header.size if first == start else 0, end)
+    return {offset: context for offset, context in contexts if first == start or offset >= row_start}
 
 
 def _contexts(
@@ -92,7 +94,7 @@ def _contexts(
             above = index - (len(rows[index - 1].filled) == 1 and bool(_PERIOD.fullmatch(rows[index - 1].filled[0])))
             again = _header_of(rows[above : above + _SAMPLE_ROWS], ruled=False)
             if again.rows:
-                header = _Header(again.notes or header.notes, again.rows, again.names, again.size)
+                header = replace(again, notes=again.notes or header.notes)
                 body_start, period, group = above + again.size, "", ""
         if index < body_start and not row.has_figures:
             yield row.line.start, None
@@ -137,7 +139,9 @@ def _header_of(rows: Sequence[_Row], *, ruled: bool) -> _Header:
     )
     if regular and not (top and len(top[0].cells) == 1):
         named = [rows[0], *takewhile(_continues_header, top[1:])] if ruled or top else []
-        return _Header([], named, [], len(named))
+        has_symbol_cells = any(len(row.cells) > len(named[-1].cells) for row in body) if named else False
+        names = column_names([row.cells for row in named], [row.cells for row in body]) if has_symbol_cells else []
+        return _Header([], named, names, len(named), regular=True)
     top = top[: max((index + 1 for index, row in enumerate(top) if _is_header_row(row, alone=not wide)), default=0)]
     layers, notes = [], []
     for row in top:

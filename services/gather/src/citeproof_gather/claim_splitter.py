@@ -2,7 +2,7 @@
 
 import re
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from citeproof_contracts.values import without_controls
 from citeproof_models.gateway import Gateway
@@ -35,7 +35,7 @@ _COPULAS = {"is", "are", "was", "were", "a", "an", "the"}
 
 
 class Parts(BaseModel):
-    parts: list[str]
+    parts: list[str] = Field(json_schema_extra={"maxItems": 6})
 
 
 async def split_claim(job: Job, gateway: Gateway, statement: str, by_rule: list[str]) -> list[str]:

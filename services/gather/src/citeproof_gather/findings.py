@@ -22,6 +22,7 @@ _DEPTH_SCALES = {Depth.QUICK: 2 / 3, Depth.STANDARD: 1, Depth.DEEP: 2}
 _QUOTES_PER_SECTION = 5
 # The multilingual reranker scores answers this much lower. Adding it lets both rerankers share thresholds.
 _MULTILINGUAL_OFFSET = 0.6
+_DOCUMENT_STRETCH = 12_000
 
 
 SectionSearch = Callable[[Corpus, str, int], Awaitable[list[Section]]]
@@ -94,10 +95,11 @@ async def findings_in(sections: Sequence[Section], question: Question, wanted: R
 
 
 def _limit_per_document(ranked: Iterable[tuple[Quote, float]], per_document: int | None) -> ScoredQuotes:
-    taken: Counter[str] = Counter()
+    taken: Counter[tuple[str, int]] = Counter()
     kept = []
     for quote, score in ranked:
-        taken[quote.source_ref] += 1
-        if per_document is None or taken[quote.source_ref] <= per_document:
+        # Far apart in a long document, quotes are as different as those of two documents.
+        taken[place := (quote.source_ref, quote.start // _DOCUMENT_STRETCH)] += 1
+        if per_document is None or taken[place] <= per_document:
             kept.append((quote, score))
     return kept

@@ -1,11 +1,12 @@
 """Turns a run's questions into findings. Shared by the run kinds."""
 
 import asyncio
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
 from functools import partial
 from itertools import chain, zip_longest
 from typing import TypeVar
 
+from citeproof_contracts.evidence import Finding
 from citeproof_contracts.report import Unchecked
 from citeproof_contracts.stages import Gathered, Question
 from citeproof_gather.dependencies import Dependencies
@@ -20,6 +21,8 @@ from citeproof_runtime.stages.job import Job
 
 T = TypeVar("T", bound=Hashable)
 
+FindingSearch = Callable[[Sequence[Section], Question, RetrievalOptions], Awaitable[list[Finding]]]
+
 _DEFAULT_OPTIONS = RetrievalOptions()
 _REMOTE_CONCURRENCY = 4
 
@@ -30,6 +33,7 @@ async def research(
     questions: Sequence[Question],
     wanted: RetrievalOptions = _DEFAULT_OPTIONS,
     also: Sequence[StoredDocument] = (),
+    find: FindingSearch = findings_in,
 ) -> Gathered:
     """Gather findings for each question, from the run's sources and the documents in `also`.
 
@@ -37,7 +41,7 @@ async def research(
     """
     corpus = await (await dependencies.library.corpus(job)).with_stored(also)
     scopes = await dependencies.web.scopes(job, corpus)
-    work = partial(_research_question, scopes, wanted.at(job.run.depth))
+    work = partial(_research_question, scopes, wanted.at(job.run.depth), find)
     checkpoints = (partial(job.checkpointed, question.ref, Gathered, partial(work, question)) for question in questions)
     # Concurrency helps only questions that wait on the network.
     remote = job.input.web or any(question.urls for question in questions)
@@ -46,12 +50,12 @@ async def research(
     return await merge_sources_by_url(_merged([initial, *parts]), corpus)
 
 
-async def _research_question(scopes: RunSources, wanted: RetrievalOptions, question: Question) -> Gathered:
+async def _research_question(scopes: RunSources, wanted: RetrievalOptions, find: FindingSearch, question: Question) -> Gathered:
     try:
         scope = await scopes.scope(question)
         sections = await _search_sections(scope.corpus, question, wanted)
         sections += [extra for extra in scope.sections if not any(_contains(section, extra) for section in sections)]
-        findings = await findings_in(sections, question, wanted) if sections else []
+        findings = await find(sections, question, wanted) if sections else []
     except SoftError as error:
         return Gathered(unchecked=(Unchecked(what=question.text, reason=redacted(error)),), failed=(question.ref,))
     documents = {section.document.id: section.document for section in sections}

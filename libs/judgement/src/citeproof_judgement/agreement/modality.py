@@ -11,7 +11,7 @@ from citeproof_judgement.agreement.mentions import distinctive_terms
 from citeproof_judgement.agreement.parsed_sentence import ParsedSentence, any_word, parse_sentence, terms_in
 from citeproof_judgement.agreement.passages import ParsedQuote, StatementWithQuotes
 from citeproof_judgement.agreement.polarity import NEGATION
-from citeproof_judgement.judge.parts import parts_of
+from citeproof_judgement.drafts.parts import parts_of
 from citeproof_judgement.reasons import Reason
 from citeproof_text.layout import Span
 from citeproof_text.quantities import same_number

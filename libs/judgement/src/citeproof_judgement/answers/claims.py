@@ -1,14 +1,15 @@
 """Builds a brief's claims, each with the findings that contradict it, so that a writer cannot hide a disagreement."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from citeproof_contracts.claims import Claim
-from citeproof_contracts.evidence import Evidence, Finding, Quote, Stance
+from citeproof_contracts.evidence import FACTS, Evidence, Finding
 from citeproof_contracts.stages import Gathered
 from citeproof_judgement.agreement import conflicts
 from citeproof_judgement.guard.sentence_checks import same_words
+from citeproof_judgement.labels import CONTRADICTS_BY_CODE, SUPPORTS_BY_CODE, as_evidence
 from citeproof_judgement.verdicts import build_claim
 from citeproof_text import text_for_display
 
@@ -33,7 +34,27 @@ class BriefClaims:
         statement = text_for_display(finding)
         others = (each for each in self.findings if each.source_ref != finding.source_ref)
         copies = (each for each in others if same_words(text_for_display(each), statement))
-        return self.written(finding.ref, statement, _labelled_by_code([finding, *copies], Stance.SUPPORTS))
+        return self.written(finding.ref, statement, as_evidence([finding, *copies], SUPPORTS_BY_CODE))
+
+    def derived(self, ref: str = DERIVED, statement: str | None = None) -> Claim | None:
+        """Return the computed answer as a claim whose evidence is its operands' quotes, or None if there is none.
+
+        `statement` words it another way.
+        """
+        if not (answer := self.gathered.answer) or not (derivation := answer.derivation):
+            return None
+        operands = [(each.source_ref, each.start) for each in derivation.operands]
+        quotes = (f for f in self.findings if any(ref == f.source_ref and f.start <= at < f.end for ref, at in operands))
+        return build_claim(
+            statement or answer.statement,
+            as_evidence(quotes, SUPPORTS_BY_CODE.replace(judge=FACTS)),
+            self.gathered.sources,
+            ref=ref,
+            min_sources=self.min_sources,
+            today=self.today,
+            question_ref=self.findings[0].question_ref,
+            derivations=(derivation,),
+        )
 
     def written(self, ref: str, statement: str, evidence: Sequence[Evidence], *, unjudged: bool = False) -> Claim:
         """Return the claim for a statement with its supporting evidence.
@@ -44,7 +65,7 @@ class BriefClaims:
         cited = {item.source_ref for item in evidence}
         points = self.gathered.answer.points if self.gathered.answer else ()
         others = (f for f in self.findings if evidence and f.source_ref not in cited and f.ref not in points)
-        against = _labelled_by_code((each for each in others if conflicts(statement, each)), Stance.CONTRADICTS)
+        against = as_evidence((each for each in others if conflicts(statement, each)), CONTRADICTS_BY_CODE)
         return build_claim(
             statement,
             [*evidence, *against],
@@ -55,7 +76,3 @@ class BriefClaims:
             unjudged=unjudged,
             question_ref=self.findings[0].question_ref,
         )
-
-
-def _labelled_by_code(quotes: Iterable[Quote], stance: Stance) -> list[Evidence]:
-    return [Evidence(**dict(quote), stance=stance, judge="code", score=1) for quote in quotes]

@@ -23,6 +23,7 @@ _TAKES_NOUN = re.compile(r"(?i:despite|in spite of|amid|alongside)")
 _REPORTED = re.compile(r"\b(?:says?|said|claim(?:s|ed)?|den(?:y|ies|ied)|alleg\w+|believes?|thinks?|if|unless|whether)\b|[\"“]", re.I)
 _SUBORDINATE = re.compile(r"\b(?:that|which|who|whose|because|when|where)\b")
 _POSSESSOR = re.compile(r"(.+?)['’]s? ")
+_COMPANY = re.compile(r"[Tt]he (?i:company|corporation|group|firm|bank)\b|(?:[A-Z\d][\w&.-]*,? )+(?:Inc\.|Corp\.?|Co\.|Corporation|Company|Ltd\.?)")
 _GERUND = re.compile(r"(?:not )?([a-z]{2,}ing) ")
 # An adjective in -ing is followed by its noun, and a verb by an article, a number or a preposition.
 _ADJECTIVES = frozenset("ongoing operating outstanding rising increasing declining growing continuing existing during including".split())
@@ -34,12 +35,8 @@ def loose_clauses(sentence: str) -> list[str]:
     """Return the sentence's loosely joined clauses, each with the subject and the opening phrase that it shares."""
     opening = found[0] if (found := SETTING.match(sentence)) else ""
     body = sentence[len(opening) :].rstrip(".")
-    if _REPORTED.search(body):
-        return [sentence]
-    clauses = list(_clauses(body))
-    if len(clauses) < 2:
-        return [sentence]
-    return [_as_sentence(clause, opening) for clause in clauses]
+    clauses = [body] if _REPORTED.search(body) or not body else list(_clauses(body))
+    return [_as_sentence(clause, opening) for clause in clauses] if len(clauses) > 1 else [sentence]
 
 
 def _as_sentence(clause: str, opening: str) -> str:
@@ -79,10 +76,14 @@ def _subject(clause: str) -> str | None:
     setting = SETTING.match(clause[:1].upper() + clause[1:])
     words = clause[setting.end() if setting else 0 :].split()
     first_comma = next((place for place, word in enumerate(words) if word.endswith(",") and place > 6), len(words))
-    verb = first_verb(words[: min(first_comma + 1, _LONGEST_SUBJECT + 2)], earliest=True)
+    words = words[: min(first_comma + 1, _LONGEST_SUBJECT + 2)]
+    verb = first_verb(words, earliest=True)
+    # No list has every verb. A word in -s straight after a company is one.
+    if (company := _COMPANY.match(" ".join(words))) and re.match(r" [a-z]+(?:[^s']s|ed) ", company.string[company.end() :]):
+        verb = len(company[0].split())
     while verb and verb > 1 and re.fullmatch(r"also|then|still|[a-z]{3,}ly", words[verb - 1]):
         verb -= 1
-    subject = " ".join(words[:verb]).rstrip(",") if verb else None
+    subject = " ".join(words[:verb]) if verb else None
     return subject if subject and not _SUBORDINATE.search(subject) and not _GERUND.match(f"{subject} ") else None
 
 
@@ -91,19 +92,28 @@ def _completed(joint: str, words: str, subject: str) -> str | None:
     gerund = _GERUND.match(words)
     takes_noun = _TAKES_NOUN.match(joint)
     if gerund and (gerund[1] not in _ADJECTIVES or re.match(r"(?:an?|the|its|their|by|to|in|\W?\d)\b", words[gerund.end() :])):
-        agent = owner[1] if (owner := _POSSESSOR.match(subject)) else subject
+        agent = owner[1] if (owner := _POSSESSOR.match(subject)) and not subject.endswith(("'s", "’s")) else subject
         verb = f"was not {gerund[1]}" if words.startswith("not ") else past_of(gerund[1])
         return f"{agent} {verb} {words[gerund.end() :]}"
     if takes_noun:
-        return f"there was {words}"
+        return _there_was(words)
     return words if _subject(words) else None
+
+
+def _there_was(words: str) -> str:
+    head = re.split(r" (?:of|in|on|from|to|for|like|and|such|that)\b|,", words)[0]
+    return f"there {'were' if re.search(r'[a-rt-z]s$', head) and not re.match('an? ', head) else 'was'} {words}"
 
 
 def _coordinated(conjunction: str | None, left: str, right: str, subject: str) -> str | None:
     """Return what follows a comma as a clause of its own, if it is a further verb of the subject or a whole clause."""
     first, following = right.split()[:2]
+    if conjunction == "and" and first == "without":
+        return _there_was(f"no {right.removeprefix('without ').removeprefix('any ')}")
     if conjunction == "with":
-        return f"there was {right}" if re.match(r"(?:no|an?|about|approximately|\W?\d)", right) and len(left.split()) > 8 else None
+        return _there_was(right) if re.match(r"(?:no|an?|about|approximately|significant)\b|\W?\d", right) and len(left.split()) > 8 else None
+    if conjunction == "and" and re.match(r"[a-z]{4,}[^su']s (?:an?|the|its|their|on|heavily|\W?\d)", right) and left[len(subject) :].split()[0].endswith("s"):
+        return f"{subject} {right}"
     if is_verb(first) and not _SUBORDINATE.search(left[len(subject) :].rpartition(",")[2]):
         is_participle = is_past(first) and following in ("by", "to", "with", "from", "in", "on", "at", "as", "of") and not conjunction
         is_passive = is_past(first) and following == "by"

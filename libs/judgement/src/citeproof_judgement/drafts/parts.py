@@ -3,7 +3,7 @@
 import re
 
 from citeproof_judgement.answers.context import starts_with_dummy_it
-from citeproof_judgement.drafts.clauses import loose_clauses
+from citeproof_judgement.drafts.clauses import SETTING, loose_clauses
 from citeproof_text import sentences_of
 from citeproof_text.verbs import AUXILIARIES, NOUN_MARKERS, first_verb, is_past, is_verb
 
@@ -29,7 +29,6 @@ _THING = rf"(?:an?|two|three|four|five|six|ten|\d[\d,.]*)(?: (?!(?:{_NO_NOUN})\b
 _HAS_A_THING = re.compile(rf" (has|have|had|contains|includes|offers) {_THING}")
 _A_THING = re.compile(rf"{_THING}(?<!ly)(?<!ed)\.?")
 _PRONOUN = re.compile(r"(?:it|they|he|she)\b(?!['’])|(its|their|his|her)\b", re.IGNORECASE)
-_SETTING = re.compile(r"(?:In|On|At|By|During|Since|From|As of|According to|Among|Under)\b[^,]{2,60},\s+")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _THAT_YEAR = re.compile(r"\b(?:in )?(?:that|the same|that same) year\b")
 _LONGEST_SUBJECT = 12
@@ -53,17 +52,18 @@ def standalone(sentences: list[str]) -> list[str]:
 
 
 def subject_of(sentence: str) -> str | None:
-    words = sentence.split()
+    setting = SETTING.match(sentence)
+    lead, words = sentence[: setting.end()] if setting else "", sentence[setting.end() if setting else 0 :].split()
     verb = first_verb(words)
     while verb and verb > 1 and _ADVERB.fullmatch(words[verb - 1]):
         verb -= 1
-    return " ".join(words[:verb]) if verb and verb <= _LONGEST_SUBJECT else None
+    return lead + " ".join(words[:verb]) if verb and verb <= _LONGEST_SUBJECT else None
 
 
 def _resolved(text: str, previous: str) -> str:
     if years := _YEAR.findall(previous):
         text = _THAT_YEAR.sub(f"in {years[-1]}", text)
-    setting = _SETTING.match(previous)
+    setting = SETTING.match(previous)
     subject = subject_of(previous[setting.end() if setting else 0 :])
     pronoun = _PRONOUN.match(text)
     if not (pronoun and subject) or _PRONOUN.match(subject) or starts_with_dummy_it(text) or "," in subject:
@@ -113,8 +113,8 @@ def _starts_clause(predicate: str, joint: str, right: str) -> bool:
 
 def _own_clause(left: str, right: str) -> str:
     clause = _resolved(right, left)
-    setting = _SETTING.match(left)
-    if setting and not (_SETTING.match(right) or _YEAR.search(right)):
+    setting = SETTING.match(left)
+    if setting and not (SETTING.match(right) or _YEAR.search(right)):
         return setting[0] + clause
     return clause[0].upper() + clause[1:]
 

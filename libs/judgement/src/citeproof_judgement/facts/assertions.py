@@ -37,7 +37,8 @@ def assertions_of(statement: Statement) -> list[Assertion]:
     figures = statement.sentence.figures
     found = [Assertion(Kind.FIGURE, figure) for figure in figures]
     found += _directions_of_levels(statement)
-    if not figures:
+    cause = next((each.start() for each in statement.sentence.find(CAUSE, 0, len(statement.text))), len(statement.text))
+    if not any(figure.quantity.start < cause for figure in figures):
         found += _unquantified(statement)
     return found
 
@@ -47,7 +48,8 @@ def _directions_of_levels(statement: Statement) -> Iterator[Assertion]:
     figures = statement.sentence.figures
     for figure in figures:
         covered = any(other.role is Role.CHANGE and other.subject == figure.subject for other in figures)
-        if figure.role is Role.LEVEL and figure.direction and not covered and not figure.quantity.in_range:
+        is_comparative = bool(re.search(r"\b(?:against|versus|compared)\b", statement.text[figure.quantity.end :])) and not any(each.role is Role.EARLIER and each.period and each.period.year for each in figures)
+        if figure.role is Role.LEVEL and figure.direction and not covered and not is_comparative and not figure.quantity.in_range:
             word = statement.sentence.find(DIRECTION, figure.subject[0], figure.quantity.start)[-1:]
             if word:
                 yield Assertion(Kind.DIRECTION, replace(figure, role=Role.CHANGE, quantity=Quantity(Decimal(0), Decimal(1), figure.quantity.unit, start=word[0].start(), end=word[0].end())))

@@ -19,6 +19,12 @@ class Candidate:
     score: float
     operation: Operation | None = None
     uncertainty: Decimal = Decimal(0)
+    computed: Quantity | None = None
+
+    @property
+    def result(self) -> Quantity:
+        """The value as the sources give it. `quantity` is that value in the statement's unit and sign convention."""
+        return self.computed or self.fits[0].fact.quantity
 
     @property
     def facts(self) -> Sequence[Fact]:

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from citeproof_contracts.claims import Operation
 from citeproof_judgement.facts.candidates import Candidate
-from citeproof_judgement.facts.figures import Figure, Role
+from citeproof_judgement.facts.directions import CHANGE_NOUN
+from citeproof_judgement.facts.figures import Figure, Role, periods_of_change
 from citeproof_judgement.facts.glossary import QUALIFIERS, WHOLE
 from citeproof_judgement.facts.operands import POINTS, aggregates, changes, pairs
 from citeproof_judgement.facts.scopes import FactSet
@@ -51,8 +52,9 @@ def derivations_for(statement: Statement, figure: Figure, facts: FactSet) -> Ite
     elif unit is None or unit.name == "times":
         if sides := _ratio_sides(target, figure):
             yield from pairs(facts, *sides, [Operation.RATIO])
-        elif unit or re.search(r"\bratio\b", statement.text):
-            yield from changes(facts, target, figure.base, [Operation.RATIO])
+        elif unit or _RATIO_OF.search(statement.text):
+            later, base = periods_of_change(statement.sentence, statement.sentence.periods)
+            yield from changes(facts, target.at(later), base, [Operation.RATIO])
     if figure.role is not Role.CHANGE and unit != POINTS:
         yield from _aggregates(target, figure, facts)
 
@@ -61,10 +63,10 @@ def _sides(target: Target, first: Terms, second: Terms) -> tuple[Target, Target]
     """Each side of a comparison may leave out what the other says, as in "Canada's sales exceed Mexico's"."""
 
     def side(own: Terms, other: Terms) -> Target:
-        distinct = names_among(other) - own.keys()
+        distinct = (names_among(other) | (set(list(other)[:1]) if names_among(own) and len(other) > 1 and not names_among(other) else set())) - own.keys()
         is_only_a_name = own.keys() <= names_among(own) | {WHOLE}
         borrowed = {term: weight for term, weight in other.items() if term not in distinct and term not in own}
-        if is_only_a_name:
+        if is_only_a_name and own.keys() & names_among(own):
             return replace(target, label={**borrowed, **own}, shared={}, excluded=frozenset(distinct))
         return replace(target, label=own, shared={term: weight / 2 for term, weight in borrowed.items() if term not in QUALIFIERS}, excluded=frozenset(other.keys() - own.keys()) & (distinct | QUALIFIERS))
 
@@ -89,6 +91,8 @@ def _share_sides(target: Target, figure: Figure) -> tuple[Target, Target] | None
     sentence, (start, end) = target.statement.sentence, figure.clause
     start = min(start, figure.subject[0])
     if _OF.match(sentence.text, figure.quantity.end):
+        if sentence.find(CHANGE_NOUN, figure.quantity.end, min(end, figure.quantity.end + 40)):
+            return None
         whole = sentence.terms(figure.quantity.end, next((each.start() for each in sentence.find(re.compile(r"[,;]"), figure.quantity.end + 2, end)), end))
         part = {term: weight for term, weight in figure.label.items() if term not in whole or term in sentence.terms(start, figure.quantity.start)}
     elif marks := sentence.find(_AS_SHARE_OF, start, end):
@@ -132,17 +136,17 @@ def _aggregates(target: Target, figure: Figure, facts: FactSet) -> Iterator[Cand
     periods = _listed_periods(sentence.text, sentence.periods_within(start, end))
     items = [terms for left, right in pairwise([start, *(each.start() for each in sentence.find(_AND, start, end)), end]) if max((terms := sentence.terms(left, right)).values(), default=0) >= 1]
     if len(periods) > 1:
-        targets = [replace(target, label=label).at(period) for period in periods]
+        targets = [replace(target, label=label, forecast=True).at(period) for period in periods]
     elif 1 < len(items) <= 6:
         items = [{term: weight for term, weight in item.items() if term in label or term not in (WHOLE, "averag")} for item in items]
-        targets = [_item(target, item, items) for item in items]
+        targets = [item_target(target, item, items) for item in items]
     else:
         return
     for operation in operations[-1:]:
         yield from aggregates(facts, targets, operation)
 
 
-def _item(target: Target, item: Terms, items: Sequence[Terms]) -> Target:
+def item_target(target: Target, item: Terms, items: Sequence[Terms]) -> Target:
     others = {term: weight for other in items for term, weight in other.items() if term not in item}
     names = names_among(others)
     common = {term: weight for term, weight in others.items() if term not in names and (term in items[0] or term in items[-1])}

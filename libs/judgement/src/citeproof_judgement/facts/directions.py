@@ -22,6 +22,15 @@ _EITHER = r"chang(?:e|es|ed)|improv(?:e|es|ed|ing|ement)|worsen(?:s|ed|ing)|dete
 DIRECTION = re.compile(rf"\b(?:(?P<up>{_UP})|(?P<down>{_DOWN})|{_EITHER})\b", re.IGNORECASE)
 CHANGE_NOUN = re.compile(rf"\b(?:{_UP_NOUNS}|{_DOWN_NOUNS}|changes?|improvement|difference|variance)\b", re.IGNORECASE)
 
+_PAIRS = """
+    increase:decrease increases:decreases increased:decreased increasing:decreasing rise:fall rises:falls rose:fell
+    risen:fallen rising:falling grew:fell growth:decline gain:drop up:down higher:lower more:less larger:smaller
+    widened:narrowed wider:narrower expanded:contracted above:below raised:lowered rise:reduction rose:slid rose:shrank
+"""
+_OPPOSITES = {
+    word: other for pair in reversed(_PAIRS.split()) for word, other in (pair.split(":"), pair.split(":")[::-1])
+}
+
 _POSITIVE = re.compile(r"\b(?:profits?|income|earn(?:ings|ed|ing)|gains?|surplus|inflows?|provided|generated|positive|equity)\b", re.I)
 _NEGATIVE = re.compile(r"\b(?:loss(?:es)?|lost|losing|deficit|deficiency|outflows?|used (?:in|for|by)|negative)\b", re.I)
 _NO_SIGN = re.compile(r"\b(?:income tax\w*|(?:credit|loan|impairment|weight|job) loss\w*|loss(?:es)? (?:ratio|carry\w*))", re.I)
@@ -36,3 +45,11 @@ def sign_of(words: str) -> int:
     """Return 1 if the words name a profit or the like, -1 if a loss, and 0 if both or neither."""
     words = _NO_SIGN.sub("", words)
     return bool(_POSITIVE.search(words)) - bool(_NEGATIVE.search(words))
+
+
+def opposite_word(word: str) -> str | None:
+    """Return the same form of the word for the other direction, such as "fell" for "rose"."""
+    opposite = _OPPOSITES.get(word.lower())
+    if opposite is None and word.lower().endswith("ed"):
+        opposite = {1: "fell", -1: "rose"}.get(direction_of(DIRECTION.fullmatch(word)))
+    return opposite.capitalize() if opposite and word[0].isupper() else opposite

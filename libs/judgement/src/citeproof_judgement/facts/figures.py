@@ -24,7 +24,7 @@ CAUSE = re.compile(
     r"|because|owing to|thanks to|helped by|caused by|reflecting|resulting (?:from|in)|offset by|on account of)\b",
     re.IGNORECASE,
 )
-_CLAUSE_BREAK = re.compile(rf";|\b(?:while|whilst|whereas|but|although|though|despite|which|yet)\b|{CAUSE.pattern}", re.I)
+_CLAUSE_BREAK = re.compile(rf";|\b(?:while|whilst|whereas|but|although|though|despite|which|yet|since(?! \d)|where(?! it was))\b|{CAUSE.pattern}", re.I)
 _LIST_BREAK = re.compile(r"\b(?:and|or|including|compared|versus|vs|against|after|with|plus)\b", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[,:(](?!\d)|\s[-–—]{1,2}\s|—")
 _PREPOSITION = re.compile(r"\b(?:from|to|by|than|for|at)\b")
@@ -41,6 +41,10 @@ _LABEL_NOUN = re.compile(r"\b(?:version|phase|type|stage|grade|level|tier|sectio
 _WORD_BEFORE = re.compile(r"([^\W\d][\w.]*)([ -])$")
 _WORD_AFTER = re.compile(r"['’]s\b| ([a-z]+)")
 _LIST_NUMBER = re.compile(r"^(\d\d?(?:\.\d\d?)?)\.? [A-Z]|(?<![\w$€£])\((\d)\)|\((\d)\)")
+_TIME_WINDOW = re.compile(r" ?(?:last|past|next|trailing|rolling|previous|prior) \w+[ -](?:fiscal )?(?:year|month|quarter)", re.I)
+_BETTER = re.compile(r"(improv)|worsen|deteriorat", re.IGNORECASE)
+_INCOME = frozenset(("profit", "margin", "revenu"))
+_DETERMINER = re.compile(r"\b(?:the|other|these|those) $", re.IGNORECASE)
 _RESPECTIVELY = re.compile(r"\brespectively\b")
 _SPANS = "second|minute|hour|day|night|week|fortnight|month|quarter|year|decade|century"
 _RATE = re.compile(
@@ -117,7 +121,9 @@ def read_sentence(text: str, day_first: bool | None = None) -> Sentence:
         if not any(period.start < quantity.end and quantity.start < period.end for period in periods)
         and not is_part_of_name(text, quantity)
         and not is_lone_one(quantity)
+        and not (quantity.spelled and not quantity.unit and _DETERMINER.search(text, max(0, quantity.start - 12), quantity.start))
         and not _is_list_number(text, quantity)
+        and not _TIME_WINDOW.match(text, max(0, text.rfind(" ", 0, max(0, quantity.start - 1))), min(len(text), quantity.end + 13 * (quantity.unit is None)))
     ]
     skipped = tuple((each.start, each.end) for each in (*periods, *quantities))
     sentence = Sentence(text, words_in(text, skipped), periods)
@@ -218,7 +224,7 @@ def _figure(sentence: Sentence, quantity: Quantity, start: int, end: int, previo
     own_words = f"{text[opens : quantity.start]} {text[quantity.end : own_end]}"
     sign = 0 if role is Role.CHANGE else sign_of(own_words) or (sign_of(text[slice(*subject)]) if continues else 0)
     return Figure(
-        _signed(text, quantity, direction if role is Role.CHANGE else sign if _can_be_a_loss(quantity) else 0),
+        _signed(text, quantity, direction if role is Role.CHANGE else sign if _can_be_a_loss(quantity) or "negative" in own_words else 0),
         label,
         {term: weight for term, weight in shared.items() if term not in label},
         role,
@@ -246,7 +252,7 @@ def _role(sentence: Sentence, quantity: Quantity, opens: int, previous: Figure |
     text = sentence.text
     lead = text[max(0, quantity.start - 60) : quantity.start].rstrip("($") 
     moves = bool(sentence.find(DIRECTION, 0, len(text)))
-    if _FROM.search(lead) and not quantity.in_range and (moves or text.startswith(" to ", quantity.end)):
+    if _FROM.search(lead) and not quantity.in_range and (moves or re.match(r"(?: [a-z]+){0,2} to ", text[quantity.end :])):
         return Role.EARLIER
     if re.match(rf" {CHANGE_NOUN.pattern}", text[quantity.end :]):
         return Role.CHANGE
@@ -275,6 +281,11 @@ def _direction(sentence: Sentence, quantity: Quantity, opens: int, role: Role, c
     if role is not Role.CHANGE:
         # "Higher" before a level describes something else, as in "higher prices added $5 million".
         before = [word for word in before if not sentence.terms(word.end(), quantity.start) or _TO.search(sentence.text, 0, quantity.start) or role is Role.EARLIER]
+    if before and (better := _BETTER.match(before[-1][0])):
+        # An improvement is a rise, except in a cost or a loss.
+        is_cost = sign_of(sentence.text[opens : quantity.start]) < 0 or "expens" in sentence.terms(opens, quantity.start)
+        is_income = not _INCOME.isdisjoint(sentence.terms(opens, quantity.start))
+        return (1 if better[1] else -1) * (-1 if is_cost else is_income)
     return direction_of(before[-1]) if before else continued.direction if continued else 0
 
 
@@ -301,15 +312,19 @@ def periods_of_change(sentence: Sentence, periods: Sequence[ReportingPeriod]) ->
         later, earlier = in_order[-1], in_order[0]
         if later.months is None and not later.month:
             later = later.completed_by(earlier)
-        return later, earlier.completed_by(later) if not earlier.fiscal or later.months else earlier
+        base = earlier.completed_by(later) if not earlier.fiscal or later.months else earlier
+        return later, replace(base, start=earlier.start, end=earlier.end)
     bases = [period for period in periods if period.back or _BASE_LEAD.search(sentence.text, max(0, period.start - 30), period.start) and not sentence.text.endswith("of ", 0, period.start)]
     main = _merged([period for period in periods if period not in bases])
-    return main, bases[0].completed_by(main) if bases else None
+    return main, replace(bases[0].completed_by(main), start=bases[0].start, end=bases[0].end) if bases else None
 
 
 def _merged(periods: Sequence[ReportingPeriod]) -> ReportingPeriod | None:
     """Join the pieces of one period, as in "quarterly sales in 2023"."""
     merged = None
+    if len({period.months for period in periods if period.start == periods[0].start}) > 1:
+        # "The three and six months ended June 30" has no one length.
+        return replace(periods[0], months=None)
     for period in sorted(periods, key=lambda period: not period.year):
         merged = period if merged is None else merged if period.year else period.completed_by(merged) if period.months or period.month else merged
     return merged
@@ -334,9 +349,10 @@ def _with_periods(sentence: Sentence, figures: list[Figure], borders: Sequence[i
             dated.append(replace(figure, period=period, role=Role.EARLIER if compares_periods else Role.LEVEL))
             continue
         period, own_base = periods_of_change(sentence, periods)
-        if figure.role is Role.LEVEL and own_base and not period and not (figure.direction and main):
+        is_compared = bool(own_base and _BASE_LEAD.search(sentence.text, max(0, own_base.start - 30), own_base.start))
+        if figure.role is Role.LEVEL and own_base and not period and not (figure.direction or is_compared):
             period = own_base
-        elif figure.role is Role.LEVEL and own_base and not figure.direction and not _BASE_LEAD.search(sentence.text, max(0, own_base.start - 30), own_base.start):
+        elif figure.role is Role.LEVEL and own_base and not (figure.direction or is_compared):
             # Of two dates, a level has the one that follows it, or else the nearest before it.
             following = [each for each in periods if figure.quantity.end <= each.start < figure.clause[1]]
             period = following[0] if following else [each for each in periods if each.start < figure.quantity.start][-1:][0] if any(each.start < figure.quantity.start for each in periods) else period

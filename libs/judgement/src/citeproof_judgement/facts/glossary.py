@@ -22,6 +22,8 @@ pershare: per[- ](?:common |ordinary )?share|a share\b(?! of)
 revenue: net (?:sales|revenues?)|turnover|top[- ]line
 pretax: pre-?tax|before (?:provision for )?(?:income )?tax(?:es|ation)?
 netprofit profit: net (?:income|earnings|profits?|\(?loss(?:es)?\)?)(?: ?/? ?\(?(?:loss|income|earnings)\)?)?|bottom[- ]line
+profit: (?:lost|losing|earned|earning|netted)(?= ·)
+nongaap: non-u\.s\. ?gaap
 netprofit margin: net (?:profit )?margins?
 operating profit: (?:income|earnings|profit|loss)(?: \((?:loss|income)\))? from operations|ebit
 operating cash flow: (?:net )?cash(?: flows?)? (?:\(?(?:provided|generated|used)(?: by| in| for| from)?\)?[ /]*|from )+(?:our )?operat(?:ing activities|ions)
@@ -57,14 +59,14 @@ EMPTY = term_set("""
     million billion thousand dollar period date time fiscal year month quarter annual quarterly ended company corporation
     inc group registrant following table summary summarize present follows set forth consist unaudited condensed except
     data primarily mainly largely due driven result reflect significant significantly slightly substantially sharply
-    modest notably strong worth level mark go went gone finish close start begin stay remain continue item add behind
+    modest notably bit little touch inch edge land experienced better strong worth level mark go went gone finish start begin stay remain continue item add behind
 """)
 
 # They say little alone: one that is missing on either side is no sign of another measure.
 WEAK = term_set("""
     net expense segment division business unit activity balance outstanding attributable common stock share rate provision
     charge related use base include contribute supply earn pay receive produce note work sell category line data actual
-    people person size score weighted flow equivalents
+    close people person size score weighted flow equivalents
 """)
 
 QUALIFIERS = term_set("""

@@ -7,9 +7,11 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from heapq import nlargest
+from itertools import groupby
 
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
@@ -36,6 +38,7 @@ class DocumentIndex:
         self._lines: defaultdict[str, list[int]] = defaultdict(list)
         self._contexts: list[frozenset[str]] = []
         self._digits: list[tuple[float, int]] = []
+        self.without_figures: set[int] = set()
         self._quotes: dict[int, list[Quote]] = {}
         header: frozenset[str] = frozenset()
         above, previous_end, table, group = "", -1, None, frozenset[str]()
@@ -58,22 +61,26 @@ class DocumentIndex:
                 cuts = [0, *(cut.end() for cut in _SENTENCE_END.finditer(line[0])), len(line[0])]
                 lead: frozenset[str] = frozenset()
                 for start, end in zip(cuts, cuts[1:], strict=False):  # noqa: RUF007
-                    if _HAS_FIGURE.search(line[0], start, end):
-                        self._add(document, (line.start() + start, line.start() + end), line[0][start:end], lead)
-                        lead = _terms(line[0][start:end])
+                    if not _HAS_FIGURE.search(line[0], start, end):
+                        self.without_figures.add(len(self._spans))
+                    lead = self._add(document, (line.start() + start, line.start() + end), line[0][start:end], lead)
             previous_end = line.end()
         self._digits.sort()
 
-    def _add(self, document: Document, span: Span, words: str, context: frozenset[str]) -> None:
+    def _add(self, document: Document, span: Span, words: str, context: frozenset[str]) -> frozenset[str]:
         number, terms = len(self._spans), _terms(words)
         self._spans.append(span)
         self._lengths.append(len(terms))
-        self._contexts.append(context.union(*map(_terms, headings_above(document, span[0])[-2:])))
+        self._contexts.append(context.union(*map(_heading_terms, headings_above(document, span[0])[-2:])))
         for term in terms:
             self._lines[term].append(number)
         for numeral in _NUMERAL.findall(document.text, *span):
             if value := float(numeral.replace(",", "")[:30]):
                 self._digits.append((_mantissa(value), number))
+        return terms
+
+    def span(self, line: int) -> Span:
+        return self._spans[line]
 
     def scores(self, terms: Terms) -> Counter[int]:
         """Return each line's score for the terms. A rare term counts for more, and a long line for less."""
@@ -111,11 +118,14 @@ class DocumentIndex:
     def line_at(self, offset: int) -> int:
         return bisect_right(self._spans, offset, key=lambda span: span[0]) - 1
 
-    def quotes(self, document: Document, lines: Iterable[int]) -> list[Quote]:
-        for line in lines:
-            if line not in self._quotes:
-                start, end = self._spans[line]
-                self._quotes[line] = quotes_in(document, start, end - 1)
+    def quotes(self, document: Document, lines: Sequence[int]) -> list[Quote]:
+        missing = sorted(set(lines) - self._quotes.keys())
+        # Neighbouring lines are cut in one go.
+        for _, run in groupby(enumerate(missing), key=lambda each: each[1] - each[0]):
+            spans = {line: self._spans[line] for _, line in run}
+            quotes = quotes_in(document, min(spans.values())[0], max(spans.values())[1] - 1)
+            for line, (start, end) in spans.items():
+                self._quotes[line] = [quote for quote in quotes if quote.start < end - 1 and start < quote.end]
         return [quote for line in lines for quote in self._quotes[line]]
 
 
@@ -128,6 +138,7 @@ def _terms(text: str) -> frozenset[str]:
     return frozenset(term for term in terms_of(words_in.__wrapped__(text, titled=True)) if term[0] != "#" or len(term) < 6)
 
 
+_heading_terms = lru_cache(maxsize=64)(_terms)
 index_of = cached_per_document(DocumentIndex)
 
 

@@ -7,6 +7,7 @@ from citeproof_contracts.evidence import Quote
 from citeproof_judgement.facts.index import best_lines, index_of
 from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.terms import Terms
+from citeproof_text.layout import Span
 from citeproof_text.quantities import Quantity
 
 _BY_MEASURE = 24
@@ -16,7 +17,7 @@ _ROWS_BESIDE = 12
 _TOPIC_WEIGHT = 0.4
 
 
-def quotes_for(documents: Sequence[Document], statement: Statement, searches: Iterable[Terms], values: Iterable[Quantity] = ()) -> list[Quote]:
+def quotes_for(documents: Sequence[Document], statement: Statement, searches: Iterable[Terms], values: Iterable[Quantity] = (), *, whole_tables: bool = True) -> list[Quote]:
     """Return the quotes that best fit each search, those that hold one of the values, and the rows around the best."""
     searches, values = list(searches), list(values)
     topic = {term: weight * _TOPIC_WEIGHT for term, weight in statement.topic.items()}
@@ -26,11 +27,23 @@ def quotes_for(documents: Sequence[Document], statement: Statement, searches: It
         index = index_of(document)
         lines: list[int] = []
         for terms in searches:
-            best = best_lines(index.scores({**topic, **short, **terms}), _BY_MEASURE)
-            rows = [rows for line in best if (rows := index.rows_beside(line, _ROWS_BESIDE))][:_TABLES]
+            scores = index.scores({**topic, **short, **terms})
+            best = best_lines(scores, _BY_MEASURE, scores.keys() - index.without_figures)
+            rows = [rows for line in best if (rows := index.rows_beside(line, _ROWS_BESIDE if whole_tables else 1))][:_TABLES]
             lines += [*best, *(row for table in rows for row in table)]
         overall = index.scores({**topic, **short, **statement.terms})
         for quantity in values:
             lines += best_lines(overall, _BY_VALUE, index.lines_with(quantity))
         found += index.quotes(document, list(dict.fromkeys(lines)))
     return list({(quote.source_ref, quote.start): quote for quote in found}.values())
+
+
+def best_sentences(documents: Sequence[Document], statement: Statement, most: int) -> list[tuple[Document, Span]]:
+    """Return the sentences and rows that share most with the statement, the best document's first."""
+    terms = {term: weight * _TOPIC_WEIGHT for term, weight in statement.topic.items()} | dict(statement.terms)
+    found = []
+    for document in documents:
+        index = index_of(document)
+        scores = index.scores(terms)
+        found += [(scores[line], document, index.span(line)) for line in best_lines(scores, most)]
+    return [(document, span) for _, document, span in sorted(found, key=lambda each: -each[0])[: most + most // 2]]

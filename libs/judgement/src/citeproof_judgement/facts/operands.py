@@ -13,7 +13,13 @@ from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.scopes import FactSet, Fit
 from citeproof_judgement.facts.statements import Target
 from citeproof_text.quantities import Bound, Quantity, Unit
-from citeproof_text.quantities.reporting_periods import PeriodMatch, ReportingPeriod, compare_periods, end_month, length_of
+from citeproof_text.quantities.reporting_periods import (
+    PeriodMatch,
+    ReportingPeriod,
+    compare_periods,
+    end_month,
+    length_of,
+)
 from citeproof_text.quantities.units import PERCENT, unit_named
 
 POINTS = unit_named("percentage points")
@@ -25,7 +31,7 @@ _IN_PERCENT = (Operation.GROWTH, Operation.COMPOUND_GROWTH, Operation.SHARE)
 
 def best_levels(facts: FactSet, target: Target, among: Sequence[Fact] | None = None, most: int = _CHOICES) -> list[Fit]:
     """Return the best few facts that give the target's level, each value once."""
-    fits = facts.rank(target, [fact for fact in (facts.facts if among is None else among) if fact.figure.role is not Role.CHANGE and fact.quantity.bound in (Bound.EXACT, Bound.ABOUT) and not fact.quantity.ordinal and not fact.unknown_column])
+    fits = facts.rank(target, [fact for fact in (facts.related(target) if among is None else among) if fact.figure.role is not Role.CHANGE and fact.quantity.bound in (Bound.EXACT, Bound.ABOUT) and not fact.quantity.ordinal and not fact.unknown_column])
     distinct: dict[tuple[Decimal, str], Fit] = {}
     counts: dict[Decimal, int] = {}
     for fit in fits:
@@ -42,13 +48,17 @@ def derive(operation: Operation, fits: Sequence[Fit], *, bonus: float = 0, years
     units = {quantity.unit for quantity in quantities if quantity.unit}
     unit: Unit | None = next(iter(units), None)
     is_quotient = operation is Operation.RATIO
+    if len({each.factor for each in units}) > 1:
+        return None
     if not is_quotient and (any(not each.fits(unit) for each in units if unit) or len({quantity.unit == PERCENT for quantity in quantities}) > 1):
+        return None
+    if operation is Operation.SHARE and len({fit.fact.in_table or bool(fit.fact.quantity.unit) for fit in fits}) > 1:
         return None
     values = operand_values(operation, [fit.fact for fit in fits])
     if (result := compute(operation, values, years)) is None:
         return None
     uncertainty = sum(
-        (abs((compute(operation, [*values[:place], values[place] + each.step / 2, *values[place + 1 :]], years) or result) - result) for place, each in enumerate(quantities) if each.scale > 1 or each.step < 1),
+        (abs((compute(operation, [*values[:place], values[place] + each.step / 2, *values[place + 1 :]], years) or result) - result) for place, each in enumerate(quantities) if (each.scale > 1 or each.step < 1) and abs(each.value) < 1000 * each.step),
         Decimal(0),
     )
     if operation in _IN_PERCENT:
@@ -58,15 +68,15 @@ def derive(operation: Operation, fits: Sequence[Fit], *, bonus: float = 0, years
     elif unit == PERCENT and operation is Operation.DIFFERENCE:
         unit = POINTS
     scale = Decimal(1) if operation in _IN_PERCENT or is_quotient else quantities[0].scale
-    quantity = Quantity(result, min(each.step for each in quantities), unit, scale=scale)
+    step = Decimal("0.01") if operation in _IN_PERCENT or is_quotient else min(each.step for each in quantities)
+    quantity = Quantity(result, step / 10 if operation is Operation.MEAN else step, unit, scale=scale)
     score = (min(fit.score for fit in fits) + sum(fit.score for fit in fits) / len(fits)) / 2
-    return Candidate(quantity, tuple(fits), score + bonus, operation, uncertainty)
+    return Candidate(quantity, tuple(fits), score + bonus, operation, uncertainty, quantity)
 
 
 def operand_values(operation: Operation, facts: Sequence[Fact]) -> list[Decimal]:
     """Losses and costs are compared by size: a loss that goes from 5 to 8 grows by 3."""
-    first = next((fact.quantity.unit for fact in facts if fact.quantity.unit), None)
-    values = [fact.quantity.value * (unit.factor / first.factor if first and (unit := fact.quantity.unit) and unit.fits(first) else 1) for fact in facts]
+    values = [fact.quantity.value for fact in facts]
     are_costs = all(value <= 0 for value in values) and facts[0].quantity.unit != PERCENT
     is_share_of_cost = operation in (Operation.SHARE, Operation.RATIO) and not any(fact.figure.sign or "profit" in fact.figure.label for fact in facts)
     return [abs(value) for value in values] if are_costs or is_share_of_cost else values
@@ -85,12 +95,14 @@ def earlier_levels(facts: FactSet, later: Fact, base: ReportingPeriod | None) ->
             options = [base]
         matches = [(fact, max(compare_periods(option, fact.figure.period, fact.quote.context.profile) for option in options)) for fact in series if fact.figure.period and fact.figure.period != period and _same_length(fact, later)]
         best = max((match for _, match in matches), default=PeriodMatch.DIFFERENT)
-        return [fact for fact, match in matches if match is best and match][:2]
+        return [fact for fact, match in matches if match is best and match][:1]
     end = end_month(period, profile) if period else None
     ends = {fact: end_month(fact.figure.period, fact.quote.context.profile) for fact in series if fact.figure.period and _same_length(fact, later)}
     gaps = {fact: end - own for fact, own in ends.items() if end and own and own < end}
-    usual = [fact for fact, gap in gaps.items() if gap == min(gaps.values()) or abs(gap - 12) <= 1]
-    return usual[:3] or [fact for fact in series if fact.figure.role is Role.EARLIER and fact.quote == later.quote][:1]
+    own = [fact for fact in series if fact.figure.role is Role.EARLIER and fact.quote == later.quote][:1]
+    year_before = [fact for fact, gap in gaps.items() if abs(gap - 12) <= 1][:1]
+    last = [fact for fact, gap in gaps.items() if gap == min(gaps.values())][:1]
+    return list(dict.fromkeys([*own, *year_before, *last]))
 
 
 def same_series(facts: FactSet, fact: Fact) -> list[Fact]:
@@ -101,9 +113,7 @@ def same_series(facts: FactSet, fact: Fact) -> list[Fact]:
         if other is not fact and other.figure.role is not Role.CHANGE and not other.unknown_column and other.part == fact.part and other.forecast == fact.forecast
         and (other.quantity.unit == PERCENT) == (fact.quantity.unit == PERCENT) and _has_same_labels(fact, other)
     ]
-    own = [other for other in others if other.quote == fact.quote]
-    near = [other for other in others if in_same_table(fact, other)]
-    return own or near or others
+    return sorted(others, key=lambda other: (other.quote != fact.quote, not in_same_table(fact, other), abs(other.start - fact.start)))
 
 
 def _has_same_labels(fact: Fact, other: Fact) -> bool:
@@ -152,12 +162,12 @@ def changes(facts: FactSet, target: Target, base: ReportingPeriod | None, operat
         for earlier in earlier_levels(facts, fit.fact, base):
             pair = (fit, replace(fit, fact=earlier))
             for operation in operations:
-                years = _years_between(fit.fact, earlier)
+                years = years_between(fit.fact, earlier)
                 if candidate := derive(operation, pair, bonus=closeness(fit.fact, earlier) - 0.03, years=years):
                     yield candidate
 
 
-def _years_between(later: Fact, earlier: Fact) -> int:
+def years_between(later: Fact, earlier: Fact) -> int:
     years = [fact.figure.period.year for fact in (later, earlier) if fact.figure.period and fact.figure.period.year]
     return max(1, years[0] - years[-1]) if years else 1
 
@@ -165,10 +175,10 @@ def _years_between(later: Fact, earlier: Fact) -> int:
 def pairs(facts: FactSet, first: Target, second: Target, operations: Sequence[Operation]) -> Iterator[Candidate]:
     """Yield each operation on two targets of one period."""
     for one in best_levels(facts, first, most=5):
-        if Operation.SHARE in operations and one.fact.quantity.unit == PERCENT:
+        if operations[0] in (Operation.SHARE, Operation.RATIO) and one.fact.quantity.unit == PERCENT:
             continue
-        among = [fact for fact in facts.facts if abs(fact.quantity.value) != abs(one.fact.quantity.value) and (second.own_period or fact.quote.source_ref != one.fact.quote.source_ref or same_period(one.fact, fact)) and (fact.quantity.unit == PERCENT) == (one.fact.quantity.unit == PERCENT)]
-        others = best_levels(facts, second, among, most=4) if second.label.keys() - {WHOLE} else []
+        among = [fact for fact in facts.facts if abs(fact.quantity.value) != abs(one.fact.quantity.value) and (fact.quote.source_ref != one.fact.quote.source_ref or same_period(one.fact, fact)) and (Operation.SHARE not in operations or fact.quote.context.profile.entity == one.fact.quote.context.profile.entity) and (fact.quantity.unit == PERCENT) == (one.fact.quantity.unit == PERCENT)]
+        others = [fit for fit in best_levels(facts, second, among, most=4) if fit.found >= 0.4] if second.label.keys() - {WHOLE} else []
         for other in [*others, *_totals(facts, one, second, among)]:
             for operation in operations:
                 if candidate := derive(operation, (one, other), bonus=closeness(one.fact, other.fact) - 0.03):

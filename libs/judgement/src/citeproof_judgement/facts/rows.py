@@ -27,6 +27,7 @@ _MAY_BE_UNSCALED = re.compile(r"\b(?:price|number|employees|staff|headcount|rati
 _IN_PERCENT = re.compile(r"%|\b(?:percent\w*|margin|rate|share of|accuracy)\b", re.IGNORECASE)
 _CHANGE_COLUMN = re.compile(rf"{CHANGE_NOUN.pattern}|\bvs?\b\.?|\bversus\b|\binc\b.{{0,3}}\bdec", re.IGNORECASE)
 _BOUNDING = re.compile(r"\b(?:(?P<AT_MOST>up to|at most|maximum|max|cap|ceiling)|(?P<AT_LEAST>at least|minimum|starting))\b", re.I)
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _OPENING = re.compile(r"\bbeginning\b|\bopening balance|\bstart of", re.IGNORECASE)
 _USUAL_SCALES = (Decimal(10**3), Decimal(10**6))
 
@@ -38,8 +39,11 @@ def row_facts(quote: Quote, row: Row) -> Iterator[Fact]:
     label = ", ".join(cell.text for cell in labels)
     caption = row.caption.removesuffix(row.group)
     row_terms, group = label_terms(label, profile.day_first), label_terms(row.group)
+    if max(row_terms.values(), default=0) < 1 and not any(label_terms(cell.column) for cell in row.cells if cell not in labels):
+        # "Total" and "Balance at June 30" measure what their group or their table does.
+        row_terms = {**{term: weight / 2 for term, weight in (group or label_terms(caption) or setting.heading).items()}, **row_terms}
     nearby = {**setting.heading, **label_terms(caption), **label_terms(" ".join(cell.column for cell in labels)), **group}
-    around = "\n".join(line for line in context.before.split("\n") if "|" in line or "\t" in line) + quote.quote
+    around = "\n".join(line for line in context.before.rpartition("\n\n")[2].split("\n") if "|" in line or "\t" in line) + quote.quote
     values = [cell for cell in row.cells if cell not in labels]
     for cell in values:
         column = cell.column.replace(UNKNOWN_COLUMN, "")
@@ -110,7 +114,7 @@ def _quantities(cell: Cell) -> list[Quantity]:
 
 def _typed(quantity: Quantity, cell: Cell, hints: Sequence[str], names: str, around: str, usual_scale: int | None) -> tuple[Quantity, tuple[Decimal, ...]]:
     """Return the quantity with its unit and scale, and any other scales that it may have. The nearest note decides."""
-    unit: Unit | None = quantity.unit or next(filter(None, map(unit_in, hints)), None)
+    unit: Unit | None = quantity.unit or (PERCENT if re.search(r"%|\bpercent", cell.column, re.IGNORECASE) and not _CURRENCY.search(cell.text) else next(filter(None, map(unit_in, hints)), None))
     if not quantity.unit and (unit is None or unit.is_money) and abs(quantity.value) < 1000:
         if "%" in cell.column or (_IN_PERCENT.search(names) and ("%" in around or quantity.step < 1) and not _CURRENCY.search(cell.column) and "$" not in around[-200:]):
             unit = PERCENT
@@ -124,7 +128,7 @@ def _typed(quantity: Quantity, cell: Cell, hints: Sequence[str], names: str, aro
         return typed.scaled(scale), (1 / scale,) if may_be_unscaled else ()
     if not usual_scale:
         return typed, ()
-    if unit and unit.is_money or _CURRENCY.search(around):
+    if unit and unit.is_money or (_CURRENCY.search(around) and not _MAY_BE_UNSCALED.search(names)):
         # The note was lost, or stands pages away.
         scale = Decimal(usual_scale)
         return typed.scaled(scale), (1 / scale, *(other / scale for other in _USUAL_SCALES if other != scale and quantity.step < 1))
@@ -138,7 +142,9 @@ def _period(quote: Quote, row: Row, label: str, column: str, others: Sequence[Ce
     caption = row.caption.removesuffix(row.group)
     for text in (*caption.splitlines(), row.corner if not row.corner[-4:].isdecimal() else "", *(cell.column for cell in row.cells[:1] if cell.text in label), column, *row.group.splitlines(), label):
         sentence = read_sentence(text, day_first)
-        if text is label and period and period.year and (period.month or len(sentence.words) > 2):
+        if text is label and sentence.periods and not sentence.words:
+            return sentence.periods[-1] if sentence.periods[-1].year else sentence.periods[-1].completed_by(period), None
+        if text is label and period and period.year and (len(sentence.words) > 3 or _YEAR.search(column)):
             break
         if len({each.months for each in sentence.periods if each.months}) > 1:
             continue

@@ -1,18 +1,21 @@
 """How well a fact's scope fits the one that a statement asks for. Values play no part in this."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from citeproof_contracts.evidence import Profile, Quote
 from citeproof_judgement.facts.fact import Fact
+from citeproof_judgement.facts.figures import Role
 from citeproof_judgement.facts.glossary import QUALIFIERS, WHOLE
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.setting import entity_terms, label_terms
 from citeproof_judgement.facts.statements import Target
 from citeproof_judgement.facts.terms import NAME_WEIGHT, Terms, abbreviations_in, names_among, numbers_clash
-from citeproof_text.quantities.reporting_periods import PeriodMatch, compare_periods, period_of_document
+from citeproof_text.quantities.reporting_periods import PeriodMatch, compare_periods, length_of, period_of_document
+from citeproof_text.quantities.units import PERCENT
 
 # How much a term of the statement counts as found, by where the fact has it.
 _IN_LABEL, _NEARBY, _DISTANT = 1.0, 0.8, 0.5
@@ -21,6 +24,7 @@ _SHARED = 0.4
 _QUALIFIER_PENALTY = 0.12
 _TOPIC_BONUS = 0.18
 _PERIOD_BONUS = 0.1
+_PART_PENALTY = 0.05
 _PREFIX = 5
 
 
@@ -54,24 +58,27 @@ class FactSet:
     """The facts of some quotes, to be ranked against targets."""
 
     def __init__(self, quotes: Iterable[Quote]) -> None:
-        self.facts = list(dict.fromkeys(fact for quote in quotes for fact in facts_in(quote)))
+        self._quotes = list(quotes)
+        self.facts = list(dict.fromkeys(fact for quote in self._quotes for fact in facts_in(quote)))
 
     @cached_property
     def _entities(self) -> dict[Profile, set[str]]:
         """For each document's profile, the terms that start its entity's names."""
-        profiles = {fact.quote.context.profile for fact in self.facts}
-        return {
-            profile: {term for name in (profile.entity, *profile.aliases) for term in list(label_terms(name))[:1]}
-            for profile in profiles
-        }
+        profiles = {quote.context.profile for quote in self._quotes}
+        return {profile: _name_starts(profile) for profile in profiles}
+
+    def related(self, target: Target) -> list[Fact]:
+        """Return the facts that have any of the target's terms, or could abbreviate one."""
+        terms = {*target.label, *target.shared, *target.statement.topic, *target.statement.abbreviations} - {WHOLE}
+        return [fact for fact in self.facts if not (terms.isdisjoint(fact.figure.label) and terms.isdisjoint(fact.nearby)) or not target.label or names_among(target.label)]
 
     def rank(self, target: Target, facts: Iterable[Fact] | None = None) -> list[Fit]:
         """Return how well each fact fits, best first. `facts` narrows the choice."""
-        meant = self._entities_meant(target)
+        meant = self.entities_meant(target)
         fits = (_fit(target, fact, meant) for fact in (self.facts if facts is None else facts))
-        return sorted(fits, key=lambda fit: (-fit.score, fit.fact.start))
+        return sorted(_with_largest_first(list(fits)), key=lambda fit: (-fit.score, fit.fact.start))
 
-    def _entities_meant(self, target: Target) -> set[Profile] | None:
+    def entities_meant(self, target: Target) -> set[Profile] | None:
         """Return the profiles of the entity that was named last, or None if no document's entity is named."""
         statement = target.statement
         around = map(label_terms, statement.scope.names)
@@ -79,6 +86,26 @@ class FactSet:
             if named := {profile for profile, starts in self._entities.items() if not starts.isdisjoint(terms)}:
                 return named
         return None
+
+
+def _with_largest_first(fits: Sequence[Fit]) -> Iterator[Fit]:
+    """Of amounts with the same labels and period, a smaller one is a part's, even if nothing says whose."""
+
+    def key(fit: Fit) -> object:
+        period = fit.fact.figure.period
+        return frozenset(fit.fact.figure.label.keys() - {WHOLE}), period and (period.year, length_of(period) or None), round(fit.score, 1)
+
+    amounts = [fit for fit in fits if fit.fact.in_table and fit.fact.quantity.unit != PERCENT and fit.fact.figure.role is not Role.CHANGE and not fit.mismatch and not fit.fact.other_scales[1:]]
+    largest: dict[object, Decimal] = {}
+    for fit in amounts:
+        largest[key(fit)] = max(largest.get(key(fit), Decimal(0)), abs(fit.fact.quantity.value))
+    smaller = {id(fit) for fit in amounts if Decimal("0.002") * largest[key(fit)] < abs(fit.fact.quantity.value) < Decimal("0.9") * largest[key(fit)]}
+    return (replace(fit, score=fit.score - _PART_PENALTY) if id(fit) in smaller else fit for fit in fits)
+
+
+@lru_cache(maxsize=256)
+def _name_starts(profile: Profile) -> set[str]:
+    return {term for name in (profile.entity, *profile.aliases) for term in list(label_terms(name))[:1]}
 
 
 def _fit(target: Target, fact: Fact, meant: set[Profile] | None) -> Fit:
@@ -103,20 +130,20 @@ def _fit(target: Target, fact: Fact, meant: set[Profile] | None) -> Fit:
     score = (
         0.6 * found
         + 0.4 * named
-        + _PERIOD_BONUS * (period is PeriodMatch.SAME)
+        + _PERIOD_BONUS * (period is PeriodMatch.SAME) * (0.2 if fact.assumed_period and fact.in_table else 0.7 if fact.assumed_period else 1)
         + (0 if wants_whole else _TOPIC_BONUS * min(1, sum(statement.topic[term] for term in on_topic)))
         + 0.04 * (WHOLE in fact.figure.label and wants_whole)
         - _QUALIFIER_PENALTY * len(stated_qualifiers | own_qualifiers)
         - 0.15 * fact.unknown_column
+        - 0.02 * min(2, sum(weight for term, weight in fact.group.items() if term not in statement.terms and term not in statement.topic))
     )
     missing_names = {term for term in names_among(target.label) if credits.get(term, 1) == 0}
-    known = _said(target) | (set() if wants_whole and not fact.part & _said(target) else statement.surrounding_terms)
     mismatch = None
-    if meant is not None and profile.entity and profile not in meant and not any(entity_terms(each) & fact.nearby.keys() for each in meant):
+    if is_of_other_entity(profile, fact.nearby, meant):
         mismatch = Mismatch.ENTITY
-    elif period is PeriodMatch.DIFFERENT and (target.periods and not (fact.assumed_period and not target.own_period)):
+    elif period is PeriodMatch.DIFFERENT and target.periods and not (fact.assumed_period and not (target.own_period and _in_another_year(target, fact))):
         mismatch = Mismatch.PERIOD
-    elif fact.part and not any(_is_among(term, known) for term in fact.part) and not fact.part <= entity:
+    elif is_of_other_part(fact.part, target, profile):
         mismatch = Mismatch.PART
     elif fact.in_table and min(shares) < 0.1 and found > 0.75 and _has_part_label(fact, shares):
         mismatch = Mismatch.PART
@@ -127,8 +154,28 @@ def _fit(target: Target, fact: Fact, meant: set[Profile] | None) -> Fit:
     elif fact.forecast and not target.forecast and not (target.periods and target.own_period and (target.periods[0].year or 0) > (profile.fiscal_year or 9999)):
         mismatch = Mismatch.BASIS
     entity_certain = meant is not None or not profile.entity or not statement.scope.names or any(not label_terms(name).keys().isdisjoint([*fact.nearby, *fact.figure.label, *fact.distant]) for name in statement.scope.names)
-    certain = period_certain and entity_certain and not (stated_qualifiers or own_qualifiers or missing_names or fact.unknown_column) and fact.forecast == target.forecast
+    certain = period_certain and not (fact.assumed_period and fact.in_table and profile.period_end) and entity_certain and not (stated_qualifiers or own_qualifiers or missing_names or fact.unknown_column) and fact.forecast == target.forecast
     return Fit(fact, score, found, named, mismatch, certain)
+
+
+def is_of_other_entity(profile: Profile, terms: Iterable[str], meant: set[Profile] | None) -> bool:
+    """Return whether a quote with these terms is from another entity's document, and does not name the one meant."""
+    if meant is None or not profile.entity or profile in meant:
+        return False
+    return all(_name_starts(each).isdisjoint(terms) for each in meant)
+
+
+def is_of_other_part(part: frozenset[str], target: Target, profile: Profile) -> bool:
+    """A statement that names no part is about the whole."""
+    around = () if WHOLE in target.label else target.statement.surrounding_terms
+    known = _said(target).union(around)
+    is_named = any(_is_among(term, known) or term in target.statement.abbreviations for term in part)
+    return bool(part) and not is_named and not part <= entity_terms(profile)
+
+
+def _in_another_year(target: Target, fact: Fact) -> bool:
+    own = fact.figure.period
+    return bool(own and own.year) and all(period.year not in (own and own.year, fact.quote.context.profile.fiscal_year) for period in target.periods)
 
 
 def _said(target: Target) -> set[str]:
@@ -168,7 +215,7 @@ def _share_named(labels: Terms, target: Target, fact: Fact) -> float:
         if term == WHOLE or term in entity:
             continue
         total += weight
-        if term in target.label or term in spelled_out or term in statement.abbreviations:
+        if term in target.label or (term == "netprofit" and "profit" in target.label and QUALIFIERS.isdisjoint(target.label.keys() - {"pershar"})) or term in spelled_out or term in statement.abbreviations:
             named += weight
         elif term in target.excluded:
             continue

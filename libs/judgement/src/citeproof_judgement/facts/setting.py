@@ -28,7 +28,8 @@ class QuoteSetting:
     forecast: bool
 
 
-def label_terms(text: str, day_first: bool | None = None) -> dict[str, float]:
+@lru_cache(maxsize=8192)
+def label_terms(text: str, day_first: bool | None = None) -> Terms:
     """Return the terms of a heading, a caption or a table's label, without its periods."""
     periods = tuple((period.start, period.end) for period in reporting_periods_in(text, day_first))
     return terms_of(words_in(text, periods, titled=True))

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 from citeproof_contracts.claims import Scope
 from citeproof_judgement.facts.figures import Figure, Role, Sentence, periods_of_change, read_sentence
+from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.setting import FORECAST, label_terms
 from citeproof_judgement.facts.terms import Terms, abbreviations_in
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
@@ -58,7 +59,14 @@ class Statement:
             latest = next((each.period for each in self.sentence.figures if each.role is not Role.EARLIER), None)
             period = period.completed_by(latest)
         lead = self.text[figure.subject[0] : figure.clause[1]]
-        return Target(self, figure.label, figure.shared, forecast=FORECAST.search(lead) is not None).at(period)
+        label = figure.label
+        if not label.keys() - {WHOLE} and not figure.shared:
+            # "That is an increase of 12%" is about what the sentence before it is about.
+            before = read_sentence(self.scope.previous)
+            label = {**(before.figures[0].label if before.figures else {}), **label}
+        if 0 < (heaviest := max(label.values(), default=0)) < 1:
+            label = {term: weight / heaviest if term != WHOLE else weight for term, weight in label.items()}
+        return Target(self, label, figure.shared, forecast=FORECAST.search(lead) is not None).at(period)
 
 
 @dataclass(frozen=True)

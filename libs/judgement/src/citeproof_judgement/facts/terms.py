@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
+
 from citeproof_judgement.facts.directions import DIRECTION
 from citeproof_judgement.facts.glossary import EMPTY, PHRASES, WEAK, WHOLE
 from citeproof_text.layout import Span
@@ -19,13 +21,12 @@ _WEAK_WEIGHT = 0.3
 _TRACE_WEIGHT = 0.01
 
 _READINGS, _PATTERNS = zip(*(line.split(": ", 1) for line in PHRASES.strip().splitlines()), strict=True)
-_TOKEN = re.compile(
-    r"(?<![\w&])(?:(?:"
-    + "|".join(f"({pattern})" for pattern in _PATTERNS)
-    + r")(?![\w&])|(?P<lettered>(?:class|series|type|phase|group|plan|site|arm) (?-i:[A-Z]|[IVX]{2,3}))\b"
-    r"|(?P<word>[^\W\d_][^\W_]*(?:&\w|['’][^\W\d_]{1,2}\b)?|\d+[^\W\d_]{2}\w*)|(?P<number>\d+(?:\.\d+)?))",
-    re.IGNORECASE,
+_PHRASE = regex.compile(
+    "(?:" + "|".join(f"({pattern})" for pattern in _PATTERNS)
+    + r"|(?P<lettered>(?:class|series|type|phase|group|plan|site|arm) (?-i:[A-Z]|[IVX]{2,3})))(?![\w&])",
+    regex.IGNORECASE,
 )
+_TOKEN = re.compile(r"(?<![\w&])(?:(?P<word>[^\W\d_][^\W_]*(?:&\w|['’][^\W\d_]{1,2}\b)?|\d+[^\W\d_]{2}\w*)|\d+(?:\.\d+)?)")
 _FOOTNOTE = re.compile(r"(?<=[a-z)]) ?\((?:\d|[a-e])(?:, ?\d)*\)|[¹²³⁴⁵⁶⁷⁸⁹]+")
 _NUMBERED_NOUN = re.compile(r"([^\W\d]{2,})[ -]$")
 _CAMEL_PART = re.compile(r"[A-Z][a-z]+|[A-Z]{2,}(?![a-z])")
@@ -46,31 +47,52 @@ def words_in(text: str, skipped: tuple[Span, ...] = (), *, titled: bool = False)
 
     A capital marks a name, except in `titled` text such as a heading or a table's label.
     """
-    masked = list(text)
     for start, end in (*skipped, *(note.span() for note in _FOOTNOTE.finditer(text))):
-        masked[start:end] = "·" * (end - start)
-    return tuple(word for match in _TOKEN.finditer("".join(masked)) for word in _words(match, titled=titled))
+        text = text[:start] + "·" * (end - start) + text[end:]
+    words: list[Word] = []
+    position = 0
+    for token in _TOKEN.finditer(text):
+        written, (start, end) = token[0], token.span()
+        if start < position:
+            continue
+        if not token["word"]:
+            words += _number_words(token)
+        elif _may_start_phrase(written) and (phrase := _PHRASE.match(text, start)):
+            words += _phrase_words(phrase)
+            position = phrase.end()
+        else:
+            is_name = not titled and written[0].isupper() and not _opens_sentence(text, start)
+            term, weight = _weigh(written, capital_is_name=is_name)
+            words += [Word(term, weight, start, end)] if weight else []
+    return tuple(words)
 
 
-def _words(match: re.Match[str], *, titled: bool) -> Iterator[Word]:
-    written, (start, end) = match[0], match.span()
-    if match["number"]:
-        number = written.lstrip("0") or "0"
-        yield Word(f"#{number}", NAME_WEIGHT, start, end)
-        if noun := _NUMBERED_NOUN.search(match.string, max(0, start - 16), start):
-            yield Word(f"{noun[1].lower()}#{number}", _TRACE_WEIGHT, start, end)
-    elif match["lettered"]:
-        yield Word(written.lower(), NAME_WEIGHT, start, end)
-    elif not match["word"]:
-        for word in _READINGS[(match.lastindex or 1) - 1].split():
-            term = WHOLE if word == WHOLE else term_of(word)
-            is_place = word.startswith("united")
-            yield Word(term, _WEAK_WEIGHT if term in WEAK or term == WHOLE else NAME_WEIGHT if is_place else 1, start, end)
-    else:
-        opens = not match.string[max(0, start - 3) : start].strip(" \"“(*-") or match.string[start - 2 : start] in (". ", ": ")
-        term, weight = _weigh(written, capital_is_name=not titled and not opens)
-        if weight:
-            yield Word(term, weight, start, end)
+def _opens_sentence(text: str, start: int) -> bool:
+    return not text[max(0, start - 3) : start].strip(' "“(*-') or text[start - 2 : start] in (". ", ": ")
+
+
+@lru_cache(maxsize=65_536)
+def _may_start_phrase(word: str) -> bool:
+    """Trying every phrase at every word would take most of the time of indexing a document."""
+    return _PHRASE.match(word, partial=True) is not None
+
+
+def _number_words(token: re.Match[str]) -> Iterator[Word]:
+    """A number that is no figure names something. A second term says what: "#12" and "store#12"."""
+    number = token[0].lstrip("0") or "0"
+    yield Word(f"#{number}", NAME_WEIGHT, *token.span())
+    if noun := _NUMBERED_NOUN.search(token.string, max(0, token.start() - 16), token.start()):
+        yield Word(f"{noun[1].lower()}#{number}", _TRACE_WEIGHT, *token.span())
+
+
+def _phrase_words(phrase: regex.Match[str]) -> Iterator[Word]:
+    if phrase["lettered"]:
+        yield Word(phrase[0].lower(), NAME_WEIGHT, *phrase.span())
+        return
+    for word in _READINGS[(phrase.lastindex or 1) - 1].split():
+        term = WHOLE if word == WHOLE else term_of(word)
+        weight = _WEAK_WEIGHT if term in WEAK or term == WHOLE else NAME_WEIGHT if word.startswith("united") else 1
+        yield Word(term, weight, *phrase.span())
 
 
 @lru_cache(maxsize=65_536)

@@ -1,5 +1,7 @@
 """Whether a stated figure is the one that a fact or a derivation gives."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -28,6 +30,14 @@ def aligned(stated: Figure, found: Quantity, *, unit_unsaid: bool) -> Quantity |
     if said.value > 0 > found.value and (is_cost or (stated.role is Role.CHANGE and not stated.direction)):
         return replace(found, value=-found.value)
     return found
+
+
+def nearest_scale(said: Quantity, found: Quantity, factors: Sequence[Decimal]) -> Quantity:
+    """Return `found` at whichever of its possible scales is nearest to the stated figure."""
+    if not (factors and said.value and found.value):
+        return found
+    factor = min((Decimal(1), *factors), key=lambda factor: abs(math.log(abs(found.value * factor / said.value))))
+    return replace(found, value=found.value * factor, step=found.step * factor, scale=found.scale * factor)
 
 
 def agrees(stated: Figure, found: Quantity) -> bool:

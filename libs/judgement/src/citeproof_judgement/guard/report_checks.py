@@ -7,6 +7,7 @@ from citeproof_contracts.claims import Claim, Flag, Verdict
 from citeproof_contracts.evidence import Source
 from citeproof_contracts.report import FACTUAL, Body, Report, Sentence
 from citeproof_judgement import RULES_VERSION
+from citeproof_judgement.facts.verification import fact_faults
 from citeproof_judgement.guard.attribution import attribution_prefix
 from citeproof_judgement.guard.citations import sources_shown
 from citeproof_judgement.guard.sentence_checks import removal_reason
@@ -55,6 +56,7 @@ def _claim_faults(claim: Claim, sources: Mapping[str, Source], same_rules: bool)
     if any(item.end - item.start != len(item.quote) for item in claim.evidence):
         yield "a quote's length does not match its offsets"
     recomputed = rebuild_claim(claim, sources.values(), date.min, same_rules=same_rules)
+    yield from fact_faults(claim.statement, claim.evidence, claim.derivations) if same_rules else ()
     for item in recomputed.voided:
         yield f"a label on source {item.source_ref} is void: {explain(item.void or '')}"
     for name in ("verdict", "band", "support"):

@@ -22,7 +22,7 @@ _LENGTH = re.compile(
     rf"|(?P<lead>(?:the|first|fiscal) )?(?:first )?(?P<count>{_COUNT})(?:[ -]+and (?P<count2>{_COUNT}))?[ -](?P<unit>month|week)(?P<plural>s)?(?: periods?)?"
     r"|(?P<instant>as (?:of|at)|(?:at )?(?:the )?(?:end|close) of|(?:fiscal )?(?:year|quarter|period)[- ]end(?!ed|ing))"
     r"|(?P<opening>(?:beginning|start) of)"
-    r"|(?P<year>full[- ]year|(?:the|that|this) (?:fiscal |full |whole )?year(?:['’]s)?|(?:fiscal )?years?(?= end))"
+    r"|(?P<year>full[- ]year|(?:the|that|this) (?:fiscal |full |whole )?year(?![- ](?:over|on|to|ago|earlier|end\b))(?:['’]s)?|(?:fiscal )?years?(?= end))"
     r"|(?P<quarter>(?:the|that|this) (?:fiscal |latest |same )?quarter(?:['’]s)?|quarterly(?: period)?|(?:fiscal )?quarters?(?= end))"
     r"|(?P<to_date>year[- ]to[- ]date|ytd)|(?P<same>(?:same|comparable|corresponding) (?:\w+-month )?periods?))(?![a-z])",
     re.IGNORECASE,
@@ -135,7 +135,9 @@ def compare_periods(stated: ReportingPeriod, found: ReportingPeriod, profile: Pr
             return PeriodMatch.DIFFERENT
         return PeriodMatch.SAME if any(one and one == other for one, other in pairs) else PeriodMatch.LOOSE
     if stated.month and found.month and stated.day and found.day:
-        same = (stated.year, stated.month, stated.day) == (found.year, found.month, found.day)
+        # One period's last day and the next one's first have the same balance.
+        days = [each.year * 372 + each.month * 31 + each.day for each in (stated, found) if each.year and each.month and each.day]
+        same = days[0] == days[1] or (abs(days[0] - days[1]) <= 4 and (stated.day == 1) != (found.day == 1) and max(stated.day, found.day) > 27)
         return PeriodMatch.SAME if same else PeriodMatch.DIFFERENT
     if not stated.month and not found.month and not (stated.quarter or found.quarter):
         if stated.year != found.year:
@@ -143,6 +145,11 @@ def compare_periods(stated: ReportingPeriod, found: ReportingPeriod, profile: Pr
         return PeriodMatch.LOOSE if found_months is None else PeriodMatch.SAME
     if stated.year == found.year and found_months is None and not (found.month or found.quarter):
         return PeriodMatch.LOOSE
+    for named, dated in ((stated, found), (found, stated)):
+        # Without a known calendar, a year that ends in May 2019 is "2019".
+        is_year_end = dated.months == 12 or not (profile.period_end or dated.months)
+        if not (named.month or named.quarter) and dated.month and named.year == dated.year and is_year_end and not _is_named_earlier(profile):
+            return PeriodMatch.SAME if dated.months == 12 or not profile.fiscal_year else PeriodMatch.LOOSE
     gaps = [one - other for one in _possible_ends(stated, profile) for other in _possible_ends(found, profile)]
     # A year of 52 weeks ends on no fixed date, so a named year is placed only to within a month.
     tolerance = 0 if stated.month and found.month else 1
@@ -150,6 +157,12 @@ def compare_periods(stated: ReportingPeriod, found: ReportingPeriod, profile: Pr
         return PeriodMatch.SAME
     inside = not found_months and any(0 < gap < (stated_months or 0) for gap in gaps)
     return PeriodMatch.LOOSE if inside else PeriodMatch.DIFFERENT
+
+
+def _is_named_earlier(profile: Profile) -> bool:
+    """Return whether the entity's "fiscal 2023" ends early in 2024."""
+    end = profile.period_end
+    return bool(end and profile.fiscal_year and _possible_ends(ReportingPeriod(2000, fiscal=True), profile)[0] + (end.day <= 10) > 2001 * 12)
 
 
 def length_of(period: ReportingPeriod, profile: Profile | None = None) -> int | None:

@@ -220,3 +220,12 @@ UNIT = pattern_for_spellings(_UNITS)
 
 def unit_named(written: str) -> Unit | None:
     return _UNITS.get(_key(written))
+
+
+def spelling_of(unit: Unit) -> str:
+    """Return a currency's code, or the first spelling that is listed for any other unit."""
+    if unit.is_money and unit.factor == 1:
+        return unit.name
+    listed = _MEASURES.get(" ".join(unit.kinds), {})
+    spellings = (each.split(",")[0].replace("+", "s") for factor, each in listed.items() if Decimal(factor) == unit.factor)
+    return next(spellings, "years" if unit == AGE else unit.name)

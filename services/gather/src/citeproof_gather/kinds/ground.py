@@ -7,8 +7,8 @@ from citeproof_contracts.kinds.ground import GroundInput
 from citeproof_contracts.stages import Gathered, ProposedClaim
 from citeproof_gather.dependencies import Dependencies
 from citeproof_gather.findings import relevance
+from citeproof_judgement.drafts.markup import plain
 from citeproof_judgement.judge.citations import candidates, cited
-from citeproof_judgement.judge.drafts import plain
 from citeproof_judgement.sources import source_of
 from citeproof_runtime.stages.job import Job
 from citeproof_text import quotes_in

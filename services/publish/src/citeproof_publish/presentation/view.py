@@ -14,7 +14,7 @@ from citeproof_contracts.kinds.check import DraftFile
 from citeproof_contracts.report import Author, Report, Sentence
 from citeproof_contracts.runs import Status
 from citeproof_judgement import explanations
-from citeproof_judgement.judge.drafts import plain
+from citeproof_judgement.drafts.markup import plain
 from citeproof_judgement.markers import citation_markers
 from citeproof_judgement.reasons import explain
 from citeproof_publish.presentation import wording

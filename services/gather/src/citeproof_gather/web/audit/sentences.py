@@ -9,7 +9,7 @@ from itertools import chain
 from citeproof_gather.web.audit.markers import Marker, markers_in
 from citeproof_gather.web.audit.references import references_in
 from citeproof_gather.web.audit.syntax import LABEL, TARGET
-from citeproof_judgement.judge.drafts import Assertion, assertions_in
+from citeproof_judgement.drafts.markup import Assertion, assertions_in
 from citeproof_judgement.sources import canonical_url
 
 # Links that a reader never sees as citations.

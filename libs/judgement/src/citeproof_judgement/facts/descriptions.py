@@ -1,0 +1,66 @@
+"""Facts and derivations as sentences, which is how a judge is given them."""
+
+import re
+from decimal import Decimal
+
+from citeproof_contracts.claims import Operation
+from citeproof_judgement.facts.candidates import Candidate
+from citeproof_judgement.facts.fact import Fact
+from citeproof_judgement.facts.figures import Role
+from citeproof_judgement.facts.formulas import format_quantity
+from citeproof_text.quantities.reporting_periods import reporting_periods_in
+
+_CHANGE_WORDS = re.compile(r",? ?(?:[$%] ?)?(?:percent(?:age)? )?(?:change|variance|increase ?/? ?\(?decrease\)?)(?: ?[$%])?", re.I)
+_SIGN_ALTERNATIVE = re.compile(r" ?/? ?\((?:loss(?:es)?|income|deficit|used (?:in|for)|\d)\)", re.IGNORECASE)
+
+
+def measure_of(fact: Fact) -> str:
+    """Return what a cell measures in its table's words, without the period."""
+    words = fact.description
+    for period in reversed(reporting_periods_in(words)):
+        words = words[: period.start] + words[period.end :]
+    words = _SIGN_ALTERNATIVE.sub("", _CHANGE_WORDS.sub("", words) if fact.figure.role is Role.CHANGE else words)
+    parts = [part for part in (piece.strip(" ,:$%") for piece in words.split(",")) if len(part) > 1]
+    return ", ".join(dict.fromkeys(part.capitalize() if part.isupper() and len(part) > 5 else part for part in parts))
+
+
+def fact_sentence(fact: Fact, figure: str | None = None) -> str:
+    """Return a fact as a sentence. `figure` spells its value another way."""
+    if not fact.in_table:
+        text, start = fact.quote.quote, fact.quote.start
+        spelled = text if figure is None else text[: fact.start - start] + figure + text[fact.end - start :]
+        return " ".join(spelled.split())
+    figure = figure or format_quantity(fact.quantity)
+    if fact.figure.role is Role.CHANGE:
+        return f"{measure_of(fact)} {_moved(fact.quantity.value)} by {figure.lstrip('−-')}."
+    loss = "a loss of " if fact.quantity.value < 0 and "profit" in fact.figure.label and figure[0] not in "−-" else ""
+    return f"{measure_of(fact)} was {loss}{figure}."
+
+
+def derivation_sentence(candidate: Candidate, figure: str) -> str:
+    """Return a derivation as a sentence. `figure` spells its result."""
+    facts = candidate.facts
+    first, second = (measure_of(fact) if fact.in_table else fact.description for fact in facts[:2])
+    quoted = " ".join(dict.fromkeys(fact_sentence(fact) for fact in facts if not fact.in_table))
+    over_time = first == second or facts[0].figure.period != facts[1].figure.period
+    if not facts[0].in_table:
+        first, second = "It", "the other figure"
+    elif facts[0].quantity.value < 0 and "profit" in facts[0].figure.label:
+        first = f"The loss ({first})"
+    result = candidate.result.value
+    listed = " and ".join(dict.fromkeys(measure_of(fact) for fact in facts if fact.in_table)) or "These figures"
+    higher = "higher" if result > 0 else "lower"
+    by = f" by {figure.lstrip('−-')}" if figure else ""
+    sentences = {
+        Operation.SHARE: f"{first} was {figure} of {second}.",
+        Operation.RATIO: f"{first} was {figure} {'what it was before' if over_time else second}.",
+        Operation.SUM: f"{listed} together were {figure}.",
+        Operation.MEAN: f"The average of {listed} was {figure}.",
+        Operation.RANK: f"{first} was the largest of all: larger than {', '.join(measure_of(fact) for fact in facts[1:])}.",
+    }
+    moved = f"{first} {_moved(result)}{by}." if over_time else f"{first} was {higher} than {second}{by}."
+    return f"{quoted} {sentences.get(candidate.operation or Operation.SUM, moved)}".strip()
+
+
+def _moved(change: Decimal) -> str:
+    return "increased" if change > 0 else "decreased"
