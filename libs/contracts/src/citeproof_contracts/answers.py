@@ -51,5 +51,5 @@ class ProposedAnswer(Value):
     derivation: Derivation | None = None
     points: tuple[str, ...] = Field(default=(), description="If given, the only findings shown, in this order.")
     statement: str = Field(default="", description="The derivation as a sentence.")
-    doubtful: bool = Field(default=False, description="The reader found no answer. A hosted writer may still try.")
+    doubtful: bool = Field(default=False, description="No answer was found, but a hosted writer may still try.")
     refusal: str = Field(default="", description="Which scope the sources lack, and what they do have.")

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, zip_longest
 
 from citeproof_gather.findings import (
     RetrievalOptions,
@@ -14,10 +14,12 @@ from citeproof_gather.findings import (
 from citeproof_gather.search.corpus import Corpus, Section
 from citeproof_judgement.answers.antecedents import antecedents_of, introduces_list, is_fragment, text_for_reranker
 from citeproof_judgement.answers.boilerplate import is_boilerplate
+from citeproof_judgement.answers.context import text_with_context
 from citeproof_judgement.answers.neighbours import FINDINGS_WITH_NEIGHBOURS, neighbours_of
-from citeproof_judgement.answers.questions import core_question, expand_jargon, without_years, years_in
+from citeproof_judgement.answers.questions import core_question, expand_jargon, wants_forecast, without_years, years_in
 from citeproof_judgement.answers.scores import IRRELEVANT, Candidate, scores_of
 from citeproof_judgement.answers.subjects import QuestionSubject, filer_names
+from citeproof_judgement.facts.setting import FORECAST
 from citeproof_text import text_for_display
 from citeproof_text.language import language_of
 from citeproof_text.terms import term_coverage
@@ -37,11 +39,15 @@ async def search_by_subject(corpus: Corpus, question: str, top: int) -> list[Sec
     own = await asyncio.to_thread(_subject_filings, question, sections)
     if own:
         # The question may have abbreviated the name.
-        name = " ".join(filer_names(own[0].document)[0])
-        sections = await corpus.search(f"{name} {query}", top * _FILING_SEARCH_FACTOR)
+        names = dict.fromkeys(" ".join(filer_names(section.document)[0]) for section in own)
+        sections = await corpus.search(f"{' '.join(names)} {query}", top * _FILING_SEARCH_FACTOR)
         own = await asyncio.to_thread(_subject_filings, question, sections)
     others = [section for section in sections if not own or not filer_names(section.document)]
-    return _merge_rankings(own, others, sections)[:top]
+    best = _merge_rankings(own, others, sections)[:top]
+    # Figures are looked up in whole documents, so a filing that would be missed adds its best section.
+    firsts = {section.document.id: section for section in reversed(own or sections)}
+    missed = [each for each in own or sections if firsts[each.document.id] is each and filer_names(each.document)]
+    return best + [each for each in missed if all(each.document.id != s.document.id for s in best)][: top // 2]
 
 
 def _subject_filings(question: str, sections: Sequence[Section]) -> list[Section]:
@@ -49,9 +55,12 @@ def _subject_filings(question: str, sections: Sequence[Section]) -> list[Section
     subject, year = QuestionSubject.of(question, language_of(question)), max(years_in(question), default=None)
     owned = {key for key, document in {s.document.id: s.document for s in sections}.items() if subject.owns(document)}
     own = [section for section in sections if section.document.id in owned]
-    return sorted(
-        own, key=lambda section: year not in years_in(f"{section.document.title} {section.document.external_id}")
-    )
+    own.sort(key=lambda section: year not in years_in(f"{section.document.title} {section.document.external_id}"))
+    # The companies of a comparison take turns.
+    by_company: dict[str, list[Section]] = {}
+    for section in own:
+        by_company.setdefault(filer_names(section.document)[0][0], []).append(section)
+    return [section for turn in zip_longest(*by_company.values()) for section in turn if section]
 
 
 def _merge_rankings(own: Sequence[Section], others: Sequence[Section], ranked: Sequence[Section]) -> list[Section]:
@@ -104,6 +113,7 @@ def _unscored_candidates(sections: Sequence[Section], question: str, most: int) 
         quote: place
         for quote, place in quotes_with_section_rank(sections).items()
         if not (is_fragment(quote) or introduces_list(quote) or is_boilerplate(quote, question))
+        and (not wants_forecast(question) or FORECAST.search(text_with_context(quote)))
         and (quote.source_ref not in other_companies or subject.is_named_in(quote))
     }
     promising = shortlist_quotes(places, term_coverage(asked, list(map(text_for_reranker, places)), language), most)

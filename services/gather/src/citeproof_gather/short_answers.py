@@ -1,4 +1,4 @@
-"""Proposes the direct answer to a brief's question: a summary, figures of the documents, or a phrase of a quote."""
+"""Proposes the direct answer to a brief's question: figures of the documents, a summary, or a phrase of a quote."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -8,12 +8,12 @@ from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Finding
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.stages import Question
-from citeproof_judgement.answers.cited_findings import Cite, CitedFindings
+from citeproof_judgement.answers import thresholds
+from citeproof_judgement.answers.cited_findings import CitedFindings
 from citeproof_judgement.answers.passages import reader_passages
 from citeproof_judgement.answers.phrases import Phrase, best_phrase
-from citeproof_judgement.answers.questions import core_question, wants_phrase, wants_summary
-from citeproof_judgement.answers.selection import has_answer
-from citeproof_judgement.answers.thresholds import BEHIND_BEST_PASSAGE, MIN_PHRASE_CONFIDENCE, READER_PASSAGES
+from citeproof_judgement.answers.proposals import AnswerSearch
+from citeproof_judgement.answers.questions import core_question
 from citeproof_models.local import reader
 from citeproof_text.language import is_english
 
@@ -23,29 +23,26 @@ _SUMMARY_POINTS = {Depth.QUICK: 4, Depth.STANDARD: 7, Depth.DEEP: 13}
 async def propose_answer(
     question: Question, findings: Sequence[Finding], documents: Mapping[str, Document], depth: Depth
 ) -> tuple[ProposedAnswer, tuple[Finding, ...]]:
-    """Return the answer, and the findings with those that it cites first. `documents` are best first."""
+    """Return the answer, and the findings with those that it cites first. `documents` are best first.
+
+    Outside English nothing is proposed, and the brief is made of the best findings.
+    """
     cited = CitedFindings(question.ref, findings)
-    answer = ProposedAnswer()
-    if await asyncio.to_thread(is_english, question.text):
-        answer = await _answer(core_question(question.text), findings, documents, depth, cited.cite)
+    quoted = " ".join(each.quote for each in findings)
+    if not await asyncio.to_thread(lambda: is_english(question.text) and is_english(quoted)):
+        return ProposedAnswer(), cited.best_first
+    search = await asyncio.to_thread(AnswerSearch.of, core_question(question.text), documents.values(), cited.cite)
+    if not (answer := await asyncio.to_thread(search.without_reader, _SUMMARY_POINTS[depth])):
+        phrase = await _read_phrase(search.question_for_reader, findings, documents)
+        answer = await asyncio.to_thread(search.with_phrase, phrase)
     return answer, cited.best_first
 
 
-async def _answer(
-    question: str, findings: Sequence[Finding], documents: Mapping[str, Document], depth: Depth, cite: Cite
-) -> ProposedAnswer:
-    summary = wants_summary(question)
-    if not has_answer(findings) or not await asyncio.to_thread(is_english, " ".join(each.quote for each in findings)):
-        return ProposedAnswer()
-    phrase = await _read_phrase(question, findings, documents)
-    if phrase and phrase.confidence >= MIN_PHRASE_CONFIDENCE:
-        return ProposedAnswer(short_answer=phrase.as_answer(cite))
-    return ProposedAnswer(doubtful=wants_phrase(question) and not summary)
-
-
 async def _read_phrase(question: str, findings: Sequence[Finding], documents: Mapping[str, Document]) -> Phrase | None:
-    floor = findings[0].relevance - BEHIND_BEST_PASSAGE
+    if not findings or findings[0].relevance < thresholds.MIN_READER_RELEVANCE:
+        return None
+    floor = findings[0].relevance - thresholds.BEHIND_BEST_PASSAGE
     likely = (each for each in findings if each.relevance > floor and each.source_ref in documents)
-    passages = await asyncio.to_thread(reader_passages, likely, documents, READER_PASSAGES)
+    passages = await asyncio.to_thread(reader_passages, likely, documents, thresholds.READER_PASSAGES)
     spans = await reader.read(question, [passage.text for passage in passages])
     return best_phrase(question, findings, passages, spans)

@@ -7,13 +7,14 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from citeproof_contracts.claims import Claim
-from citeproof_contracts.evidence import Finding
+from citeproof_contracts.evidence import Context, Finding
 from citeproof_contracts.report import Sentence, Unchecked
 from citeproof_contracts.runs import Depth
-from citeproof_judgement.answers.claims import BriefClaims
+from citeproof_judgement.answers.claims import DERIVED, BriefClaims
 from citeproof_judgement.answers.context import title_and_heading
 from citeproof_judgement.answers.neighbours import FINDINGS_WITH_NEIGHBOURS, are_neighbours
 from citeproof_judgement.decision import weigh_citations
+from citeproof_judgement.labels import review_labels
 from citeproof_models.answers import Answer, PromptPassage
 from citeproof_models.judge import Judge
 from citeproof_runtime.failures import SoftError, redacted
@@ -26,7 +27,7 @@ DECLINED = "NO_ANSWER"
 _INSTRUCTIONS = (
     "Answer the question from the documents alone, in its language, in at most three plain sentences, the answer "
     "first. Cite every sentence. Each must stand alone, name its subject, and keep the source's figures, units, dates, "
-    "hedges and speakers. Calculate nothing. No headings, lists or links. "
+    "hedges and speakers. Calculate nothing yourself; a document titled Computed has any result that you need. No headings, lists or links. "
     f"If the documents do not answer, reply {DECLINED}."
 )
 _EXCERPT_CHARACTERS = {Depth.QUICK: 1_800, Depth.STANDARD: 3_000, Depth.DEEP: 9_000}
@@ -48,7 +49,7 @@ class WrittenAnswer(NamedTuple):
 
 async def write_answer(job: Job, dependencies: Dependencies, question: str, builder: BriefClaims) -> WrittenAnswer:
     """Return the model's answer from the builder's findings. If the model fails, `unchecked` says why."""
-    excerpts = excerpts_of(builder.findings, _EXCERPT_CHARACTERS[job.run.depth])
+    excerpts = [*_computed_excerpt(builder), *excerpts_of(builder.findings, _EXCERPT_CHARACTERS[job.run.depth])]
     passages = [
         PromptPassage(title=title_and_heading(excerpt[0]), text="\n".join(map(text_for_display, excerpt)))
         for excerpt in excerpts
@@ -83,12 +84,27 @@ async def write_answer(job: Job, dependencies: Dependencies, question: str, buil
     )
 
 
+def _computed_excerpt(builder: BriefClaims) -> list[Excerpt]:
+    """Return the computed answer, if there is one, in a form that the model can cite and the judge can read."""
+    if not (answer := builder.gathered.answer) or not (text := answer.statement):
+        return []
+    place = {"source_ref": DERIVED, "start": 0, "end": len(text), "context": Context(title="Computed")}
+    return [[Finding.model_validate({**place, "quote": text, "ref": DERIVED, "question_ref": "", "relevance": 0})]]
+
+
 async def _judged_claim(
     job: Job, judge: Judge, builder: BriefClaims, ref: str, text: str, cited: Sequence[Finding]
 ) -> tuple[Claim, list[str]]:
     """Return a written sentence's claim and, if the judge gave no label, the reason."""
-    evidence, unchecked = await weigh_citations(text, cited, partial(judge.label_pairs, job))
+    computed = [each for each in cited if each.ref == DERIVED]
+    evidence, unchecked = await weigh_citations(text, computed or cited, partial(judge.label_pairs, job))
     reasons = [note.reason for note in unchecked]
+    if computed:
+        # A sentence that restates the computed answer rests on that answer's operands.
+        holds = any(not item.void for item in await asyncio.to_thread(review_labels, text, evidence))
+        if holds and (claim := await asyncio.to_thread(builder.derived, ref, text)):
+            return claim, reasons
+        evidence = []
     return await asyncio.to_thread(builder.written, ref, text, evidence, unjudged=bool(reasons)), reasons
 
 

@@ -1,14 +1,20 @@
 """The checks on a brief's short answer and table, which synthesize applies and publish and the audit repeat."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from typing import TypeVar
 
 from citeproof_contracts.answers import ProposedAnswer, ShortAnswer
-from citeproof_contracts.claims import Claim, Flag, Support
+from citeproof_contracts.claims import Claim, Derivation, Flag, Operation, Support
 from citeproof_contracts.report import Body
 from citeproof_text import text_for_display
+from citeproof_text.quantities import quantities_in
 
 AnyBody = TypeVar("AnyBody", bound=Body)
+
+_NUMERAL = re.compile(r"\d[\d,]*(?:\.\d+)?")
+_STORED_PRECISION = Decimal("0.0001")
 
 
 def with_direct_answer(body: AnyBody, proposed: ProposedAnswer) -> AnyBody:
@@ -50,6 +56,32 @@ def _fault(answer: ShortAnswer, claims: Mapping[str, Claim]) -> str | None:
     cited = [claims[ref] for ref in answer.claim_refs if ref in claims]
     if not cited or len(cited) < len(answer.claim_refs) or any(each.support is Support.UNSUPPORTED for each in cited):
         return "does not cite a supported claim"
-    if not any(answer.text in text_for_display(item) for claim in cited for item in claim.evidence):
-        return "is not in its quotes"
-    return None
+    quotes = [text_for_display(item) for claim in cited for item in claim.evidence]
+    derivations = [derivation for claim in cited for derivation in claim.derivations]
+    if answer.formula:
+        return None if any(_is_result(answer, each) for each in derivations) else "is not its derivation's result"
+    if answer.value is None:
+        return None if any(answer.text in quote for quote in quotes) else "is not in its quotes"
+    return None if _digits(answer.value) in _digits_in(quotes) else "is not a figure of its quotes"
+
+
+def _is_result(answer: ShortAnswer, derivation: Derivation) -> bool:
+    """A result is shown with at least two digits. A comparison names what leads, and has no value."""
+    if answer.value is None:
+        return answer.formula == derivation.formula and derivation.operation in (Operation.COMPARISON, Operation.RANK)
+    error = abs(abs(answer.value) - abs(derivation.result))
+    return answer.formula == derivation.formula and error <= abs(derivation.result) / 20 + _STORED_PRECISION
+
+
+def _digits(value: Decimal) -> tuple[int, ...]:
+    """Return a value's digits without its scale, which may stand in a caption pages away from the quote."""
+    return value.normalize().as_tuple().digits
+
+
+def _digits_in(quotes: Iterable[str]) -> set[tuple[int, ...]]:
+    """A dash in a table stands for zero."""
+    found = {_digits(Decimal(0))}
+    for quote in quotes:
+        found.update(_digits(quantity.value) for quantity in quantities_in(quote))
+        found.update(_digits(Decimal(numeral.replace(",", ""))) for numeral in _NUMERAL.findall(quote))
+    return found

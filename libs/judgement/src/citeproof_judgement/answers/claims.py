@@ -44,7 +44,9 @@ class BriefClaims:
         if not (answer := self.gathered.answer) or not (derivation := answer.derivation):
             return None
         operands = [(each.source_ref, each.start) for each in derivation.operands]
-        quotes = (f for f in self.findings if any(ref == f.source_ref and f.start <= at < f.end for ref, at in operands))
+        quotes = (
+            f for f in self.findings if any(ref == f.source_ref and f.start <= at < f.end for ref, at in operands)
+        )
         return build_claim(
             statement or answer.statement,
             as_evidence(quotes, SUPPORTS_BY_CODE.replace(judge=FACTS)),

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from citeproof_contracts.answers import ShortAnswer
 from citeproof_contracts.evidence import Finding, Quote
 from citeproof_judgement.answers.cited_findings import Cite
-from citeproof_judgement.answers.figure_text import unit_of
 from citeproof_judgement.answers.passages import ReaderPassage
 from citeproof_judgement.answers.questions import years_in
 from citeproof_judgement.answers.scores import surrounding_text
 from citeproof_judgement.answers.thresholds import BEHIND_BEST_PASSAGE
+from citeproof_judgement.facts.formulas import unit_name
 from citeproof_text.quantities import quantities_in
 
 _NEGATION = re.compile(r"\b(?:not?|never|least|without)\b|n['’]t", re.IGNORECASE)
@@ -36,7 +36,7 @@ class Phrase(NamedTuple):
         beside = f"{self.text[: figure.start]} {self.text[figure.end :]}".split()
         if len(beside) > _MAX_WORDS_BESIDE_FIGURE or figure.ordinal:
             return answer
-        return answer.replace(value=figure.value, unit=unit_of(figure))
+        return answer.replace(value=figure.value, unit=unit_name(figure))
 
 
 def best_phrase(

@@ -37,6 +37,12 @@ _SUMMARY = re.compile(
     r"|(?:what|which) \w+s (?:does|do) .*\b(?:face|list|identify|name|cite|mention)\W*$|(?:a )?summary of",
     re.IGNORECASE,
 )
+_WANTS_FORECAST = re.compile(
+    r"\b(?:guidance|outlook|forecasts?|guid(?:e|ing) (?:to|for))\b|\b(?:does|do) .*\b(?:expect|project|anticipate)\b",
+    re.IGNORECASE,
+)
+_COMPARISON = re.compile(r"^(?:compare|contrast)\b|\bhow (?:do|does|did) .*\b(?:compare|differ)\b", re.IGNORECASE)
+_WANTS_REASON = re.compile(r"why\b|how (?:do|does|did|is|are|was|were|can)\b(?!.*\b(?:compare|differ))", re.IGNORECASE)
 _CALCULATED = re.compile(
     r"\b(?:calculat\w+|comput[e]|ratio|average|margin|change[ds]?|difference|growth|turnover|sum of|return on)\b", re.I
 )
@@ -71,6 +77,7 @@ _JARGON = {
     r"gross margins?": "gross profit",
     r"net (?:profit )?margins?|bottom line": "net income, net earnings",
     r"top line": "revenue, net sales",
+    r"guidance|outlook": "expects",
     r"headcount": "employees",
 }
 _MEANINGS = {re.compile(rf"\b(?:{words})\b", re.IGNORECASE): meaning for words, meaning in _JARGON.items()}
@@ -119,11 +126,23 @@ def wants_figure(question: str) -> bool:
 
 def wants_phrase(question: str) -> bool:
     """Return whether a few words could answer the question, unlike "Why…?", "How does…?", "Is…?" or "Describe…"."""
-    return _WANTS_PHRASE.search(question) is not None and not wants_explanation(question)
+    return _WANTS_PHRASE.search(question) is not None and not (wants_explanation(question) or wants_forecast(question))
+
+
+def wants_comparison(question: str) -> bool:
+    return _COMPARISON.search(question) is not None
 
 
 def wants_summary(question: str) -> bool:
     return _SUMMARY.match(question) is not None
+
+
+def wants_forecast(question: str) -> bool:
+    return _WANTS_FORECAST.search(question) is not None
+
+
+def wants_reason(question: str) -> bool:
+    return _WANTS_REASON.match(question) is not None
 
 
 def wants_explanation(question: str) -> bool:

@@ -9,7 +9,9 @@ from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answers.names import has_name, has_name_loosely, names_in, possessors_in, words_of
 from citeproof_text import text_for_model
+from citeproof_text.caching import cached_per_document
 from citeproof_text.language import ENGLISH
+from citeproof_text.profile import profile_of
 from citeproof_text.terms import function_words
 
 _FORM = re.compile(
@@ -20,12 +22,6 @@ _COVER_SIGNS = re.compile(
     r"securities and exchange commission|consolidated (?:statements? of|balance sheet)|annual report|form 10-[kq]", re.I
 )
 _LEGAL_FORMS = "Inc|Incorporated|Corp|Corporation|Company|Co|plc|PLC|Ltd|Limited|LLC|AG|SE|GmbH|SA|NV|Holdings|Group"
-_LEGAL_NAME = re.compile(
-    rf"^\W*((?:[A-Z\d][\w.'’-]*,? (?:& )?){{1,5}}?)(?i:{_LEGAL_FORMS})\b\.?"
-    r"(?: and [Ss]ubsidiar.*| AND SUBSIDIAR.*)?\s*$",
-    re.M,
-)
-_TICKER = re.compile(r"\b(?:NYSE|N(?:asdaq|ASDAQ)|LSE|ASX) ?: ?([A-Z]{1,5})\b")
 _FILLER = re.compile(rf"(?i:{_LEGAL_FORMS})|the|and|for|of|s|page|pages|final|draft|fiscal|year|pdf|docx?|html?|txt|md")
 _PERIOD = re.compile(r"(?:fy|[qh])?\d+(?:[qh]\d)?|fy")
 # With no capitals to go by, the word after one of these may be a company.
@@ -36,8 +32,9 @@ _SHORTEST_ABBREVIATION = 3
 CompanyName = tuple[str, ...]
 
 
+@cached_per_document
 def filer_names(document: Document) -> list[CompanyName]:
-    """Return the names of the company that filed the document, from its title, file name and cover page.
+    """Return the names of the company that filed the document, from its title, file name and profile.
 
     The list is empty if the document is not a filing.
     """
@@ -47,7 +44,8 @@ def filer_names(document: Document) -> list[CompanyName]:
     if not named and not _COVER_SIGNS.search(cover):
         return []
     written = [next(filter(None, map(_company_words, parts)), ()) for parts in named]
-    written += map(_company_words, [*_LEGAL_NAME.findall(cover)[:1], *_TICKER.findall(cover)[:1]])
+    profile = profile_of(document)
+    written += map(_company_words, (profile.entity, *profile.aliases))
     return list(dict.fromkeys(filter(None, written)))
 
 
@@ -104,11 +102,12 @@ class QuestionSubject:
         )
 
     def unnamed(self, asked: str, own: Iterable[Document]) -> str:
-        """Remove the company's name from the question: in its own filings, the name does not help to rank passages."""
+        """Take the company's name out of the question: in its own filings, the name does not help to rank passages."""
         documents = list(own)
         for name in self.names:
             if any(type(self)(name, (name,), (), ()).owns(document) for document in documents):
-                asked = re.sub(rf"(?: (?:for|of|at))? ?{re.escape(name)}(?:['’]s?)?", "", asked)
+                asked = re.sub(rf" (?:for|of|at) {re.escape(name)}(?:['’]s?)?| ?{re.escape(name)}['’]s?", "", asked)
+                asked = asked.replace(name, "the company")
         return asked
 
     @property

@@ -1,6 +1,6 @@
 """`brief`: one question and the quotes that answer it."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from citeproof_contracts.documents import Document
 from citeproof_contracts.kinds.brief import BriefInput
@@ -23,7 +23,7 @@ _PLANNING = "Give up to {most} short web searches that would find independent, p
 
 
 class Searches(BaseModel):
-    queries: list[str]
+    queries: list[str] = Field(json_schema_extra={"maxItems": 8})
 
 
 async def plan(job: Job, dependencies: Dependencies) -> Plan:

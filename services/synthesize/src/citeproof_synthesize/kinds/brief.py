@@ -28,9 +28,11 @@ async def synthesize(job: Job, dependencies: Dependencies) -> SynthesisResult:
     claims = {claim.ref: claim for claim in (*ledger.claims, *by_model.claims)}
     ledger, selector = ledger.replace(claims=tuple(claims.values())), QuoteSelector(gathered.findings, claims)
     draft = await guard_sections(job, dependencies, [Section(key="answer", sentences=by_model.sentences)], ledger)
-    written, most = split_at_limit(draft.sections[0].sentences), _KEY_EVIDENCE_BY_DEPTH[job.run.depth]
+    stated, most = draft.sections[0].sentences, _KEY_EVIDENCE_BY_DEPTH[job.run.depth]
+    # The model puts the answer first. If the guard removed that sentence, the rest would only be beside the point.
+    opens_with_answer = bool(stated) and stated[0].claim_refs == by_model.sentences[0].claim_refs
+    written = split_at_limit(stated if opens_with_answer else ())
     if written.answer:
-        stated = draft.sections[0].sentences
         layout = Layout(evidence=await asyncio.to_thread(evidence_for_written, stated, proposed, selector, most))
     else:
         layout = Layout() if by_model.declined else await asyncio.to_thread(quoted_layout, proposed, selector, most)
@@ -59,11 +61,8 @@ async def synthesize(job: Job, dependencies: Dependencies) -> SynthesisResult:
 async def _hosted_answer(job: Job, dependencies: Dependencies, gathered: Gathered, ledger: Ledger) -> WrittenAnswer:
     """The writer is not called if nothing was found, or if code refused the question for its scope."""
     supported = QuoteSelector(gathered.findings, {claim.ref: claim for claim in ledger.claims}).supported
-    if (
-        not dependencies.gateway.hosted(job)
-        or not has_answer(supported)
-        or (gathered.answer and gathered.answer.refusal)
-    ):
+    is_refused = gathered.answer and gathered.answer.refusal and not gathered.answer.doubtful
+    if not dependencies.gateway.hosted(job) or not has_answer(supported) or is_refused:
         return WrittenAnswer()
     builder = BriefClaims(gathered, job.input.origins_needed, job.run.created_at.date())
     return await write_answer(job, dependencies, job.input_as(BriefInput).question, builder)

@@ -1,4 +1,4 @@
-"""Verifies a `brief`. Each finding becomes a quoted claim."""
+"""Verifies a `brief`. Each finding becomes a quoted claim, and a computed answer a claim with its derivation."""
 
 import asyncio
 
@@ -15,4 +15,5 @@ async def verify(job: Job, dependencies: Dependencies) -> Ledger:
         return Ledger()
     builder = BriefClaims(gathered, job.input.origins_needed, job.run.created_at.date())
     claims = await asyncio.to_thread(tuple, map(builder.quoted, gathered.findings))
-    return Ledger(claims=claims, sources=gathered.sources)
+    derived = await asyncio.to_thread(builder.derived)
+    return Ledger(claims=(*claims, derived) if derived else claims, sources=gathered.sources)

@@ -1,0 +1,340 @@
+"""Find the facts that a reading of a question names, by their scopes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from citeproof_contracts.documents import Document
+from citeproof_judgement.answers import thresholds
+from citeproof_judgement.answers.boilerplate import is_boilerplate
+from citeproof_judgement.answers.figure_questions import Reading
+from citeproof_judgement.answers.questions import period_phrases
+from citeproof_judgement.facts.directions import DIRECTION
+from citeproof_judgement.facts.fact import Fact
+from citeproof_judgement.facts.figures import Role
+from citeproof_judgement.facts.glossary import QUALIFIERS, WHOLE
+from citeproof_judgement.facts.lookup import quotes_for
+from citeproof_judgement.facts.operands import in_same_table, same_series
+from citeproof_judgement.facts.quotes import facts_in
+from citeproof_judgement.facts.scopes import FactSet, Fit, Mismatch
+from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms
+from citeproof_judgement.facts.statements import Target
+from citeproof_judgement.facts.terms import names_among
+from citeproof_text.quantities.reporting_periods import (
+    PeriodMatch,
+    ReportingPeriod,
+    compare_periods,
+    end_month,
+    length_of,
+)
+from citeproof_text.quantities.units import PERCENT
+from citeproof_text.tables import row_of
+from citeproof_text.terms import terms_of
+
+_COUNT = re.compile(r"\bhow many\b(?! .*\bpoints\b)|\bnumber of\b", re.IGNORECASE)
+_PERCENTAGE = re.compile(
+    r"%|\b(?:percent\w*|margins?|rates?|share of|proportion|portion|yield|return on|accuracy|growth)\b", re.I
+)
+_MIN_CONSIDERED = 0.5
+_BONUSES = {
+    "same_words": 0.06,
+    "total": 0.015,
+    "has_unit": 0.005,
+    "headline": 0.04,
+    "unwanted_percent": -0.15,
+    "missing_percent": -0.06,
+}
+_MONEY_MEASURES = frozenset(label_terms("revenue profit cogs"))
+
+
+def facts_for(readings: Sequence[Reading], documents: Sequence[Document]) -> FactSet:
+    """Return the facts that may answer any of the readings."""
+    targets = [item.target for reading in readings for item in reading.items]
+    if not targets:
+        return FactSet(())
+    searches = [{**{term: weight / 3 for term, weight in each.shared.items()}, **each.label} for each in targets]
+    searches += [{**terms, **label_terms(each.noun)} for each in readings if each.noun for terms in searches[:1]]
+    statement = targets[0].statement
+    quotes = quotes_for(documents, statement, {tuple(terms): terms for terms in searches}.values())
+    return FactSet(quote for quote in quotes if not is_boilerplate(quote, statement.text))
+
+
+def is_labelled(fact: Fact) -> bool:
+    """Return whether labels name the figure: it is a table's cell, or an amount that stands alone under a heading."""
+    return fact.in_table or (
+        not fact.figure.label and fact.quantity.unit is not None and fact.end - fact.start > len(fact.quote.quote) / 2
+    )
+
+
+def is_close(fit: Fit) -> bool:
+    """Return whether the fact is what was asked for, and not merely the nearest to it.
+
+    A sentence's figure must have more of the question's words than a cell, whose labels say exactly what it is.
+    """
+    least_found = thresholds.MIN_FOUND_IN_LABELS if is_labelled(fit.fact) else thresholds.MIN_FOUND_IN_PROSE
+    return (
+        not fit.mismatch
+        and fit.found >= least_found
+        and fit.named >= thresholds.MIN_NAMED
+        and fit.score >= thresholds.MIN_FIT_SCORE
+    )
+
+
+def checked(fit: Fit, target: Target, facts: FactSet) -> Fit:
+    """Return the fit, with a mismatch if the fact lacks a word of the question that tells facts apart.
+
+    A word that no label has, such as "paper" in "in the paper", may be missing. One that names a row of
+    another table, such as "online" in "online sales", may not.
+    """
+    fact = fit.fact
+    own = {*fact.figure.label, *fact.group}
+    wanted = _MONEY_MEASURES.intersection(target.label)
+    if fit.mismatch:
+        return fit
+    if wanted and wanted.isdisjoint(own) and not _MONEY_MEASURES.isdisjoint(own):
+        return replace(fit, mismatch=Mismatch.MEASURE)
+    if fact.in_table and fit.found < thresholds.CLOSE_FIT and own.isdisjoint(target.label):
+        return replace(fit, mismatch=Mismatch.MEASURE)
+    entity = entity_terms(fact.quote.context.profile)
+    for term, weight in target.label.items():
+        if weight >= 1 and term not in own and term not in entity:
+            (alone,) = facts.rank(replace(target, label={term: weight}, shared={}), [fact])
+            if not alone.found and any(
+                other.in_table and term in other.labels[0] and not in_same_table(other, fact) for other in facts.facts
+            ):
+                return replace(fit, mismatch=Mismatch.NAME)
+    return fit
+
+
+def has_type(fact: Fact, target: Target, *, operand: bool = False) -> bool:
+    """Return whether the figure is of the type that was asked for: a count, an amount of money or a percentage."""
+    question, unit = target.statement.text, fact.quantity.unit
+    if fact.quantity.ordinal or fact.unknown_column or (target.forecast and not fact.forecast):
+        return False
+    if _COUNT.search(question) and not operand:
+        counts = not fact.figure.counted.isdisjoint(target.label) or (unit is not None and unit.name in question)
+        return unit != PERCENT and (fact.in_table or counts or (unit is not None and not unit.is_money))
+    in_money = not _MONEY_MEASURES.isdisjoint(target.label) and not _in_percent(target, operand=operand)
+    return not in_money or (unit.is_money if unit else fact.in_table)
+
+
+def _in_percent(target: Target, *, operand: bool) -> bool:
+    """In "the percentage change in sales" the result is a percentage, but its operands are not."""
+    words = " ".join(
+        target.statement.text[word.start : word.end]
+        for word in target.statement.sentence.words
+        if word.term in target.label
+    )
+    return _PERCENTAGE.search(words if operand else target.statement.text) is not None or bool(
+        re.search(r"(?i)\bin (?:the )?(?:percent\w*|%) of", target.statement.text)
+    )
+
+
+def levels(facts: FactSet, target: Target, say: re.Pattern[str] | None = None, *, operand: bool = False) -> list[Fit]:
+    """Return the facts that could be the target's level, best first."""
+    usable = [
+        fact
+        for fact in facts.facts
+        if (fact.figure.role is not Role.CHANGE or target.forecast or (say and DIRECTION.search(target.statement.text)))
+        and has_type(fact, target, operand=operand)
+        and (say is None or say.search(f"{fact.description} {'%' * (fact.quantity.unit == PERCENT)}"))
+    ]
+    fits = [replace(fit, score=fit.score + _bonus(fit.fact, target, operand)) for fit in _ranked(facts, target, usable)]
+    fits.sort(key=lambda fit: -fit.score)
+    return [checked(fit, target, facts) if is_close(fit) else fit for fit in fits if fit.score > _MIN_CONSIDERED]
+
+
+def _bonus(fact: Fact, target: Target, operand: bool) -> float:
+    """Break ties. "Sales" finds "revenue", but where a table has both, the question's word decides, then the total."""
+    is_percent, wants_percent = fact.quantity.unit == PERCENT, _in_percent(target, operand=operand)
+    row = row_of(fact.quote)
+    own = terms_of(row.cells[0].text) - {"total"} if row else set()
+    signals = {
+        "same_words": len(own & terms_of(target.statement.text)) / max(1, len(own)),
+        "total": fact.in_table and WHOLE in fact.figure.label,
+        "has_unit": fact.in_table and fact.quantity.unit is not None,
+        "headline": is_labelled(fact) and not fact.in_table,
+        "unwanted_percent": is_percent and not wants_percent,
+        "missing_percent": wants_percent and not is_percent,
+    }
+    return sum(_BONUSES[name] * signal for name, signal in signals.items())
+
+
+def _ranked(facts: FactSet, target: Target, usable: Sequence[Fact]) -> list[Fit]:
+    """Rank facts. Words that head every column of a row, such as "Amount (restated)", tell none from another."""
+    plain = {replace(fact, labels=(fact.labels[0], {})) if _has_one_heading(fact) else fact: fact for fact in usable}
+    asked_ahead = FORECAST.search(target.statement.text) is not None
+    return [
+        replace(fit, fact=plain[fit.fact])
+        for fit in facts.rank(replace(target, forecast=asked_ahead or target.forecast), plain)
+    ]
+
+
+def _has_one_heading(fact: Fact) -> bool:
+    if not (fact.in_table and fact.labels[1]):
+        return False
+    others = [
+        each
+        for each in facts_in(fact.quote)
+        if each.figure.role is not Role.CHANGE and each.figure.period == fact.figure.period
+    ]
+    return (
+        len(others) == 1
+        and not names_among(fact.labels[1])
+        and not QUALIFIERS.intersection(fact.labels[1])
+        and len(others) < len(facts_in(fact.quote))
+    )
+
+
+def best_level(
+    facts: FactSet, target: Target, say: re.Pattern[str] | None = None, *, operand: bool = False
+) -> Fit | None:
+    """Return the fact that was asked for. Among equally close ones, the latest whole year, and then the one most often given."""
+    fitting = [fit for fit in levels(facts, target, say, operand=operand) if not fit.mismatch]
+    close = [fit for fit in fitting if fit.score >= fitting[0].score - thresholds.TIE and is_close(fit)]
+    mentions: defaultdict[Decimal, int] = defaultdict(int)
+    for fit in close:
+        mentions[fit.fact.quantity.value] += 1
+    return max(
+        close,
+        key=lambda fit: (
+            (False, 0) if target.periods else ((_length(fit.fact) or 12) == 12, _end(fit.fact)),
+            fit.score + 0.01 * min(3, mentions[fit.fact.quantity.value]),
+        ),
+        default=None,
+    )
+
+
+def _end(fact: Fact) -> int:
+    period = fact.figure.period
+    return (period and end_month(period, fact.quote.context.profile)) or 0
+
+
+def series(facts: FactSet, target: Target, periods: Sequence[ReportingPeriod]) -> list[Fit | None]:
+    """Return the target's level in each period, from one row or column where it can."""
+    own = [best_level(facts, target.at(period), operand=True) for period in periods]
+    options = [
+        [
+            _in_series(facts, anchor, period) or (fit if fit and _is_alike(fit.fact, anchor.fact) else None)
+            for period, fit in zip(periods, own, strict=True)
+        ]
+        for anchor in reversed(own)
+        if anchor
+    ]
+    return max(options, key=lambda fits: sum(fit.score for fit in fits if fit), default=own)
+
+
+def _is_alike(one: Fact, other: Fact) -> bool:
+    """A cell and a sentence's figure, or cells of different columns, are seldom one series."""
+    if one.in_table and other.in_table:
+        return (one.quote == other.quote or one.labels[1].keys() == other.labels[1].keys()) and _has_same_unit(
+            one, other
+        )
+    return one.in_table == other.in_table and _has_same_unit(one, other)
+
+
+def _has_same_unit(one: Fact, other: Fact) -> bool:
+    mine, theirs = one.quantity.unit, other.quantity.unit
+    return mine.fits(theirs) if mine and theirs else PERCENT not in (mine, theirs)
+
+
+def _in_series(facts: FactSet, anchor: Fit, period: ReportingPeriod) -> Fit | None:
+    for fact in (anchor.fact, *same_series(facts, anchor.fact)):
+        if (
+            fact.figure.period
+            and _is_alike(fact, anchor.fact)
+            and compare_periods(period, fact.figure.period, fact.quote.context.profile) is PeriodMatch.SAME
+        ):
+            return replace(anchor, fact=fact, score=anchor.score + 0.03)
+    return None
+
+
+def latest_series(facts: FactSet, target: Target, count: int) -> list[Fit]:
+    """Return the target's levels in up to `count` periods of one length, earliest first, from its longest series."""
+    target = target if target.own_period else replace(target, periods=())
+    fitting = [fit for fit in levels(facts, target, operand=True) if is_close(fit)]
+    options = []
+    for anchor in (
+        fit for fit in fitting[:12] if fit.score >= fitting[0].score - 3 * thresholds.TIE and fit.fact.figure.period
+    ):
+        alike = (
+            fact
+            for fact in (anchor.fact, *same_series(facts, anchor.fact))
+            if _length(fact) == _length(anchor.fact) and _end(fact)
+        )
+        by_end = {_end(fact): replace(anchor, fact=fact) for fact in reversed(list(alike))}
+        options.append([by_end[end] for end in sorted(by_end)][-count:])
+    return max(options, key=lambda fits: fits[-1].score + 0.05 * min(len(fits), 3) if fits else 0, default=[])
+
+
+def _length(fact: Fact) -> int | None:
+    return (length_of(fact.figure.period) or None) if fact.figure.period else None
+
+
+def parts_of(facts: FactSet, target: Target, noun: str, role: Role = Role.LEVEL) -> list[tuple[str, Fit]]:
+    """Return the target's figure for each part that one table divides it into, with the part's name."""
+    groups: defaultdict[tuple[object, ...], list[Fit]] = defaultdict(list)
+    for fit in facts.rank(
+        target, [fact for fact in facts.facts if fact.in_table and fact.figure.role is role and not fact.unknown_column]
+    ):
+        fact = fit.fact
+        if fit.found < thresholds.MIN_FOUND_IN_LABELS or fit.mismatch not in (None, Mismatch.PART):
+            continue
+        if not target.periods and _end(fact) < max(map(_end, (fact, *same_series(facts, fact)))):
+            continue
+        table = (fact.quote.source_ref, fact.quote.context.table, fact.figure.period, fact.quantity.unit == PERCENT)
+        column = next(
+            (cell.column for cell in row_of(fact.quote).cells if fact.quote.start + cell.start == fact.start), ""
+        )
+        groups[("rows", *table, column)].append(fit)
+        groups[("columns", *table, fact.quote.start)].append(fit)
+    options = []
+    for key, fits in groups.items():
+        axis = key[0] == "columns"
+        named = {
+            _part_name(fit.fact, axis): fit
+            for fit in sorted(fits, key=lambda fit: fit.fact.start)
+            if (own := fit.fact.labels[axis]) and WHOLE not in own and not own.keys() <= target.label.keys()
+        }
+        if len(named) > 1 and "" not in named:
+            first = next(iter(named.values()))
+            fact = first.fact
+            about = " ".join((fact.quote.context.table, *fact.quote.context.outline[-2:], *named)).casefold()
+            known = sum(
+                any(part.casefold() in name.casefold() for part in fact.quote.context.profile.parts) for name in named
+            ) / len(named)
+            measure = fact.labels[not axis]
+            stray = sum(weight for term, weight in measure.items() if term not in target.label and term != WHOLE)
+            adds_up = any(
+                abs(sum(each.fact.quantity.value for each in named.values()) - other.fact.quantity.value)
+                <= 2 * other.fact.quantity.step
+                for other in fits
+                if other not in named.values()
+            )
+            in_percent = fact.quantity.unit == PERCENT
+            score = (
+                first.found
+                + 0.4 * (bool(noun) and noun.casefold()[:6] in about)
+                + 0.4 * known * noun.startswith(("seg", "div"))
+                - 0.3 * stray
+                + 0.2 * adds_up
+                - 0.3 * (in_percent != bool(_PERCENTAGE.search(target.statement.text)))
+            )
+            options.append((score, list(named.items())))
+    score, parts = max(options, key=lambda option: option[0], default=(0, []))
+    return parts if score >= 1.05 else []
+
+
+def _part_name(fact: Fact, by_column: bool) -> str:
+    row = row_of(fact.quote)
+    cells = row.cells if row else ()
+    name = (
+        next((cell.column for cell in cells if fact.quote.start + cell.start == fact.start), "")
+        if by_column
+        else cells[0].text
+    )
+    for phrase in period_phrases(name):
+        name = name.replace(phrase, "")
+    return name.strip(" ,:")

@@ -1,0 +1,269 @@
+"""Work out each reading of a question from the facts, and keep the one whose facts fit best."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from citeproof_contracts.claims import Operation
+from citeproof_judgement.answers import thresholds
+from citeproof_judgement.answers.figure_lookup import (
+    best_level,
+    checked,
+    has_type,
+    is_close,
+    is_labelled,
+    latest_series,
+    parts_of,
+    series,
+)
+from citeproof_judgement.answers.figure_questions import Reading, Wanted
+from citeproof_judgement.answers.figure_text import period_text
+from citeproof_judgement.facts.candidates import Candidate
+from citeproof_judgement.facts.figures import Role, periods_of_change
+from citeproof_judgement.facts.operands import aggregates, closeness, derive, earlier_levels, pairs
+from citeproof_judgement.facts.scopes import FactSet, Fit
+from citeproof_judgement.facts.statements import Target
+from citeproof_text.quantities.units import PERCENT
+
+Row = tuple[str, Sequence[Fit | None]]
+
+_OPERATIONS = {
+    Wanted.CHANGE: Operation.DIFFERENCE,
+    Wanted.GAP: Operation.DIFFERENCE,
+    Wanted.GROWTH: Operation.GROWTH,
+    Wanted.COMPOUND_GROWTH: Operation.COMPOUND_GROWTH,
+    Wanted.SHARE: Operation.SHARE,
+    Wanted.RATIO: Operation.RATIO,
+    Wanted.SUM: Operation.SUM,
+    Wanted.MEAN: Operation.MEAN,
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    """`figure` is one fact or a derivation. For a choice it is the comparison, and `chosen` names what leads."""
+
+    reading: Reading
+    score: float
+    figure: Candidate | None = None
+    chosen: str = ""
+    columns: Sequence[str] = ()
+    rows: Sequence[Row] = ()
+
+    @property
+    def fits(self) -> list[Fit]:
+        cells = [fit for _, fits in self.rows for fit in fits if fit]
+        return [*(self.figure.fits if self.figure else ()), *cells]
+
+    @property
+    def is_in_prose(self) -> bool:
+        """Whether it is one figure of a sentence, which the extractive reader may understand better."""
+        return len(self.fits) == 1 and not self.rows and not is_labelled(self.fits[0].fact)
+
+    @property
+    def fits_closely(self) -> bool:
+        return all(min(fit.named, fit.found) >= thresholds.CLOSE_FIT for fit in self.fits)
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether a sentence's figure fits so well that it stands without the reader's agreement."""
+        fit = self.fits[0]
+        is_plain = fit.fact.figure.period is not None and not fit.fact.quantity.spelled
+        return is_plain and fit.found >= thresholds.CLOSE_FIT and fit.named >= thresholds.MIN_NAMED_WITHOUT_READER
+
+
+def best_result(readings: Sequence[Reading], facts: FactSet) -> Result | None:
+    results = (result for reading in readings for result in _RESOLVERS[reading.wanted](reading, facts))
+    return max(results, key=lambda result: result.score, default=None)
+
+
+def _level(reading: Reading, facts: FactSet) -> Iterator[Result]:
+    if fit := best_level(facts, reading.items[0].target, reading.say):
+        yield Result(reading, fit.score + 0.05, Candidate(fit.fact.quantity, (fit,), fit.score))
+
+
+def _derived(
+    reading: Reading, facts: FactSet, candidates: Iterable[Candidate | None], bonus: float = 0
+) -> Iterator[Result]:
+    """Yield the derivations whose operands are all what the reading's items ask for."""
+    for candidate in filter(None, candidates):
+        named = list(zip(candidate.fits, (item.target for item in reading.items), strict=False))
+        if all(map(is_close, candidate.fits)) and all(
+            has_type(fit.fact, target, operand=True) and is_close(checked(fit, target, facts)) for fit, target in named
+        ):
+            yield Result(
+                reading, candidate.score + bonus + 0.03 * all(fact.in_table for fact in candidate.facts), candidate
+            )
+
+
+def _change(reading: Reading, facts: FactSet) -> Iterator[Result]:
+    target, operation, periods = reading.items[0].target, _OPERATIONS[reading.wanted], reading.periods
+    if len(periods) > 1 or reading.latest:
+        fits = (
+            series(facts, target, (periods[0], periods[-1]))
+            if periods[1:]
+            else latest_series(facts, target, reading.latest)
+        )
+        if len(fits) > 1 and (first := fits[0]) and (last := fits[-1]) and first.fact is not last.fact:
+            years = [fit.fact.figure.period.year or 0 for fit in (first, last) if fit.fact.figure.period]
+            yield from _derived(
+                reading,
+                facts,
+                [derive(operation, (last, first), years=max(1, years[-1] - years[0]))],
+                closeness(first.fact, last.fact),
+            )
+    else:
+        sentence = target.statement.sentence
+        base = periods_of_change(sentence, sentence.periods)[1]
+        if later := best_level(facts, target, operand=True):
+            earlier = earlier_levels(facts, later.fact, base if base and base.back else None)[:1]
+            yield from _derived(
+                reading, facts, [derive(operation, (later, replace(later, fact=fact))) for fact in earlier]
+            )
+    if operation is not Operation.COMPOUND_GROWTH and len(periods) < 3:
+        yield from _stated_change(reading, facts, target)
+
+
+def _stated_change(reading: Reading, facts: FactSet, target: Target) -> Iterator[Result]:
+    """A source's own figure for the change is used where its levels fit less well or are not given."""
+    in_percent = reading.wanted is Wanted.GROWTH
+    stated = [
+        fact
+        for fact in facts.facts
+        if fact.figure.role is Role.CHANGE
+        and not fact.unknown_column
+        and (fact.quantity.unit == PERCENT or not in_percent)
+    ]
+    for fit in facts.rank(target, stated)[:8]:
+        base, since = fit.fact.figure.base, reading.periods[0].year if reading.periods[1:] else None
+        if is_close(checked(fit, target, facts)) and not (since and base and base.year not in (None, since)):
+            other_unit = not in_percent and fit.fact.quantity.unit == PERCENT
+            yield Result(reading, fit.score - 0.08 - 0.1 * other_unit, Candidate(fit.fact.quantity, (fit,), fit.score))
+
+
+def _pair(reading: Reading, facts: FactSet) -> Iterator[Result]:
+    operation = _OPERATIONS[reading.wanted]
+    if len(reading.items) == 2:
+        yield from _derived(
+            reading, facts, pairs(facts, reading.items[0].target, reading.items[1].target, [operation]), 0.03
+        )
+    else:
+        named = sorted(reading.periods, key=lambda period: period.start)
+        fits = [fit for fit in series(facts, reading.items[0].target, named) if fit]
+        yield from _derived(reading, facts, [derive(operation, fits)] if len(fits) == 2 else [])
+
+
+def _aggregate(reading: Reading, facts: FactSet) -> Iterator[Result]:
+    operation, targets = _OPERATIONS[reading.wanted], [item.target for item in reading.items]
+    if len(targets) > 1:
+        yield from _derived(reading, facts, aggregates(facts, targets, operation), 0.05)
+        return
+    found = (
+        series(facts, targets[0], reading.periods)
+        if reading.periods[1:]
+        else latest_series(facts, targets[0], reading.latest)
+    )
+    if len(fits := [fit for fit in found if fit]) == len(found) == len({fit.fact for fit in fits}) > 1:
+        yield from _derived(reading, facts, [derive(operation, fits)])
+
+
+def _table(reading: Reading, facts: FactSet) -> Iterator[Result]:
+    rows: list[Row]
+    if len(reading.periods) > 1 and all(
+        item.target.periods == reading.items[0].target.periods for item in reading.items
+    ):
+        columns = list(map(period_text, reading.periods))
+        rows = [(item.name, series(facts, item.target, reading.periods)) for item in reading.items]
+    elif reading.latest:
+        found = [
+            (item.name, {_period_of(fit): fit for fit in latest_series(facts, item.target, reading.latest)})
+            for item in reading.items
+        ]
+        columns = list(dict.fromkeys(column for _, fits in found for column in fits))
+        rows = [(name, [fits.get(column) for column in columns]) for name, fits in found]
+    else:
+        rows = [(item.name, [best_level(facts, item.target)]) for item in reading.items]
+        columns = [" / ".join(dict.fromkeys(_period_of(fit) for _, (fit,) in rows if fit))]
+    cells = [fit for _, fits in rows for fit in fits]
+    if (
+        (found_fits := [fit for fit in cells if fit])
+        and len({fit.fact for fit in found_fits}) == len(found_fits)
+        and (all(cells) or all(fit.named >= thresholds.CLOSE_FIT for fit in found_fits))
+    ):
+        score = sum(fit.score if fit else 0.6 for fit in cells) / len(cells)
+        yield Result(reading, score, columns=columns, rows=rows)
+
+
+def _period_of(fit: Fit) -> str:
+    return period_text(fit.fact.figure.period)
+
+
+def _breakdown(reading: Reading, facts: FactSet) -> Iterator[Result]:
+    target = reading.items[0].target
+    periods = reading.periods or (None,)
+    by_period = [dict(parts_of(facts, target.at(period) if period else target, reading.noun)) for period in periods]
+    if names := list(dict.fromkeys(name for parts in by_period for name in parts)):
+        columns = [period_text(period) if period else _period_of(by_period[0][names[0]]) for period in periods]
+        yield Result(
+            reading, 1, columns=columns, rows=[(name, [parts.get(name) for parts in by_period]) for name in names]
+        )
+
+
+def _choice(reading: Reading, facts: FactSet) -> Iterator[Result]:
+    if reading.of_growth and len(reading.items) > 1:
+        yield from _faster(reading, facts)
+        return
+    if reading.noun:
+        role = Role.CHANGE if reading.of_growth else Role.LEVEL
+        parts = parts_of(facts, reading.items[0].target, reading.noun, role)
+        tables = (
+            [Result(reading, 1, columns=[_period_of(parts[0][1])], rows=[(name, [fit]) for name, fit in parts])]
+            if parts
+            else []
+        )
+    else:
+        tables = [] if reading.of_growth else list(_table(reading, facts))
+    for table in tables:
+        by_row = len(table.rows) > 1
+        named = [
+            (name if by_row else column, fit)
+            for name, fits in table.rows
+            for column, fit in zip(table.columns, fits, strict=True)
+        ]
+        found = [(name, fit) for name, fit in named if fit]
+        if not all(fit.fact.in_table or fit.named >= thresholds.CLOSE_FIT for _, fit in found):
+            continue
+        if len(found) < max(2, len(named)) or (by_row and len(table.columns) > 1):
+            continue
+        by_size = all(fit.fact.quantity.value <= 0 for _, fit in found)
+        found.sort(
+            key=lambda pair: -reading.direction * (abs if by_size else lambda value: value)(pair[1].fact.quantity.value)
+        )
+        operation = Operation.RANK if len(found) > 2 and reading.direction > 0 else Operation.COMPARISON
+        lead = derive(operation, [fit for _, fit in (found if operation is Operation.RANK else found[:2])])
+        if lead and lead.quantity.value:
+            yield replace(table, figure=lead, chosen=found[0][0])
+
+
+def _faster(reading: Reading, facts: FactSet) -> Iterator[Result]:
+    """Compare the rates of growth that the sources state. A derivation's operands are facts, never other results."""
+    rows: list[tuple[str, Fit]] = []
+    for item in reading.items:
+        stated = _stated_change(replace(reading, wanted=Wanted.GROWTH), facts, item.target)
+        rows += [(item.name, result.fits[0]) for result in list(stated)[:1]]
+    rows.sort(key=lambda row: -reading.direction * row[1].fact.quantity.value)
+    if len({fit.fact for _, fit in rows}) == len(reading.items) and (
+        lead := derive(Operation.COMPARISON, [fit for _, fit in rows[:2]])
+    ):
+        yield Result(reading, lead.score, lead, rows[0][0], ["Growth"], [(name, [fit]) for name, fit in rows])
+
+
+_RESOLVERS: dict[Wanted, Callable[[Reading, FactSet], Iterator[Result]]] = {
+    Wanted.LEVEL: _level,
+    **dict.fromkeys((Wanted.CHANGE, Wanted.GROWTH, Wanted.COMPOUND_GROWTH), _change),
+    **dict.fromkeys((Wanted.GAP, Wanted.SHARE, Wanted.RATIO), _pair),
+    **dict.fromkeys((Wanted.SUM, Wanted.MEAN), _aggregate),
+    Wanted.CHOICE: _choice,
+    Wanted.TABLE: _table,
+    Wanted.BREAKDOWN: _breakdown,
+    Wanted.OTHER_ARITHMETIC: lambda reading, facts: iter(()),
+}
