@@ -2,6 +2,10 @@
 
 import pytest
 
+from citeproof_contracts.errors import CiteproofError
+from citeproof_judgement.guard import report_faults
+from tests.briefs import filings
+
 FILINGS = {
     "Norvath 2024 annual report": "Norvath Mining Ltd\n\nCapital expenditure was $310 million in 2024.",
     "Belhaven 2024 annual report": "Belhaven Foods Inc\n\nCapital expenditure was $45 million in 2024.",
@@ -81,3 +85,64 @@ def test_an_answer_is_not_padded_with_other_facts_about_its_subject(ask):
 def test_an_answer_from_a_table_leaves_out_the_other_rows(ask):
     table = "Fuel prices\n\nState\tPrice\nIowa\t$1.41\nOhio\t$1.62\nUtah\t$1.70"
     assert shown(ask("What is the fuel price in Ohio?", {"Prices": table})) == "State: Ohio — Price: $1.62"
+
+
+def test_a_phrase_is_the_short_answer_and_a_near_miss_is_refused(ask):
+    notes = {"Notes": "The Lind bridge crosses the Aare. It was designed by Marta Kessler and opened in 1998."}
+    assert ask("Who designed the Lind bridge?", notes).short_answer.text == "Marta Kessler"
+    refused = ask("Who demolished the Lind bridge?", notes)
+    assert (refused.answered, refused.short_answer, shown(refused)) == (False, None, "")
+
+
+def test_a_page_of_the_questions_words_is_no_answer(ask):
+    text = "Holm ferry passengers carry 2024 purple ferry Holm banana passengers carry quickly Holm."
+    assert ask("How many passengers did the Holm ferry carry in 2024?", {"Spam": text}).answered is False
+
+
+def test_a_computed_answer_cites_its_operands_and_cannot_be_altered(ask):
+    report = ask("By what percentage did Norvath's revenue grow in 2023?", filings.FILINGS)
+    answer = report.model_dump(mode="json")["short_answer"]
+    assert (answer["text"], answer["value"], answer["unit"]) == ("25%", "25", "%")
+    (claim,) = (claim for claim in report.claims if claim.ref in answer["claim_refs"])
+    assert [operand.text for operand in claim.derivations[0].operands] == ["$1,250 million", "$1,000 million"]
+    assert report_faults(report) == []
+    altered = report.replace(short_answer=report.short_answer.replace(value=35))
+    assert report_faults(altered) == ["the short answer is not its derivation's result"]
+
+
+def test_a_comparison_quotes_both_companies(ask):
+    report = ask("Compare Norvath's and Belhaven's revenue in 2023", filings.FILINGS)
+    assert [cell.text for cell in report.answer_table.cells] == ["$1,250 million", "$2,400 million"]
+    assert len(report.sources) == 2
+    assert "disagree" not in shown(report, "gaps")
+
+
+def test_a_year_that_the_sources_lack_is_refused_with_those_that_they_have(ask):
+    report = ask("What was Norvath's net income in 2019?", filings.FILINGS)
+    assert (report.answered, report.short_answer, shown(report)) == (False, None, "")
+    assert "No figure was found in 2019" in shown(report, "gaps")
+    assert "2023" in shown(report, "gaps")
+
+
+def test_a_follow_up_keeps_the_subject_and_the_sources(citeproof, ask):
+    first = ask("What was Norvath's net income in 2023?", filings.FILINGS)
+    report = citeproof("ask", "And in 2021?", "--follow", first.run_id, "--json").json
+    assert (report["title"], report["input"]["asked"]) == ("What was Norvath's net income in 2021?", "And in 2021?")
+    assert report["short_answer"]["value"] == "90000000"
+    printed = citeproof("show", report["run_id"]).out
+    assert printed.index("$90 million") < printed.index("Answer")
+    with pytest.raises(CiteproofError, match="no such run"):
+        citeproof.client.ask("And in 2021?", follow="0" * 32)
+
+
+@pytest.mark.parametrize("export", ["markdown", "html", "csv"])
+def test_exports_open_with_the_answer(citeproof, ask, export):
+    report = ask("Which had the higher net income in 2023, Norvath or Belhaven?", filings.FILINGS)
+    text = citeproof.client.export(report.run_id, export).decode()
+    assert text.index("150 &gt; 96" if export != "csv" else "150 > 96") < text.index("96 million")
+
+
+def test_a_figure_under_a_heading_beats_the_contents_page(citeproof, shared):
+    pages = shared / "data/documents/annual-report-pages.pdf"
+    report = citeproof.client.ask("What was the net profit?", sources=[pages])
+    assert report.short_answer.text == shown(report) == "₹67,845 crore"

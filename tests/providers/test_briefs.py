@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.briefs.filings import NORVATH
 from tests.fakes.anthropic import FakeAnthropic, cited_reply, documents_of, schema_of, text_reply
 from tests.fakes.model_server import Failure
 
@@ -49,6 +50,27 @@ async def test_only_a_sentence_that_its_citation_supports_is_shown(world, claude
     assert (len(report.removed), report.coverage.removed) == (3, 3)
     assert not any(word in report.model_dump_json() for word in ("777,000", "Unicorns", "invented"))
     assert report.cost_usd == claude.bill > 0
+
+
+async def test_a_writer_may_state_the_computed_figure_and_no_other(world, claude):
+    grew = "Norvath's total revenue rose by 25% from 2022 to 2023."
+
+    def reply(body):
+        computed = documents_of(body)[0]
+        return cited_reply(body, [(grew, 0, computed), (grew.replace("25%", "35%"), 0, computed)])
+
+    writes(claude, reply)
+    question = "By what percentage did Norvath's revenue grow in 2023?"
+    report = await world.run("brief", question=question, documents=[{"id": "report", "text": NORVATH}])
+    assert (answer_of(report), len(report.removed), report.short_answer.text) == ([("model", grew)], 1, "25%")
+    (claim,) = (claim for claim in report.claims if claim.statement == grew)
+    assert claim.derivations[0].result == 25
+
+
+async def test_if_the_opening_sentence_is_removed_the_answer_is_made_of_quotes(world, claude):
+    writes(claude, lambda body: cited_reply(body, [(RETOLD, 0, FLEET), (FLEET, 0, FLEET)]))
+    report = await world.run("brief", question=QUESTION, documents=NOTES)
+    assert answer_of(report)[0] == ("source", FERRY)
 
 
 async def test_with_nothing_found_the_writer_is_never_called(world, claude):

@@ -31,7 +31,9 @@ async def propose_answer(
     quoted = " ".join(each.quote for each in findings)
     if not await asyncio.to_thread(lambda: is_english(question.text) and is_english(quoted)):
         return ProposedAnswer(), cited.best_first
-    search = await asyncio.to_thread(AnswerSearch.of, core_question(question.text), documents.values(), cited.cite)
+    search = await asyncio.to_thread(
+        AnswerSearch.of, core_question(question.text), documents.values(), findings, cited.cite
+    )
     if not (answer := await asyncio.to_thread(search.without_reader, _SUMMARY_POINTS[depth])):
         phrase = await _read_phrase(search.question_for_reader, findings, documents)
         answer = await asyncio.to_thread(search.with_phrase, phrase)

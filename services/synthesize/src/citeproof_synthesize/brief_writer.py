@@ -27,8 +27,8 @@ DECLINED = "NO_ANSWER"
 _INSTRUCTIONS = (
     "Answer the question from the documents alone, in its language, in at most three plain sentences, the answer "
     "first. Cite every sentence. Each must stand alone, name its subject, and keep the source's figures, units, dates, "
-    "hedges and speakers. Calculate nothing yourself; a document titled Computed has any result that you need. No headings, lists or links. "
-    f"If the documents do not answer, reply {DECLINED}."
+    "hedges and speakers. Calculate nothing yourself; a document titled Computed has any result that you need. "
+    f"No headings, lists or links. If the documents do not answer, reply {DECLINED}."
 )
 _EXCERPT_CHARACTERS = {Depth.QUICK: 1_800, Depth.STANDARD: 3_000, Depth.DEEP: 9_000}
 _MAX_SENTENCES = 6

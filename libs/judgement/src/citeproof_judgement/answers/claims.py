@@ -8,6 +8,7 @@ from citeproof_contracts.claims import Claim
 from citeproof_contracts.evidence import FACTS, Evidence, Finding
 from citeproof_contracts.stages import Gathered
 from citeproof_judgement.agreement import conflicts
+from citeproof_judgement.facts.verification import fact_faults
 from citeproof_judgement.guard.sentence_checks import same_words
 from citeproof_judgement.labels import CONTRADICTS_BY_CODE, SUPPORTS_BY_CODE, as_evidence
 from citeproof_judgement.verdicts import build_claim
@@ -37,7 +38,7 @@ class BriefClaims:
         return self.written(finding.ref, statement, as_evidence([finding, *copies], SUPPORTS_BY_CODE))
 
     def derived(self, ref: str = DERIVED, statement: str | None = None) -> Claim | None:
-        """Return the computed answer as a claim whose evidence is its operands' quotes, or None if there is none.
+        """Return the computed answer as a claim whose evidence is its operands' quotes, or None if none holds.
 
         `statement` words it another way.
         """
@@ -47,7 +48,7 @@ class BriefClaims:
         quotes = (
             f for f in self.findings if any(ref == f.source_ref and f.start <= at < f.end for ref, at in operands)
         )
-        return build_claim(
+        claim = build_claim(
             statement or answer.statement,
             as_evidence(quotes, SUPPORTS_BY_CODE.replace(judge=FACTS)),
             self.gathered.sources,
@@ -57,6 +58,7 @@ class BriefClaims:
             question_ref=self.findings[0].question_ref,
             derivations=(derivation,),
         )
+        return None if any(fact_faults(claim.statement, claim.evidence, claim.derivations)) else claim
 
     def written(self, ref: str, statement: str, evidence: Sequence[Evidence], *, unjudged: bool = False) -> Claim:
         """Return the claim for a statement with its supporting evidence.

@@ -34,7 +34,8 @@ def proposed_answer(result: Result, cite: Cite) -> ProposedAnswer:
     )
     if not result.chosen:
         short = _with_figure(short, figure.result, result.reading)
-    return answer.replace(short_answer=short, derivation=derivation, statement=derived_statement(figure))
+    statement = f"{derived_statement(figure).removesuffix('.')}: {derivation.formula}."
+    return answer.replace(short_answer=short, derivation=derivation, statement=statement)
 
 
 def _rounded(figure: Candidate) -> Candidate:

@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from citeproof_contracts.documents import Document
+from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answers import thresholds
 from citeproof_judgement.answers.boilerplate import is_boilerplate
 from citeproof_judgement.answers.figure_questions import Reading
-from citeproof_judgement.answers.questions import period_phrases
 from citeproof_judgement.facts.directions import DIRECTION
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import Role
@@ -21,7 +21,8 @@ from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.scopes import FactSet, Fit, Mismatch
 from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms
 from citeproof_judgement.facts.statements import Target
-from citeproof_judgement.facts.terms import names_among
+from citeproof_judgement.facts.terms import NAME_WEIGHT, names_among
+from citeproof_text.profile import profile_of
 from citeproof_text.quantities.reporting_periods import (
     PeriodMatch,
     ReportingPeriod,
@@ -49,16 +50,24 @@ _BONUSES = {
 _MONEY_MEASURES = frozenset(label_terms("revenue profit cogs"))
 
 
-def facts_for(readings: Sequence[Reading], documents: Sequence[Document]) -> FactSet:
-    """Return the facts that may answer any of the readings."""
+def facts_for(readings: Sequence[Reading], documents: Sequence[Document], findings: Iterable[Quote]) -> FactSet:
+    """Return the facts that may answer any of the readings: the findings', and those that the indexes give."""
     targets = [item.target for reading in readings for item in reading.items]
     if not targets:
         return FactSet(())
     searches = [{**{term: weight / 3 for term, weight in each.shared.items()}, **each.label} for each in targets]
     searches += [{**terms, **label_terms(each.noun)} for each in readings if each.noun for terms in searches[:1]]
     statement = targets[0].statement
-    quotes = quotes_for(documents, statement, {tuple(terms): terms for terms in searches}.values())
-    return FactSet(quote for quote in quotes if not is_boilerplate(quote, statement.text))
+    quotes = {
+        (each.source_ref, each.start): each for each in findings if any(d.id == each.source_ref for d in documents)
+    }
+    for document in documents:
+        # A company's name does not help to find a line of its own filing.
+        entity = entity_terms(profile_of(document))
+        own = [{term: weight for term, weight in terms.items() if term not in entity} for terms in searches]
+        found = quotes_for([document], statement, {tuple(terms): terms for terms in own}.values())
+        quotes |= {(each.source_ref, each.start): each for each in found}
+    return FactSet(quote for quote in quotes.values() if not is_boilerplate(quote, statement.text))
 
 
 def is_labelled(fact: Fact) -> bool:
@@ -85,8 +94,8 @@ def is_close(fit: Fit) -> bool:
 def checked(fit: Fit, target: Target, facts: FactSet) -> Fit:
     """Return the fit, with a mismatch if the fact lacks a word of the question that tells facts apart.
 
-    A word that no label has, such as "paper" in "in the paper", may be missing. One that names a row of
-    another table, such as "online" in "online sales", may not.
+    A word that no label has, such as "paper" in "in the paper", may be missing. One that labels
+    other figures, such as "online" in "online sales", may not.
     """
     fact = fit.fact
     own = {*fact.figure.label, *fact.group}
@@ -101,11 +110,17 @@ def checked(fit: Fit, target: Target, facts: FactSet) -> Fit:
     for term, weight in target.label.items():
         if weight >= 1 and term not in own and term not in entity:
             (alone,) = facts.rank(replace(target, label={term: weight}, shared={}), [fact])
-            if not alone.found and any(
-                other.in_table and term in other.labels[0] and not in_same_table(other, fact) for other in facts.facts
-            ):
+            if not alone.found and _tells_apart(term, weight, fact, facts):
                 return replace(fit, mismatch=Mismatch.NAME)
     return fit
+
+
+def _tells_apart(term: str, weight: float, fact: Fact, facts: FactSet) -> bool:
+    """In a company's filing every other name is a part of it, and so is whatever another figure is labelled with."""
+    others = (other for other in facts.facts if not in_same_table(other, fact))
+    if fact.quote.context.profile.entity:
+        return weight >= NAME_WEIGHT or any(term in other.labels[0] for other in others)
+    return weight < NAME_WEIGHT and any(other.in_table and term in other.labels[0] for other in others)
 
 
 def has_type(fact: Fact, target: Target, *, operand: bool = False) -> bool:
@@ -116,11 +131,11 @@ def has_type(fact: Fact, target: Target, *, operand: bool = False) -> bool:
     if _COUNT.search(question) and not operand:
         counts = not fact.figure.counted.isdisjoint(target.label) or (unit is not None and unit.name in question)
         return unit != PERCENT and (fact.in_table or counts or (unit is not None and not unit.is_money))
-    in_money = not _MONEY_MEASURES.isdisjoint(target.label) and not _in_percent(target, operand=operand)
+    in_money = not _MONEY_MEASURES.isdisjoint(target.label) and not wants_percentage(target, operand=operand)
     return not in_money or (unit.is_money if unit else fact.in_table)
 
 
-def _in_percent(target: Target, *, operand: bool) -> bool:
+def wants_percentage(target: Target, *, operand: bool = False) -> bool:
     """In "the percentage change in sales" the result is a percentage, but its operands are not."""
     words = " ".join(
         target.statement.text[word.start : word.end]
@@ -148,7 +163,7 @@ def levels(facts: FactSet, target: Target, say: re.Pattern[str] | None = None, *
 
 def _bonus(fact: Fact, target: Target, operand: bool) -> float:
     """Break ties. "Sales" finds "revenue", but where a table has both, the question's word decides, then the total."""
-    is_percent, wants_percent = fact.quantity.unit == PERCENT, _in_percent(target, operand=operand)
+    is_percent, wants_percent = fact.quantity.unit == PERCENT, wants_percentage(target, operand=operand)
     row = row_of(fact.quote)
     own = terms_of(row.cells[0].text) - {"total"} if row else set()
     signals = {
@@ -191,7 +206,7 @@ def _has_one_heading(fact: Fact) -> bool:
 def best_level(
     facts: FactSet, target: Target, say: re.Pattern[str] | None = None, *, operand: bool = False
 ) -> Fit | None:
-    """Return the fact that was asked for. Among equally close ones, the latest whole year, and then the one most often given."""
+    """Return the fact that was asked for. Ties go to the latest whole year, then to the value most often given."""
     fitting = [fit for fit in levels(facts, target, say, operand=operand) if not fit.mismatch]
     close = [fit for fit in fitting if fit.score >= fitting[0].score - thresholds.TIE and is_close(fit)]
     mentions: defaultdict[Decimal, int] = defaultdict(int)
@@ -200,14 +215,15 @@ def best_level(
     return max(
         close,
         key=lambda fit: (
-            (False, 0) if target.periods else ((_length(fit.fact) or 12) == 12, _end(fit.fact)),
+            (False, 0) if target.periods else ((_length(fit.fact) or 12) == 12, end_of(fit.fact)),
             fit.score + 0.01 * min(3, mentions[fit.fact.quantity.value]),
         ),
         default=None,
     )
 
 
-def _end(fact: Fact) -> int:
+def end_of(fact: Fact) -> int:
+    """Return the month in which the fact's period ends, as a number to sort by."""
     period = fact.figure.period
     return (period and end_month(period, fact.quote.context.profile)) or 0
 
@@ -262,79 +278,12 @@ def latest_series(facts: FactSet, target: Target, count: int) -> list[Fit]:
         alike = (
             fact
             for fact in (anchor.fact, *same_series(facts, anchor.fact))
-            if _length(fact) == _length(anchor.fact) and _end(fact)
+            if _length(fact) == _length(anchor.fact) and end_of(fact)
         )
-        by_end = {_end(fact): replace(anchor, fact=fact) for fact in reversed(list(alike))}
+        by_end = {end_of(fact): replace(anchor, fact=fact) for fact in reversed(list(alike))}
         options.append([by_end[end] for end in sorted(by_end)][-count:])
     return max(options, key=lambda fits: fits[-1].score + 0.05 * min(len(fits), 3) if fits else 0, default=[])
 
 
 def _length(fact: Fact) -> int | None:
     return (length_of(fact.figure.period) or None) if fact.figure.period else None
-
-
-def parts_of(facts: FactSet, target: Target, noun: str, role: Role = Role.LEVEL) -> list[tuple[str, Fit]]:
-    """Return the target's figure for each part that one table divides it into, with the part's name."""
-    groups: defaultdict[tuple[object, ...], list[Fit]] = defaultdict(list)
-    for fit in facts.rank(
-        target, [fact for fact in facts.facts if fact.in_table and fact.figure.role is role and not fact.unknown_column]
-    ):
-        fact = fit.fact
-        if fit.found < thresholds.MIN_FOUND_IN_LABELS or fit.mismatch not in (None, Mismatch.PART):
-            continue
-        if not target.periods and _end(fact) < max(map(_end, (fact, *same_series(facts, fact)))):
-            continue
-        table = (fact.quote.source_ref, fact.quote.context.table, fact.figure.period, fact.quantity.unit == PERCENT)
-        column = next(
-            (cell.column for cell in row_of(fact.quote).cells if fact.quote.start + cell.start == fact.start), ""
-        )
-        groups[("rows", *table, column)].append(fit)
-        groups[("columns", *table, fact.quote.start)].append(fit)
-    options = []
-    for key, fits in groups.items():
-        axis = key[0] == "columns"
-        named = {
-            _part_name(fit.fact, axis): fit
-            for fit in sorted(fits, key=lambda fit: fit.fact.start)
-            if (own := fit.fact.labels[axis]) and WHOLE not in own and not own.keys() <= target.label.keys()
-        }
-        if len(named) > 1 and "" not in named:
-            first = next(iter(named.values()))
-            fact = first.fact
-            about = " ".join((fact.quote.context.table, *fact.quote.context.outline[-2:], *named)).casefold()
-            known = sum(
-                any(part.casefold() in name.casefold() for part in fact.quote.context.profile.parts) for name in named
-            ) / len(named)
-            measure = fact.labels[not axis]
-            stray = sum(weight for term, weight in measure.items() if term not in target.label and term != WHOLE)
-            adds_up = any(
-                abs(sum(each.fact.quantity.value for each in named.values()) - other.fact.quantity.value)
-                <= 2 * other.fact.quantity.step
-                for other in fits
-                if other not in named.values()
-            )
-            in_percent = fact.quantity.unit == PERCENT
-            score = (
-                first.found
-                + 0.4 * (bool(noun) and noun.casefold()[:6] in about)
-                + 0.4 * known * noun.startswith(("seg", "div"))
-                - 0.3 * stray
-                + 0.2 * adds_up
-                - 0.3 * (in_percent != bool(_PERCENTAGE.search(target.statement.text)))
-            )
-            options.append((score, list(named.items())))
-    score, parts = max(options, key=lambda option: option[0], default=(0, []))
-    return parts if score >= 1.05 else []
-
-
-def _part_name(fact: Fact, by_column: bool) -> str:
-    row = row_of(fact.quote)
-    cells = row.cells if row else ()
-    name = (
-        next((cell.column for cell in cells if fact.quote.start + cell.start == fact.start), "")
-        if by_column
-        else cells[0].text
-    )
-    for phrase in period_phrases(name):
-        name = name.replace(phrase, "")
-    return name.strip(" ,:")

@@ -40,7 +40,8 @@ _ASKS_FOR_FIGURE = _pattern(
 )
 _ASKS_FOR_WORDS = _pattern(
     r"^(?:who|when|where)\b|\b(?:called|named|known as|stand for|mean|consist of|comprise|made up of|include|relate to"
-    r"|refer to|represent|used for|due to|based on|definition of \w+)\W*$|\b(?:name|purpose|components|nature|types?) of\b"
+    r"|refer to|represent|used for|due to|based on|definition of \w+)\W*$|\b(?:name|purpose|components|nature"
+    r"|types?) of\b"
 )
 _WHICH = _pattern(r"^(?:in |for |during )?(?:which|what|whose)(?: of the)?(?: fiscal| financial)? (?P<noun>[\w-]+)")
 _PERIOD_NOUN = _pattern(r"years?|quarters?|months?|periods?")
@@ -50,11 +51,14 @@ _COUNTING = _pattern(
 )
 _BREAKDOWN = _pattern(
     r"\b(?:(?:broken down |split )?by|(?:for|in|of|from) each(?: of its| of the)?|per|across(?: its| the)?) (?:\w+ )?"
-    r"(?P<noun>segment|division|region|geograph|countr|product|categor|brand|business|market|channel)\w*|\bbreakdown of\b"
+    r"(?P<noun>segment|division|region|geograph|countr|product|categor|brand|business|market|channel)\w*"
+    r"|\bbreakdown of\b"
 )
 _RECENT = _pattern(
-    r"\b(?:(?:over|in|for|during|across) )?(?:each of )?(?:the )?(?:last|past|previous|latest) (?P<count>\w+) (?:fiscal )?"
-    r"(?:years|quarters)\b|\b(?:by|each|every) (?:fiscal )?(?:year|quarter|month)\b|\bover (?:time|the years)\b|\btrend\b"
+    r"\b(?:(?:over|in|for|during|across) )?(?:each of )?(?:the )?(?:last|past|previous|latest) (?P<count>\w+) "
+    r"(?:fiscal )?"
+    r"(?:years|quarters)\b|\b(?:by|each|every) (?:fiscal )?(?:year|quarter|month)\b|\bover (?:time|the years)\b"
+    r"|\btrend\b"
 )
 _AGAINST = _pattern(r"\b(?:against|versus|vs\b\.?|(?:compared?|relative) (?:to|with))")
 _GAP = _pattern(r"\b(?:than|beats?|exceed(?:s|ed)?|outperform(?:s|ed)?|trail(?:s|ed)?|lags?)\b")
@@ -210,9 +214,9 @@ class _Question:
         dropped = _REQUEST_TERMS | (_FORECAST_TERMS if wants_forecast(self.text) else set())
         terms: dict[str, float] = {}
         for word in self.statement.sentence.words:
-            if span[0] <= word.start < span[1] and word.term not in dropped:
-                if not any(start <= word.start < end for start, end in spans):
-                    terms[word.term] = max(word.weight, terms.get(word.term, 0))
+            is_ignored = word.term in dropped or any(start <= word.start < end for start, end in spans)
+            if span[0] <= word.start < span[1] and not is_ignored:
+                terms[word.term] = max(word.weight, terms.get(word.term, 0))
         return terms
 
     def _target(self, label: Terms) -> Target:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from citeproof_contracts.claims import Operation
 from citeproof_judgement.answers import thresholds
+from citeproof_judgement.answers.breakdowns import parts_of
 from citeproof_judgement.answers.figure_lookup import (
     best_level,
     checked,
@@ -12,11 +13,10 @@ from citeproof_judgement.answers.figure_lookup import (
     is_close,
     is_labelled,
     latest_series,
-    parts_of,
     series,
 )
 from citeproof_judgement.answers.figure_questions import Reading, Wanted
-from citeproof_judgement.answers.figure_text import period_text
+from citeproof_judgement.answers.figure_text import when_text
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.figures import Role, periods_of_change
 from citeproof_judgement.facts.operands import aggregates, closeness, derive, earlier_levels, pairs
@@ -171,7 +171,7 @@ def _table(reading: Reading, facts: FactSet) -> Iterator[Result]:
     if len(reading.periods) > 1 and all(
         item.target.periods == reading.items[0].target.periods for item in reading.items
     ):
-        columns = list(map(period_text, reading.periods))
+        columns = list(map(when_text, reading.periods))
         rows = [(item.name, series(facts, item.target, reading.periods)) for item in reading.items]
     elif reading.latest:
         found = [
@@ -194,15 +194,15 @@ def _table(reading: Reading, facts: FactSet) -> Iterator[Result]:
 
 
 def _period_of(fit: Fit) -> str:
-    return period_text(fit.fact.figure.period)
+    return when_text(fit.fact.figure.period)
 
 
 def _breakdown(reading: Reading, facts: FactSet) -> Iterator[Result]:
     target = reading.items[0].target
     periods = reading.periods or (None,)
-    by_period = [dict(parts_of(facts, target.at(period) if period else target, reading.noun)) for period in periods]
+    by_period = [parts_of(facts, target.at(period) if period else target, reading.noun) for period in periods]
     if names := list(dict.fromkeys(name for parts in by_period for name in parts)):
-        columns = [period_text(period) if period else _period_of(by_period[0][names[0]]) for period in periods]
+        columns = [when_text(period) if period else _period_of(by_period[0][names[0]]) for period in periods]
         yield Result(
             reading, 1, columns=columns, rows=[(name, [parts.get(name) for parts in by_period]) for name in names]
         )
@@ -210,11 +210,11 @@ def _breakdown(reading: Reading, facts: FactSet) -> Iterator[Result]:
 
 def _choice(reading: Reading, facts: FactSet) -> Iterator[Result]:
     if reading.of_growth and len(reading.items) > 1:
-        yield from _faster(reading, facts)
+        yield from list(_faster(reading, facts)) or _table(replace(reading, latest=2), facts)
         return
     if reading.noun:
         role = Role.CHANGE if reading.of_growth else Role.LEVEL
-        parts = parts_of(facts, reading.items[0].target, reading.noun, role)
+        parts = list(parts_of(facts, reading.items[0].target, reading.noun, role).items())
         tables = (
             [Result(reading, 1, columns=[_period_of(parts[0][1])], rows=[(name, [fit]) for name, fit in parts])]
             if parts

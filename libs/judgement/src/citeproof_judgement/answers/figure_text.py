@@ -1,6 +1,5 @@
 """Periods, scopes and computed answers in words. Names and figures come from the sources."""
 
-import calendar
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import Role
 from citeproof_judgement.facts.formulas import format_quantity
 from citeproof_judgement.facts.glossary import WHOLE
+from citeproof_judgement.facts.nearest import period_text
 from citeproof_judgement.facts.setting import label_terms
 from citeproof_text.profile import short_name
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
@@ -29,25 +29,9 @@ _STATEMENT_GROUPS = frozenset(label_terms("revenue expenses income assets liabil
 _CHANGES = (Operation.DIFFERENCE, Operation.GROWTH, Operation.COMPOUND_GROWTH)
 
 
-def period_text(period: ReportingPeriod | None) -> str:
-    """Return a period such as "fiscal 2023", "Q2 2024" or "6 months ended June 30, 2024"."""
-    if period is None:
-        return ""
-    year = f"{'fiscal ' * period.fiscal}{period.year}" if period.year else ""
-    if not period.month:
-        months = period.months or 3
-        part = (
-            ""
-            if not period.quarter
-            else f"Q{period.quarter}"
-            if months == 3
-            else f"{months} months to Q{period.quarter}"
-        )
-        return f"{part} {year}".strip()
-    day = f" {period.day}," if period.day else ""
-    date = f"{calendar.month_name[period.month]}{day} {period.year or ''}".strip(" ,")
-    length = "year" if period.months == 12 else f"{period.months} months"
-    return f"{length} ended {date}" if period.months else date
+def when_text(period: ReportingPeriod | None) -> str:
+    """Return a period as a label, such as "fourth quarter of 2024"."""
+    return period_text(period).removeprefix("the ") if period else ""
 
 
 def subject_of(fact: Fact) -> str:
@@ -71,7 +55,7 @@ def label_of(fact: Fact) -> str:
 
 def when_of(fact: Fact) -> str:
     """Return the fact's period. One that a sentence only takes from its document is left unsaid."""
-    return "" if fact.assumed_period and not fact.in_table else period_text(fact.figure.period)
+    return "" if fact.assumed_period and not fact.in_table else when_text(fact.figure.period)
 
 
 def scope_of(fact: Fact) -> str:

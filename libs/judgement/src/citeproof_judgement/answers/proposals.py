@@ -7,6 +7,7 @@ from typing import Self
 
 from citeproof_contracts.answers import ProposedAnswer
 from citeproof_contracts.documents import Document
+from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answers import thresholds
 from citeproof_judgement.answers.cited_findings import Cite
 from citeproof_judgement.answers.figure_answers import proposed_answer
@@ -35,10 +36,10 @@ class AnswerSearch:
     cite: Cite
 
     @classmethod
-    def of(cls, question: str, documents: Collection[Document], cite: Cite) -> Self:
+    def of(cls, question: str, documents: Collection[Document], findings: Sequence[Quote], cite: Cite) -> Self:
         eligible = QuestionSubject.of(question).eligible_documents(documents)[:_MAX_DOCUMENTS]
         readings = readings_of(question)
-        facts = facts_for(readings, eligible)
+        facts = facts_for(readings, eligible, findings)
         return cls(question, eligible, readings, facts, best_result(readings, facts), cite)
 
     @property

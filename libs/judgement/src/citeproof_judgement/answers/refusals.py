@@ -64,7 +64,7 @@ def is_other_figure(phrase: Phrase, readings: Sequence[Reading], facts: FactSet)
     if not (picked := _facts_under(phrase)):
         in_cell = phrase.quote.context.table and any(map(str.isdigit, phrase.text))
         return bool(Wanted.LEVEL not in wanted or in_cell or wanted & {Wanted.SHARE})
-    if not any(_can_be(each, fact) for each in wanted for fact in picked):
+    if not any(_can_be(reading, fact) for reading in readings for fact in picked):
         return True
     return all(_is_of_other_scope(fit, target, wanted) for target in targets for fit in facts.rank(target, picked))
 
@@ -88,9 +88,12 @@ def _facts_under(phrase: Phrase) -> list[Fact]:
     return [fact for fact in facts_in(phrase.quote) if abs(fact.quantity.value) / fact.quantity.scale in sizes]
 
 
-def _can_be(wanted: Wanted, fact: Fact) -> bool:
+def _can_be(reading: Reading, fact: Fact) -> bool:
+    """Return whether a sentence's figure is of the kind that the reading wants: a level, a change or a share."""
+    wanted = reading.wanted
     if wanted in (Wanted.CHANGE, Wanted.GAP, Wanted.GROWTH):
         return fact.figure.role is Role.CHANGE and (wanted is not Wanted.GROWTH or fact.quantity.unit == PERCENT)
     if wanted in (Wanted.SHARE, Wanted.COMPOUND_GROWTH):
         return fact.quantity.unit == PERCENT
-    return wanted is Wanted.LEVEL
+    is_reported_change = fact.figure.role is Role.CHANGE and fact.quote.context.profile.entity
+    return wanted is Wanted.LEVEL and not (is_reported_change and reading.say is None)

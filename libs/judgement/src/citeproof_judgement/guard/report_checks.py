@@ -8,6 +8,7 @@ from citeproof_contracts.evidence import Source
 from citeproof_contracts.report import FACTUAL, Body, Report, Sentence
 from citeproof_judgement import RULES_VERSION
 from citeproof_judgement.facts.verification import fact_faults
+from citeproof_judgement.guard.answer_checks import answer_faults
 from citeproof_judgement.guard.attribution import attribution_prefix
 from citeproof_judgement.guard.citations import sources_shown
 from citeproof_judgement.guard.sentence_checks import removal_reason
@@ -41,7 +42,7 @@ def report_faults(body: Body) -> list[str]:
     checked = [s.verdict for section in body.sections for s in section.sentences if s.verdict]
     if body.verdict and not _verdict_follows(body.verdict, checked or [claim.verdict for claim in body.claims]):
         faults.append(f"the verdict {body.verdict} does not follow from the claims")
-    return faults
+    return [*faults, *answer_faults(body)]
 
 
 def _verdict_follows(verdict: Verdict, parts: list[Verdict]) -> bool:

@@ -54,7 +54,12 @@ def _shown(answer: ShortAnswer | None) -> ShownFigure | None:
 def _charts(table: AnswerTable) -> tuple[Chart, ...]:
     """Chart each row over its periods or, if there is only one period, the rows against each other."""
     if len(table.columns) == 1:
-        series = [(f"{table.title}, {table.columns[0]}", [(row.label, row.cells[0]) for row in table.rows])]
+        series = [
+            (
+                ", ".join(filter(None, (table.title, table.columns[0]))),
+                [(row.label, row.cells[0]) for row in table.rows],
+            )
+        ]
     else:
         series = [(row.label, list(zip(table.columns, row.cells, strict=True))) for row in table.rows]
     return tuple(Chart(one_line(title), bars) for title, points in series if (bars := _bars(points)))

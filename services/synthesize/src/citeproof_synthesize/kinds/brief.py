@@ -7,11 +7,11 @@ from citeproof_contracts.kinds.brief import BriefInput
 from citeproof_contracts.report import Author, Section, Sentence
 from citeproof_contracts.runs import Depth
 from citeproof_contracts.stages import Gathered, Ledger, SynthesisResult
-from citeproof_judgement.answers.checks import with_direct_answer
 from citeproof_judgement.answers.claims import BriefClaims
 from citeproof_judgement.answers.gaps import BriefOutcome, gaps_of, next_questions
 from citeproof_judgement.answers.layout import Layout, cited_claims, evidence_for_written, quoted_layout, split_at_limit
 from citeproof_judgement.answers.selection import QuoteSelector, has_answer
+from citeproof_judgement.guard.answer_checks import with_direct_answer
 from citeproof_runtime.stages.job import Job
 from citeproof_synthesize.brief_writer import WrittenAnswer, write_answer
 from citeproof_synthesize.dependencies import Dependencies
