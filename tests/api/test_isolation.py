@@ -42,6 +42,7 @@ def owned(citeproof, keys, tmp_path_factory):
             "run_id": swot.run_id,
             "ref": swot.items[0].ref,
             "number": "1",
+            "key": swot.breakdowns[0].key,
             "name": "treasury",
             "document_id": added.document_id,
             "upload_id": owner.upload(notes),

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from tests.fakes.anthropic import FakeAnthropic, schema_of, text_reply
 from tests.fakes.dataforseo import FakeDataForSeo
 from tests.fakes.site import FakeSite
-from tests.pages.browsing import EXAMPLES, add, fits_a_phone, sentence, start, text_file
+from tests.pages.browsing import EXAMPLES, add, fits_a_phone, start, text_file
 from tests.support.command import Command
 
 CATALOGUE = json.loads((EXAMPLES / "xray/site/products.json").read_text())["products"]
@@ -106,7 +106,7 @@ def test_a_swot_names_its_files_and_reports_and_lets_the_user_choose(sign_in, fa
     build_swot(page, tmp_path)
     expect(section(page, "Market reports")).to_contain_text("Used: “coffee”")
     expect(page.locator(".trend")).to_have_count(2)
-    sentence(page, "Revenue was").click()
+    page.locator("#item-S1 a.sentence").click()
     expect(page.locator(".evidence .workings")).to_contain_text(re.compile("The sum of.*orders.csv", re.S))
     page.get_by_role("link", name="Choose market reports").click()
     page.get_by_role("checkbox", name="coffee").uncheck()

@@ -6,7 +6,7 @@ from citeproof_contracts.events import RunFailed, RunProgressed, RunPublished, S
 from citeproof_contracts.runs import Stage
 from citeproof_contracts.webhooks import WEBHOOK_EVENTS
 from citeproof_publish import reports, sessions, tables, web
-from citeproof_publish.exports import reviewed_routes
+from citeproof_publish.exports import breakdown_routes, reviewed_routes
 from citeproof_publish.exports import routes as export_routes
 from citeproof_publish.stage import VERSIONS, publish
 from citeproof_publish.webhooks import routes as webhook_routes
@@ -46,6 +46,7 @@ def build(resources: Resources, client: WebhookClient | None = None) -> Service:
         routers=[
             reports.routes(database),
             export_routes.routes(database),
+            breakdown_routes.routes(database),
             reviewed_routes.routes(database),
             webhook_routes.routes(resources, client, queue),
             *web.routers(resources),

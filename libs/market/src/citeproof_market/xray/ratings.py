@@ -34,7 +34,7 @@ _STANDINGS = {True: Standing.BEHIND, False: Standing.AHEAD, None: Standing.LEVEL
 _LEADS = {
     Dimension.RANGE: "has more products",
     Dimension.PRICE: "is cheaper",
-    Dimension.PROMOTION: "has more of its range on sale",
+    Dimension.PROMOTION: "discounts more widely",
     Dimension.REPUTATION: "is rated higher",
     Dimension.SEARCH_VISIBILITY: "is more visible in search",
 }

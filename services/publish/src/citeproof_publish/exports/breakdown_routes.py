@@ -27,7 +27,7 @@ def breakdown_csv(table: Breakdown) -> bytes:
 
 
 def routes(database: Database) -> APIRouter:
-    router = APIRouter(tags=["market"])
+    router = APIRouter(prefix="/v1/reports", tags=["market"])
 
     @router.get("/{run_id}/breakdowns/{key}", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
     async def download_breakdown(run_id: str, key: str, caller: Caller) -> Response:

@@ -12,7 +12,7 @@ from citeproof_contracts.formats import Format
 from citeproof_contracts.report import Report
 from citeproof_contracts.runs import PUBLISHED
 from citeproof_publish.decisions import with_current_decisions
-from citeproof_publish.exports import EXPORTERS, ExportInput, breakdown_routes
+from citeproof_publish.exports import EXPORTERS, ExportInput
 from citeproof_publish.presentation.view import ReportView
 from citeproof_publish.reports import load_report
 from citeproof_runtime.database import Database
@@ -58,7 +58,6 @@ def routes(database: Database) -> APIRouter:
         }
         return Response(content, media_type=exporter.media_type, headers=headers)
 
-    router.include_router(breakdown_routes.routes(database))
     return router
 
 
