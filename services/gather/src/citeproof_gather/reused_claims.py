@@ -11,6 +11,7 @@ from citeproof_contracts.kinds.check import CheckInput
 from citeproof_contracts.report import Report
 from citeproof_contracts.stages import Plan
 from citeproof_judgement import RULES_VERSION
+from citeproof_models.local.catalog import fingerprint
 from citeproof_runtime.database import Database
 from citeproof_runtime.stages.job import Job
 from citeproof_runtime.tables import runs
@@ -55,7 +56,8 @@ async def _report_on_same_sources(database: Database, job: Job) -> Report | None
     report = Report.model_validate_json(row.report)
     before = CheckInput.model_validate(report.input)
     same_settings = before.model_dump(exclude=_NOT_SETTINGS) == request.model_dump(exclude=_NOT_SETTINGS)
-    same_judging = (report.rules_version, report.setup, report.depth) == (RULES_VERSION, run.setup, run.depth)
+    setup = run.setup.replace(local_models=fingerprint())
+    same_judging = (report.rules_version, report.setup, report.depth) == (RULES_VERSION, setup, run.depth)
     return report if same_settings and same_judging and before.draft != request.draft else None
 
 
