@@ -27,6 +27,8 @@ _TITLES = {
     "NetworkSettings": "Web",
     "AddressSettings": "Web",
     "SearchSettings": "Web",
+    "EmbeddingSettings": "Documents",
+    "OriginalSettings": "Documents",
     "StackSettings": "Command line and local stack",
 }
 _Row = tuple[str, str, str]

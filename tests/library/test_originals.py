@@ -134,6 +134,15 @@ async def test_a_correction_by_another_route_is_offered_as_a_replacement(http):
     assert first["document_id"] not in await held(http)
 
 
+async def test_a_document_from_before_fingerprints_is_offered_by_its_name(http, backend):
+    first = await add(http, "old/depot.txt", REPORT)
+    backend.sql("UPDATE documents SET fingerprint = NULL, lookup_keys = NULL")
+    backend.sql("UPDATE files SET reader_version = 0")
+    assert [old["document_id"] for old in (await add(http, "depot.txt", CORRECTED))["resembles"]] == [
+        first["document_id"]
+    ]
+
+
 async def test_a_replaced_version_stays_readable_if_a_run_read_it_until_its_successor_is_removed(http, resources):
     read = await add(http, "a.txt", REPORT)
     request = {"kind": "check", "input": {"claim": "It has four cranes.", "collection": "port"}}

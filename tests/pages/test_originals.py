@@ -18,7 +18,7 @@ CRANES = "The Oskerby depot has four cranes."
 
 def highlights(page, collection, data, claim):
     """Check the claim against the PDF. Return the number of the page shown, and its highlights as fractions of it."""
-    page.goto(f"/?collection={collection}")
+    page.goto(f"/?form=check&collection={collection}")
     add(page, text_file("a.pdf", data))
     start(page, claim=claim)
     sentence(page, claim[:30]).click()
@@ -26,6 +26,7 @@ def highlights(page, collection, data, claim):
     view.scroll_into_view_if_needed()
     image = view.locator("img").first
     expect(image).not_to_have_js_property("naturalWidth", 0)
+    view.locator(".frame").first.scroll_into_view_if_needed()
     expect(view.locator(".highlight").first).to_be_in_viewport()
     whole, marks = image.bounding_box(), [mark.bounding_box() for mark in view.locator(".highlight").all()]
     picture = Image.open(io.BytesIO(page.request.get(image.get_attribute("src")).body())).convert("L")
@@ -48,7 +49,6 @@ def highlights(page, collection, data, claim):
 def test_a_quote_is_highlighted_in_its_column_of_a_real_paper(page):
     claim = "Annotators were presented with a Wikipedia paragraph, and asked to write questions."
     number, edges = highlights(page, "paper", PAPER.read_bytes(), claim)
-    page.screenshot(path="/tmp/docs/shot.png")
     assert number == 4
     assert all(left > 0.5 for left, *_ in edges)
 

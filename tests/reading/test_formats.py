@@ -46,6 +46,12 @@ def test_cues_are_joined_into_their_sentence(typed):
     assert text_of("talk.txt", typed) == "Ida: We found no proof that the mill leaked."
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "  \n"])
+def test_a_soft_line_break_splits_no_figure(end):
+    headers = "Content-Transfer-Encoding: quoted-printable" + end.lstrip(" ") * 2
+    assert text_of("a.eml", f"{headers}We ordered 125={end}00.") == "We ordered 12500."
+
+
 def test_latex_is_read_as_it_is_typeset():
     item = read(
         "paper.tex",

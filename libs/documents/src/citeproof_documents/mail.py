@@ -1,5 +1,6 @@
 """The reader for e-mail. The message is the first page, and the pages of its attachments follow."""
 
+import re
 from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage, MIMEPart
@@ -16,7 +17,10 @@ _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "
 
 
 def read_mail(file: File) -> Content:
-    message = message_from_bytes(file.data.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
+    data = file.data.removeprefix(b"\xef\xbb\xbf")
+    # The library knows a soft line break only if a line feed follows its "=" at once.
+    data = re.sub(rb"=[ \t]+(?=\r?\n)", b"=", data if b"\n" in data else data.replace(b"\r", b"\n"))
+    message = message_from_bytes(data, policy=policy.default)
     subject = one_line(str(message.get("Subject", "")))
     headers = [one_line(f"{name}: {message[name]}") for name in _SHOWN_HEADERS if message[name]]
     body = message.get_body(("html", "plain"))

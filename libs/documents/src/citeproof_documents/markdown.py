@@ -18,6 +18,8 @@ _INLINE = re.compile(
     r"|(?:~~(?=\S).+?(?<=\S)~~|<!--.*?(?:-->|\Z)|<(?P<tag>del|s|strike)\b[^>]*>.*?</(?P=tag)>)(?P<space> ?)",
     re.DOTALL | re.IGNORECASE,
 )
+_MAY_BE_WITHDRAWN = re.compile(r"(?i)~~|<!--|\[ \]|<(?:del|s|strike|sup)\b")
+_OPENING = 20_000
 _OPEN_TASK = re.compile(r"\[ \]\s")
 _COMMENT_LINK = re.compile(r"(?m)^\[[^\]\n]*\]: *(?:#|<>) +[(\"'].*\n?")
 
@@ -28,7 +30,8 @@ def read_markdown(text: str) -> Content:
         key.lower(): value.strip().strip("\"'") for key, value in _FIELD.findall(front["fields"] if front else "")
     }
     start = front.end() if front else 0
-    tokens = _PARSER.parse(text[start:])
+    # Parsing is slow, and of most files only the title is needed.
+    tokens = _PARSER.parse(text[start : None if _MAY_BE_WITHDRAWN.search(text) else start + _OPENING])
     try:
         published = parse_day(fields.get("date") or fields.get("published", ""))
     except ValueError:

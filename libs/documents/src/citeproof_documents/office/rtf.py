@@ -11,6 +11,7 @@ from citeproof_contracts.documents import Content
 from citeproof_documents.blocks import heading, join_blocks, one_line, to_superscript
 from citeproof_documents.check_boxes import box
 from citeproof_documents.file import File
+from citeproof_documents.plain_text import decode
 from citeproof_documents.symbols import as_drawn
 from citeproof_documents.tables import table_blocks
 
@@ -36,7 +37,9 @@ class _Style(NamedTuple):
 
 
 def read_rtf(file: File) -> Content:
-    source = _PICTURE.sub(r"\1", remove_pict_groups(file.data.decode("latin-1")))
+    # The length of binary data is counted in bytes.
+    source = file.data.decode("latin-1") if re.search(rb"\\bin\d", file.data) else decode(file)
+    source = _PICTURE.sub(r"\1", remove_pict_groups(source))
     source = _FORM_BOX.sub(_with_box, source).replace(r"\*\footnote", r"\footnote").replace("HYPERLINK", "")
     fonts = {number: name.strip() for number, name in _FONT.findall(font_table_group(source))}
     for number, level in dict(_HEADING_STYLE.findall(source)).items():

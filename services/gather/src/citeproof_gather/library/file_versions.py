@@ -25,6 +25,14 @@ _CANDIDATES = text("""
         LIMIT 50
     ) AS old
     WHERE new.id = ANY(string_to_array(:ids, ','))
+    UNION ALL
+    -- A document from before fingerprints were kept is known by its file's name alone.
+    SELECT new.id, old.id, old.external_id, new.fingerprint
+    FROM gather.documents AS new, gather.documents AS old
+    JOIN gather.members ON members.document_id = old.id JOIN gather.files ON files.id = members.file_id
+    WHERE new.id = ANY(string_to_array(:ids, ',')) AND files.collection_id = :collection_id AND reader_version = 0
+        AND removed_in IS NULL AND old.fingerprint IS NULL AND old.sha256 <> new.sha256
+        AND substring(old.external_id FROM '[^/]*$') = substring(new.external_id FROM '[^/]*$')
 """)
 
 

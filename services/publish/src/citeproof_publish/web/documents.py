@@ -17,7 +17,7 @@ from citeproof_publish.presentation.evidence import ShownSource
 from citeproof_publish.web.rendering import Search, Visitor, page, pages
 from citeproof_publish.web.text_blocks import split_blocks
 from citeproof_runtime.database import Database
-from citeproof_views.gather import collections, documents, members
+from citeproof_views.gather import collections, documents, members, originals
 
 _PAGE_SIZE = 50
 _WINDOW, _MAX_LINE_LENGTH = 20_000, 2_000
@@ -105,6 +105,7 @@ def routes(database: Database) -> APIRouter:
             request,
             "document.html",
             shown=ShownSource(source_of(document)),
+            has_original=bool(await database.row(select(originals).filter_by(document_id=document_id))),
             passages=passages,
             earlier=max(0, offset - _WINDOW) if offset else None,
             later=left + last if last < len(document.text) or last == _WINDOW + _MAX_LINE_LENGTH else None,
