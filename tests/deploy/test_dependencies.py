@@ -16,6 +16,7 @@ MEMBERS = {
     for pattern in ("libs/*", "services/*", "cli")
     for file in ROOT.glob(f"{pattern}/pyproject.toml")
 }
+BUNDLED_EXTRAS = ("inference", "readers")
 # Parts of a listed package that are released under another name.
 PART_OF = {"starlette": "fastapi", "pydantic_core": "pydantic", "markupsafe": "jinja2"}
 
@@ -53,7 +54,7 @@ def providers():
 
 @pytest.mark.parametrize("member", MEMBERS)
 def test_a_member_lists_what_it_imports(member, providers):
-    available = brought(member, ("inference", "ocr")) | {member}
+    available = brought(member, (*BUNDLED_EXTRAS, "ocr")) | {member}
 
     def packages_of(module):
         names = [module] if module.startswith("citeproof") else providers.get(module, [module])
@@ -70,6 +71,6 @@ def test_a_service_brings_no_library_of_ours_that_it_does_not_import(member):
 
 
 def test_the_bundled_wheel_needs_exactly_what_its_members_do():
-    members = {line for member in MEMBERS for line in requirements(member, ["inference"])}
+    members = {line for member in MEMBERS for line in requirements(member, BUNDLED_EXTRAS)}
     bundled = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     assert set(bundled) == {line for line in members if Requirement(line).name not in MEMBERS}

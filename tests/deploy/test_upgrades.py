@@ -140,6 +140,7 @@ def next_release(folder):
     change(
         folder / "citeproof_runtime/stages/leases.py", "SET status = 'running',", "SET urgency = 7, status = 'running',"
     )
+    change(folder / "citeproof_runtime/tables.py", '"stage, status, step,', '"urgency, stage, status, step,')
     add_event_field(folder)
     return ahead
 
