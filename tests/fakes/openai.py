@@ -103,11 +103,11 @@ class FakeAzureGpt5(FakeOpenAI):
 class FakeWithoutSchemas(FakeOpenAI):
     """A server that takes only these `formats`, and whose model then writes words around its JSON."""
 
-    formats = ("json_object",)
+    formats, status = ("json_object",), 400
 
     def refusal(self, headers, body):
         if "response_format" in body and body["response_format"]["type"] not in self.formats:
-            return _invalid("This response_format type is unavailable now")
+            return _invalid("This response_format type is unavailable now", self.status)
         return super().refusal(headers, body)
 
     def default_reply(self, body):

@@ -68,8 +68,9 @@ async def test_a_base_url_keeps_its_query(bench, serve, ending):
 
 
 @pytest.mark.parametrize(("formats", "sent"), [(("json_object",), {"type": "json_object"}), ((), None)])
-async def test_a_server_that_refuses_schemas_is_asked_in_the_prompt(bench, serve, formats, sent):
-    server = serve(FakeWithoutSchemas, formats=formats)
+@pytest.mark.parametrize("status", [400, 422, 500])
+async def test_a_server_that_refuses_schemas_is_asked_in_the_prompt(bench, serve, formats, sent, status):
+    server = serve(FakeWithoutSchemas, formats=formats, status=status)
     assert await bench.ask(await bench.job()) == City(city="text", country="text")
     assert server.requests[-1].get("response_format") == sent
 

@@ -17,7 +17,7 @@ from citeproof_models.hosted.prompts import Json, Prompt
 from citeproof_models.hosted.server_queue import ServerQueue
 from citeproof_models.model_settings import ModelSettings
 from citeproof_models.prices import TokenUsage
-from citeproof_runtime.failures import TerminalError
+from citeproof_runtime.failures import RetryableError, TerminalError
 
 # No option turns reasoning off on every server, and it uses up `max_tokens`.
 REASONING_TOKENS = 2_000
@@ -72,7 +72,8 @@ class OpenAICompatibleAdapter:
         while True:
             try:
                 body = await self._post(adjusted(request, made))
-            except TerminalError as error:
+            except (TerminalError, RetryableError) as error:
+                # Some servers and proxies report an option that they do not know with status 500.
                 if (adjustment := adjustment_for(str(error), made)) is None:
                     raise
                 made.add(adjustment)
