@@ -7,6 +7,7 @@ import pytest
 
 from tests.fakes.site import FakeSite
 from tests.market.shops import texts
+from tests.support.hosting import calling_as
 
 HOME = '<html><head><meta property="og:price:currency" content="EUR"></head><body><p>We sell it all.</p></body></html>'
 COFFEES = ["House Espresso", "Ethiopia Guji", "Colombia Huila", "Decaf Peru", "Paper Filters", "Hand Grinder"]
@@ -102,6 +103,8 @@ async def test_a_corrected_match_counts_in_later_xrays_and_swots(market):
     assert rows["Paper Filters"] == ["Filter papers, white", "2.00", "400.0", "a user"]
     assert (rows["Decaf Peru"], rows["House Espresso"][-1]) == (["", "", "", "a user"], "name")
     assert "the corrected match of “Sofa”" in [note.what for note in later.unchecked]
+    stolen = await market.http.get(f"/v1/reports/{later.run_id}/breakdowns/catalogue", headers=calling_as("globex"))
+    assert stolen.status_code == 404
     swot = await market.run("swot", products=products, currency="EUR")
     assert [each.competitor for each in swot.signals if each.key == "matched_price.rival"] == [6.5]
     assert "the gap is widest for “Paper Filters”" in str(texts(swot, "threats"))
