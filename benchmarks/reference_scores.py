@@ -9,7 +9,8 @@ from citeproof_models.local.catalog import PINNED
 FILE = Path(__file__).parents[1] / "tests" / "models" / "reference.json"
 
 if __name__ == "__main__":
-    pairs = json.loads(FILE.read_bytes())["pairs"]
-    models = {role: [model.name, model.revision] for role, model in PINNED.items()}
+    stored = json.loads(FILE.read_bytes())
+    pairs = stored["pairs"]
+    models = {role: [model.name, model.revision] for role, model in PINNED.items() if role in stored}
     scores = run_peer("transformers", {"pairs": pairs, "models": models}, script="reference_scores")
     FILE.write_text(json.dumps({"pairs": pairs, **scores}, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -1,77 +1,104 @@
-"""Refit the local judge's weights: `python -m benchmarks.calibration.fit DATA`.
+"""Refit the local judges' heads: `python -m benchmarks.calibration.fit DATA`.
 
-It reads only sets whose licences allow any use: AttributionBench (Apache-2.0), WiCE (ODC-By), SciFact (CC BY 4.0),
-and this project's own trap cases.
+It reads only sets whose licences allow any use: AttributionBench (Apache-2.0), WiCE (ODC-By), SciFact and TAT-QA
+(CC BY 4.0), SQuAD 2.0 (CC BY-SA 4.0), and this project's own cases.
 """
 
 import asyncio
 import json
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from benchmarks.calibration.examples import Example, grounding_examples, passage_examples, tuning_rows
+from benchmarks import sets
+from benchmarks.calibration.examples import (
+    Example,
+    claim_examples,
+    grounding_examples,
+    same_subject_examples,
+    trap_rows,
+    tuning_rows,
+)
+from benchmarks.calibration.scores import cached_features
 from citeproof_contracts.evidence import Stance
-from citeproof_judgement import judge
-from tests.judgement.traps import FOLDER, traps_in
+from citeproof_models.local.catalog import JUDGES, PINNED, Role
+from citeproof_models.local.head import Head
+from citeproof_models.local.onnx_model import Floats
+from citeproof_text.language import is_english
+from tests.judgement.traps import FOLDER
 
-Weighted = tuple[Example, bool, float]
+CASES = Path(__file__).parents[1] / "cases"
 
-_PENALTY = 5.0
-_NEWTON_STEPS = 25
-_ROWS_A_CLASS = 200
-
-
-def fit_weights(rows: Sequence[Weighted], names: Sequence[str]) -> dict[str, float]:
-    """Ridge logistic regression on standardised signals, given back in the signals' own units."""
-    signals = np.array([[example.signals[name] for name in names] for example, _, _ in rows])
-    outcomes, counts = np.array([row[1:] for row in rows], float).T
-    mean, spread = signals.mean(0), signals.std(0)
-    table = np.column_stack([np.ones(len(rows)), (signals - mean) / spread])
-    penalty, weights = np.diag([0, *[_PENALTY] * len(names)]), np.zeros(len(names) + 1)
-    for _ in range(_NEWTON_STEPS):
-        chance = 1 / (1 + np.exp(-table @ weights))
-        slope = table.T @ (counts * (chance - outcomes)) + penalty @ weights
-        weights -= np.linalg.solve(table.T * (counts * chance * (1 - chance)) @ table + penalty, slope)
-    scaled = weights[1:] / spread
-    values = (weights[0] - scaled @ mean, *scaled)
-    return {name: round(float(value), 3) for name, value in zip(("bias", *names), values, strict=True)}
+_NEWTON_STEPS = 8
+# The spread of the prior on each standardised weight. There are few labels and many states, so each state gets little.
+_LABEL_PRIOR, _STATE_PRIOR = 0.5, 0.05
+# The rules for figures refuse these whatever the judge says, so they should teach it less distrust of figures.
+_REFUSED_SHARE = 0.3
 
 
-async def _balanced(rows: Sequence[dict[str, Any]], importance: float) -> list[Weighted]:
-    """Weight a set's examples so that true and false sentences count equally, as in balanced accuracy."""
-    sizes = Counter(row["supported"] for row in rows)
-    examples = [(example, example.stance is Stance.SUPPORTS) async for example in grounding_examples(rows)]
-    return [(example, true, importance * _ROWS_A_CLASS / sizes[true]) for example, true in examples]
-
-
-async def refit(data: Path) -> dict[str, dict[str, float]]:
-    traps = [trap for file in sorted(FOLDER.glob("*.txt")) for trap in traps_in(file)]
-    sentences = [
-        *await _balanced(tuning_rows(data / "attributionbench/grounding.jsonl"), 1.5),
-        *await _balanced(tuning_rows(data / "wice/grounding.jsonl"), 1),
-        *await _balanced([trap._asdict() | {"supported": trap.supported} for trap in traps], 1),
-    ]
-    passages = [example async for example in passage_examples(data / "scifact")]
-    sided = [example for example in passages if example.stance is not Stance.NEUTRAL]
+async def examples_from(data: Path) -> dict[str, list[Example]]:
+    """Return the examples of each set. The weights balance each set's labels, and the sets against each other."""
+    fitting = CASES / "fitting"
+    subtle = [fitting / "figures.txt", fitting / "languages.txt"]
+    others = {*FOLDER.glob("*.txt"), *fitting.glob("*.txt")} - {*subtle, fitting / "general.txt"}
+    found = {
+        "attributionbench": grounding_examples(tuning_rows(data / "attributionbench/grounding.jsonl"), true=1, false=1),
+        "wice": grounding_examples(
+            tuning_rows(data / "wice/grounding.jsonl"), true=2, false=1.6, otherwise=Stance.NEUTRAL
+        ),
+        "traps": grounding_examples(sets.rows(CASES / "tuning/guard.jsonl"), true=0.6, false=1.2),
+        "subtle": grounding_examples(trap_rows(subtle), true=1.6, false=2.2),
+        "general": grounding_examples(trap_rows([fitting / "general.txt"]), true=2.5, false=1.5),
+        "others": grounding_examples(trap_rows(others), true=0.6, false=1.2),
+        "scifact": claim_examples(data / "scifact", sided=3, neutral=1, unlabelled=0.2),
+    }
+    same_subject = {
+        name: same_subject_examples(data / name / "corpus.jsonl", weight=0.4) for name in ("squad2", "tatqa")
+    }
     return {
-        "grounded": fit_weights(sentences, list(sentences[0][0].signals)),
-        "takes_a_side": fit_weights(
-            [(example, example.stance is not Stance.NEUTRAL, 1) for example in passages],
-            ("decided", "relevance", "behind_best", "covered", "terms_of_art", "phrasing"),
-        ),
-        "favours": fit_weights(
-            [(example, example.stance is Stance.SUPPORTS, 1) for example in sided],
-            ("leaning", "leaning_of_quotes", "opposed"),
-        ),
+        **{name: [example async for example in examples] for name, examples in found.items()},
+        **{name: list(examples) for name, examples in same_subject.items()},
     }
 
 
+def fit_head(features: Floats, examples: Sequence[Example]) -> Head:
+    supports = np.array([example.stance is Stance.SUPPORTS for example in examples])
+    contradicts = np.array([example.stance is Stance.CONTRADICTS for example in examples])
+    known = np.array([example.stance is not None for example in examples])
+    refused = np.array([example.refused_by_rules for example in examples])
+    weights = np.array([example.weight for example in examples])
+    return Head(
+        support=_fit_logistic(features, supports, np.where(refused & ~supports, _REFUSED_SHARE, 1) * weights),
+        contradiction=_fit_logistic(features, contradicts, (known & ~supports) * weights),
+    )
+
+
+def _fit_logistic(features: Floats, outcomes: np.ndarray, weights: np.ndarray) -> Floats:
+    """Fit a ridge logistic regression. Return its weights in the features' own units, and then its bias."""
+    mean, prior = features.mean(0), np.full(features.shape[1], _STATE_PRIOR)
+    prior[:3] = _LABEL_PRIOR
+    scale = prior / (features.std(0) + 1e-6)
+    table = np.column_stack([(features - mean) * scale, np.ones(len(features))])
+    penalty, found = np.diag([*np.ones(len(scale)), 0]), np.zeros(len(scale) + 1)
+    for _ in range(_NEWTON_STEPS):
+        chance = 1 / (1 + np.exp(-table @ found))
+        slope = table.T @ (weights * (chance - outcomes)) + penalty @ found
+        weighted = table * np.sqrt(weights * chance * (1 - chance))[:, None]
+        found -= np.linalg.solve(weighted.T @ weighted + penalty, slope)
+    return np.array([*found[:-1] * scale, found[-1] - found[:-1] * scale @ mean], np.float32)
+
+
+async def refit(data: Path) -> None:
+    everything = [example for examples in (await examples_from(data)).values() for example in examples]
+    for role in JUDGES:
+        examples = [each for each in everything if role is not Role.JUDGE or all(map(is_english, each.pair))]
+        head = fit_head(await cached_features(role, [example.pair for example in examples]), examples)
+        rounded = {name: [float(f"{weight:.4g}") for weight in weights] for name, weights in vars(head).items()}
+        PINNED[role].head_file.write_text(json.dumps(rounded) + "\n")
+        print(f"Fitted {PINNED[role].short_name} on {len(examples):,} pairs")
+
+
 if __name__ == "__main__":
-    found = json.dumps(asyncio.run(refit(Path(sys.argv[1]))), indent=2)
-    Path(judge.__file__).with_name("weights.json").write_text(f"{found}\n")
-    print(found)
+    asyncio.run(refit(Path(sys.argv[1])))

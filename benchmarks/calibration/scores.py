@@ -1,4 +1,4 @@
-"""A disk cache of the local models' scores, so that a refit computes only the new ones."""
+"""A disk cache of the local models' outputs, so that a refit computes only the new ones."""
 
 import hashlib
 import json
@@ -6,56 +6,60 @@ import sqlite3
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
 import platformdirs
 
-from citeproof_contracts.evidence import Quote
+from citeproof_contracts.evidence import Finding, Quote
 from citeproof_gather.findings import relevance
 from citeproof_judgement.answers.context import text_with_context
-from citeproof_judgement.judge.calibration import Probe, Readings
-from citeproof_models.judge import JudgeRequest, score_request
-from citeproof_models.local.catalog import Role, model_for
-from citeproof_models.local.inference import entail
-from citeproof_models.local.store import folder_of
+from citeproof_models.local.catalog import PINNED, Role
+from citeproof_models.local.entailment import Pair, read_windows, windows_of
+from citeproof_models.local.head import features_of
+from citeproof_models.local.loader import load
+from citeproof_models.local.onnx_model import Floats
+
+_PAIRS_AT_ONCE = 200
 
 
 @cache
 def _table() -> sqlite3.Connection:
-    path = platformdirs.user_cache_path("citeproof", ensure_exists=True) / "judge-scores.sqlite"
-    table = sqlite3.connect(path, isolation_level=None)
-    table.executescript(
-        "PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS scores (key TEXT PRIMARY KEY, score TEXT)"
-    )
+    path = platformdirs.user_cache_path("citeproof", ensure_exists=True) / "model-outputs.sqlite"
+    table = sqlite3.connect(path, isolation_level=None, timeout=60)
+    table.executescript("PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS outputs (key TEXT PRIMARY KEY, value)")
     return table
 
 
-def _key(role: Role, pair: Probe) -> str:
-    return hashlib.sha256(json.dumps([folder_of(model_for(role)).name, *pair]).encode()).hexdigest()
+def _key(role: Role, pair: Pair) -> str:
+    return hashlib.sha256(json.dumps([PINNED[role].sha256, *pair]).encode()).hexdigest()
 
 
-def _load_score(role: Role, pair: Probe) -> list[float] | None:
-    row = _table().execute("SELECT score FROM scores WHERE key = ?", [_key(role, pair)]).fetchone()
-    return json.loads(row[0]) if row else None
+def _cached(role: Role, pair: Pair) -> Floats | None:
+    row = _table().execute("SELECT value FROM outputs WHERE key = ?", [_key(role, pair)]).fetchone()
+    return np.frombuffer(row[0], np.float32) if row else None
 
 
-def _save_score(role: Role, pair: Probe, score: Sequence[float]) -> list[float]:
-    _table().execute("INSERT OR REPLACE INTO scores VALUES (?, ?)", [_key(role, pair), json.dumps(score)])
-    return list(score)
+def _keep(role: Role, pair: Pair, output: Floats) -> None:
+    _table().execute("INSERT OR REPLACE INTO outputs VALUES (?, ?)", [_key(role, pair), output.tobytes()])
 
 
-async def _entail(nli_pairs: Sequence[Probe]) -> list[tuple[float, ...]]:
-    known = {probe: _load_score(Role.JUDGE, probe) for probe in nli_pairs}
-    new = [probe for probe, score in known.items() if not score]
-    known |= {probe: _save_score(Role.JUDGE, probe, score) for probe, score in zip(new, await entail(new), strict=True)}
-    return [tuple(known[probe]) for probe in nli_pairs]
+async def cached_features(role: Role, pairs: Sequence[Pair]) -> Floats:
+    """Return what a judge's head reads for each pair. Of a pair that is too long, that is its first window."""
+    new = sorted({pair for pair in pairs if _cached(role, pair) is None}, key=lambda pair: len("".join(pair)))
+    for start in range(0, len(new), _PAIRS_AT_ONCE):
+        batch, loaded = new[start : start + _PAIRS_AT_ONCE], await load(role)
+        outputs = await read_windows(loaded, [windows_of(loaded, pair)[0][0] for pair in batch])
+        for pair, output in zip(batch, outputs, strict=True):
+            _keep(role, pair, features_of(*output))
+    return np.array([_cached(role, pair) for pair in pairs])
 
 
-async def cached_nli_scores(request: JudgeRequest) -> Readings:
-    return await score_request(request, _entail)
-
-
-async def cached_relevance(statement: str, quotes: Sequence[Quote]) -> list[float]:
-    known = {quote: _load_score(Role.RERANKER, (statement, text_with_context(quote))) for quote in quotes}
-    new = [quote for quote, score in known.items() if not score]
+async def cached_findings(statement: str, quotes: Sequence[Quote]) -> list[Finding]:
+    """Return the quotes with their relevance to the statement."""
+    pairs = {quote: (statement, text_with_context(quote)) for quote in quotes}
+    new = [quote for quote, pair in pairs.items() if _cached(Role.RERANKER, pair) is None]
     for quote, score in zip(new, await relevance(statement, new) if new else (), strict=True):
-        known[quote] = _save_score(Role.RERANKER, (statement, text_with_context(quote)), [score])
-    return [score[0] for quote in quotes if (score := known[quote])]
+        _keep(Role.RERANKER, pairs[quote], np.array([score], np.float32))
+    return [
+        Finding(**dict(quote), ref="", question_ref="", relevance=round(_cached(Role.RERANKER, pair).item(), 3))
+        for quote, pair in pairs.items()
+    ]

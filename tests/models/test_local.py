@@ -1,6 +1,7 @@
 """The local models, converted and quantised, against `transformers` in full precision."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -10,8 +11,9 @@ import pytest
 
 from citeproof_cli.stack.servers import free_port
 from citeproof_models.local.catalog import Role
-from citeproof_models.local.entailment import entail
+from citeproof_models.local.entailment import entail, read_windows, windows_of
 from citeproof_models.local.inference import embed, rerank
+from citeproof_models.local.loader import load
 
 REFERENCE = json.loads(Path(__file__).with_name("reference.json").read_bytes())
 PAIRS = [tuple(pair) for pair in REFERENCE["pairs"]]
@@ -19,7 +21,9 @@ FILLER = "The harbour office keeps its records in a back room. " * 150
 
 
 async def test_the_judge_agrees_with_its_reference():
-    assert [each.entailment for each in await entail(PAIRS)] == pytest.approx(REFERENCE["judge"], abs=0.03)
+    judge = await load(Role.JUDGE)
+    outputs = await read_windows(judge, [windows_of(judge, pair)[0][0] for pair in PAIRS])
+    assert [math.exp(own[0]) for own, _ in outputs] == pytest.approx(REFERENCE["judge"], abs=0.03)
 
 
 @pytest.mark.parametrize("role", [Role.RERANKER, Role.MULTILINGUAL_RERANKER])
@@ -36,7 +40,7 @@ async def test_an_embedder_agrees_with_its_reference(role):
 
 async def test_a_premise_too_long_for_the_judge_is_read_to_its_end():
     (reading,) = await entail([(f"{FILLER}The lighthouse is painted red.", "The lighthouse is painted red.")])
-    assert reading.entailment > 0.8
+    assert reading.support > 0.6
 
 
 def test_with_no_network_the_message_names_the_model_and_the_setting(tmp_path):

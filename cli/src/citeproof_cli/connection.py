@@ -1,5 +1,6 @@
 """The API that a command talks to: a deployment, or the local stack."""
 
+import os
 import sys
 from collections.abc import Iterable
 
@@ -33,7 +34,10 @@ def prepare_models(roles: Iterable[str]) -> None:
     from citeproof_models.local import store
     from citeproof_models.local.catalog import Role
 
-    if not (missing := [Role(role) for role in roles if not store.is_ready(Role(role))]):
+    # Hosted models take the large judge's place.
+    hosted = os.environ.get("CITEPROOF_MODEL", "").strip().lower() not in ("", "local")
+    needed = [Role(role) for role in roles if not (hosted and role == Role.LARGE_JUDGE)]
+    if not (missing := [role for role in needed if not store.is_ready(role)]):
         return
     from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 

@@ -55,7 +55,9 @@ def check(
     from citeproof_cli.runner import Runner
 
     require_one_of({"a claim": claim, "--file": file, "--batch": batch})
-    runner = Runner("check", scope, as_json, ("reranker", "judge"), lambda r: bool(fail_on and fail_on.met_by(r)))
+    runner = Runner(
+        "check", scope, as_json, ("reranker", "judge", "large_judge"), lambda r: bool(fail_on and fail_on.met_by(r))
+    )
     if file:
         _check_draft(runner, file, reviewed, cited=cited)
     if reviewed:

@@ -23,7 +23,7 @@ def ground(
 
     require_one_of({"a sentence": sentence, "--batch": batch})
     require_one_of({"--passage": passage or source or None, "--batch": batch})
-    runner = Runner("ground", Scope(source=source), as_json, ("reranker", "judge"))
+    runner = Runner("ground", Scope(source=source), as_json, ("reranker", "judge", "large_judge"))
     if batch:
         runner.batch(batch, "sentence", "passages")
     runner.one({"sentence": sentence, "passages": [*(passage or ()), *(more or ())]})

@@ -43,7 +43,13 @@ def _program(title: str, found: Path | None) -> Diagnostic:
 
 
 def models() -> Iterator[Diagnostic]:
-    missing = [role for role in Role if not store.is_ready(role)]
+    # An operator's own judge also stands in for the large one, and is reported once.
+    roles = [role for role in Role if role is not Role.LARGE_JUDGE or model_for(role) != model_for(Role.JUDGE)]
+    missing = [role for role in roles if not store.is_ready(role)]
+    damaged = [role for role in roles if store.is_damaged(role)]
+    for role in damaged:
+        rebuild = f"`python -m citeproof_models.local {role}` rebuilds it, and so does its next use"
+        yield fault("local models", f"the cached {role} model fails its checksum; {rebuild}")
     lost = [
         role for role in missing if (name := model_for(role).name).startswith(("/", ".")) and not Path(name).is_dir()
     ]
@@ -51,5 +57,5 @@ def models() -> Iterator[Diagnostic]:
         yield fault("local models", f"{role.setting}: there is no folder {model_for(role).name}")
     if later := [role for role in missing if role not in lost]:
         yield ok("local models", f"fetched from huggingface.co when first needed: {', '.join(later)}")
-    elif not lost:
+    elif not lost and not damaged:
         yield ok("local models", "all are in the cache")

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import TypeGuard
 
 from citeproof_contracts.evidence import FACTS, Evidence, Label, Quote, Stance
+from citeproof_contracts.report import Unchecked
 from citeproof_judgement.agreement import disagreement, doubt, why_cannot_contradict
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.thresholds import CONFIDENT_LABEL
+from citeproof_judgement.thresholds import CONFIDENT_LABEL, GUARD_SUPPORT
 from citeproof_text import text_for_model
 from citeproof_text.terms import terms_of
 
@@ -20,6 +22,11 @@ VoidReasons = dict[Evidence, Reason]
 def as_evidence(quotes: Iterable[Quote], label: Label) -> list[Evidence]:
     """Return the quotes as evidence with the given label."""
     return [Evidence(**{name: getattr(quote, name) for name in Quote.model_fields}, **dict(label)) for quote in quotes]
+
+
+def states_all(label: Label | Unchecked) -> TypeGuard[Label]:
+    """Return whether a label is enough for the guard, which asks more of a quote than a check does."""
+    return isinstance(label, Label) and label.stance is Stance.SUPPORTS and label.score >= GUARD_SUPPORT
 
 
 def why_cannot_support(statement: str, quotes: Sequence[Quote], score: float) -> Reason | None:

@@ -7,7 +7,8 @@ MIN_RELEVANCE = -3.0
 MAX_BEHIND_BEST = 6.0
 # This share of a statement's words lets a passage be read whatever its relevance, or several be read together.
 SHARED_WORDS = 0.7
-# A label needs this probability if its passage is more than NEAR_BEST behind the best, or if its wording is in doubt.
+# The probability of support that the guard needs, and that which overrules a doubt about wording.
+GUARD_SUPPORT = 0.55
 CONFIDENT_LABEL = 0.9
 NEAR_BEST = 6.0
 

@@ -11,8 +11,9 @@ from citeproof_text.language import is_english
 
 __all__ = ["Pair", "Probabilities", "label_of", "score_pairs"]
 
-# A label needs at least this probability.
-SUPPORTS = 0.5
+# A label needs at least this probability. The heads estimate whether a passage states all of a hypothesis, which is
+# more than people ask of a supporting source; and calling a true sentence wrong does the most harm.
+SUPPORTS = 0.35
 CONTRADICTS = 0.5
 # From this probability of support, or of neutral, the first judge's reading is final.
 CLEAR = 0.85
@@ -45,7 +46,7 @@ def is_clear(score: Probabilities) -> bool:
 
 def label_of(score: Probabilities) -> Label:
     """Return the label for these probabilities. Its score is the probability of its stance."""
-    if score.support >= SUPPORTS:
+    if score.support >= max(SUPPORTS, score.contradiction):
         stance, probability = Stance.SUPPORTS, score.support
     elif score.contradiction >= CONTRADICTS:
         stance, probability = Stance.CONTRADICTS, score.contradiction

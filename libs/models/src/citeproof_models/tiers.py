@@ -19,7 +19,8 @@ from citeproof_runtime.failures import SoftError
 from citeproof_runtime.stages.job import Job
 
 CONFIDENT_SCORE = 0.9
-_CLOSE_CALL_SCORE = 0.5
+# Enough for the guard, but not to overrule a doubt about wording.
+_CLOSE_CALL_SCORE = 0.6
 _MAX_TOKENS = 60
 _OPPOSITE_STANCES = {Stance.SUPPORTS, Stance.CONTRADICTS}
 _INSTRUCTIONS = (

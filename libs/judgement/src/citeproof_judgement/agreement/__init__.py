@@ -5,24 +5,21 @@ from itertools import chain
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.agreement.assertions import assertion_faults
-from citeproof_judgement.agreement.causes import cause_faults
 from citeproof_judgement.agreement.conflicts import conflicts
 from citeproof_judgement.agreement.dates import date_faults
-from citeproof_judgement.agreement.directions import direction_faults
 from citeproof_judgement.agreement.figures import figure_faults
 from citeproof_judgement.agreement.modality import modality_faults
 from citeproof_judgement.agreement.opposition import why_cannot_contradict
 from citeproof_judgement.agreement.passages import StatementWithQuotes, statement_with_quotes
-from citeproof_judgement.agreement.polarity import polarity_faults
-from citeproof_judgement.agreement.roles import role_faults
 from citeproof_judgement.reasons import Reason
+from citeproof_text.language import is_english
 
 __all__ = ["conflicts", "disagreement", "disagreements", "doubt", "why_cannot_contradict"]
 
 # These compare typed values, in any language. No judge overrules them.
 _TYPED_RULES = (figure_faults, date_faults)
-# These look for English words, so they only raise a doubt. docs/judgement.md shows how each earned its place.
-_WORDING_RULES = (modality_faults, cause_faults, role_faults, direction_faults, polarity_faults)
+# What a figure belongs to is read from the words around it. In other languages that is left to the judge.
+_BY_ENGLISH_WORDS = (Reason.FIGURE_OF_OTHER_SUBJECT,)
 
 
 def disagreement(statement: str, quotes: Sequence[Quote]) -> Reason | None:
@@ -31,7 +28,7 @@ def disagreement(statement: str, quotes: Sequence[Quote]) -> Reason | None:
 
 
 def doubt(statement: str, quotes: Sequence[Quote]) -> Reason | None:
-    """Return why the statement's wording seems to go beyond that of the quotes."""
+    """Return why the statement seems to drop a forecast, a hedge or a speaker."""
     return next(_doubts(statement_with_quotes(statement, quotes)), None)
 
 
@@ -44,9 +41,14 @@ def disagreements(statement: str, quotes: Sequence[Quote]) -> list[Reason]:
 def _faults(case: StatementWithQuotes) -> Iterator[Reason]:
     yield from assertion_faults(case)
     for rule in () if case.is_verbatim else _TYPED_RULES:
-        yield from rule(case)
+        yield from (reason for reason in rule(case) if reason not in _BY_ENGLISH_WORDS or _is_english(case))
 
 
 def _doubts(case: StatementWithQuotes) -> Iterator[Reason]:
-    for rule in () if case.is_verbatim else _WORDING_RULES:
-        yield from rule(case)
+    """The rules for wording look for English words, so they only raise a doubt, which a confident judge overrules."""
+    if not case.is_verbatim:
+        yield from modality_faults(case)
+
+
+def _is_english(case: StatementWithQuotes) -> bool:
+    return is_english(case.stated.text) and is_english(" ".join(sentence.text for sentence in case.quoted))

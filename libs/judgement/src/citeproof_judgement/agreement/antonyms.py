@@ -1,4 +1,4 @@
-"""Words that are each other's opposites."""
+"""Words for rising, falling and changing."""
 
 import re
 
@@ -29,38 +29,3 @@ CHANGE = re.compile(
     rf"{RISING.pattern}|{FALLING.pattern}|\b(?:chang|improv|worsen|mov|went|differ|than|ahead|behind|above|below|by\b)",
     re.IGNORECASE,
 )
-
-_MORE_OR_LESS = (
-    re.compile(rf"(?!profit|surplus){RISING.pattern}", re.IGNORECASE),
-    re.compile(rf"(?!loss|deficit|negative|minus){FALLING.pattern}", re.IGNORECASE),
-)
-_PAIRS = r"""
-    profit\w*|surplus|in the black ~ loss(?:es)?|deficits?|unprofitable|in the red|lost(?= [$€£\d])
-    improv\w+|better|outperform\w* ~ worse\w*|deteriorat\w+|underperform\w*
-    faster|quicker|more quickly|sped|speeds? up ~ slow(?:er|s|ed)|more slowly
-    earlier|sooner|early|ahead of schedule ~ later|late|behind schedule|delayed
-    before|preced\w+|prior to ~ after|follow(?:ed|ing)
-    above|topped|exceed\w*|beat|surpass\w*|over budget ~ below|missed|short of|under budget
-    won|wins?|victory ~ lost|loses?
-    approv\w+|accept\w*|passed|granted|backed|ratified ~ reject\w*|refus\w+|blocked|vetoed|(?:voted|turned) down
-    upheld|upholds? ~ overturn\w*|quash\w*|struck down
-    allow\w*|permit\w*|legal(?:is|iz)ed|legal|lawful ~ ban(?:s|ned)?|prohibit\w*|forbid\w*|illegal|unlawful|outlaw\w*
-    (?:re)?open(?:s|ed|ing) ~ clos(?:es|ed|ing|ure)|shut\w*
-    hir(?:es|ed|ing)|recruit\w* ~ fired|dismissed|sacked|laid off|lay off|layoffs
-    convicted|(?<!not )guilty ~ acquitted|cleared|not guilty
-    import(?:s|ed|ing)? ~ export(?:s|ed|ing)?
-    enabl(?:es|ed) ~ disabl(?:es|ed)
-    includ(?:es|ed) ~ exclud(?:es|ed)
-    mandatory|compulsory|required ~ optional|voluntary
-    upgrad\w+ ~ downgrad\w+
-    tighten\w*|stricter ~ loosen\w*|relax(?:es|ed)|looser
-    warm(?:er|ed|ing)|hotter ~ cool(?:er|ed|ing)|colder
-    wetter ~ drier
-    older ~ younger
-    inflows? ~ outflows?
-    indoors? ~ outdoors?
-    north(?:ern|bound)? ~ south(?:ern|bound)?
-    east(?:ern|bound)? ~ west(?:ern|bound)?
-    majority ~ minority
-"""
-AXES = (_MORE_OR_LESS, *(tuple(map(any_word, line.split(" ~ "))) for line in _PAIRS.strip().splitlines()))

@@ -52,7 +52,7 @@ def assertion_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     faults = {s: _unasserted(case.stated, p, s) for p in case.passages for s in p.sentences if s in case.closest}
     most = max(map(case.overlap, faults), default=0)
     closest = [fault for sentence, fault in faults.items() if case.overlap(sentence) == most]
-    if any(not fault for fault in faults.values()):
+    if any(not (_ASKS.search(sentence.text) or _SUPPOSES.match(sentence.text)) for sentence in case.quoted):
         # Pages often ask a question in the statement's words, and then answer it.
         closest = [None if fault is Reason.NOT_AN_ASSERTION else fault for fault in closest]
     if closest and all(closest):

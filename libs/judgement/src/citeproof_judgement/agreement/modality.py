@@ -39,7 +39,7 @@ _FUTURE = r"""
 _DOUBT = r"""
     may|might|could|can|would|should|possib\w+|probab\w+|perhaps|(?:un)?likely|potential\w*|appear\w*|seem\w*|suggest\w*
     indicat\w+
-    points? to|believ\w+|thought|thinks?|suspect\w*|estimat\w+|preliminary|provisional\w*|apparent\w*|risks?|chances?
+    points? to|believ\w+|thought|thinks?|suspect\w*|estimat\w+|preliminary|provisional\w*|apparent\w*
     sometimes|some|often|if|evidence
 """
 _SPEAKER = r"""

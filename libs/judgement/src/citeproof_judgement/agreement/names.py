@@ -1,14 +1,12 @@
-"""Names are in the quotes or their context."""
+"""Looks up names in quotes, to tell whether a quote is about a statement's subject."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 
 from citeproof_judgement.agreement.parsed_sentence import Name, ParsedSentence, ParsedWord
 from citeproof_judgement.agreement.passages import StatementWithQuotes
-from citeproof_judgement.reasons import Reason
 from citeproof_text.vocabulary import is_dictionary_word, normalize_word, term_set
 
 _ALIASES = """
@@ -44,8 +42,6 @@ _DERIVED = re.compile(
 )
 # These have a capital and name nobody.
 _GENERIC = term_set("act bill internet web tv dna rna ceo cfo ai season series chapter section figure table phase gdp")
-_SLIP = 0.9
-_FEW = 2
 _VOWELS = "aeiouy"
 
 
@@ -151,11 +147,6 @@ def may_be_no_name(stated: ParsedSentence, name: Name) -> bool:
     return len(name) == 1 and (opens or abbreviates or word.term in _GENERIC)
 
 
-def name_faults(case: StatementWithQuotes) -> Iterator[Reason]:
-    if unknown_names(case) or _other_coinage(case):
-        yield Reason.NAME_NOT_IN_QUOTE
-
-
 def coinages(sentence: ParsedSentence) -> list[ParsedWord]:
     """Words that no dictionary has and that may be names even without a capital, such as those of drugs."""
     rare = (
@@ -169,16 +160,3 @@ def coinages(sentence: ParsedSentence) -> list[ParsedWord]:
 
 def _is_coined(word: str) -> bool:
     return len(word) > 6 and not _DERIVED.search(word)
-
-
-def _other_coinage(case: StatementWithQuotes) -> bool:
-    """One unknown word for another, where the rest of the statement is plain English."""
-    roll, said = NameIndex(case.known), NameIndex([case.stated])
-    coined = coinages(case.stated)
-    mine = [word for word in coined if not roll.has(word) and (word.written.islower() or word.start == 0)]
-    theirs = [word for sentence in case.closest for word in coinages(sentence) if not said.has(word)]
-    mine = [word for word in mine if not get_close_matches(word.plain, [other.plain for other in theirs], 1, _SLIP)]
-    if not mine or len(coined) * 2 > len(case.stated.words):
-        return False
-    # A text full of terms of art has many ways to name one thing.
-    return 0 < len({word.plain for word in theirs}) <= _FEW

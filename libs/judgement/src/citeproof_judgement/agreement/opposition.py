@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.agreement.assertions import assertion_faults
-from citeproof_judgement.agreement.directions import direction_faults
 from citeproof_judgement.agreement.figures import (
     figure_faults,
     figures_of,
@@ -17,12 +16,12 @@ from citeproof_judgement.agreement.figures import (
 )
 from citeproof_judgement.agreement.mentions import Mention, distinctive_terms
 from citeproof_judgement.agreement.modality import modality_faults
-from citeproof_judgement.agreement.names import NameIndex, coinages, may_be_no_name, unknown_names
+from citeproof_judgement.agreement.names import NameIndex, coinages, may_be_no_name
 from citeproof_judgement.agreement.parsed_sentence import Name, ParsedSentence, terms_in
 from citeproof_judgement.agreement.passages import StatementWithQuotes, statement_with_quotes
 from citeproof_judgement.agreement.polarity import NEGATION
-from citeproof_judgement.agreement.roles import role_faults
 from citeproof_judgement.reasons import Reason
+from citeproof_text.language import is_english
 from citeproof_text.quantities import Period, compatible
 from citeproof_text.vocabulary import is_dictionary_word, term_set
 
@@ -45,7 +44,9 @@ def why_cannot_contradict(statement: str, quote: Quote) -> Reason | None:
         return fault
     figures = stated_figures(case.stated)
     alike = [(one, other) for one in figures for other in figures_of(case.passages[0])[0] if same_kind(one, other)]
-    if _of_another_subject(case) or (alike and all(other_measure(*pair) for pair in alike)):
+    # Subjects and measures are compared by their words, which only works within English.
+    english = is_english(statement) and is_english(quote.quote)
+    if english and (_of_another_subject(case) or (alike and all(other_measure(*pair) for pair in alike))):
         return Reason.OTHER_SUBJECT
     if _of_another_period(case, alike):
         return Reason.OTHER_PERIOD
@@ -55,12 +56,10 @@ def why_cannot_contradict(statement: str, quote: Quote) -> Reason | None:
 
 
 def _says_the_same(case: StatementWithQuotes, alike: list[tuple[Mention, Mention]]) -> bool:
-    """It gives the stated figure for the same thing, or one that the stated figure rounds."""
-    if _denies(case) or NEGATION.search(case.stated.text) or any((*direction_faults(case), *role_faults(case))):
+    """It gives a figure for the same thing that the stated one rounds. With the very same figure, the judge decides."""
+    if _denies(case) or NEGATION.search(case.stated.text) or not any(figure_faults(case)):
         return False
     wanted = distinctive_terms(case.stated.terms)
-    if not any(figure_faults(case)):
-        return len(wanted & case.known_terms) * 2 >= len(wanted) and not unknown_names(case)
     close = (compatible(a.quantity, b.quantity) and (a.role, a.rates) == (b.role, b.rates) for a, b in alike)
     return bool(alike) and all(close) and wanted <= case.quoted_terms and len(stated_figures(case.stated)) == 1
 

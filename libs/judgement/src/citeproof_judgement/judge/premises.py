@@ -12,6 +12,8 @@ from citeproof_text.terms import terms_of
 
 AnyQuote = TypeVar("AnyQuote", bound=Quote)
 
+_LONGEST_HEADING = 80
+
 
 def premise_of(statement: str, quotes: Sequence[Quote]) -> str:
     """In the sources' order, each source under its title, and a pronoun after the sentence that it points to."""
@@ -25,11 +27,19 @@ def premise_of(statement: str, quotes: Sequence[Quote]) -> str:
             # A row brings its table's caption along, which need not be read twice.
             if quote.context.table or quote.quote not in captions:
                 pieces += [
-                    title_and_heading(quote),
+                    _topic_of(quote),
                     sentence_before(quote) if refers_back(quote) else "",
                     as_prose(statement, quote),
                 ]
     return " ".join(_closed(piece) for piece in dict.fromkeys(filter(None, pieces)))
+
+
+def _topic_of(quote: Quote) -> str:
+    """Return what a quote stands under. A filing says "we", so its entity comes first unless the title names it."""
+    context, own = quote.context, title_and_heading(quote)
+    outer = [heading[:_LONGEST_HEADING] for heading in context.outline[-2:] if heading not in f"{own} {quote.quote}"]
+    entity = "" if terms_of(context.profile.entity) & terms_of(f"{own} {quote.quote}") else context.profile.entity
+    return ", ".join(filter(None, (entity, *outer, own)))
 
 
 def _closed(piece: str) -> str:

@@ -12,6 +12,7 @@ from citeproof_contracts.claims import Figure
 from citeproof_contracts.evidence import Profile, Quote
 from citeproof_judgement.agreement import disagreements
 from citeproof_judgement.agreement.antonyms import FALLING, RISING
+from citeproof_judgement.agreement.polarity import is_negated
 from citeproof_judgement.facts.directions import CHANGE_NOUN
 from citeproof_judgement.facts.figures import Figure as Stated
 from citeproof_judgement.facts.figures import Role, read_sentence
@@ -55,7 +56,7 @@ _POISED = re.compile(
 )
 _SEVERAL_YEARS = re.compile(r"\bsince\b|\b(?:years|decade)\b", re.IGNORECASE)
 _POINT_BOUNDS = (Bound.EXACT, Bound.ABOUT, Bound.NEARLY)
-_NOT_ASSERTED = {Reason.POLARITY_DIFFERS, Reason.SPEAKER_DROPPED, Reason.RETRACTED}
+_NOT_ASSERTED = {Reason.SPEAKER_DROPPED, Reason.RETRACTED}
 _LEVEL = re.compile(r"\b(?:to|from|reach\w*|worth|at)\b")
 _OF_A_PART = re.compile(r" (?:share|(?:per|an?|each) (?!year|annum))")
 _NAMES_A_MARKET = re.compile(r"\b(?:market|industry)\b", re.IGNORECASE)
@@ -247,7 +248,11 @@ def asserted_figures(quote: Quote, market: Market) -> list[Figure]:
     if row := row_of(quote):
         return list(dict.fromkeys(_figures_in_row(quote, row, market, around)))
     found = figures_in(text, market, around)
-    return [figure for figure, start in found if _NOT_ASSERTED.isdisjoint(disagreements(text[start:], [quote]))]
+    return [
+        figure
+        for figure, start in found
+        if not is_negated(text, start) and _NOT_ASSERTED.isdisjoint(disagreements(text[start:], [quote]))
+    ]
 
 
 def is_company_report(profile: Profile) -> bool:
