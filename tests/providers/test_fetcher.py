@@ -156,3 +156,10 @@ async def test_a_site_that_throttles_is_asked_again_unless_its_wait_is_long(
     replies = iter([(429, {"retry-after": wait}, "")] * refusals)
     site.routes[path] = lambda _: next(replies, (200, {}, "text"))
     assert (await get(url), site.paths.count(path)) == (outcome, requests)
+
+
+async def test_a_cached_page_keeps_its_original_bytes(bench, site):
+    body = "Die Fähre nach Holm fährt täglich.".encode("latin-1")
+    url = site.serve("/a.txt", body, "text/plain; charset=iso-8859-1")
+    assert [(await bench.web.read(await bench.job(), url)).original for _ in range(2)] == [body, body]
+    assert site.paths.count("/a.txt") == 1

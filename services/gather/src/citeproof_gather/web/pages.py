@@ -11,6 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 from citeproof_contracts.documents import Content, Form, Unreadable
 from citeproof_contracts.values import Value
 from citeproof_documents import read
+from citeproof_documents.extracted import Extracted
 from citeproof_gather.concurrency import SingleFlight
 from citeproof_gather.errors import FetchError, FetchReason
 from citeproof_gather.filters import SourceFilter
@@ -28,8 +29,10 @@ _PROVIDER_KEY = "#"
 class _CachedPage(Value):
     """A cached page. Its redirect chain is kept because a later run may allow other domains."""
 
+    model_config = Extracted.model_config
+
     hops: tuple[str, ...]
-    content: Content
+    content: Extracted
 
 
 class PageCache:
@@ -54,7 +57,7 @@ class PageCache:
             return error.about(url)
         page = await parse_page(fetched.url, fetched.body, fetched.content_type)
         if isinstance(page, Content):
-            await self._store(tenant_id, url, _CachedPage(hops=fetched.hops, content=page))
+            await self._store(tenant_id, url, _CachedPage(hops=fetched.hops, content=Extracted.of(page)))
         return page.replace(external_id=url)
 
     async def reuse(
@@ -66,7 +69,7 @@ class PageCache:
             if kept := await self._find(tenant_id, _PROVIDER_KEY + key):
                 return kept.content
             if isinstance(page := await load(), Content):
-                await self._store(tenant_id, _PROVIDER_KEY + key, _CachedPage(hops=(), content=page))
+                await self._store(tenant_id, _PROVIDER_KEY + key, _CachedPage(hops=(), content=Extracted.of(page)))
             return page
 
         return await self._loading.get((tenant_id, key), cached)
