@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import psycopg
 import pytest
@@ -7,7 +8,7 @@ from citeproof_runtime import schema
 from citeproof_runtime.messaging.streams import WORK
 from tests.support.hosting import hosting
 from tests.support.stub_stages import empty, stub_services
-from tests.support.waiting import WAIT_SECONDS
+from tests.support.waiting import WAIT_SECONDS, eventually
 
 
 @pytest.fixture
@@ -70,3 +71,23 @@ async def test_a_release_waits_for_its_migration_and_accepts_a_later_one(resourc
     backend.sql("UPDATE publish.alembic_version SET version_num = '9999'")
     backend.sql("ALTER VIEW gather.hidden RENAME TO documents_v1")
     await waiting
+
+
+async def test_probes_that_overlap_share_one_slow_check(resources):
+    calls, finish = [], asyncio.Event()
+
+    async def check():
+        calls.append("started")
+        await finish.wait()
+        return ["a model is damaged"]
+
+    (build,) = stub_services(empty, "verify")
+    async with hosting(resources, lambda resources: replace(build(resources), checks=[check])) as http:
+        abandoned = asyncio.create_task(http.get("/readyz"))
+        await eventually(lambda: calls)
+        abandoned.cancel()
+        waiting = asyncio.create_task(http.get("/readyz"))
+        assert (await asyncio.wait([waiting], timeout=0.5))[1] == {waiting}
+        assert calls == ["started"]
+        finish.set()
+        assert (await waiting).json() == {"faults": ["a model is damaged"]}

@@ -24,6 +24,7 @@ class Workers:
     def __init__(self, resources: Resources, services: Sequence[Service]) -> None:
         self._resources = resources
         self._services = services
+        self._checking: asyncio.Task[list[str]] | None = None
         settings = resources.settings
         interval = settings.lease_seconds / 3
         # Any service's role will do for the outbox and the readiness probe.
@@ -69,9 +70,14 @@ class Workers:
                 await self._database.row(select(runs.c.id).limit(0))
         except Exception:
             faults.append("database")
-        for check in dict.fromkeys(check for service in self._services for check in service.checks):
-            faults += await check()
-        return faults
+        # A check may outlast its probe, and the next probe must not start the same work beside it.
+        if self._checking is None or self._checking.done():
+            self._checking = asyncio.create_task(self._run_checks())
+        return faults + await asyncio.shield(self._checking)
+
+    async def _run_checks(self) -> list[str]:
+        checks = dict.fromkeys(check for service in self._services for check in service.checks)
+        return [fault for check in checks for fault in await check()]
 
     async def _provision(self) -> None:
         """Create the streams and consumers. A cluster may be electing a leader, or making them for another process."""
