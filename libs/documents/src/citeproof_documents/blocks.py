@@ -9,6 +9,7 @@ from citeproof_contracts.values import without_controls
 
 # Soft hyphens, zero-width spaces, and the private symbols with which word processors draw bullets.
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ue000-\uf8ff\ufffe\uffff\U000e0000-\U000e007f]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # A no-break space may hold a figure together, as in 1 200, so it is kept between digits.
 _SPACES = re.compile(r"(?!(?<=\d)[\xa0\u202f\u2009]\d)\s+")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
@@ -26,7 +27,8 @@ def one_line(text: str) -> str:
     """Collapse white space, drop invisible characters and normalise to NFC."""
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", without_controls(_SPACES.sub(" ", text)))).strip()
+    text = _SPACES.sub(" ", _TERMINAL_COLOUR.sub("", text))
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", without_controls(text))).strip()
 
 
 def to_superscript(text: str) -> str:

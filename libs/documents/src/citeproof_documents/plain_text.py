@@ -6,8 +6,6 @@ from citeproof_contracts.values import storable
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
 from citeproof_text.charsets import decode_text
 
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
-
 
 def decode_as_typed(file: File) -> str:
     """Return the file's text with every character in its place. A lone carriage return becomes a line feed."""
@@ -17,5 +15,5 @@ def decode_as_typed(file: File) -> str:
 
 
 def decode(file: File) -> str:
-    """Return the file's text, with line ends normalised and without terminal colours or what cannot be stored."""
-    return storable(_COLOUR_CODE.sub("", decode_as_typed(file).replace("\r\n", "\n")))
+    """Return the file's text, with line ends normalised and without characters that cannot be stored."""
+    return storable(decode_as_typed(file).replace("\r\n", "\n"))
