@@ -135,7 +135,7 @@ def test_a_follow_up_keeps_the_subject_and_the_sources(citeproof, ask):
         citeproof.client.ask("And in 2021?", follow="0" * 32)
 
 
-@pytest.mark.parametrize("export", ["markdown", "html", "csv"])
+@pytest.mark.parametrize("export", ["md", "html", "csv"])
 def test_exports_open_with_the_answer(citeproof, ask, export):
     report = ask("Which had the higher net income in 2023, Norvath or Belhaven?", filings.FILINGS)
     text = citeproof.client.export(report.run_id, export).decode()

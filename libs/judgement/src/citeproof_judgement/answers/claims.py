@@ -64,12 +64,14 @@ class BriefClaims:
         """Return the claim for a statement with its supporting evidence.
 
         A cited source cannot contradict it, since similar sentences in one source are about different things. Nor can
-        the answer's other points, which were chosen for their different scopes.
+        the answer's other points, which were chosen for their different scopes, or another company's own report.
         """
         cited = {item.source_ref for item in evidence}
         points = self.gathered.answer.points if self.gathered.answer else ()
         others = (f for f in self.findings if evidence and f.source_ref not in cited and f.ref not in points)
-        against = as_evidence((each for each in others if conflicts(statement, each)), CONTRADICTS_BY_CODE)
+        entities = {item.context.profile.entity for item in evidence}
+        rivals = (each for each in others if each.context.profile.entity in ("", *entities) or "" in entities)
+        against = as_evidence((each for each in rivals if conflicts(statement, each)), CONTRADICTS_BY_CODE)
         return build_claim(
             statement,
             [*evidence, *against],

@@ -1,5 +1,6 @@
 """Turn the figures that were found for a question into its short answer, table and derivation."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -11,13 +12,13 @@ from citeproof_judgement.answers.figure_questions import Reading, Wanted
 from citeproof_judgement.answers.figure_results import Result
 from citeproof_judgement.answers.figure_text import derived_scope, derived_statement, label_of, scope_of, subject_of
 from citeproof_judgement.facts.candidates import Candidate
-from citeproof_judgement.facts.directions import sign_of
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.formulas import derivation_of, format_quantity, unit_name
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_text.quantities import Bound, Quantity
 
 _EXACT = (Operation.DIFFERENCE, Operation.SUM, Operation.COMPARISON, Operation.RANK)
+_LOSS = re.compile(r"(?<![(/])\b(?:loss(?:es)?|deficit|spen[dt]|pay|paid|capex|expenditures?)\b(?!\))", re.IGNORECASE)
 _HUNDREDTH = Decimal("0.01")
 
 
@@ -62,7 +63,7 @@ def _sign_is_said(reading: Reading) -> bool:
         return reading.direction <= 0
     if reading.wanted in (Wanted.CHANGE, Wanted.GROWTH):
         return reading.direction < 0
-    return reading.wanted is Wanted.LEVEL and sign_of(reading.items[0].target.statement.text) < 0
+    return reading.wanted is Wanted.LEVEL and _LOSS.search(reading.items[0].target.statement.text) is not None
 
 
 def _stated(fact: Fact, cite: Cite, reading: Reading | None = None) -> ShortAnswer:

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answers import thresholds
 from citeproof_judgement.answers.boilerplate import is_boilerplate
 from citeproof_judgement.answers.figure_questions import Reading
+from citeproof_judgement.facts.descriptions import measure_of
 from citeproof_judgement.facts.directions import DIRECTION
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import Role
@@ -21,7 +23,7 @@ from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.scopes import FactSet, Fit, Mismatch
 from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms
 from citeproof_judgement.facts.statements import Target
-from citeproof_judgement.facts.terms import NAME_WEIGHT, names_among
+from citeproof_judgement.facts.terms import NAME_WEIGHT
 from citeproof_text.profile import profile_of
 from citeproof_text.quantities.reporting_periods import (
     PeriodMatch,
@@ -31,16 +33,20 @@ from citeproof_text.quantities.reporting_periods import (
     length_of,
 )
 from citeproof_text.quantities.units import PERCENT
-from citeproof_text.tables import row_of
-from citeproof_text.terms import terms_of
 
 _COUNT = re.compile(r"\bhow many\b(?! .*\bpoints\b)|\bnumber of\b", re.IGNORECASE)
 _PERCENTAGE = re.compile(
     r"%|\b(?:percent\w*|margins?|rates?|share of|proportion|portion|yield|return on|accuracy|growth)\b", re.I
 )
+_ASKS_FOR_PERCENTAGE = re.compile(r"\bwhat (?:(?:is|was) the )?(?:percent\w*|proportion|share of)\b", re.IGNORECASE)
+# These set a row apart from its neighbours, though they say nothing of what it measures.
+_CONTRASTS = tuple(re.compile(rf"\b(?:{words})\b", re.IGNORECASE) for words in ("other", "beginning|opening|start"))
+_NAMES_FORECAST = re.compile(r"guidance|outlook|forecast|estimat|project|expect|target", re.IGNORECASE)
+_PAST = re.compile(r"\b(?:was|were|did)\b", re.IGNORECASE)
+_STEM = 6
 _MIN_CONSIDERED = 0.5
 _BONUSES = {
-    "same_words": 0.06,
+    "same_words": 0.1,
     "total": 0.015,
     "has_unit": 0.005,
     "headline": 0.04,
@@ -106,6 +112,9 @@ def checked(fit: Fit, target: Target, facts: FactSet) -> Fit:
         return replace(fit, mismatch=Mismatch.MEASURE)
     if fact.in_table and fit.found < thresholds.CLOSE_FIT and own.isdisjoint(target.label):
         return replace(fit, mismatch=Mismatch.MEASURE)
+    asked = (each for each in _CONTRASTS if each.search(target.statement.text) and not target.excluded)
+    if fact.in_table and any(not each.search(fact.description) for each in asked):
+        return replace(fit, mismatch=Mismatch.MEASURE)
     entity = entity_terms(fact.quote.context.profile)
     for term, weight in target.label.items():
         if weight >= 1 and term not in own and term not in entity:
@@ -128,9 +137,13 @@ def has_type(fact: Fact, target: Target, *, operand: bool = False) -> bool:
     question, unit = target.statement.text, fact.quantity.unit
     if fact.quantity.ordinal or fact.unknown_column or (target.forecast and not fact.forecast):
         return False
+    if _PAST.search(question) and not (target.forecast or FORECAST.search(question)) and _as_asked_about(fact).forecast:
+        return False
     if _COUNT.search(question) and not operand:
         counts = not fact.figure.counted.isdisjoint(target.label) or (unit is not None and unit.name in question)
-        return unit != PERCENT and (fact.in_table or counts or (unit is not None and not unit.is_money))
+        return counts or (unit != PERCENT and not unit.is_money if unit else fact.in_table)
+    if _ASKS_FOR_PERCENTAGE.search(question) and not operand:
+        return unit == PERCENT
     in_money = not _MONEY_MEASURES.isdisjoint(target.label) and not wants_percentage(target, operand=operand)
     return not in_money or (unit.is_money if unit else fact.in_table)
 
@@ -164,10 +177,9 @@ def levels(facts: FactSet, target: Target, say: re.Pattern[str] | None = None, *
 def _bonus(fact: Fact, target: Target, operand: bool) -> float:
     """Break ties. "Sales" finds "revenue", but where a table has both, the question's word decides, then the total."""
     is_percent, wants_percent = fact.quantity.unit == PERCENT, wants_percentage(target, operand=operand)
-    row = row_of(fact.quote)
-    own = terms_of(row.cells[0].text) - {"total"} if row else set()
+    own = _plain_words(measure_of(fact)) - {"total", "net"} if fact.in_table else frozenset()
     signals = {
-        "same_words": len(own & terms_of(target.statement.text)) / max(1, len(own)),
+        "same_words": len(own & _plain_words(target.statement.text)) / max(1, len(own)),
         "total": fact.in_table and WHOLE in fact.figure.label,
         "has_unit": fact.in_table and fact.quantity.unit is not None,
         "headline": is_labelled(fact) and not fact.in_table,
@@ -177,14 +189,34 @@ def _bonus(fact: Fact, target: Target, operand: bool) -> float:
     return sum(_BONUSES[name] * signal for name, signal in signals.items())
 
 
+@lru_cache(maxsize=1024)
+def _plain_words(text: str) -> frozenset[str]:
+    """Return the words as they are written, without synonyms, and with small ones such as "other" and "ending"."""
+    return frozenset(word[:_STEM].removesuffix("s") for word in re.findall(r"[a-z]{3,}", text.casefold()))
+
+
 def _ranked(facts: FactSet, target: Target, usable: Sequence[Fact]) -> list[Fit]:
-    """Rank facts. Words that head every column of a row, such as "Amount (restated)", tell none from another."""
-    plain = {replace(fact, labels=(fact.labels[0], {})) if _has_one_heading(fact) else fact: fact for fact in usable}
+    """Rank facts as a question sees them."""
+    plain = {_as_asked_about(fact): fact for fact in usable}
     asked_ahead = FORECAST.search(target.statement.text) is not None
     return [
         replace(fit, fact=plain[fit.fact])
         for fit in facts.rank(replace(target, forecast=asked_ahead or target.forecast), plain)
     ]
+
+
+def _as_asked_about(fact: Fact) -> Fact:
+    """Return the fact without what a question need not say.
+
+    Words that head every column of a row, such as "Amount (restated)", tell none from another. A table is a forecast
+    only if it says so, and not for a "will" or a "due" in its caption.
+    """
+    if _has_one_heading(fact):
+        fact = replace(fact, labels=(fact.labels[0], {}))
+    context = fact.quote.context
+    if fact.in_table and fact.forecast and not _NAMES_FORECAST.search(f"{context.heading} {context.table}"):
+        fact = replace(fact, forecast=False)
+    return fact
 
 
 def _has_one_heading(fact: Fact) -> bool:
@@ -195,12 +227,7 @@ def _has_one_heading(fact: Fact) -> bool:
         for each in facts_in(fact.quote)
         if each.figure.role is not Role.CHANGE and each.figure.period == fact.figure.period
     ]
-    return (
-        len(others) == 1
-        and not names_among(fact.labels[1])
-        and not QUALIFIERS.intersection(fact.labels[1])
-        and len(others) < len(facts_in(fact.quote))
-    )
+    return len(others) == 1 and not QUALIFIERS.intersection(fact.labels[1]) and len(others) < len(facts_in(fact.quote))
 
 
 def best_level(
@@ -212,7 +239,7 @@ def best_level(
     mentions: defaultdict[Decimal, int] = defaultdict(int)
     for fit in close:
         mentions[fit.fact.quantity.value] += 1
-    return max(
+    best = max(
         close,
         key=lambda fit: (
             (False, 0) if target.periods else ((_length(fit.fact) or 12) == 12, end_of(fit.fact)),
@@ -220,6 +247,14 @@ def best_level(
         ),
         default=None,
     )
+    return None if best and any(_is_rival(best, other) for other in close) else best
+
+
+def _is_rival(best: Fit, other: Fit) -> bool:
+    """Return whether another cell of the same table and period fits just as well, so that either might be meant."""
+    one, two = best.fact, other.fact
+    is_sibling = in_same_table(one, two) and one.figure.period == two.figure.period
+    return is_sibling and other.score > best.score - 0.002 and abs(one.quantity.value) != abs(two.quantity.value)
 
 
 def end_of(fact: Fact) -> int:

@@ -70,7 +70,7 @@ _OF_A_PERCENTAGE = _pattern(
     r"(?:change|increase|decrease\)?|difference) (?:in|of|between) (?:the )?(?:percent\w*|%) of|margin %"
 )
 _COMPOUND = _pattern(r"\bCAGR\b|\bcompound(?:ed)?\b|\bannuali[sz]ed\b")
-_SHARE = r"(?:percent(?:age)?|%|share|proportion|portion|fraction)"
+_SHARE = r"(?:percent(?:age)?|%|share|proportion|portion|fraction)(?: constitution| contribution)?"
 _SHARE_FORMS = tuple(
     map(
         _pattern,
@@ -78,7 +78,8 @@ _SHARE_FORMS = tuple(
             rf"(?P<part>.+?)\b(?:as an? |in )(?:{_SHARE}|ratio) of (?P<whole>.+)",
             r"\bratio (?:of|between) (?P<part>.+?) (?:to|over|and|against) (?P<whole>.+)",
             r"(?P<part>.+?)[ -]to[ -](?P<whole>.+?) ratio\b",
-            rf"\bwhat {_SHARE} of (?P<whole>.+?) (?:c[ao]mes?|is|was|are|were|does|did|do|went|consists?)\b(?P<part>.+)",
+            rf"\bwhat {_SHARE} of (?P<whole>.+?) (?:c[ao]mes?|is|was|are|were|does|did|do|went|consists?)\b"
+            r"(?P<part>.+)",
             rf"{_SHARE}(?:, in percentage,)? of (?P<part>.+) (?:to|over|out of|against|among|within) (?P<whole>.+)",
             rf"{_SHARE} of (?P<part>.+) (?:in|of) (?P<whole>(?:the )?total.+)",
             rf"(?P<part>.+?)['’]s? {_SHARE} of (?P<whole>.+)",
@@ -97,7 +98,7 @@ _FILLER = _pattern(
 )
 _REQUEST_TERMS = frozenset(
     label_terms(
-        "calculate compute find show give latest paper article much many respective proportion portion fraction"
+        "calculate compute find show give latest paper article express constitute constitution much many respective proportion portion fraction"
     )
 )
 _FORECAST_TERMS = frozenset(label_terms("guidance outlook forecast expect project anticipate guide"))
@@ -134,7 +135,8 @@ class Reading:
 
     `periods` are the ones to list, add or choose from; `latest` asks for that many of the latest instead. `direction`
     is 1 for a rise or the largest, and -1 for a fall or the smallest. `noun` is what a choice or a breakdown ranges
-    over. A level that must `say` something counts only if its label does, as in "Average price" or "Change in value".
+    over. With `of_growth`, a gap or a choice is about percentages of change.
+    A level that must `say` something counts only if its label does, as in "Average price" or "Change in value".
     """
 
     wanted: Wanted
@@ -361,12 +363,13 @@ class _Question:
             return
         directions = {direction_of(each) for each in moves} - {0}
         direction = directions.pop() if len(directions) == 1 else -1 if difference and not directions else 0
+        relative = re.search(r"(?i)\bwhat percent(?:age)?\b(?! points)|\bpercent(?:age)? difference", text) is not None
         if gap and (sides := self._items([(0, gap.start()), (gap.end(), len(text))], _COMPARATIVE.search(text))):
-            yield Reading(Wanted.GAP, sides, direction=direction or 1)
+            yield Reading(Wanted.GAP, sides, direction=direction or 1, of_growth=relative)
             return
         if difference and len(periods) < 2:
             yield from (
-                Reading(Wanted.GAP, items)
+                Reading(Wanted.GAP, items, of_growth=relative)
                 for items in self._lists(difference, start=difference.end())
                 if len(items) == 2
             )

@@ -68,7 +68,8 @@ class Result:
         """Whether a sentence's figure fits so well that it stands without the reader's agreement."""
         fit = self.fits[0]
         is_plain = fit.fact.figure.period is not None and not fit.fact.quantity.spelled
-        return is_plain and fit.found >= thresholds.CLOSE_FIT and fit.named >= thresholds.MIN_NAMED_WITHOUT_READER
+        is_named = fit.fact.forecast or fit.named >= thresholds.MIN_NAMED_WITHOUT_READER
+        return is_plain and is_named and fit.found >= thresholds.CLOSE_FIT
 
 
 def best_result(readings: Sequence[Reading], facts: FactSet) -> Result | None:
@@ -142,6 +143,8 @@ def _stated_change(reading: Reading, facts: FactSet, target: Target) -> Iterator
 
 def _pair(reading: Reading, facts: FactSet) -> Iterator[Result]:
     operation = _OPERATIONS[reading.wanted]
+    if reading.wanted is Wanted.GAP and reading.of_growth:
+        operation = Operation.GROWTH
     if len(reading.items) == 2:
         yield from _derived(
             reading, facts, pairs(facts, reading.items[0].target, reading.items[1].target, [operation]), 0.03

@@ -39,8 +39,9 @@ class AnswerSearch:
     def of(cls, question: str, documents: Collection[Document], findings: Sequence[Quote], cite: Cite) -> Self:
         eligible = QuestionSubject.of(question).eligible_documents(documents)[:_MAX_DOCUMENTS]
         readings = readings_of(question)
-        facts = facts_for(readings, eligible, findings)
-        return cls(question, eligible, readings, facts, best_result(readings, facts), cite)
+        # With no document on its subject, the others' facts still show what the sources do have.
+        facts = facts_for(readings, eligible or list(documents)[:_MAX_DOCUMENTS], findings)
+        return cls(question, eligible, readings, facts, best_result(readings, facts) if eligible else None, cite)
 
     @property
     def question_for_reader(self) -> str:

@@ -23,7 +23,7 @@ _LACKING = {
     Mismatch.PART: "the whole",
     Mismatch.NAME: "exactly what the question names",
 }
-_MIN_FOUND = 0.4
+_MIN_FOUND = 0.35
 _MIN_NAMED = 0.8
 _NEAREST = 3
 
@@ -56,13 +56,14 @@ def is_other_figure(phrase: Phrase, readings: Sequence[Reading], facts: FactSet)
     if not readings:
         return False
     wanted = {reading.wanted for reading in readings}
-    targets = [item.target for reading in readings for item in reading.items]
+    if not (targets := [item.target for reading in readings for item in reading.items]):
+        return True
     if Wanted.CHOICE in wanted:
         options = [item.name.casefold() for item in readings[0].items]
         named = [name for name in options if name in phrase.text.casefold() or phrase.text.casefold() in name]
         return len(named) != 1 if len(options) > 1 else bool(phrase.quote.context.table)
     if not (picked := _facts_under(phrase)):
-        in_cell = phrase.quote.context.table and any(map(str.isdigit, phrase.text))
+        in_cell = phrase.quote.context.table and (any(map(str.isdigit, phrase.text)) or targets[0].own_period)
         return bool(Wanted.LEVEL not in wanted or in_cell or wanted & {Wanted.SHARE})
     if not any(_can_be(reading, fact) for reading in readings for fact in picked):
         return True

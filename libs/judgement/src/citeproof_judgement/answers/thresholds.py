@@ -18,7 +18,7 @@ MIN_AGREED_CONFIDENCE = -5.0
 MIN_REASON_CONFIDENCE = -10.0
 
 # A fact answers if it has this share of the question's terms, and the question this share of its own. See `Fit`.
-MIN_FOUND_IN_LABELS = 0.5
+MIN_FOUND_IN_LABELS = 0.65
 MIN_FOUND_IN_PROSE = 0.7
 MIN_NAMED = 0.5
 MIN_NAMED_WITHOUT_READER = 0.65
