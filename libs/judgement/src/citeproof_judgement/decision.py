@@ -17,13 +17,13 @@ from citeproof_judgement.fact_decision import (
     checked_replacements,
     findings_for_judge,
     weigh_facts,
+    weigh_suspects,
     without_weak_contradictions,
 )
 from citeproof_judgement.facts.nearest import nearest_quotes
 from citeproof_judgement.judge.selection import Pair, Passage, cited_passage, joint_passage, select_passages
-from citeproof_judgement.labels import CONTRADICTS_BY_CODE, as_evidence, review_labels, why_cannot_support
+from citeproof_judgement.labels import CONTRADICTS_BY_CODE, as_evidence, review_labels, states_all, why_cannot_support
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.thresholds import CONFIDENT_LABEL, NEAR_BEST
 from citeproof_judgement.verdicts import build_claim
 
 
@@ -68,7 +68,10 @@ async def check(case: Case, findings: Sequence[Finding], judge: Judge, *, max_pa
     facts = await weigh_facts(case.statement, case.scope, findings, judge)
     in_scope = await asyncio.to_thread(findings_for_judge, facts, findings)
     passages = await weigh_findings(case.statement, in_scope, judge, max_passages=max_passages)
-    evidence = [*facts.evidence, *await asyncio.to_thread(without_weak_contradictions, facts, passages.evidence)]
+    judged = await asyncio.to_thread(without_weak_contradictions, facts, passages.evidence)
+    if not facts.proposals and all(item.void for item in await asyncio.to_thread(review_labels, case.statement, judged)):
+        facts = await weigh_suspects(facts, findings, judge)
+    evidence = [*facts.evidence, *judged]
     claim, unchecked = await _verdict(case, Judged(evidence, (*facts.unchecked, *passages.unchecked)), facts.derivations)
     if claim.verdict is Verdict.CONTRADICTED:
         claim = claim.replace(replacements=await checked_replacements(facts, findings, judge))
@@ -111,7 +114,7 @@ async def weigh_citations(statement: str, quotes: Sequence[Quote], judge: Judge)
         return Judged([])
     whole = await asyncio.to_thread(cited_passage, statement, quotes)
     (label,) = await _labels([whole], judge)
-    if isinstance(label, Unchecked) or label.stance is not Stance.SUPPORTS:
+    if not states_all(label):
         return Judged([], _notes(statement, [label]))
     if len(whole.by_source) == 1:
         return Judged(as_evidence(whole.quotes, label))
@@ -132,14 +135,9 @@ async def _score(statement: str, passages: Sequence[Passage], judge: Judge) -> J
     unread = [passage for passage in passages if not conflicting[passage]]
     labels = await _labels(unread, judge)
     for passage, label in zip(unread, labels, strict=True):
-        if isinstance(label, Label) and _counts(passage, label):
+        if isinstance(label, Label) and label.stance is not Stance.NEUTRAL:
             evidence += as_evidence(await _deciding_quotes(passage, label, judge), label)
     return Judged(evidence, _notes(statement, labels))
-
-
-def _counts(passage: Passage, label: Label) -> bool:
-    """A passage that is much less relevant than the best one is often about something else, so it needs confidence."""
-    return label.stance is not Stance.NEUTRAL and (passage.behind_best <= NEAR_BEST or label.score >= CONFIDENT_LABEL)
 
 
 async def _deciding_quotes(passage: Passage, label: Label, judge: Judge) -> Sequence[Quote]:
@@ -149,14 +147,14 @@ async def _deciding_quotes(passage: Passage, label: Label, judge: Judge) -> Sequ
         single: own.score
         for single, own in zip(singles, await _labels(singles, judge, quick=True), strict=True)
         if isinstance(own, Label) and own.stance is label.stance
-        if label.stance is Stance.CONTRADICTS or not _objection(single, label)
+        if label.stance is Stance.CONTRADICTS or not why_cannot_support(single.statement, single.quotes, label.score)
     }
     return max(showing, key=showing.__getitem__, default=passage).quotes
 
 
 def _objection(passage: Passage, label: Label | Unchecked) -> Reason | None:
     """Return why the passage, so labelled, does not support its statement."""
-    if isinstance(label, Unchecked) or label.stance is not Stance.SUPPORTS:
+    if not states_all(label):
         return Reason.VETOED
     return why_cannot_support(passage.statement, passage.quotes, label.score)
 

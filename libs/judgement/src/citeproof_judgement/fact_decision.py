@@ -3,11 +3,11 @@
 import asyncio
 import math
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from citeproof_contracts.claims import Derivation, Replacement, Scope
-from citeproof_contracts.evidence import FACTS, Evidence, Finding, Label, Stance
+from citeproof_contracts.evidence import FACTS, Evidence, Finding, Label, Quote, Stance
 from citeproof_contracts.report import Unchecked
 from citeproof_judgement.agreement import doubt
 from citeproof_judgement.agreement.assertions import assertion_faults
@@ -15,15 +15,16 @@ from citeproof_judgement.agreement.passages import statement_with_quotes
 from citeproof_judgement.facts.assertions import Kind
 from citeproof_judgement.facts.comparison import Comparison, compare_by_source
 from citeproof_judgement.facts.passage_scopes import mismatches
-from citeproof_judgement.facts.proposals import Proposal, propose
+from citeproof_judgement.facts.proposals import Proposal, propose, suspected
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.statements import Statement, read_statement
 from citeproof_judgement.facts.verification import fact_faults
 from citeproof_judgement.judge.selection import Pair
 from citeproof_judgement.labels import as_evidence
+from citeproof_text.language import is_english
 
 LabelPairs = Callable[[Sequence[Pair]], Awaitable[Sequence[Label | Unchecked]]]
-P = dict(len0=0.97, len2=0.9, con=0.7, words=2, code=True, fig=2, long=0.88)
+P = dict(len0=0.97, len2=0.9, con=0.7, corrected=0.6, words=2, long=0.72)
 _BEHIND_DECIDED = 3.0
 
 
@@ -56,13 +57,28 @@ async def weigh_facts(text: str, scope: Scope, findings: Sequence[Finding], judg
     return FactVerdict(statement, overall, kept, unchecked)
 
 
+async def weigh_suspects(facts: FactVerdict, findings: Sequence[Finding], judge: LabelPairs) -> FactVerdict:
+    """Try other values for a figure that nothing decided.
+
+    One is a contradiction if its quote supports the statement with that value, and speaks against it as it stands.
+    """
+    for proposal in await asyncio.to_thread(lambda: _valid(suspected(facts.statement, facts.comparisons, findings))):
+        premise, corrected = await asyncio.to_thread(getattr, proposal, "pair")
+        (label,) = await judge([(premise, corrected)])
+        if isinstance(label, Label) and label.stance is Stance.SUPPORTS and label.score >= P["corrected"]:
+            (written,) = await judge([(premise, facts.statement.text)])
+            if proposal.is_slip or (isinstance(written, Label) and written.stance is Stance.CONTRADICTS):
+                return replace(facts, proposals=[proposal])
+    return facts
+
+
 def findings_for_judge(facts: FactVerdict, findings: Sequence[Finding]) -> list[Finding]:
     """Return the findings that are in the statement's scope, from the sources whose facts decided nothing."""
     decided = {item.source_ref for item in facts.evidence}
     floor = max((each.relevance for each in findings), default=0) - _BEHIND_DECIDED if decided else -math.inf
     left = [each for each in findings if each.source_ref not in decided and each.relevance >= floor]
     found = mismatches(facts.statement, left, among=findings)
-    return [each for each, mismatch in zip(left, found, strict=True) if not mismatch]
+    return [each for each, mismatch in zip(left, found, strict=True) if not (mismatch and _are_english(facts, each))]
 
 
 def without_weak_contradictions(facts: FactVerdict, evidence: Sequence[Evidence]) -> list[Evidence]:
@@ -71,11 +87,13 @@ def without_weak_contradictions(facts: FactVerdict, evidence: Sequence[Evidence]
     The judge takes any other figure for a contradiction, so figures are left to the facts. A company's report has many
     sentences that resemble any claim, so there the judge must be confident.
     """
-    figures = [each for each in facts.comparisons if each.assertion.kind is Kind.FIGURE]
+    gives_figures = any(each.assertion.kind is Kind.FIGURE for each in facts.comparisons)
 
     def is_weak(item: Evidence) -> bool:
-        if item.context.table or (figures and any(fact.quantity for fact in facts_in(item)) and not any(each.candidate and each.candidate.facts[0].quote.start == item.start for each in figures)):
-            return item.judge == "code" and P["code"] or item.judge != "code" and item.score < P["fig"] or bool(item.context.table)
+        if not _are_english(facts, item):
+            return False
+        if item.context.table or (gives_figures and bool(facts_in(item))):
+            return True
         return bool(item.context.profile.period_end or item.context.profile.entity) and item.score < P["long"]
 
     return [item for item in evidence if item.stance is Stance.SUPPORTS or not is_weak(item)]
@@ -89,6 +107,11 @@ async def checked_replacements(facts: FactVerdict, findings: Sequence[Finding], 
             if {each.stance for each in again.proposals} == {Stance.SUPPORTS}:
                 return tuple(proposal.replacements.values())
     return ()
+
+
+def _are_english(facts: FactVerdict, quote: Quote) -> bool:
+    """Scopes are compared by their words, so across languages the judge alone decides."""
+    return bool(quote.context.table) or (is_english(facts.statement.text) and is_english(quote.quote))
 
 
 def _evidence_of(proposal: Proposal) -> list[Evidence]:
@@ -114,10 +137,18 @@ def _proposals(statement: Statement, findings: Sequence[Finding]) -> tuple[list[
         for each in proposals
         if (each.score >= best[Stance.CONTRADICTS] - 0.15 or (whole and whole.stance is Stance.SUPPORTS) if each.stance is Stance.SUPPORTS
             else each.score >= best[Stance.SUPPORTS] - 0.01 and each.score >= best[Stance.CONTRADICTS] - 0.1 and (not best[Stance.SUPPORTS] or not each.derivations) and (bool(best[Stance.SUPPORTS]) or bool(whole and whole.stance is Stance.CONTRADICTS)))
-        and not any(fact_faults(statement.text, _evidence_of(each), each.derivations))
-        and not any(any(assertion_faults(statement_with_quotes(statement.text, [quote]))) for quote in each.quotes)
     ]
-    return overall, sorted(proposals, key=lambda each: -each.score)
+    return overall, sorted(_valid(proposals), key=lambda each: -each.score)
+
+
+def _valid(proposals: Sequence[Proposal]) -> list[Proposal]:
+    """Drop any proposal that publish's check would refuse, or that rests on a question or an instruction."""
+    return [
+        each
+        for each in proposals
+        if not any(fact_faults(each.statement.text, _evidence_of(each), each.derivations))
+        and not any(any(assertion_faults(statement_with_quotes(each.statement.text, [quote]))) for quote in each.quotes)
+    ]
 
 
 def _is_settled_by_code(proposal: Proposal) -> bool:

@@ -10,7 +10,6 @@ SHARED_WORDS = 0.7
 # The probability of support that the guard needs, and that which overrules a doubt about wording.
 GUARD_SUPPORT = 0.55
 CONFIDENT_LABEL = 0.9
-NEAR_BEST = 6.0
 
 # Verdicts and flags.
 BAND_Z = 1.2815515655446004  # the 80% interval

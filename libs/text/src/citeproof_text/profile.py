@@ -31,7 +31,7 @@ _TICKER = re.compile(r"\((?i:NYSE|Nasdaq|LSE|TSX|ASX)[\w ]{0,10}: ?([A-Z.]{1,6})
 _LISTED = re.compile(rf"(?<![\w’'&-])({_NAME}(?:,? {_SUFFIX})*) (?={_TICKER.pattern})")
 _FIRST_PERSON = re.compile(r"\b(?:[Tt]he (?:Company|Corporation|Group)|[Ww]e|[Oo]ur)\b")
 _GENERIC = frozenset("the company corporation group we us our registrant parent bank a an in our of".split())
-_PART = re.compile(rf"\b(?:the|our|its|The|Our) ({_WORD}(?: (?:{_WORD}|&|and)){{0,4}}) (?:reportable |operating |business )?(?:[Ss]egment|[Dd]ivision)\b(?!s)")
+_PART = re.compile(rf"\b(?:the|our|its|The|Our) ({_WORD}(?: (?:{_WORD}|&|and)){{0,4}}) (?:reportable |operating |business )?(?:[Ss]egment|[Dd]ivision)\b(?!s| [IV\d])")
 _PERIOD_ENDED = re.compile(
     r"(?:(three|six|nine|twelve|\d\d?)[ -](months?|weeks?)(?: periods?)?|(year|quarter(?:ly period)?)s?)(?: of \w+ \d{4},)? "
     r"end(?:ed|ing) ?([a-z]+ \d\d?, ?\d{4}|\d\d? [a-z]+ \d{4})",

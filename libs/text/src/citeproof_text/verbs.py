@@ -75,7 +75,7 @@ def first_verb(words: list[str], *, earliest: bool = False) -> int | None:
     if not found:
         return next((index for index in free if _is_verb_after_name(words, index)), None)
     sure = next((index for index in found if words[index] in AUXILIARIES), None)
-    if earliest and is_past(words[found[0]]) and not re.match(r"(?:to|by|in|for|with) [a-zA-Z]", " ".join(words[found[0] + 1 :][:2])):
+    if earliest and (is_past(words[found[0]]) or "," in " ".join(words[found[0] : sure or 0])) and not re.match(r"(?:to|by|in|for|with) [a-zA-Z]", " ".join(words[found[0] + 1 :][:2])):
         return found[0]
     if sure is not None and not {"and", "but", "that", "which", "who"} & set(words[found[0] : sure]):
         return sure

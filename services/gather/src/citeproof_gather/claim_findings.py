@@ -8,8 +8,8 @@ from citeproof_contracts.evidence import Finding, Quote
 from citeproof_contracts.stages import Question
 from citeproof_gather.findings import RetrievalOptions, findings_in
 from citeproof_gather.search.corpus import Section
-from citeproof_judgement.facts.comparison import compare_by_source, find_quotes
-from citeproof_judgement.facts.lookup import best_sentences
+from citeproof_judgement.facts.comparison import compare_by_source
+from citeproof_judgement.facts.lookup import best_sentences, quotes_for_assertions
 from citeproof_judgement.facts.statements import read_statement
 
 # Facts are looked up in the documents of the best sections.
@@ -45,6 +45,6 @@ def _sentences(documents: Sequence[Document], question: Question) -> list[Sectio
 def _fact_quotes(documents: Sequence[Document], question: Question, ranked: Sequence[Finding]) -> list[Quote]:
     """Verify makes the same comparison, so it needs only the quotes of the candidates that matter."""
     statement = read_statement(question.text, question.scope)
-    overall, by_source = compare_by_source(statement, [*find_quotes(statement, documents), *ranked])
+    overall, by_source = compare_by_source(statement, [*quotes_for_assertions(documents, statement), *ranked])
     candidates = (candidate for comparisons in (overall, *by_source) for each in comparisons for candidate in each.candidates)
     return list(dict.fromkeys(fact.quote for candidate in candidates for fact in candidate.facts))

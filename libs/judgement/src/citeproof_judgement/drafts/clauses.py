@@ -84,7 +84,7 @@ def _subject(clause: str) -> str | None:
     while verb and verb > 1 and re.fullmatch(r"also|then|still|[a-z]{3,}ly", words[verb - 1]):
         verb -= 1
     subject = " ".join(words[:verb]) if verb else None
-    return subject if subject and not _SUBORDINATE.search(subject) and not _GERUND.match(f"{subject} ") else None
+    return subject if subject and not (subject.endswith(",") and subject.count(",") == 1) and not _SUBORDINATE.search(subject) and not _GERUND.match(f"{subject} ") else None
 
 
 def _completed(joint: str, words: str, subject: str) -> str | None:

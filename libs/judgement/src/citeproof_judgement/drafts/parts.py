@@ -5,7 +5,7 @@ import re
 from citeproof_judgement.answers.context import starts_with_dummy_it
 from citeproof_judgement.drafts.clauses import SETTING, loose_clauses
 from citeproof_text import sentences_of
-from citeproof_text.verbs import AUXILIARIES, NOUN_MARKERS, first_verb, is_past, is_verb
+from citeproof_text.verbs import AUXILIARIES, NOUN_MARKERS, PREPOSITIONS, first_verb, is_past, is_verb
 
 _JOINT = re.compile(r";\s+(?:(?:and|but|however,)\s+)?|,?\s+(?:and|but|whereas)\s+|,\s+(?:while|yet)\s+")
 # What follows one of these may govern both halves ("denied that it did A and did B"), so no half stands alone.
@@ -57,7 +57,7 @@ def subject_of(sentence: str) -> str | None:
     verb = first_verb(words)
     while verb and verb > 1 and _ADVERB.fullmatch(words[verb - 1]):
         verb -= 1
-    return lead + " ".join(words[:verb]) if verb and verb <= _LONGEST_SUBJECT else None
+    return lead + " ".join(words[:verb]) if verb and not words[verb - 1].endswith(",") and verb <= _LONGEST_SUBJECT else None
 
 
 def _resolved(text: str, previous: str) -> str:
@@ -100,7 +100,7 @@ def _starts_clause(predicate: str, joint: str, right: str) -> bool:
     """Whether what follows the joint has a subject and verb of its own, rather than ending a list or a name."""
     words = right.split()
     verb = first_verb(words)
-    if verb is None or verb > _LONGEST_SUBJECT or len(predicate.split()) < 2:
+    if verb is None or verb > _LONGEST_SUBJECT or len(predicate.split()) < 2 or words[0] in PREPOSITIONS and "," not in joint:
         return False
     if _GOVERNS.search(subject := " ".join(words[:verb])) or "," in subject:
         return False

@@ -41,7 +41,9 @@ def with_scopes(draft: str, sentences: Iterable[Assertion]) -> Iterator[ScopedSe
         if re.search(r"\n\s*\n", gap) and not re.search(r"(?:[-*•]|\d[.)]) $", gap):
             previous = period = ""
         titles = [heading.text for heading in path]
-        text = _with_subject(sentence.text, subject)
+        # Under a heading that names someone else, "It" may be either.
+        others = [name for title in titles[-1:] for name in _names_in(title, titled=True)]
+        text = _with_subject(sentence.text, subject if not others or any(subject in name for name in others) else "")
         scope = Scope(
             names=tuple(dict.fromkeys([*names, *(name for title in reversed(titles) for name in _names_in(title, titled=True))]))[:_MAX_NAMES],
             periods=tuple(filter(None, (period, *map(period_in, reversed(titles))))),
@@ -96,7 +98,7 @@ def _named_subject(text: str) -> str:
     """Return the name that opens the sentence, if it is the subject or owns the subject."""
     names = _names_in(text)
     following = text.removeprefix(names[0]).split()[:1] if names and text.startswith(names[0]) else []
-    return names[0] if following and (is_verb(following[0]) or following[0] in ("'s", "’s")) else ""
+    return names[0] if following and not re.search(r"\d{2}", names[0]) and (is_verb(following[0]) or following[0] in ("'s", "’s")) else ""
 
 
 def _with_subject(text: str, subject: str) -> str:

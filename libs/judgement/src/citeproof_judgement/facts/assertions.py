@@ -7,7 +7,8 @@ from decimal import Decimal
 from enum import Enum
 
 from citeproof_judgement.facts.directions import DIRECTION, direction_of
-from citeproof_judgement.facts.figures import CAUSE, Figure, Role, periods_of_change
+from citeproof_judgement.facts.figure_periods import periods_of_change
+from citeproof_judgement.facts.sentence import CAUSE, Figure, Role
 from citeproof_judgement.facts.statements import Statement
 from citeproof_text.quantities import Quantity
 from citeproof_text.quantities.bounds import bound_around
@@ -31,12 +32,18 @@ class Assertion:
 
     kind: Kind
     figure: Figure
+    level: Figure | None = None
+    """The stated level that a direction or a rank is said of."""
 
 
 def assertions_of(statement: Statement) -> list[Assertion]:
     figures = statement.sentence.figures
     found = [Assertion(Kind.FIGURE, figure) for figure in figures]
     found += _directions_of_levels(statement)
+    levels = [figure for figure in figures if figure.role is Role.LEVEL]
+    if levels and (ranks := statement.sentence.find(_RANK, 0, len(statement.text))):
+        word = Quantity(Decimal(0), Decimal(1), start=ranks[0].start(), end=ranks[0].end())
+        found.append(Assertion(Kind.RANK, replace(levels[0], quantity=word, direction=direction_of(ranks[0])), levels[0]))
     cause = next((each.start() for each in statement.sentence.find(CAUSE, 0, len(statement.text))), len(statement.text))
     if not any(figure.quantity.start < cause for figure in figures):
         found += _unquantified(statement)
@@ -52,7 +59,7 @@ def _directions_of_levels(statement: Statement) -> Iterator[Assertion]:
         if figure.role is Role.LEVEL and figure.direction and not covered and not is_comparative and not figure.quantity.in_range:
             word = statement.sentence.find(DIRECTION, figure.subject[0], figure.quantity.start)[-1:]
             if word:
-                yield Assertion(Kind.DIRECTION, replace(figure, role=Role.CHANGE, quantity=Quantity(Decimal(0), Decimal(1), figure.quantity.unit, start=word[0].start(), end=word[0].end())))
+                yield Assertion(Kind.DIRECTION, replace(figure, role=Role.CHANGE, quantity=Quantity(Decimal(0), Decimal(1), figure.quantity.unit, start=word[0].start(), end=word[0].end())), figure)
 
 
 def _unquantified(statement: Statement) -> Iterator[Assertion]:

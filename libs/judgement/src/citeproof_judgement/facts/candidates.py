@@ -10,7 +10,7 @@ from citeproof_judgement.facts.scopes import Fit, Mismatch
 from citeproof_text.quantities import Quantity
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     """`uncertainty` is how far the rounding of the operands could move the result."""
 
@@ -29,6 +29,14 @@ class Candidate:
     @property
     def facts(self) -> Sequence[Fact]:
         return [fit.fact for fit in self.fits]
+
+    @property
+    def error(self) -> Decimal:
+        """How far the exact value may be from this one."""
+        return self.uncertainty if self.operation else self.quantity.step / 2
+
+    def is_from(self, source_ref: str) -> bool:
+        return all(fact.quote.source_ref == source_ref for fact in self.facts)
 
     @property
     def mismatch(self) -> Mismatch | None:

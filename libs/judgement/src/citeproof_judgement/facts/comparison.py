@@ -5,22 +5,19 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum
 
-from citeproof_contracts.claims import Operation
-from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
+from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.assertions import Assertion, Kind, assertions_of
+from citeproof_judgement.facts.candidate_search import candidates_for, candidates_from_levels
 from citeproof_judgement.facts.candidates import Candidate
-from citeproof_judgement.facts.derivations import compared_sides, derivations_for
-from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.figures import Figure, Role
-from citeproof_judgement.facts.lookup import quotes_for
-from citeproof_judgement.facts.operands import POINTS, best_levels, changes, derive, in_same_table, pairs, peers_of
-from citeproof_judgement.facts.scopes import FactSet
+from citeproof_judgement.facts.derivations import asks_for_arithmetic
+from citeproof_judgement.facts.operands import in_same_table
+from citeproof_judgement.facts.scopes import FactSet, Mismatch
+from citeproof_judgement.facts.sentence import Figure, Role
 from citeproof_judgement.facts.statements import Statement
-from citeproof_judgement.facts.values import agrees, aligned, differs, is_slip, nearest_scale, significant_digits
-from citeproof_text.quantities.units import PERCENT
+from citeproof_judgement.facts.values import agrees, differs, is_plausible_error, is_slip, significant_digits
 
-T = dict(elsewhere=0.55, sure=0.85, sup1=0.65, sup2=0.5, sup3=0.3, sup4=0.2, derived=0.08, tie=0.12, tie3=0.2, con=0.9, slip=0.6, sib=0.72, anchor=0.15, dir=0.8, con_found=0.75, con_named=0.7)
+_MAX_SUSPECTS = 2
 
 
 class Outcome(Enum):
@@ -31,31 +28,22 @@ class Outcome(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`candidate` decided the outcome. `candidates` are the best few, and the best one with the stated value."""
+    """`candidate` decided the outcome, and `sure` says that its words leave a judge nothing to confirm.
+
+    `candidates` are the best few, and the best with the stated value. `suspects` are, for an unknown figure, the other
+    values that it may have been meant to be.
+    """
 
     assertion: Assertion
     outcome: Outcome
-    candidate: Candidate | None
-    candidates: tuple[Candidate, ...]
+    candidate: Candidate | None = None
+    candidates: tuple[Candidate, ...] = ()
     sure: bool = False
-
-
-def find_quotes(statement: Statement, documents: Sequence[Document]) -> list[Quote]:
-    assertions = assertions_of(statement)
-    targets = [statement.target(each.figure) for each in assertions]
-    searches = {tuple(each.label): {**{t: w * 0.4 for t, w in each.shared.items()}, **each.label} for each in targets}
-    extra = []
-    for each in assertions:
-        figure = each.figure
-        if "margin" in figure.label:
-            extra += [{**{t: w for t, w in figure.label.items() if t != "margin"}, "profit": 1.0}, {"revenu": 1.0, "whole": 0.3}]
-        if statement.text.startswith(" of", figure.quantity.end) or figure.quantity.unit and figure.quantity.unit.name == "times":
-            extra += [statement.sentence.terms(figure.quantity.end, figure.clause[1]), statement.sentence.terms(figure.subject[0], figure.quantity.start)]
-    return quotes_for(documents, statement, [*searches.values(), *filter(None, extra)], (each.figure.quantity for each in assertions), whole_tables=any(each.kind is Kind.RANK or (each.figure.role is not Role.CHANGE and (each.figure.quantity.unit == PERCENT or " and " in statement.text)) for each in assertions)) if assertions else []
+    suspects: tuple[Candidate, ...] = ()
 
 
 def compare(statement: Statement, quotes: Sequence[Quote]) -> list[Comparison]:
-    """Return a comparison for each assertion, in the statement's order."""
+    """Return a comparison for each of the statement's assertions."""
     return compare_by_source(statement, quotes)[0]
 
 
@@ -65,132 +53,181 @@ def compare_by_source(statement: Statement, quotes: Sequence[Quote]) -> tuple[li
     if not assertions:
         return [], []
     facts = FactSet(quotes)
-    options = {id(each): list(_candidates(statement, each, facts)) for each in assertions}
-    # A fact that has one of the statement's figures shows which row or sentence the others are from.
-    matched = {
-        id(each): {fact.quote for candidate in options[id(each)] if _holds(each, candidate) and not candidate.mismatch and candidate.score > 0.4 for fact in candidate.facts}
-        for each in assertions
-        if each.kind is Kind.FIGURE and significant_digits(each.figure.quantity) > 1
-    }
-    results = []
-    for assertion in assertions:
-        anchors = {quote for other in assertions if other is not assertion and other.figure.subject == assertion.figure.subject for quote in matched.get(id(other), ())}
-        candidates = [replace(each, score=each.score + T["anchor"]) if any(fact.quote in anchors for fact in each.facts) else each for each in options[id(assertion)]]
-        results.append((assertion, sorted(candidates, key=lambda each: -each.score)))
-    sources = dict.fromkeys(fact.quote.source_ref for _, candidates in results for each in candidates if each.score > 0.4 and not each.mismatch for fact in each.facts)
+    options = _with_anchors(assertions, [list(candidates_for(statement, each, facts)) for each in assertions])
+    sources = dict.fromkeys(
+        fact.quote.source_ref
+        for candidates in options
+        for each in candidates
+        if each.score >= thresholds.MIN_SOURCE_SCORE and not each.mismatch
+        for fact in each.facts
+    )
     by_source = [
-        [_decide(assertion, [each for each in candidates if all(fact.quote.source_ref == source for fact in each.facts)]) for assertion, candidates in results]
+        _compare_all(statement, assertions, [[each for each in group if each.is_from(source)] for group in options], facts)
         for source in (sources if len(sources) > 1 else ())
     ]
-    return [_decide(*result) for result in results], by_source
+    return _compare_all(statement, assertions, options, facts), by_source
 
 
-def _candidates(statement: Statement, assertion: Assertion, facts: FactSet) -> Iterator[Candidate]:
-    figure = assertion.figure
-    target = statement.target(figure)
-    if assertion.kind is Kind.RANK:
-        subject = replace(target, label=statement.sentence.terms(0, figure.quantity.start), shared=statement.sentence.terms(figure.quantity.end, figure.clause[1]))
-        for fit in best_levels(facts, subject, most=4):
-            peers = sorted(peers_of(facts, fit.fact, subject), key=lambda fact: -fact.quantity.value * figure.direction)
-            if peers and (ranked := derive(Operation.RANK if figure.direction > 0 else Operation.COMPARISON, [fit, *(replace(fit, fact=peer) for peer in peers)])):
-                yield ranked
-        return
-    if assertion.kind is Kind.DIRECTION:
-        sides = compared_sides(target, *figure.clause) if figure.clause[0] == 0 and figure.quantity.unit is None else None
-        yield from pairs(facts, *sides, [Operation.COMPARISON]) if sides else changes(facts, target, figure.base, [Operation.COMPARISON])
-        if not sides:
-            for fit in facts.rank(target, [fact for fact in facts.facts if fact.figure.role is Role.CHANGE and fact.figure.direction]):
-                yield Candidate(fit.fact.quantity, (fit,), fit.score - 0.03)
-        return
-    usable = {fact: quantity for fact in facts.facts if _has_role(figure, fact) and (quantity := aligned(figure, fact.quantity, unit_unsaid=fact.in_table))}
-    for fit in facts.rank(target, usable):
-        quantity = nearest_scale(figure.quantity, usable[fit.fact], fit.fact.other_scales)
-        other_role = (figure.role is Role.CHANGE) != (fit.fact.figure.role is Role.CHANGE)
-        if other_role:
-            fit = replace(fit, certain=False)
-        yield Candidate(quantity, (fit,), fit.score - 0.1 * other_role)
-    for derived in derivations_for(statement, figure, facts):
-        result = derived.quantity
-        if result.unit == POINTS and figure.quantity.unit == PERCENT:
-            result = replace(result, unit=PERCENT)
-        if figure.role is Role.CHANGE and not figure.direction and figure.quantity.value < 0 < result.value and all(fact.quantity.value < 0 for fact in derived.facts):
-            result = replace(result, value=-result.value)
-        if derived.operation is Operation.SUM and figure.sign < 0:
-            result = replace(result, value=-abs(result.value))
-        if quantity := aligned(figure, result, unit_unsaid=True):
-            scales = derived.facts[0].other_scales if derived.operation in (Operation.DIFFERENCE, Operation.SUM, Operation.MEAN) else ()
-            yield replace(derived, quantity=nearest_scale(figure.quantity, quantity, scales))
+def _with_anchors(assertions: Sequence[Assertion], options: Sequence[list[Candidate]]) -> list[list[Candidate]]:
+    """Rank each assertion's candidates. A quote that has one of a clause's figures is likely to have the others."""
+    holders = [
+        {fact.quote for each in candidates if _is_anchor(assertion, each) for fact in each.facts}
+        for assertion, candidates in zip(assertions, options, strict=True)
+    ]
+    ranked = []
+    for assertion, candidates in zip(assertions, options, strict=True):
+        anchors = {
+            quote
+            for other, quotes in zip(assertions, holders, strict=True)
+            if other is not assertion and other.figure.subject == assertion.figure.subject
+            for quote in quotes
+        }
+        boosted = (
+            replace(each, score=each.score + thresholds.ANCHOR_BONUS) if any(fact.quote in anchors for fact in each.facts) else each
+            for each in candidates
+        )
+        ranked.append(sorted(boosted, key=lambda each: -each.score))
+    return ranked
 
 
-def _has_role(stated: Figure, fact: Fact) -> bool:
-    """A table may list a rate of growth as if it were a level: "Comparable sales 3.5%"."""
-    if (stated.role is Role.CHANGE) == (fact.figure.role is Role.CHANGE):
-        return True
-    if stated.role is Role.CHANGE:
-        return fact.in_table and fact.quantity.unit == PERCENT and fact.figure.label.keys().isdisjoint(("margin", "rate")) and "% of" not in fact.description
+def _is_anchor(assertion: Assertion, candidate: Candidate) -> bool:
+    is_telling = assertion.kind is Kind.FIGURE and significant_digits(assertion.figure.quantity) > 1
+    return is_telling and not candidate.mismatch and candidate.score >= thresholds.MIN_SOURCE_SCORE and holds(assertion, candidate)
+
+
+def _compare_all(
+    statement: Statement, assertions: Sequence[Assertion], options: Sequence[list[Candidate]], facts: FactSet
+) -> list[Comparison]:
+    """Decide the levels first, because a change, a direction or a rank is computed from the levels that were found."""
+    results = [_decide(statement, *pair) for pair in zip(assertions, options, strict=True)]
+    levels = [
+        (each.assertion.figure, each.candidate)
+        for each in results
+        if each.outcome is Outcome.AGREES and each.candidate and each.assertion.figure.role is not Role.CHANGE
+    ]
+    return [_with_levels(each, levels, facts) for each in results]
+
+
+def _with_levels(comparison: Comparison, levels: Sequence[tuple[Figure, Candidate]], facts: FactSet) -> Comparison:
+    assertion = comparison.assertion
+    if assertion.kind is Kind.FIGURE and (comparison.outcome is Outcome.AGREES or assertion.figure.role is not Role.CHANGE):
+        return comparison
+    derived = list(candidates_from_levels(assertion, levels, facts))
+    candidates = (*derived, *comparison.candidates)
+    if match := next((each for each in derived if holds(assertion, each)), None):
+        return Comparison(assertion, Outcome.AGREES, match, candidates, sure=True)
+    wrong = [each for each in derived if _is_against(assertion, each)]
+    if wrong and len(wrong) == len(derived) and assertion.kind is not Kind.RANK:
+        return Comparison(assertion, Outcome.DIFFERS, wrong[0], candidates, sure=wrong[0].score >= thresholds.SURE_SCORE)
+    return replace(comparison, outcome=Outcome.UNKNOWN, candidate=None) if assertion.level else comparison
+
+
+def holds(assertion: Assertion, candidate: Candidate) -> bool:
+    """Return whether the candidate's value is what the statement asserts."""
+    if assertion.kind is Kind.FIGURE:
+        return agrees(assertion.figure, candidate.quantity)
+    return _movement(assertion, candidate) * assertion.figure.direction > 0
+
+
+def _is_against(assertion: Assertion, candidate: Candidate) -> bool:
+    if assertion.kind is not Kind.FIGURE:
+        return _movement(assertion, candidate) * assertion.figure.direction < 0
+    figure, found = assertion.figure, candidate.quantity
+    return not agrees(figure, found) and differs(figure, found, candidate.uncertainty) and is_plausible_error(figure.quantity, found)
+
+
+def _movement(assertion: Assertion, candidate: Candidate) -> Decimal:
+    """Two losses are compared by size, so a growing loss is a falling profit."""
+    are_losses = all(fact.quantity.value < 0 and "profit" in fact.figure.label for fact in candidate.facts)
+    turned = candidate.operation and are_losses and assertion.figure.sign > 0
+    return -candidate.quantity.value if turned else candidate.quantity.value
+
+
+def _decide(statement: Statement, assertion: Assertion, candidates: Sequence[Candidate]) -> Comparison:
+    """`candidates` are ranked by how well their scopes fit."""
+    holding = [each for each in candidates if holds(assertion, each)]
+    fitting = [each for each in candidates if not each.mismatch]
+    matches = [each for each in holding if not each.mismatch]
+    rivals = [each for each in fitting if _is_against(assertion, each)]
+    if asks_for_arithmetic(statement, assertion.figure):
+        rivals = [each for each in rivals if each.operation]
+    shown = tuple(dict.fromkeys((*fitting[:5], *matches[:3], *rivals[:2], *holding[:2], *candidates[:1])))
+    digits = significant_digits(assertion.figure.quantity) if assertion.kind is Kind.FIGURE else 0
+    if matches and _is_accepted(matches[0], rivals, digits):
+        return Comparison(assertion, Outcome.AGREES, matches[0], shown, sure=matches[0].found >= thresholds.MOST_TERMS)
+    # Three digits or more seldom agree by chance, so the figure may be right about something that fits less well.
+    found_elsewhere = digits >= 3 and bool(matches) and matches[0].score >= thresholds.PLAUSIBLE_SCORE
+    undecided = [each for each in fitting if each not in rivals and is_plausible_error(assertion.figure.quantity, each.quantity)]
+    leading = [each for each in rivals if _leads(assertion, each, rivals[0], undecided)]
+    for rival, sure in _contradictions(assertion, leading, rivals, holding, found_elsewhere=found_elsewhere):
+        return Comparison(assertion, Outcome.DIFFERS, rival, (*shown, rival), sure=sure)
+    suspects = _suspects(assertion.figure, rivals) if digits and not found_elsewhere else ()
+    return Comparison(assertion, Outcome.UNKNOWN, None, (*shown, *suspects), suspects=suspects)
+
+
+def _is_accepted(match: Candidate, rivals: Sequence[Candidate], digits: int) -> bool:
+    """The more digits agree, the less the words must. A match loses to a rival that clearly fits better."""
+    least = thresholds.MIN_MATCH_SCORE[min(digits, 4)] + thresholds.DERIVATION_MARGIN * bool(match.operation and digits)
+    for rival in rivals[:8]:
+        are_siblings = _are_siblings(match, rival)
+        is_surer = rival.certain and not match.certain and rival.score >= 1
+        margin = thresholds.SIBLING_MARGIN if are_siblings or is_surer else thresholds.RIVAL_MARGIN[min(digits, 4)]
+        if rival.score > match.score + margin and (are_siblings or rival.score >= thresholds.GOOD_SCORE):
+            return False
+    return match.score >= least
+
+
+def _leads(assertion: Assertion, rival: Candidate, best: Candidate, undecided: Sequence[Candidate]) -> bool:
+    """A rival must fit better than every value that agrees, or that is too coarse to tell, unless it is the finer."""
+    return rival.score >= best.score - thresholds.TIE and all(
+        rival.score > other.score + thresholds.LEAD
+        or (not holds(assertion, other) and rival.score > other.score - thresholds.TIE and rival.error < other.error)
+        for other in undecided
+    )
+
+
+def _contradictions(
+    assertion: Assertion,
+    leading: Sequence[Candidate],
+    rivals: Sequence[Candidate],
+    holding: Sequence[Candidate],
+    *,
+    found_elsewhere: bool,
+) -> Iterator[tuple[Candidate, bool]]:
+    """Yield each rival that contradicts, the best evidence first, and whether that is sure without a judge."""
+    said = assertion.figure.quantity
+    if assertion.kind is Kind.FIGURE:
+        for rival in leading:
+            if not found_elsewhere and rival.score >= thresholds.PLAUSIBLE_SCORE and is_slip(said, rival.quantity, derived=bool(rival.operation) and rival.score >= thresholds.MISPLACED_SCORE):
+                yield rival, rival.score >= thresholds.SURE_SCORE
+        for rival in rivals[:12] if significant_digits(said) > 1 else ():
+            if _is_misplaced(rival, holding, leading):
+                yield rival, rival.score >= thresholds.SURE_SCORE
+    least = thresholds.CONTRADICTING_SCORE + thresholds.TIE * found_elsewhere
+    for rival in leading:
+        is_named = min(rival.found, rival.named) >= thresholds.MOST_TERMS - 0.05
+        if rival.certain and is_named and rival.score >= max(least, rivals[0].score - 0.03):
+            yield rival, min(rival.found, rival.named) > 0.95 and not found_elsewhere
+
+
+def _is_misplaced(rival: Candidate, holding: Sequence[Candidate], leading: Sequence[Candidate]) -> bool:
+    """Return whether the stated value stands beside the rival, under another period, part or column."""
+    for other in holding[:8]:
+        if _are_siblings(other, rival):
+            is_other_period = other.mismatch is Mismatch.PERIOD and other.facts[0].figure.label == rival.facts[0].figure.label
+            if is_other_period and rival.fits[0].period_certain and rival.score >= thresholds.PLAUSIBLE_SCORE and not any(not each.mismatch and each.score > rival.score - thresholds.TIE for each in holding):
+                return True
+            if rival in leading and rival.certain and rival.score >= thresholds.MISPLACED_SCORE:
+                return True
     return False
 
 
-def _holds(assertion: Assertion, candidate: Candidate) -> bool:
-    if assertion.kind is Kind.FIGURE:
-        return agrees(assertion.figure, candidate.quantity)
-    return _signed(assertion, candidate) > 0
+def _suspects(figure: Figure, rivals: Sequence[Candidate]) -> tuple[Candidate, ...]:
+    def promise(rival: Candidate) -> float:
+        return rival.score + (0.3 if is_slip(figure.quantity, rival.quantity) else -1 if rival.facts[0].in_table else 0)
 
-
-def _signed(assertion: Assertion, candidate: Candidate) -> int:
-    value = candidate.quantity.value
-    if candidate.operation and all(fact.quantity.value < 0 and (fact.figure.sign < 0 or "profit" in fact.figure.label) for fact in candidate.facts) and assertion.figure.sign > 0:
-        value = -value
-    return (value > 0) * assertion.figure.direction - (value < 0) * assertion.figure.direction
-
-
-def _decide(assertion: Assertion, candidates: Sequence[Candidate]) -> Comparison:
-    figure = assertion.figure
-    holding = [each for each in candidates if _holds(assertion, each)]
-    fitting = [each for each in candidates if not each.mismatch]
-    shown = tuple({id(each): each for each in (*fitting[:6], *[each for each in holding if not each.mismatch][:3], *holding[:2], *candidates[:1])}.values())
-    match = next((each for each in holding if not each.mismatch), None)
-    if assertion.kind is Kind.FIGURE:
-        rivals = [each for each in fitting if not _holds(assertion, each) and differs(figure, each.quantity, each.uncertainty)]
-        digits = min(significant_digits(figure.quantity), 4)
-    else:
-        rivals, digits = [each for each in fitting if _signed(assertion, each) < 0], 0
-    rival = rivals[0] if rivals else None
-    if match:
-        least = T["dir"] if not digits else T[f"sup{digits}"] + (T["derived"] if match.operation else 0)
-        tie = -0.001 if not digits else T["tie3"] if digits >= 3 else T["tie"]
-        beaten = any(each.score > match.score + (0.06 if _are_siblings(match, each) or (each.certain and not match.certain and each.score >= 1) else tie) and (each.score >= 0.8 or _are_siblings(match, each)) and (not digits or _are_siblings(match, each) or 0.2 * abs(float(figure.quantity.value)) <= abs(each.quantity.value) <= 5 * abs(figure.quantity.value)) for each in rivals[:8])
-        if match.score >= least and not beaten:
-            return Comparison(assertion, Outcome.AGREES, match, shown, sure=match.found >= 0.75)
-    if rival is None:
-        return Comparison(assertion, Outcome.UNKNOWN, None, shown)
-    # A value that is too coarse to tell speaks against a contradiction, unless it is the rival's own, rounded.
-    undecided = [each for each in fitting if not any(each is other for other in rivals)]
-    close = [
-        each
-        for each in rivals
-        if each.score >= rival.score - 0.1
-        and all(each.score > other.score + (0.05 if digits else 0.03) or (not _holds(assertion, other) and each.score > other.score - 0.1 and _is_finer(each, other)) for other in undecided)
-    ]
-    elsewhere = digits >= 3 and match is not None and match.score >= T["elsewhere"]
-    for each in close:
-        slip = digits and (is_slip(figure.quantity, each.quantity) or (digits >= 3 and each.operation and abs(each.quantity.value - figure.quantity.value) * 20 < abs(figure.quantity.value)))
-        misplaced = digits >= 2 and any(_are_siblings(other, each) for other in holding[:8])
-        if (slip and not elsewhere and each.score >= T["slip"]) or (misplaced and each.score >= T["sib"] and each.certain):
-            return Comparison(assertion, Outcome.DIFFERS, each, shown, sure=each.score >= T["sure"])
-    for each in close:
-        ratio = abs(each.quantity.value / figure.quantity.value) if figure.quantity.value else 1
-        is_plausible = not digits or 0.25 <= ratio <= 4
-        if is_plausible and each.certain and each.score >= T["con"] + 0.1 * elsewhere and each.found >= T["con_found"] and each.named >= T["con_named"] and each.score >= rival.score - 0.03:
-            return Comparison(assertion, Outcome.DIFFERS, each, shown, sure=each.found > 0.95 and each.named > 0.95 and not elsewhere)
-    return Comparison(assertion, Outcome.UNKNOWN, None, shown)
-
-
-def _is_finer(one: Candidate, other: Candidate) -> bool:
-    def error(candidate: Candidate) -> Decimal:
-        return candidate.uncertainty if candidate.operation else candidate.quantity.step / 2
-
-    return error(one) < error(other)
+    ranked = sorted((each for each in rivals if not each.operation and promise(each) >= thresholds.SUSPECT_SCORE), key=promise)
+    return tuple(sorted({each.quantity.value: each for each in ranked}.values(), key=promise, reverse=True))[:_MAX_SUSPECTS]
 
 
 def _are_siblings(one: Candidate, other: Candidate) -> bool:
@@ -198,6 +235,5 @@ def _are_siblings(one: Candidate, other: Candidate) -> bool:
     if one.operation or other.operation:
         return False
     mine, theirs = one.facts[0], other.facts[0]
-    if mine.quote == theirs.quote:
-        return True
-    return in_same_table(mine, theirs) and (mine.labels[1].keys() == theirs.labels[1].keys() or mine.labels[0].keys() == theirs.labels[0].keys())
+    shares_a_label = any(own.keys() == their.keys() for own, their in zip(mine.labels, theirs.labels, strict=False))
+    return mine.quote == theirs.quote or (in_same_table(mine, theirs) and shares_a_label)

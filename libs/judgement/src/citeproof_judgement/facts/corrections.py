@@ -1,16 +1,18 @@
 """The smallest change that makes a wrong figure or direction agree with the sources."""
 
 import re
+from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 
 from citeproof_contracts.claims import Replacement
 from citeproof_judgement.facts.assertions import Kind
 from citeproof_judgement.facts.comparison import Comparison
 from citeproof_judgement.facts.directions import DIRECTION, direction_of, opposite_word
-from citeproof_judgement.facts.figures import Role
 from citeproof_judgement.facts.formulas import format_number, format_quantity
+from citeproof_judgement.facts.sentence import Role
 from citeproof_judgement.facts.statements import Statement
-from citeproof_text.quantities import Quantity, same_number
+from citeproof_judgement.facts.values import has_other_unit
+from citeproof_text.quantities import Bound, Quantity, same_number
 
 _NUMBER = re.compile(r"(?P<number>\d(?:[\d,]*\d)?(?:\.\d+)?)(?P<scale>(?P<space> ?)(?:thousand|million|billion|trillion|mn|bn|[kmb])\b)?", re.I)
 _LONG_SCALES = {3: "thousand", 6: "million", 9: "billion", 12: "trillion"}
@@ -31,8 +33,11 @@ def replacement_for(statement: Statement, comparison: Comparison) -> Replacement
         is_only_direction = figure.role is Role.CHANGE and same_number(said, right) and words
         nearest = min(words, key=lambda word: abs(word.start() - said.start), default=None)
         return _opposite(nearest[0], nearest.start()) if is_only_direction and nearest else None
-    if not (number := _NUMBER.search(written)) or said.fraction:
-        return Replacement(written=written, replacement=format_quantity(right).lstrip("−"), start=said.start) if said.unit == right.unit else None
+    number = _NUMBER.search(written)
+    if not number or said.fraction or (said.unit and right.unit and said.unit.factor != right.unit.factor) or has_other_unit(said, right):
+        hedge = "about " * (said.bound is not Bound.EXACT)
+        rounded = replace(right, step=max(right.step, Decimal(1))) if said.fraction else right
+        return Replacement(written=written, replacement=hedge + format_quantity(rounded).lstrip("−"), start=said.start)
     respelled = written[: number.start()] + _respelled(number, said, right) + written[number.end() :]
     return Replacement(written=written, replacement=respelled, start=said.start) if respelled != written else None
 
@@ -44,8 +49,7 @@ def _opposite(word: str, start: int) -> Replacement | None:
 
 def _respelled(number: re.Match[str], said: Quantity, right: Quantity) -> str:
     """Keep the writer's scale and decimal places, unless the right value is a thousandfold away."""
-    factor = right.unit.factor / said.unit.factor if said.unit and right.unit else 1
-    value, step, scale = abs(right.value) * factor / said.scale, said.step / said.scale, number["scale"] or ""
+    value, step, scale = abs(right.value) / said.scale, said.step / said.scale, number["scale"] or ""
     power = said.scale.adjusted()
     shift = round((value.log10() - abs(said.value / said.scale).log10()) / 3) * 3 if value and said.value else 0
     if shift and scale and power + shift in _LONG_SCALES:

@@ -8,10 +8,11 @@ from itertools import pairwise
 from citeproof_contracts.claims import Operation
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.directions import CHANGE_NOUN
-from citeproof_judgement.facts.figures import Figure, Role, periods_of_change
+from citeproof_judgement.facts.figure_periods import periods_of_change
 from citeproof_judgement.facts.glossary import QUALIFIERS, WHOLE
 from citeproof_judgement.facts.operands import POINTS, aggregates, changes, pairs
 from citeproof_judgement.facts.scopes import FactSet
+from citeproof_judgement.facts.sentence import Figure, Role
 from citeproof_judgement.facts.statements import Statement, Target
 from citeproof_judgement.facts.terms import Terms, names_among
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
@@ -30,6 +31,7 @@ _RATIO_OF = re.compile(r"\bratio of .+? (to) |\w(-to-)\w", re.IGNORECASE)
 _OF = re.compile(r"\)?,? of\b")
 _IS_SHARE = re.compile(r"\b(?:account(?:s|ed|ing)? for|ma[dk](?:e|es|ing) up|represent\w*|contribut\w+|compris\w+|constitut\w+|share)\b", re.I)
 _SUM = re.compile(r"\b(?:combined|together|sum|cumulative|total\w*|aggregate|add(?:s|ed)? up|between them|plus|both)\b", re.I)
+_LESS = re.compile(r"(?<=[a-z] )(?:less|minus|net of)(?= (?!than)[a-z])")
 _MEAN = re.compile(r"\b(?:averag\w+|mean)\b", re.IGNORECASE)
 _AND = re.compile(r",? \b(?:and|plus)\b|,(?! \d)")
 _SPAN_OF_YEARS = re.compile(r" ?(?:through|to|[-–]) ?")
@@ -55,8 +57,18 @@ def derivations_for(statement: Statement, figure: Figure, facts: FactSet) -> Ite
         elif unit or _RATIO_OF.search(statement.text):
             later, base = periods_of_change(statement.sentence, statement.sentence.periods)
             yield from changes(facts, target.at(later), base, [Operation.RATIO])
+    if figure.role is Role.LEVEL and (less := statement.sentence.find(_LESS, figure.subject[0], figure.quantity.start)):
+        cut, terms = less[0].start(), statement.sentence.terms
+        yield from pairs(facts, *_sides(target, terms(figure.subject[0], cut), terms(cut, figure.clause[1])), [Operation.DIFFERENCE])
     if figure.role is not Role.CHANGE and unit != POINTS:
         yield from _aggregates(target, figure, facts)
+
+
+def asks_for_arithmetic(statement: Statement, figure: Figure) -> bool:
+    """Return whether the figure's words add up or subtract several things, so that no one of them can contradict it."""
+    span = (figure.subject[0], figure.quantity.start)
+    find = statement.sentence.find
+    return bool(find(_LESS, *span) or (_SUM.search(statement.text, *span) and (find(_AND, *span) or "ogether" in statement.text)))
 
 
 def _sides(target: Target, first: Terms, second: Terms) -> tuple[Target, Target]:

@@ -6,8 +6,8 @@ from decimal import Decimal
 from citeproof_contracts.claims import Operation
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.figures import Role
 from citeproof_judgement.facts.formulas import format_quantity
+from citeproof_judgement.facts.sentence import Role
 from citeproof_text.quantities.reporting_periods import reporting_periods_in
 
 _CHANGE_WORDS = re.compile(r",? ?(?:[$%] ?)?(?:percent(?:age)? )?(?:change|variance|increase ?/? ?\(?decrease\)?)(?: ?[$%])?", re.I)

@@ -17,7 +17,7 @@ _DOWN = (
     r"|(?<!-)down(?!-)"
 )
 # These say that a figure moved, but which way depends on what it measures.
-_EITHER = r"chang(?:e|es|ed)|improv(?:e|es|ed|ing|ement)|worsen(?:s|ed|ing)|deteriorat\w+|sw[iu]ng|difference|variance"
+_EITHER = r"chang(?:e|es|ed)|improv(?:e|es|ed|ing|ement)|worsen(?:s|ed|ing)|deteriorat\w+|sw[iu]ng|difference|variance|better|worse"
 
 DIRECTION = re.compile(rf"\b(?:(?P<up>{_UP})|(?P<down>{_DOWN})|{_EITHER})\b", re.IGNORECASE)
 CHANGE_NOUN = re.compile(rf"\b(?:{_UP_NOUNS}|{_DOWN_NOUNS}|changes?|improvement|difference|variance)\b", re.IGNORECASE)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from citeproof_contracts.evidence import Quote
-from citeproof_judgement.facts.figures import Figure
+from citeproof_judgement.facts.sentence import Figure
 from citeproof_judgement.facts.terms import Terms
 from citeproof_text.quantities import Quantity
 

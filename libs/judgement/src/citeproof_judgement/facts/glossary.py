@@ -57,7 +57,7 @@ EMPTY = term_set("""
     percent percentage point basis change difference compare comparison relative prior previous earlier later ago
     respectively approximately precisely exact absolute combined together sum cumulative aggregate ratio times fold
     million billion thousand dollar period date time fiscal year month quarter annual quarterly ended company corporation
-    inc group registrant following table summary summarize present follows set forth consist unaudited condensed except
+    inc co corp ltd group registrant following table summary summarize present follows set forth consist unaudited condensed except
     data primarily mainly largely due driven result reflect significant significantly slightly substantially sharply
     modest notably bit little touch inch edge land experienced better strong worth level mark go went gone finish start begin stay remain continue item add behind
 """)

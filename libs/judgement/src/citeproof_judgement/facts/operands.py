@@ -8,10 +8,11 @@ from citeproof_contracts.claims import Operation
 from citeproof_judgement.facts.arithmetic import compute
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.figures import Role
 from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.scopes import FactSet, Fit
+from citeproof_judgement.facts.sentence import Role
 from citeproof_judgement.facts.statements import Target
+from citeproof_judgement.facts.terms import Terms
 from citeproof_text.quantities import Bound, Quantity, Unit
 from citeproof_text.quantities.reporting_periods import (
     PeriodMatch,
@@ -52,7 +53,7 @@ def derive(operation: Operation, fits: Sequence[Fit], *, bonus: float = 0, years
         return None
     if not is_quotient and (any(not each.fits(unit) for each in units if unit) or len({quantity.unit == PERCENT for quantity in quantities}) > 1):
         return None
-    if operation is Operation.SHARE and len({fit.fact.in_table or bool(fit.fact.quantity.unit) for fit in fits}) > 1:
+    if operation is not Operation.RATIO and len({bool(fit.fact.quantity.unit) for fit in fits if not fit.fact.in_table or fit.fact.quantity.unit}) > 1:
         return None
     values = operand_values(operation, [fit.fact for fit in fits])
     if (result := compute(operation, values, years)) is None:
@@ -179,7 +180,7 @@ def pairs(facts: FactSet, first: Target, second: Target, operations: Sequence[Op
             continue
         among = [fact for fact in facts.facts if abs(fact.quantity.value) != abs(one.fact.quantity.value) and (fact.quote.source_ref != one.fact.quote.source_ref or same_period(one.fact, fact)) and (Operation.SHARE not in operations or fact.quote.context.profile.entity == one.fact.quote.context.profile.entity) and (fact.quantity.unit == PERCENT) == (one.fact.quantity.unit == PERCENT)]
         others = [fit for fit in best_levels(facts, second, among, most=4) if fit.found >= 0.4] if second.label.keys() - {WHOLE} else []
-        for other in [*others, *_totals(facts, one, second, among)]:
+        for other in [*others, *(_totals(facts, one, second, among) if Operation.SHARE in operations else ())]:
             for operation in operations:
                 if candidate := derive(operation, (one, other), bonus=closeness(one.fact, other.fact) - 0.03):
                     yield candidate
@@ -214,12 +215,12 @@ def aggregates(facts: FactSet, targets: Sequence[Target], operation: Operation) 
                 yield candidate
 
 
-def peers_of(facts: FactSet, fact: Fact, subject: Target) -> list[Fact]:
+def peers_of(facts: FactSet, fact: Fact, subject: Terms) -> list[Fact]:
     """Return the other parts that a fact is ranked among: its row's if the subject names its column, else its column's."""
     if not fact.in_table:
         return []
     row, column = fact.labels
-    by_column = len(column.keys() & subject.label.keys() - {WHOLE}) > len(row.keys() & subject.label.keys() - {WHOLE})
+    by_column = len(column.keys() & subject.keys() - {WHOLE}) > len(row.keys() & subject.keys() - {WHOLE})
     return [
         other
         for other in facts.facts

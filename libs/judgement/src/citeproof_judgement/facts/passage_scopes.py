@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.facts.assertions import Kind, assertions_of
-from citeproof_judgement.facts.figures import Sentence, periods_of_change, read_sentence
+from citeproof_judgement.facts.figure_periods import periods_of_change
+from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.scopes import FactSet, Mismatch, is_of_other_entity, is_of_other_part
+from citeproof_judgement.facts.sentence import Sentence
 from citeproof_judgement.facts.setting import setting_of
 from citeproof_judgement.facts.statements import Statement, Target
 from citeproof_judgement.facts.terms import numbers_clash

@@ -2,24 +2,27 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from citeproof_contracts.claims import Derivation, Replacement
+from citeproof_contracts.claims import Derivation, Operation, Replacement
 from citeproof_contracts.evidence import Finding, Quote, Stance
 from citeproof_judgement.facts.assertions import Kind
 from citeproof_judgement.facts.comparison import Comparison, Outcome
 from citeproof_judgement.facts.corrections import replacement_for
 from citeproof_judgement.facts.descriptions import derivation_sentence, fact_sentence
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.figures import CAUSE, read_sentence
+from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.formulas import derivation_of
 from citeproof_judgement.facts.glossary import WHOLE
-from citeproof_judgement.facts.setting import entity_terms
+from citeproof_judgement.facts.sentence import CAUSE
+from citeproof_judgement.facts.setting import entity_terms, label_terms
 from citeproof_judgement.facts.statements import Statement
+from citeproof_judgement.facts.values import is_slip
 from citeproof_text import sentences_of, text_for_model
 
 _QUALIFIED = re.compile(r"\b(?:not|no|never|without|only|all|every|each|record|first|last|best|worst|most|\w+est)\b|n['’]t\b", re.I)
+_REFERS_BACK = re.compile(r"(?:Th(?:is|ese|at)|It|The \w*(?:crease|cline|hange|rowth|rovement))")
 _EXTRA_QUOTES = 2
 
 
@@ -52,6 +55,11 @@ class Proposal:
         return (all if self.stance is Stance.SUPPORTS else any)(each.sure for each in self.deciding)
 
     @property
+    def is_slip(self) -> bool:
+        """Whether a differing figure looks like a mistyping of the source's."""
+        return any(is_slip(each.assertion.figure.quantity, each.candidate.quantity) for each in self.deciding if each.candidate)
+
+    @property
     def has_cause(self) -> bool:
         return bool(self.statement.sentence.find(CAUSE, 0, len(self.statement.text)))
 
@@ -79,6 +87,11 @@ class Proposal:
         own = {(fact.quote.source_ref, fact.quote.start) for fact in _facts_of(self.comparisons)}
         sources = {source for source, _ in own}
         options = {each: missing.intersection(read_sentence(each.quote).terms()) for each in self.findings if each.source_ref in sources and not each.context.table and (each.source_ref, each.start) not in own}
+        if self.has_cause:
+            # A quote that gives the cause of something else would pass for this one's.
+            subject = {term for each in self.comparisons[:1] for term, weight in each.assertion.figure.label.items() if weight >= 1}
+            subject -= entity_terms(self.facts[0].quote.context.profile)
+            options = {each: terms for each, terms in options.items() if 2 * len(subject & _terms_with_lead(each)) >= len(subject)}
         while options and len(chosen) < _EXTRA_QUOTES:
             best = max(options, key=lambda each: len(options[each] & missing) + 0.15 * each.relevance * bool(options[each] & missing))
             if len(options[best] & missing) < (1 if self.has_cause or len(missing) < 3 else 2):
@@ -125,7 +138,9 @@ class Proposal:
             if (replacement := self.replacements.get(comparison)) is not None:
                 written = written.replace(replacement.written, replacement.replacement)
             is_figure = comparison.assertion.kind is Kind.FIGURE
-            if candidate and candidate.operation:
+            if candidate and candidate.operation and comparison.assertion.level and candidate.operation is Operation.SHARE:
+                pieces[comparison] = f"It {written}."
+            elif candidate and candidate.operation:
                 pieces[comparison] = derivation_sentence(candidate, written if is_figure else "")
             elif candidate:
                 fact = candidate.facts[0]
@@ -141,6 +156,12 @@ class Proposal:
         return " ".join(dict.fromkeys([f"{opening}:", *pieces.values(), *extra])).lstrip(": "), hypothesis
 
 
+def _terms_with_lead(quote: Quote) -> set[str]:
+    """Return the terms of a quote, of its heading, and of the sentence that "The increase" or "This" refers to."""
+    lead = "".join(sentences_of(quote.context.before)[-1:]) if _REFERS_BACK.match(quote.quote) else ""
+    return {term for text in (quote.quote, lead, *quote.context.outline[-1:]) for term in label_terms(text)}
+
+
 def _facts_of(comparisons: Sequence[Comparison]) -> list[Fact]:
     return list(dict.fromkeys(fact for each in comparisons if each.candidate for fact in each.candidate.facts))
 
@@ -153,3 +174,13 @@ def propose(statement: Statement, comparisons: Sequence[Comparison], findings: S
         return Proposal(statement, Stance.CONTRADICTS, decided, complete, findings)
     open_figures = any(each.outcome is Outcome.UNKNOWN and each.assertion.kind is Kind.FIGURE for each in comparisons)
     return Proposal(statement, Stance.SUPPORTS, decided, complete, findings) if decided and not open_figures else None
+
+
+def suspected(statement: Statement, comparisons: Sequence[Comparison], findings: Sequence[Finding]) -> list[Proposal]:
+    """Return a contradiction for each value that the statement's one unknown figure may have been meant to be."""
+    unknown = [each for each in comparisons if each.outcome is not Outcome.AGREES and each.assertion.kind is Kind.FIGURE]
+    if len(unknown) != 1:
+        return []
+    guesses = (replace(unknown[0], outcome=Outcome.DIFFERS, candidate=each, sure=False) for each in unknown[0].suspects)
+    found = (propose(statement, [guess if each is unknown[0] else each for each in comparisons], findings) for guess in guesses)
+    return [proposal for proposal in found if proposal and proposal.replacements]

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.figures import Figure, Role, Sentence, periods_of_change, read_sentence
+from citeproof_judgement.facts.figure_periods import periods_of_change
+from citeproof_judgement.facts.figures import read_sentence
+from citeproof_judgement.facts.sentence import Figure, Role, Sentence
 from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms, setting_of
 from citeproof_judgement.facts.terms import names_among
 from citeproof_text import sentences_of

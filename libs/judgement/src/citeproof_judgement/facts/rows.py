@@ -8,12 +8,15 @@ from decimal import Decimal
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.facts.directions import CHANGE_NOUN, sign_of
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.figures import Figure, Role, periods_of_change, rates_in, read_sentence
+from citeproof_judgement.facts.figure_periods import periods_of_change
+from citeproof_judgement.facts.figures import read_sentence
+from citeproof_judgement.facts.sentence import Figure, Role
 from citeproof_judgement.facts.setting import FORECAST, label_terms, setting_of
 from citeproof_judgement.facts.terms import Terms
 from citeproof_text.cells import is_figure
 from citeproof_text.column_alignment import UNKNOWN_COLUMN
 from citeproof_text.quantities import Bound, Quantity, Unit, quantities_in
+from citeproof_text.quantities.intervals import rates_in
 from citeproof_text.quantities.notes import scale_in, unit_in, unit_notes
 from citeproof_text.quantities.reporting_periods import INSTANT, ReportingPeriod, period_of_document
 from citeproof_text.quantities.units import PERCENT, unit_named
@@ -142,6 +145,9 @@ def _period(quote: Quote, row: Row, label: str, column: str, others: Sequence[Ce
     caption = row.caption.removesuffix(row.group)
     for text in (*caption.splitlines(), row.corner if not row.corner[-4:].isdecimal() else "", *(cell.column for cell in row.cells[:1] if cell.text in label), column, *row.group.splitlines(), label):
         sentence = read_sentence(text, day_first)
+        if text is label and len(sentence.periods) > 2:
+            # A record with several dates is not of one period.
+            return None, None
         if text is label and sentence.periods and not sentence.words:
             return sentence.periods[-1] if sentence.periods[-1].year else sentence.periods[-1].completed_by(period), None
         if text is label and period and period.year and (len(sentence.words) > 3 or _YEAR.search(column)):

@@ -1,5 +1,6 @@
 """How well a fact's scope fits the one that a statement asks for. Values play no part in this."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -8,12 +9,13 @@ from functools import cached_property, lru_cache
 
 from citeproof_contracts.evidence import Profile, Quote
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.figures import Role
 from citeproof_judgement.facts.glossary import QUALIFIERS, WHOLE
 from citeproof_judgement.facts.quotes import facts_in
+from citeproof_judgement.facts.sentence import Role
 from citeproof_judgement.facts.setting import entity_terms, label_terms
 from citeproof_judgement.facts.statements import Target
 from citeproof_judgement.facts.terms import NAME_WEIGHT, Terms, abbreviations_in, names_among, numbers_clash
+from citeproof_text.profile import short_name
 from citeproof_text.quantities.reporting_periods import PeriodMatch, compare_periods, length_of, period_of_document
 from citeproof_text.quantities.units import PERCENT
 
@@ -26,6 +28,7 @@ _TOPIC_BONUS = 0.18
 _PERIOD_BONUS = 0.1
 _PART_PENALTY = 0.05
 _PREFIX = 5
+_TICKER = re.compile(r"\b[A-Z]{3,5}\b")
 
 
 class Mismatch(StrEnum):
@@ -52,6 +55,7 @@ class Fit:
     named: float
     mismatch: Mismatch | None
     certain: bool
+    period_certain: bool
 
 
 class FactSet:
@@ -67,6 +71,10 @@ class FactSet:
         profiles = {quote.context.profile for quote in self._quotes}
         return {profile: _name_starts(profile) for profile in profiles}
 
+    @cached_property
+    def _parts(self) -> set[str]:
+        return {term for profile in self._entities for part in profile.parts for term in label_terms(part)}
+
     def related(self, target: Target) -> list[Fact]:
         """Return the facts that have any of the target's terms, or could abbreviate one."""
         terms = {*target.label, *target.shared, *target.statement.topic, *target.statement.abbreviations} - {WHOLE}
@@ -75,6 +83,9 @@ class FactSet:
     def rank(self, target: Target, facts: Iterable[Fact] | None = None) -> list[Fit]:
         """Return how well each fact fits, best first. `facts` narrows the choice."""
         meant = self.entities_meant(target)
+        starts = set().union(*self._entities.values())
+        label = {term: weight for term, weight in target.label.items() if term not in starts or term in self._parts}
+        target = replace(target, label=label, shared={}) if not target.shared else replace(target, label=label) if label.keys() - {WHOLE} else replace(target, label={**target.shared, **label}, shared={})
         fits = (_fit(target, fact, meant) for fact in (self.facts if facts is None else facts))
         return sorted(_with_largest_first(list(fits)), key=lambda fit: (-fit.score, fit.fact.start))
 
@@ -82,10 +93,12 @@ class FactSet:
         """Return the profiles of the entity that was named last, or None if no document's entity is named."""
         statement = target.statement
         around = map(label_terms, statement.scope.names)
-        for terms in (target.label, target.shared, statement.terms.keys() - target.excluded, *around):
+        own = ([term] for term in reversed(list(target.label)))
+        for terms in (*own, target.shared, statement.terms.keys() - target.excluded, *around):
             if named := {profile for profile, starts in self._entities.items() if not starts.isdisjoint(terms)}:
                 return named
-        return None
+        tickers = _TICKER.findall(" ".join((statement.text, statement.scope.topic)))
+        return {profile for profile in self._entities if any(_could_be_ticker(each, profile) for each in tickers)} or None
 
 
 def _with_largest_first(fits: Sequence[Fit]) -> Iterator[Fit]:
@@ -93,7 +106,7 @@ def _with_largest_first(fits: Sequence[Fit]) -> Iterator[Fit]:
 
     def key(fit: Fit) -> object:
         period = fit.fact.figure.period
-        return frozenset(fit.fact.figure.label.keys() - {WHOLE}), period and (period.year, length_of(period) or None), round(fit.score, 1)
+        return frozenset(fit.fact.figure.label.keys() - {WHOLE} - entity_terms(fit.fact.quote.context.profile)), period and (period.year, length_of(period) or None), round(fit.score, 1)
 
     amounts = [fit for fit in fits if fit.fact.in_table and fit.fact.quantity.unit != PERCENT and fit.fact.figure.role is not Role.CHANGE and not fit.mismatch and not fit.fact.other_scales[1:]]
     largest: dict[object, Decimal] = {}
@@ -106,6 +119,11 @@ def _with_largest_first(fits: Sequence[Fit]) -> Iterator[Fit]:
 @lru_cache(maxsize=256)
 def _name_starts(profile: Profile) -> set[str]:
     return {term for name in (profile.entity, *profile.aliases) for term in list(label_terms(name))[:1]}
+
+
+def _could_be_ticker(letters: str, profile: Profile) -> bool:
+    """Return whether the letters come in this order in the entity's name, starting with its first."""
+    return re.match(".*".join(letters), short_name(profile.entity), re.IGNORECASE) is not None
 
 
 def _fit(target: Target, fact: Fact, meant: set[Profile] | None) -> Fit:
@@ -129,7 +147,7 @@ def _fit(target: Target, fact: Fact, meant: set[Profile] | None) -> Fit:
     on_topic = {term for term in statement.topic if term not in entity and term != WHOLE and (term in fact.figure.label or term in fact.part or term in fact.nearby)}
     score = (
         0.6 * found
-        + 0.4 * named
+        + 0.4 * named * (min(1, 0.4 + 2 * found) if wanted else 1)
         + _PERIOD_BONUS * (period is PeriodMatch.SAME) * (0.2 if fact.assumed_period and fact.in_table else 0.7 if fact.assumed_period else 1)
         + (0 if wants_whole else _TOPIC_BONUS * min(1, sum(statement.topic[term] for term in on_topic)))
         + 0.04 * (WHOLE in fact.figure.label and wants_whole)
@@ -143,7 +161,7 @@ def _fit(target: Target, fact: Fact, meant: set[Profile] | None) -> Fit:
         mismatch = Mismatch.ENTITY
     elif period is PeriodMatch.DIFFERENT and target.periods and not (fact.assumed_period and not (target.own_period and _in_another_year(target, fact))):
         mismatch = Mismatch.PERIOD
-    elif is_of_other_part(fact.part, target, profile):
+    elif is_of_other_part(fact.part, target, profile) and (fact.in_table or fact.quantity.unit):
         mismatch = Mismatch.PART
     elif fact.in_table and min(shares) < 0.1 and found > 0.75 and _has_part_label(fact, shares):
         mismatch = Mismatch.PART
@@ -155,7 +173,7 @@ def _fit(target: Target, fact: Fact, meant: set[Profile] | None) -> Fit:
         mismatch = Mismatch.BASIS
     entity_certain = meant is not None or not profile.entity or not statement.scope.names or any(not label_terms(name).keys().isdisjoint([*fact.nearby, *fact.figure.label, *fact.distant]) for name in statement.scope.names)
     certain = period_certain and not (fact.assumed_period and fact.in_table and profile.period_end) and entity_certain and not (stated_qualifiers or own_qualifiers or missing_names or fact.unknown_column) and fact.forecast == target.forecast
-    return Fit(fact, score, found, named, mismatch, certain)
+    return Fit(fact, score, found, named, mismatch, certain, period_certain)
 
 
 def is_of_other_entity(profile: Profile, terms: Iterable[str], meant: set[Profile] | None) -> bool:
@@ -170,7 +188,7 @@ def is_of_other_part(part: frozenset[str], target: Target, profile: Profile) -> 
     around = () if WHOLE in target.label else target.statement.surrounding_terms
     known = _said(target).union(around)
     is_named = any(_is_among(term, known) or term in target.statement.abbreviations for term in part)
-    return bool(part) and not is_named and not part <= entity_terms(profile)
+    return bool(part) and not is_named and (WHOLE in target.label or not part <= entity_terms(profile))
 
 
 def _in_another_year(target: Target, fact: Fact) -> bool:
@@ -236,11 +254,13 @@ def _period_match(target: Target, fact: Fact) -> tuple[PeriodMatch, bool]:
         return PeriodMatch.LOOSE, not target.own_period
     if not target.periods:
         match = compare_periods(own, period, profile) if own else PeriodMatch.LOOSE
-        return match, match is PeriodMatch.SAME or own is None
+        return match, match is PeriodMatch.SAME or (own is None and not fact.in_table)
     stated = [each if each.year else each.completed_by(own) for each in target.periods]
     if period.back and not period.year:
         return (PeriodMatch.SAME, True) if stated[0].back else (PeriodMatch.DIFFERENT if not target.own_period else PeriodMatch.LOOSE, False)
     matches = [compare_periods(each, period, profile) for each in stated]
     if matches[0] is PeriodMatch.SAME:
+        return PeriodMatch.SAME, True
+    if matches[-1] is PeriodMatch.SAME and own and compare_periods(stated[-1], own, profile) is PeriodMatch.SAME and matches[0] is PeriodMatch.LOOSE:
         return PeriodMatch.SAME, True
     return min(max(matches), PeriodMatch.LOOSE), False

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from citeproof_contracts.evidence import Context, Profile
-from citeproof_judgement.facts.figures import periods_of_change, read_sentence
+from citeproof_judgement.facts.figure_periods import periods_of_change
+from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.terms import Terms, terms_of, words_in
 from citeproof_text.quantities.reporting_periods import ReportingPeriod, reporting_periods_in
 
 FORECAST = re.compile(
-    r"\b(?:expect\w*|forecast\w*|project(?:s|ed|ions?)|guidance|outlook|anticipat\w+|plans? to|planned|target(?:s|ing)|aims?"
+    r"\b(?:expect\w*|forecast\w*|project(?:s|ed|ions?)|guid(?:ance|e[ds])|outlook|anticipat\w+|plans? to|planned|target(?:s|ing)|aims?"
     r"|intends?|will|would|could|due to (?:be|open|close|shut)|estimated future|thereafter)\b",
     re.IGNORECASE,
 )

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from citeproof_contracts.claims import Scope
-from citeproof_judgement.facts.figures import Figure, Role, Sentence, periods_of_change, read_sentence
+from citeproof_judgement.facts.figure_periods import periods_of_change
+from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.glossary import WHOLE
+from citeproof_judgement.facts.sentence import Figure, Role, Sentence
 from citeproof_judgement.facts.setting import FORECAST, label_terms
-from citeproof_judgement.facts.terms import Terms, abbreviations_in
+from citeproof_judgement.facts.terms import Terms, abbreviations_in, names_among
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
 
 _NO_SCOPE = Scope()
@@ -66,7 +68,9 @@ class Statement:
             label = {**(before.figures[0].label if before.figures else {}), **label}
         if 0 < (heaviest := max(label.values(), default=0)) < 1:
             label = {term: weight / heaviest if term != WHOLE else weight for term, weight in label.items()}
-        return Target(self, label, figure.shared, forecast=FORECAST.search(lead) is not None).at(period)
+        others = {term for each in self.sentence.figures for term in names_among(each.label)}
+        excluded = frozenset(others - label.keys() - figure.shared.keys() - self.sentence.terms(0, self.sentence.figures[0].quantity.start if self.sentence.figures else 0).keys())
+        return Target(self, label, figure.shared, excluded=excluded, forecast=FORECAST.search(lead) is not None).at(period)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from citeproof_judgement.facts.figures import Figure, Role
-from citeproof_text.quantities import Bound, Quantity, comparable, compatible, matches_quoted
+from citeproof_judgement.facts.sentence import Figure, Role
+from citeproof_text.quantities import Bound, Quantity, comparable, compatible, matches_quoted, same_number
 from citeproof_text.quantities.units import PERCENT, unit_named
 
+_FARTHEST_ERROR = Decimal(4)
 # A hedged figure of one or two digits is called wrong only if it is further than this from the exact one.
 _LOOSE_HEDGE = Decimal("0.08")
 
@@ -25,6 +26,9 @@ def aligned(stated: Figure, found: Quantity, *, unit_unsaid: bool) -> Quantity |
         found = replace(found, unit=None)
     if not comparable(said, found):
         return None
+    if said.unit and found.unit and said.unit.factor != found.unit.factor:
+        factor = found.unit.factor / said.unit.factor
+        found = replace(found, value=found.value * factor, step=found.step * factor, unit=said.unit)
     # Accounts put costs and payments in brackets. A change that says no direction is only a size.
     is_cost = stated.role is not Role.CHANGE and not stated.sign and (said.unit is None or said.unit.is_money) and unit_unsaid
     if said.value > 0 > found.value and (is_cost or (stated.role is Role.CHANGE and not stated.direction)):
@@ -40,6 +44,14 @@ def nearest_scale(said: Quantity, found: Quantity, factors: Sequence[Decimal]) -
     return replace(found, value=found.value * factor, step=found.step * factor, scale=found.scale * factor)
 
 
+def has_other_unit(said: Quantity, found: Quantity) -> bool:
+    """Return whether the two have the same number in different units, as 260 miles and 260 km do."""
+    if not (said.unit and found.unit) or (said.unit.fits(found.unit) and said.unit.factor == found.unit.factor) or said.unit.is_money != found.unit.is_money:
+        return False
+    in_shares = {said.unit.name, found.unit.name} & {"percent", "points", "times"}
+    return not in_shares and same_number(replace(said, unit=None), replace(found, unit=None))
+
+
 def agrees(stated: Figure, found: Quantity) -> bool:
     return matches_quoted(stated.quantity, found)
 
@@ -47,9 +59,10 @@ def agrees(stated: Figure, found: Quantity) -> bool:
 def differs(stated: Figure, found: Quantity, uncertainty: Decimal = Decimal(0)) -> bool:
     """Return whether both cannot be true. A figure that was cut short and not rounded is neither right nor wrong."""
     said = stated.quantity
-    factor = found.unit.factor / said.unit.factor if said.unit and found.unit else 1
-    gap = abs(found.value * factor - said.value)
-    is_truncated = said.value * found.value > 0 and 0 < abs(found.value * factor) - abs(said.value) < said.step and gap * 20 < abs(said.value)
+    if has_other_unit(said, found):
+        return True
+    gap = abs(found.value - said.value)
+    is_truncated = said.value * found.value > 0 and 0 < abs(found.value) - abs(said.value) < said.step and gap * 20 < abs(said.value) and (said.unit != PERCENT or significant_digits(said) < 4)
     is_loose = (said.bound is not Bound.EXACT or said.fraction or said.spelled and said.unit == PERCENT) and significant_digits(said) <= 2 and gap <= abs(said.value) * _LOOSE_HEDGE
     return not (compatible(said, found) or is_truncated or is_loose or gap <= uncertainty + said.step / 2)
 
@@ -58,20 +71,31 @@ def significant_digits(quantity: Quantity) -> int:
     return 1 if quantity.fraction else len(quantity.value.normalize().as_tuple().digits)
 
 
-def is_slip(said: Quantity, found: Quantity) -> bool:
+def is_plausible_error(said: Quantity, found: Quantity) -> bool:
+    """Return whether a writer could give one for the other. Values that are far apart are usually of different things."""
+    if not said.value or not found.value:
+        return not said.value
+    return 1 / _FARTHEST_ERROR <= abs(found.value / said.value) <= _FARTHEST_ERROR or is_slip(said, found)
+
+
+def is_slip(said: Quantity, found: Quantity, *, derived: bool = False) -> bool:
     """Return whether one figure looks like a mistyping of the other: its scale, its sign, or a digit or two of many."""
     if not said.value or not found.value:
         return False
+    if derived and significant_digits(said) >= 3 and abs(found.value - said.value) * 20 < abs(said.value):
+        return True
     one = (abs(said.value) / said.step).quantize(Decimal(1)) if abs(said.value) / said.step < 10**20 else Decimal(0)
     for power in (0, 3, -3, 6, -6, 1, -1):
         other = abs(found.value).scaleb(power) / said.step
         if other >= 10**20:
             continue
         digits, others = str(one), str(other.quantize(Decimal(1)))
-        if digits == others and len(digits.rstrip("0")) >= 2:
+        if digits == others and (len(digits.rstrip("0")) >= 2 or said.unit != found.unit or abs(power) > 1 or len(digits) > 3):
             return True
-        if power == 0 and len(digits) == len(others) and len(digits.rstrip("0")) >= 3:
+        if power == 0 and len(digits) == 2 and digits[::-1] == others and abs(int(digits) - int(others)) > 9:
+            return True
+        if power == 0 and len(digits) == len(others) >= 3:
             wrong = [pair for pair in zip(digits, others, strict=True) if pair[0] != pair[1]]
-            if len(wrong) == 1 or (len(wrong) == 2 and wrong[0] == wrong[1][::-1]):
+            if (len(wrong) == 1 and len(digits.rstrip("0")) >= 3) or (len(wrong) == 2 and wrong[0] == wrong[1][::-1]):
                 return True
     return False

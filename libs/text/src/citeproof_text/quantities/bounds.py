@@ -32,7 +32,7 @@ _BEFORE = {
     r"|greater than or equal to|mindestens|al menos|au moins|не менее|≥|>=|至少",
     Bound.NEARLY: r"nearly|almost|(?:just|slightly|a little) (?:under|below|less than|short of|shy of)|approaching"
     r"|knapp"
-    r"|fast|casi|presque|почти|近",
+    r"|fast|casi|presque|près de|почти|近",
     Bound.UNDER: r"under|below|(?:less|fewer|lower|smaller|shorter|younger) than|weniger als|menos de|moins de|менее"
     r"|<|不到",
     Bound.OVER: r"over|above|beyond|(?:more|greater|higher|larger|longer|older) than|in excess of|exceed(?:s|ed|ing)?"

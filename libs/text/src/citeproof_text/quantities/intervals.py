@@ -15,6 +15,20 @@ _INTERVAL = re.compile(
     rf"|(?P<adverb>{_SPAN}|dai|annual)ly)\b",
     re.IGNORECASE,
 )
+_SPANS = f"second|minute|{_SPAN}|century"
+_RATE = re.compile(
+    rf"(?:\b(?:per|each|every|(?<!in )(?<!for )(?<!over )(?<!than )(?<!from )(?<!after )an?)[ -]|/)({_SPANS}|annum|(?<=/)(?:yr?|mo|wk|d))\b"
+    r"(?! (?:ago|earlier|before|later|after|of)\b|-)|\bfirst (day|week|weekend|month|year)\b|\b(hour|dai|night|week"
+    r"|month|quarter|year|annual)ly\b|\b(annual)\b",
+    re.IGNORECASE,
+)
+_SAME_SPAN = {"dai": "day", "night": "day", "annual": "year", "annum": "year", "y": "year", "yr": "year", "mo": "month", "wk": "week", "d": "day"}
+
+
+def rates_in(text: str) -> frozenset[str]:
+    """Return the spans of time in phrases such as "per day" and "monthly"."""
+    spans = (next(filter(None, groups)).lower() for groups in _RATE.findall(text))
+    return frozenset(_SAME_SPAN.get(span, span) for span in spans)
 
 
 def intervals_in(text: str) -> frozenset[float]:

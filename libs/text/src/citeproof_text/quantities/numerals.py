@@ -34,6 +34,7 @@ LETTER_SCALES = {
     letters: Decimal(10) ** power for letters, power in {"k": 3, "m": 6, "mm": 6, "mil": 6, "b": 9, "t": 12}.items()
 }
 
+_POWER_OF_TEN = re.compile(r"(?P<times>\s?[×x·*]\s?10)?(?P<exponent>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}|\^[-−]?\d\d?)")
 _GROUPING = str.maketrans({**dict.fromkeys(" \xa0\u202f\u2009'’٬"), "٫": ".", "·": "."})
 _ENGLISH = re.compile(r"\b(?:the|of|and|to|is|was|were|for|with|by|from|that|has|had|at)\b", re.IGNORECASE)
 _DECIMAL_COMMA_LANGUAGE = re.compile(
@@ -77,6 +78,16 @@ def read_digits(written: str, end: int, *, decimal_commas: bool) -> Numeral | No
         return None
     value = Decimal(plain)
     return Numeral(value, Decimal(1).scaleb(int(value.as_tuple().exponent)), end)
+
+
+def with_power_of_ten(text: str, numeral: Numeral) -> Numeral:
+    """Read on through "×10²⁴", or the exponent of "10⁶". After any other number, a superscript is a footnote's mark."""
+    power = _POWER_OF_TEN.match(text, numeral.end)
+    if power is None or not (power["times"] or numeral.value == 10):
+        return numeral
+    scale = Decimal(10) ** int(unicodedata.normalize("NFKC", power["exponent"]).replace("−", "-").lstrip("^"))
+    mantissa = numeral if power["times"] else Numeral(Decimal(1), Decimal(1), numeral.end)
+    return mantissa.times(scale, power.end())
 
 
 def fraction_of(whole: Decimal, numerator: Decimal, denominator: Decimal, end: int) -> Numeral:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from citeproof_text.quantities.bounds import Bound, bound_around
 from citeproof_text.quantities.number_words import NUMBER_WORD_START, ORDINALS, read_words, with_fraction
-from citeproof_text.quantities.numerals import DIGITS, LETTER_SCALES, SCALES, Numeral, has_decimal_commas, read_digits
+from citeproof_text.quantities.numerals import DIGITS, LETTER_SCALES, SCALES, Numeral, has_decimal_commas, read_digits, with_power_of_ten
 from citeproof_text.quantities.periods import periods_in
 from citeproof_text.quantities.units import AGE, CURRENCY_SIGN, PERCENT, UNIT, Unit, pattern_for_spellings, unit_named
 
@@ -24,6 +24,7 @@ _UNIT = re.compile(
 _PLURAL = re.compile(r" (?:[a-z]+ )?(?:people|children|staff|men|women|(?!(?:acros|a|i|wa|ha|it|thi|plu)s\b)[a-z]+s)\b")
 # In Spanish and Portuguese, "mil" is a thousand.
 _IBERIAN = re.compile(r"\b(?:de|del|el|la|los|las|en|em|que|y|por|con|com|una?|uma?|tiene|tem)\b|[ñáéíóúãç]|mil (?:euros|personas)")
+_MYRIAD_REST = re.compile(r"\d{1,4}(?![\d.,])")
 _NOT_A_NOUN = re.compile(r" (?:long|high|tall|wide|deep|thick|above|below|from|away|in|of|and|to|at)\b")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b", re.IGNORECASE)
 _SPELLED_ORDINAL = re.compile(rf"[- ](?:{'|'.join(list(ORDINALS)[:9])})\b", re.IGNORECASE)
@@ -119,6 +120,7 @@ def _parse_quantity(text: str, match: re.Match[str], *, decimal_commas: bool) ->
     bare = read_digits(digits, match.end(), decimal_commas=decimal_commas) if digits else read_words(text, start)
     if bare is None:
         return None
+    bare = with_power_of_ten(text, bare) if digits else bare
     ordinal = (_ORDINAL if digits else _SPELLED_ORDINAL).match(text, bare.end)
     if ordinal and (digits or bare.value >= 20):
         place = bare.value + ORDINALS.get(ordinal[0][1:].lower(), 0)
@@ -135,7 +137,7 @@ def _joins_a_word(character: str) -> bool:
 
     Arabic and Chinese letters do not, because those scripts put no space beside a figure.
     """
-    return character == "_" or (character.isalpha() and character < "\u0600")
+    return character == "_" or (character.isalpha() and character < "\u0600" and character not in "ªº")
 
 
 def _with_scale_and_unit(text: str, start: int, bare: Numeral, sign: re.Match[str] | None) -> Quantity:
@@ -176,6 +178,10 @@ def _with_scale(text: str, numeral: Numeral, *, is_money: bool) -> Numeral:
         if word is None or (word[1] == "千" and text[word.end() : word.end() + 1] in ("米", "克")):
             break
         numeral = numeral.times(_scale_named(word[1]), word.end())
+    if text[numeral.end - 1] in "万萬亿億" and (rest := _MYRIAD_REST.match(text, numeral.end)):
+        # Chinese and Japanese write 128,450 as 12万8450.
+        part = _with_scale(text, Numeral(Decimal(rest[0]), Decimal(1), rest.end()), is_money=False)
+        return Numeral(numeral.value + part.value, part.step, part.end)
     letter = _LETTER_SCALE.match(text, numeral.end)
     if letter and letter[2] == "mil" and letter[1] and _IBERIAN.search(text):
         return numeral.times(SCALES["thousand"], letter.end())

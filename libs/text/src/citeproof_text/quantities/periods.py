@@ -25,6 +25,7 @@ _MONTH_NAMES = (
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _SEASONS = {"spring": 1, "summer": 2, "autumn": 3, "fall": 3, "winter": 4}
+_JAPANESE_ERAS = {"昭和": 1925, "平成": 1988, "令和": 2018}
 _SHIFTS = {"last": -1, "this": 0, "next": 1}
 _NUMBERED = ORDINALS | {"final": 4, "last": 4, "opening": 1, "latter": 2}
 
@@ -40,6 +41,7 @@ _DATED = (
     rf"\b{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
     rf"\b(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
     rf"\b(?P<either>\d\d?)[/-](?P<other>\d\d?)[/-]{_YEAR}",
+    r"(?P<era>令和|平成|昭和)(?P<year>\d\d?)年(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?)?",
     rf"{_YEAR}\s?年(?:\s?(?P<month>\d\d?)\s?月(?:\s?(?P<day>\d\d?)\s?日)?)?",
     rf"(?<![\w.,$€£]){_DAY}(?:\s?(?:[-–]|to|and)\s?(?P<until>\d\d?)(?:st|nd|rd|th)?)?\.?[\s-](?:of\s"
     rf"|de\s)?{_MONTH}{_IN_YEAR}",
@@ -76,6 +78,7 @@ _LEADS_TO_DATE = re.compile(
     re.IGNORECASE,
 )
 _PLURAL_NOUN = re.compile(r" (?:[a-z]+ )?(?:children|men|women|(?!(?:acros|a|i|wa|ha|it|thi|plu|hi|doe)s\b)[a-z]+s)\b")
+_PEOPLE = re.compile(r" (?:patients|participants|subjects|cases|controls|respondents|adults|children|men|women)\b")
 _LEADS_TO_COUNT = re.compile(
     r"\b(?:about|some|around|nearly|almost|roughly|approximately|only|just|than|least|ha[sd]|have|employs|another) $", re.I
 )
@@ -163,6 +166,9 @@ def _parse_periods(match: re.Match[str], day_first: bool | None) -> Iterator[Per
     if not _is_date(match, parts):
         return
     numbers = {name: _number(name, written.lower()) for name, written in parts.items()}
+    if era := parts.get("era"):
+        del numbers["era"]
+        numbers["year"] += _JAPANESE_ERAS[era]
     if "short" in numbers:
         short = numbers.pop("short")
         numbers["year"] = short + (1900 if short >= _FIRST_SHORT_YEAR_OF_1900S else 2000)
@@ -197,6 +203,7 @@ def _is_date(match: re.Match[str], parts: dict[str, str]) -> bool:
         return sum(signs) >= 2
     if parts.keys() == {"year"} and match[0].isdecimal():
         timed = bool(introduced and introduced[0].lower().startswith(("in", "since", "during")))
+        timed = timed and not (int(match[0]) < 1900 and _PEOPLE.match(text, match.end()))
         return timed or not (_COUNTED_NOUN.match(text, match.end()) or _counts_a_plural(match))
     return True
 

@@ -17,7 +17,7 @@ _LENGTH = re.compile(
     r"\b(?:(?P<back>(?:a|one|the|last|prior|previous|preceding|same)[ -](?:(?:same|prior|previous|fiscal|comparable)[ -])?"
     r"(?:year|(?:period|quarter) (?:last|(?:of|in) the (?:prior|previous)|a) year)(?:[ -](?:earlier|ago|before))?)"
     r"(?<!the year)(?<!a year)(?<!one year)(?<!one-year)(?<!same year)(?<!fiscal year)(?:['’]s)?(?: (?:period|quarter))?"
-    r"|(?P<back2>(?:prior|previous|preceding) fiscal year|year[- ](?:over|on)[- ]year|year-(?:ago|earlier)(?: quarter| period)?|yoy)"
+    r"|(?P<back2>(?:prior|previous|preceding) fiscal year|year[- ](?:over|on)[- ]year|year-(?:ago|earlier)(?: quarter| period)?|yoy|y/y)"
     r"|(?P<sequential>(?:prior|previous|preceding) quarter|quarter[- ](?:over|on)[- ]quarter|sequentially)"
     rf"|(?P<lead>(?:the|first|fiscal) )?(?:first )?(?P<count>{_COUNT})(?:[ -]+and (?P<count2>{_COUNT}))?[ -](?P<unit>month|week)(?P<plural>s)?(?: periods?)?"
     r"|(?P<instant>as (?:of|at)|(?:at )?(?:the )?(?:end|close) of|(?:fiscal )?(?:year|quarter|period)[- ]end(?!ed|ing))"

@@ -1,0 +1,119 @@
+"""The values that the sources give for what a statement asserts: single facts, and derivations from them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from citeproof_contracts.claims import Operation
+from citeproof_judgement.facts.assertions import Assertion, Kind
+from citeproof_judgement.facts.candidates import Candidate
+from citeproof_judgement.facts.derivations import compared_sides, derivations_for
+from citeproof_judgement.facts.fact import Fact
+from citeproof_judgement.facts.operands import POINTS, best_levels, changes, derive, earlier_levels, pairs, peers_of
+from citeproof_judgement.facts.scopes import FactSet, Fit
+from citeproof_judgement.facts.sentence import Figure, Role
+from citeproof_judgement.facts.statements import Statement, Target
+from citeproof_judgement.facts.terms import Terms
+from citeproof_judgement.facts.values import aligned, has_other_unit, nearest_scale
+from citeproof_text.quantities.units import PERCENT
+
+_OTHER_ROLE_PENALTY = 0.1
+_OTHER_UNIT_PENALTY = 0.1
+_SCALED = (Operation.DIFFERENCE, Operation.SUM, Operation.MEAN)
+
+
+def candidates_for(statement: Statement, assertion: Assertion, facts: FactSet) -> Iterator[Candidate]:
+    """Yield the candidates that the assertion's own words select."""
+    figure, target = assertion.figure, statement.target(assertion.figure)
+    if assertion.level:
+        return
+    if assertion.kind is Kind.RANK:
+        yield from _ranks(target, figure, facts)
+    elif assertion.kind is Kind.DIRECTION:
+        yield from _directions(target, figure, facts)
+    else:
+        yield from _single_facts(target, figure, facts)
+        yield from filter(None, (_as_stated(figure, each) for each in derivations_for(statement, figure, facts)))
+
+
+def candidates_from_levels(assertion: Assertion, levels: Sequence[tuple[Figure, Candidate]], facts: FactSet) -> Iterator[Candidate]:
+    """Yield a change, a direction or a rank as it follows from the levels of its clause that were found."""
+    figure = assertion.figure
+    own = {level.role: found for level, found in reversed(levels) if level.subject == figure.subject and (level is assertion.level or level.role is Role.EARLIER or not assertion.level)}
+    later, earlier = own.get(Role.LEVEL), own.get(Role.EARLIER)
+    if later is None:
+        return
+    if assertion.kind is Kind.RANK:
+        yield from filter(None, (_rank(later.fits[0], terms, figure.direction, facts) for terms in later.facts[0].labels))
+        return
+    if later.operation or (earlier and earlier.operation):
+        if earlier and assertion.kind is Kind.DIRECTION:
+            yield replace(later, quantity=replace(later.quantity, value=later.quantity.value - earlier.quantity.value))
+        return
+    fit = replace(later.fits[0], score=later.score)
+    bases = earlier.facts[:1] if earlier else earlier_levels(facts, fit.fact, figure.base)
+    operations = [Operation.GROWTH, Operation.DIFFERENCE] if figure.quantity.unit == PERCENT else [Operation.DIFFERENCE]
+    for base in bases:
+        for operation in operations if assertion.kind is Kind.FIGURE else [Operation.COMPARISON]:
+            derived = derive(operation, (fit, replace(fit, fact=base)))
+            if derived and (stated := _as_stated(figure, derived) if assertion.kind is Kind.FIGURE else derived):
+                yield stated
+
+
+def _ranks(target: Target, figure: Figure, facts: FactSet) -> Iterator[Candidate]:
+    terms = target.statement.sentence.terms
+    subject = replace(target, label=terms(0, figure.quantity.start), shared=terms(figure.quantity.end, figure.clause[1]))
+    yield from filter(None, (_rank(fit, subject.label, figure.direction, facts) for fit in best_levels(facts, subject, most=4)))
+
+
+def _rank(fit: Fit, subject: Terms, direction: int, facts: FactSet) -> Candidate | None:
+    """The nearest rival comes second, so that the result is by how much the subject leads or trails."""
+    peers = sorted(peers_of(facts, fit.fact, subject), key=lambda fact: -fact.quantity.value * direction)
+    operation = Operation.RANK if direction > 0 else Operation.COMPARISON
+    return derive(operation, [fit, *(replace(fit, fact=peer) for peer in peers)]) if peers else None
+
+
+def _directions(target: Target, figure: Figure, facts: FactSet) -> Iterator[Candidate]:
+    if sides := compared_sides(target, *figure.clause):
+        yield from pairs(facts, *sides, [Operation.COMPARISON])
+        return
+    yield from changes(facts, target, figure.base, [Operation.COMPARISON])
+    stated_changes = [fact for fact in facts.facts if fact.figure.role is Role.CHANGE and fact.figure.direction]
+    for fit in facts.rank(target, stated_changes):
+        yield Candidate(fit.fact.quantity, (fit,), fit.score - 0.03)
+
+
+def _single_facts(target: Target, figure: Figure, facts: FactSet) -> Iterator[Candidate]:
+    in_role = [fact for fact in facts.facts if _has_role(figure, fact)]
+    usable = {fact: found for fact in in_role if (found := aligned(figure, fact.quantity, unit_unsaid=fact.in_table))}
+    for fit in facts.rank(target, usable):
+        quantity = nearest_scale(figure.quantity, usable[fit.fact], fit.fact.other_scales)
+        if (figure.role is Role.CHANGE) == (fit.fact.figure.role is Role.CHANGE):
+            yield Candidate(quantity, (fit,), fit.score)
+        else:
+            yield Candidate(quantity, (replace(fit, certain=False),), fit.score - _OTHER_ROLE_PENALTY)
+    for fit in facts.rank(target, [fact for fact in in_role if has_other_unit(figure.quantity, fact.quantity)]):
+        yield Candidate(fit.fact.quantity, (fit,), fit.score - _OTHER_UNIT_PENALTY * (fit.fact not in usable) + 0.001)
+
+
+def _has_role(stated: Figure, fact: Fact) -> bool:
+    """A table may list a rate of growth as if it were a level: "Comparable sales 3.5%"."""
+    if (stated.role is Role.CHANGE) == (fact.figure.role is Role.CHANGE):
+        return True
+    is_share = not fact.figure.label.keys().isdisjoint(("margin", "rate")) or "% of" in fact.description
+    return stated.role is Role.CHANGE and fact.in_table and fact.quantity.unit == PERCENT and not is_share
+
+
+def _as_stated(figure: Figure, derived: Candidate) -> Candidate | None:
+    """Return a derivation in the stated figure's unit, sign convention and scale, or None if it is of another type."""
+    result = derived.quantity
+    if result.unit == POINTS and figure.quantity.unit == PERCENT:
+        # Writers often say "2%" for two points.
+        result = replace(result, unit=PERCENT)
+    are_negative = all(fact.quantity.value < 0 for fact in derived.facts)
+    is_signed_change = figure.role is Role.CHANGE and not figure.direction and figure.quantity.value < 0 < result.value
+    if are_negative and (is_signed_change or (derived.operation is Operation.SUM and figure.sign < 0)):
+        result = replace(result, value=-result.value)
+    if (quantity := aligned(figure, result, unit_unsaid=True)) is None:
+        return None
+    scales = derived.facts[0].other_scales if derived.operation in _SCALED else ()
+    return replace(derived, quantity=nearest_scale(figure.quantity, quantity, scales))

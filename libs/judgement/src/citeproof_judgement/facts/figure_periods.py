@@ -1,0 +1,104 @@
+"""Which of a sentence's periods each of its figures is for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from citeproof_judgement.facts.sentence import Figure, Role, Sentence, has_noun
+from citeproof_judgement.facts.terms import names_among
+from citeproof_text.quantities.reporting_periods import ReportingPeriod
+
+Periods = tuple[ReportingPeriod | None, ReportingPeriod | None]
+"""The period that is reported on, and the earlier one that it is compared with."""
+
+_BASE_LEAD = re.compile(
+    r"\b(?:from|since|than|compar\w+ (?:to|with)|versus|vs\.?|v\.|against|over|relative to|above|below)"
+    r"(?: (?:that|those|in|for|at|the|its|where it was|level))* $",
+    re.IGNORECASE,
+)
+_YEAR_BEFORE = ReportingPeriod(back=12)
+
+
+def periods_of_change(sentence: Sentence, periods: Sequence[ReportingPeriod]) -> Periods:
+    """Of some periods of a sentence, return the one that is reported on and the one that it is compared with."""
+    dated = [period for period in periods if period.year] or [period for period in periods if period.month]
+    if len({(period.year, period.month, period.quarter) for period in dated}) > 1:
+        earlier, *_, later = sorted(dated, key=lambda each: (each.year or 0, each.month or (each.quarter or 4) * 3))
+        if later.months is None and not later.month:
+            later = later.completed_by(earlier)
+        return later, _in_place(earlier, later if later.months or not earlier.fiscal else None)
+    bases = [period for period in periods if period.back or _is_compared_with(sentence, period)]
+    main = _merged([period for period in periods if period not in bases])
+    return main, _in_place(bases[0], main) if bases else None
+
+
+def _in_place(period: ReportingPeriod, outer: ReportingPeriod | None) -> ReportingPeriod:
+    return replace(period.completed_by(outer), start=period.start, end=period.end)
+
+
+def _is_compared_with(sentence: Sentence, period: ReportingPeriod) -> bool:
+    """ "Over the three months" is no comparison, unlike "over the prior year"."""
+    lead = _BASE_LEAD.search(sentence.text, max(0, period.start - 30), period.start)
+    return bool(lead and (period.year or period.back or period.month or not lead[0].lower().startswith("over")))
+
+
+def _merged(periods: Sequence[ReportingPeriod]) -> ReportingPeriod | None:
+    """Join the pieces of one period, as in "quarterly sales in 2023"."""
+    if not periods:
+        return None
+    if len({period.months for period in periods if period.start == periods[0].start}) > 1:
+        # "The three and six months ended June 30" has no one length.
+        return replace(periods[0], months=None)
+    merged, *others = sorted(periods, key=lambda period: not period.year)
+    for period in others:
+        if not period.year and (period.months or period.month):
+            merged = period.completed_by(merged)
+    return merged
+
+
+def with_periods(sentence: Sentence, figures: Sequence[Figure], borders: Sequence[int]) -> list[Figure]:
+    """Give each figure the period among its own words, else that of the figure before it or of the whole sentence."""
+    own = [(figure, sentence.periods_within(*span)) for figure, span in zip(figures, pairwise(borders), strict=True)]
+    current = [periods for figure, periods in own if periods and figure.role is not Role.EARLIER]
+    earlier = [periods for figure, periods in own if periods and figure.role is Role.EARLIER]
+    main, base = periods_of_change(sentence, current[0]) if current else (None, None)
+    base = base or (earlier[0][0].completed_by(main) if earlier else None)
+    dated = []
+    for figure, periods in own:
+        if figure.role is Role.EARLIER:
+            dated.append(_as_earlier(sentence, figure, periods, main, base))
+            continue
+        period, own_base = _own_periods(sentence, figure, periods)
+        if period and not (period.year and (period.month or period.fiscal or period.months is not None)):
+            period = _in_place(period, main)
+        dated.append(replace(figure, period=period or main, base=own_base or base))
+        if period and period.start < figure.quantity.start:
+            main = period
+    return dated
+
+
+def _own_periods(sentence: Sentence, figure: Figure, periods: Sequence[ReportingPeriod]) -> Periods:
+    period, base = periods_of_change(sentence, periods)
+    if figure.role is not Role.LEVEL or base is None or figure.direction or _is_compared_with(sentence, base):
+        return period, base
+    # A level that is compared with nothing has the date that follows it, or else the nearest before it.
+    following = [each for each in periods if figure.quantity.end <= each.start < figure.clause[1]]
+    preceding = [each for each in periods if each.start < figure.quantity.start]
+    return (next(iter(following or preceding[-1:]), period) if period else base), base
+
+
+def _as_earlier(
+    sentence: Sentence,
+    figure: Figure,
+    periods: Sequence[ReportingPeriod],
+    main: ReportingPeriod | None,
+    base: ReportingPeriod | None,
+) -> Figure:
+    """ "Against 33 a year ago" is an earlier level, but "against 33 for its rival" is a level of something else."""
+    if named := next((each for each in periods if each.start > figure.quantity.start), base):
+        return replace(figure, period=named.completed_by(main))
+    after = sentence.terms(figure.quantity.end, figure.clause[1])
+    if names_among(after) or (has_noun(after) and not figure.counted):
+        return replace(figure, period=main, role=Role.LEVEL)
+    return replace(figure, period=_YEAR_BEFORE)
