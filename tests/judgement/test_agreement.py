@@ -37,6 +37,7 @@ def test_the_typed_rules_refuse_each_wrong_figure_and_keep_each_true_sentence(tr
         (Reason.FIGURE_OF_OTHER_SUBJECT, "Orm Mills had debt of €710,000 in 2025.", TABLE),
         (Reason.OTHER_PERIOD, "Orm Mills had revenue of €950,000 in 2025.", TABLE),
         (Reason.DATE_NOT_IN_QUOTE, "The mill opened in 1990.", "The mill opened long ago."),
+        (Reason.NAME_NOT_IN_QUOTE, "Lakeside University teaches law.", "Lakeshore University teaches law."),
         (Reason.BOUND_DROPPED, "The mill saves 60%.", "The mill saves up to 60%."),
         (Reason.FORECAST_AS_FACT, "The mill made 40 tonnes.", "The mill expects to make 40 tonnes."),
         (Reason.HEDGE_DROPPED, "Dust harms the lungs.", "Dust may harm the lungs."),

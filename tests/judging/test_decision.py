@@ -70,6 +70,12 @@ async def test_the_judge_reads_meaning(statement, text, verdict):
         ("Tarvia sued Lessia.", "Lessia sued Tarvia."),
         ("The mill is in Tarvia.", "The mill is in Lessia."),
         ("The mill closed because of the flood.", "The mill closed. There was a flood."),
+        ("Oakmarrow Insurance covers floods.", "Oakhurrow Assurance covers floods."),
+        known_failure(
+            "A new till system led to $7,300,000 of write-offs at Orm Mills in 2025.",
+            "Orm Mills wrote off stock worth $7,300,000 in 2025. A new till system went live the same year.",
+        ),
+        known_failure("Orvik may be letting mast space to Parrance.", "Orvik may be renting mast space from Parrance."),
     ],
 )
 async def test_a_sentence_that_its_source_does_not_state_is_not_supported(statement, text):

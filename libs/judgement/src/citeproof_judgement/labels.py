@@ -8,8 +8,9 @@ from citeproof_contracts.evidence import FACTS, Evidence, Label, Quote, Stance
 from citeproof_contracts.report import Unchecked
 from citeproof_judgement.agreement import disagreement, doubt, why_cannot_contradict
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.thresholds import CONFIDENT_LABEL, GUARD_SUPPORT
+from citeproof_judgement.thresholds import CONFIDENT_LABEL, GUARD_SUPPORT, OTHER_LANGUAGE_SUPPORT
 from citeproof_text import text_for_model
+from citeproof_text.language import is_english
 from citeproof_text.terms import terms_of
 
 SUPPORTS_BY_CODE = Label(stance=Stance.SUPPORTS, judge="code", score=1)
@@ -31,7 +32,10 @@ def states_all(label: Label | Unchecked) -> TypeGuard[Label]:
 
 def why_cannot_support(statement: str, quotes: Sequence[Quote], score: float) -> Reason | None:
     """Return why a supporting label with this score is void. A confident judge overrules a doubt about wording."""
-    return disagreement(statement, quotes) or (doubt(statement, quotes) if score < CONFIDENT_LABEL else None)
+    if reason := disagreement(statement, quotes) or (doubt(statement, quotes) if score < CONFIDENT_LABEL else None):
+        return reason
+    weak = score < OTHER_LANGUAGE_SUPPORT and not (is_english(statement) and all(is_english(q.quote) for q in quotes))
+    return Reason.VETOED if weak else None
 
 
 def review_labels(statement: str, evidence: Iterable[Evidence]) -> list[Evidence]:

@@ -10,6 +10,8 @@ SHARED_WORDS = 0.7
 # The probability of support that the guard needs, and that which overrules a doubt about wording.
 GUARD_SUPPORT = 0.55
 CONFIDENT_LABEL = 0.9
+# No rule about wording backs the judge up in other languages, so there support must be more likely than not.
+OTHER_LANGUAGE_SUPPORT = 0.5
 
 # Verdicts and flags.
 BAND_Z = 1.2815515655446004  # the 80% interval

@@ -9,6 +9,7 @@ from citeproof_judgement.agreement.conflicts import conflicts
 from citeproof_judgement.agreement.dates import date_faults
 from citeproof_judgement.agreement.figures import figure_faults
 from citeproof_judgement.agreement.modality import modality_faults
+from citeproof_judgement.agreement.names import lookalike_faults
 from citeproof_judgement.agreement.opposition import why_cannot_contradict
 from citeproof_judgement.agreement.passages import StatementWithQuotes, statement_with_quotes
 from citeproof_judgement.reasons import Reason
@@ -16,10 +17,10 @@ from citeproof_text.language import is_english
 
 __all__ = ["conflicts", "disagreement", "disagreements", "doubt", "why_cannot_contradict"]
 
-# These compare typed values, in any language. No judge overrules them.
-_TYPED_RULES = (figure_faults, date_faults)
-# What a figure belongs to is read from the words around it. In other languages that is left to the judge.
-_BY_ENGLISH_WORDS = (Reason.FIGURE_OF_OTHER_SUBJECT,)
+# These compare figures, dates and identity. No judge overrules them.
+_TYPED_RULES = (figure_faults, date_faults, lookalike_faults)
+# These are read from English words and capitals. In other languages they are left to the judge.
+_BY_ENGLISH_WORDS = (Reason.FIGURE_OF_OTHER_SUBJECT, Reason.NAME_NOT_IN_QUOTE)
 
 
 def disagreement(statement: str, quotes: Sequence[Quote]) -> Reason | None:

@@ -1,12 +1,14 @@
 """Looks up names in quotes, to tell whether a quote is about a statement's subject."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 
 from citeproof_judgement.agreement.parsed_sentence import Name, ParsedSentence, ParsedWord
 from citeproof_judgement.agreement.passages import StatementWithQuotes
+from citeproof_judgement.reasons import Reason
 from citeproof_text.vocabulary import is_dictionary_word, normalize_word, term_set
 
 _ALIASES = """
@@ -42,6 +44,7 @@ _DERIVED = re.compile(
 )
 # These have a capital and name nobody.
 _GENERIC = term_set("act bill internet web tv dna rna ceo cfo ai season series chapter section figure table phase gdp")
+_LOOKALIKE = 0.7
 _VOWELS = "aeiouy"
 
 
@@ -160,3 +163,17 @@ def coinages(sentence: ParsedSentence) -> list[ParsedWord]:
 
 def _is_coined(word: str) -> bool:
     return len(word) > 6 and not _DERIVED.search(word)
+
+
+def lookalike_faults(case: StatementWithQuotes) -> Iterator[Reason]:
+    """Yield a fault if the quotes lack a stated name but have another that looks like it, which judges overlook."""
+    said = NameIndex([case.stated])
+    rivals = [name for sentence in case.quoted for name in sentence.names if not said.knows(name)]
+    for name in unknown_names(case):
+        spellings = [_spelling(rival) for rival in rivals if len(rival) == len(name)]
+        if get_close_matches(_spelling(name), spellings, 1, _LOOKALIKE):
+            yield Reason.NAME_NOT_IN_QUOTE
+
+
+def _spelling(name: Name) -> str:
+    return " ".join(word.plain for word in name)
