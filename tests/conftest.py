@@ -43,7 +43,7 @@ def shared():
 @pytest.fixture(scope="session")
 def prepared_models():
     """Fetch the usual local models now, so that no test's wait includes a download."""
-    store.prepare([Role.RERANKER, Role.JUDGE, Role.LARGE_JUDGE])
+    store.prepare([Role.RERANKER, Role.READER, Role.JUDGE, Role.LARGE_JUDGE])
 
 
 @pytest.fixture(scope="session")

@@ -44,7 +44,9 @@ def _rounded(figure: Candidate) -> Candidate:
     if figure.operation is None or figure.operation in _EXACT:
         return figure
     result = figure.result
-    step = min(_HUNDREDTH * result.scale, Decimal(1).scaleb(result.value.adjusted() - 1) if result.value else 1)
+    step = min(
+        _HUNDREDTH * result.scale, Decimal(1).scaleb(result.value.adjusted() - 1) if result.value else result.step
+    )
     shown = round(result.value / step) * step
     # Trailing zeros would only suggest a precision that the operands do not have.
     step = max(step, min(result.scale, Decimal(1).scaleb(int(shown.normalize().as_tuple().exponent))))

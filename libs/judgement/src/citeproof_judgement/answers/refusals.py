@@ -23,6 +23,7 @@ _LACKING = {
     Mismatch.PART: "the whole",
     Mismatch.NAME: "exactly what the question names",
 }
+_MAY_BE_WORDS = (Wanted.LEVEL, Wanted.TABLE, Wanted.BREAKDOWN)
 _MIN_FOUND = 0.35
 _MIN_NAMED = 0.8
 _NEAREST = 3
@@ -64,7 +65,7 @@ def is_other_figure(phrase: Phrase, readings: Sequence[Reading], facts: FactSet)
         return len(named) != 1 if len(options) > 1 else bool(phrase.quote.context.table)
     if not (picked := _facts_under(phrase)):
         in_cell = phrase.quote.context.table and (any(map(str.isdigit, phrase.text)) or targets[0].own_period)
-        return bool(Wanted.LEVEL not in wanted or in_cell or wanted & {Wanted.SHARE})
+        return bool(wanted.isdisjoint(_MAY_BE_WORDS) or in_cell or Wanted.SHARE in wanted)
     if not any(_can_be(reading, fact) for reading in readings for fact in picked):
         return True
     return all(_is_of_other_scope(fit, target, wanted) for target in targets for fit in facts.rank(target, picked))
