@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citeproof_contracts.evidence import Stance
+from citeproof_contracts.evidence import Context, Quote, Stance
 from citeproof_publish.presentation.evidence import ShownSource
 from citeproof_publish.presentation.view import ReportView
 from citeproof_publish.web.text_blocks import excerpt_of, split_blocks
@@ -55,3 +55,10 @@ def test_a_wide_row_is_shown_with_each_cell_beside_its_columns_name():
     assert caption.rows == ((("In millions", False),),)
     assert [name for (name, _), _ in rows.rows] == ["Segment", "Q1", "Q2", "Q3", "Q4"]
     assert marked([rows]) == ["Freight", "5", "6", "7", "8"]
+
+
+def test_a_row_under_a_groups_label_stays_in_one_table_with_its_header():
+    row, context = "Net income\t5,844\t5,007", Context(table="In millions\n\t2022\t2021\nOTHER INCOME")
+    caption, table = excerpt_of(Quote(source_ref="1", quote=row, start=0, end=len(row), context=context))
+    assert caption.shape == "paragraph"
+    assert [cells[0][0] for cells in table.rows] == ["", "OTHER INCOME", "Net income"]

@@ -64,10 +64,17 @@ def excerpt_of(quote: Quote) -> list[TextBlock]:
         cells = tuple(((cell.column, False), (cell.text, True)) for cell in row.cells)
         return [*split_blocks(f"{row.caption}\n{row.corner}"), TextBlock("table", 0, cells)]
     if context.table and is_row(quote.quote):
-        before, after = f"{context.table}\n", ""
+        before, after = f"{_with_labels_as_rows(context.table)}\n", ""
     else:
         before, after = _truncate(context.before[::-1], _BEFORE)[::-1], _truncate(context.after, _AFTER)
     return list(split_blocks(before + quote.quote + after, len(before), len(before) + len(quote.quote)))
+
+
+def _with_labels_as_rows(head: str) -> str:
+    """Make a row of each group's label under a table's header, so that the quoted row stays in the header's columns."""
+    lines = head.split("\n")
+    header = next((number for number, line in enumerate(lines) if is_row(line)), len(lines))
+    return "\n".join(f"{line}\t\t" if n > header and not is_row(line) else line for n, line in enumerate(lines))
 
 
 def _truncate(text: str, limit: int) -> str:
