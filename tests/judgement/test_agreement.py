@@ -96,3 +96,18 @@ def test_every_reason_has_an_explanation():
 def test_a_row_that_only_names_a_group_does_not_end_its_table():
     table = "State\tJune\tJuly\nDiesel\t\t\nOhio\t3.10\t3.20\nEthanol\t\t\nIowa\t1.41\t1.52\nUtah\t1.70\t1.75"
     assert "Ethanol, State: Iowa — June: 1.41; July: 1.52" in map(text_for_display, quotes_of(table))
+
+
+@pytest.mark.parametrize(
+    ("statement", "text", "holds"),
+    [
+        ("The group slept 23.5 more minutes.", "Die Gruppe schlief im Mittel 23,5 Minuten länger als zuvor.", True),
+        ("The group slept 32.5 more minutes.", "Die Gruppe schlief im Mittel 23,5 Minuten länger als zuvor.", False),
+        ("The party took seven of the seats.", "El partido quedó en segundo lugar con siete de los escaños.", True),
+        ("The party took seven of the seats.", "El partido quedó en segundo lugar con 9 de los escaños.", False),
+        ("The bridge cost $46.8 million.", "Die Brücke hat am Ende 46,8 Mio. Euro gekostet.", False),
+        ("The game cost 48 billion yen.", "ゲームの開発には五年を要し、開発費は48億円だった。", False),
+    ],
+)
+def test_across_languages_numbers_must_agree_and_so_must_units_that_are_understood(statement, text, holds):
+    assert (disagreement(statement, quotes_of(text)) is None) is holds
