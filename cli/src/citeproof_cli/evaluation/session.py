@@ -40,7 +40,7 @@ def evaluate(
         opened = rows.open("x", encoding="utf-8") if rows else nullcontext()
     except OSError as error:
         raise CiteproofError(Code.INVALID_INPUT, f"{rows}: {error.strerror}") from None
-    with opened as rows_file, connect(current=True, models=("reranker", "judge", "large_judge")) as client:
+    with opened as rows_file, connect(current=True, models=("reranker", "reader", "judge", "large_judge")) as client:
         trial = Evaluator(client, corpus, depth, scoped)
         for file, task, cases in work:
             started = time.monotonic()

@@ -22,8 +22,10 @@ def removal_reason(sentence: Sentence, claims: Mapping[str, Claim], *, agreement
         return Reason.UNKNOWN_CLAIM
     text, cited = sentence.text, [claims[ref] for ref in sentence.claim_refs]
     if sentence.author is Author.MODEL:
+        # A computed figure is in no quote. Its claim is checked against the derivation instead.
+        is_derived = len(cited) == 1 and bool(cited[0].derivations) and cited[0].statement == text
         return _check_model_sentence(text, cited) or (
-            disagreement(text, supporting_quotes(cited)) if agreement else None
+            disagreement(text, supporting_quotes(cited)) if agreement and not is_derived else None
         )
     # The requester's sentence is shown with its verdict, not as a fact, and code only restates the run's own records.
     return _check_quotation(text, cited) if sentence.author is Author.SOURCE else None
