@@ -69,14 +69,20 @@ async def check(case: Case, findings: Sequence[Finding], judge: Judge, *, max_pa
     in_scope = await asyncio.to_thread(findings_for_judge, facts, findings)
     passages = await weigh_findings(case.statement, in_scope, judge, max_passages=max_passages)
     judged = await asyncio.to_thread(without_weak_contradictions, facts, passages.evidence)
-    if not facts.proposals and all(item.void for item in await asyncio.to_thread(review_labels, case.statement, judged)):
+    if not facts.proposals and all(
+        item.void for item in await asyncio.to_thread(review_labels, case.statement, judged)
+    ):
         facts = await weigh_suspects(facts, findings, judge)
     evidence = [*facts.evidence, *judged]
-    claim, unchecked = await _verdict(case, Judged(evidence, (*facts.unchecked, *passages.unchecked)), facts.derivations)
+    claim, unchecked = await _verdict(
+        case, Judged(evidence, (*facts.unchecked, *passages.unchecked)), facts.derivations
+    )
     if claim.verdict is Verdict.CONTRADICTED:
         claim = claim.replace(replacements=await checked_replacements(facts, findings, judge))
     elif not claim.evidence:
-        claim = claim.replace(nearest=await asyncio.to_thread(nearest_quotes, facts.statement, facts.comparisons, findings))
+        claim = claim.replace(
+            nearest=await asyncio.to_thread(nearest_quotes, facts.statement, facts.comparisons, findings)
+        )
     return Decision(claim, unchecked)
 
 

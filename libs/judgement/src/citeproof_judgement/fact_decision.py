@@ -12,25 +12,26 @@ from citeproof_contracts.report import Unchecked
 from citeproof_judgement.agreement import doubt
 from citeproof_judgement.agreement.assertions import assertion_faults
 from citeproof_judgement.agreement.passages import statement_with_quotes
+from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.assertions import Kind
-from citeproof_judgement.facts.comparison import Comparison, compare_by_source
+from citeproof_judgement.facts.comparison import Comparison
 from citeproof_judgement.facts.passage_scopes import mismatches
-from citeproof_judgement.facts.proposals import Proposal, propose, suspected
+from citeproof_judgement.facts.premises import pair_of
+from citeproof_judgement.facts.proposals import Proposal, proposals_for, suspected
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.statements import Statement, read_statement
 from citeproof_judgement.facts.verification import fact_faults
 from citeproof_judgement.judge.selection import Pair
 from citeproof_judgement.labels import as_evidence
+from citeproof_judgement.thresholds import CONFIDENT_LABEL
 from citeproof_text.language import is_english
 
 LabelPairs = Callable[[Sequence[Pair]], Awaitable[Sequence[Label | Unchecked]]]
-P = dict(len0=0.97, len2=0.9, con=0.7, corrected=0.6, words=2, long=0.72)
-_BEHIND_DECIDED = 3.0
 
 
 @dataclass(frozen=True)
 class FactVerdict:
-    """What the facts say of a statement. `comparisons` are with all sources together, and `proposals` those that stand."""
+    """What the facts say of a statement. `comparisons` are with all sources together. `proposals` have stood."""
 
     statement: Statement
     comparisons: Sequence[Comparison]
@@ -49,12 +50,13 @@ class FactVerdict:
 async def weigh_facts(text: str, scope: Scope, findings: Sequence[Finding], judge: LabelPairs) -> FactVerdict:
     """Compare the statement's figures with each source's facts, and keep the proposals that the judge lets stand."""
     statement = await asyncio.to_thread(read_statement, text, scope)
-    overall, proposals = await asyncio.to_thread(_proposals, statement, findings)
-    pairs = await asyncio.to_thread(lambda: {each: each.pair for each in proposals if not _is_settled_by_code(each)})
+    comparisons, proposed = await asyncio.to_thread(proposals_for, statement, findings)
+    valid = await asyncio.to_thread(_valid, proposed)
+    pairs = await asyncio.to_thread(lambda: {each: pair_of(each) for each in valid if not _is_settled_by_code(each)})
     labels = dict(zip(pairs, await judge(list(pairs.values())), strict=True))
-    kept = await asyncio.to_thread(lambda: [each for each in proposals if each not in labels or _stands(each, labels[each])])
+    refused = await asyncio.to_thread(lambda: [each for each, label in labels.items() if not _stands(each, label)])
     unchecked = tuple(label.replace(what=text) for label in labels.values() if isinstance(label, Unchecked))
-    return FactVerdict(statement, overall, kept, unchecked)
+    return FactVerdict(statement, comparisons, [each for each in valid if each not in refused], unchecked)
 
 
 async def weigh_suspects(facts: FactVerdict, findings: Sequence[Finding], judge: LabelPairs) -> FactVerdict:
@@ -63,54 +65,64 @@ async def weigh_suspects(facts: FactVerdict, findings: Sequence[Finding], judge:
     One is a contradiction if its quote supports the statement with that value, and speaks against it as it stands.
     """
     for proposal in await asyncio.to_thread(lambda: _valid(suspected(facts.statement, facts.comparisons, findings))):
-        premise, corrected = await asyncio.to_thread(getattr, proposal, "pair")
+        premise, corrected = await asyncio.to_thread(pair_of, proposal)
         (label,) = await judge([(premise, corrected)])
-        if isinstance(label, Label) and label.stance is Stance.SUPPORTS and label.score >= P["corrected"]:
-            (written,) = await judge([(premise, facts.statement.text)])
-            if proposal.is_slip or (isinstance(written, Label) and written.stance is Stance.CONTRADICTS):
-                return replace(facts, proposals=[proposal])
+        if _is(label, Stance.SUPPORTS, thresholds.MIN_CORRECTED_SUPPORT) and (
+            proposal.is_slip or _is((await judge([(premise, facts.statement.text)]))[0], Stance.CONTRADICTS)
+        ):
+            return replace(facts, proposals=[proposal])
     return facts
 
 
 def findings_for_judge(facts: FactVerdict, findings: Sequence[Finding]) -> list[Finding]:
     """Return the findings that are in the statement's scope, from the sources whose facts decided nothing."""
     decided = {item.source_ref for item in facts.evidence}
-    floor = max((each.relevance for each in findings), default=0) - _BEHIND_DECIDED if decided else -math.inf
+    floor = max(each.relevance for each in findings) - thresholds.MAX_BEHIND_DECIDED if decided else -math.inf
     left = [each for each in findings if each.source_ref not in decided and each.relevance >= floor]
     found = mismatches(facts.statement, left, among=findings)
-    return [each for each, mismatch in zip(left, found, strict=True) if not (mismatch and _are_english(facts, each))]
+    return [
+        each for each, mismatch in zip(left, found, strict=True) if not (mismatch and _has_readable_scope(facts, each))
+    ]
 
 
 def without_weak_contradictions(facts: FactVerdict, evidence: Sequence[Evidence]) -> list[Evidence]:
     """Drop the passages' contradictions that are more likely about another fact.
 
-    The judge takes any other figure for a contradiction, so figures are left to the facts. A company's report has many
-    sentences that resemble any claim, so there the judge must be confident.
+    The judge takes any other figure for a contradiction, so it may only add a second source to what facts decided. A
+    company's report has many sentences that resemble any claim, so there figures are left to the facts, and the judge
+    must be confident of the rest.
     """
     gives_figures = any(each.assertion.kind is Kind.FIGURE for each in facts.comparisons)
 
     def is_weak(item: Evidence) -> bool:
-        if not _are_english(facts, item):
-            return False
-        if item.context.table or (gives_figures and bool(facts_in(item))):
-            return True
-        return bool(item.context.profile.period_end or item.context.profile.entity) and item.score < P["long"]
+        is_company_report = bool(item.context.profile.period_end or item.context.profile.entity)
+        if item.context.table or (gives_figures and facts_in(item)):
+            return is_company_report or not facts.proposals
+        return is_company_report and item.score < thresholds.MIN_CONTRADICTION_IN_REPORT
 
-    return [item for item in evidence if item.stance is Stance.SUPPORTS or not is_weak(item)]
+    return [
+        item
+        for item in evidence
+        if item.stance is Stance.SUPPORTS or not (_has_readable_scope(facts, item) and is_weak(item))
+    ]
 
 
-async def checked_replacements(facts: FactVerdict, findings: Sequence[Finding], judge: LabelPairs) -> tuple[Replacement, ...]:
+async def checked_replacements(
+    facts: FactVerdict, findings: Sequence[Finding], judge: LabelPairs
+) -> tuple[Replacement, ...]:
     """Return the changes that put a contradicted statement right, if the changed statement is itself supported."""
-    for proposal in facts.proposals[:1]:
-        if proposal.replacements:
-            again = await weigh_facts(proposal.corrected, facts.statement.scope, findings, judge)
-            if {each.stance for each in again.proposals} == {Stance.SUPPORTS}:
-                return tuple(proposal.replacements.values())
-    return ()
+    if not (facts.proposals and (best := facts.proposals[0]).replacements):
+        return ()
+    again = await weigh_facts(best.corrected, facts.statement.scope, findings, judge)
+    return tuple(best.replacements.values()) if {each.stance for each in again.proposals} == {Stance.SUPPORTS} else ()
 
 
-def _are_english(facts: FactVerdict, quote: Quote) -> bool:
-    """Scopes are compared by their words, so across languages the judge alone decides."""
+def _is(label: Label | Unchecked, stance: Stance, least: float = 0) -> bool:
+    return isinstance(label, Label) and label.stance is stance and label.score >= least
+
+
+def _has_readable_scope(facts: FactVerdict, quote: Quote) -> bool:
+    """The scope of a sentence is read from English words, so in other languages the judge alone decides."""
     return bool(quote.context.table) or (is_english(facts.statement.text) and is_english(quote.quote))
 
 
@@ -124,23 +136,6 @@ def _evidence_of(proposal: Proposal) -> list[Evidence]:
     ]
 
 
-def _proposals(statement: Statement, findings: Sequence[Finding]) -> tuple[list[Comparison], list[Proposal]]:
-    overall, by_source = compare_by_source(statement, findings)
-    proposals = [found for comparisons in by_source if (found := propose(statement, comparisons, findings))]
-    whole = propose(statement, overall, findings)
-    if not proposals or (whole and whole.stance is Stance.SUPPORTS and all(each.stance is not Stance.SUPPORTS for each in proposals)):
-        proposals += filter(None, [whole])
-    # Sources disagree only if their facts fit the statement equally well. Otherwise the worse one is about something else.
-    best = {stance: max((each.score for each in proposals if each.stance is stance), default=0) for stance in Stance}
-    proposals = [
-        each
-        for each in proposals
-        if (each.score >= best[Stance.CONTRADICTS] - 0.15 or (whole and whole.stance is Stance.SUPPORTS) if each.stance is Stance.SUPPORTS
-            else each.score >= best[Stance.SUPPORTS] - 0.01 and each.score >= best[Stance.CONTRADICTS] - 0.1 and (not best[Stance.SUPPORTS] or not each.derivations) and (bool(best[Stance.SUPPORTS]) or bool(whole and whole.stance is Stance.CONTRADICTS)))
-    ]
-    return overall, sorted(_valid(proposals), key=lambda each: -each.score)
-
-
 def _valid(proposals: Sequence[Proposal]) -> list[Proposal]:
     """Drop any proposal that publish's check would refuse, or that rests on a question or an instruction."""
     return [
@@ -152,25 +147,39 @@ def _valid(proposals: Sequence[Proposal]) -> list[Proposal]:
 
 
 def _is_settled_by_code(proposal: Proposal) -> bool:
-    if proposal.stance is Stance.CONTRADICTS:
+    if not proposal.supports:
         return proposal.sure and all(fact.in_table for fact in proposal.facts)
-    only_figures = not (proposal.unexplained or proposal.has_cause or proposal.is_qualified)
-    is_read_by_code = all(each.candidate and (each.candidate.operation or each.candidate.facts[0].in_table) for each in proposal.comparisons)
-    return proposal.sure and proposal.complete and only_figures and is_read_by_code
+    return proposal.sure and _is_only_figures(proposal) and not (proposal.unexplained or proposal.prose)
+
+
+def _is_only_figures(proposal: Proposal) -> bool:
+    """Return whether the comparisons cover all that the statement asserts."""
+    return proposal.complete and not (proposal.has_cause or proposal.is_qualified)
 
 
 def _stands(proposal: Proposal, label: Label | Unchecked) -> bool:
-    """For a contradiction, the judge has read the statement with its figures put right."""
     if isinstance(label, Unchecked):
         return False
-    if proposal.stance is Stance.CONTRADICTS:
-        if len(proposal.replacements) < len(proposal.deciding):
-            return label.stance is Stance.CONTRADICTS or (proposal.sure and label.stance is not Stance.SUPPORTS)
-        return label.stance is Stance.SUPPORTS or proposal.sure or (label.stance is Stance.NEUTRAL and label.score < P["con"])
-    prose = [each.candidate.facts[0].quote for each in proposal.comparisons if each.candidate and not each.candidate.operation and not each.candidate.facts[0].in_table]
+    return _support_stands(proposal, label) if proposal.supports else _contradiction_stands(proposal, label)
+
+
+def _contradiction_stands(proposal: Proposal, label: Label) -> bool:
+    """The judge has read the statement with its figures put right, as far as code could do that."""
+    if len(proposal.replacements) < len(proposal.deciding):
+        return label.stance is Stance.CONTRADICTS or (proposal.sure and label.stance is Stance.NEUTRAL)
+    is_unsure = label.stance is Stance.NEUTRAL and label.score < thresholds.MAX_NEUTRAL_IF_CORRECTED
+    return proposal.sure or label.stance is Stance.SUPPORTS or is_unsure
+
+
+def _support_stands(proposal: Proposal, label: Label) -> bool:
+    text, prose = proposal.statement.text, proposal.prose
     if label.stance is Stance.SUPPORTS:
-        return label.score >= 0.9 or not (prose and doubt(proposal.statement.text, [*prose, *proposal.extra_quotes]))
-    if label.stance is Stance.CONTRADICTS or proposal.has_cause or proposal.is_qualified or not proposal.complete or (prose and doubt(proposal.statement.text, prose)):
+        return label.score >= CONFIDENT_LABEL or not (prose and doubt(text, [*prose, *proposal.supplements]))
+    if label.stance is Stance.CONTRADICTS or not _is_only_figures(proposal) or (prose and doubt(text, prose)):
         return False
+    if prose and proposal.unexplained and not prose[0].context.profile.entity:
+        most = thresholds.MAX_NEUTRAL_IN_PROSE
+    else:
+        most = thresholds.MAX_NEUTRAL_IF_SURE if proposal.sure else thresholds.MAX_NEUTRAL
     has_figure = any(each.assertion.kind is Kind.FIGURE for each in proposal.comparisons)
-    return has_figure and len(proposal.unexplained) <= P["words"] and label.score < (P["len0"] if proposal.sure else P["len2"])
+    return has_figure and len(proposal.unexplained) <= thresholds.MAX_UNEXPLAINED_TERMS and label.score < most

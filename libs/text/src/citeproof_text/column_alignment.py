@@ -39,7 +39,9 @@ def column_names(header: Sequence[Sequence[str]], body: Sequence[Sequence[str]])
     names = _lowest_layer(layers[-1], layers[-2] if len(layers) > 1 else [], percents)
     for layer in reversed(layers[:-1]):
         upper = _upper_layer(layer, names)
-        names = [f"{above} {name}".strip() if above not in name else name for above, name in zip(upper, names, strict=True)]
+        names = [
+            f"{above} {name}".strip() if above not in name else name for above, name in zip(upper, names, strict=True)
+        ]
     return names
 
 

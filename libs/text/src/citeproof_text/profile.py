@@ -20,7 +20,9 @@ _COMPANY = re.compile(rf"(?<![\w’'&-])({_NAME}(?:,? {_SUFFIX}(?!\w))+)")
 _ENDS_WITH_COMPANY = re.compile(rf"{_COMPANY.pattern}[^()\n]{{0,70}}$")
 _SUFFIXES = re.compile(rf"(?:,? {_SUFFIX})+$")
 _REGISTRANT = re.compile(r"^[# ]*([^\n\t]{3,80}?)\s+\(Exact name of registrant", re.IGNORECASE | re.MULTILINE)
-_DEFINITION = re.compile(r"\([^()]{0,100}[“\"](?:the )?(?:Company|Corporation|Group|we|us|our),?[”\"][^()]{0,100}\)", re.I)
+_DEFINITION = re.compile(
+    r"\([^()]{0,100}[“\"](?:the )?(?:Company|Corporation|Group|we|us|our),?[”\"][^()]{0,100}\)", re.I
+)
 _QUOTED = re.compile(rf"[“\"]({_WORD}(?: {_WORD}){{0,3}}),?[”\"]")
 _TITLED = re.compile(
     rf"^[# ]*({_NAME})(?:['’]s)?,? (?i:announces|reports|(?:annual|interim|quarterly|half-year) (?:report|results)"
@@ -31,9 +33,13 @@ _TICKER = re.compile(r"\((?i:NYSE|Nasdaq|LSE|TSX|ASX)[\w ]{0,10}: ?([A-Z.]{1,6})
 _LISTED = re.compile(rf"(?<![\w’'&-])({_NAME}(?:,? {_SUFFIX})*) (?={_TICKER.pattern})")
 _FIRST_PERSON = re.compile(r"\b(?:[Tt]he (?:Company|Corporation|Group)|[Ww]e|[Oo]ur)\b")
 _GENERIC = frozenset("the company corporation group we us our registrant parent bank a an in our of".split())
-_PART = re.compile(rf"\b(?:the|our|its|The|Our) ({_WORD}(?: (?:{_WORD}|&|and)){{0,4}}) (?:reportable |operating |business )?(?:[Ss]egment|[Dd]ivision)\b(?!s| [IV\d])")
+_PART = re.compile(
+    rf"\b(?:the|our|its|The|Our) ({_WORD}(?: (?:{_WORD}|&|and)){{0,4}}) (?:reportable |operating "
+    r"|business )?(?:[Ss]egment|[Dd]ivision)\b(?!s| [IV\d])"
+)
 _PERIOD_ENDED = re.compile(
-    r"(?:(three|six|nine|twelve|\d\d?)[ -](months?|weeks?)(?: periods?)?|(year|quarter(?:ly period)?)s?)(?: of \w+ \d{4},)? "
+    r"(?:(three|six|nine|twelve|\d\d?)[ -](months?|weeks?)(?: periods?)?"
+    r"|(year|quarter(?:ly period)?)s?)(?: of \w+ \d{4},)? "
     r"end(?:ed|ing) ?([a-z]+ \d\d?, ?\d{4}|\d\d? [a-z]+ \d{4})",
     re.IGNORECASE,
 )
@@ -53,15 +59,21 @@ def profile_of(document: Document) -> Profile:
 
 
 def read_profile(content: Content) -> Profile:
-    """Read the profile from the title and the text. What the document does not show is left empty."""
+    """Read the profile from the title and the text. An entity that a user has named replaces the one that they show."""
     text = content.text[:_SAMPLE]
     entity, aliases = _entity(content.title, text)
+    if content.entity:
+        is_same = short_name(content.entity).casefold() in map(str.casefold, (short_name(entity), *aliases))
+        known = dict.fromkeys((short_name(content.entity), *((entity, *aliases) if is_same else ())))
+        entity, aliases = content.entity, tuple(alias for alias in known if alias != content.entity)
     parts = Counter(_PART.findall(text)) if "egment" in text or "ivision" in text else Counter()
     scales = Counter(word.lower() for word in _SCALE.findall(text))
     return Profile(
         entity=entity,
         aliases=aliases,
-        parts=tuple(part for part, _ in parts.most_common(12) if not _GENERIC & set(re.split(r"[ '’]", part.casefold()))),
+        parts=tuple(
+            part for part, _ in parts.most_common(12) if not _GENERIC & set(re.split(r"[ '’]", part.casefold()))
+        ),
         scale=_SCALES[scales.most_common(1)[0][0]] if scales else None,
         day_first=is_day_first(text) if "/" in text else None,
         **_period(content.title, text),
@@ -74,7 +86,9 @@ def filing_title(content: Content) -> str | None:
     if not (form and profile.entity):
         return None
     quarter = f"Q{profile.quarter} " if profile.quarter else ""
-    return f"{profile.entity}, Form {form[1].upper()}" + (f" for {quarter}{profile.fiscal_year}" if profile.fiscal_year else "")
+    return f"{profile.entity}, Form {form[1].upper()}" + (
+        f" for {quarter}{profile.fiscal_year}" if profile.fiscal_year else ""
+    )
 
 
 def short_name(name: str) -> str:
@@ -97,7 +111,9 @@ def _entity(title: str, text: str) -> tuple[str, tuple[str, ...]]:
     entity = names[0].title() if names[0].isupper() and " " in names[0] else names[0]
     short = [alias for name, each in defined if name.casefold()[:5] == entity.casefold()[:5] for alias in each]
     aliases = [*map(short_name, (entity, *titled)), *short, *_TICKER.findall(cover)[:1]]
-    return entity, tuple(alias for alias in dict.fromkeys(aliases) if alias != entity and alias.casefold() not in _GENERIC)
+    return entity, tuple(
+        alias for alias in dict.fromkeys(aliases) if alias != entity and alias.casefold() not in _GENERIC
+    )
 
 
 def _defined_names(text: str) -> Iterator[tuple[str, list[str]]]:
@@ -107,7 +123,11 @@ def _defined_names(text: str) -> Iterator[tuple[str, list[str]]]:
             # A heading or an earlier word may have run into the name, which its other uses show.
             words = named[1].split()
             options = [" ".join(words[start:]) for start in range(len(words) - 1) if words[start][0].isalnum()]
-            options = [name for name in options if short_name(name).casefold() not in _GENERIC and not _SUFFIXES.fullmatch(f" {name}")]
+            options = [
+                name
+                for name in options
+                if short_name(name).casefold() not in _GENERIC and not _SUFFIXES.fullmatch(f" {name}")
+            ]
             options = options or [named[1]]
             most = text.count(options[-1])
             yield next(name for name in options if 2 * text.count(name) >= most), _QUOTED.findall(definition[0])
@@ -138,7 +158,11 @@ def _period(title: str, text: str) -> dict[str, object]:
     end = max(day for day, counts in lengths.items() if 4 * counts.total() >= most)
     counts = lengths[end]
     annual = 3 * counts[12] >= counts.total() or bool(re.search(r"\b10-K\b", f"{title} {text[:600]}"))
-    quarter = None if annual else max((months // 3 for months in (3, 6, 9) if 8 * counts[months] >= counts.total()), default=1)
+    quarter = (
+        None
+        if annual
+        else max((months // 3 for months in (3, 6, 9) if 8 * counts[months] >= counts.total()), default=1)
+    )
     year, month = divmod(end.year * 12 + end.month - 1 - (end.day <= 10) + (4 - (quarter or 4)) * 3, 12)
     # A year that ends in January or February is often named after the calendar year that it mostly covers.
     named = Counter(map(int, _FISCAL_YEAR.findall(text)))

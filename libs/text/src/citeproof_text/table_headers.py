@@ -14,11 +14,14 @@ SCALE_NOTE = re.compile(r"\([^()\d]{0,60}\bin (?:thousands|millions|billions)\b[
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _PERIOD = re.compile(
-    r".{0,25}?(?:\bend(?:ed|ing)|\bas (?:of|at)\b|^fiscal years?$|^[A-Z][a-z]{2,8}\.? \d\d?\b|(?<!\d)(?:19|20)\d\d(?!\d))"
+    r".{0,25}?(?:\bend(?:ed|ing)|\bas (?:of|at)\b|^fiscal years?$|^[A-Z][a-z]{2,8}\.? \d\d?\b"
+    r"|(?<!\d)(?:19|20)\d\d(?!\d))"
     r".{0,25}",
     re.IGNORECASE,
 )
-_NOTE = re.compile(r"\([^()]*\)|.{0,25}\bin (?:thousands|millions|billions)\b.{0,60}|unaudited|table \d+", re.IGNORECASE)
+_NOTE = re.compile(
+    r"\([^()]*\)|.{0,25}\bin (?:thousands|millions|billions)\b.{0,60}|unaudited|table \d+", re.IGNORECASE
+)
 _CHANGE = re.compile(r".{0,12}(?:change|increase|decrease|%|\$).{0,12}", re.IGNORECASE)
 _TOTAL = re.compile(r"total\b|net cash\b|$", re.IGNORECASE)
 _INTRODUCES = re.compile(r"\b(?:tab(?:le|elle)|figures?|follow(?:s|ing)|below|thousands|millions|billions)\b", re.I)
@@ -74,10 +77,17 @@ def table_contexts(text: str, row_start: int, end: int) -> dict[int, str | None]
         return {row.line.start: "" for row in rows}
     header = _header_of(rows, ruled=ruled)
     caption = _caption(text, start)
-    if len(top) < _SAMPLE_ROWS and (below := _CAPTION_BELOW.match(text, top[-1].end)) and not is_row(text[below.end() :][:600].partition("\n")[2].partition("\n")[0]):
+    if (
+        len(top) < _SAMPLE_ROWS
+        and (below := _CAPTION_BELOW.match(text, top[-1].end))
+        and not is_row(text[below.end() :][:600].partition("\n")[2].partition("\n")[0])
+    ):
         caption = [below[1]]
     # In a very long table, group labels and repeated headers are looked for only in the rows just above.
-    first = max(start, text.find("\n", max(start, row_start - _TABLE_LOOKBACK)) + 1 if row_start - start > _TABLE_LOOKBACK else 0)
+    first = max(
+        start,
+        text.find("\n", max(start, row_start - _TABLE_LOOKBACK)) + 1 if row_start - start > _TABLE_LOOKBACK else 0,
+    )
     lines = _lines_of_table(text, first)
     wanted = list(takewhile(lambda line: line.start < end, lines))
     body = _parse([*wanted, *islice(lines, _SAMPLE_ROWS)])
@@ -156,7 +166,9 @@ def _header_of(rows: Sequence[_Row], *, ruled: bool) -> _Header:
 
 def _is_header_row(row: _Row, *, alone: bool) -> bool:
     """A row of one cell under the column names is a group label. With no such names, a period heads the one column."""
-    return len(row.filled) > 1 or any(_NOTE.fullmatch(cell) or (alone and _PERIOD.fullmatch(cell)) for cell in row.filled)
+    return len(row.filled) > 1 or any(
+        _NOTE.fullmatch(cell) or (alone and _PERIOD.fullmatch(cell)) for cell in row.filled
+    )
 
 
 def _continues_header(row: _Row) -> bool:

@@ -13,6 +13,9 @@ from citeproof_text.stacked_tables import is_stacked, stacked_cells
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
+# Raised digits after a figure, a word or punctuation. After "10" they are a power, and after "m" or "km" a unit.
+_FOOTNOTE_MARK = re.compile(r"(?:(?<=[\d.,%)])(?<!\b10)|(?<=[^\W\d]{3}))⁽?[⁰¹²³⁴-⁹]+⁾?")
+
 
 @dataclass(frozen=True, slots=True)
 class Cell:
@@ -86,6 +89,11 @@ def text_for_model(quote: Quote) -> str:
     """Return the quote as one line of prose for a model. A table row is spelled out with its column names and unit."""
     row = row_of(quote)
     if row is None:
-        return " ".join(quote.quote.split())
+        return _as_one_line(quote.quote)
     cells = "; ".join(f"{cell.column}: {cell.text}" if cell.column else cell.text for cell in row.cells)
-    return " ".join(f"{row.caption.rstrip('.:')}. {cells}.".lstrip(". ").split())
+    return _as_one_line(f"{row.caption.rstrip('.:')}. {cells}.".lstrip(". "))
+
+
+def _as_one_line(text: str) -> str:
+    """Footnote marks are dropped, because a model's tokenizer reads "320¹" as 3201."""
+    return " ".join(_FOOTNOTE_MARK.sub("", text).split())

@@ -33,8 +33,9 @@ _PRESENT = frozenset(
 _PAST_OF_GERUND = dict(
     pair.split(":")
     for pair in """
-    being:was having:had making:made seeing:saw taking:took paying:paid holding:held keeping:kept selling:sold buying:bought
-    losing:lost spending:spent growing:grew leading:led meeting:met running:ran building:built cutting:cut giving:gave
+    being:was having:had making:made seeing:saw taking:took paying:paid holding:held keeping:kept selling:sold
+    buying:bought losing:lost spending:spent growing:grew leading:led meeting:met running:ran building:built
+    cutting:cut giving:gave
     bringing:brought leaving:left winning:won writing:wrote undergoing:underwent rising:rose falling:fell setting:set
     withholding:withheld seeking:sought becoming:became driving:drove putting:put drawing:drew getting:got
     """.split()
@@ -69,13 +70,26 @@ def first_verb(words: list[str], *, earliest: bool = False) -> int | None:
     free = [
         index
         for index in range(1, len(words))
-        if words[index - 1].lower() not in NOUN_MARKERS and not (words[index - 1].endswith("'s") and not (earliest and index == 1 and is_past(words[index]) and words[index + 1 : index + 2] in (["a"], ["an"], ["its"], ["the"])))
+        if words[index - 1].lower() not in NOUN_MARKERS
+        and not (
+            words[index - 1].endswith("'s")
+            and not (
+                earliest
+                and index == 1
+                and is_past(words[index])
+                and words[index + 1 : index + 2] in (["a"], ["an"], ["its"], ["the"])
+            )
+        )
     ]
     found = [index for index in free if is_verb(words[index])]
     if not found:
         return next((index for index in free if _is_verb_after_name(words, index)), None)
     sure = next((index for index in found if words[index] in AUXILIARIES), None)
-    if earliest and (is_past(words[found[0]]) or "," in " ".join(words[found[0] : sure or 0])) and not re.match(r"(?:to|by|in|for|with) [a-zA-Z]", " ".join(words[found[0] + 1 :][:2])):
+    if (
+        earliest
+        and (is_past(words[found[0]]) or "," in " ".join(words[found[0] : sure or 0]))
+        and not re.match(r"(?:to|by|in|for|with) [a-zA-Z]", " ".join(words[found[0] + 1 :][:2]))
+    ):
         return found[0]
     if sure is not None and not {"and", "but", "that", "which", "who"} & set(words[found[0] : sure]):
         return sure

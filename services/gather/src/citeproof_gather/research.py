@@ -50,7 +50,9 @@ async def research(
     return await merge_sources_by_url(_merged([initial, *parts]), corpus)
 
 
-async def _research_question(scopes: RunSources, wanted: RetrievalOptions, find: FindingSearch, question: Question) -> Gathered:
+async def _research_question(
+    scopes: RunSources, wanted: RetrievalOptions, find: FindingSearch, question: Question
+) -> Gathered:
     try:
         scope = await scopes.scope(question)
         sections = await _search_sections(scope.corpus, question, wanted)

@@ -14,19 +14,27 @@ SETTING = re.compile(
 
 _OPENING = re.compile(r"(?:Despite|In spite of|Although|Though|While|Even though|Amid(?:st)?) ")
 _JOINT = re.compile(
-    r",? (?:(?:all|and|but) )?(?P<word>while|whilst|whereas|although|even though|even as|despite|in spite of|amidst|amid)"
+    r",? (?:(?:all|and|but) )?(?P<word>while|whilst|whereas|although|even though|even as|despite|in spite of|amidst"
+    r"|amid)"
     r"(?: (?:also|simultaneously|concurrently|additionally|still),?)* "
     r"|, (?:(?P<and>and|but|yet|though|alongside|with)(?: (?:also|additionally|still))? )?(?=[a-zA-Z$])"
 )
 _TAKES_NOUN = re.compile(r"(?i:despite|in spite of|amid|alongside)")
 # What follows one of these may be only what someone says or supposes.
-_REPORTED = re.compile(r"\b(?:says?|said|claim(?:s|ed)?|den(?:y|ies|ied)|alleg\w+|believes?|thinks?|if|unless|whether)\b|[\"“]", re.I)
+_REPORTED = re.compile(
+    r"\b(?:says?|said|claim(?:s|ed)?|den(?:y|ies|ied)|alleg\w+|believes?|thinks?|if|unless|whether)\b|[\"“]", re.I
+)
 _SUBORDINATE = re.compile(r"\b(?:that|which|who|whose|because|when|where)\b")
 _POSSESSOR = re.compile(r"(.+?)['’]s? ")
-_COMPANY = re.compile(r"[Tt]he (?i:company|corporation|group|firm|bank)\b|(?:[A-Z\d][\w&.-]*,? )+(?:Inc\.|Corp\.?|Co\.|Corporation|Company|Ltd\.?)")
+_COMPANY = re.compile(
+    r"[Tt]he (?i:company|corporation|group|firm|bank)\b|(?:[A-Z\d][\w&.-]*,? )+(?:Inc\.|Corp\.?|Co\.|Corporation"
+    r"|Company|Ltd\.?)"
+)
 _GERUND = re.compile(r"(?:not )?([a-z]{2,}ing) ")
 # An adjective in -ing is followed by its noun, and a verb by an article, a number or a preposition.
-_ADJECTIVES = frozenset("ongoing operating outstanding rising increasing declining growing continuing existing during including".split())
+_ADJECTIVES = frozenset(
+    "ongoing operating outstanding rising increasing declining growing continuing existing during including".split()
+)
 _LONGEST_SUBJECT = 12
 _SHORTEST_CLAUSE = 3
 
@@ -59,7 +67,11 @@ def _clauses(body: str) -> Iterator[str]:
     subject = _subject(body)
     for joint in _JOINT.finditer(body) if subject else ():
         left, right = body[: joint.start()], body[joint.end() :]
-        if left.count("(") != left.count(")") or len(left) <= len(subject or "") + 1 or len(right.split()) < _SHORTEST_CLAUSE:
+        if (
+            left.count("(") != left.count(")")
+            or len(left) <= len(subject or "") + 1
+            or len(right.split()) < _SHORTEST_CLAUSE
+        ):
             continue
         if joint["word"] or joint["and"] in ("alongside", "though"):
             clause = _completed(joint["word"] or joint["and"], right, subject or "")
@@ -79,19 +91,30 @@ def _subject(clause: str) -> str | None:
     words = words[: min(first_comma + 1, _LONGEST_SUBJECT + 2)]
     verb = first_verb(words, earliest=True)
     # No list has every verb. A word in -s straight after a company is one.
-    if (company := _COMPANY.match(" ".join(words))) and re.match(r" [a-z]+(?:[^s']s|ed) ", company.string[company.end() :]):
+    if (company := _COMPANY.match(" ".join(words))) and re.match(
+        r" [a-z]+(?:[^s']s|ed) ", company.string[company.end() :]
+    ):
         verb = len(company[0].split())
     while verb and verb > 1 and re.fullmatch(r"also|then|still|[a-z]{3,}ly", words[verb - 1]):
         verb -= 1
     subject = " ".join(words[:verb]) if verb else None
-    return subject if subject and not (subject.endswith(",") and subject.count(",") == 1) and not _SUBORDINATE.search(subject) and not _GERUND.match(f"{subject} ") else None
+    return (
+        subject
+        if subject
+        and not (subject.endswith(",") and subject.count(",") == 1)
+        and not _SUBORDINATE.search(subject)
+        and not _GERUND.match(f"{subject} ")
+        else None
+    )
 
 
 def _completed(joint: str, words: str, subject: str) -> str | None:
     """Return the words after "while" or "despite" as a clause of their own."""
     gerund = _GERUND.match(words)
     takes_noun = _TAKES_NOUN.match(joint)
-    if gerund and (gerund[1] not in _ADJECTIVES or re.match(r"(?:an?|the|its|their|by|to|in|\W?\d)\b", words[gerund.end() :])):
+    if gerund and (
+        gerund[1] not in _ADJECTIVES or re.match(r"(?:an?|the|its|their|by|to|in|\W?\d)\b", words[gerund.end() :])
+    ):
         agent = owner[1] if (owner := _POSSESSOR.match(subject)) and not subject.endswith(("'s", "’s")) else subject
         verb = f"was not {gerund[1]}" if words.startswith("not ") else past_of(gerund[1])
         return f"{agent} {verb} {words[gerund.end() :]}"
@@ -111,15 +134,35 @@ def _coordinated(conjunction: str | None, left: str, right: str, subject: str) -
     if conjunction == "and" and first == "without":
         return _there_was(f"no {right.removeprefix('without ').removeprefix('any ')}")
     if conjunction == "with":
-        return _there_was(right) if re.match(r"(?:no|an?|about|approximately|significant)\b|\W?\d", right) and len(left.split()) > 8 else None
-    if conjunction == "and" and re.match(r"[a-z]{4,}[^su']s (?:an?|the|its|their|on|heavily|\W?\d)", right) and left[len(subject) :].split()[0].endswith("s"):
+        return (
+            _there_was(right)
+            if re.match(r"(?:no|an?|about|approximately|significant)\b|\W?\d", right) and len(left.split()) > 8
+            else None
+        )
+    if (
+        conjunction == "and"
+        and re.match(r"[a-z]{4,}[^su']s (?:an?|the|its|their|on|heavily|\W?\d)", right)
+        and left[len(subject) :].split()[0].endswith("s")
+    ):
         return f"{subject} {right}"
     if is_verb(first) and not _SUBORDINATE.search(left[len(subject) :].rpartition(",")[2]):
-        is_participle = is_past(first) and following in ("by", "to", "with", "from", "in", "on", "at", "as", "of") and not conjunction
+        is_participle = (
+            is_past(first)
+            and following in ("by", "to", "with", "from", "in", "on", "at", "as", "of")
+            and not conjunction
+        )
         is_passive = is_past(first) and following == "by"
-        return None if is_participle or is_passive or (not conjunction and first not in AUXILIARIES and not is_past(first)) else f"{subject} {right}"
+        return (
+            None
+            if is_participle or is_passive or (not conjunction and first not in AUXILIARIES and not is_past(first))
+            else f"{subject} {right}"
+        )
     own = _subject(right) if conjunction else None
-    ends_list = "," in left[len(subject) :][-60:] and len(left.rpartition(",")[2].split()) < 5 and not re.search(r"\d", left.rpartition(",")[2])
+    ends_list = (
+        "," in left[len(subject) :][-60:]
+        and len(left.rpartition(",")[2].split()) < 5
+        and not re.search(r"\d", left.rpartition(",")[2])
+    )
     if not own or "," in own or ends_list:
         return None
     # In "…, and costs related to the merger", what looks like a verb describes the last item of a list.

@@ -104,7 +104,11 @@ def _heading_asserts(heading: DraftHeading) -> bool:
     if verb is None or _QUESTION_WORD.match(heading.text):
         return False
     following = words[verb + 1] if verb + 1 < len(words) else ""
-    return words[verb] in AUXILIARIES or bool(DIRECTION.fullmatch(words[verb]) and is_past(words[verb])) or following not in ("", *PREPOSITIONS) and not following[0].isdigit() and words[verb] != "ended"
+    return (
+        words[verb] in AUXILIARIES
+        or bool(DIRECTION.fullmatch(words[verb]) and is_past(words[verb]))
+        or (following not in ("", *PREPOSITIONS) and not following[0].isdigit() and words[verb] != "ended")
+    )
 
 
 def plain(markup: str) -> str:

@@ -57,7 +57,11 @@ def subject_of(sentence: str) -> str | None:
     verb = first_verb(words)
     while verb and verb > 1 and _ADVERB.fullmatch(words[verb - 1]):
         verb -= 1
-    return lead + " ".join(words[:verb]) if verb and not words[verb - 1].endswith(",") and verb <= _LONGEST_SUBJECT else None
+    return (
+        lead + " ".join(words[:verb])
+        if verb and not words[verb - 1].endswith(",") and verb <= _LONGEST_SUBJECT
+        else None
+    )
 
 
 def _resolved(text: str, previous: str) -> str:
@@ -100,7 +104,12 @@ def _starts_clause(predicate: str, joint: str, right: str) -> bool:
     """Whether what follows the joint has a subject and verb of its own, rather than ending a list or a name."""
     words = right.split()
     verb = first_verb(words)
-    if verb is None or verb > _LONGEST_SUBJECT or len(predicate.split()) < 2 or words[0] in PREPOSITIONS and "," not in joint:
+    if (
+        verb is None
+        or verb > _LONGEST_SUBJECT
+        or len(predicate.split()) < 2
+        or (words[0] in PREPOSITIONS and "," not in joint)
+    ):
         return False
     if _GOVERNS.search(subject := " ".join(words[:verb])) or "," in subject:
         return False

@@ -26,7 +26,7 @@ class ScopedSentence(NamedTuple):
 
 
 def with_scopes(draft: str, sentences: Iterable[Assertion]) -> Iterator[ScopedSentence]:
-    """Yield each sentence with its scope. An opening "It" is replaced by the name that it stands for, where that is clear."""
+    """Yield each sentence with its scope. An opening "It" is replaced by its name, where that is clear."""
     pending = headings_in(draft)[::-1]
     path: list[DraftHeading] = []
     names: list[str] = []
@@ -45,13 +45,15 @@ def with_scopes(draft: str, sentences: Iterable[Assertion]) -> Iterator[ScopedSe
         others = [name for title in titles[-1:] for name in _names_in(title, titled=True)]
         text = _with_subject(sentence.text, subject if not others or any(subject in name for name in others) else "")
         scope = Scope(
-            names=tuple(dict.fromkeys([*names, *(name for title in reversed(titles) for name in _names_in(title, titled=True))]))[:_MAX_NAMES],
+            names=tuple(
+                dict.fromkeys([*names, *(name for title in reversed(titles) for name in _names_in(title, titled=True))])
+            )[:_MAX_NAMES],
             periods=tuple(filter(None, (period, *map(period_in, reversed(titles))))),
             topic="\n".join(titles),
             previous=previous,
         )
         yield ScopedSentence(sentence.start, sentence.end, text, scope)
-        names = [*_names_in(text), *names][:_MAX_NAMES - 2]
+        names = [*_names_in(text), *names][: _MAX_NAMES - 2]
         subject = _named_subject(text) or ("" if _names_in(text) else subject)
         previous, period, previous_end = text, period_in(text) or period, sentence.end
 
@@ -89,7 +91,13 @@ def _names_in(text: str, *, titled: bool = False) -> list[str]:
             continue
         first = normalize_word(found[0].split()[0]).rstrip(".")
         is_owner = text[found.end() : found.end() + 2] in ("'s", "’s")
-        if found.start() or is_owner or any(word.weight >= NAME_WEIGHT for word in words) or not is_dictionary_word(first) or (titled and found[0] == text):
+        if (
+            found.start()
+            or is_owner
+            or any(word.weight >= NAME_WEIGHT for word in words)
+            or not is_dictionary_word(first)
+            or (titled and found[0] == text)
+        ):
             names.append(found[0].removeprefix("The ").removesuffix(" of").rstrip("."))
     return names
 
@@ -98,7 +106,11 @@ def _named_subject(text: str) -> str:
     """Return the name that opens the sentence, if it is the subject or owns the subject."""
     names = _names_in(text)
     following = text.removeprefix(names[0]).split()[:1] if names and text.startswith(names[0]) else []
-    return names[0] if following and not re.search(r"\d{2}", names[0]) and (is_verb(following[0]) or following[0] in ("'s", "’s")) else ""
+    return (
+        names[0]
+        if following and not re.search(r"\d{2}", names[0]) and (is_verb(following[0]) or following[0] in ("'s", "’s"))
+        else ""
+    )
 
 
 def _with_subject(text: str, subject: str) -> str:

@@ -8,7 +8,6 @@ from citeproof_contracts.claims import Operation
 Values = Sequence[Decimal]
 
 
-
 _OPERATIONS: dict[Operation, Callable[[Values], Decimal]] = {
     Operation.DIFFERENCE: lambda values: values[0] - values[1],
     Operation.COMPARISON: lambda values: values[0] - values[1],

@@ -1,4 +1,4 @@
-"""What a statement asserts about figures: each figure that it gives, and each direction or rank that it gives without one."""
+"""What a statement asserts about figures: each figure, and each direction or rank that has none."""
 
 import re
 from collections.abc import Iterator
@@ -14,9 +14,13 @@ from citeproof_text.quantities import Quantity
 from citeproof_text.quantities.bounds import bound_around
 from citeproof_text.quantities.units import unit_named
 
-_MULTIPLE = re.compile(r"\b(?:(?P<m2>twice|doubled?)|(?P<m3>tripled?|trebled)|(?P<m4>quadrupled?)|(?P<half>halved))\b(?!-)", re.I)
+_MULTIPLE = re.compile(
+    r"\b(?:(?P<m2>twice|doubled?)|(?P<m3>tripled?|trebled)|(?P<m4>quadrupled?)|(?P<half>halved))\b(?!-)", re.I
+)
 _RANK = re.compile(r"\b(?<!-)(?:(?P<up>largest|biggest|highest|top(?!-))|(?P<down>smallest|lowest))\b", re.IGNORECASE)
-_BEATS = re.compile(r"\b(?:(?P<up>beats?|exceed(?:s|ed)?|outperform(?:s|ed)?|surpass(?:es|ed)?)|(?P<down>trail(?:s|ed)?))\b")
+_BEATS = re.compile(
+    r"\b(?:(?P<up>beats?|exceed(?:s|ed)?|outperform(?:s|ed)?|surpass(?:es|ed)?)|(?P<down>trail(?:s|ed)?))\b"
+)
 _NEGATED = re.compile(r"\b(?:not|no|never|may|might|could|would|if|risks?)\b|n['’]t\b", re.IGNORECASE)
 
 
@@ -43,7 +47,9 @@ def assertions_of(statement: Statement) -> list[Assertion]:
     levels = [figure for figure in figures if figure.role is Role.LEVEL]
     if levels and (ranks := statement.sentence.find(_RANK, 0, len(statement.text))):
         word = Quantity(Decimal(0), Decimal(1), start=ranks[0].start(), end=ranks[0].end())
-        found.append(Assertion(Kind.RANK, replace(levels[0], quantity=word, direction=direction_of(ranks[0])), levels[0]))
+        found.append(
+            Assertion(Kind.RANK, replace(levels[0], quantity=word, direction=direction_of(ranks[0])), levels[0])
+        )
     cause = next((each.start() for each in statement.sentence.find(CAUSE, 0, len(statement.text))), len(statement.text))
     if not any(figure.quantity.start < cause for figure in figures):
         found += _unquantified(statement)
@@ -55,11 +61,29 @@ def _directions_of_levels(statement: Statement) -> Iterator[Assertion]:
     figures = statement.sentence.figures
     for figure in figures:
         covered = any(other.role is Role.CHANGE and other.subject == figure.subject for other in figures)
-        is_comparative = bool(re.search(r"\b(?:against|versus|compared)\b", statement.text[figure.quantity.end :])) and not any(each.role is Role.EARLIER and each.period and each.period.year for each in figures)
-        if figure.role is Role.LEVEL and figure.direction and not covered and not is_comparative and not figure.quantity.in_range:
+        is_comparative = bool(
+            re.search(r"\b(?:against|versus|compared)\b", statement.text[figure.quantity.end :])
+        ) and not any(each.role is Role.EARLIER and each.period and each.period.year for each in figures)
+        if (
+            figure.role is Role.LEVEL
+            and figure.direction
+            and not covered
+            and not is_comparative
+            and not figure.quantity.in_range
+        ):
             word = statement.sentence.find(DIRECTION, figure.subject[0], figure.quantity.start)[-1:]
             if word:
-                yield Assertion(Kind.DIRECTION, replace(figure, role=Role.CHANGE, quantity=Quantity(Decimal(0), Decimal(1), figure.quantity.unit, start=word[0].start(), end=word[0].end())), figure)
+                yield Assertion(
+                    Kind.DIRECTION,
+                    replace(
+                        figure,
+                        role=Role.CHANGE,
+                        quantity=Quantity(
+                            Decimal(0), Decimal(1), figure.quantity.unit, start=word[0].start(), end=word[0].end()
+                        ),
+                    ),
+                    figure,
+                )
 
 
 def _unquantified(statement: Statement) -> Iterator[Assertion]:
@@ -68,17 +92,42 @@ def _unquantified(statement: Statement) -> Iterator[Assertion]:
     if _NEGATED.search(sentence.text, 0, end):
         return
     period, base = periods_of_change(sentence, sentence.periods)
-    figure = Figure(Quantity(Decimal(0), Decimal(1)), sentence.terms(0, end), period=period, base=base, clause=(0, end), subject=(0, end))
+    figure = Figure(
+        Quantity(Decimal(0), Decimal(1)),
+        sentence.terms(0, end),
+        period=period,
+        base=base,
+        clause=(0, end),
+        subject=(0, end),
+    )
     if multiple := _MULTIPLE.search(sentence.text, 0, end):
         times = Decimal("0.5") if multiple["half"] else Decimal((multiple.lastgroup or "")[1:])
         bound, start = bound_around(sentence.text, *multiple.span())
         quantity = Quantity(times, Decimal("0.1"), unit_named("times"), bound, start, multiple.end(), spelled=True)
-        yield Assertion(Kind.FIGURE, replace(figure, quantity=quantity, label={term: weight for term, weight in figure.label.items() if term not in sentence.terms(*multiple.span())}))
+        yield Assertion(
+            Kind.FIGURE,
+            replace(
+                figure,
+                quantity=quantity,
+                label={
+                    term: weight
+                    for term, weight in figure.label.items()
+                    if term not in sentence.terms(*multiple.span())
+                },
+            ),
+        )
         return
     for kind, pattern in ((Kind.RANK, _RANK), (Kind.DIRECTION, _BEATS), (Kind.DIRECTION, DIRECTION)):
         if words := [word for word in sentence.find(pattern, 0, end) if direction_of(word)]:
             if len({direction_of(word) for word in words}) == 1:
                 quantity = replace(figure.quantity, start=words[0].start(), end=words[0].end())
-                label = {term: weight for term, weight in figure.label.items() if term not in sentence.terms(*words[0].span())}
-                yield Assertion(kind, replace(figure, quantity=quantity, label=label, role=Role.CHANGE, direction=direction_of(words[0])))
+                label = {
+                    term: weight
+                    for term, weight in figure.label.items()
+                    if term not in sentence.terms(*words[0].span())
+                }
+                yield Assertion(
+                    kind,
+                    replace(figure, quantity=quantity, label=label, role=Role.CHANGE, direction=direction_of(words[0])),
+                )
             return

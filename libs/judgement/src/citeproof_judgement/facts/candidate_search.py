@@ -35,15 +35,24 @@ def candidates_for(statement: Statement, assertion: Assertion, facts: FactSet) -
         yield from filter(None, (_as_stated(figure, each) for each in derivations_for(statement, figure, facts)))
 
 
-def candidates_from_levels(assertion: Assertion, levels: Sequence[tuple[Figure, Candidate]], facts: FactSet) -> Iterator[Candidate]:
+def candidates_from_levels(
+    assertion: Assertion, levels: Sequence[tuple[Figure, Candidate]], facts: FactSet
+) -> Iterator[Candidate]:
     """Yield a change, a direction or a rank as it follows from the levels of its clause that were found."""
     figure = assertion.figure
-    own = {level.role: found for level, found in reversed(levels) if level.subject == figure.subject and (level is assertion.level or level.role is Role.EARLIER or not assertion.level)}
+    own = {
+        level.role: found
+        for level, found in reversed(levels)
+        if level.subject == figure.subject
+        and (level is assertion.level or level.role is Role.EARLIER or not assertion.level)
+    }
     later, earlier = own.get(Role.LEVEL), own.get(Role.EARLIER)
     if later is None:
         return
     if assertion.kind is Kind.RANK:
-        yield from filter(None, (_rank(later.fits[0], terms, figure.direction, facts) for terms in later.facts[0].labels))
+        yield from filter(
+            None, (_rank(later.fits[0], terms, figure.direction, facts) for terms in later.facts[0].labels)
+        )
         return
     if later.operation or (earlier and earlier.operation):
         if earlier and assertion.kind is Kind.DIRECTION:
@@ -61,8 +70,12 @@ def candidates_from_levels(assertion: Assertion, levels: Sequence[tuple[Figure, 
 
 def _ranks(target: Target, figure: Figure, facts: FactSet) -> Iterator[Candidate]:
     terms = target.statement.sentence.terms
-    subject = replace(target, label=terms(0, figure.quantity.start), shared=terms(figure.quantity.end, figure.clause[1]))
-    yield from filter(None, (_rank(fit, subject.label, figure.direction, facts) for fit in best_levels(facts, subject, most=4)))
+    subject = replace(
+        target, label=terms(0, figure.quantity.start), shared=terms(figure.quantity.end, figure.clause[1])
+    )
+    yield from filter(
+        None, (_rank(fit, subject.label, figure.direction, facts) for fit in best_levels(facts, subject, most=4))
+    )
 
 
 def _rank(fit: Fit, subject: Terms, direction: int, facts: FactSet) -> Candidate | None:

@@ -62,7 +62,9 @@ def compare_by_source(statement: Statement, quotes: Sequence[Quote]) -> tuple[li
         for fact in each.facts
     )
     by_source = [
-        _compare_all(statement, assertions, [[each for each in group if each.is_from(source)] for group in options], facts)
+        _compare_all(
+            statement, assertions, [[each for each in group if each.is_from(source)] for group in options], facts
+        )
         for source in (sources if len(sources) > 1 else ())
     ]
     return _compare_all(statement, assertions, options, facts), by_source
@@ -83,7 +85,9 @@ def _with_anchors(assertions: Sequence[Assertion], options: Sequence[list[Candid
             for quote in quotes
         }
         boosted = (
-            replace(each, score=each.score + thresholds.ANCHOR_BONUS) if any(fact.quote in anchors for fact in each.facts) else each
+            replace(each, score=each.score + thresholds.ANCHOR_BONUS)
+            if any(fact.quote in anchors for fact in each.facts)
+            else each
             for each in candidates
         )
         ranked.append(sorted(boosted, key=lambda each: -each.score))
@@ -92,7 +96,12 @@ def _with_anchors(assertions: Sequence[Assertion], options: Sequence[list[Candid
 
 def _is_anchor(assertion: Assertion, candidate: Candidate) -> bool:
     is_telling = assertion.kind is Kind.FIGURE and significant_digits(assertion.figure.quantity) > 1
-    return is_telling and not candidate.mismatch and candidate.score >= thresholds.MIN_SOURCE_SCORE and holds(assertion, candidate)
+    return (
+        is_telling
+        and not candidate.mismatch
+        and candidate.score >= thresholds.MIN_SOURCE_SCORE
+        and holds(assertion, candidate)
+    )
 
 
 def _compare_all(
@@ -110,7 +119,9 @@ def _compare_all(
 
 def _with_levels(comparison: Comparison, levels: Sequence[tuple[Figure, Candidate]], facts: FactSet) -> Comparison:
     assertion = comparison.assertion
-    if assertion.kind is Kind.FIGURE and (comparison.outcome is Outcome.AGREES or assertion.figure.role is not Role.CHANGE):
+    if assertion.kind is Kind.FIGURE and (
+        comparison.outcome is Outcome.AGREES or assertion.figure.role is not Role.CHANGE
+    ):
         return comparison
     derived = list(candidates_from_levels(assertion, levels, facts))
     candidates = (*derived, *comparison.candidates)
@@ -118,7 +129,9 @@ def _with_levels(comparison: Comparison, levels: Sequence[tuple[Figure, Candidat
         return Comparison(assertion, Outcome.AGREES, match, candidates, sure=True)
     wrong = [each for each in derived if _is_against(assertion, each)]
     if wrong and len(wrong) == len(derived) and assertion.kind is not Kind.RANK:
-        return Comparison(assertion, Outcome.DIFFERS, wrong[0], candidates, sure=wrong[0].score >= thresholds.SURE_SCORE)
+        return Comparison(
+            assertion, Outcome.DIFFERS, wrong[0], candidates, sure=wrong[0].score >= thresholds.SURE_SCORE
+        )
     return replace(comparison, outcome=Outcome.UNKNOWN, candidate=None) if assertion.level else comparison
 
 
@@ -133,7 +146,11 @@ def _is_against(assertion: Assertion, candidate: Candidate) -> bool:
     if assertion.kind is not Kind.FIGURE:
         return _movement(assertion, candidate) * assertion.figure.direction < 0
     figure, found = assertion.figure, candidate.quantity
-    return not agrees(figure, found) and differs(figure, found, candidate.uncertainty) and is_plausible_error(figure.quantity, found)
+    return (
+        not agrees(figure, found)
+        and differs(figure, found, candidate.uncertainty)
+        and is_plausible_error(figure.quantity, found)
+    )
 
 
 def _movement(assertion: Assertion, candidate: Candidate) -> Decimal:
@@ -157,7 +174,9 @@ def _decide(statement: Statement, assertion: Assertion, candidates: Sequence[Can
         return Comparison(assertion, Outcome.AGREES, matches[0], shown, sure=matches[0].found >= thresholds.MOST_TERMS)
     # Three digits or more seldom agree by chance, so the figure may be right about something that fits less well.
     found_elsewhere = digits >= 3 and bool(matches) and matches[0].score >= thresholds.PLAUSIBLE_SCORE
-    undecided = [each for each in fitting if each not in rivals and is_plausible_error(assertion.figure.quantity, each.quantity)]
+    undecided = [
+        each for each in fitting if each not in rivals and is_plausible_error(assertion.figure.quantity, each.quantity)
+    ]
     leading = [each for each in rivals if _leads(assertion, each, rivals[0], undecided)]
     for rival, sure in _contradictions(assertion, leading, rivals, holding, found_elsewhere=found_elsewhere):
         return Comparison(assertion, Outcome.DIFFERS, rival, (*shown, rival), sure=sure)
@@ -198,7 +217,13 @@ def _contradictions(
     said = assertion.figure.quantity
     if assertion.kind is Kind.FIGURE:
         for rival in leading:
-            if not found_elsewhere and rival.score >= thresholds.PLAUSIBLE_SCORE and is_slip(said, rival.quantity, derived=bool(rival.operation) and rival.score >= thresholds.MISPLACED_SCORE):
+            if (
+                not found_elsewhere
+                and rival.score >= thresholds.PLAUSIBLE_SCORE
+                and is_slip(
+                    said, rival.quantity, derived=bool(rival.operation) and rival.score >= thresholds.MISPLACED_SCORE
+                )
+            ):
                 yield rival, rival.score >= thresholds.SURE_SCORE
         for rival in rivals[:12] if significant_digits(said) > 1 else ():
             if _is_misplaced(rival, holding, leading):
@@ -214,8 +239,15 @@ def _is_misplaced(rival: Candidate, holding: Sequence[Candidate], leading: Seque
     """Return whether the stated value stands beside the rival, under another period, part or column."""
     for other in holding[:8]:
         if _are_siblings(other, rival):
-            is_other_period = other.mismatch is Mismatch.PERIOD and other.facts[0].figure.label == rival.facts[0].figure.label
-            if is_other_period and rival.fits[0].period_certain and rival.score >= thresholds.PLAUSIBLE_SCORE and not any(not each.mismatch and each.score > rival.score - thresholds.TIE for each in holding):
+            is_other_period = (
+                other.mismatch is Mismatch.PERIOD and other.facts[0].figure.label == rival.facts[0].figure.label
+            )
+            if (
+                is_other_period
+                and rival.fits[0].period_certain
+                and rival.score >= thresholds.PLAUSIBLE_SCORE
+                and not any(not each.mismatch and each.score > rival.score - thresholds.TIE for each in holding)
+            ):
                 return True
             if rival in leading and rival.certain and rival.score >= thresholds.MISPLACED_SCORE:
                 return True
@@ -226,8 +258,12 @@ def _suspects(figure: Figure, rivals: Sequence[Candidate]) -> tuple[Candidate, .
     def promise(rival: Candidate) -> float:
         return rival.score + (0.3 if is_slip(figure.quantity, rival.quantity) else -1 if rival.facts[0].in_table else 0)
 
-    ranked = sorted((each for each in rivals if not each.operation and promise(each) >= thresholds.SUSPECT_SCORE), key=promise)
-    return tuple(sorted({each.quantity.value: each for each in ranked}.values(), key=promise, reverse=True))[:_MAX_SUSPECTS]
+    ranked = sorted(
+        (each for each in rivals if not each.operation and promise(each) >= thresholds.SUSPECT_SCORE), key=promise
+    )
+    return tuple(sorted({each.quantity.value: each for each in ranked}.values(), key=promise, reverse=True))[
+        :_MAX_SUSPECTS
+    ]
 
 
 def _are_siblings(one: Candidate, other: Candidate) -> bool:

@@ -14,7 +14,11 @@ from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.values import has_other_unit
 from citeproof_text.quantities import Bound, Quantity, same_number
 
-_NUMBER = re.compile(r"(?P<number>\d(?:[\d,]*\d)?(?:\.\d+)?)(?P<scale>(?P<space> ?)(?:thousand|million|billion|trillion|mn|bn|[kmb])\b)?", re.I)
+_NUMBER = re.compile(
+    r"(?P<number>\d(?:[\d,]*\d)?(?:\.\d+)?)(?P<scale>(?P<space> ?)(?:thousand|million|billion|trillion|mn|bn"
+    r"|[kmb])\b)?",
+    re.I,
+)
 _LONG_SCALES = {3: "thousand", 6: "million", 9: "billion", 12: "trillion"}
 _SHORT_SCALES = {3: "k", 6: "m", 9: "bn", 12: "tn"}
 
@@ -34,7 +38,12 @@ def replacement_for(statement: Statement, comparison: Comparison) -> Replacement
         nearest = min(words, key=lambda word: abs(word.start() - said.start), default=None)
         return _opposite(nearest[0], nearest.start()) if is_only_direction and nearest else None
     number = _NUMBER.search(written)
-    if not number or said.fraction or (said.unit and right.unit and said.unit.factor != right.unit.factor) or has_other_unit(said, right):
+    if (
+        not number
+        or said.fraction
+        or (said.unit and right.unit and said.unit.factor != right.unit.factor)
+        or has_other_unit(said, right)
+    ):
         hedge = "about " * (said.bound is not Bound.EXACT)
         rounded = replace(right, step=max(right.step, Decimal(1))) if said.fraction else right
         return Replacement(written=written, replacement=hedge + format_quantity(rounded).lstrip("−"), start=said.start)
@@ -56,7 +65,13 @@ def _respelled(number: re.Match[str], said: Quantity, right: Quantity) -> str:
         names = _LONG_SCALES if len(scale.strip()) > 2 else _SHORT_SCALES
         value, scale = value.scaleb(-shift), number["space"] + names[power + shift]
     # A figure is never rounded so far that it would say something else, as 0.4 would in becoming 0.
-    while value and abs(value.quantize(step.normalize() if step < 1 else Decimal(1), ROUND_HALF_UP) - value) * 10 > value:
+    while (
+        value and abs(value.quantize(step.normalize() if step < 1 else Decimal(1), ROUND_HALF_UP) - value) * 10 > value
+    ):
         step = min(step, Decimal(1)) / 10
     digits = format_number(value, step)
-    return (digits.replace(",", "") if len(number["number"].partition(".")[0]) > 3 and "," not in number["number"] else digits) + scale
+    return (
+        digits.replace(",", "")
+        if len(number["number"].partition(".")[0]) > 3 and "," not in number["number"]
+        else digits
+    ) + scale

@@ -20,17 +20,27 @@ from citeproof_text.quantities.units import PERCENT
 
 _COMPOUND = re.compile(r"\bCAGR\b|\bcompound(?:ed)?\b|\bannuali[sz]ed\b|% (?:a|per) year", re.IGNORECASE)
 _AGAINST = re.compile(
-    r"\b(?:than|(?:ahead|short) of|behind|above|below|beats?|exceed(?:s|ed)?|outperform(?:s|ed)?|trail(?:s|ed)?|lag(?:s|ged)?"
+    r"\b(?:than|(?:ahead|short) of|behind|above|below|beats?|exceed(?:s|ed)?|outperform(?:s|ed)?|trail(?:s|ed)?"
+    r"|lag(?:s|ged)?"
     r"|lead over|surpass(?:es|ed)?|outnumber(?:s|ed)?|outstrip(?:s|ped)?)\b",
     re.IGNORECASE,
 )
 _BETWEEN = re.compile(r"\b(?:difference|gap) between (.+?) (and) ", re.IGNORECASE)
-_AS_SHARE_OF = re.compile(r"\b(?:as an? (?:percentage|percent|%|share|proportion) of|relative to|out of)\b", re.IGNORECASE)
-_SHARE_OF = re.compile(r"\b(?:percentage|proportion|share|ratio) of (?:.+?) (to|in|within|represented by|attributable to|from) ", re.I)
+_AS_SHARE_OF = re.compile(
+    r"\b(?:as an? (?:percentage|percent|%|share|proportion) of|relative to|out of)\b", re.IGNORECASE
+)
+_SHARE_OF = re.compile(
+    r"\b(?:percentage|proportion|share|ratio) of (?:.+?) (to|in|within|represented by|attributable to|from) ", re.I
+)
 _RATIO_OF = re.compile(r"\bratio of .+? (to) |\w(-to-)\w", re.IGNORECASE)
 _OF = re.compile(r"\)?,? of\b")
-_IS_SHARE = re.compile(r"\b(?:account(?:s|ed|ing)? for|ma[dk](?:e|es|ing) up|represent\w*|contribut\w+|compris\w+|constitut\w+|share)\b", re.I)
-_SUM = re.compile(r"\b(?:combined|together|sum|cumulative|total\w*|aggregate|add(?:s|ed)? up|between them|plus|both)\b", re.I)
+_IS_SHARE = re.compile(
+    r"\b(?:account(?:s|ed|ing)? for|ma[dk](?:e|es|ing) up|represent\w*|contribut\w+|compris\w+|constitut\w+|share)\b",
+    re.I,
+)
+_SUM = re.compile(
+    r"\b(?:combined|together|sum|cumulative|total\w*|aggregate|add(?:s|ed)? up|between them|plus|both)\b", re.I
+)
 _LESS = re.compile(r"(?<=[a-z] )(?:less|minus|net of)(?= (?!than)[a-z])")
 _MEAN = re.compile(r"\b(?:averag\w+|mean)\b", re.IGNORECASE)
 _AND = re.compile(r",? \b(?:and|plus)\b|,(?! \d)")
@@ -59,7 +69,9 @@ def derivations_for(statement: Statement, figure: Figure, facts: FactSet) -> Ite
             yield from changes(facts, target.at(later), base, [Operation.RATIO])
     if figure.role is Role.LEVEL and (less := statement.sentence.find(_LESS, figure.subject[0], figure.quantity.start)):
         cut, terms = less[0].start(), statement.sentence.terms
-        yield from pairs(facts, *_sides(target, terms(figure.subject[0], cut), terms(cut, figure.clause[1])), [Operation.DIFFERENCE])
+        yield from pairs(
+            facts, *_sides(target, terms(figure.subject[0], cut), terms(cut, figure.clause[1])), [Operation.DIFFERENCE]
+        )
     if figure.role is not Role.CHANGE and unit != POINTS:
         yield from _aggregates(target, figure, facts)
 
@@ -68,19 +80,30 @@ def asks_for_arithmetic(statement: Statement, figure: Figure) -> bool:
     """Return whether the figure's words add up or subtract several things, so that no one of them can contradict it."""
     span = (figure.subject[0], figure.quantity.start)
     find = statement.sentence.find
-    return bool(find(_LESS, *span) or (_SUM.search(statement.text, *span) and (find(_AND, *span) or "ogether" in statement.text)))
+    return bool(
+        find(_LESS, *span)
+        or (_SUM.search(statement.text, *span) and (find(_AND, *span) or "ogether" in statement.text))
+    )
 
 
 def _sides(target: Target, first: Terms, second: Terms) -> tuple[Target, Target]:
     """Each side of a comparison may leave out what the other says, as in "Canada's sales exceed Mexico's"."""
 
     def side(own: Terms, other: Terms) -> Target:
-        distinct = (names_among(other) | (set(list(other)[:1]) if names_among(own) and len(other) > 1 and not names_among(other) else set())) - own.keys()
+        distinct = (
+            names_among(other)
+            | (set(list(other)[:1]) if names_among(own) and len(other) > 1 and not names_among(other) else set())
+        ) - own.keys()
         is_only_a_name = own.keys() <= names_among(own) | {WHOLE}
         borrowed = {term: weight for term, weight in other.items() if term not in distinct and term not in own}
         if is_only_a_name and own.keys() & names_among(own):
             return replace(target, label={**borrowed, **own}, shared={}, excluded=frozenset(distinct))
-        return replace(target, label=own, shared={term: weight / 2 for term, weight in borrowed.items() if term not in QUALIFIERS}, excluded=frozenset(other.keys() - own.keys()) & (distinct | QUALIFIERS))
+        return replace(
+            target,
+            label=own,
+            shared={term: weight / 2 for term, weight in borrowed.items() if term not in QUALIFIERS},
+            excluded=frozenset(other.keys() - own.keys()) & (distinct | QUALIFIERS),
+        )
 
     return side(first, second), side(second, first)
 
@@ -88,7 +111,11 @@ def _sides(target: Target, first: Terms, second: Terms) -> tuple[Target, Target]
 def compared_sides(target: Target, start: int, end: int) -> tuple[Target, Target] | None:
     """Return the two things that a span of the statement compares, unless it compares two periods."""
     sentence = target.statement.sentence
-    marks = [each for each in sentence.find(_AGAINST, start, end) if not any(figure.quantity.start <= each.start() < figure.quantity.end for figure in sentence.figures)]
+    marks = [
+        each
+        for each in sentence.find(_AGAINST, start, end)
+        if not any(figure.quantity.start <= each.start() < figure.quantity.end for figure in sentence.figures)
+    ]
     between = _BETWEEN.search(sentence.text, start, end)
     cut = marks[0].start() if marks else between.start(2) if between else None
     if cut is None:
@@ -105,25 +132,49 @@ def _share_sides(target: Target, figure: Figure) -> tuple[Target, Target] | None
     if _OF.match(sentence.text, figure.quantity.end):
         if sentence.find(CHANGE_NOUN, figure.quantity.end, min(end, figure.quantity.end + 40)):
             return None
-        whole = sentence.terms(figure.quantity.end, next((each.start() for each in sentence.find(re.compile(r"[,;]"), figure.quantity.end + 2, end)), end))
-        part = {term: weight for term, weight in figure.label.items() if term not in whole or term in sentence.terms(start, figure.quantity.start)}
+        whole = sentence.terms(
+            figure.quantity.end,
+            next((each.start() for each in sentence.find(re.compile(r"[,;]"), figure.quantity.end + 2, end)), end),
+        )
+        part = {
+            term: weight
+            for term, weight in figure.label.items()
+            if term not in whole or term in sentence.terms(start, figure.quantity.start)
+        }
     elif marks := sentence.find(_AS_SHARE_OF, start, end):
         part, whole = sentence.terms(start, marks[0].start()), sentence.terms(marks[0].end(), end)
-    elif (found := _RATIO_OF.search(sentence.text, start, end) or _SHARE_OF.search(sentence.text, start, end)) and found.lastindex:
-        part, whole = sentence.terms(start, found.start(found.lastindex)), sentence.terms(found.start(found.lastindex), end)
+    elif (
+        found := _RATIO_OF.search(sentence.text, start, end) or _SHARE_OF.search(sentence.text, start, end)
+    ) and found.lastindex:
+        part, whole = (
+            sentence.terms(start, found.start(found.lastindex)),
+            sentence.terms(found.start(found.lastindex), end),
+        )
         if found[found.lastindex].startswith(("rep", "att", "from")):
             part, whole = whole, part
     elif "margin" in figure.label:
         part = {term: weight for term, weight in figure.label.items() if term != "margin"}
         part |= {} if "ebitda" in part else {"profit": 1.0}
-        whole = {term: weight for term, weight in part.items() if term in names_among(part) and term not in QUALIFIERS | {"ebitda"}} | dict(_REVENUE)
-        return replace(target, label=part), replace(target, label=whole, shared={}, excluded=frozenset(part.keys() - whole.keys()))
+        whole = {
+            term: weight
+            for term, weight in part.items()
+            if term in names_among(part) and term not in QUALIFIERS | {"ebitda"}
+        } | dict(_REVENUE)
+        return replace(target, label=part), replace(
+            target, label=whole, shared={}, excluded=frozenset(part.keys() - whole.keys())
+        )
     elif _IS_SHARE.search(sentence.text, start, end):
         part, whole = dict(figure.label), {}
     else:
         return None
-    numerator = replace(target, label=part, shared={term: weight for term, weight in whole.items() if term not in part and term != WHOLE})
-    return numerator, replace(target, label=whole, shared={}, excluded=frozenset(part.keys() - whole.keys()), own_period=False)
+    numerator = replace(
+        target,
+        label=part,
+        shared={term: weight for term, weight in whole.items() if term not in part and term != WHOLE},
+    )
+    return numerator, replace(
+        target, label=whole, shared={}, excluded=frozenset(part.keys() - whole.keys()), own_period=False
+    )
 
 
 def _ratio_sides(target: Target, figure: Figure) -> tuple[Target, Target] | None:
@@ -135,22 +186,37 @@ def _ratio_sides(target: Target, figure: Figure) -> tuple[Target, Target] | None
     else:
         return None
     first, second = sentence.terms(start, cut), sentence.terms(cut, end)
-    return _sides(target, first, second) if max(second.values(), default=0) >= 1 and not second.keys() <= first.keys() else None
+    return (
+        _sides(target, first, second)
+        if max(second.values(), default=0) >= 1 and not second.keys() <= first.keys()
+        else None
+    )
 
 
 def _aggregates(target: Target, figure: Figure, facts: FactSet) -> Iterator[Candidate]:
     sentence = target.statement.sentence
     start, end = figure.subject[0], figure.clause[1]
-    operations = [operation for operation, words in ((Operation.SUM, _SUM), (Operation.MEAN, _MEAN)) if words.search(sentence.text, start, end)]
+    operations = [
+        operation
+        for operation, words in ((Operation.SUM, _SUM), (Operation.MEAN, _MEAN))
+        if words.search(sentence.text, start, end)
+    ]
     if not operations:
         return
     label = {term: weight for term, weight in target.label.items() if term not in (WHOLE, "averag")}
     periods = _listed_periods(sentence.text, sentence.periods_within(start, end))
-    items = [terms for left, right in pairwise([start, *(each.start() for each in sentence.find(_AND, start, end)), end]) if max((terms := sentence.terms(left, right)).values(), default=0) >= 1]
+    items = [
+        terms
+        for left, right in pairwise([start, *(each.start() for each in sentence.find(_AND, start, end)), end])
+        if max((terms := sentence.terms(left, right)).values(), default=0) >= 1
+    ]
     if len(periods) > 1:
         targets = [replace(target, label=label, forecast=True).at(period) for period in periods]
     elif 1 < len(items) <= 6:
-        items = [{term: weight for term, weight in item.items() if term in label or term not in (WHOLE, "averag")} for item in items]
+        items = [
+            {term: weight for term, weight in item.items() if term in label or term not in (WHOLE, "averag")}
+            for item in items
+        ]
         targets = [item_target(target, item, items) for item in items]
     else:
         return
@@ -161,14 +227,25 @@ def _aggregates(target: Target, figure: Figure, facts: FactSet) -> Iterator[Cand
 def item_target(target: Target, item: Terms, items: Sequence[Terms]) -> Target:
     others = {term: weight for other in items for term, weight in other.items() if term not in item}
     names = names_among(others)
-    common = {term: weight for term, weight in others.items() if term not in names and (term in items[0] or term in items[-1])}
+    common = {
+        term: weight for term, weight in others.items() if term not in names and (term in items[0] or term in items[-1])
+    }
     if names and names_among(item):
         return replace(target, label={**common, **item}, shared={}, excluded=frozenset(names))
-    return replace(target, label=item, shared={term: weight / 2 for term, weight in common.items()}, excluded=frozenset(names))
+    return replace(
+        target, label=item, shared={term: weight / 2 for term, weight in common.items()}, excluded=frozenset(names)
+    )
 
 
 def _listed_periods(text: str, periods: Sequence[ReportingPeriod]) -> list[ReportingPeriod]:
     dated = [period for period in periods if period.year or period.month]
-    if len(dated) == 2 and dated[0].year and dated[1].year and _SPAN_OF_YEARS.fullmatch(text, dated[0].end, dated[1].start):
-        return [replace(dated[0], year=year) for year in range(dated[0].year, min(dated[1].year, dated[0].year + 12) + 1)]
+    if (
+        len(dated) == 2
+        and dated[0].year
+        and dated[1].year
+        and _SPAN_OF_YEARS.fullmatch(text, dated[0].end, dated[1].start)
+    ):
+        return [
+            replace(dated[0], year=year) for year in range(dated[0].year, min(dated[1].year, dated[0].year + 12) + 1)
+        ]
     return list(dict.fromkeys(dated))

@@ -10,7 +10,9 @@ from citeproof_judgement.facts.formulas import format_quantity
 from citeproof_judgement.facts.sentence import Role
 from citeproof_text.quantities.reporting_periods import reporting_periods_in
 
-_CHANGE_WORDS = re.compile(r",? ?(?:[$%] ?)?(?:percent(?:age)? )?(?:change|variance|increase ?/? ?\(?decrease\)?)(?: ?[$%])?", re.I)
+_CHANGE_WORDS = re.compile(
+    r",? ?(?:[$%] ?)?(?:percent(?:age)? )?(?:change|variance|increase ?/? ?\(?decrease\)?)(?: ?[$%])?", re.I
+)
 _SIGN_ALTERNATIVE = re.compile(r" ?/? ?\((?:loss(?:es)?|income|deficit|used (?:in|for)|\d)\)", re.IGNORECASE)
 
 
@@ -56,7 +58,7 @@ def derivation_sentence(candidate: Candidate, figure: str) -> str:
         Operation.RATIO: f"{first} was {figure} {'what it was before' if over_time else second}.",
         Operation.SUM: f"{listed} together were {figure}.",
         Operation.MEAN: f"The average of {listed} was {figure}.",
-        Operation.RANK: f"{first} was the largest of all: larger than {', '.join(measure_of(fact) for fact in facts[1:])}.",
+        Operation.RANK: f"{first} was the largest of all: larger than {', '.join(map(measure_of, facts[1:]))}.",
     }
     moved = f"{first} {_moved(result)}{by}." if over_time else f"{first} was {higher} than {second}{by}."
     return f"{quoted} {sentences.get(candidate.operation or Operation.SUM, moved)}".strip()

@@ -8,16 +8,22 @@ _UP = (
     rf"{_UP_NOUNS}|increas(?:ed|ing)|rose|risen|rising|rais(?:e|es|ed|ing)|gr[eo]w|grow(?:s|n|ing)|gain(?:ed|ing)"
     r"|climb(?:s|ed|ing)?|jump(?:ed|ing)|surg(?:es|ed|ing)|soar(?:s|ed|ing)?|expand(?:s|ed|ing)?|widen(?:s|ed|ing)?"
     r"|advanced|lift(?:s|ed|ing)|boost(?:s|ed|ing)|swelled|deepened|higher|greater|larger|bigger|wider|more|ahead|above"
-    r"|(?<!made )(?<!make )(?<!makes )(?<!making )(?<!set )(?<!took )(?<!take )(?<!add )(?<!adds )(?<!added )(?<!-)up(?!-)"
+    r"|(?<!made )(?<!make )(?<!makes )(?<!making )(?<!set )(?<!took )(?<!take )(?<!add )(?<!adds )(?<!added )"
+    r"(?<!-)up(?!-)"
 )
 _DOWN = (
     rf"{_DOWN_NOUNS}|decreas(?:ed|ing)|fell|fallen|falling|declin(?:ed|ing)|dropp(?:ed|ing)|reduc(?:e|es|ed|ing)"
-    r"|lower(?:s|ed|ing)?|cut(?:s|ting)?(?! into)|shr[iau]nk(?:s|ing)?|narrow(?:s|ed|ing|er)|contracted|slumped|plung(?:es|ed)"
-    r"|plummeted|tumbled|slid|slip(?:s|ped)|dipped|sank|eased|softened|trimmed|smaller|fewer|less|below|(?<!were )(?<!was )(?<!is )(?<!are )behind"
+    r"|lower(?:s|ed|ing)?|cut(?:s|ting)?(?! into)|shr[iau]nk(?:s|ing)?|narrow(?:s|ed|ing|er)|contracted|slumped"
+    r"|plung(?:es|ed)"
+    r"|plummeted|tumbled|slid|slip(?:s|ped)|dipped|sank|eased|softened|trimmed|smaller|fewer|less|below"
+    r"|(?<!were )(?<!was )(?<!is )(?<!are )behind"
     r"|(?<!-)down(?!-)"
 )
 # These say that a figure moved, but which way depends on what it measures.
-_EITHER = r"chang(?:e|es|ed)|improv(?:e|es|ed|ing|ement)|worsen(?:s|ed|ing)|deteriorat\w+|sw[iu]ng|difference|variance|better|worse"
+_EITHER = (
+    r"chang(?:e|es|ed)|improv(?:e|es|ed|ing|ement)|worsen(?:s|ed|ing)|deteriorat\w+|sw[iu]ng|difference|variance"
+    r"|better|worse"
+)
 
 DIRECTION = re.compile(rf"\b(?:(?P<up>{_UP})|(?P<down>{_DOWN})|{_EITHER})\b", re.IGNORECASE)
 CHANGE_NOUN = re.compile(rf"\b(?:{_UP_NOUNS}|{_DOWN_NOUNS}|changes?|improvement|difference|variance)\b", re.IGNORECASE)
@@ -31,9 +37,15 @@ _OPPOSITES = {
     word: other for pair in reversed(_PAIRS.split()) for word, other in (pair.split(":"), pair.split(":")[::-1])
 }
 
-_POSITIVE = re.compile(r"\b(?:profits?|income|earn(?:ings|ed|ing)|gains?|surplus|inflows?|provided|generated|positive|equity)\b", re.I)
-_NEGATIVE = re.compile(r"\b(?:loss(?:es)?|lost|losing|deficit|deficiency|outflows?|used (?:in|for|by)|negative)\b", re.I)
-_NO_SIGN = re.compile(r"\b(?:income tax\w*|(?:credit|loan|impairment|weight|job) loss\w*|loss(?:es)? (?:ratio|carry\w*))", re.I)
+_POSITIVE = re.compile(
+    r"\b(?:profits?|income|earn(?:ings|ed|ing)|gains?|surplus|inflows?|provided|generated|positive|equity)\b", re.I
+)
+_NEGATIVE = re.compile(
+    r"\b(?:loss(?:es)?|lost|losing|deficit|deficiency|outflows?|used (?:in|for|by)|negative)\b", re.I
+)
+_NO_SIGN = re.compile(
+    r"\b(?:income tax\w*|(?:credit|loan|impairment|weight|job) loss\w*|loss(?:es)? (?:ratio|carry\w*))", re.I
+)
 
 
 def direction_of(match: re.Match[str] | None) -> int:

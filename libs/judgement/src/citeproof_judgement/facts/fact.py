@@ -13,8 +13,8 @@ from citeproof_text.quantities import Quantity
 class Fact:
     """A figure in its quote. `start` and `end` are the figure's offsets in the document.
 
-    `labels` are the terms that name it: a cell's row and column, or the words beside a figure in prose. `nearby` are those
-    of its group, caption, heading or sentence, and `distant` those of the outline, the title and the sentences before.
+    `labels` are the terms that name it: a cell's row and column, or the words beside a figure in prose. `nearby` are
+    those of its group, caption, heading or sentence, and `distant` those of the outline, title and earlier sentences.
     `part` names the segment that its heading or its sentence limits it to. `assumed_period` says that the period is
     only the document's own. `other_scales` are what the quantity may have to be multiplied by, where no note settles
     a table's scale.

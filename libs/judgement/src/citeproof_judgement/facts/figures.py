@@ -26,7 +26,8 @@ from citeproof_text.verbs import is_verb
 __all__ = ["Figure", "Role", "Sentence", "periods_of_change", "read_sentence"]
 
 _CLAUSE_BREAK = re.compile(
-    rf";|\b(?:while|whilst|whereas|but|although|though|despite|which|yet|since(?! \d)|where(?! it was))\b|{CAUSE.pattern}",
+    r";|\b(?:while|whilst|whereas|but|although|though|despite|which|yet|since(?! \d)|where(?! it was))\b"
+    rf"|{CAUSE.pattern}",
     re.IGNORECASE,
 )
 _LIST_BREAK = re.compile(r"\b(?:and|or|including|compared|versus|vs|against|after|with|plus)\b", re.IGNORECASE)
@@ -72,7 +73,8 @@ def _figures(sentence: Sentence, quantities: Sequence[Quantity]) -> list[Figure]
 def _border(sentence: Sentence, one: Quantity, other: Quantity) -> int:
     """Return where the words of one figure end and those of the next begin."""
     clauses, joints, commas, prepositions = (
-        sentence.find(pattern, one.end, other.start) for pattern in (_CLAUSE_BREAK, _LIST_BREAK, _PUNCTUATION, _PREPOSITION)
+        sentence.find(pattern, one.end, other.start)
+        for pattern in (_CLAUSE_BREAK, _LIST_BREAK, _PUNCTUATION, _PREPOSITION)
     )
     # In "$5m of cash and bonds, and loans and leases of $2m", the comma shows which "and" parts the figures.
     after_comma = [joint for joint in joints if sentence.text[joint.start() - 2] == ","]
@@ -82,7 +84,9 @@ def _border(sentence: Sentence, one: Quantity, other: Quantity) -> int:
         return breaks[-1].start()
     if OF.match(sentence.text, one.end):
         return other.start
-    return next((word.start() for word in _WORD.finditer(sentence.text, one.end, other.start) if is_verb(word[0])), one.end)
+    return next(
+        (word.start() for word in _WORD.finditer(sentence.text, one.end, other.start) if is_verb(word[0])), one.end
+    )
 
 
 def _figure(sentence: Sentence, quantity: Quantity, span: Span, previous: Figure | None) -> Figure:
@@ -97,7 +101,14 @@ def _figure(sentence: Sentence, quantity: Quantity, span: Span, previous: Figure
     is_cause = bool(breaks and CAUSE.fullmatch(breaks[-1][0]))
     continues = not (has_noun(before) or is_cause or _OWN_SUBJECT.match(text, quantity.end))
     subject = (previous.subject if previous else (0, quantity.start)) if continues else (opens, quantity.start)
-    figure = Figure(quantity, {**before, **after}, role=role, counted=_counted(sentence, quantity), clause=(opens, closes), subject=subject)
+    figure = Figure(
+        quantity,
+        {**before, **after},
+        role=role,
+        counted=_counted(sentence, quantity),
+        clause=(opens, closes),
+        subject=subject,
+    )
     figure = _with_inherited_terms(sentence, figure, after, previous, continues=continues)
     direction = direction_at(sentence, quantity, opens, role)
     direction = (previous.direction if previous and continues else 0) if direction is None else direction
@@ -115,17 +126,27 @@ def _figure(sentence: Sentence, quantity: Quantity, span: Span, previous: Figure
 
 def _counted(sentence: Sentence, quantity: Quantity) -> frozenset[str]:
     stop = _END_OF_NOUN.search(sentence.text, quantity.end, quantity.end + _NOUN_RANGE + 4)
-    return frozenset(sentence.terms(quantity.end, min(stop.start() if stop else len(sentence.text), quantity.end + _NOUN_RANGE)))
+    return frozenset(
+        sentence.terms(quantity.end, min(stop.start() if stop else len(sentence.text), quantity.end + _NOUN_RANGE))
+    )
 
 
-def _with_inherited_terms(sentence: Sentence, figure: Figure, after: Terms, previous: Figure | None, *, continues: bool) -> Figure:
+def _with_inherited_terms(
+    sentence: Sentence, figure: Figure, after: Terms, previous: Figure | None, *, continues: bool
+) -> Figure:
     """Add the terms that a figure has from the words before its clause. `after` are the terms that follow it."""
     label, counted = dict(figure.label), figure.counted
     shared = sentence.terms(0, figure.clause[0]) if previous is None else {**previous.shared, **previous.label}
     if continues:
         # "$5 million, or 10%" and "to $5 million from $4 million" measure one thing. "587 in Canada" measures another.
-        restates = previous and (not after or Role.CHANGE in (previous.role, figure.role) or figure.role is Role.EARLIER)
-        label = {**sentence.terms(*figure.subject), **(previous.label if previous and restates and not names_among(after) else {}), **label}
+        restates = previous and (
+            not after or Role.CHANGE in (previous.role, figure.role) or figure.role is Role.EARLIER
+        )
+        label = {
+            **sentence.terms(*figure.subject),
+            **(previous.label if previous and restates and not names_among(after) else {}),
+            **label,
+        }
         if previous and not (figure.quantity.unit or counted):
             counted = previous.counted
             label = dict.fromkeys(counted, 1.0) | label
@@ -133,7 +154,12 @@ def _with_inherited_terms(sentence: Sentence, figure: Figure, after: Terms, prev
         lead = sentence.terms(0, previous.quantity.start)
         shared = {term: weight for term, weight in shared.items() if term in lead}
     others = names_among(previous.label) if previous and names_among(figure.label) else set()
-    return replace(figure, label=label, counted=counted, shared={term: shared[term] for term in shared if term not in label and term not in others})
+    return replace(
+        figure,
+        label=label,
+        counted=counted,
+        shared={term: shared[term] for term in shared if term not in label and term not in others},
+    )
 
 
 def _with_trailing_words(sentence: Sentence, figures: list[Figure]) -> list[Figure]:
@@ -151,7 +177,9 @@ def _with_trailing_words(sentence: Sentence, figures: list[Figure]) -> list[Figu
     return figures
 
 
-def _figures_of_aside(sentence: Sentence, span: Span, quantities: Sequence[Quantity], outer: Sequence[Figure]) -> Iterator[Figure]:
+def _figures_of_aside(
+    sentence: Sentence, span: Span, quantities: Sequence[Quantity], outer: Sequence[Figure]
+) -> Iterator[Figure]:
     """A figure in brackets is about what stands before them. Confidence intervals and P values measure nothing."""
     start, end = span
     host = _host(sentence, start, outer)
@@ -159,7 +187,9 @@ def _figures_of_aside(sentence: Sentence, span: Span, quantities: Sequence[Quant
         if _STATISTIC.search(sentence.text, start, figure.quantity.end + len(" CI")):
             yield replace(figure, label={"statistic": 1.0}, shared={})
             continue
-        restates_change = host.role is Role.CHANGE and figure.role is Role.LEVEL and not OF.match(sentence.text, figure.quantity.end)
+        restates_change = (
+            host.role is Role.CHANGE and figure.role is Role.LEVEL and not OF.match(sentence.text, figure.quantity.end)
+        )
         is_signed_change = host.direction and sentence.text[figure.quantity.start - 1] in "+−-–"
         yield replace(
             figure,

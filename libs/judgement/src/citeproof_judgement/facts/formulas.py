@@ -43,7 +43,9 @@ def derivation_of(candidate: Candidate) -> Derivation | None:
     facts, result = candidate.facts, candidate.result
     values = operand_values(candidate.operation, facts)
     scale = facts[0].quantity.scale
-    numbers = [format_number(value / scale, fact.quantity.step / scale) for value, fact in zip(values, facts, strict=True)]
+    numbers = [
+        format_number(value / scale, fact.quantity.step / scale) for value, fact in zip(values, facts, strict=True)
+    ]
     years = years_between(facts[0], facts[-1])
     return Derivation(
         operation=candidate.operation,

@@ -5,15 +5,18 @@ from citeproof_text.vocabulary import term_set
 WHOLE = "whole"
 """The term for "total", "consolidated" and the like."""
 
+_CASH_FROM = r"(?:net )?cash(?: flows?)? (?:\(?(?:provided|generated|used)(?: by| in| for| from)?\)?[ /]*|from )+"
+
 # Each phrase is read as the words before its colon. The first phrase that fits is used.
-PHRASES = r"""
+PHRASES = rf"""
 cogs: costs? of (?:net )?(?:goods sold|products sold|goods|sales|revenues?)|cogs
 sga expense: sg&a(?: expenses?| costs?)?|selling,? general,? (?:and|&) administrative(?: expenses?| costs?)?|overheads?
 general administrative: g&a
 research development: r&d
 selling marketing: sales (?:and|&) marketing
 depreciation amortization: d&a
-capex: capex|capital (?:expenditures?|spending|spend)|(?:additions to|purchases? of) property(?:,? plant)?,?(?: and| &) equipment
+capex: capex|capital (?:expenditures?|spending|spend)
+capex: (?:additions to|purchases? of) property(?:,? plant)?,?(?: and| &) equipment
 property equipment: pp&e|property,? plant,? (?:and|&) equipment|fixed assets?
 profit pershare: eps
 pershare diluted: (?:per|a) (?:fully )?diluted (?:common )?share
@@ -21,14 +24,15 @@ pershare basic: (?:per|a) basic (?:common )?share
 pershare: per[- ](?:common |ordinary )?share|a share\b(?! of)
 revenue: net (?:sales|revenues?)|turnover|top[- ]line
 pretax: pre-?tax|before (?:provision for )?(?:income )?tax(?:es|ation)?
-netprofit profit: net (?:income|earnings|profits?|\(?loss(?:es)?\)?)(?: ?/? ?\(?(?:loss|income|earnings)\)?)?|bottom[- ]line
+netprofit profit: net (?:income|earnings|profits?|\(?loss(?:es)?\)?)(?: ?/? ?\(?(?:loss|income|earnings)\)?)?
+netprofit profit: bottom[- ]line
 profit: (?:lost|losing|earned|earning|netted)(?= ·)
 nongaap: non-u\.s\. ?gaap
 netprofit margin: net (?:profit )?margins?
 operating profit: (?:income|earnings|profit|loss)(?: \((?:loss|income)\))? from operations|ebit
-operating cash flow: (?:net )?cash(?: flows?)? (?:\(?(?:provided|generated|used)(?: by| in| for| from)?\)?[ /]*|from )+(?:our )?operat(?:ing activities|ions)
-investing cash flow: (?:net )?cash(?: flows?)? (?:\(?(?:provided|generated|used)(?: by| in| for| from)?\)?[ /]*|from )+investing activities
-financing cash flow: (?:net )?cash(?: flows?)? (?:\(?(?:provided|generated|used)(?: by| in| for| from)?\)?[ /]*|from )+financing activities
+operating cash flow: {_CASH_FROM}(?:our )?operat(?:ing activities|ions)
+investing cash flow: {_CASH_FROM}investing activities
+financing cash flow: {_CASH_FROM}financing activities
 cash equivalents: cash,? (?:and|&) (?:cash )?equivalents
 tax: income tax(?:es)?
 sharebased compensation: (?:stock|share|equity)[- ]based (?:compensation|pay)|stock compensation
@@ -52,21 +56,22 @@ whole: (?:company|group|firm|enterprise)-?wide|worldwide|global(?:ly)?|overall|c
 
 # They give a figure's size, direction or arithmetic, or merely report it.
 EMPTY = term_set("""
-    report record post book reach stand come amount figure number value show see take get hit bring make generate deliver
-    achieve experience face incur recognize maintain represent account equal total totaled totalled end hold carry
-    percent percentage point basis change difference compare comparison relative prior previous earlier later ago
-    respectively approximately precisely exact absolute combined together sum cumulative aggregate ratio times fold
-    million billion thousand dollar period date time fiscal year month quarter annual quarterly ended company corporation
-    inc co corp ltd group registrant following table summary summarize present follows set forth consist unaudited condensed except
-    data primarily mainly largely due driven result reflect significant significantly slightly substantially sharply
-    modest notably bit little touch inch edge land experienced better strong worth level mark go went gone finish start begin stay remain continue item add behind
+    report record post book reach stand come amount figure number value show see take get hit bring make generate
+    deliver achieve experience face incur recognize maintain represent account equal total totaled totalled end hold
+    carry percent percentage point basis change difference compare comparison relative prior previous earlier later
+    ago respectively approximately precisely exact absolute combined together sum cumulative aggregate ratio times
+    fold million billion thousand dollar period date time fiscal year month quarter annual quarterly ended company
+    corporation inc co corp ltd group registrant following table summary summarize present follows set forth consist
+    unaudited condensed except data primarily mainly largely due driven result reflect significant significantly
+    slightly substantially sharply modest notably bit little touch inch edge land experienced better strong worth
+    level mark go went gone finish start begin stay remain continue item add behind
 """)
 
 # They say little alone: one that is missing on either side is no sign of another measure.
 WEAK = term_set("""
-    net expense segment division business unit activity balance outstanding attributable common stock share rate provision
-    charge related use base include contribute supply earn pay receive produce note work sell category line data actual
-    close people person size score weighted flow equivalents
+    net expense segment division business unit activity balance outstanding attributable common stock share rate
+    provision charge related use base include contribute supply earn pay receive produce note work sell category line
+    data actual close people person size score weighted flow equivalents
 """)
 
 QUALIFIERS = term_set("""
@@ -75,3 +80,6 @@ QUALIFIERS = term_set("""
     cogs interest tax
 """)
 """A figure with one of these and a figure without it measure different things."""
+
+BASES = frozenset({"nongaap", "pershar", "forma"})
+"""The qualifiers that hold for a whole group of rows."""

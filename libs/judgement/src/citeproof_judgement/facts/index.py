@@ -25,7 +25,9 @@ from citeproof_text.quantities import Bound, Quantity
 
 _LINE = re.compile(r"[^\n]*[^\W_][^\n]*")
 _NUMERAL = re.compile(r"\d[\d,]*(?:\.\d+)?")
-_HAS_FIGURE = re.compile(r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|half|third)\b", re.I)
+_HAS_FIGURE = re.compile(
+    r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|half|third)\b", re.I
+)
 _SENTENCE_END = re.compile(r"(?<=[a-z%\d)][.;])\s+(?=[A-Z•])")
 _CONTEXT_CREDIT = 0.6
 
@@ -44,12 +46,18 @@ class DocumentIndex:
         above, previous_end, table, group = "", -1, None, frozenset[str]()
         for line in _LINE.finditer(document.text):
             if is_row(line[0]):
-                if table is None or line.start() - previous_end > 1 and "\n\n" in document.text[previous_end : line.start()]:
+                if table is None or (
+                    line.start() - previous_end > 1 and "\n\n" in document.text[previous_end : line.start()]
+                ):
                     table, header, group = len(self._spans), _terms(above[-200:]), frozenset()
                 cells = cells_of(line[0])
-                if any(map(is_figure, cells[1:])) or len(cells) > 1 and re.search(r"\d[\d,.]* ?(?:%|[mb]illion)", line[0]):
+                if any(map(is_figure, cells[1:])) or (
+                    len(cells) > 1 and re.search(r"\d[\d,.]* ?(?:%|[mb]illion)", line[0])
+                ):
                     self._tables[len(self._spans)] = table
-                    self._add(document, line.span(), " | ".join(cell for cell in cells if not is_figure(cell)), header | group)
+                    self._add(
+                        document, line.span(), " | ".join(cell for cell in cells if not is_figure(cell)), header | group
+                    )
                 elif sum(map(bool, cells)) > 1 and len(line[0]) < 400:
                     header |= _terms(line[0])
                 elif len(line[0]) < 200:
@@ -84,7 +92,10 @@ class DocumentIndex:
 
     def scores(self, terms: Terms) -> Counter[int]:
         """Return each line's score for the terms. A rare term counts for more, and a long line for less."""
-        weights = {term: weight * math.log(2 + len(self._spans) / (1 + len(self._lines.get(term, ())))) for term, weight in terms.items()}
+        weights = {
+            term: weight * math.log(2 + len(self._spans) / (1 + len(self._lines.get(term, ()))))
+            for term, weight in terms.items()
+        }
         own: defaultdict[int, set[str]] = defaultdict(set)
         for term in weights:
             for line in self._lines.get(term, ()):
@@ -93,7 +104,10 @@ class DocumentIndex:
         for line, context in enumerate(self._contexts):
             if line in own or not context.isdisjoint(weights):
                 mine = own.get(line, ())
-                score = sum(weight if term in mine else _CONTEXT_CREDIT * weight * (term in context) for term, weight in weights.items())
+                score = sum(
+                    weight if term in mine else _CONTEXT_CREDIT * weight * (term in context)
+                    for term, weight in weights.items()
+                )
                 scores[line] = score / (1 + 0.12 * math.sqrt(self._lengths[line] - len(mine)))  # type: ignore[assignment]
         return scores
 
@@ -107,13 +121,20 @@ class DocumentIndex:
         lines: set[int] = set()
         for centre in (middle, middle * 1000, middle / 1000):
             low = bisect_left(self._digits, (centre * (1 - share), 0))
-            lines.update(line for _, line in self._digits[low : bisect_right(self._digits, (centre * (1 + share), len(self._spans)))])
+            lines.update(
+                line
+                for _, line in self._digits[low : bisect_right(self._digits, (centre * (1 + share), len(self._spans)))]
+            )
         return lines
 
     def rows_beside(self, line: int, most: int) -> list[int]:
         """Return the nearest rows of the same table."""
         table = self._tables.get(line)
-        return [other for other in range(line - most, line + most + 1) if table is not None and self._tables.get(other) == table]
+        return [
+            other
+            for other in range(line - most, line + most + 1)
+            if table is not None and self._tables.get(other) == table
+        ]
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._spans, offset, key=lambda span: span[0]) - 1
@@ -131,11 +152,13 @@ class DocumentIndex:
 
 def _mantissa(value: float) -> float:
     """Return the value without its thousands, millions or billions: 46,298 and 46.3 billion are neighbours."""
-    return value / 1000 ** math.floor(math.log10(value) / 3)
+    return value / math.pow(1000, math.floor(math.log10(value) / 3))
 
 
 def _terms(text: str) -> frozenset[str]:
-    return frozenset(term for term in terms_of(words_in.__wrapped__(text, titled=True)) if term[0] != "#" or len(term) < 6)
+    return frozenset(
+        term for term in terms_of(words_in.__wrapped__(text, titled=True)) if term[0] != "#" or len(term) < 6
+    )
 
 
 _heading_terms = lru_cache(maxsize=64)(_terms)

@@ -22,12 +22,25 @@ _TOPIC_WEIGHT = 0.4
 _PERIOD_WEIGHT = 0.2
 
 
-def quotes_for(documents: Sequence[Document], statement: Statement, searches: Iterable[Terms], values: Iterable[Quantity] = (), *, whole_tables: bool = True) -> list[Quote]:
+def quotes_for(
+    documents: Sequence[Document],
+    statement: Statement,
+    searches: Iterable[Terms],
+    values: Iterable[Quantity] = (),
+    *,
+    whole_tables: bool = True,
+) -> list[Quote]:
     """Return the quotes that best fit each search, those that hold one of the values, and the rows around the best."""
     searches, values = list(searches), list(values)
     topic = {term: weight * _TOPIC_WEIGHT for term, weight in statement.topic.items()}
-    short = {key: 1.0 for key, terms in statement.abbreviations.items() if len(key) > 1 and terms <= {term for term, weight in statement.terms.items() if weight > 1}}
-    dates = " ".join([*(statement.text[each.start : each.end] for each in statement.sentence.periods), *statement.scope.periods[:1]])
+    short = {
+        key: 1.0
+        for key, terms in statement.abbreviations.items()
+        if len(key) > 1 and terms <= {term for term, weight in statement.terms.items() if weight > 1}
+    }
+    dates = " ".join(
+        [*(statement.text[each.start : each.end] for each in statement.sentence.periods), *statement.scope.periods[:1]]
+    )
     topic |= {word.term: _PERIOD_WEIGHT for word in words_in(dates, titled=True) if "#" not in word.term[1:]}
     found: list[Quote] = []
     for document in documents:
@@ -36,7 +49,9 @@ def quotes_for(documents: Sequence[Document], statement: Statement, searches: It
         for terms in searches:
             scores = index.scores({**topic, **short, **terms})
             best = best_lines(scores, _BY_MEASURE, scores.keys() - index.without_figures)
-            rows = [rows for line in best if (rows := index.rows_beside(line, _ROWS_BESIDE if whole_tables else 1))][:_TABLES]
+            rows = [rows for line in best if (rows := index.rows_beside(line, _ROWS_BESIDE if whole_tables else 1))][
+                :_TABLES
+            ]
             lines += [*best, *(row for table in rows for row in table)]
         overall = index.scores({**topic, **short, **statement.terms})
         for quantity in values:
@@ -63,11 +78,14 @@ def quotes_for_assertions(documents: Sequence[Document], statement: Statement) -
         return []
     searches = [terms for each in assertions for terms in _searches(statement, each.figure) if terms]
     needs_tables = any(
-        each.kind is Kind.RANK or (each.figure.role is Role.LEVEL and (each.figure.quantity.unit == PERCENT or " and " in statement.text))
+        each.kind is Kind.RANK
+        or (each.figure.role is Role.LEVEL and (each.figure.quantity.unit == PERCENT or " and " in statement.text))
         for each in assertions
     )
     distinct = {tuple(terms): terms for terms in searches}.values()
-    return quotes_for(documents, statement, distinct, [each.figure.quantity for each in assertions], whole_tables=needs_tables)
+    return quotes_for(
+        documents, statement, distinct, [each.figure.quantity for each in assertions], whole_tables=needs_tables
+    )
 
 
 def _searches(statement: Statement, figure: Figure) -> Iterator[Terms]:

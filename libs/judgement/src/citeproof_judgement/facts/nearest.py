@@ -30,7 +30,9 @@ _ABOUT_SOMETHING_ELSE = {
 }
 
 
-def nearest_quotes(statement: Statement, comparisons: Sequence[Comparison], findings: Sequence[Finding]) -> tuple[Nearest, ...]:
+def nearest_quotes(
+    statement: Statement, comparisons: Sequence[Comparison], findings: Sequence[Finding]
+) -> tuple[Nearest, ...]:
     """Return the quotes nearest to each open figure, and then the most relevant ones."""
     found: dict[tuple[str, int], Nearest] = {}
     for quote, reason in (*_near_figures(statement, comparisons), *_near_words(statement, findings)):
@@ -63,10 +65,14 @@ def _near_figures(statement: Statement, comparisons: Sequence[Comparison]) -> It
             yield candidate.facts[0].quote, f"{written} is here, but {_why_not(candidate)}"
         for candidate in [each for each in close if not (each.mismatch or agrees(figure, each.quantity))][:1]:
             verb = "work out to" if candidate.operation else "give"
-            yield candidate.facts[0].quote, f"the closest figures {verb} {format_quantity(candidate.result)}, not {written}, and may measure something else"
+            closest = f"the closest figures {verb} {format_quantity(candidate.result)}"
+            yield candidate.facts[0].quote, f"{closest}, not {written}, and may measure something else"
     for comparison in () if unknown else figures:
         if comparison.candidate:
-            yield comparison.candidate.facts[0].quote, "the figure agrees, but the rest of the sentence was not confirmed"
+            yield (
+                comparison.candidate.facts[0].quote,
+                "the figure agrees, but the rest of the sentence was not confirmed",
+            )
 
 
 def _why_not(candidate: Candidate) -> str:

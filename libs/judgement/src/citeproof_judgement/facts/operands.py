@@ -32,7 +32,17 @@ _IN_PERCENT = (Operation.GROWTH, Operation.COMPOUND_GROWTH, Operation.SHARE)
 
 def best_levels(facts: FactSet, target: Target, among: Sequence[Fact] | None = None, most: int = _CHOICES) -> list[Fit]:
     """Return the best few facts that give the target's level, each value once."""
-    fits = facts.rank(target, [fact for fact in (facts.related(target) if among is None else among) if fact.figure.role is not Role.CHANGE and fact.quantity.bound in (Bound.EXACT, Bound.ABOUT) and not fact.quantity.ordinal and not fact.unknown_column])
+    fits = facts.rank(
+        target,
+        [
+            fact
+            for fact in (facts.related(target) if among is None else among)
+            if fact.figure.role is not Role.CHANGE
+            and fact.quantity.bound in (Bound.EXACT, Bound.ABOUT)
+            and not fact.quantity.ordinal
+            and not fact.unknown_column
+        ],
+    )
     distinct: dict[tuple[Decimal, str], Fit] = {}
     counts: dict[Decimal, int] = {}
     for fit in fits:
@@ -51,15 +61,31 @@ def derive(operation: Operation, fits: Sequence[Fit], *, bonus: float = 0, years
     is_quotient = operation is Operation.RATIO
     if len({each.factor for each in units}) > 1:
         return None
-    if not is_quotient and (any(not each.fits(unit) for each in units if unit) or len({quantity.unit == PERCENT for quantity in quantities}) > 1):
+    if not is_quotient and (
+        any(not each.fits(unit) for each in units if unit)
+        or len({quantity.unit == PERCENT for quantity in quantities}) > 1
+    ):
         return None
-    if operation is not Operation.RATIO and len({bool(fit.fact.quantity.unit) for fit in fits if not fit.fact.in_table or fit.fact.quantity.unit}) > 1:
+    if (
+        operation is not Operation.RATIO
+        and len({bool(fit.fact.quantity.unit) for fit in fits if not fit.fact.in_table or fit.fact.quantity.unit}) > 1
+    ):
         return None
     values = operand_values(operation, [fit.fact for fit in fits])
     if (result := compute(operation, values, years)) is None:
         return None
     uncertainty = sum(
-        (abs((compute(operation, [*values[:place], values[place] + each.step / 2, *values[place + 1 :]], years) or result) - result) for place, each in enumerate(quantities) if (each.scale > 1 or each.step < 1) and abs(each.value) < 1000 * each.step),
+        (
+            abs(
+                (
+                    compute(operation, [*values[:place], values[place] + each.step / 2, *values[place + 1 :]], years)
+                    or result
+                )
+                - result
+            )
+            for place, each in enumerate(quantities)
+            if (each.scale > 1 or each.step < 1) and abs(each.value) < 1000 * each.step
+        ),
         Decimal(0),
     )
     if operation in _IN_PERCENT:
@@ -79,7 +105,9 @@ def operand_values(operation: Operation, facts: Sequence[Fact]) -> list[Decimal]
     """Losses and costs are compared by size: a loss that goes from 5 to 8 grows by 3."""
     values = [fact.quantity.value for fact in facts]
     are_costs = all(value <= 0 for value in values) and facts[0].quantity.unit != PERCENT
-    is_share_of_cost = operation in (Operation.SHARE, Operation.RATIO) and not any(fact.figure.sign or "profit" in fact.figure.label for fact in facts)
+    is_share_of_cost = operation in (Operation.SHARE, Operation.RATIO) and not any(
+        fact.figure.sign or "profit" in fact.figure.label for fact in facts
+    )
     return [abs(value) for value in values] if are_costs or is_share_of_cost else values
 
 
@@ -94,11 +122,19 @@ def earlier_levels(facts: FactSet, later: Fact, base: ReportingPeriod | None) ->
             options = [base, replace(period, year=base.year, day=None)]
         else:
             options = [base]
-        matches = [(fact, max(compare_periods(option, fact.figure.period, fact.quote.context.profile) for option in options)) for fact in series if fact.figure.period and fact.figure.period != period and _same_length(fact, later)]
+        matches = [
+            (fact, max(compare_periods(option, fact.figure.period, fact.quote.context.profile) for option in options))
+            for fact in series
+            if fact.figure.period and fact.figure.period != period and _same_length(fact, later)
+        ]
         best = max((match for _, match in matches), default=PeriodMatch.DIFFERENT)
         return [fact for fact, match in matches if match is best and match][:1]
     end = end_month(period, profile) if period else None
-    ends = {fact: end_month(fact.figure.period, fact.quote.context.profile) for fact in series if fact.figure.period and _same_length(fact, later)}
+    ends = {
+        fact: end_month(fact.figure.period, fact.quote.context.profile)
+        for fact in series
+        if fact.figure.period and _same_length(fact, later)
+    }
     gaps = {fact: end - own for fact, own in ends.items() if end and own and own < end}
     own = [fact for fact in series if fact.figure.role is Role.EARLIER and fact.quote == later.quote][:1]
     year_before = [fact for fact, gap in gaps.items() if abs(gap - 12) <= 1][:1]
@@ -111,10 +147,18 @@ def same_series(facts: FactSet, fact: Fact) -> list[Fact]:
     others = [
         other
         for other in facts.facts
-        if other is not fact and other.figure.role is not Role.CHANGE and not other.unknown_column and other.part == fact.part and other.forecast == fact.forecast
-        and (other.quantity.unit == PERCENT) == (fact.quantity.unit == PERCENT) and _has_same_labels(fact, other)
+        if other is not fact
+        and other.figure.role is not Role.CHANGE
+        and not other.unknown_column
+        and other.part == fact.part
+        and other.forecast == fact.forecast
+        and (other.quantity.unit == PERCENT) == (fact.quantity.unit == PERCENT)
+        and _has_same_labels(fact, other)
     ]
-    return sorted(others, key=lambda other: (other.quote != fact.quote, not in_same_table(fact, other), abs(other.start - fact.start)))
+    return sorted(
+        others,
+        key=lambda other: (other.quote != fact.quote, not in_same_table(fact, other), abs(other.start - fact.start)),
+    )
 
 
 def _has_same_labels(fact: Fact, other: Fact) -> bool:
@@ -122,7 +166,12 @@ def _has_same_labels(fact: Fact, other: Fact) -> bool:
     if fact.quote == other.quote and not fact.in_table:
         return mine == theirs or (other.figure.subject == fact.figure.subject and (mine <= theirs or theirs <= mine))
     same_entity = fact.quote.context.profile.entity == other.quote.context.profile.entity
-    return mine == theirs and same_entity and fact.group.keys() == other.group.keys() and (bool(mine) or in_same_table(fact, other))
+    return (
+        mine == theirs
+        and same_entity
+        and fact.group.keys() == other.group.keys()
+        and (bool(mine) or in_same_table(fact, other))
+    )
 
 
 def _strong_terms(fact: Fact) -> set[str]:
@@ -145,7 +194,10 @@ def same_period(one: Fact, other: Fact) -> bool:
     mine, theirs = one.figure.period, other.figure.period
     if mine is None or theirs is None or mine == theirs:
         return True
-    return _same_length(one, other) and compare_periods(mine, theirs, other.quote.context.profile) is not PeriodMatch.DIFFERENT
+    return (
+        _same_length(one, other)
+        and compare_periods(mine, theirs, other.quote.context.profile) is not PeriodMatch.DIFFERENT
+    )
 
 
 def closeness(one: Fact, other: Fact) -> float:
@@ -155,7 +207,9 @@ def closeness(one: Fact, other: Fact) -> float:
     return -0.02 if one.quote.source_ref == other.quote.source_ref else -0.04
 
 
-def changes(facts: FactSet, target: Target, base: ReportingPeriod | None, operations: Sequence[Operation]) -> Iterator[Candidate]:
+def changes(
+    facts: FactSet, target: Target, base: ReportingPeriod | None, operations: Sequence[Operation]
+) -> Iterator[Candidate]:
     """Yield the change in the target's level from the base period, by each operation."""
     for fit in best_levels(facts, target):
         if fit.fact.figure.role is Role.EARLIER and not target.own_period:
@@ -178,8 +232,22 @@ def pairs(facts: FactSet, first: Target, second: Target, operations: Sequence[Op
     for one in best_levels(facts, first, most=5):
         if operations[0] in (Operation.SHARE, Operation.RATIO) and one.fact.quantity.unit == PERCENT:
             continue
-        among = [fact for fact in facts.facts if abs(fact.quantity.value) != abs(one.fact.quantity.value) and (fact.quote.source_ref != one.fact.quote.source_ref or same_period(one.fact, fact)) and (Operation.SHARE not in operations or fact.quote.context.profile.entity == one.fact.quote.context.profile.entity) and (fact.quantity.unit == PERCENT) == (one.fact.quantity.unit == PERCENT)]
-        others = [fit for fit in best_levels(facts, second, among, most=4) if fit.found >= 0.4] if second.label.keys() - {WHOLE} else []
+        among = [
+            fact
+            for fact in facts.facts
+            if abs(fact.quantity.value) != abs(one.fact.quantity.value)
+            and (fact.quote.source_ref != one.fact.quote.source_ref or same_period(one.fact, fact))
+            and (
+                Operation.SHARE not in operations
+                or fact.quote.context.profile.entity == one.fact.quote.context.profile.entity
+            )
+            and (fact.quantity.unit == PERCENT) == (one.fact.quantity.unit == PERCENT)
+        ]
+        others = (
+            [fit for fit in best_levels(facts, second, among, most=4) if fit.found >= 0.4]
+            if second.label.keys() - {WHOLE}
+            else []
+        )
         for other in [*others, *(_totals(facts, one, second, among) if Operation.SHARE in operations else ())]:
             for operation in operations:
                 if candidate := derive(operation, (one, other), bonus=closeness(one.fact, other.fact) - 0.03):
@@ -191,7 +259,12 @@ def _totals(facts: FactSet, part: Fit, whole: Target, among: Sequence[Fact]) -> 
     for fact in among:
         row, column = fact.labels[0], fact.labels[-1]
         in_row = fact.quote == part.fact.quote and WHOLE in column and fact.in_table
-        in_column = in_same_table(fact, part.fact) and fact.start > part.fact.start and (WHOLE in row or not row) and column.keys() == part.fact.labels[-1].keys()
+        in_column = (
+            in_same_table(fact, part.fact)
+            and fact.start > part.fact.start
+            and (WHOLE in row or not row)
+            and column.keys() == part.fact.labels[-1].keys()
+        )
         if (in_row or in_column) and fact.figure.role is not Role.CHANGE:
             (fit,) = facts.rank(whole, [fact])
             found = fit.found if whole.label.keys() - {WHOLE} else 1
@@ -206,17 +279,33 @@ def aggregates(facts: FactSet, targets: Sequence[Target], operation: Operation) 
         chosen = [first]
         for target in targets[1:]:
             used = {abs(fit.fact.quantity.value) for fit in chosen}
-            options = [fit for fit in best_levels(facts, target, [fact for fact in facts.facts if abs(fact.quantity.value) not in used or in_same_table(fact, first.fact) and all(fact is not fit.fact for fit in chosen)], most=12) if target.periods != targets[0].periods or same_period(first.fact, fit.fact)]
+            options = [
+                fit
+                for fit in best_levels(
+                    facts,
+                    target,
+                    [
+                        fact
+                        for fact in facts.facts
+                        if abs(fact.quantity.value) not in used
+                        or (in_same_table(fact, first.fact) and all(fact is not fit.fact for fit in chosen))
+                    ],
+                    most=12,
+                )
+                if target.periods != targets[0].periods or same_period(first.fact, fit.fact)
+            ]
             if not options:
                 break
             chosen.append(max(options, key=lambda fit: fit.score + 3 * closeness(first.fact, fit.fact)))
         else:
-            if candidate := derive(operation, chosen, bonus=min(closeness(first.fact, fit.fact) for fit in chosen[1:]) - 0.03):
+            if candidate := derive(
+                operation, chosen, bonus=min(closeness(first.fact, fit.fact) for fit in chosen[1:]) - 0.03
+            ):
                 yield candidate
 
 
 def peers_of(facts: FactSet, fact: Fact, subject: Terms) -> list[Fact]:
-    """Return the other parts that a fact is ranked among: its row's if the subject names its column, else its column's."""
+    """Return the parts that a fact is ranked among: its row's if the subject names its column, else its column's."""
     if not fact.in_table:
         return []
     row, column = fact.labels
@@ -224,8 +313,17 @@ def peers_of(facts: FactSet, fact: Fact, subject: Terms) -> list[Fact]:
     return [
         other
         for other in facts.facts
-        if other is not fact and other.figure.role is not Role.CHANGE and in_same_table(fact, other) and other.figure.period == fact.figure.period and other.group.keys() == fact.group.keys()
+        if other is not fact
+        and other.figure.role is not Role.CHANGE
+        and in_same_table(fact, other)
+        and other.figure.period == fact.figure.period
+        and other.group.keys() == fact.group.keys()
         and (other.quantity.unit == PERCENT) == (fact.quantity.unit == PERCENT)
-        and (other.quote == fact.quote if by_column else other.labels[1].keys() == column.keys() and other.quote != fact.quote)
-        and (own := other.labels[by_column]) and WHOLE not in own
+        and (
+            other.quote == fact.quote
+            if by_column
+            else other.labels[1].keys() == column.keys() and other.quote != fact.quote
+        )
+        and (own := other.labels[by_column])
+        and WHOLE not in own
     ]

@@ -34,7 +34,9 @@ def _mismatch(whole: Target, quote: Quote, facts: FactSet) -> Mismatch | None:
     terms = sentence.terms()
     if is_of_other_entity(quote.context.profile, terms, facts.entities_meant(whole)):
         return Mismatch.ENTITY
-    if numbers_clash(statement.terms, [*terms, *(setting.outline if not any("#" in term[1:] for term in terms) else ())]):
+    if numbers_clash(
+        statement.terms, [*terms, *(setting.outline if not any("#" in term[1:] for term in terms) else ())]
+    ):
         return Mismatch.NAME
     assertions = assertions_of(statement)
     if not assertions:
@@ -43,7 +45,11 @@ def _mismatch(whole: Target, quote: Quote, facts: FactSet) -> Mismatch | None:
         return Mismatch.PART
     for assertion in assertions:
         figure = assertion.figure
-        alike = [fact for fact in facts_in(quote) if assertion.kind is Kind.FIGURE and same_number(figure.quantity, fact.quantity)]
+        alike = [
+            fact
+            for fact in facts_in(quote)
+            if assertion.kind is Kind.FIGURE and same_number(figure.quantity, fact.quantity)
+        ]
         found = [fit.mismatch for fit in facts.rank(statement.target(figure), alike)]
         if found and all(each in _DECISIVE for each in found):
             return found[0]
@@ -53,7 +59,12 @@ def _mismatch(whole: Target, quote: Quote, facts: FactSet) -> Mismatch | None:
 def _is_of_other_length(whole: Target, sentence: Sentence, quote: Quote) -> bool:
     """A quarter's results say nothing of the year's."""
     profile, setting = quote.context.profile, setting_of(quote.context)
-    own = [period for period in sentence.periods if period.months] or [setting.period] * (not quote.context.table)
+    own = [period for period in sentence.periods if period.months]
+    if not (own or quote.context.table) and setting.period:
+        own = [setting.period]
     stated = [period for period in whole.periods if length_of(period)]
-    pairs = [(one, other) for one in stated for other in own if other and other.months]
-    return bool(pairs) and all(compare_periods(one, other, profile) is PeriodMatch.DIFFERENT and length_of(one) != other.months for one, other in pairs)
+    pairs = [(one, other) for one in stated for other in own if other.months]
+    return bool(pairs) and all(
+        compare_periods(one, other, profile) is PeriodMatch.DIFFERENT and length_of(one) != other.months
+        for one, other in pairs
+    )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.facts.fact import Fact
@@ -18,6 +19,7 @@ from citeproof_text.quantities.reporting_periods import ReportingPeriod, period_
 _LINE_ENDS = str.maketrans("\n\r\t\xa0", "    ")
 _REFERS_BACK = re.compile(r"(?:It|Its|They|Their|He|She|This|These|That|The (?:increase|decrease|change|decline))\b")
 _SENTENCES_BEFORE = 3
+_MEASURES_OF_PARTS = frozenset({"revenu", "profit", "oper", "netprofit", "segment"})
 
 
 def prose_facts(quote: Quote) -> Iterator[Fact]:
@@ -56,7 +58,12 @@ def _dated(figure: Figure, latest: ReportingPeriod | None, outer: ReportingPerio
     period = figure.period
     if period is None:
         return replace(figure, period=outer)
-    if period.year and not period.month and period.months is None and not (outer and outer.months and outer.months < 12):
+    if (
+        period.year
+        and not period.month
+        and period.months is None
+        and not (outer and outer.months and outer.months < 12)
+    ):
         return figure
     return replace(figure, period=period.completed_by(latest if figure.role is Role.EARLIER else outer))
 
@@ -83,12 +90,13 @@ def _part(sentence: Sentence, figure: Figure, quote: Quote) -> frozenset[str]:
     """Return the segment that the figure's words name, or else the name in front of its measure: "Nordic sales"."""
     profile = quote.context.profile
     for part in profile.parts:
-        if (terms := {term for term, weight in label_terms(part).items() if weight >= 1}) and terms <= figure.label.keys():
+        terms = {term for term, weight in label_terms(part).items() if weight >= 1}
+        if terms and terms <= figure.label.keys():
             return frozenset(terms)
     words = [word for word in sentence.words if figure.subject[0] <= word.start < figure.subject[1]]
     names = names_among(figure.label) - entity_terms(profile)
-    part = set()
-    for word, following in zip(words, words[1:], strict=False):  # noqa: RUF007
-        if word.term in names and following.start - word.end == 1 and following.term in ("revenu", "profit", "oper", "netprofit", "segment"):
-            part.add(word.term)
-    return frozenset(part)
+    return frozenset(
+        word.term
+        for word, following in pairwise(words)
+        if word.term in names and following.start - word.end == 1 and following.term in _MEASURES_OF_PARTS
+    )

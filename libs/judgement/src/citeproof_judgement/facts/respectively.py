@@ -28,11 +28,17 @@ def _paired(sentence: Sentence, group: Sequence[Figure], start: int, end: int) -
     if len(periods) > 1 and len(group) % len(periods) == 0:
         label = {term: weight for figure in group for term, weight in figure.label.items()}
         return [
-            replace(figure, period=periods[place % len(periods)], label=label if len(group) == len(periods) else figure.label)
+            replace(
+                figure,
+                period=periods[place % len(periods)],
+                label=label if len(group) == len(periods) else figure.label,
+            )
             for place, figure in enumerate(group)
         ]
     items = _listed_items(sentence, group, start, end) or [{}] * len(group)
-    common = {term: weight for term, weight in sentence.terms(start, end).items() if not any(term in each for each in items)}
+    common = {
+        term: weight for term, weight in sentence.terms(start, end).items() if not any(term in each for each in items)
+    }
     return [replace(figure, label={**common, **item}, shared={}) for figure, item in zip(group, items, strict=True)]
 
 

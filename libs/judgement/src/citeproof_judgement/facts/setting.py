@@ -11,12 +11,15 @@ from citeproof_judgement.facts.terms import Terms, terms_of, words_in
 from citeproof_text.quantities.reporting_periods import ReportingPeriod, reporting_periods_in
 
 FORECAST = re.compile(
-    r"\b(?:expect\w*|forecast\w*|project(?:s|ed|ions?)|guid(?:ance|e[ds])|outlook|anticipat\w+|plans? to|planned|target(?:s|ing)|aims?"
+    r"\b(?:expect\w*|forecast\w*|project(?:s|ed|ions?)|guid(?:ance|e[ds])|outlook|anticipat\w+|plans? to|planned"
+    r"|target(?:s|ing)|aims?"
     r"|intends?|will|would|could|due to (?:be|open|close|shut)|estimated future|thereafter)\b",
     re.IGNORECASE,
 )
 _PART_HEADING = re.compile(r"(?:the )?(.{2,40}?) (?:segment|division)\b.{0,30}", re.IGNORECASE)
-_NO_PART = re.compile(r"\b(?:by|reportable|operating|business|note|consolidated|each|and other|results)\b|^\W*\d", re.IGNORECASE)
+_NO_PART = re.compile(
+    r"\b(?:by|reportable|operating|business|note|consolidated|each|and other|results)\b|^\W*\d", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)

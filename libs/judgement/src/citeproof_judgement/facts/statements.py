@@ -69,8 +69,15 @@ class Statement:
         if 0 < (heaviest := max(label.values(), default=0)) < 1:
             label = {term: weight / heaviest if term != WHOLE else weight for term, weight in label.items()}
         others = {term for each in self.sentence.figures for term in names_among(each.label)}
-        excluded = frozenset(others - label.keys() - figure.shared.keys() - self.sentence.terms(0, self.sentence.figures[0].quantity.start if self.sentence.figures else 0).keys())
-        return Target(self, label, figure.shared, excluded=excluded, forecast=FORECAST.search(lead) is not None).at(period)
+        excluded = frozenset(
+            others
+            - label.keys()
+            - figure.shared.keys()
+            - self.sentence.terms(0, self.sentence.figures[0].quantity.start if self.sentence.figures else 0).keys()
+        )
+        return Target(self, label, figure.shared, excluded=excluded, forecast=FORECAST.search(lead) is not None).at(
+            period
+        )
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,11 @@ class Target:
     excluded: frozenset[str] = frozenset()
     """Terms of the statement that belong to another operand."""
 
+    @property
+    def said(self) -> set[str]:
+        """The statement's terms that may describe this target."""
+        return (self.statement.terms.keys() - self.excluded) | self.label.keys()
+
     def at(self, period: ReportingPeriod | None) -> "Target":
         """Return this target for a period. What that leaves unsaid is taken from the statement's surroundings."""
         inherited = self.statement.inherited_periods
@@ -97,7 +109,9 @@ class Target:
             return replace(self, periods=inherited, own_period=False)
         if period.year:
             return replace(self, periods=(period,), own_period=True)
-        return replace(self, periods=tuple(period.completed_by(each) for each in inherited) or (period,), own_period=False)
+        return replace(
+            self, periods=tuple(period.completed_by(each) for each in inherited) or (period,), own_period=False
+        )
 
 
 @lru_cache(maxsize=1024)

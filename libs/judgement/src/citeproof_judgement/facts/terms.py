@@ -22,11 +22,14 @@ _TRACE_WEIGHT = 0.01
 
 _READINGS, _PATTERNS = zip(*(line.split(": ", 1) for line in PHRASES.strip().splitlines()), strict=True)
 _PHRASE = regex.compile(
-    "(?:" + "|".join(f"({pattern})" for pattern in _PATTERNS)
+    "(?:"
+    + "|".join(f"({pattern})" for pattern in _PATTERNS)
     + r"|(?P<lettered>(?:class|series|type|phase|group|plan|site|arm) (?-i:[A-Z]|[IVX]{2,3})))(?![\w&])",
     regex.IGNORECASE,
 )
-_TOKEN = re.compile(r"(?<![\w&])(?:(?P<word>[^\W\d_][^\W_]*(?:&\w|['’][^\W\d_]{1,2}\b)?|\d+[^\W\d_]{2}\w*)|\d+(?:\.\d+)?)")
+_TOKEN = re.compile(
+    r"(?<![\w&])(?:(?P<word>[^\W\d_][^\W_]*(?:&\w|['’][^\W\d_]{1,2}\b)?|\d+[^\W\d_]{2}\w*)|\d+(?:\.\d+)?)"
+)
 _FOOTNOTE = re.compile(r"(?<=[a-z)]) ?\((?:\d|[a-e])(?:, ?\d)*\)|[¹²³⁴⁵⁶⁷⁸⁹]+|(?<=[a-z%]) ?\d\)(?=$| )")
 _NUMBERED_NOUN = re.compile(r"([^\W\d]{2,})[ -]$")
 _CAMEL_PART = re.compile(r"[A-Z][a-z]+|[A-Z]{2,}(?![a-z])")
@@ -101,7 +104,9 @@ def _weigh(written: str, *, capital_is_name: bool) -> tuple[str, float]:
     term = term_of(plain)
     term = _SAME_TERM.get(term, term)
     is_acronym = 1 < len(written) <= _LONGEST_ACRONYM and written.isupper() and capital_is_name
-    if not is_acronym and (len(plain) < 2 or is_stop_word(plain) or term in EMPTY or (term != "profit" and DIRECTION.fullmatch(plain))):
+    if not is_acronym and (
+        len(plain) < 2 or is_stop_word(plain) or term in EMPTY or (term != "profit" and DIRECTION.fullmatch(plain))
+    ):
         return term, 0
     if term in WEAK or (written.islower() and (is_past(plain) or plain.endswith("ly"))):
         return term, _WEAK_WEIGHT

@@ -1,4 +1,7 @@
-"""The thresholds for comparing facts. A score says how well a fact's scope fits a statement's: about 1 is a good fit."""
+"""The thresholds for comparing facts.
+
+A score says how well a fact's scope fits a statement's: about 1 is a good fit.
+"""
 
 # A value that agrees needs this score, by how many significant digits agree. With none, only a direction does.
 MIN_MATCH_SCORE = (0.8, 0.62, 0.45, 0.27, 0.15)
@@ -24,3 +27,20 @@ ANCHOR_BONUS = 0.15
 # Scores this close are a tie, and a score this far ahead leads.
 TIE = 0.1
 LEAD = 0.04
+# How much worse than another source's a supporting fact may fit, and a contradicting one, and both still count.
+SUPPORT_MARGIN = 0.15
+DISPUTE_MARGIN = 0.01
+
+# What the judge may say of a proposal that still stands. A judge is unsure of most table rows, so it may be this sure
+# that a fact is silent on a statement: one whose terms all fit, one whose terms mostly do, one in an unattributed
+# sentence, and one that was corrected.
+MAX_NEUTRAL_IF_SURE = 0.97
+MAX_NEUTRAL = 0.9
+MAX_NEUTRAL_IN_PROSE = 0.6
+MAX_NEUTRAL_IF_CORRECTED = 0.7
+MAX_UNEXPLAINED_TERMS = 2
+# The probability of support that a guessed correction needs, and of contradiction that a company's report does.
+MIN_CORRECTED_SUPPORT = 0.6
+MIN_CONTRADICTION_IN_REPORT = 0.72
+# Once facts have decided, the judge reads only passages whose relevance is this near the best, in logits.
+MAX_BEHIND_DECIDED = 3.0

@@ -22,7 +22,11 @@ def aligned(stated: Figure, found: Quantity, *, unit_unsaid: bool) -> Quantity |
     said = stated.quantity
     if unit_unsaid and found.unit is None and (said.unit != PERCENT or (found.scale == 1 and abs(found.value) < 1000)):
         found = replace(found, unit=said.unit)
-    elif said.unit is None and found.unit and (found.unit in map(unit_named, stated.counted) or (unit_unsaid and not found.unit.is_money)):
+    elif (
+        said.unit is None
+        and found.unit
+        and (found.unit in map(unit_named, stated.counted) or (unit_unsaid and not found.unit.is_money))
+    ):
         found = replace(found, unit=None)
     if not comparable(said, found):
         return None
@@ -30,7 +34,9 @@ def aligned(stated: Figure, found: Quantity, *, unit_unsaid: bool) -> Quantity |
         factor = found.unit.factor / said.unit.factor
         found = replace(found, value=found.value * factor, step=found.step * factor, unit=said.unit)
     # Accounts put costs and payments in brackets. A change that says no direction is only a size.
-    is_cost = stated.role is not Role.CHANGE and not stated.sign and (said.unit is None or said.unit.is_money) and unit_unsaid
+    is_cost = (
+        stated.role is not Role.CHANGE and not stated.sign and (said.unit is None or said.unit.is_money) and unit_unsaid
+    )
     if said.value > 0 > found.value and (is_cost or (stated.role is Role.CHANGE and not stated.direction)):
         return replace(found, value=-found.value)
     return found
@@ -46,7 +52,11 @@ def nearest_scale(said: Quantity, found: Quantity, factors: Sequence[Decimal]) -
 
 def has_other_unit(said: Quantity, found: Quantity) -> bool:
     """Return whether the two have the same number in different units, as 260 miles and 260 km do."""
-    if not (said.unit and found.unit) or (said.unit.fits(found.unit) and said.unit.factor == found.unit.factor) or said.unit.is_money != found.unit.is_money:
+    if (
+        not (said.unit and found.unit)
+        or (said.unit.fits(found.unit) and said.unit.factor == found.unit.factor)
+        or said.unit.is_money != found.unit.is_money
+    ):
         return False
     in_shares = {said.unit.name, found.unit.name} & {"percent", "points", "times"}
     return not in_shares and same_number(replace(said, unit=None), replace(found, unit=None))
@@ -62,8 +72,17 @@ def differs(stated: Figure, found: Quantity, uncertainty: Decimal = Decimal(0)) 
     if has_other_unit(said, found):
         return True
     gap = abs(found.value - said.value)
-    is_truncated = said.value * found.value > 0 and 0 < abs(found.value) - abs(said.value) < said.step and gap * 20 < abs(said.value) and (said.unit != PERCENT or significant_digits(said) < 4)
-    is_loose = (said.bound is not Bound.EXACT or said.fraction or said.spelled and said.unit == PERCENT) and significant_digits(said) <= 2 and gap <= abs(said.value) * _LOOSE_HEDGE
+    is_truncated = (
+        said.value * found.value > 0
+        and 0 < abs(found.value) - abs(said.value) < said.step
+        and gap * 20 < abs(said.value)
+        and (said.unit != PERCENT or significant_digits(said) < 4)
+    )
+    is_loose = (
+        (said.bound is not Bound.EXACT or said.fraction or (said.spelled and said.unit == PERCENT))
+        and significant_digits(said) <= 2
+        and gap <= abs(said.value) * _LOOSE_HEDGE
+    )
     return not (compatible(said, found) or is_truncated or is_loose or gap <= uncertainty + said.step / 2)
 
 
@@ -72,7 +91,7 @@ def significant_digits(quantity: Quantity) -> int:
 
 
 def is_plausible_error(said: Quantity, found: Quantity) -> bool:
-    """Return whether a writer could give one for the other. Values that are far apart are usually of different things."""
+    """Return whether a writer could give one for the other. Values far apart are usually of different things."""
     if not said.value or not found.value:
         return not said.value
     return 1 / _FARTHEST_ERROR <= abs(found.value / said.value) <= _FARTHEST_ERROR or is_slip(said, found)
@@ -90,7 +109,9 @@ def is_slip(said: Quantity, found: Quantity, *, derived: bool = False) -> bool:
         if other >= 10**20:
             continue
         digits, others = str(one), str(other.quantize(Decimal(1)))
-        if digits == others and (len(digits.rstrip("0")) >= 2 or said.unit != found.unit or abs(power) > 1 or len(digits) > 3):
+        if digits == others and (
+            len(digits.rstrip("0")) >= 2 or said.unit != found.unit or abs(power) > 1 or len(digits) > 3
+        ):
             return True
         if power == 0 and len(digits) == 2 and digits[::-1] == others and abs(int(digits) - int(others)) > 9:
             return True

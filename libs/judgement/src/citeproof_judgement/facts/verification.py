@@ -31,12 +31,12 @@ def fact_faults(statement: str, evidence: Sequence[Evidence], derivations: Seque
         replace(fact.quantity, value=fact.quantity.value * factor)
         for quote in quotes
         for fact in facts_in(quote)
-        for factor in (1, *fact.other_scales)
+        for factor in (Decimal(1), *fact.other_scales)
     ]
     known += [Quantity(each.result * factor, RESULT_PLACES) for each in derivations for factor in _SCALES]
     for figure in read_sentence(statement).figures:
         said = figure.quantity
-        factors = (1, 1 / said.unit.factor) if said.unit else (1,)
+        factors = {Decimal(1), 1 / said.unit.factor if said.unit else Decimal(1)}
         if not any(same_number(said, replace(each, value=each.value * factor)) for each in known for factor in factors):
             yield "a figure is neither in its quotes nor derived from them"
 
@@ -56,7 +56,9 @@ def _recomputes(derivation: Derivation) -> bool:
         return False
     shown = [Decimal(number.replace(",", "")) for number in _NUMBER.findall(derivation.formula)]
     is_ordering = derivation.operation in (Operation.COMPARISON, Operation.RANK)
-    return all(any(_is_rounding(number, value) for number in shown) for value in (*values, *[result] * (not is_ordering)))
+    return all(
+        any(_is_rounding(number, value) for number in shown) for value in (*values, *[result] * (not is_ordering))
+    )
 
 
 def _is_rounding(shown: Decimal, value: Decimal) -> bool:

@@ -17,12 +17,23 @@ _INTERVAL = re.compile(
 )
 _SPANS = f"second|minute|{_SPAN}|century"
 _RATE = re.compile(
-    rf"(?:\b(?:per|each|every|(?<!in )(?<!for )(?<!over )(?<!than )(?<!from )(?<!after )an?)[ -]|/)({_SPANS}|annum|(?<=/)(?:yr?|mo|wk|d))\b"
+    rf"(?:\b(?:per|each|every|(?<!in )(?<!for )(?<!over )(?<!than )(?<!from )(?<!after )an?)[ -]|/)({_SPANS}|annum"
+    r"|(?<=/)(?:yr?|mo|wk|d))\b"
     r"(?! (?:ago|earlier|before|later|after|of)\b|-)|\bfirst (day|week|weekend|month|year)\b|\b(hour|dai|night|week"
     r"|month|quarter|year|annual)ly\b|\b(annual)\b",
     re.IGNORECASE,
 )
-_SAME_SPAN = {"dai": "day", "night": "day", "annual": "year", "annum": "year", "y": "year", "yr": "year", "mo": "month", "wk": "week", "d": "day"}
+_SAME_SPAN = {
+    "dai": "day",
+    "night": "day",
+    "annual": "year",
+    "annum": "year",
+    "y": "year",
+    "yr": "year",
+    "mo": "month",
+    "wk": "week",
+    "d": "day",
+}
 
 
 def rates_in(text: str) -> frozenset[str]:

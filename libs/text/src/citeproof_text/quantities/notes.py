@@ -16,7 +16,8 @@ _SCALE = re.compile(
 )
 _UNIT = re.compile(rf"(?<![^\W\d])(?:{UNIT})|{CURRENCY_SIGN}(?=[kmb]n?\b)", re.IGNORECASE)
 _NOTE = re.compile(
-    r"\([^()]{1,120}\)|(?:\bin|,) [^().,\n]{1,40}(?=[.:]?$)|\bin (?:thousands|millions|billions|\S{0,4} ?\S?000)[^().\n]{0,30}",
+    r"\([^()]{1,120}\)|(?:\bin|,) [^().,\n]{1,40}(?=[.:]?$)|\bin (?:thousands|millions|billions"
+    r"|\S{0,4} ?\S?000)[^().\n]{0,30}",
     re.IGNORECASE | re.MULTILINE,
 )
 _EXCEPTIONS = re.compile(r"\bexcept\b.*", re.IGNORECASE)
@@ -30,7 +31,7 @@ def unit_notes(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def unit_in(note: str) -> Unit | None:
-    """Return the unit that a note names. Years and months are its period, and a lone letter is a footnote or a scale."""
+    """Return the unit that a note names. Years and months are its period, and a lone letter a footnote or scale."""
     if letter := re.search(r"\((m|g|t)\)", note):
         return unit_named(letter[1])
     found = _UNIT.findall(_EXCEPTIONS.sub("", note).replace("’", " "))

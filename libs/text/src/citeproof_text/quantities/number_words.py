@@ -50,7 +50,8 @@ _AND_A_PART = re.compile(r"[ -]and[ -]", re.IGNORECASE)
 _OF_A = re.compile(r"(?: of)?(?: an?\b)?", re.IGNORECASE)
 _POINT = re.compile(rf" point((?: (?:{'|'.join(_ONES[:10])})\b)+)", re.IGNORECASE)
 _OUT_OF = re.compile(
-    rf"(?:(?<=\bone) [a-z]+)?[ -](?:in|out of)(?: every)?[ -](\d{{1,3}}(?:,000)?\b(?![.,]\d|%)|(?={_CARDINAL}))", re.IGNORECASE
+    rf"(?:(?<=\bone) [a-z]+)?[ -](?:in|out of)(?: every)?[ -](\d{{1,3}}(?:,000)?\b(?![.,]\d|%)|(?={_CARDINAL}))",
+    re.IGNORECASE,
 )
 
 
@@ -76,7 +77,11 @@ def with_fraction(text: str, whole: Numeral) -> Numeral:
     if out_of := _OUT_OF.match(text, whole.end):
         total = Numeral(Decimal(out_of[1].replace(",", "")), whole.step, out_of.end()) if out_of[1] else None
         total = total or _read_integer(text, out_of.end())
-        if total and 0 < whole.value < total.value and (total.value <= 10 or total.value in (20, 50, 100, 1000) or (whole.value == 1 and not out_of[1])):
+        if (
+            total
+            and 0 < whole.value < total.value
+            and (total.value <= 10 or total.value in (20, 50, 100, 1000) or (whole.value == 1 and not out_of[1]))
+        ):
             return fraction_of(Decimal(0), whole.value, total.value, total.end)
     return whole
 

@@ -8,7 +8,15 @@ from itertools import pairwise
 
 from citeproof_text.quantities.bounds import Bound, bound_around
 from citeproof_text.quantities.number_words import NUMBER_WORD_START, ORDINALS, read_words, with_fraction
-from citeproof_text.quantities.numerals import DIGITS, LETTER_SCALES, SCALES, Numeral, has_decimal_commas, read_digits, with_power_of_ten
+from citeproof_text.quantities.numerals import (
+    DIGITS,
+    LETTER_SCALES,
+    SCALES,
+    Numeral,
+    has_decimal_commas,
+    read_digits,
+    with_power_of_ten,
+)
 from citeproof_text.quantities.periods import periods_in
 from citeproof_text.quantities.units import AGE, CURRENCY_SIGN, PERCENT, UNIT, Unit, pattern_for_spellings, unit_named
 
@@ -23,7 +31,9 @@ _UNIT = re.compile(
 )
 _PLURAL = re.compile(r" (?:[a-z]+ )?(?:people|children|staff|men|women|(?!(?:acros|a|i|wa|ha|it|thi|plu)s\b)[a-z]+s)\b")
 # In Spanish and Portuguese, "mil" is a thousand.
-_IBERIAN = re.compile(r"\b(?:de|del|el|la|los|las|en|em|que|y|por|con|com|una?|uma?|tiene|tem)\b|[ñáéíóúãç]|mil (?:euros|personas)")
+_IBERIAN = re.compile(
+    r"\b(?:de|del|el|la|los|las|en|em|que|y|por|con|com|una?|uma?|tiene|tem)\b|[ñáéíóúãç]|mil (?:euros|personas)"
+)
 _MYRIAD_REST = re.compile(r"\d{1,4}(?![\d.,])")
 _NOT_A_NOUN = re.compile(r" (?:long|high|tall|wide|deep|thick|above|below|from|away|in|of|and|to|at)\b")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b", re.IGNORECASE)

@@ -80,14 +80,27 @@ _LEADS_TO_DATE = re.compile(
 _PLURAL_NOUN = re.compile(r" (?:[a-z]+ )?(?:children|men|women|(?!(?:acros|a|i|wa|ha|it|thi|plu|hi|doe)s\b)[a-z]+s)\b")
 _PEOPLE = re.compile(r" (?:patients|participants|subjects|cases|controls|respondents|adults|children|men|women)\b")
 _LEADS_TO_COUNT = re.compile(
-    r"\b(?:about|some|around|nearly|almost|roughly|approximately|only|just|than|least|ha[sd]|have|employs|another) $", re.I
+    r"\b(?:about|some|around|nearly|almost|roughly|approximately|only|just|than|least|ha[sd]|have|employs|another) $",
+    re.I,
 )
 _LEADS_TO_YEAR = re.compile(r"(?:\b(?:in|since|during|the|its|their|an?)|['’]s) $", re.IGNORECASE)
 _SLASHED_DATE = re.compile(r"\b(\d\d?)[/-](\d\d?)[/-][12]\d{3}\b")
 _FIRST_SHORT_YEAR_OF_1900S = 70
 _NAME = re.compile(r" [A-Z][a-z]")
 _HAS_DIGIT = re.compile(r"\d")
-_FIELDS = ("year", "half", "quarter", "month", "day", "weekday", "season", "decade", "century", "shift", "day_and_month")
+_FIELDS = (
+    "year",
+    "half",
+    "quarter",
+    "month",
+    "day",
+    "weekday",
+    "season",
+    "decade",
+    "century",
+    "shift",
+    "day_and_month",
+)
 
 
 @dataclass(frozen=True, slots=True)

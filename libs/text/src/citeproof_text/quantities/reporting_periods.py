@@ -14,17 +14,25 @@ INSTANT = 0
 
 _COUNT = r"three|six|nine|twelve|thirteen|twenty-six|thirty-nine|fifty-two|fifty-three|\d\d?"
 _LENGTH = re.compile(
-    r"\b(?:(?P<back>(?:a|one|the|last|prior|previous|preceding|same)[ -](?:(?:same|prior|previous|fiscal|comparable)[ -])?"
+    r"\b(?:(?P<back>(?:a|one|the|last|prior|previous|preceding|same)[ -](?:(?:same|prior|previous|fiscal"
+    r"|comparable)[ -])?"
     r"(?:year|(?:period|quarter) (?:last|(?:of|in) the (?:prior|previous)|a) year)(?:[ -](?:earlier|ago|before))?)"
-    r"(?<!the year)(?<!a year)(?<!one year)(?<!one-year)(?<!same year)(?<!fiscal year)(?:['’]s)?(?: (?:period|quarter))?"
-    r"|(?P<back2>(?:prior|previous|preceding) fiscal year|year[- ](?:over|on)[- ]year|year-(?:ago|earlier)(?: quarter| period)?|yoy|y/y)"
+    r"(?<!the year)(?<!a year)(?<!one year)(?<!one-year)(?<!same year)(?<!fiscal year)(?:['’]s)?(?: (?:period"
+    r"|quarter))?"
+    r"|(?P<back2>(?:prior|previous|preceding) fiscal year|year[- ](?:over|on)[- ]year"
+    r"|year-(?:ago|earlier)(?: quarter| period)?|yoy|y/y)"
     r"|(?P<sequential>(?:prior|previous|preceding) quarter|quarter[- ](?:over|on)[- ]quarter|sequentially)"
-    rf"|(?P<lead>(?:the|first|fiscal) )?(?:first )?(?P<count>{_COUNT})(?:[ -]+and (?P<count2>{_COUNT}))?[ -](?P<unit>month|week)(?P<plural>s)?(?: periods?)?"
+    r"|(?P<lead>(?:the|first"
+    rf"|fiscal) )?(?:first )?(?P<count>{_COUNT})(?:[ -]+and (?P<count2>{_COUNT}))?[ -](?P<unit>month"
+    r"|week)(?P<plural>s)?(?: periods?)?"
     r"|(?P<instant>as (?:of|at)|(?:at )?(?:the )?(?:end|close) of|(?:fiscal )?(?:year|quarter|period)[- ]end(?!ed|ing))"
     r"|(?P<opening>(?:beginning|start) of)"
-    r"|(?P<year>full[- ]year|(?:the|that|this) (?:fiscal |full |whole )?year(?![- ](?:over|on|to|ago|earlier|end\b))(?:['’]s)?|(?:fiscal )?years?(?= end))"
-    r"|(?P<quarter>(?:the|that|this) (?:fiscal |latest |same )?quarter(?:['’]s)?|quarterly(?: period)?|(?:fiscal )?quarters?(?= end))"
-    r"|(?P<to_date>year[- ]to[- ]date|ytd)|(?P<same>(?:same|comparable|corresponding) (?:\w+-month )?periods?))(?![a-z])",
+    r"|(?P<year>full[- ]year|(?:the|that|this) (?:fiscal |full |whole )?year(?![- ](?:over|on|to|ago|earlier"
+    r"|end\b))(?:['’]s)?|(?:fiscal )?years?(?= end))"
+    r"|(?P<quarter>(?:the|that|this) (?:fiscal |latest |same )?quarter(?:['’]s)?|quarterly(?: period)?"
+    r"|(?:fiscal )?quarters?(?= end))"
+    r"|(?P<to_date>year[- ]to[- ]date|ytd)"
+    r"|(?P<same>(?:same|comparable|corresponding) (?:\w+-month )?periods?))(?![a-z])",
     re.IGNORECASE,
 )
 _TO_DATE = re.compile(r",?\s?(?:(?:end(?:ed|ing)|to|of|in|for|at|on|through)\s?){0,2}(?:the\s)?", re.IGNORECASE)
@@ -40,8 +48,8 @@ class ReportingPeriod:
     """Only what the text says is set.
 
     With a `month`, the date is the period's end. Otherwise `year` is the name of a year, which may be a financial one.
-    `months` is its length: INSTANT for a point in time, and None if unsaid. `back` counts the months by which a relative
-    period, such as "a year earlier", precedes the period that it refers to.
+    `months` is its length: INSTANT for a point in time, and None if unsaid. `back` counts the months by which a
+    relative period, such as "a year earlier", precedes the period that it refers to.
     """
 
     year: int | None = None
@@ -69,7 +77,9 @@ class ReportingPeriod:
             same_year = self.year in (None, outer.year) or outer.year is None
             return replace(outer, year=self.year or outer.year, day=outer.day if same_year else None, months=months)
         quarter = self.quarter or (outer.quarter if self.months != 12 else None)
-        return replace(self, year=self.year or outer.year, quarter=quarter, months=months, fiscal=self.fiscal or outer.fiscal)
+        return replace(
+            self, year=self.year or outer.year, quarter=quarter, months=months, fiscal=self.fiscal or outer.fiscal
+        )
 
     def _before(self, later: "ReportingPeriod") -> "ReportingPeriod":
         if later.year is None or not self.back:
@@ -94,7 +104,11 @@ class PeriodMatch(IntEnum):
 @lru_cache(maxsize=8192)
 def reporting_periods_in(text: str, day_first: bool | None = None) -> tuple[ReportingPeriod, ...]:
     """Return the periods that the text names, in order. A length and the date that follows it are one period."""
-    dates = [_from_date(text, period) for period in periods_in(text, day_first) if _is_reportable(period) and not _CITATION.search(text, max(0, period.start - 30), period.start)]
+    dates = [
+        _from_date(text, period)
+        for period in periods_in(text, day_first)
+        if _is_reportable(period) and not _CITATION.search(text, max(0, period.start - 30), period.start)
+    ]
     lengths = [
         length
         for match in _LENGTH.finditer(text)
@@ -106,7 +120,12 @@ def reporting_periods_in(text: str, day_first: bool | None = None) -> tuple[Repo
     for period in sorted([*dates, *lengths], key=lambda period: period.start):
         previous = [each for each in found if each.start == found[-1].start]
         gap = text[previous[0].end : period.start] if previous else ""
-        if previous and period.start != previous[0].start and _TO_DATE.fullmatch(gap) and _can_join(previous[0], period, gap):
+        if (
+            previous
+            and period.start != previous[0].start
+            and _TO_DATE.fullmatch(gap)
+            and _can_join(previous[0], period, gap)
+        ):
             found[-len(previous) :] = [_joined(each, period) for each in previous]
         elif previous and _LISTED.fullmatch(gap) and period.year and period.months is None:
             found += [_continued(each, period) for each in previous]
@@ -116,7 +135,7 @@ def reporting_periods_in(text: str, day_first: bool | None = None) -> tuple[Repo
 
 
 def period_of_document(profile: Profile) -> ReportingPeriod | None:
-    """Return the period that a document reports on. A quarterly report also covers the year to date, so has no length."""
+    """Return the period that a document reports on. A quarterly report covers two, so it has no length."""
     if end := profile.period_end:
         return ReportingPeriod(end.year, end.month, end.day, months=None if profile.quarter else 12)
     if profile.fiscal_year:
@@ -130,25 +149,20 @@ def compare_periods(stated: ReportingPeriod, found: ReportingPeriod, profile: Pr
     if stated_months and found_months and stated_months != found_months:
         return PeriodMatch.DIFFERENT
     if stated.year is None or found.year is None:
-        pairs = ((stated.month, found.month), (stated.quarter, found.quarter))
-        if any(one and other and one != other for one, other in pairs):
-            return PeriodMatch.DIFFERENT
-        return PeriodMatch.SAME if any(one and one == other for one, other in pairs) else PeriodMatch.LOOSE
+        return _compare_without_years(stated, found)
     if stated.month and found.month and stated.day and found.day:
+        apart = (stated.year - found.year) * 372 + (stated.month - found.month) * 31 + stated.day - found.day
         # One period's last day and the next one's first have the same balance.
-        days = [each.year * 372 + each.month * 31 + each.day for each in (stated, found) if each.year and each.month and each.day]
-        same = days[0] == days[1] or (abs(days[0] - days[1]) <= 4 and (stated.day == 1) != (found.day == 1) and max(stated.day, found.day) > 27)
-        return PeriodMatch.SAME if same else PeriodMatch.DIFFERENT
-    if not stated.month and not found.month and not (stated.quarter or found.quarter):
-        if stated.year != found.year:
-            return PeriodMatch.DIFFERENT
-        return PeriodMatch.LOOSE if found_months is None else PeriodMatch.SAME
-    if stated.year == found.year and found_months is None and not (found.month or found.quarter):
+        are_adjacent = abs(apart) <= 4 and min(stated.day, found.day) == 1 and max(stated.day, found.day) > 27
+        return PeriodMatch.SAME if not apart or are_adjacent else PeriodMatch.DIFFERENT
+    if _is_year(found) and stated.year == found.year and found_months is None:
         return PeriodMatch.LOOSE
+    if _is_year(stated) and _is_year(found):
+        return PeriodMatch.SAME if stated.year == found.year else PeriodMatch.DIFFERENT
     for named, dated in ((stated, found), (found, stated)):
         # Without a known calendar, a year that ends in May 2019 is "2019".
-        is_year_end = dated.months == 12 or not (profile.period_end or dated.months)
-        if not (named.month or named.quarter) and dated.month and named.year == dated.year and is_year_end and not _is_named_earlier(profile):
+        is_year_end = dated.month and (dated.months == 12 or not (profile.period_end or dated.months))
+        if _is_year(named) and is_year_end and named.year == dated.year and not _is_named_earlier(profile):
             return PeriodMatch.SAME if dated.months == 12 or not profile.fiscal_year else PeriodMatch.LOOSE
     gaps = [one - other for one in _possible_ends(stated, profile) for other in _possible_ends(found, profile)]
     # A year of 52 weeks ends on no fixed date, so a named year is placed only to within a month.
@@ -159,10 +173,24 @@ def compare_periods(stated: ReportingPeriod, found: ReportingPeriod, profile: Pr
     return PeriodMatch.LOOSE if inside else PeriodMatch.DIFFERENT
 
 
+def _is_year(period: ReportingPeriod) -> bool:
+    return not (period.month or period.quarter)
+
+
+def _compare_without_years(stated: ReportingPeriod, found: ReportingPeriod) -> PeriodMatch:
+    pairs = ((stated.day, found.day), (stated.month, found.month), (stated.quarter, found.quarter))
+    alike = [one == other for one, other in pairs if one and other]
+    return PeriodMatch.LOOSE if not alike else PeriodMatch.SAME if all(alike) else PeriodMatch.DIFFERENT
+
+
 def _is_named_earlier(profile: Profile) -> bool:
     """Return whether the entity's "fiscal 2023" ends early in 2024."""
     end = profile.period_end
-    return bool(end and profile.fiscal_year and _possible_ends(ReportingPeriod(2000, fiscal=True), profile)[0] + (end.day <= 10) > 2001 * 12)
+    return bool(
+        end
+        and profile.fiscal_year
+        and _possible_ends(ReportingPeriod(2000, fiscal=True), profile)[0] + (end.day <= 10) > 2001 * 12
+    )
 
 
 def length_of(period: ReportingPeriod, profile: Profile | None = None) -> int | None:
@@ -225,9 +253,17 @@ def _from_length(match: re.Match[str]) -> Iterator[ReportingPeriod]:
         return
     for written in filter(None, (match["count"], match["count2"])):
         count = int(written) if written.isdecimal() else sum(CARDINALS[word] for word in written.lower().split("-"))
-        months = count if match["unit"].lower() == "month" else {12: 3, 16: 3, 24: 6, 36: 9}.get(count, round(count / 13) * 3)
+        months = (
+            count
+            if match["unit"].lower() == "month"
+            else {12: 3, 16: 3, 24: 6, 36: 9}.get(count, round(count / 13) * 3)
+        )
         # "Six months" may also be how long something lasts, which is a figure.
-        is_period = _ENDED.match(match.string, match.end()) or match["lead"] or match.end() - match.start() + 12 > len(match.string)
+        is_period = (
+            _ENDED.match(match.string, match.end())
+            or match["lead"]
+            or match.end() - match.start() + 12 > len(match.string)
+        )
         if months in (3, 6, 9, 12) and is_period:
             yield replace(period, months=months, quarter=months // 3 if "first" in match[0].lower() else None)
 
@@ -237,7 +273,9 @@ def _can_join(first: ReportingPeriod, second: ReportingPeriod, gap: str) -> bool
         return bool(second.day and not first.month and _ENDED.match(gap))
     if first.month:
         return bool(second.year and not (second.month or second.quarter) and len(gap) < 3)
-    return bool(second.year or second.month or second.quarter or second.back or (first.months == INSTANT and second.months))
+    return bool(
+        second.year or second.month or second.quarter or second.back or (first.months == INSTANT and second.months)
+    )
 
 
 def _joined(first: ReportingPeriod, second: ReportingPeriod) -> ReportingPeriod:

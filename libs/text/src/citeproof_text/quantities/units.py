@@ -227,5 +227,7 @@ def spelling_of(unit: Unit) -> str:
     if unit.is_money and unit.factor == 1:
         return unit.name
     listed = _MEASURES.get(" ".join(unit.kinds), {})
-    spellings = (each.split(",")[0].replace("+", "s") for factor, each in listed.items() if Decimal(factor) == unit.factor)
+    spellings = (
+        each.split(",")[0].replace("+", "s") for factor, each in listed.items() if Decimal(factor) == unit.factor
+    )
     return next(spellings, "years" if unit == AGE else unit.name)

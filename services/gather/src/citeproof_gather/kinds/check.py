@@ -49,10 +49,14 @@ async def _factual_sentences(draft: str, *, cited: bool) -> Plan:
     """Return a question for each sentence that is not an opinion, with the scope that it has in the draft."""
     audited = await asyncio.to_thread(cited_sentences, draft) if cited else []
     found = [Assertion(each.start, each.end, each.text) for each in audited] if cited else None
-    sentences = await asyncio.to_thread(lambda: list(with_scopes(draft, assertions_in(draft) if found is None else found)))
+    sentences = await asyncio.to_thread(
+        lambda: list(with_scopes(draft, assertions_in(draft) if found is None else found))
+    )
     urls = {each.start: each.urls for each in audited}
     opinions = await are_opinions([sentence.text for sentence in sentences])
-    factual = [each for each, is_opinion in zip(sentences, opinions, strict=True) if urls.get(each.start) or not is_opinion]
+    factual = [
+        each for each, is_opinion in zip(sentences, opinions, strict=True) if urls.get(each.start) or not is_opinion
+    ]
     questions = tuple(
         Question(ref=f"s{number}", text=text, urls=urls.get(start), start=start, end=end, scope=scope)
         for number, (start, end, text, scope) in enumerate(factual, 1)

@@ -1,0 +1,49 @@
+"""The sentences that say what a statement adds to its figures, such as their cause."""
+
+import re
+from collections.abc import Sequence
+
+from citeproof_contracts.evidence import Finding, Quote
+from citeproof_judgement.facts.fact import Fact
+from citeproof_judgement.facts.figures import read_sentence
+from citeproof_judgement.facts.setting import entity_terms, label_terms
+from citeproof_judgement.facts.terms import Terms
+from citeproof_text import sentences_of
+
+_REFERS_BACK = re.compile(r"(?:Th(?:is|ese|at)|It|The \w*(?:crease|cline|hange|rowth|rovement))")
+_MAX_QUOTES = 2
+# One term is worth this much relevance, in the reranker's logits.
+_RELEVANCE_PER_TERM = 6.7
+
+
+def quotes_adding(
+    terms: set[str], facts: Sequence[Fact], findings: Sequence[Finding], *, cause_of: Terms | None
+) -> list[Quote]:
+    """Return the few other sentences of the facts' sources that have the most of these terms.
+
+    With `cause_of`, they must be about that measure: a sentence that gives the cause of another would pass for it.
+    """
+    used = {(fact.quote.source_ref, fact.quote.start) for fact in facts}
+    sources = {source for source, _ in used}
+    effect = {term for term, weight in (cause_of or {}).items() if weight >= 1}
+    effect -= entity_terms(facts[0].quote.context.profile)
+    options = {
+        each: terms.intersection(read_sentence(each.quote).terms())
+        for each in findings
+        if each.source_ref in sources and not each.context.table and (each.source_ref, each.start) not in used
+        if not effect or 2 * len(effect & _terms_with_lead(each)) >= len(effect)
+    }
+    missing, chosen = set(terms), list[Quote]()
+    while len(chosen) < _MAX_QUOTES and (gains := {each: n for each in options if (n := len(options[each] & missing))}):
+        best = max(gains, key=lambda each: gains[each] + each.relevance / _RELEVANCE_PER_TERM)
+        if cause_of is None and len(missing) > 2 and gains[best] < 2:
+            break
+        chosen.append(best)
+        missing -= options.pop(best)
+    return chosen
+
+
+def _terms_with_lead(quote: Quote) -> set[str]:
+    """Return the terms of a quote, of its heading, and of the sentence that "The increase" or "This" refers to."""
+    lead = "".join(sentences_of(quote.context.before)[-1:]) if _REFERS_BACK.match(quote.quote) else ""
+    return {term for text in (quote.quote, lead, *quote.context.outline[-1:]) for term in label_terms(text)}
