@@ -5,7 +5,8 @@ from citeproof_contracts.report import Author, Body, Section, Sentence
 from citeproof_judgement.guard import guard, number_sources, report_faults
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.sources import source_of
-from tests.judgement.building import claim_on, page, upload
+from citeproof_judgement.verdicts import rebuild_claim
+from tests.judgement.building import TODAY, claim_on, page, upload
 
 STAFF = "Orm Mills employs 240 people."
 NOTES = upload(STAFF)
@@ -89,3 +90,13 @@ def test_publish_finds_what_was_changed_after_the_guard(tamper, fault):
     body = report(says(STAFF, "c1"))
     assert report_faults(body) == []
     assert any(fault in found for found in report_faults(tamper(body)))
+
+
+def test_a_claim_made_under_other_rules_is_counted_again_but_its_labels_are_not_reviewed():
+    claim = claim_on(STAFF, [NOTES], containing="240")
+    reworded, sources = claim.replace(statement=STAFF.replace("240", "420")), [source_of(NOTES)]
+    assert rebuild_claim(reworded, sources, TODAY).voided
+    assert rebuild_claim(reworded, sources, TODAY, same_rules=False).verdict is Verdict.SUPPORTED
+    assert (
+        rebuild_claim(reworded.replace(evidence=()), sources, TODAY, same_rules=False).verdict is not Verdict.SUPPORTED
+    )

@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from citeproof_contracts.claims import Claim, Operand
-from citeproof_contracts.evidence import Quote
+from citeproof_contracts.claims import Claim, Nearest, Operand
+from citeproof_contracts.evidence import Evidence
 from citeproof_contracts.report import Body
 from citeproof_judgement.markers import citation_markers
 
 AnyBody = TypeVar("AnyBody", bound=Body)
-Cited = TypeVar("Cited", bound=Quote | Operand)
+Cited = TypeVar("Cited", Evidence, Nearest, Operand)
 
 
 def sources_shown(claim: Claim) -> list[str]:
     """Return the refs of the sources that a claim shows: as evidence, as an operand or as a nearest quote."""
     operands = [operand for derivation in claim.derivations for operand in derivation.operands]
-    return [item.source_ref for item in (*claim.evidence, *operands, *claim.nearest)]
+    return [item.source_ref for items in (claim.evidence, operands, claim.nearest) for item in items]
 
 
 def number_sources(body: AnyBody) -> AnyBody:

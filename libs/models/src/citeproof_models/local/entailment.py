@@ -34,14 +34,19 @@ async def entail(pairs: Sequence[Pair], role: Role = Role.JUDGE) -> list[Probabi
     if not pairs:
         return []
     loaded, judge = await load(role), model_for(role).short_name
-    head = head_of(loaded.pinned) if loaded.pinned in [PINNED[each] for each in JUDGES] and loaded.pinned else None
+    head = head_of(loaded.pinned) if loaded.pinned and loaded.pinned in map(PINNED.get, JUDGES) else None
     split = await workers.submit(lambda: [windows_of(loaded, pair) for pair in pairs])
     outputs = await read_windows(loaded, [window for parts in split for part in parts for window in part])
     scores = (
-        head.probabilities(features_of(own, states), judge) if head else Probabilities(*np.exp(own).tolist(), judge)
+        head.probabilities(features_of(own, states), judge) if head else _own_probabilities(own, judge)
         for own, states in outputs
     )
     return [min(min(islice(scores, len(part)), key=lambda each: each.neutral) for part in parts) for parts in split]
+
+
+def _own_probabilities(logs: Floats, judge: str) -> Probabilities:
+    support, neutral, contradiction = np.exp(logs).tolist()
+    return Probabilities(support, neutral, contradiction, judge)
 
 
 def windows_of(loaded: OnnxModel, pair: Pair) -> list[list[Window]]:
