@@ -135,3 +135,16 @@ def test_any_cell_and_any_change_of_a_table_is_found():
         change = answer_to(f"What was the change in {measure.lower()} from {earlier} to {later}?", documents)
         assert level.value == values[measure][later] * MILLION
         assert change.short_answer.value == (values[measure][later] - values[measure][earlier]) * MILLION
+
+
+def test_no_question_raises_and_every_cited_quote_is_the_documents():
+    chance = random.Random(4)
+    pieces = (
+        "what was|how many|by how much|which|compare|summarize|the change in|average|total|ratio of|share of|margin|to|"
+        "and|or|than|higher|lowest|by segment|over the last 0 years|CAGR|revenue|net income|Canada|Norvath's|Belhaven|"
+        "in 2023|from 2021|2022-23|Q4|the difference between|guidance|%|,|year|grew faster|respectively|versus"
+    ).split("|")
+    for _ in range(150):
+        question = " ".join(chance.choices(pieces, k=chance.randint(1, 9))) + "?"
+        answer = answer_to(question, DOCUMENTS)
+        assert all(any(point in each.text for each in DOCUMENTS) for point in answer.points), question
