@@ -168,7 +168,7 @@ def test_a_collection_is_named_as_people_name_things_then_renamed_and_deleted(pa
     page.get_by_text("Rename", exact=True).click()
     page.get_by_label("New name").fill("Q1/Q2")
     page.keyboard.press("Enter")
-    expect(page.locator(".popover .fault")).to_contain_text("no slash")
+    expect(page.locator(".menu[open] .fault")).to_contain_text("no slash")
     page.get_by_label("New name").fill("Board (2025) #1 100%?")
     page.keyboard.press("Enter")
     expect(page.locator(".tabs [aria-current]")).to_have_text("Board (2025) #1 100%? 1")

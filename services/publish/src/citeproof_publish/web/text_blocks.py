@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from citeproof_contracts.evidence import Quote
+from citeproof_text.cells import cells_of
 from citeproof_text.layout import is_row
-from citeproof_text.tables import cells_of, row_of
+from citeproof_text.tables import row_of
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _HEADING = re.compile(r"#{1,6}[ \t]+")

@@ -82,6 +82,8 @@ export function dropzone(form, changed) {
     for (const file of chooser.files) add({ name: file.name }, file);
     chooser.value = "";
   });
+  // Files may have been chosen before this script had loaded.
+  chooser.dispatchEvent(new Event("change"));
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   document.addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
