@@ -1,33 +1,30 @@
 """Finds the caller that an API key or a browser session stands for."""
 
 import hashlib
-from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, bindparam, select
+from sqlalchemy import Row, bindparam, func, select
 
+from citeproof_contracts.access import Action, KeyOrigin, Role
+from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_runtime import audit_log
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables import api_keys
+from citeproof_runtime.principal import Principal as Principal
+from citeproof_runtime.tables import api_keys, users
 from citeproof_views.admission import tenant_limits
 from citeproof_views.publish import sessions
 
+KEY_IS_ACTIVE = api_keys.c.revoked_at.is_(None) & func.coalesce(api_keys.c.expires_at > func.now(), True)
 _PRINCIPALS = (
-    select(api_keys.c.tenant_id, api_keys.c.user_id, api_keys.c.id, tenant_limits.c.requests_per_minute)
-    .join_from(api_keys, tenant_limits, api_keys.c.tenant_id == tenant_limits.c.tenant_id)
-    .where(api_keys.c.revoked_at.is_(None))
+    select(api_keys, users.c.role, tenant_limits.c.requests_per_minute, KEY_IS_ACTIVE.label("active"))
+    .join_from(api_keys, users)
+    .join(tenant_limits, api_keys.c.tenant_id == tenant_limits.c.tenant_id)
 )
 _PRINCIPAL_BY_KEY = _PRINCIPALS.where(api_keys.c.sha256 == bindparam("sha256"))
-_PRINCIPAL_BY_SESSION = _PRINCIPALS.where(api_keys.c.id == sessions.c.key_id, sessions.c.sha256 == bindparam("sha256"))
-
-
-@dataclass(frozen=True)
-class Principal:
-    """The authenticated caller."""
-
-    tenant_id: str
-    user_id: str | None = None
-    key_id: str | None = None
-    requests_per_minute: int | None = None
+_PRINCIPAL_BY_KEY_ID = _PRINCIPALS.where(KEY_IS_ACTIVE, api_keys.c.id == bindparam("id"))
+_PRINCIPAL_BY_SESSION = _PRINCIPALS.where(
+    KEY_IS_ACTIVE, api_keys.c.id == sessions.c.key_id, sessions.c.sha256 == bindparam("sha256")
+)
 
 
 def hash_token(key: str) -> str:
@@ -35,14 +32,37 @@ def hash_token(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()
 
 
-async def principal_for_key(database: Database, key: str) -> Principal | None:
-    """Return the key's owner, or None if the key is unknown or revoked."""
-    return _principal(await database.row(_PRINCIPAL_BY_KEY, {"sha256": hash_token(key)}))
+async def principal_for_key(database: Database, key: str) -> Principal:
+    """Return the key's owner. If the key is unknown, revoked or expired, record that in the audit log and raise."""
+    row = await database.row(_PRINCIPAL_BY_KEY, {"sha256": hash_token(key)})
+    if row and row.active:
+        return _principal(row)
+    if row:
+        await audit_log.record(
+            database, _principal(row), Action.KEY_REFUSED, row.id, "revoked" if row.revoked_at else "expired"
+        )
+    else:
+        await audit_log.record(database, None, Action.KEY_REFUSED, "", "unknown")
+    fault = "has expired" if row and not row.revoked_at else "is unknown or revoked"
+    raise CiteproofError(Code.UNAUTHENTICATED, f"this API key {fault}")
+
+
+async def principal_for_key_id(database: Database, key_id: str) -> Principal | None:
+    """Return the owner of the key with this id, or None if it no longer works."""
+    row = await database.row(_PRINCIPAL_BY_KEY_ID, {"id": key_id})
+    return _principal(row) if row else None
 
 
 async def principal_for_session(database: Database, token: str) -> Principal | None:
     """Return the owner of the key that a browser signed in with, or None if its session has ended."""
-    return _principal(await database.row(_PRINCIPAL_BY_SESSION, {"sha256": hash_token(token)}))
+    row = await database.row(_PRINCIPAL_BY_SESSION, {"sha256": hash_token(token)})
+    return _principal(row) if row else None
+
+
+async def principal_for_user(database: Database, tenant_id: str, user_id: str | None) -> Principal:
+    """Return a user with the role that they have now, for work that is done for them later, as by a schedule."""
+    row = await database.row(select(users.c.role).filter_by(tenant_id=tenant_id, id=user_id)) if user_id else None
+    return Principal(tenant_id, user_id, Role(row.role)) if row else Principal(tenant_id)
 
 
 def csrf_token(token: str) -> str:
@@ -50,5 +70,5 @@ def csrf_token(token: str) -> str:
     return hashlib.sha256(f"csrf {token}".encode()).hexdigest()
 
 
-def _principal(row: Row[Any] | None) -> Principal | None:
-    return Principal(row.tenant_id, row.user_id, row.id, row.requests_per_minute) if row else None
+def _principal(row: Row[Any]) -> Principal:
+    return Principal(row.tenant_id, row.user_id, Role(row.role), row.id, KeyOrigin(row.origin), row.requests_per_minute)

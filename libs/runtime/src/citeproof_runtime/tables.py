@@ -1,6 +1,6 @@
-"""The tables that all services share: tenants and their keys, runs, the outbox and dead letters.
+"""The tables that all services share: tenants and their keys, the audit log, runs, the outbox and dead letters.
 
-Tenants, users and keys are written by `citeproof admin`.
+Tenants are written by `citeproof admin`, and users and keys also by publish.
 """
 
 from pathlib import Path
@@ -50,7 +50,9 @@ users = Table(
     metadata,
     tenant_id(primary_key=True),
     Column("id", Text, primary_key=True),
+    Column("role", Text, nullable=False, server_default="admin"),
     inserted_timestamp("created_at"),
+    info=grants(("SELECT", HTTP_SERVICES), ("INSERT, UPDATE (role)", ["publish"])),
 )
 
 api_keys = Table(
@@ -61,18 +63,40 @@ api_keys = Table(
     tenant_id(),
     Column("user_id", Text, nullable=False),
     inserted_timestamp("created_at"),
+    nullable_timestamp("expires_at"),
     nullable_timestamp("revoked_at"),
+    Column("origin", Text, nullable=False, server_default="operator"),
+    # For a single sign-on: the provider's own, lasting id of the person.
+    Column("subject", Text),
     # The rate limit's window, shared by all replicas.
     inserted_timestamp("window_start"),
     Column("window_requests", Integer, nullable=False, server_default="0"),
     ForeignKeyConstraint(["tenant_id", "user_id"], ["users.tenant_id", "users.id"], ondelete="CASCADE"),
-    info=grants(("SELECT, UPDATE (window_start, window_requests)", HTTP_SERVICES)),
+    info=grants(
+        ("SELECT, UPDATE (window_start, window_requests)", HTTP_SERVICES), ("INSERT, UPDATE (revoked_at)", ["publish"])
+    ),
+)
+
+audit_log = Table(
+    "audit_log",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("position", BigInteger, Identity(), nullable=False),
+    # Null for what concerns no tenant, such as a key that nobody has.
+    Column("tenant_id", Text, ForeignKey("tenants.id", ondelete="CASCADE")),
+    inserted_timestamp("at"),
+    Column("user_id", Text),
+    Column("action", Text, nullable=False),
+    Column("target", Text, nullable=False),
+    Column("detail", Text, nullable=False),
+    Index(None, "tenant_id", "position"),
+    info=grants(("INSERT", HTTP_SERVICES), ("SELECT", ["publish"])),
 )
 
 # What the stage runner and the meter change. The rest of a run is fixed when it is admitted.
 _RUN_STATE = (
     "stage, status, step, attempts, crashes, lease, leased_until, cost_usd, verdict, answered, error, derived_key, "
-    "rules_version, queued_at, heartbeat_at, finished_at"
+    "rules_version, inherited_collections, queued_at, heartbeat_at, finished_at"
 )
 runs = Table(
     "runs",
@@ -86,6 +110,8 @@ runs = Table(
     Column("input", JSONB, nullable=False),
     Column("collection_id", Text),
     Column("collection_version", Integer),
+    # The ids of the collections behind the earlier runs that this one drew on. It is limited as they are.
+    Column("inherited_collections", ARRAY(Text)),
     Column("setup", JSONB, nullable=False),
     # Hashes. The derived key is freed when a run fails; a caller's own key never is.
     Column("derived_key", Text),

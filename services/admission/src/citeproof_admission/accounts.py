@@ -1,26 +1,23 @@
 """Adds and changes tenants, their users and API keys. `citeproof admin` calls these as the database's owner."""
 
 import re
-import secrets
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from pydantic import ValidationError
-from sqlalchemy import Row, func, select, update
+from sqlalchemy import Row, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from citeproof_admission.plans import Limits, limits_from, load_plans
+from citeproof_contracts.access import Key, Role
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_runtime.accounts import hash_token
+from citeproof_runtime import users
 from citeproof_runtime.database import Database
-from citeproof_runtime.tables import api_keys, tenants, users
+from citeproof_runtime.principal import Principal
+from citeproof_runtime.tables import api_keys, tenants
 
 TENANT_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}")
-_USER_ID = re.compile(r"[\w.@+-]{1,200}")
-
-
-def new_key() -> str:
-    return f"cp_{secrets.token_urlsafe(32)}"
 
 
 async def add_tenant(database: Database, tenant_id: str, plan: str) -> bool:
@@ -61,29 +58,36 @@ async def _valid_limits(database: Database, plan: str, own: dict[str, object]) -
         raise CiteproofError.invalid(error.errors()) from None
 
 
-async def add_key(database: Database, tenant_id: str, user_id: str, key: str) -> str:
-    """Store a user's key, adding the user if new. Return the key's id, which is not secret."""
+async def set_role(database: Database, tenant_id: str, user_id: str, role: Role) -> None:
     await find_tenant(database, tenant_id)
-    if not _USER_ID.fullmatch(user_id):
-        raise CiteproofError(Code.INVALID_INPUT, "user: must be up to 200 letters, digits and `.@+_-`")
-    sha256 = hash_token(key)
-    row = {"id": sha256[:12], "sha256": sha256, "tenant_id": tenant_id, "user_id": user_id}
     async with database.transaction() as connection:
-        await connection.execute(insert(users).values(tenant_id=tenant_id, id=user_id).on_conflict_do_nothing())
-        await connection.execute(insert(api_keys).values(row).on_conflict_do_nothing())
-    return row["id"]
+        await users.set_role(connection, Principal(tenant_id), user_id, role)
 
 
-async def list_keys(database: Database, tenant_id: str) -> Sequence[Row[Any]]:
+async def add_key(
+    database: Database,
+    tenant_id: str,
+    user_id: str,
+    key: str,
+    role: Role | None = None,
+    expires_at: datetime | None = None,
+) -> Key:
+    """Store a user's key, adding the user if new. With no `role`, a new user is an admin."""
     await find_tenant(database, tenant_id)
-    shown = api_keys.c["id", "user_id", "created_at", "revoked_at"]
-    return await database.rows(select(*shown).where(api_keys.c.tenant_id == tenant_id).order_by(api_keys.c.created_at))
+    async with database.transaction() as connection:
+        await users.set_role(connection, Principal(tenant_id), user_id, role)
+        return await users.add_key(connection, Principal(tenant_id), user_id, key, expires_at)
+
+
+async def list_keys(database: Database, tenant_id: str) -> list[Key]:
+    await find_tenant(database, tenant_id)
+    return await users.list_keys(database, tenant_id)
 
 
 async def revoke_keys(database: Database, tenant_id: str, key_or_user_id: str) -> int:
     """Revoke one key, or all of one user's. Return how many were revoked."""
     named = (api_keys.c.id == key_or_user_id) | (api_keys.c.user_id == key_or_user_id)
-    revoking = update(api_keys).where(api_keys.c.tenant_id == tenant_id, named, api_keys.c.revoked_at.is_(None))
-    if revoked := await database.rows(revoking.values(revoked_at=func.now()).returning(api_keys.c.id)):
-        return len(revoked)
+    async with database.transaction() as connection:
+        if revoked := await users.revoke_keys(connection, Principal(tenant_id), named):
+            return revoked
     raise CiteproofError(Code.NOT_FOUND, f"`{tenant_id}` has no active key or user `{key_or_user_id}`")

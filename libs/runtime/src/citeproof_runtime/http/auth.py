@@ -1,4 +1,4 @@
-"""Authentication, by API key or by browser session."""
+"""Authentication, by API key or by browser session, and the role that a route needs."""
 
 import hmac
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from citeproof_contracts.access import Role
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_runtime import accounts
 from citeproof_runtime.accounts import Principal
@@ -13,6 +14,7 @@ from citeproof_runtime.http.rate_limit import count_request
 from citeproof_runtime.http.site import refuse_other_origins, site_of
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+_READING = ("GET", "HEAD")
 _NO_KEY = "send an API key as `Authorization: Bearer KEY`"
 
 
@@ -21,8 +23,7 @@ async def authenticate(request: Request, bearer: _Bearer) -> Principal:
     principal = await (
         accounts.principal_for_key(database, bearer.credentials) if bearer else _session_principal(request)
     )
-    if principal is None:
-        raise CiteproofError(Code.UNAUTHENTICATED, "this API key is unknown or revoked")
+    request.state.caller = principal
     await count_request(database, principal)
     return principal
 
@@ -35,7 +36,7 @@ async def _session_principal(request: Request) -> Principal:
     principal = await accounts.principal_for_session(request.app.state.database, token)
     if principal is None:
         raise CiteproofError(Code.UNAUTHENTICATED, f"sign in again, or {_NO_KEY}")
-    if request.method not in ("GET", "HEAD"):
+    if request.method not in _READING:
         refuse_other_origins(request, site)
         if not hmac.compare_digest(
             request.headers.get("x-csrf-token", "").encode(), accounts.csrf_token(token).encode()
@@ -44,4 +45,21 @@ async def _session_principal(request: Request) -> Principal:
     return principal
 
 
-Caller = Annotated[Principal, Depends(authenticate)]
+AnyCaller = Annotated[Principal, Depends(authenticate)]
+"""A caller of any role, for a route that changes nothing of the tenant's though its method is not GET."""
+
+
+async def _reader_or_member(request: Request, caller: AnyCaller) -> Principal:
+    caller.require_role(Role.VIEWER if request.method in _READING else Role.MEMBER)
+    return caller
+
+
+async def _admin(caller: AnyCaller) -> Principal:
+    caller.require_role(Role.ADMIN)
+    return caller
+
+
+Caller = Annotated[Principal, Depends(_reader_or_member)]
+"""The usual caller: of any role to read, and at least a member for any other method."""
+
+AdminCaller = Annotated[Principal, Depends(_admin)]

@@ -9,7 +9,9 @@ from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import SQLAlchemyError
 from starlette.exceptions import HTTPException
 
+from citeproof_contracts.access import Action
 from citeproof_contracts.errors import STATUS, CiteproofError, Code, Problem
+from citeproof_runtime import audit_log
 from citeproof_runtime.database import is_outage
 
 MEDIA_TYPE = "application/problem+json"
@@ -22,9 +24,18 @@ def respond(error: CiteproofError) -> Response:
     return Response(error.problem.model_dump_json(), error.problem.status, headers, MEDIA_TYPE)
 
 
+async def record_refusal(request: Request) -> None:
+    """Record that an authenticated caller was denied. The route is named by its pattern, which holds no user's text."""
+    if caller := getattr(request.state, "caller", None):
+        route = f"{request.method} {request.scope['route'].path}"
+        await audit_log.record(request.app.state.database, caller, Action.REQUEST_REFUSED, route)
+
+
 def install(app: FastAPI) -> None:
     @app.exception_handler(CiteproofError)
-    async def refused(_: Request, error: CiteproofError) -> Response:
+    async def refused(request: Request, error: CiteproofError) -> Response:
+        if error.code == Code.FORBIDDEN:
+            await record_refusal(request)
         return respond(error)
 
     @app.exception_handler(RequestValidationError)

@@ -10,10 +10,11 @@ from fastapi.responses import RedirectResponse
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.values import Value
 from citeproof_publish import sessions
+from citeproof_publish.presentation import wording
 from citeproof_publish.web.rendering import page, pages
 from citeproof_runtime import accounts
 from citeproof_runtime.database import Database
-from citeproof_runtime.http.auth import Caller
+from citeproof_runtime.http.auth import AnyCaller
 from citeproof_runtime.http.site import origin_of, refuse_other_origins, site_of
 
 _LOCAL_PATH = re.compile(r"/(?:\w[\w/?=&%.+-]*|\?[\w=&%.+-]*)?", re.ASCII)
@@ -28,7 +29,7 @@ def api_routes(database: Database) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["web page"])
 
     @router.post("/sign-in-links", status_code=201)
-    async def make_sign_in_link(request: Request, caller: Caller) -> SignInLink:
+    async def make_sign_in_link(request: Request, caller: AnyCaller) -> SignInLink:
         """A link that signs one browser in as this key's user."""
         if not request.headers.get("authorization", "").lower().startswith("bearer "):
             raise CiteproofError(Code.FORBIDDEN, "creating a sign-in link needs an API key, not a browser session")
@@ -36,7 +37,7 @@ def api_routes(database: Database) -> APIRouter:
         return SignInLink(url=url, expires_in_seconds=int(sessions.LINK_LIFE.total_seconds()))
 
     @router.delete("/session", status_code=204)
-    async def sign_out(request: Request, response: Response, _: Caller) -> None:
+    async def sign_out(request: Request, response: Response, _: AnyCaller) -> None:
         """Ends the session of the browser that calls."""
         site = site_of(request)
         await sessions.end(database, request.cookies.get(site.cookie, ""))
@@ -63,11 +64,12 @@ def routes(database: Database) -> APIRouter:
         request: Request, key: Annotated[str, Form()] = "", onward: Annotated[str, Form()] = "/"
     ) -> Response:
         refuse_other_origins(request, site_of(request))
-        if holder := await accounts.principal_for_key(database, key.strip()):
-            return _redirect(request, onward, await sessions.start(database, holder.key_id))
-        return page(
-            request, "sign_in.html", HTTPStatus.BAD_REQUEST, onward=onward, fault="That key is unknown or revoked."
-        )
+        try:
+            holder = await accounts.principal_for_key(database, key.strip())
+        except CiteproofError as error:
+            fault = wording.as_sentence(error.message)
+            return page(request, "sign_in.html", HTTPStatus.BAD_REQUEST, onward=onward, fault=fault)
+        return _redirect(request, onward, await sessions.start(database, holder.key_id))
 
     return router
 
