@@ -129,7 +129,9 @@ def test_a_report_keeps_its_quotes_when_their_document_is_removed(citeproof, not
     assert FERRY not in found(client, "ferry", name)
     with pytest.raises(CiteproofError, match="removed"):
         client.text(ferry.document_id)
-    assert client.report(report.run_id).replace(changed_sources=()) == report
+    kept = client.report(report.run_id)
+    assert kept.sections == report.sections
+    assert FERRY in [evidence.quote for claim in kept.claims for evidence in claim.evidence]
     assert [added.unchanged for added in client.add(notes, collection=name)] == [True, False]
     citeproof("remove", "--all", "--collection", name)
     assert name not in [row["name"] for row in citeproof("collections", "--json").rows]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from citeproof_cli.stack.home import Home
 from citeproof_client import Client
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -52,6 +53,10 @@ class Command:
     @cached_property
     def variables(self):
         return self("env", "--json").json
+
+    @property
+    def database_url(self):
+        return Home(Path(self.environment["CITEPROOF_HOME"])).state().database_url
 
     @cached_property
     def client(self):

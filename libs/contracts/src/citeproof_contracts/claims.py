@@ -126,3 +126,8 @@ class Claim(Value):
     derivations: tuple[Derivation, ...] = Field(default=(), description="Their operands stand in `evidence`.")
     nearest: tuple[Nearest, ...] = Field(default=(), description="For a claim with insufficient evidence.")
     replacements: tuple[Replacement, ...] = Field(default=(), description="With these made, the claim is supported.")
+
+    @property
+    def has_context(self) -> bool:
+        """Whether the rules can read its quotes again: none is from a document that has since been removed."""
+        return not any(item.context.removed for item in self.evidence)

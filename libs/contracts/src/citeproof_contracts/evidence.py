@@ -56,6 +56,11 @@ class Context(Value):
     table: str = Field(default="", description="For a table row: the caption, unit line and header.")
     outline: tuple[str, ...] = Field(default=(), description="The headings over the quote, outermost first.")
     profile: Profile = Profile()
+    removed: bool = Field(
+        default=False,
+        description="The document has been removed, and with it all of this but the title.",
+        exclude_if=lambda removed: not removed,
+    )
 
 
 class Quote(Value):

@@ -63,6 +63,8 @@ def audit(files: Files) -> Audit:
         f"{len(report.sources) - len(texts)} of {len(report.sources)} sources have only quotes, not their full text"
     )
     notes = {other_rules: report.rules_version != RULES_VERSION, quotes_only: len(texts) < len(report.sources)}
+    bare = sum(not claim.has_context for claim in report.claims)
+    notes[f"claims that quote a removed document were counted again, but not read again: {bare}"] = bare > 0
     return Audit(
         faults=tuple(dict.fromkeys(faults)),
         run_id=report.run_id,
@@ -191,7 +193,7 @@ def _claim_faults(claim: Claim, report: Report) -> Iterator[str]:
     if report.created_at is None:
         yield "its age cannot be checked, as the report has no date"
         return
-    same_rules = report.rules_version == RULES_VERSION
+    same_rules = report.rules_version == RULES_VERSION and claim.has_context
     recomputed = rebuild_claim(claim, report.sources, report.created_at.date(), same_rules=same_rules)
     if _LEVELS.index(claim.confidence) > _LEVELS.index(recomputed.confidence):
         yield f"its confidence is {claim.confidence}, but its evidence gives {recomputed.confidence}"

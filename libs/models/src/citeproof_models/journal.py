@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from sqlalchemy import delete, select, text, update
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.values import storable
 from citeproof_models.calls import Call, Reply
@@ -18,6 +19,7 @@ from citeproof_models.tables import calls, labels
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import SupersededError
 from citeproof_runtime.stages.job import Job
+from citeproof_runtime.tables import runs
 
 RETENTION = timedelta(days=180)
 
@@ -32,7 +34,8 @@ WITH held AS (
     SELECT :id, tenant_id, id, :key, :provider, :purpose, :model, :estimate, :estimate, :searches FROM held
     ON CONFLICT (id) DO NOTHING RETURNING run_id, cost_usd
 ), charged AS (
-    UPDATE runtime.runs r SET cost_usd = r.cost_usd + e.cost_usd, heartbeat_at = now() FROM entered e WHERE r.id = e.run_id
+    UPDATE runtime.runs r SET cost_usd = r.cost_usd + e.cost_usd, heartbeat_at = now()
+    FROM entered e WHERE r.id = e.run_id
 )
 SELECT id FROM held
 """)
@@ -103,6 +106,12 @@ async def record_outcome(database: Database, job: Job, call_id: str, outcome: Ou
     body = storable(reply.body) if outcome is Outcome.REPLIED else None
     values = {"id": call_id, "lease": job.lease, "outcome": outcome.value, "reply": body, "model": reply.model}
     await database.rows(_RECORD_OUTCOME, {**values, "cost": rounded_up(reply.cost_usd), **reply.usage.model_dump()})
+
+
+async def delete_replies(connection: AsyncConnection, tenant_id: str) -> None:
+    """Delete the replies to a tenant's finished runs, but keep costs. Only an unfinished run can use one."""
+    finished = (calls.c.run_id == runs.c.id, runs.c.tenant_id == tenant_id, runs.c.finished_at.is_not(None))
+    await connection.execute(update(calls).where(calls.c.reply.is_not(None), *finished).values(reply=None))
 
 
 async def purge(database: Database, now: datetime) -> None:

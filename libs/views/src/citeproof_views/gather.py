@@ -54,3 +54,6 @@ word_boxes = view(
 
 # The replaced documents that a run has read, each with the document that now stands in its place.
 replacements = view("gather.replacements_v1", ["publish"], collection_id=Text, document_id=Text, replaced_by=Text)
+
+# The documents that were deleted because a user removed them. Within a tenant, `id` grows in the order of commits.
+removals = view("gather.removals_v1", ["publish"], id=BigInteger, tenant_id=Text, document_id=Text)

@@ -17,7 +17,7 @@ from citeproof_runtime.stages.job import Job
 from citeproof_runtime.tables import runs
 from citeproof_views.publish import reports
 
-# Pages change unseen, so what was found on them is not reused for longer than this.
+# Pages change unseen, so what a search found is not reused for longer than this.
 _WEB_REUSE = timedelta(days=1)
 _NOT_SETTINGS = {"draft", "file", "recheck_of", "collection"}
 
@@ -40,8 +40,8 @@ async def with_reused_claims(database: Database, job: Job, plan: Plan) -> Plan:
 async def _report_on_same_sources(database: Database, job: Job) -> Report | None:
     """Return the report that this run is an edit of, unless anything but the draft differs between the two."""
     run, request = job.run, job.input_as(CheckInput)
-    # A cited sentence is checked against its own links, which its claims do not record.
-    if not request.recheck_of or request.cited:
+    # A page that the request or the draft names is read as it is now.
+    if not request.recheck_of or request.cited or request.urls:
         return None
     query = (
         select(reports.c.report)
@@ -49,7 +49,7 @@ async def _report_on_same_sources(database: Database, job: Job) -> Report | None
         .where(runs.c.id == request.recheck_of, runs.c.tenant_id == run.tenant_id, runs.c.kind == run.kind)
         .where(runs.c.collection_id == run.collection_id, runs.c.collection_version == run.collection_version)
     )
-    if request.web or request.urls:
+    if request.web:
         query = query.where(runs.c.created_at > run.created_at - _WEB_REUSE)
     if not (row := await database.row(query)):
         return None
@@ -58,7 +58,8 @@ async def _report_on_same_sources(database: Database, job: Job) -> Report | None
     same_settings = before.model_dump(exclude=_NOT_SETTINGS) == request.model_dump(exclude=_NOT_SETTINGS)
     setup = run.setup.replace(local_models=fingerprint())
     same_judging = (report.rules_version, report.setup, report.depth) == (RULES_VERSION, setup, run.depth)
-    return report if same_settings and same_judging and before.draft != request.draft else None
+    whole = all(claim.has_context for claim in report.claims)
+    return report if same_settings and same_judging and whole and before.draft != request.draft else None
 
 
 def _with_source_refs(claim: Claim, refs: Mapping[str, str]) -> Claim:

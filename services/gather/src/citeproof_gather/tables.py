@@ -53,8 +53,25 @@ documents = Table(
     # For finding other versions of a file. Null for a corpus row.
     Column("fingerprint", ARRAY(Integer)),
     Column("lookup_keys", ARRAY(Integer)),
+    # Set on a run's copy of a removed document. It is deleted once the runs that had started by then have ended.
+    nullable_timestamp("removed_at"),
+    Index(None, "tenant_id", "sha256"),
+    Index("documents_removed_idx", "tenant_id", postgresql_where=text("removed_at IS NOT NULL")),
     Index("documents_lookup_idx", "lookup_keys", postgresql_using="gin"),
     Index("documents_used_idx", "used_at", postgresql_where=text("used_at IS NOT NULL AND text IS NOT NULL")),
+)
+
+# The documents that were deleted because a user removed them. Within a tenant, `id` grows in the order of commits.
+removals = Table(
+    "removals",
+    metadata,
+    Column("id", BigInteger, Identity(), primary_key=True),
+    tenant_id(),
+    Column("document_id", Text, nullable=False, index=True),
+    # Whether the paid calls' replies, which may quote the document, have been deleted too.
+    Column("replies_deleted", Boolean, nullable=False, server_default="false"),
+    Index(None, "tenant_id", "id"),
+    Index("removals_pending_idx", "id", postgresql_where=text("NOT replies_deleted")),
 )
 
 # The file that a document was last read from.

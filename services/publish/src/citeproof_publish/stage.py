@@ -14,6 +14,7 @@ from citeproof_judgement.guard import number_sources, report_faults
 from citeproof_market.changes import with_changes
 from citeproof_publish.evidence_boxes import with_boxes
 from citeproof_publish.previous import previous_report
+from citeproof_publish.removed_documents import removed_among, without_context
 from citeproof_publish.verdict_changes import with_verdict_changes
 from citeproof_runtime.database import Database
 from citeproof_runtime.failures import TerminalError
@@ -25,7 +26,8 @@ VERSIONS = Versions(rules=int(RULES_VERSION))
 
 async def publish(database: Database, job: Job) -> Report:
     report = await asyncio.to_thread(build_report, job, await previous_report(database, job))
-    return await with_boxes(database, report)
+    # Claims that were taken from an earlier report may quote a document that has been removed since.
+    return await with_boxes(database, without_context(report, await removed_among(database, report)))
 
 
 def build_report(job: Job, previous: Report | None = None) -> Report:

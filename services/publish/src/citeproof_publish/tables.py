@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import (
     ARRAY,
+    BigInteger,
     Boolean,
     Column,
     DateTime,
@@ -27,6 +28,15 @@ reports = Table(
     metadata,
     Column("run_id", Text, ForeignKey(runs.c.id, ondelete="CASCADE"), primary_key=True),
     Column("report", Text, nullable=False),
+    Index("reports_documents_idx", text("publish.document_ids(report)"), postgresql_using="gin"),
+)
+
+# For each tenant, the id of the last of gather's removals whose document has been taken out of its reports.
+applied_removals = Table(
+    "applied_removals",
+    metadata,
+    tenant_id(primary_key=True),
+    Column("last_id", BigInteger, nullable=False),
 )
 
 # Browsers that are signed in, and the links that sign one in.

@@ -61,7 +61,9 @@ def _fault(answer: ShortAnswer, claims: Mapping[str, Claim]) -> str | None:
     if answer.formula:
         return None if any(_is_result(answer, each) for each in derivations) else "is not its derivation's result"
     if answer.value is None:
-        return None if any(answer.text in quote for quote in quotes) else "is not in its quotes"
+        # It may be a column's name, which is part of a quote's context.
+        unknown = not all(claim.has_context for claim in cited)
+        return None if unknown or any(answer.text in quote for quote in quotes) else "is not in its quotes"
     return None if _digits(answer.value) in _digits_in(quotes) else "is not a figure of its quotes"
 
 

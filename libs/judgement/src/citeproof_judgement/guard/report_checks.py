@@ -19,7 +19,8 @@ from citeproof_judgement.verdicts import compound_verdict, rebuild_claim
 def report_faults(body: Body) -> list[str]:
     """Return what is wrong with the report, in plain English. Faults hold none of its text, so they may be logged.
 
-    Today's rules of agreement are not held against a report that was made under others.
+    Today's rules of agreement are not held against a report that was made under others, or against a claim whose
+    quotes have lost their context.
     """
     same_rules = not isinstance(body, Report) or body.rules_version == RULES_VERSION
     claims = {claim.ref: claim for claim in body.claims}
@@ -54,6 +55,7 @@ def _verdict_follows(verdict: Verdict, parts: list[Verdict]) -> bool:
 
 
 def _claim_faults(claim: Claim, sources: Mapping[str, Source], same_rules: bool) -> Iterator[str]:
+    same_rules = same_rules and claim.has_context
     if any(item.end - item.start != len(item.quote) for item in claim.evidence):
         yield "a quote's length does not match its offsets"
     recomputed = rebuild_claim(claim, sources.values(), date.min, same_rules=same_rules)
@@ -72,6 +74,7 @@ def _sentence_faults(
     sentence: Sentence, claims: Mapping[str, Claim], sources: Mapping[str, Source], same_rules: bool
 ) -> Iterator[str]:
     cited = [claims[ref] for ref in sentence.claim_refs if ref in claims]
+    same_rules = same_rules and all(claim.has_context for claim in cited)
     prefix = attribution_prefix(cited, sources) if sentence.author in FACTUAL else ""
     if not sentence.text.startswith(prefix):
         yield "it does not name its single web source"

@@ -10,6 +10,7 @@ from citeproof_judgement.agreement import disagreement
 from citeproof_judgement.reasons import Reason
 from citeproof_text import text_for_display
 
+_WORD = re.compile(r"\w+")
 _LINK = re.compile(r"\b(?:[a-z]{3,10}://|www\.|mailto:)[^\s<>\"')\]]+|\]\([^\s)]{1,2000}\)", re.IGNORECASE)
 
 
@@ -58,7 +59,12 @@ def _check_model_sentence(text: str, cited: Sequence[Claim]) -> Reason | None:
 
 
 def _check_quotation(text: str, cited: Sequence[Claim]) -> Reason | None:
-    verbatim = any(
-        same_words(text, words) for item in supporting_quotes(cited) for words in (item.quote, text_for_display(item))
-    )
+    verbatim = any(_is_quotation(text, item) for item in supporting_quotes(cited))
     return _check_citations(cited) or (None if verbatim else Reason.NOT_VERBATIM)
+
+
+def _is_quotation(text: str, quote: Evidence) -> bool:
+    if same_words(text, quote.quote) or same_words(text, text_for_display(quote)):
+        return True
+    # A table row was shown with its columns' names, which went with its context.
+    return quote.context.removed and set(_WORD.findall(quote.quote)) <= set(_WORD.findall(text))

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, exists, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from citeproof_gather.library.sql import among, in_version
+from citeproof_gather.library import removals
+from citeproof_gather.library.sql import IS_MEMBER, among, in_version
 from citeproof_gather.library.store import lock_tenant
 from citeproof_gather.tables import collections, documents, embeddings, members, originals, readings, word_boxes
 from citeproof_runtime import usage
@@ -14,7 +15,6 @@ from citeproof_runtime.tables import runs
 
 RETENTION_PERIOD = timedelta(days=180)
 
-_IS_MEMBER = exists().where(members.c.document_id == documents.c.id)
 _USED_BY_UNFINISHED_RUN = exists().where(
     runs.c.finished_at.is_(None), in_version(runs.c.collection_id, runs.c.collection_version)
 )
@@ -35,6 +35,7 @@ async def sweep(database: Database) -> None:
         async with database.transaction() as connection:
             await lock_tenant(connection, collection.tenant_id, to_delete=True)
             await sweep_collection(connection, collection.tenant_id, collection.id)
+    await removals.sweep(database)
 
 
 async def sweep_collection(connection: AsyncConnection, tenant_id: str, collection_id: str) -> None:
@@ -42,8 +43,9 @@ async def sweep_collection(connection: AsyncConnection, tenant_id: str, collecti
     # Admission holds this lock from reading a collection's version until it has stored the run, so no run is missed.
     await usage.lock_tenant(connection, tenant_id)
     gone = delete(members).where(members.c.collection_id == collection_id, _UNNEEDED)
-    ids = (await connection.scalars(gone.returning(members.c.document_id))).all()
-    orphan = among(documents.c.id, ids) & ~_IS_MEMBER
+    left = (await connection.execute(gone.returning(*members.c["document_id", "replaced_by"]))).all()
+    await removals.delete_removed(connection, tenant_id, [each.document_id for each in left if not each.replaced_by])
+    orphan = among(documents.c.id, (each.document_id for each in left)) & ~IS_MEMBER
     await connection.execute(delete(documents).where(orphan, documents.c.used_at.is_(None)))
     await connection.execute(delete(embeddings).where(embeddings.c.document_id == documents.c.id, orphan))
     await connection.execute(delete(collections).where(collections.c.id == collection_id, _EMPTIED))
@@ -51,7 +53,7 @@ async def sweep_collection(connection: AsyncConnection, tenant_id: str, collecti
 
 async def purge(database: Database, now: datetime) -> None:
     """Drop the text and original of fetched pages and of runs' own documents. The URL and the hash stay."""
-    expired = (documents.c.used_at < now - RETENTION_PERIOD) & documents.c.text.is_not(None) & ~_IS_MEMBER
+    expired = (documents.c.used_at < now - RETENTION_PERIOD) & documents.c.text.is_not(None) & ~IS_MEMBER
     for (tenant_id,) in await database.rows(select(documents.c.tenant_id).where(expired).distinct()):
         async with database.transaction() as connection:
             await lock_tenant(connection, tenant_id, to_delete=True)

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import ARRAY, ColumnElement, Integer, and_, any_, cast, func, or_
+from sqlalchemy import ARRAY, ColumnElement, Integer, and_, any_, cast, exists, func, or_
 
 from citeproof_gather.tables import documents, members
 
 SECTION_COUNT = func.cardinality(documents.c.bounds, type_=Integer) // 2
+IS_MEMBER = exists().where(members.c.document_id == documents.c.id)
 
 
 def among(column: ColumnElement[Any], ids: Iterable[str]) -> ColumnElement[bool]:

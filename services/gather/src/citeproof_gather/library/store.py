@@ -29,8 +29,8 @@ _INSERT = text("""
     ON CONFLICT (id) DO UPDATE
     SET text = coalesce(documents.text, excluded.text), used_at = greatest(documents.used_at, excluded.used_at),
         fingerprint = coalesce(documents.fingerprint, excluded.fingerprint),
-        lookup_keys = coalesce(documents.lookup_keys, excluded.lookup_keys)
-    WHERE documents.text IS NULL OR excluded.used_at IS NOT NULL
+        lookup_keys = coalesce(documents.lookup_keys, excluded.lookup_keys), removed_at = NULL
+    WHERE documents.text IS NULL OR excluded.used_at IS NOT NULL OR documents.removed_at IS NOT NULL
         OR (documents.fingerprint IS NULL AND excluded.fingerprint IS NOT NULL)
 """)
 
