@@ -58,3 +58,11 @@ def test_in_compose_every_service_has_a_name_for_a_model_server_on_the_host(monk
     assert address == "host-gateway"
     monkeypatch.setenv("OPENAI_BASE_URL", f"http://{name}:11434/v1")
     assert ModelSettings(model="openai-compatible").self_hosted
+
+
+def test_the_architecture_page_follows_a_claim_through_files_that_exist():
+    page = (ROOT / "docs/architecture.md").read_text()
+    named = set(re.findall(r"`(citeproof_\w+/[\w/]+\.py)`", page))
+    assert {f"citeproof_{service}" for service in SERVICES} <= {name.partition("/")[0] for name in named}
+    sources = [ROOT / "cli/src", *ROOT.glob("*/*/src")]
+    assert [name for name in named if not any((folder / name).is_file() for folder in sources)] == []

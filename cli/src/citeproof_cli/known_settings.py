@@ -1,7 +1,6 @@
 """Every variable that citeproof reads, found from the settings classes."""
 
 from collections.abc import Iterator
-from importlib import import_module
 
 from pydantic.fields import FieldInfo
 
@@ -22,9 +21,10 @@ OTHER_VARIABLES = {
 
 def settings_classes() -> list[type[EnvironmentSettings]]:
     """Return all of citeproof's settings classes, in an order that does not depend on import order."""
+    from citeproof_cli.stack import supervisor  # noqa: F401  # defines the local stack's settings
+
     for service in SERVICES:
         import_bootstrap(service)
-    import_module("citeproof_cli.stack.supervisor")
     ours = {group for group in _descendants(EnvironmentSettings) if group.__module__.startswith("citeproof_")}
     return sorted(ours, key=lambda group: (len(group.__mro__), group.__name__))
 

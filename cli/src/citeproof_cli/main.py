@@ -3,19 +3,66 @@
 import io
 import sys
 import traceback
-from importlib import import_module
-from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
-from citeproof_cli import commands, output
+from citeproof_cli import output
+from citeproof_cli.commands import (
+    add,
+    admin,
+    ask,
+    audit,
+    check,
+    collections,
+    decisions,
+    doctor,
+    export,
+    ground,
+    market,
+    mcp,
+    migrate,
+    recheck,
+    runs,
+    schedules,
+    search,
+    serve,
+    show,
+    stack,
+    text,
+    webhooks,
+)
+from citeproof_cli.commands import eval as evaluate
 from citeproof_cli.web_contact import load_saved_contact
 from citeproof_contracts import VERSION
 from citeproof_contracts.errors import CiteproofError
 
-# The help lists these first, and with them their panels.
-_LEADING = ("check", "ask", "ground", "recheck", "add", "search", "runs", "show", "export", "market", "stack")
+# In the order of the help.
+COMMANDS = (
+    check,
+    ask,
+    ground,
+    recheck,
+    add,
+    search,
+    runs,
+    show,
+    export,
+    market,
+    stack,
+    admin,
+    audit,
+    collections,
+    decisions,
+    doctor,
+    evaluate,
+    mcp,
+    migrate,
+    schedules,
+    serve,
+    text,
+    webhooks,
+)
 
 
 def _version(asked: bool) -> None:
@@ -32,12 +79,10 @@ def _root(
     """Check claims and answer questions. Every factual sentence traces to an exact quote in a stored source."""
 
 
-def application(wanted: str = "") -> typer.Typer:
-    """Build the Typer app. If `wanted` names a module of `commands`, load only that one, which starts faster."""
+def application() -> typer.Typer:
     app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    names = list(dict.fromkeys([*_LEADING, *(module.name for module in iter_modules(commands.__path__))]))
-    for name in [wanted] if wanted in names else names:
-        app.add_typer(import_module(f"{commands.__name__}.{name}").app)
+    for command in COMMANDS:
+        app.add_typer(command.app)
     return app
 
 
@@ -48,7 +93,7 @@ def main() -> None:
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:
         load_saved_contact()
-        application("".join(sys.argv[1:2]))(prog_name="citeproof")
+        application()(prog_name="citeproof")
     except CiteproofError as error:
         sys.exit(output.print_error(error, as_json="--json" in sys.argv))
     except Exception as error:
