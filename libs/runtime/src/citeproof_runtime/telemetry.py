@@ -25,6 +25,7 @@ PROTOCOL = "http/protobuf"
 _PROPAGATOR = TraceContextTextMapPropagator()
 _tracer = trace.get_tracer("citeproof")
 _exported: set[Signal] = set()
+_RENDER = structlog.processors.JSONRenderer()
 log = structlog.get_logger()
 
 
@@ -122,6 +123,16 @@ def report_error(event: str, error: BaseException, **fields: object) -> None:
 
 
 def configure_logs(service: str, level: str) -> None:
+    """Write our logs, and libraries' warnings, to standard error as JSON."""
+    shared = _log_processors(service)
+    _configure_own_logs(shared, level)
+    libraries = logging.StreamHandler()
+    libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processor=_RENDER, foreign_pre_chain=shared))
+    logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)
+
+
+def _log_processors(service: str) -> list[Any]:
     def stamp(_logger: object, _method: str, entry: MutableMapping[str, Any]) -> MutableMapping[str, Any]:
         entry["service"] = service
         # What follows the first line of a library's message is often an exception, with its input.
@@ -136,15 +147,17 @@ def configure_logs(service: str, level: str) -> None:
             entry["frames"] = [f"{f.filename}:{f.lineno}" for f in traceback.extract_tb(error.__traceback__)]
         return entry
 
-    shared: list[Any] = [structlog.processors.add_log_level, structlog.processors.TimeStamper("iso"), stamp]
-    render = structlog.processors.JSONRenderer()
+    return [structlog.processors.add_log_level, structlog.processors.TimeStamper("iso"), stamp]
+
+
+def _configure_own_logs(processors: list[Any], level: str) -> None:
     structlog.configure(
-        processors=[*shared, render],
+        processors=[*processors, _RENDER],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
-        cache_logger_on_first_use=True,
+        logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
     )
-    libraries = logging.StreamHandler()
-    libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=shared))
-    logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
-    logging.captureWarnings(True)
+
+
+# For a process that never calls `configure_logs`, such as an operator's command. structlog's own default prints the
+# local variables of a traceback, and so documents and keys, to standard output.
+_configure_own_logs(_log_processors("citeproof"), "info")
