@@ -9,9 +9,10 @@ from citeproof_contracts.exports import Variant
 from citeproof_contracts.ranks import Rank
 from citeproof_contracts.signals import Signal
 from citeproof_gather.market.markup import Markup
+from citeproof_gather.market.storefronts import ratings_on
 from citeproof_market.xray.ranks import discover_competitors, visibility_by_domain, visibility_score
 from citeproof_market.xray.ratings import rate_competitor
-from citeproof_market.xray.shops import Shop, StarRating, rank_signals, shop_signals
+from citeproof_market.xray.shops import Shop, StarRating, overall_rating, rank_signals, shop_signals
 
 
 def page(keyword, *domains, **stamp):
@@ -111,3 +112,17 @@ def test_json_ld_is_read_in_its_several_shapes_and_a_broken_script_is_passed_ove
         ("Pot & lid", 30, "", "EUR"),
     ]
     assert (markup.product_stars, markup.links) == ({"Pot & lid": (Decimal("4.5"), 7)}, ["https://a.example/p/1"])
+
+
+@pytest.mark.parametrize(
+    ("ratings", "rows", "average"),
+    [
+        ([(5, 10), (5, 10), (2, 10)], [("p0", "5.00", "10"), ("p1", "5.00", "10"), ("p2", "2.00", "10")], 4),
+        ([(4, 90), (4, 90), (4, 90)], [("The whole shop", "4.00", "90")], 4),
+    ],
+)
+def test_a_competitors_rating_is_recomputed_from_its_rows(ratings, rows, average):
+    pages = [Markup("", "", [], None, {f"p{n}": StarRating(Decimal(a), b)}, []) for n, (a, b) in enumerate(ratings)]
+    read = ratings_on(pages)
+    table, signal = shop_signals(Shop("rival", stars=overall_rating(read), ratings=read), Shop("store"))
+    assert (list(table.rows), signal.value, signal.breakdown) == (rows, average, table.key)

@@ -1,8 +1,8 @@
 """Measures a competitor's shop, comparing each figure with the store's own where that is known."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, partial
 from statistics import median
@@ -12,13 +12,14 @@ from citeproof_contracts.competitors import Competitor, MatchCorrection
 from citeproof_contracts.exports import Variant
 from citeproof_contracts.ranks import Rank
 from citeproof_contracts.signals import Better, Signal
-from citeproof_market.signals.measures import PERCENT, STARS, Measures, percent, rounded, unchecked_note
+from citeproof_market.signals.breakdowns import breakdown, number_column, text_column
+from citeproof_market.signals.measures import PERCENT, STARS, Measures, percent, ratio, rounded, unchecked_note
 from citeproof_market.signals.prices import competitor_price_signals, correction_notes, offers_from_variants
 from citeproof_market.thresholds import FEWEST_PRODUCTS, FEWEST_REVIEWS
 from citeproof_market.xray.ranks import discover_competitors, measured_ranks, visibility_by_domain
 
 THE_STORE = "the store"
-CATALOGUE, RANKS = "catalogue", "ranks"
+CATALOGUE, RANKS, RATINGS = "catalogue", "ranks", "competitor_ratings"
 _RANK_SOURCE = "Google's results, through DataForSEO"
 # A search shows ten results, so it adds ten to the sample size.
 _ROWS_A_SEARCH = 10
@@ -31,11 +32,19 @@ class StarRating(NamedTuple):
     reviews: int
 
 
+def overall_rating(ratings: Mapping[str, StarRating]) -> StarRating | None:
+    """Return the ratings' average, weighted by their numbers of reviews."""
+    reviews = sum(each.reviews for each in ratings.values())
+    stars = sum(each.average * each.reviews for each in ratings.values())
+    return StarRating(ratio(stars, reviews), reviews) if reviews else None
+
+
 @dataclass(frozen=True)
 class Shop:
     """A shop's catalogue and rating.
 
     `whole` is true if `variants` are its entire catalogue with list prices, not a sample from its pages.
+    `ratings` are those behind `stars`, by what was rated.
     """
 
     name: str
@@ -44,6 +53,7 @@ class Shop:
     whole: bool = False
     currency: str = ""
     stars: StarRating | None = None
+    ratings: Mapping[str, StarRating] = field(default_factory=dict)
 
     @classmethod
     def of(cls, competitor: Competitor) -> Self:
@@ -141,8 +151,12 @@ def shop_signals(rival: Shop, store: Shop, corrections: Sequence[MatchCorrection
             breakdown=CATALOGUE,
         )
     if rival.stars and (stars := _stars(rival)) is not None:
+        columns = (text_column("rated", "Rated"), number_column("stars", "Stars"), number_column("reviews", "Reviews"))
+        rows = ((rated, rounded(each.average), each.reviews) for rated, each in rival.ratings.items())
+        yield breakdown(RATINGS, f"Ratings on the pages of {rival.name}", columns, rows)
         yield signal(
             key="rating",
+            breakdown=RATINGS,
             metric=f"the average of the {rival.stars.reviews:,} ratings on its own pages",
             value=stars,
             unit=STARS,

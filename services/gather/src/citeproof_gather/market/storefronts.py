@@ -20,8 +20,8 @@ from citeproof_gather.errors import FetchReason
 from citeproof_gather.market.markup import Markup, clean_text, parse_decimal
 from citeproof_gather.web import Fetched, FetchError, Web
 from citeproof_judgement.sources import publisher_of
-from citeproof_market.signals.measures import ratio, unchecked_note
-from citeproof_market.xray.shops import Shop, StarRating
+from citeproof_market.signals.measures import unchecked_note
+from citeproof_market.xray.shops import Shop, StarRating, overall_rating
 from citeproof_runtime.stages.job import Job
 
 _PAGE_SIZE = 250
@@ -93,9 +93,8 @@ async def read_storefront(job: Job, web: Web, url: str, name: str) -> Storefront
     currency = max(named, key=named.__getitem__, default="")
     variants = [variant for product in products for variant in product.listed()]
     variants = variants or [variant for variant, code in offers if code in ("", currency)]
-    shop = Shop(
-        name, publisher_of(fetched.url) or "", variants, bool(products) and not unchecked, currency, _stars(pages)
-    )
+    ratings, whole = ratings_on(pages), bool(products) and not unchecked
+    shop = Shop(name, publisher_of(fetched.url) or "", variants, whole, currency, overall_rating(ratings), ratings)
     stories = [
         link
         for link in home.links
@@ -146,10 +145,11 @@ async def _markup(job: Job, web: Web, url: str) -> Markup | None:
     return None
 
 
-def _stars(pages: Sequence[Markup]) -> StarRating | None:
-    """Return the shop's own rating, or else the products' average, weighted by their numbers of reviews."""
+def ratings_on(pages: Sequence[Markup]) -> dict[str, StarRating]:
+    """Return the shop's own rating, or else each product's."""
+    of_shop = next((page.shop_stars for page in pages if page.shop_stars), None)
     of_products = {name: stars for page in pages for name, stars in page.product_stars.items()}
     # Some themes print the whole shop's rating on every product.
-    rated = [page.shop_stars for page in pages if page.shop_stars][:1] or set(of_products.values())
-    reviews = sum(each.reviews for each in rated)
-    return StarRating(ratio(sum(each.average * each.reviews for each in rated), reviews), reviews) if reviews else None
+    if not of_shop and len(of_products) > 1 and len(set(of_products.values())) == 1:
+        of_shop = next(iter(of_products.values()))
+    return {"The whole shop": of_shop} if of_shop else of_products
