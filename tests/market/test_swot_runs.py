@@ -1,5 +1,6 @@
 import asyncio
 import gzip
+import re
 from datetime import timedelta
 
 from tests.fakes.anthropic import FakeAnthropic, schema_of, text_reply
@@ -178,3 +179,16 @@ async def test_of_two_decisions_from_the_same_page_one_is_refused(market, backen
     decision = won.json()["decision"]
     assert (lost.json()["code"], f"Accepted by {decision['user_id']}" in lost.json()["detail"]) == ("conflict", True)
     assert (await http.delete(path, params={"seen": decision["decided_at"]})).json()["decision"] is None
+
+
+async def test_another_users_decision_is_replaced_only_on_request(market, backend):
+    await market.start()
+    http, colleague = market.http, {"Authorization": f"Bearer {backend.add_user('acme', 'colleague')}"}
+    path = f"/v1/runs/{(await market.run('swot', signals=returns(1245))).run_id}/items/W1/decision"
+    await http.put(path, json={"choice": "dismissed", "reason": "Seasonal"}, headers=colleague)
+    for refused in (await http.put(path, json={"choice": "accepted"}), await http.delete(path)):
+        assert refused.status_code == 409
+        assert re.search("--replace.*Dismissed by colleague.*Seasonal", refused.json()["detail"])
+    assert (await http.put(f"{path}?seen=any", json={"choice": "accepted"})).json()["decision"]["choice"] == "accepted"
+    assert (await http.put(path, json={"choice": "actioned"}, headers=colleague)).is_success
+    assert (await http.delete(path, headers=colleague)).json()["decision"] is None

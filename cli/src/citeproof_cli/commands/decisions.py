@@ -22,6 +22,7 @@ app.add_typer(proposals, name="proposals", rich_help_panel=MARKET)
 ItemRef = Annotated[str, Argument(help="Such as W1.", show_default=False)]
 ProposalId = Annotated[str, Argument(help="The id that `citeproof proposals list` shows.", show_default=False)]
 Reason = Annotated[str | None, Option(help="The reason.")]
+Replace = Annotated[bool, Option("--replace", help="Replace another user's decision.")]
 
 
 def _client() -> "Client":
@@ -53,29 +54,37 @@ def list_items(run_id: RunId, as_json: Json = False) -> None:
 
 
 @items.command()
-def accept(run_id: RunId, item: ItemRef, reason: Reason = None, as_json: Json = False) -> None:
+def accept(
+    run_id: RunId, item: ItemRef, reason: Reason = None, replace: Replace = False, as_json: Json = False
+) -> None:
     """Agree with an item."""
-    _show_items([_client().decide(run_id, item, "accepted", reason)], as_json)
+    _show_items([_client().decide(run_id, item, "accepted", reason, replace=replace)], as_json)
 
 
 @items.command()
 def dismiss(
-    run_id: RunId, item: ItemRef, reason: Annotated[str, Option(help="The reason.")], as_json: Json = False
+    run_id: RunId,
+    item: ItemRef,
+    reason: Annotated[str, Option(help="The reason.")],
+    replace: Replace = False,
+    as_json: Json = False,
 ) -> None:
     """Dismiss an item until its figures or products change. This withdraws its open proposals."""
-    _show_items([_client().decide(run_id, item, "dismissed", reason)], as_json)
+    _show_items([_client().decide(run_id, item, "dismissed", reason, replace=replace)], as_json)
 
 
 @items.command()
-def actioned(run_id: RunId, item: ItemRef, reason: Reason = None, as_json: Json = False) -> None:
+def actioned(
+    run_id: RunId, item: ItemRef, reason: Reason = None, replace: Replace = False, as_json: Json = False
+) -> None:
     """Record that an item has been acted on."""
-    _show_items([_client().decide(run_id, item, "actioned", reason)], as_json)
+    _show_items([_client().decide(run_id, item, "actioned", reason, replace=replace)], as_json)
 
 
 @items.command()
-def reopen(run_id: RunId, item: ItemRef, as_json: Json = False) -> None:
+def reopen(run_id: RunId, item: ItemRef, replace: Replace = False, as_json: Json = False) -> None:
     """Withdraw the decision on an item."""
-    _show_items([_client().decide(run_id, item, None)], as_json)
+    _show_items([_client().decide(run_id, item, None, replace=replace)], as_json)
 
 
 @proposals.command()

@@ -72,14 +72,17 @@ class Market(Runs):
         """Return a SWOT's items with their current decisions."""
         return [Item(**item) for item in self.request("GET", f"/v1/runs/{path_segment(run_id)}/items").json()]
 
-    def decide(self, run_id: str, item_ref: str, choice: str | None, reason: str | None = None) -> Item:
-        """Record a decision on an item. `choice` is `accepted`, `dismissed` or `actioned`; None withdraws it."""
+    def decide(
+        self, run_id: str, item_ref: str, choice: str | None, reason: str | None = None, *, replace: bool = False
+    ) -> Item:
+        """Record a decision on an item. `choice` is `accepted`, `dismissed` or `actioned`; None withdraws it.
+
+        Another user's decision is a `conflict`, unless `replace` is true.
+        """
         path = f"/v1/runs/{path_segment(run_id)}/items/{path_segment(item_ref)}/decision"
-        return (
-            self.call(Item, "PUT", path, {"choice": choice, "reason": reason})
-            if choice
-            else self.call(Item, "DELETE", path)
-        )
+        method, body = ("PUT", {"choice": choice, "reason": reason}) if choice else ("DELETE", None)
+        query = {"seen": "any" if replace else None}
+        return Item.model_validate_json(self.request(method, path, body, params=query).content)
 
     def propose(self, run_id: str, item_ref: str, action: str | None = None) -> Proposal:
         return self.call(Proposal, "POST", "/v1/proposals", {"run_id": run_id, "item_ref": item_ref, "action": action})

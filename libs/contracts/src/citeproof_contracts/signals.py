@@ -19,8 +19,14 @@ Amount = Annotated[
     AfterValidator(lambda value: value if int(value.as_tuple().exponent) >= -6 else round(value, 6).normalize()),
 ]
 CURRENCY_SYMBOLS = {
-    "€": "EUR", "£": "GBP", "₹": "INR",
-    "US$": "USD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "R$": "BRL",
+    "€": "EUR",
+    "£": "GBP",
+    "₹": "INR",
+    "US$": "USD",
+    "CA$": "CAD",
+    "A$": "AUD",
+    "AU$": "AUD",
+    "R$": "BRL",
 }
 """The symbols that only one currency has."""
 

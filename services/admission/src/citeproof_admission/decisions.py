@@ -25,11 +25,11 @@ async def decide(
     seen: datetime | str | None,
 ) -> Item:
     """Record a decision on an item or, with no `request`, clear it. A dismissal withdraws the item's open proposals."""
-    tenant_id = user.tenant_id
+    tenant_id, choice = user.tenant_id, request.choice if request else None
     async with resources.outbox.transaction() as transaction:
         await lock_decisions(transaction.connection, tenant_id)
         item = item_of(await load_report(transaction.connection, tenant_id, run_id), ref)
-        require_decision_seen(item, seen)
+        require_decision_seen(item, seen, user.user_id, choice)
         earlier = await market_queries.decisions_of(transaction.connection, tenant_id)
         replaced = [decided.evidence_hash for decided in earlier if decision_applies(decided, item)]
         await transaction.execute(
@@ -45,7 +45,6 @@ async def decide(
             await transaction.execute(statement.on_conflict_do_update(constraint=decisions.primary_key, set_=row))
             if request.choice is Choice.DISMISSED:
                 await withdraw_open(transaction, tenant_id, item, decision)
-        choice = request.choice if request else None
         transaction.emit(
             tenant_id,
             ItemDecided(

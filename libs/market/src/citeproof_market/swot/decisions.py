@@ -10,6 +10,7 @@ from citeproof_contracts.claims import Claim, Confidence
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.items import (
     ApprovalDecision,
+    Choice,
     Decision,
     Item,
     Proposal,
@@ -87,10 +88,20 @@ def with_current_state(item: Item, decisions: Sequence[StoredDecision], proposal
     return with_inherited_decision(item, decisions).replace(proposal=proposal)
 
 
-def require_decision_seen(item: Item, seen: datetime | str | None) -> None:
-    """Raise if the item's decision is not the one that the user last saw. With no `seen`, nothing is checked."""
-    if seen not in (None, item.decision.decided_at if item.decision else "none"):
-        now = describe_decision(item.decision) if item.decision else "Reopened"
+def require_decision_seen(item: Item, seen: datetime | str | None, user_id: str | None, choice: Choice | None) -> None:
+    """Raise if `choice` would replace a decision that the user has not seen.
+
+    `seen` is the time of the decision that they saw, "none" or "any". Without it, they may replace only their own
+    decision, or record that an accepted item has been actioned.
+    """
+    current = item.decision
+    if seen is None:
+        if current and current.user_id != user_id and (current.choice, choice) != (Choice.ACCEPTED, Choice.ACTIONED):
+            how = "give `--replace` (`seen=any` over HTTP) to replace it"
+            message = f"another user has decided on {item.ref}; {how}. {describe_decision(current)}"
+            raise CiteproofError(Code.CONFLICT, message)
+    elif seen not in ("any", current.decided_at if current else "none"):
+        now = describe_decision(current) if current else "Reopened"
         raise CiteproofError(Code.CONFLICT, f"{item.ref} has changed since you loaded it, so reload first. {now}")
 
 

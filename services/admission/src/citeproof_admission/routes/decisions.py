@@ -19,8 +19,11 @@ from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
 
 Seen = Annotated[
-    AwareDatetime | Literal["none"] | None,
-    Query(description="The `decided_at` of the decision that you saw, or `none`. If it has changed: `conflict`."),
+    AwareDatetime | Literal["none", "any"] | None,
+    Query(
+        description="The `decided_at` of the decision that you saw, `none` or `any`. If it has changed: `conflict`. "
+        "Without it, another user's decision is a `conflict`."
+    ),
 ]
 
 
