@@ -11,7 +11,7 @@ TABLE = "Orm Mills (€ thousands)\n| Item | 2025 | 2024 |\n|---|---|---|\n| Rev
 
 
 def as_case(trap):
-    marks = [pytest.mark.xfail(reason="the rules are known to misread it")] * trap.beyond_rules
+    marks = [pytest.mark.xfail(reason="the rules are known to misread it", strict=True)] * trap.beyond_rules
     return pytest.param(trap, id=trap.sentence[:60], marks=marks)
 
 
@@ -107,6 +107,21 @@ def test_a_row_that_only_names_a_group_does_not_end_its_table():
         ("The party took seven of the seats.", "El partido quedó en segundo lugar con 9 de los escaños.", False),
         ("The bridge cost $46.8 million.", "Die Brücke hat am Ende 46,8 Mio. Euro gekostet.", False),
         ("The game cost 48 billion yen.", "ゲームの開発には五年を要し、開発費は48億円だった。", False),
+        ("绿茶占出口量的40%。", "该公司去年出口茶叶380吨，其中绿茶占出口量的四成。", True),
+        ("绿茶占出口量的60%。", "该公司去年出口茶叶380吨，其中绿茶占出口量的四成。", False),
+        ("Les élèves ont été suivis pendant 15 ans.", "Les 340 élèves ont été suivis pendant quinze ans.", True),
+        ("Les élèves ont été suivis pendant 16 ans.", "Les 340 élèves ont été suivis pendant quinze ans.", False),
+        ("El 40 % de los viajeros voló con ella.", "Fue la primera compañía, con cuatro de cada diez viajeros.", True),
+        ("It was the club's 2nd title.", "C'est le deuxième titre du club, après 3 finales perdues.", True),
+        ("運転手は1200人以上いる。", "バス会社の運転手は1260人で、雇用は維持される。", True),
+        ("運転手は1300人以上いる。", "バス会社の運転手は1260人で、雇用は維持される。", False),
+        ("観客は128,450人だった。", "2024年の観客は12万8450人だった。", True),
+        ("図書館は令和6年に開館した。", "図書館は2024年に開館した。", True),
+        ("The institute followed 1,860 hives.", "L'institut a suivi 1 860 ruches pendant trois hivers.", True),
+        ("An der Studie nahmen mehr als 1200 Menschen teil.", "An der Studie nahmen 1.246 Menschen teil.", True),
+        ("Es durften knapp 24.000 Menschen wählen.", "Wahlberechtigt waren 23.870 Bürger.", True),
+        ("La ciudad tiene 20.000 habitantes.", "La ciudad tiene 20 mil habitantes.", True),
+        ("Le rappel date du 3 juillet 2024.", "La fromagerie a rappelé ses tommes le 03/07/2024.", True),
     ],
 )
 def test_across_languages_numbers_must_agree_and_so_must_units_that_are_understood(statement, text, holds):

@@ -1,6 +1,7 @@
 """Dates are in the quotes or their context, and are dates of the same event."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import takewhile
 
 from citeproof_judgement.agreement.figures import stated_figures
@@ -8,7 +9,8 @@ from citeproof_judgement.agreement.mentions import distinctive_terms, rates_in
 from citeproof_judgement.agreement.parsed_sentence import ParsedSentence, terms_in
 from citeproof_judgement.agreement.passages import StatementWithQuotes
 from citeproof_judgement.reasons import Reason
-from citeproof_text.quantities import Period
+from citeproof_text.quantities import Period, Quantity, same_number
+from citeproof_text.quantities.bounds import bound_around
 from citeproof_text.quantities.intervals import intervals_in
 from citeproof_text.verbs import is_verb
 
@@ -47,9 +49,13 @@ def _is_known(period: Period, known: Sequence[Period]) -> bool:
 
 
 def _is_a_count(case: StatementWithQuotes, period: Period) -> bool:
-    """Four digits may be a year on one side and a count on the other."""
-    values = (quantity.value for sentence in case.quoted for quantity in sentence.quantities)
-    return period.stated.keys() == {"year"} and any(value == period.year for value in values)
+    """Four digits may be a year on one side and a count on the other, which may be rounded: "mehr als 1200"."""
+    if period.year is None or period.stated.keys() != {"year"}:
+        return False
+    bound, _ = bound_around(case.stated.text, period.start, period.end)
+    count = Quantity(Decimal(period.year), Decimal(1), bound=bound)
+    quoted = (quantity for sentence in case.quoted for quantity in sentence.quantities)
+    return any(other.value == count.value or (count.value % 50 == 0 and same_number(count, other)) for other in quoted)
 
 
 def _only_in_context(case: StatementWithQuotes, period: Period, quoted: Sequence[Period]) -> bool:

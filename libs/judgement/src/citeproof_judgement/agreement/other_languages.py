@@ -6,6 +6,7 @@ from dataclasses import replace
 from citeproof_judgement.agreement.passages import StatementWithQuotes
 from citeproof_text.language import is_english
 from citeproof_text.quantities import Quantity, comparable, same_number
+from citeproof_text.quantities.foreign_numbers import spelled_numbers_in
 
 # Writers spell numbers up to this one in words.
 _LARGEST_SPELLED = 12
@@ -18,10 +19,11 @@ def is_all_english(case: StatementWithQuotes) -> bool:
 def has_every_number(case: StatementWithQuotes) -> bool:
     """Return whether the quotes have each stated number. Units are compared only where both sides' were understood."""
     quoted = [quantity for sentence in case.quoted for quantity in sentence.quantities]
+    spelled = [quantity for sentence in case.quoted for quantity in spelled_numbers_in(sentence.text)]
     dates = " ".join(s.text[period.start : period.end] for s in case.known for period in s.periods)
     in_dates = set(map(int, re.findall(r"\d+", dates)))
     return all(
-        any(_is_same(stated, other) for other in quoted)
+        any(_is_same(stated, other) for other in (*quoted, *spelled))
         or (not stated.unit and stated.value in in_dates)
         or _may_be_spelled(stated, quoted)
         for stated in case.stated.quantities

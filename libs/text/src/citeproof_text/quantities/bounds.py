@@ -26,22 +26,23 @@ _BEFORE = {
     r"|longer) "
     r"than|not exceed(?:ing)?|(?:a |the )?(?:maximum|max|ceiling|cap|limit)(?: \w+)? (?:of|is)|capped at|limited to"
     r"|within"
-    r"|less than or equal to|bis zu|höchstens|hasta|jusqu'à|≤|<=|最多|高达",
+    r"|less than or equal to|bis zu|höchstens|hasta|jusqu['’]à|не более(?: чем)?|≤|<=|最多|高达|最大で?",
     Bound.AT_LEAST: r"at least|(?:no|not) (?:less|fewer|lower) than|as (?:little|few|low) as"
     r"|(?:a )?minimum(?: \w+)? (?:of|is)"
     r"|(?:start(?:s|ing)?|begins?) (?:at|from)"
-    r"|greater than or equal to|mindestens|al menos|au moins|не менее|≥|>=|至少",
+    r"|greater than or equal to|mindestens|al menos|au moins|не менее(?: чем)?|≥|>=|至少|少なくとも",
     Bound.NEARLY: r"nearly|almost|(?:just|slightly|a little) (?:under|below|less than|short of|shy of)|approaching"
     r"|knapp"
-    r"|fast|casi|presque|près de|почти|近",
-    Bound.UNDER: r"under|below|(?:less|fewer|lower|smaller|shorter|younger) than|weniger als|menos de|moins de|менее"
-    r"|<|不到",
+    r"|fast|beinahe|nahezu|casi|presque|près de|почти|[将接]?近",
+    Bound.UNDER: r"under|below|(?:less|fewer|lower|smaller|shorter|younger) than|weniger als|menos de|moins de"
+    r"|(?:менее|меньше)(?: чем)?|<|不到|不足|低于|少于",
     Bound.OVER: r"over|above|beyond|(?:more|greater|higher|larger|longer|older) than|in excess of|exceed(?:s|ed|ing)?"
-    r"|surpass(?:es|ed|ing)?|top(?:s|ped|ping)|upwards? of|north of|mehr als|über|más de|plus de|более|свыше|>|超过",
+    r"|surpass(?:es|ed|ing)?|top(?:s|ped|ping)|upwards? of|north of|mehr als|über|más de|plus de|свыше|>|超过?|逾"
+    r"|(?:более|больше)(?: чем)?",
     Bound.ABOUT: r"about|around|roughly|approximately|approx\.?|circa|ca\.|c\.|some|close to|near|estimated(?: at"
     r"| to be)?"
     r"|in the region of|on the order of|etwa|rund|ungefähr|unos|unas|cerca de|alrededor de|environ|около|примерно|~|∼"
-    r"|≈|约",
+    r"|≈|aproximadamente|en torno a|quelque|приблизительно|порядка|大?约|約|およそ|ほぼ",
 }
 _WORDS_BEFORE = re.compile(
     r"(?:(?<![a-zа-я])|(?=[^a-z]))(?:"
@@ -58,6 +59,11 @@ _WORDS_AFTER = re.compile(
     r"|maximum\b(?! \w)))|(?P<ABOUT>(?: \w+)? or so\b|-odd|-ish)",
     re.IGNORECASE,
 )
+# Chinese and Japanese put these after the figure, or after the word that it counts.
+_HAN_WORDS_AFTER = re.compile(
+    r"(?P<OVER>[多余])|[\u4e00-\u9fff]{0,2}?(?:(?P<AT_LEAST>以上|余り|を超え)|(?P<AT_MOST>以下|以内)|(?P<UNDER>未満)"
+    r"|(?P<NEARLY>近く|弱)|(?P<ABOUT>左右|前後|程度|ほど))"
+)
 _MOVED_UP_TO = re.compile(rf"\b(?:{_MOVEMENT_VERBS}) up to\b", re.IGNORECASE)
 _LOOKBACK = 36
 
@@ -68,6 +74,6 @@ def bound_around(text: str, start: int, end: int) -> tuple[Bound, int]:
     before = _WORDS_BEFORE.search(_MOVED_UP_TO.sub("", lead))
     if before and before[0].endswith((" a ", " an ", " the ")) and "-" in text[start : end + 1]:
         before = None  # "under a ten-year contract"
-    found = _WORDS_AFTER.match(text, end) or before
+    found = _WORDS_AFTER.match(text, end) or _HAN_WORDS_AFTER.match(text, end) or before
     opening = start - len(before[0]) if before else start
     return Bound[found.lastgroup] if found and found.lastgroup else Bound.EXACT, opening

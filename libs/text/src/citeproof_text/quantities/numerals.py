@@ -5,6 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 
+from citeproof_text.language import language_of
+
 _FRACTION_CHARACTERS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 DIGITS = (
     rf"(?:\d{{1,3}} {{0,2}})?[{_FRACTION_CHARACTERS}]|(?<![\d/])(?:\d{{1,3}} {{1,2}})?[1-9]\d?/[1-9]\d?(?![\d/]|[.,]\d)"
@@ -41,6 +43,14 @@ _DECIMAL_COMMA_LANGUAGE = re.compile(
     r"\b(?:der|das|und|ist|von|im|auf|mit|für|bei|wurden?|hat|betrug|Mio|Mrd|Prozent|el|los|las|del|que|por|una|fue"
     r"|les|des|est|une|dans|il|della|di|het|een|não|em|millones|Millionen|Milliarden)\b|[а-я]{3}"
 )
+_DECIMAL_COMMA_CODES = frozenset(
+    "af bg ca cs da de el es et eu fi fr gl hr hu id it lt lv nl no pl pt ro ru sk sl sv tr uk vi".split()
+)
+# 1.234 and 03/07/2024 read differently in those languages.
+_DEPENDS_ON_LANGUAGE = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d%])|\b\d\d?/\d\d?/\d{4}\b")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+# The language of fewer words, such as a table's row, is too often mistaken.
+_MIN_WORDS_FOR_LANGUAGE = 3
 _DECIMAL_COMMA = re.compile(r"(?<![\d,.])\d{1,3}(?:\.\d{3})+,\d")
 
 
@@ -60,8 +70,13 @@ class Numeral:
 
 def has_decimal_commas(text: str) -> bool:
     """Return whether the text uses decimal commas, so that `1.234` is over a thousand and `1,234` is under two."""
-    foreign = len(_DECIMAL_COMMA_LANGUAGE.findall(text))
-    return bool(_DECIMAL_COMMA.search(text)) or (foreign > 0 and foreign > len(_ENGLISH.findall(text)))
+    english = len(_ENGLISH.findall(text))
+    if _DECIMAL_COMMA.search(text) or len(_DECIMAL_COMMA_LANGUAGE.findall(text)) > english:
+        return True
+    # Identifying the language is slow, so it is done only where the answer matters and no common word gave it.
+    in_doubt = not english and _DEPENDS_ON_LANGUAGE.search(text)
+    is_prose = in_doubt and len(_WORD.findall(text)) >= _MIN_WORDS_FOR_LANGUAGE
+    return bool(is_prose) and language_of(text) in _DECIMAL_COMMA_CODES
 
 
 def read_digits(written: str, end: int, *, decimal_commas: bool) -> Numeral | None:
