@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from citeproof_contracts.evidence import Finding, Quote
 from citeproof_judgement.answers.context import text_with_context
-from citeproof_judgement.judge.premises import covering
+from citeproof_judgement.judge.premises import covering, share_in
 from citeproof_judgement.judge.selection import MAX_CITED_QUOTES
 from citeproof_text.terms import term_coverage
 
@@ -21,9 +21,14 @@ def candidates(sentence: str, quotes: Sequence[Quote]) -> list[Quote]:
 
 
 def cited(sentence: str, findings: Sequence[Finding]) -> list[Finding]:
-    """The most relevant, those that add the sentence's other words, and then as many more as the judge reads well."""
+    """The most relevant, those that add the sentence's other words, and then as many more as the judge reads well.
+
+    Where not all can be read, one that shares no word with the sentence would only distract the judge.
+    """
     ranked = sorted(findings, key=lambda finding: -finding.relevance)
     chosen = covering(sentence, ranked, first=_MOST_RELEVANT)
+    if sum(len(finding.quote) for finding in ranked) > _CHARACTERS:
+        ranked = [finding for finding in ranked if share_in(finding.quote, sentence)]
     for finding in ranked:
         if finding not in chosen and sum(len(each.quote) for each in (*chosen, finding)) <= _CHARACTERS:
             chosen.append(finding)

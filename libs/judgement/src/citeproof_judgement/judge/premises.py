@@ -1,7 +1,7 @@
 """What the judge reads: the few quotes that bear on a statement, as one passage of prose."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import dropwhile, groupby
 from typing import TypeVar
 
 from citeproof_contracts.evidence import Quote
@@ -23,14 +23,14 @@ def premise_of(statement: str, quotes: Sequence[Quote]) -> str:
     for _, group in groupby(ordered, key=lambda quote: quote.source_ref):
         own = list(group)
         captions = {line for quote in own for line in quote.context.table.split("\n")}
-        for quote in own:
-            # A row brings its table's caption along, which need not be read twice.
-            if quote.context.table or quote.quote not in captions:
-                pieces += [
-                    _topic_of(quote),
-                    sentence_before(quote) if refers_back(quote) else "",
-                    as_prose(statement, quote),
-                ]
+        # A row brings its table's caption along, which need not be read twice.
+        own = [quote for quote in own if quote.context.table or quote.quote not in captions]
+        for place, quote in enumerate(own):
+            pieces += [
+                _new_headings(quote, own[:place]) if place else _topic_of(quote),
+                sentence_before(quote) if refers_back(quote) else "",
+                as_prose(statement, quote),
+            ]
     return " ".join(_closed(piece) for piece in dict.fromkeys(filter(None, pieces)))
 
 
@@ -40,6 +40,17 @@ def _topic_of(quote: Quote) -> str:
     outer = [heading[:_LONGEST_HEADING] for heading in context.outline[-2:] if heading not in f"{own} {quote.quote}"]
     entity = "" if terms_of(context.profile.entity) & terms_of(f"{own} {quote.quote}") else context.profile.entity
     return ", ".join(filter(None, (entity, *outer, own)))
+
+
+def _new_headings(quote: Quote, earlier: Sequence[Quote]) -> str:
+    """Return the headings over a quote, from the first that its source's earlier quotes have not shown."""
+    shown = {line for each in earlier for line in (each.quote, each.context.title, *_headings(each))}
+    return ", ".join(line[:_LONGEST_HEADING] for line in dropwhile(shown.__contains__, _headings(quote)))
+
+
+def _headings(quote: Quote) -> list[str]:
+    lines = dict.fromkeys((*quote.context.outline[-2:], quote.context.heading))
+    return [line for line in lines if line and line not in quote.quote]
 
 
 def _closed(piece: str) -> str:
