@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+import citeproof_documents
 from citeproof_admission import bootstrap as admission
 from citeproof_cli.administration import tenant_data
 from citeproof_gather import bootstrap as gather
@@ -12,6 +13,7 @@ from citeproof_gather.library.store import DocumentStore
 from citeproof_gather.search.indexes import IndexCache
 from citeproof_gather.tables import collections, documents, embeddings, files, members, readings
 from tests.support.hosting import calling_as, hosting
+from tests.support.waiting import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -104,3 +106,22 @@ async def test_tenants_share_nothing_and_one_is_erased_alone(resources, backend)
         assert await texts(http, "crane") == ["The crane is blue."]
     tables = (collections, documents, embeddings, files, members, readings)
     assert [backend.value(f"SELECT count(*) FROM {table.name}") for table in tables] == [1] * len(tables)
+
+
+async def test_one_tenants_slow_files_do_not_keep_anothers_waiting(resources, monkeypatch):
+    read, slow_files, finish = citeproof_documents.read, [], asyncio.Event()
+
+    async def slowly(name, *arguments, **options):
+        if name.startswith("slow"):
+            slow_files.append(name)
+            await finish.wait()
+        return await read(name, *arguments, **options)
+
+    monkeypatch.setattr(citeproof_documents, "read", slowly)
+    async with serving(resources) as http:
+        slow = asyncio.gather(*(add(http, f"slow {number}.txt", f"Crane {number}.") for number in range(9)))
+        await eventually(lambda: len(slow_files) >= 3)
+        (theirs,) = await add(http, "a.txt", "One line.", **calling_as("globex"))
+        assert (theirs["status"], len(slow_files)) == ("ready", 3)
+        finish.set()
+        assert [added["status"] for (added,) in await slow] == ["ready"] * 9

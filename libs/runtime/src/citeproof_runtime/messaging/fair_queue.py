@@ -10,11 +10,11 @@ Item = TypeVar("Item")
 class FairQueue(Generic[Item]):
     """Gives each free slot to the tenant that holds the fewest.
 
-    A tenant that holds none may start even when all are taken, up to twice `slots` in total.
+    A tenant that holds none may start even when all are taken, in one of `spare` more. By default these are as many.
     """
 
-    def __init__(self, slots: int) -> None:
-        self._slots = slots
+    def __init__(self, slots: int, spare: int | None = None) -> None:
+        self._slots, self._spare = slots, slots if spare is None else spare
         self._waiting: dict[str, deque[Item]] = {}
         self._running: Counter[str] = Counter()
 
@@ -29,7 +29,7 @@ class FairQueue(Generic[Item]):
         """Remove and yield the items that may start now. Each holds a slot until `release`."""
         while self._waiting:
             tenant = min(self._waiting, key=self._running.__getitem__)
-            if self._running.total() >= self._slots * (1 if self._running[tenant] else 2):
+            if self._running.total() >= self._slots + (0 if self._running[tenant] else self._spare):
                 return
             # Move the tenant to the back, so that ties are served round-robin.
             queue = self._waiting.pop(tenant)

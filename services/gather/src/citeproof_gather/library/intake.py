@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
@@ -22,6 +22,7 @@ from citeproof_gather.tables import collections, files, readings
 from citeproof_gather.upload_storage import ParsedUpload, file_id, store_uploads
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import is_outage
+from citeproof_runtime.fair_semaphore import FairSemaphore
 from citeproof_runtime.group_commit import GroupCommitter
 from citeproof_runtime.resources import Resources
 from citeproof_views.admission import uploads
@@ -30,8 +31,10 @@ Fetch = Callable[[str, str], Awaitable[Content | Unreadable]]
 """Fetches a page, given a tenant id and a URL."""
 
 # An upload of the largest size is held in memory several times over while it is read. One reader stays free for
-# the pages that runs fetch.
+# other tenants, and for the pages that runs fetch.
 _PARSE_CONCURRENCY = 3
+# An upload with more bytes and characters than this keeps its turn until it is stored. Smaller ones share a commit.
+_LARGE_UPLOAD = 2_000_000
 _POLL_SECONDS = 0.5
 _EXPIRED = Unreadable(code="expired", detail="its text is no longer kept; send it again")
 _IS_READ = exists().where(readings.c.upload_id == uploads.c.id)
@@ -42,8 +45,10 @@ class UploadProcessor:
         self._database, self._outbox = resources.database, resources.outbox
         self._fetch, self._stopping = fetch, resources.stopping
         self.filed = asyncio.Event()
-        self._store_batched = GroupCommitter(partial(store_uploads, resources))
-        self._parsing = asyncio.Semaphore(_PARSE_CONCURRENCY)
+        self._store_uploads = partial(store_uploads, resources)
+        # One for each tenant, so that none waits while another's documents are stored.
+        self._committers: WeakValueDictionary[str, GroupCommitter[ParsedUpload, None]] = WeakValueDictionary()
+        self._parsing = FairSemaphore(_PARSE_CONCURRENCY, spare=1)
         self._upload_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._awaited: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
@@ -67,11 +72,14 @@ class UploadProcessor:
             unread = select(uploads).where(
                 uploads.c.id == upload_id, uploads.c.tenant_id == tenant_id, uploads.c.read_at.is_(None), ~_IS_READ
             )
-            async with self._parsing:
+            async with AsyncExitStack() as turn:
+                await turn.enter_async_context(self._parsing.slot(tenant_id))
                 if not (upload := await self._database.row(unread)):
                     return
                 parsed = await self._parse(upload)
-            await self._store(parsed)
+                if len(upload.content or b"") + sum(len(each.document.text) for each in parsed.stored) < _LARGE_UPLOAD:
+                    await turn.aclose()
+                await self._store(parsed)
         if upload.collection and not self.busy:
             self.filed.set()
         if awaited := self._awaited.get(upload_id):
@@ -149,8 +157,9 @@ class UploadProcessor:
         return found[upload.identity].added if found else None
 
     async def _store(self, parsed: ParsedUpload) -> None:
+        store_batched = self._committers.setdefault(parsed.upload.tenant_id, GroupCommitter(self._store_uploads))
         try:
-            await self._store_batched(parsed)
+            await store_batched(parsed)
         except Exception as error:
             if is_outage(error):
                 raise
@@ -158,7 +167,7 @@ class UploadProcessor:
             telemetry.report_error("upload not stored", error, upload_id=parsed.upload.id)
             detail = f"its text could not be stored ({type(error).__name__})"
             failure = Unreadable(external_id=parsed.upload.name, code="internal_error", detail=detail)
-            await self._store_batched(ParsedUpload(parsed.upload, [failure.added], ()))
+            await store_batched(ParsedUpload(parsed.upload, [failure.added], ()))
 
 
 def ready_result(document_id: str, content: Content) -> Added:
