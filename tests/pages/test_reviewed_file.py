@@ -114,6 +114,69 @@ def test_edits_made_since_the_file_was_read_are_tracked_too():
     assert resolved(result, accept=False) == resolved(original, accept=False)
 
 
+@pytest.fixture(scope="module")
+def structured_memo():
+    document = docx.Document()
+    document.add_heading("Results", 1)
+    document.add_paragraph(VESSELS)
+    for item in ("Buy a ship.", "Sell a quay.", "Hire a crew"):
+        document.add_paragraph(item, "List Number")
+    document.add_heading("Figures", 1)
+    cells = document.add_table(3, 3)._cells
+    for cell, text in zip(cells, "Item 2024 2025 Fares 984 1,044 Fuel 70 85".split(), strict=True):
+        cell.text = text
+    document.add_paragraph("That is all.")
+    return saved(document)
+
+
+@pytest.mark.parametrize(
+    ("typed", "retyped", "before", "after"),
+    [
+        ("2. Sell a quay.\n\n3.", "2.", "Sell a quay.\n", ""),
+        ("3. Hire a crew\n\n", "", "Hire a crew\n", ""),
+        ("# Figures\n", "", "Figures\n", ""),
+        ("a crew", "a crew\n\n4. Paint it.", "a crew", "a crew\nPaint it."),
+        ("# Results", "# Results\n\nIt was a good year.", "Results", "Results\nIt was a good year."),
+        ("# Results", "Hello.\n\n# Results", "Results", "Hello.\nResults"),
+        ("is all.", "is all.\n\nThank you.\n\nGoodbye.", "is all.", "is all.\nThank you.\nGoodbye."),
+        ("984\t1,044", "948\t1,404", "984\n1,044", "948\n1,404"),
+        ("\nFuel\t70\t85", "", "Fuel\n70\n85\n", ""),
+        ("Fares\t984\t1,044\n", "", "Fares\n984\n1,044\n", ""),
+    ],
+)
+def test_paragraphs_list_items_cells_and_rows_are_tracked_as_such(structured_memo, typed, retyped, before, after):
+    result = review(structured_memo, VESSELS, edit=lambda text: text.replace(typed, retyped))
+    assert accepted_text(result) == accepted_text(structured_memo).replace(before, after)
+    assert resolved(result, accept=False) == resolved(structured_memo, accept=False)
+    assert comments(result) == []
+
+
+def test_a_new_paragraph_has_the_style_of_the_text_and_not_of_the_heading_beside_it(structured_memo):
+    def edit(text):
+        return text.replace("# Results", "# Results\n\nGood news.").replace("a crew", "a crew\n\n4. Paint it.")
+
+    paragraphs = docx.Document(io.BytesIO(review(structured_memo, VESSELS, edit=edit))).paragraphs
+    assert [each.style.name for each in paragraphs[:7]] == ["Heading 1", *["Normal"] * 2, *["List Number"] * 4]
+
+
+def test_a_new_row_is_asked_for_in_a_comment(structured_memo):
+    result = review(structured_memo, VESSELS, edit=lambda text: text.replace("Fuel", "Wages\t5\t6\nFuel"))
+    assert changes(result) == []
+    assert comments(result)[0][2] == "This change could not be tracked. Please add “Wages 5 6”."
+
+
+def test_an_edit_that_made_a_sentence_supported_has_its_evidence_in_a_comment():
+    original = word_files.memo(f"{VESSELS.replace('14', '41')} It was a fine year.", VESSELS)
+    ((_, marked, comment),) = comments(review(original, VESSELS, VESSELS, edit=lambda text: text.replace("41", "14")))
+    assert marked == VESSELS
+    assert comment == f"Supported as changed: {VESSELS}\nSupports: Annual report 2025, page 3\n“{VESSELS}”"
+
+
+def test_a_reviewed_file_that_is_reviewed_again_gets_no_comment_twice():
+    once = review(word_files.memo(OPEN), OPEN)
+    assert comments(review(once, OPEN)) == comments(once)
+
+
 def test_a_change_whose_words_the_file_lacks_is_asked_for_in_a_comment():
     report = samples.helped(f"{VESSELS} {WRONG}", WRONG)
     result = reviewed(ReportView(report), word_files.memo(f"{VESSELS} Net income was $500 million in 2025."))

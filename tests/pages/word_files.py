@@ -44,7 +44,13 @@ def part(content, name="document"):
 def resolved(content, *, accept, name="document"):
     """Return each paragraph's formatting and text once citeproof's changes are all accepted or rejected."""
     root = part(content, name)
-    for change in root.xpath(f"//w:{'del' if accept else 'ins'}[@w:author='citeproof']", namespaces=W):
+    undone = f"w:{'del' if accept else 'ins'}[@w:author='citeproof']"
+    for joined in root.xpath(f"//w:p[w:pPr/w:rPr/{undone}]", namespaces=W):
+        following, content = joined.getnext(), joined[1:]
+        at = len(following.findall(qn("w:pPr")))
+        following[at:at] = content if following.tag == joined.tag else []
+        joined.getparent().remove(joined)
+    for change in root.xpath(f"//w:tr[w:trPr/{undone}] | //{undone}", namespaces=W):
         change.getparent().remove(change)
 
     def style(text):
@@ -63,7 +69,7 @@ def accepted_text(content, name="document"):
 
 
 def changes(content, name="document"):
-    found = part(content, name).xpath("//w:del[@w:author='citeproof'] | //w:ins[@w:author='citeproof']", namespaces=W)
+    found = part(content, name).xpath("(//w:del | //w:ins)[@w:author='citeproof'][w:r]", namespaces=W)
     return [(etree.QName(each).localname, "".join(each.itertext())) for each in found]
 
 

@@ -1,6 +1,8 @@
 """A checked draft as a Word file, with a comment on each sentence that needs attention and each change tracked."""
 
-from collections.abc import Iterator
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from citeproof_contracts.drafts import Edit, edited
@@ -9,7 +11,9 @@ from citeproof_publish.exports import word
 from citeproof_publish.exports.blocks import Block, Span, paragraph
 from citeproof_publish.exports.draft_blocks import draft_blocks
 from citeproof_publish.exports.findings import findings_of, verdict_span
-from citeproof_publish.exports.word_markup import Comment, WordMarkup, open_word_file
+from citeproof_publish.exports.tracked_changes import track_changes
+from citeproof_publish.exports.word_comments import Comment, add_comments
+from citeproof_publish.exports.word_text import NOT_TEXT, WordText, open_word_file
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.differences import Alignment
 from citeproof_publish.presentation.draft_layout import lay_out
@@ -19,6 +23,8 @@ _QUOTES_PER_CLAIM = 3
 # A file that shares less than this with the draft is another file. A draft also has the text of the file's charts.
 _LEAST_SHARED = 0.5
 _CONTEXT_CHARACTERS = 60
+# The marks of headings and list items. In Word they are formatting, and not text.
+_LINE_MARKS = re.compile(r"^ *(?:(?:#{1,6}|[-*•]|\d{1,2}[.)]) +)+", re.MULTILINE)
 
 
 def reviewed(view: ReportView, original: bytes | None) -> bytes:
@@ -32,44 +38,81 @@ def reviewed(view: ReportView, original: bytes | None) -> bytes:
     document = (
         open_word_file(original) if original else word.document_of(view.title, draft_blocks(lay_out(as_read, ())))
     )
-    markup = WordMarkup(document, view.report.created_at or datetime.now(UTC))
-    in_file = Alignment(as_read, markup.text)
+    file = WordText(document)
+    in_file = Alignment(_blank_marks(as_read), file.text)
     if original and in_file.shared_share < _LEAST_SHARED:
         raise CiteproofError(Code.INVALID_INPUT, "the file: is not the one that this run checked")
 
-    edits = Alignment(as_read, edited(view.draft_text, view.corrections)).edits()
-    placed = {edit: _in_file(edit, as_read, markup.text, in_file) for edit in edits}
-    markup.track(list(filter(None, placed.values())))
+    edits = _edits_between(as_read, edited(view.draft_text, view.corrections))
+    placed = {edit: _in_file(_beside_its_neighbour(edit, as_read), in_file) for edit in edits}
     untracked = [edit for edit, place in placed.items() if place is None]
-    markup.comment([*_comments(view, markup.text), *_untracked_comments(untracked, as_read, markup.text)])
+    when = view.report.created_at or datetime.now(UTC)
+    track_changes(file, list(filter(None, placed.values())), when)
+    add_comments(
+        file, (*_comments(view, as_read, file.text), *_untracked_comments(untracked, as_read, file.text)), when
+    )
     return word.saved(document)
 
 
-def _in_file(edit: Edit, draft: str, text: str, alignment: Alignment) -> Edit | None:
-    """Return the edit with offsets into the file's text, or None unless the file has exactly the words to replace."""
+def _blank_marks(draft: str) -> str:
+    return _LINE_MARKS.sub(lambda marks: " " * len(marks[0]), draft)
+
+
+def _edits_between(old: str, new: str) -> list[Edit]:
+    return list(Alignment(_blank_marks(old), _blank_marks(new)).edits())
+
+
+def _beside_its_neighbour(edit: Edit, draft: str) -> Edit:
+    """Move an added paragraph next to the one whose style it is to have, and return any other edit unchanged.
+
+    That is the paragraph before it or, after a heading or a table, the one that follows.
+    """
+    if not edit.text.rstrip(" ").endswith("\n"):
+        return edit
+    blanked = _blank_marks(draft)
+    previous_end, next_start = len(blanked[: edit.start].rstrip()), len(draft) - len(blanked[edit.start :].lstrip())
+    if next_start < edit.end or (previous_end and "\n" not in draft[previous_end : edit.start]):
+        return edit
+    previous = draft[:previous_end].rpartition("\n")[2]
+    if previous and not previous.startswith("#") and "\t" not in previous:
+        return Edit(start=previous_end, end=previous_end, text=f"\n{edit.text.rstrip().lstrip(' ')}")
+    return Edit(start=next_start, end=next_start, text=edit.text.strip(" "))
+
+
+def _in_file(edit: Edit, alignment: Alignment) -> Edit | None:
+    """Return the edit with offsets into the file's text, or None if it cannot be made there as it was meant."""
     words = alignment.span(edit.start, edit.end) or (None, None)
-    start, end = (alignment.place(offset) for offset in (edit.start, edit.end))
+    start, end = alignment.place(edit.start), alignment.place(edit.end)
     start, end = words[0] if start is None else start, words[1] if end is None else end
-    if start is None or end is None or "\ufffc" in text[start:end]:
+    if start is None or end is None or start > end or NOT_TEXT in (replaced := alignment.new[start:end]):
         return None
-    same = [*filter(str.isalnum, text[start:end])] == [*filter(str.isalnum, draft[edit.start : edit.end])]
-    return Edit(start=start, end=end, text=wording.visible(edit.text)) if same and start <= end else None
+    same = [*filter(str.isalnum, replaced)] == [*filter(str.isalnum, alignment.old[edit.start : edit.end])]
+    adds_cells = "\t" in edit.text
+    return Edit(start=start, end=end, text=wording.visible(edit.text)) if same and not adds_cells else None
 
 
-def _comments(view: ReportView, text: str) -> Iterator[Comment]:
+def _comments(view: ReportView, as_read: str, text: str) -> Iterator[Comment]:
+    """Yield a comment on each sentence that needs attention, and the evidence for each that was edited."""
     notes = [*view.notices, *(f"Not checked: {what} ({why})" for what, why in view.unchecked)]
     if notes:
         yield Comment(None, [paragraph(Span(text=note)) for note in notes])
-    alignment = Alignment(view.draft_text, text)
+    alignment, edits = Alignment(view.draft_text, text), _edits_between(view.draft_text, as_read)
     for start, end, line in view.placed:
         if line.needs_attention:
-            yield Comment(alignment.span(start, end), list(_comment_on(line)))
+            yield Comment(alignment.span(start, end), list(_comment_on(line, "{}:", _QUOTES_PER_CLAIM)))
+        elif _overlaps(edits, start, end):
+            yield Comment(alignment.span(start, end), list(_comment_on(line, "{} as changed:", 1)))
 
 
-def _comment_on(line: ShownSentence) -> Iterator[Block]:
+def _overlaps(edits: Sequence[Edit], start: int, end: int) -> bool:
+    first = bisect_right(edits, start, key=lambda edit: edit.end)
+    return first < len(edits) and edits[first].start < end
+
+
+def _comment_on(line: ShownSentence, verdict_pattern: str, most_quotes: int) -> Iterator[Block]:
     for shown in line.open_claims:
-        yield paragraph(verdict_span(shown.claim.verdict, "{}:"), Span(text=f" {shown.statement}"))
-        yield from findings_of(shown, _QUOTES_PER_CLAIM)
+        yield paragraph(verdict_span(shown.claim.verdict, verdict_pattern), Span(text=f" {shown.statement}"))
+        yield from findings_of(shown, most_quotes)
 
 
 def _untracked_comments(edits: list[Edit], draft: str, text: str) -> Iterator[Comment]:

@@ -13,6 +13,7 @@ from citeproof_contracts.drafts import Edit
 # A figure is one word, so that a change never shows as half a number. Chinese and Japanese have no spaces.
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|[\u3040-\u9fff]|(?:[^\W\u3040-\u9fff]|[\u0300-\u036f\xad])+|[^\s\u200b\u2060]")
 _PASSAGE_END = re.compile(r"[\r\n\t]|(?<=[.!?])\s|(?<=。)|\Z")
+_BREAK = re.compile(r"([\r\n\t]+)")
 # Above this many pairs, the matcher skips the commonest items, which keeps it fast.
 _EXHAUSTIVE_PAIRS = 250_000
 
@@ -73,7 +74,7 @@ class Alignment:
     """The words that two texts share, by which a place in the old one is found in the new one."""
 
     def __init__(self, old: str, new: str) -> None:
-        self._old, self._new = old, new
+        self.old, self.new = old, new
         self._pairs = list(_shared_words(old, new))
         self._starts = [word.start for word, _ in self._pairs]
         self._ends = [word.end for word, _ in self._pairs]
@@ -81,8 +82,8 @@ class Alignment:
     @property
     def shared_share(self) -> float:
         """The share of the shorter text's letters and digits that the other has too."""
-        shared = sum(sum(map(str.isalnum, self._old[word.start : word.end])) for word, _ in self._pairs)
-        return shared / max(1, min(sum(map(str.isalnum, text)) for text in (self._old, self._new)))
+        shared = sum(sum(map(str.isalnum, self.old[word.start : word.end])) for word, _ in self._pairs)
+        return shared / max(1, min(sum(map(str.isalnum, text)) for text in (self.old, self.new)))
 
     def span(self, start: int, end: int) -> tuple[int, int] | None:
         """Return the span of the new text from the first to the last shared word of this span of the old."""
@@ -99,15 +100,24 @@ class Alignment:
 
     def edits(self) -> Iterator[Edit]:
         """Yield the edits that turn the old text's words into the new text's. White space alone makes none."""
-        ends = Word(len(self._old), 0, ""), Word(len(self._new), 0, "")
+        ends = Word(len(self.old), 0, ""), Word(len(self.new), 0, "")
         done_old = done_new = 0
         for old_word, new_word in (*self._pairs, ends):
-            old, new = self._old[done_old : old_word.start], self._new[done_new : new_word.start]
+            old, new = self.old[done_old : old_word.start], self.new[done_new : new_word.start]
             if old.strip() or new.strip():
-                head = _shared_space(old, new)
-                tail = _shared_space(old[head:][::-1], new[head:][::-1])
-                yield Edit(start=done_old + head, end=old_word.start - tail, text=new[head : len(new) - tail])
+                yield from _replacements(done_old, old, new)
             done_old, done_new = old_word.end, new_word.end
+
+
+def _replacements(start: int, old: str, new: str) -> Iterator[Edit]:
+    """Yield the edits that put `new` for `old`: one for each line or cell if both have the same ones, or else one."""
+    olds, news = _BREAK.split(old), _BREAK.split(new)
+    for before, after in zip(olds, news, strict=True) if olds[1::2] == news[1::2] else [(old, new)]:
+        if before.strip() or after.strip():
+            head = _shared_space(before, after)
+            tail = _shared_space(before[head:][::-1], after[head:][::-1])
+            yield Edit(start=start + head, end=start + len(before) - tail, text=after[head : len(after) - tail])
+        start += len(before)
 
 
 def _shared_space(old: str, new: str) -> int:
