@@ -6,8 +6,11 @@ import pytest
 
 from citeproof_cli import rendering
 from citeproof_cli.agents.results import to_result
+from citeproof_contracts.claims import Verdict
 from citeproof_contracts.drafts import Edit
 from citeproof_contracts.errors import CiteproofError
+from citeproof_contracts.evidence import Stance
+from citeproof_publish.verdict_changes import with_verdict_changes
 from tests.pages import samples, word_files
 from tests.reading import pdfs
 from tests.support.waiting import until
@@ -43,6 +46,27 @@ def test_the_terminal_shows_corrections_derivations_and_nearest_quotes(capsys):
         f"fourth quarter of 2025.” [1] page 3 Does not count: {samples.WHY_NOT}",
     ):
         assert expected in text
+    assert text.count(f"“{samples.RIGHT}”") == 2, "under its two sentences, and not among the sources"
+    assert "contradicted Net income | $489 million [1]" in text
+
+
+def test_the_terminal_shows_both_sides_under_a_disputed_sentence(capsys):
+    report = samples.helped(samples.WRONG, samples.WRONG)
+    against, agreeing = report.claims[0].evidence[1], report.claims[0].evidence[0].replace(stance=Stance.SUPPORTS)
+    claim = report.claims[0].replace(verdict=Verdict.DISPUTED, evidence=(against, agreeing), replacements=())
+    rendering.show(report.replace(claims=(claim,)))
+    text = " ".join(capsys.readouterr().out.split())
+    assert f"For: “{agreeing.quote}” [1] page 3 Against: “{against.quote}” [1] page 3" in text
+
+
+def test_an_edited_sentence_is_compared_with_what_it_was():
+    moved, more = samples.VESSELS, f"{samples.GROWTH[:-1]} again."
+    before = samples.helped(" ".join(old := (moved, samples.WRONG, samples.GROWTH)), *old)
+    now = samples.helped(" ".join(new := (samples.OPEN, more, moved)), *new)
+    assert changes(with_verdict_changes(before, now)) == [
+        f"“{samples.OPEN}” is new or rewritten. Its verdict: insufficient evidence.",
+        f"“{more}” was edited. Its verdict is still: supported.",
+    ]
 
 
 def test_an_agent_is_given_them_too():

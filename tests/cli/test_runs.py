@@ -92,7 +92,7 @@ def test_a_bad_row_gets_an_error_and_the_rest_go_on(citeproof, tmp_path):
         (("ask", "x" * 2_001), "over the limit of 2,000 characters"),
         (("check", TRUE, "--source", "gone.md"), "gone.md: there is no such file"),
         (("check", "--file", "gone.md"), "gone.md: No such file"),
-        (("check", "--file", "/bin/sh"), "is not a text file"),
+        (("check", "--file", "/bin/sh"), "binary file of a kind that is not read"),
         (("check", "--batch", "/bin/sh"), "is not a text file"),
         (("ground", TRUE, "--passage", " "), "passages: is empty"),
         (("check",), "give one of a claim, --file or --batch"),

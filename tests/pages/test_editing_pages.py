@@ -33,7 +33,7 @@ def test_a_word_memo_is_edited_rechecked_and_given_back_with_the_changes_tracked
     sentence(page, WRONG).click()
     expect(page.locator(".correction")).to_contain_text(re.compile("You wrote 41.*says 14"))
     page.get_by_role("button", name="Accept the correction").click()
-    expect(page.locator(".changes")).to_contain_text(f"“{RIGHT}” is new or edited. Its verdict: supported.")
+    expect(page.locator(".changes")).to_contain_text(f"“{RIGHT}” was edited, and went from contradicted to supported.")
     expect(page.locator(".sentence[aria-current]")).to_contain_text(RIGHT)
     researched = [step.question_ref for step in ann.client.progress(run_id(page)) if step.stage == "gather"]
     assert len([ref for ref in researched if ref]) == 1
@@ -45,7 +45,7 @@ def test_a_word_memo_is_edited_rechecked_and_given_back_with_the_changes_tracked
     reviewed = download.value.path().read_bytes()
     assert download.value.suggested_filename == "Board memo (reviewed).docx"
     assert word_files.changes(reviewed) == [("del", "41"), ("ins", "14")]
-    assert [marked for _, marked, _ in word_files.comments(reviewed)] == [HOTELS]
+    assert [marked for _, marked, _ in word_files.comments(reviewed)] == [RIGHT, HOTELS]
     assert word_files.resolved(reviewed, accept=False) == word_files.resolved(memo, accept=False)
 
 

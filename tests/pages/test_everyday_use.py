@@ -61,7 +61,7 @@ def test_copying_the_draft_gives_only_its_text(page, draft_run):
 
 def test_text_and_collection_are_kept_over_a_change_of_tab_and_a_reload(page, draft_run):
     page.goto("/?form=check")
-    page.get_by_label("Claim").fill(CARRIED)
+    page.get_by_role("textbox", name="Claim").fill(CARRIED)
     page.get_by_label("Collection").select_option("Harbour")
     page.get_by_role("link", name="Check a draft").click()
     expect(page.locator("[name=draft]")).to_have_value(CARRIED)
@@ -69,7 +69,7 @@ def test_text_and_collection_are_kept_over_a_change_of_tab_and_a_reload(page, dr
     page.reload()
     expect(page.locator("[name=draft]")).to_have_value(FLEET)
     page.goto("/?form=check")
-    expect(page.get_by_label("Claim")).to_have_value(CARRIED)
+    expect(page.get_by_role("textbox", name="Claim")).to_have_value(CARRIED)
     expect(page.get_by_label("Collection")).to_have_value("Harbour")
     start(page)
     page.get_by_role("link", name="New").click()

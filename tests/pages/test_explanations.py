@@ -63,7 +63,9 @@ def test_a_draft_keeps_its_headings_lists_and_tables(format):
     page = tree(samples.memo(), format)
     assert page.xpath("//h4")[0].text_content().strip() == "Results"
     assert any(item.text_content().startswith("Dividends") for item in page.iter("li"))
-    assert [cell.text_content().strip() for cell in page.iter("th")] == ["Measure", "2025"]
+    assert [cell.text_content().strip() for cell in page.iter("th")] == ["Measure", "2025", ""]
+    row = [cell.text_content().strip() for cell in page.iter("td")]
+    assert (row[:2], row[2][:14]) == (["Net income", "$489 million"], "(Contradicted)")
 
 
 @pytest.mark.parametrize("format", [*WRITTEN, Format.CSV, Format.CLAIMREVIEW])

@@ -1,24 +1,28 @@
 """What stands under a checked sentence in the terminal: its correction, derivations and nearest quotes."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 
 from rich.text import Text
 
 from citeproof_cli.output import plain
-from citeproof_contracts.claims import Claim, Operand, Verdict
-from citeproof_contracts.evidence import Quote
-from citeproof_judgement.explanations import correction_note, page_of, quote_order
+from citeproof_contracts.claims import Claim, Operand
+from citeproof_contracts.evidence import Quote, Stance
+from citeproof_judgement.explanations import correction_note, deciding_quotes, page_of
 from citeproof_text import text_for_display
 
 
-def findings(claims: Sequence[Claim], correction: str, source_names: Mapping[str, str]) -> Iterator[Text]:
-    """Yield a line for each finding about these claims. `correction` is their sentence, corrected."""
+def findings(
+    claims: Sequence[Claim], correction: str, source_names: Mapping[str, str], *, quoting: bool
+) -> Iterator[Text]:
+    """Yield a line for each finding about these claims. `correction` is their sentence, corrected.
+
+    With `quoting`, the quotes that decided against a claim are among the findings.
+    """
     for claim in claims:
         if note := correction_note(claim, source_names):
             yield Text(plain(note))
-        if claim.verdict is Verdict.CONTRADICTED and claim.evidence:
-            yield _quoted("Against", min(claim.evidence, key=partial(quote_order, claim)))
+        for item in deciding_quotes(claim) if quoting else ():
+            yield _quoted("For" if item.stance is Stance.SUPPORTS else "Against", item)
         for derivation in claim.derivations:
             yield _labelled("Worked out", derivation.formula)
             for operand in derivation.operands:

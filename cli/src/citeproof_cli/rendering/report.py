@@ -1,7 +1,7 @@
 """Terminal layout of a report: the result, then the sentences, then the numbered quotes that they cite."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from rich.cells import cell_len
@@ -21,7 +21,7 @@ from citeproof_contracts.runs import PUBLISHED, Status
 from citeproof_judgement import explanations
 from citeproof_judgement.markers import citation_markers
 from citeproof_judgement.reasons import explain
-from citeproof_text import text_for_model
+from citeproof_text import text_for_display
 
 _VERDICT_STYLES = {
     Verdict.SUPPORTED: ("✓", "green"),
@@ -103,8 +103,8 @@ def _headline(report: Report) -> Text:
         title.append(f"\n{ground[0]}, {ground[1]}.", "not bold")
     elif report.verdict and len(report.claims) == 1:
         title.append(f"\n{_evidence_summary(report.claims[0])}", "not bold dim")
-    elif len(counts := Counter(s.verdict for section in report.sections for s in section.sentences if s.verdict)) > 1:
-        tally = ", ".join(f"{counts[v]} {v.replace('_', ' ').lower()}" for v in Verdict if counts[v])
+    elif len(counts := explanations.tally_of(s.verdict for part in report.sections for s in part.sentences)) > 1:
+        tally = ", ".join(f"{count} {verdict.replace('_', ' ').lower()}" for verdict, count in counts)
         title.append(f"\n{tally}", "not bold dim")
     return title
 
@@ -121,21 +121,15 @@ def _evidence_summary(claim: Claim) -> str:
     return " · ".join((*facts, *claim.flags))
 
 
-def _strip_markers(drafted: str) -> str:
-    """Remove a draft's own citation markers and links, which would be mistaken for the report's."""
-    from citeproof_judgement.drafts import markup
-
-    return markup.plain(drafted)
-
-
 def _findings(sentence: Sentence, claims: dict[str, Claim], names: dict[str, str]) -> Iterator[Text]:
-    correction = sentence.correction.text if sentence.correction else ""
     cited = [claims[ref] for ref in sentence.claim_refs] if sentence.author is not Author.CODE else []
-    return findings(cited, correction if sentence.start is None else _strip_markers(correction), names)
+    return findings(
+        cited, explanations.readable_text(sentence, corrected=True), names, quoting=sentence.start is not None
+    )
 
 
 def _sentence(sentence: Sentence, claims: dict[str, Claim], names: dict[str, str]) -> Line:
-    text = Text(plain(sentence.text if sentence.start is None else _strip_markers(sentence.text)))
+    text = Text(plain(explanations.readable_text(sentence)))
     if refs := citation_markers(sentence, claims):
         text.append(" " + "".join(f"[{ref}]" for ref in refs), "cyan")
     if sentence.flags:
@@ -169,30 +163,40 @@ def _table_listing(report: Report) -> Iterator[Table]:
 
 
 def _sources(report: Report) -> Iterator[Line]:
-    """Yield each source and its quotes, except quotes that a sentence already shows in full."""
-    sentences = (sentence for section in report.sections for sentence in section.sentences)
-    verbatim = {ref for sentence in sentences if sentence.author is Author.SOURCE for ref in sentence.claim_refs}
-    shown = {(e.source_ref, e.start) for claim in report.claims if claim.ref in verbatim for e in claim.evidence[:1]}
+    """Yield each source and its quotes, except quotes that already stand in or under a sentence."""
+    shown = {(item.source_ref, item.start, item.stance) for item in _quotes_with_sentences(report)}
     quotes: dict[str, dict[tuple[int, Stance], Evidence]] = {source.ref: {} for source in report.sources}
     for claim in report.claims:
         for item in sorted(claim.evidence, key=partial(explanations.quote_order, claim)):
             quotes[item.source_ref][item.start, item.stance] = item
     for source in report.sources:
         items = list(quotes[source.ref].values())
-        yield Text(f"[{source.ref}]", "cyan"), _source(source, items)
+        pages = dict.fromkeys(explanations.page_of(item) for item in sorted(items, key=lambda item: item.start))
+        yield Text(f"[{source.ref}]", "cyan"), _source(source, pages)
         for item in items:
-            if (item.source_ref, item.start) not in shown:
-                yield _STANCE_LABELS.get(item.stance, "") if report.verdict else "", f"“{plain(text_for_model(item))}”"
+            if (item.source_ref, item.start, item.stance) not in shown:
+                page = f" {plain(explanations.page_of(item))}" if len(pages) > 1 else ""
+                quote = Text.assemble(f"“{plain(text_for_display(item))}”", (page, "dim"))
+                yield _STANCE_LABELS.get(item.stance, "") if report.verdict else "", quote
+
+
+def _quotes_with_sentences(report: Report) -> Iterator[Evidence]:
+    claims = {claim.ref: claim for claim in report.claims}
+    for sentence in (sentence for section in report.sections for sentence in section.sentences):
+        for claim in (claims[ref] for ref in sentence.claim_refs):
+            if sentence.author is Author.SOURCE:
+                yield from claim.evidence[:1]
+            elif sentence.start is not None:
+                yield from explanations.deciding_quotes(claim)
 
 
 def _name(source: Source) -> str:
     return source.title or source.url or source.external_id or source.document_id
 
 
-def _source(source: Source, quotes: list[Evidence]) -> Text:
-    places = dict.fromkeys(explanations.page_of(item) for item in quotes if item.page)
+def _source(source: Source, pages: Iterable[str]) -> Text:
     names = list(dict.fromkeys(filter(None, (source.title, source.url or source.external_id)))) or [source.document_id]
-    details = [*names[1:], *places, source.published]
+    details = [*names[1:], *pages, source.published]
     return Text.assemble((plain(names[0]), "bold"), *((f" · {plain(detail)}", "dim") for detail in details if detail))
 
 
@@ -203,7 +207,7 @@ def _overruled(report: Report) -> Iterator[Line]:
             yield "", Text(plain(claim.statement), "bold")
         for item in claim.voided:
             why = f"{item.stance} is void: {explain(item.void or '')}"
-            yield "·", Text.assemble(f"“{plain(text_for_model(item))}” ", (why, "dim"))
+            yield "·", Text.assemble(f"“{plain(text_for_display(item))}” ", (why, "dim"))
 
 
 def _removed(report: Report) -> Iterator[Line]:

@@ -1,13 +1,14 @@
 """Plain words for what a report found, shared by everything that shows one."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from citeproof_contracts.claims import Claim, Operand, Verdict
 from citeproof_contracts.evidence import Evidence, Quote, Stance
 from citeproof_contracts.kinds.ground import GroundInput
-from citeproof_contracts.report import ChangedSource, Report, SourceFate
+from citeproof_contracts.report import ChangedSource, Report, Sentence, SourceFate
 from citeproof_judgement.reasons import explain
 from citeproof_text.quantities import quantities_in
 
@@ -22,6 +23,23 @@ def page_of(cited: Quote | Operand) -> str:
     """Return "page 51", "slide 3" and the like, or nothing for a source without pages."""
     label = cited.page_label if isinstance(cited, Quote) else None
     return label or (f"page {cited.page}" if cited.page else "")
+
+
+def readable_text(sentence: Sentence, *, corrected: bool = False) -> str:
+    """Return a sentence or its correction on one line. A draft's loses its markup, and its cells are parted by bars."""
+    text = (sentence.correction.text if sentence.correction else "") if corrected else sentence.text
+    if sentence.start is not None:
+        # Imported here, since it is slow to load and most reports have no draft.
+        from citeproof_judgement.drafts.markup import plain
+
+        text = plain(text.replace("\t", " | ")).strip("| ")
+    return " ".join(text.split())
+
+
+def tally_of(verdicts: Iterable[str | None]) -> list[tuple[Verdict, int]]:
+    """Return each verdict that occurs, with how often."""
+    counts = Counter(verdicts)
+    return [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]
 
 
 def origin_count(claim: Claim, stance: Stance) -> int:
@@ -42,6 +60,16 @@ def quote_order(claim: Claim, item: Evidence) -> tuple[bool, bool, float]:
         for operand in derivation.operands
     )
     return item.stance is not side, not right, -item.score
+
+
+def deciding_quotes(claim: Claim) -> list[Evidence]:
+    """Return the best quote against a contradicted claim, the best of each side of a disputed one, and else none."""
+    if claim.verdict not in (Verdict.CONTRADICTED, Verdict.DISPUTED):
+        return []
+    best: dict[Stance, Evidence] = {}
+    for item in sorted(claim.evidence, key=lambda item: quote_order(claim, item)):
+        best.setdefault(item.stance, item)
+    return list(best.values())
 
 
 def _gives(quote: str, replacement: str) -> bool:

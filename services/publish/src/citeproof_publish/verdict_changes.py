@@ -2,10 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import islice
 
 from citeproof_contracts.report import Author, Report, Section, Sentence
+from citeproof_judgement.explanations import readable_text
 from citeproof_publish.presentation import wording
-from citeproof_publish.presentation.view import readable_text
+
+# How alike a sentence and an earlier one must be to count as its edit, from 0 to 1, and how many are tried.
+_LEAST_ALIKE = 0.7
+_MOST_COMPARED = 10
 
 
 def with_verdict_changes(before: Report, now: Report) -> Report:
@@ -16,11 +22,10 @@ def with_verdict_changes(before: Report, now: Report) -> Report:
 
 def _changes(before: Report, now: Report) -> Iterator[Sentence]:
     earlier, current = _checked(before), _checked(now)
+    gone = {words: sentence for (words, n), sentence in earlier.items() if (words, n) not in current}
     for key, sentence in current.items():
-        was = earlier.get(key)
-        if was is None or was.verdict is not sentence.verdict:
-            change = f"went from {_verdict(was)} to" if was else "is new or edited. Its verdict:"
-            text = f"“{readable_text(sentence)}” {change} {_verdict(sentence)}."
+        if change := _change(earlier.get(key) or _pop_closest(gone, key[0]), sentence):
+            text = f"“{wording.one_line(readable_text(sentence))}” {change}."
             yield Sentence(text=text, claim_refs=sentence.claim_refs, author=Author.CODE)
     if not current and before.verdict is not now.verdict:
         yield Sentence(text=f"The verdict went from {_verdict(before)} to {_verdict(now)}.", author=Author.CODE)
@@ -34,6 +39,22 @@ def _checked(report: Report) -> dict[tuple[str, int], Sentence]:
         seen[words := " ".join(sentence.text.split())] += 1
         found[words, seen[words]] = sentence
     return found
+
+
+def _pop_closest(gone: dict[str, Sentence], words: str) -> Sentence | None:
+    """Remove and return the sentence of which `words` are an edit, if it is among the next few that have gone."""
+    closest = get_close_matches(words, list(islice(gone, _MOST_COMPARED)), n=1, cutoff=_LEAST_ALIKE)
+    return gone.pop(closest[0]) if closest else None
+
+
+def _change(was: Sentence | None, now: Sentence) -> str:
+    """Return what became of a sentence, or nothing if its words and its verdict are as they were."""
+    if was is None:
+        return f"is new or rewritten. Its verdict: {_verdict(now)}"
+    is_edited = was.text.split() != now.text.split()
+    if was.verdict is now.verdict:
+        return f"was edited. Its verdict is still: {_verdict(now)}" if is_edited else ""
+    return f"{'was edited, and ' * is_edited}went from {_verdict(was)} to {_verdict(now)}"
 
 
 def _verdict(judged: Sentence | Report) -> str:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from citeproof_publish.exports.blocks import Block, Span
 from citeproof_publish.presentation import wording
-from citeproof_publish.presentation.draft_layout import Cell, DraftBlock
+from citeproof_publish.presentation.draft_layout import Cell, DraftBlock, Segment
 
 Annotate = Callable[[int, list[Span]], Iterable[Span]]
 """Given a sentence's number and the spans that end it, returns them with whatever is to be said of the sentence."""
@@ -22,6 +23,20 @@ def draft_blocks(
         elif block.text.strip():
             level = block.level - 1 + under if block.shape == "heading" else block.level
             yield Block(shape=block.shape, spans=rows[0][0], level=level, label=block.label)
+
+
+def with_verdict_column(block: DraftBlock) -> DraftBlock:
+    """Make each checked row of a table end in a new, empty cell. In its last cell, a verdict would seem that cell's."""
+    if block.shape != "table" or not any(segment.last for segment in block.segments):
+        return block
+    rows = (
+        (
+            *(tuple(replace(segment, last=False) for segment in cell) for cell in row),
+            tuple(Segment((), segment.sentence, last=True) for cell in row for segment in cell if segment.last),
+        )
+        for row in block.rows
+    )
+    return replace(block, rows=tuple(rows))
 
 
 def _spans(cell: Cell, annotate: Annotate) -> Iterator[Span]:

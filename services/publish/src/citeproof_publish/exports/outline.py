@@ -7,7 +7,7 @@ from citeproof_contracts.evidence import Stance
 from citeproof_publish.exports import market
 from citeproof_publish.exports.answers import answer_blocks
 from citeproof_publish.exports.blocks import MUTED, VERDICT_COLOURS, Block, Outline, Span, bullet, paragraph, table
-from citeproof_publish.exports.draft_blocks import draft_blocks
+from citeproof_publish.exports.draft_blocks import draft_blocks, with_verdict_column
 from citeproof_publish.exports.findings import findings_of, verdict_span
 from citeproof_publish.presentation import wording
 from citeproof_publish.presentation.evidence import ShownClaim, ShownSource
@@ -79,7 +79,7 @@ def outline_of(view: ReportView) -> Outline:
         *_section("Sources", map(_source, view.sources.values())),
         *_section("About this report", _about(view)),
     ]
-    subtitle = f"{view.kind} · {wording.day(report.created_at)}" if report.created_at else view.kind
+    subtitle = f"{view.subtitle} · {wording.day(report.created_at)}" if report.created_at else view.subtitle
     return Outline(title=Span(text=view.title), subtitle=subtitle, blocks=tuple(blocks), notes=tuple(notes.written))
 
 
@@ -131,16 +131,15 @@ def _part(part: ShownSection, notes: _Footnotes) -> list[Block]:
 def _draft(view: ReportView, notes: _Footnotes) -> Iterator[Block]:
     def annotate(number: int, spans: list[Span]) -> Iterator[Span]:
         """Put the verdict before the sentence's full stop, where it cannot be taken for the next sentence's."""
-        line, last = view.lines[number - 1], spans[-1]
+        line, last = view.lines[number - 1], spans[-1] if spans else Span()
         stop = "" if last.link else _FULL_STOP.findall(last.text)[0]
         yield from (*spans[:-1], last.replace(text=last.text.removesuffix(stop)), *_judgement(line), Span(text=stop))
         yield from notes.marks(line)
 
     first = view.draft[0] if view.draft else None
     is_title = first and first.shape == "heading" and not any(segment.sentence for segment in first.segments)
-    return draft_blocks(
-        view.draft[1:] if first and is_title and first.text == view.title else view.draft, annotate, under=1
-    )
+    blocks = view.draft[1:] if first and is_title and first.text == view.title else view.draft
+    return draft_blocks(map(with_verdict_column, blocks), annotate, under=1)
 
 
 def _needing_attention(view: ReportView) -> Iterator[Block]:

@@ -1,7 +1,7 @@
 """The view model of a whole report."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -14,7 +14,6 @@ from citeproof_contracts.kinds.check import DraftFile
 from citeproof_contracts.report import Author, Report, Sentence
 from citeproof_contracts.runs import Status
 from citeproof_judgement import explanations
-from citeproof_judgement.drafts.markup import plain
 from citeproof_judgement.markers import citation_markers
 from citeproof_judgement.reasons import explain
 from citeproof_publish.presentation import wording
@@ -41,14 +40,12 @@ class ShownSentence:
 
     @property
     def text(self) -> str:
-        return readable_text(self.sentence)
+        return wording.one_line(explanations.readable_text(self.sentence))
 
     @property
     def correction(self) -> str:
         """The corrected sentence, or nothing."""
-        return (
-            readable_text(self.sentence.replace(text=self.sentence.correction.text)) if self.sentence.correction else ""
-        )
+        return wording.one_line(explanations.readable_text(self.sentence, corrected=True))
 
     @property
     def needs_attention(self) -> bool:
@@ -141,9 +138,19 @@ class ReportView:
         return DraftFile.model_validate(file) if (file := self.report.input.get("file")) else None
 
     @property
+    def draft_name(self) -> str:
+        """The name of the draft's file without its folders, or nothing."""
+        return wording.one_line(PureWindowsPath(self.draft_file.name).name) if self.draft_file else ""
+
+    @property
     def reviewed_name(self) -> str:
         """A name for the reviewed Word file, after the draft's own."""
-        return f"{PureWindowsPath(self.draft_file.name).stem if self.draft_file else 'draft'} (reviewed).docx"
+        return f"{PureWindowsPath(self.draft_name).stem or 'draft'} (reviewed).docx"
+
+    @property
+    def subtitle(self) -> str:
+        """What kind of report this is and, for a draft, of which file."""
+        return f"{self.kind} of {self.draft_name}" if self.draft_name else self.kind
 
     @cached_property
     def placed(self) -> tuple[tuple[int, int, ShownSentence], ...]:
@@ -201,7 +208,7 @@ class ReportView:
     @property
     def tally(self) -> list[tuple[Verdict, int]]:
         """How many checked sentences got each verdict."""
-        return tally_of(line.sentence.verdict for line in self.lines)
+        return explanations.tally_of(line.sentence.verdict for line in self.lines)
 
     @property
     def notices(self) -> list[str]:
@@ -257,15 +264,3 @@ class ReportView:
             "Cost": wording.dollars(report.cost_usd),
         }
         return [(name, wording.one_line(str(value))) for name, value in facts.items() if value]
-
-
-def readable_text(sentence: Sentence) -> str:
-    """Return the sentence on one line and, if it is from a draft, without markup."""
-    return wording.one_line(
-        sentence.text if sentence.start is None else plain(sentence.text.replace("\t", " | ")).strip("| ")
-    )
-
-
-def tally_of(verdicts: Iterable[str | None]) -> list[tuple[Verdict, int]]:
-    counts = Counter(verdicts)
-    return [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]

@@ -8,7 +8,7 @@ from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 from citeproof_contracts.claims import Verdict
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
 from citeproof_contracts.runs import RunState
-from citeproof_publish.presentation.view import tally_of
+from citeproof_judgement.explanations import tally_of
 from citeproof_publish.tables import reports
 from citeproof_runtime import run_queries
 from citeproof_runtime.database import Database
