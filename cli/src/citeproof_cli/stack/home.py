@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -14,9 +15,13 @@ from typing import IO, Self
 
 from platformdirs import user_data_path
 
+from citeproof_cli.stack import StackError
+from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.services import SERVICES
 
 TENANT = "local"
+# PostgreSQL stops if it cannot make the next 16 MB of its log.
+_MIN_FREE_MB = 50
 _SETTING_PREFIXES = ("CITEPROOF_", "ANTHROPIC_", "OPENAI_", "PERPLEXITY_", "DATAFORSEO_", "OTEL_")
 _NOT_SETTINGS = {"CITEPROOF_HOME", "CITEPROOF_URL", "CITEPROOF_API_KEY", "CITEPROOF_NATS_URL"}
 _PACKAGES = ("contracts", "text", "documents", "judgement", "market", "views", "runtime", "models", *SERVICES)
@@ -114,9 +119,27 @@ class Home:
 
     def secrets(self) -> Secrets:
         file = self.path / "secrets.json"
-        if not file.exists():
-            self.save(Secrets())
-        return Secrets(**json.loads(file.read_text()))
+        try:
+            if not file.exists() and not (self.path / "postgres" / "cluster" / "data").exists():
+                self.save(Secrets())
+            return Secrets(**json.loads(file.read_text()))
+        except (OSError, ValueError, TypeError) as error:
+            fault = "is missing" if isinstance(error, FileNotFoundError) else "cannot be read"
+            raise StackError(
+                f"{file} {fault}. It holds the password of the database in that folder, so copy it from the original "
+                "folder or a backup, or set CITEPROOF_HOME to another folder to start afresh"
+            ) from None
+
+    def full_disk_error(self) -> CiteproofError | None:
+        """Return the error to show if the disk is too full for the stack."""
+        folder = next(path for path in (self.path, *self.path.parents) if path.exists())
+        if (free := shutil.disk_usage(folder).free // 10**6) < _MIN_FREE_MB:
+            return CiteproofError(
+                Code.DISK_FULL,
+                f"the disk that holds {self.path} is full: {free} MB are free, and at least {_MIN_FREE_MB} are needed. "
+                "Free some space; unfinished work then goes on",
+            )
+        return None
 
     def save(self, value: Secrets | StackState) -> None:
         file = self.state_file if isinstance(value, StackState) else self.path / "secrets.json"

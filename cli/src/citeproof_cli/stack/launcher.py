@@ -24,6 +24,9 @@ def ensure_running(home: Home, say: Say, *, current: bool) -> StackState:
 
     With `current`, a stack with other settings or code is restarted once it is idle.
     """
+    # Before any lock is taken, as even its file may not fit.
+    if (full := home.full_disk_error()) and not (home.state_file.exists() and home.running()):
+        raise full
     while True:
         with home.lock("starting"):
             state = home.state()
@@ -80,6 +83,8 @@ def _start(home: Home, say: Say) -> StackState:
     from citeproof_cli.stack import programs
     from citeproof_cli.stack.servers import Postgres
 
+    # A fault in the secrets is named here, and not through the stack's log.
+    home.secrets()
     # Downloads happen here, where the user can see them.
     if not os.environ.get("CITEPROOF_DATABASE_URL"):
         programs.postgres_folder(Postgres.major(home.path / "postgres"), say)

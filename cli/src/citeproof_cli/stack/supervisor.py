@@ -14,14 +14,17 @@ from pathlib import Path
 
 import uvloop
 from pydantic import Field, SecretStr, ValidationError
+from sqlalchemy.exc import OperationalError
 
 from citeproof_admission import accounts
 from citeproof_cli.services import SERVICES, import_bootstrap
 from citeproof_cli.stack import StackError
 from citeproof_cli.stack.activity import Activity
+from citeproof_cli.stack.disk import DiskGuard
 from citeproof_cli.stack.home import TENANT, Home, StackState, fingerprint
 from citeproof_cli.stack.servers import Nats, Postgres, Server, free_port
 from citeproof_runtime import telemetry
+from citeproof_runtime.failures import redacted
 from citeproof_runtime.host import Host
 from citeproof_runtime.migrations import migrate
 from citeproof_runtime.resources import Resources
@@ -56,7 +59,7 @@ def main(home: Home) -> None:
             builds = [import_bootstrap(service).build for service in SERVICES]
             for start in starting:
                 start.result()
-        migrate(database_url)
+        _migrate(home, database_url)
 
         # Unfinished work resumes at the next start, so `down` need not wait long for it.
         settings = Settings(database_url=SecretStr(database_url), broker_url=SecretStr(broker_url), drain_seconds=2)
@@ -72,6 +75,16 @@ def main(home: Home) -> None:
         uvloop.run(_serve(home, state, resources, Host(resources, builds), listener, servers))
 
 
+def _migrate(home: Home, database_url: str) -> None:
+    try:
+        migrate(database_url)
+    except OperationalError as error:
+        if "password authentication failed" in str(error) and not os.environ.get("CITEPROOF_DATABASE_URL"):
+            message = f"{home.path / 'secrets.json'} is not the one that this database was made with; restore that one"
+            raise StackError(message) from None
+        raise StackError(f"the database cannot be opened: {redacted(error.orig)}") from None
+
+
 async def _serve(
     home: Home, state: StackState, resources: Resources, host: Host, listener: socket.socket, servers: Sequence[Server]
 ) -> None:
@@ -81,6 +94,7 @@ async def _serve(
         # The database is this stack's alone, so any lease in it is a dead process's.
         await leases.release_all(resources.database)
     activity = Activity(host.app, resources.database)
+    host.app.add_middleware(DiskGuard, home)
     idle_seconds = StackSettings().idle_seconds
 
     async def watch() -> None:

@@ -22,10 +22,12 @@ class Code(StrEnum):
     TOO_MANY_RUNS_IN_FLIGHT = "too_many_runs_in_flight"
     MONTHLY_QUOTA_EXHAUSTED = "monthly_quota_exhausted"
     MONTHLY_BUDGET_EXHAUSTED = "monthly_budget_exhausted"
+    STORAGE_QUOTA_EXHAUSTED = "storage_quota_exhausted"
     RATE_LIMITED = "rate_limited"
     RESEARCH_DISABLED = "research_disabled"
     RESEARCH_NOT_CONFIGURED = "research_not_configured"
     QUEUE_UNAVAILABLE = "queue_unavailable"
+    DISK_FULL = "disk_full"
 
 
 STATUS = {
@@ -42,10 +44,12 @@ STATUS = {
     Code.TOO_MANY_RUNS_IN_FLIGHT: 429,
     Code.MONTHLY_QUOTA_EXHAUSTED: 429,
     Code.MONTHLY_BUDGET_EXHAUSTED: 429,
+    Code.STORAGE_QUOTA_EXHAUSTED: 429,
     Code.RATE_LIMITED: 429,
     Code.RESEARCH_DISABLED: 503,
     Code.RESEARCH_NOT_CONFIGURED: 503,
     Code.QUEUE_UNAVAILABLE: 503,
+    Code.DISK_FULL: 507,
 }
 _TOO_LARGE = {"string_too_long": "characters", "too_long": "items"}
 _JSON_SHAPES = {"model_type": "object", "model_attributes_type": "object", "dict_type": "object", "tuple_type": "array"}

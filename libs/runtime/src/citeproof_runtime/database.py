@@ -10,6 +10,7 @@ from psycopg.conninfo import conninfo_to_dict
 from sqlalchemy import URL, Executable, Row, exc, make_url, text
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_runtime.settings import DatabaseSettings
 
 # No prepared statements: they are session state.
@@ -81,3 +82,10 @@ def is_outage(error: BaseException) -> bool:
     if isinstance(cause, psycopg.OperationalError):
         return not (cause.sqlstate or "").startswith(_LIMIT_EXCEEDED)
     return isinstance(cause, psycopg.InterfaceError | psycopg.errors.IdleInTransactionSessionTimeout | exc.TimeoutError)
+
+
+def outage_error(error: BaseException) -> CiteproofError:
+    """Return what to tell a caller about an outage. Only a full disk is not worth waiting for."""
+    if isinstance(error, exc.DBAPIError) and isinstance(error.orig, psycopg.errors.DiskFull):
+        return CiteproofError(Code.DISK_FULL, "the database's disk is full; its operator must free some space")
+    return CiteproofError(Code.QUEUE_UNAVAILABLE, "the database is unreachable", retry_after=1)

@@ -9,7 +9,7 @@ from nats.errors import Error as NatsError
 from sqlalchemy import select
 
 from citeproof_runtime import metrics, telemetry
-from citeproof_runtime.database import is_outage
+from citeproof_runtime.database import is_outage, outage_error
 from citeproof_runtime.failures import redacted
 from citeproof_runtime.messaging.streams import provision_streams
 from citeproof_runtime.resources import Resources
@@ -104,7 +104,7 @@ async def _repeat(task: PeriodicTask) -> None:
             await task.do()
         except Exception as error:
             if is_outage(error):
-                telemetry.log.warning("database unreachable")
+                telemetry.log.warning("database unavailable", cause=outage_error(error).message)
             else:
                 telemetry.report_error("periodic task failed", error)
         await asyncio.sleep(task.every_seconds)
