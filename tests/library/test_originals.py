@@ -1,6 +1,7 @@
 """Originals, pictures of pages, and the versions of a file."""
 
 import io
+import json
 import os
 from datetime import timedelta
 
@@ -122,6 +123,31 @@ async def test_a_replacement_is_reported(http, text, query, replaces):
     first, second = await add(http, "report.txt", REPORT), await add(http, "report.txt", text, **query)
     assert second["replaced"] == [first["document_id"]] * replaces
     assert len(await held(http)) == 2 - replaces
+
+
+def corpus(*texts):
+    return "\n".join(json.dumps({"id": str(number), "text": text}) for number, text in enumerate(texts))
+
+
+@pytest.mark.parametrize("query", [{}, {"replace": False}])
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [
+        ("rows.jsonl", corpus(REPORT, "It is dry."), corpus(OTHER, "Nobody came late.")),
+        ("a.zip", packed({"README": "Hello.", "a.txt": REPORT}), packed({"README": "Hello.", "b.txt": OTHER})),
+    ],
+    ids=["corpus", "archive"],
+)
+async def test_another_corpus_or_archive_of_the_same_name_loses_nothing(http, name, first, second, query):
+    added = [*await add_all(http, name, first, **query), *await add_all(http, name, second, **query)]
+    assert set(await held(http)) == {each["document_id"] for each in added}
+
+
+async def test_a_new_version_of_a_corpus_reports_the_rows_that_it_changes_and_omits(http):
+    same, changed, omitted = await add_all(http, "rows.jsonl", corpus(OTHER, REPORT, "It is dry."))
+    first, second = await add_all(http, "rows.jsonl", corpus(OTHER, CORRECTED))
+    assert (first["replaced"], second["replaced"]) == ([omitted["document_id"]], [changed["document_id"]])
+    assert set(await held(http)) == {same["document_id"], second["document_id"]}
 
 
 async def test_a_correction_by_another_route_is_offered_as_a_replacement(http):

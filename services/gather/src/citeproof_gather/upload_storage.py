@@ -156,7 +156,8 @@ async def _file_ids(
     held = await _members_of(connection, [ids[at] for at in in_doubt])
     for at, each in in_doubt.items():
         new = _with_details(tenant_id, each, held[ids[at]]).stored
-        if held[ids[at]] and not is_new_version(held[ids[at]], new, of_single_file=each.upload.replaces is None):
+        earlier, may_replace = held[ids[at]], each.upload.replaces is None
+        if earlier and not await is_new_version(connection, earlier, new, of_single_file=may_replace):
             ids[at] = store.digest(ids[at], [one.document.id for one in each.stored])
     return ids
 
@@ -186,12 +187,12 @@ def _with_details(tenant_id: str, parsed: ParsedUpload, held: Sequence[MemberRow
 
 
 def _predecessors(leaving: Sequence[MemberRow], added: Sequence[Added]) -> dict[str, tuple[str, ...]]:
-    """Return the ids of the documents that each added one replaces. A single file may have been typed another way."""
-    by_name = {member.external_id: member.document_id for member in leaving}
-    if len(added) == 1 and added[0].document_id:
-        return {added[0].document_id: tuple(by_name.values())}
-    return {
-        each.document_id: (by_name[each.external_id],)
-        for each in added
-        if each.document_id and each.external_id in by_name
-    }
+    """Return the ids of the documents that each added one replaces.
+
+    Those with no namesake, such as the rows that a corpus no longer has, count as replaced by the first.
+    """
+    ready = {each.external_id: each.document_id for each in added if each.document_id}
+    replaced = defaultdict(list)
+    for member in leaving:
+        replaced[ready.get(member.external_id) or next(iter(ready.values()))].append(member.document_id)
+    return {new: tuple(olds) for new, olds in replaced.items()}

@@ -3,18 +3,22 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import text
+from sqlalchemy import func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.documents import DocumentName
-from citeproof_documents.fingerprints import base_name, resemblance
+from citeproof_documents.fingerprints import base_name, fingerprint_of, resemblance
+from citeproof_gather.library.sql import among
 from citeproof_gather.library.store import StoredDocument
 from citeproof_gather.library.versions import MemberRow
+from citeproof_gather.tables import documents
 
 # The share of their wording that two versions have in common, where their names are alike and where they are not.
 _UNDER_ONE_NAME = 0.35
 _UNDER_ANY_NAME = 0.7
 _MOST_NAMED = 3
+_SAMPLE_DOCUMENTS = 20
+_SAMPLE_CHARACTERS = 20_000
 _CANDIDATES = text("""
     SELECT new.id AS new_id, old.*
     FROM gather.documents AS new, LATERAL (
@@ -36,23 +40,34 @@ _CANDIDATES = text("""
 """)
 
 
-def is_new_version(held: Sequence[MemberRow], new: Sequence[StoredDocument], *, of_single_file: bool) -> bool:
+async def is_new_version(
+    connection: AsyncConnection, held: Sequence[MemberRow], new: Sequence[StoredDocument], *, of_single_file: bool
+) -> bool:
     """Return whether an upload's documents are a new version of those that the collection has under its name.
 
-    A corpus or an archive is, if it shares an id or a path with them. A single file is only if `of_single_file`, and
-    if the two have much of their wording in common.
+    A single file is only if `of_single_file`, and if the two have much of their wording in common. A corpus or an
+    archive is if most of the smaller one's ids or paths recur, and half of those with such wording: ids such as `1`
+    recur by chance.
     """
     earlier = {member.external_id: member for member in held}
-    for each in new:
-        if not (member := earlier.get(each.document.external_id)):
-            continue
-        if member.document_id == each.document.id or len(held) + len(new) > 2 or not each.fingerprint:
-            return True
+    pairs = [(old, each) for each in new if (old := earlier.get(each.document.external_id))]
+    if 2 * len(pairs) <= min(len(held), len(new)):
+        return False
+    if len(held) == len(new) == 1 and (fingerprint := new[0].fingerprint):
         # A document from before fingerprints were kept is taken for a version, as it was then.
-        return (
-            of_single_file and resemblance(member.fingerprint or each.fingerprint, each.fingerprint) >= _UNDER_ONE_NAME
-        )
-    return False
+        is_alike = resemblance(held[0].fingerprint or fingerprint, fingerprint) >= _UNDER_ONE_NAME
+        return held[0].document_id == new[0].document.id or (of_single_file and is_alike)
+    sample = pairs[:: -(-len(pairs) // _SAMPLE_DOCUMENTS)]
+    # The rows of a corpus have no stored fingerprints.
+    openings = select(documents.c.id, func.left(documents.c.text, _SAMPLE_CHARACTERS).label("text"))
+    rows = await connection.execute(openings.where(among(documents.c.id, [old.document_id for old, _ in sample])))
+    texts = {row.id: row.text or "" for row in rows}
+    alike = sum(_share_wording(texts[old.document_id], each.document.text) for old, each in sample)
+    return 2 * alike >= len(sample)
+
+
+def _share_wording(one: str, other: str) -> bool:
+    return resemblance(*(fingerprint_of(each[:_SAMPLE_CHARACTERS]) for each in (one, other))) >= _UNDER_ONE_NAME
 
 
 async def likely_earlier_versions(
