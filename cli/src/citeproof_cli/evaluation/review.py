@@ -15,6 +15,7 @@ from citeproof_contracts.claims import Verdict
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.evidence import Stance
 from citeproof_contracts.report import FACTUAL, Report
+from citeproof_documents.delimited_rows import SEPARATORS, split_rows
 from citeproof_text import text_for_model
 
 _COLUMNS = ("run", "sentence", "quotes", "supported", "seconds", "note")
@@ -81,9 +82,9 @@ def score_sheet(path: Path) -> Measures:
 def _read_sheet(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """Return a sheet's numbered rows. The header row reveals the separator, and any rows above it are skipped."""
     text = read_text(path)
-    for separator in ",;\t":
+    for separator in SEPARATORS:
         try:
-            rows = enumerate(list(csv.reader(io.StringIO(text, newline=""), delimiter=separator)), 1)
+            rows = enumerate(list(split_rows(io.StringIO(text, newline=""), separator)), 1)
         except csv.Error as error:
             raise _sheet_error(path, str(error)) from None
         for _, cells in rows:

@@ -52,19 +52,3 @@ def stream_lines(file: IO[bytes]) -> Iterator[str]:
         rest = rest[:_LONGEST_LINE]
     if rest:
         yield rest
-
-
-def decode_lines(content: bytes) -> list[str]:
-    """Decode independent lines, as in JSON Lines. A damaged line does not affect those that are valid UTF-8."""
-    lines = content.splitlines()
-    others = dict.fromkeys(line for line in lines if not _is_utf8(line))
-    guess = (others and detect_encoding(b"\n".join(others))) or "utf-8"
-    return [line.decode(guess if line in others else "utf-8", "replace").removeprefix("\ufeff") for line in lines]
-
-
-def _is_utf8(content: bytes) -> bool:
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
