@@ -16,13 +16,13 @@ PAPER = Path(__file__).parents[3] / "shared/data/desks/qa_system_reading/files/d
 CRANES = "The Oskerby depot has four cranes."
 
 
-def highlights(page, collection, data, claim):
+def highlights(page, collection, data, claim, within=".quote"):
     """Check the claim against the PDF. Return the number of the page shown, and its highlights as fractions of it."""
     page.goto(f"/?form=check&collection={collection}")
     add(page, text_file("a.pdf", data))
     start(page, claim=claim)
     sentence(page, claim[:30]).click()
-    view = page.locator(".evidence page-view").first
+    view = page.locator(f".evidence {within} page-view").first
     view.scroll_into_view_if_needed()
     image = view.locator("img").first
     expect(image).not_to_have_js_property("naturalWidth", 0)
@@ -62,6 +62,15 @@ def test_a_quote_is_highlighted_on_a_rotated_page(page):
     report = page.request.get(f"/v1/reports/{page.url.partition('?')[0].rpartition('/')[2]}").json()
     (stored,) = report["claims"][0]["evidence"][0]["boxes"]
     assert list(stored.values()) == pytest.approx([2, *box], abs=0.005)
+
+
+def test_the_cells_of_a_derivation_are_highlighted(page):
+    rows = [("Item", "2023", "2024"), ("Revenue", "400", "500"), ("Wages", "120", "130"), ("Rent", "30", "35")]
+    table = "".join(pdfs.row(140 + 14 * at, (60, 300, 420), *cells) for at, cells in enumerate(rows))
+    data = pdfs.pdf(pdfs.text(60, 100, "Table 1: Results (in $ millions)") + table)
+    number, edges = highlights(page, "derived", data, "Revenue grew 25% from 2023 to 2024.", ".derivation")
+    corners = [(round(600 * left), round(800 * bottom)) for left, _, _, bottom in sorted(edges)]
+    assert (number, corners) == (1, [pytest.approx((left, 156), abs=2) for left in (300, 420)])
 
 
 def test_a_file_of_the_same_name_is_replaced_only_on_request(page):

@@ -9,6 +9,8 @@ import docx
 import openpyxl
 import pptx
 import xlwt
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
@@ -18,8 +20,8 @@ from tests.reading import pdfs
 STRUCK, RAISED = "struck", "raised"
 ODF = " ".join(
     f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{kind}:1.0"'
-    for name in ("office", "text", "table", "style", "number")
-    for kind in ["datastyle" if name == "number" else name]
+    for name in ("office", "text", "table", "style", "number", "chart", "draw")
+    for kind in [{"number": "datastyle", "draw": "drawing"}.get(name, name)]
 )
 
 
@@ -88,9 +90,10 @@ def xls(runs):
     return saved(book)
 
 
-def open_document(kind, body, styles=""):
+def open_document(kind, body, styles="", parts=None):
     return packed(
         {
+            **(parts or {}),
             "mimetype": f"application/vnd.oasis.opendocument.{kind}",
             "META-INF/manifest.xml": "<manifest/>",
             "meta.xml": f"<office:document-meta {ODF}><office:meta/></office:document-meta>",
@@ -169,3 +172,14 @@ WRITERS = {
     "docx": word, "pptx": slides, "xlsx": xlsx, "xls": xls, "odt": odt, "ods": ods, "rtf": rtf, "html": html,
     "epub": epub, "eml": mail, "md": markdown, "tex": latex, "pdf": pdf,
 }  # fmt: skip
+
+
+def word_with(*paragraphs):
+    document = docx.Document()
+    for at, content in enumerate(paragraphs):
+        document.element.body.insert(at, parse_xml(f"<w:p {nsdecls('w', 'm', 'r')}>{content}</w:p>"))
+    return saved(document)
+
+
+def run(text, space="w"):
+    return f'<{space}:r><{space}:t xml:space="preserve">{text}</{space}:t></{space}:r>'

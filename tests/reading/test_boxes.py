@@ -83,3 +83,16 @@ def test_a_filing_is_named_by_its_cover_and_dated_by_its_signature():
 
 def test_a_date_that_is_only_mentioned_is_not_the_documents_own():
     assert read("a.txt", "In Oslo, on March 4, 2025 - a Tuesday - the depot opened.").published is None
+
+
+def test_a_release_with_no_headline_is_named_by_its_company_and_period():
+    opening = "Oslo (July 20, 2023) - Harlow Inc. (NYSE: HRL) today announced results for second-quarter 2023."
+    assert (
+        read("a.pdf", pdf(text(50, 100, opening) + text(50, 160, "Sales rose."))).title
+        == "Harlow Inc., results for Q2 2023"
+    )
+
+
+def test_an_official_notice_is_named_by_its_subject_and_not_by_its_issuer():
+    page = "<h1>DEPARTMENT OF PORTS</h1><h2>Berth Fees; Small Craft</h2><p>AGENCY: Harbor Board."
+    assert read("a.html", page).title == "Berth Fees; Small Craft"

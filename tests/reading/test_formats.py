@@ -149,3 +149,49 @@ def test_a_date_is_read_however_it_is_typed(day, form):
 )
 def test_a_date_that_is_ambiguous_or_none_says_so(typed, cause):
     assert cause in read("c.jsonl", f'{{"id": 1, "text": "One.", "published": "{typed}"}}').detail
+
+
+def test_flowed_and_quoted_lines_of_a_message_split_no_figure():
+    flowed = "Content-Type: text/plain; format=flowed; delsp=yes\n\nWe ordered 125 \n00.\n\n> It cost 12  \n> million."
+    assert text_of("a.eml", flowed) == "We ordered 12500.\n\n> It cost 12 million."
+    assert text_of("a.eml", "X-A: b\n\n> It cost 12\n> million.\n>> No.") == "> It cost 12\nmillion.\n>> No."
+
+
+def test_each_message_of_a_mailbox_is_a_document():
+    message = "From a@port.example Tue Mar  4 10:00:00 2025\nContent-Transfer-Encoding: quoted-printable\n\n{}\n\n"
+    items = read_file(File("in.mbox", (message.format(">From Oslo.") + message.format("125=\n00.")).encode()))
+    assert [(one.external_id, one.text.strip()) for one in items] == [
+        ("in.mbox/1.eml", "From Oslo."),
+        ("in.mbox/2.eml", "12500."),
+    ]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "0:00:01.000,0:00:03.000\nIt is false that Mr.\n\n0:00:09.000,0:00:11.000\nBerg paid.\n",
+        "1\n00:00:01,000 --> 00:00:03,000\nIt is false that...\n\n2\n00:00:04,000 --> 00:00:05,000\n[coughs]\n\n"
+        "3\n00:00:09,000 --> 00:00:11,000\nMr. Berg paid.\n",
+        '<tt xmlns="http://www.w3.org/ns/ttml"><body><div>'
+        '<p begin="00:00:01.000" end="00:00:03.000">It is false that</p>'
+        '<p begin="00:00:03.000" end="00:00:05.000">Mr. Berg<br/>paid.</p></div></body></tt>',
+    ],
+)
+def test_no_pause_dots_or_sound_ends_a_sentence(typed):
+    assert text_of("talk.txt", typed) == "It is false that Mr. Berg paid."
+
+
+@pytest.mark.parametrize(
+    ("source", "typeset"),
+    [
+        (r"\newcommand{\pct}[1]{#1\%}\def\both#1#2{\pct{#1} or \pct{#2}}It is \both{7.5}{8}.", "It is 7.5% or 8%."),
+        (r"\newcommand{\old}[1]{\sout{#1}}\newcommand{\note}[1]{}It is \old{45} 52.\note{Or 99.}", "It is 52."),
+        (r"It is \SIrange{5}{10}{\milli\mole\per\litre}.", "It is 5 to 10 mmol/L."),
+        (r"It is \textless 3 on \SI{5}{\square\metre}.", "It is <3 on 5 m²."),
+        (r"It is \unknown{5}{10}.", "It is 5 10."),
+        (r"It is \cellcolor{red!10}49.3\tnote{1}.", "It is 49.3¹."),
+        (r"See \href{http://a.example/b%20c}{this} for 7 more.", "See this for 7 more."),
+    ],
+)
+def test_latex_macros_neither_join_nor_lose_figures(source, typeset):
+    assert text_of("a.tex", source) == typeset

@@ -6,39 +6,23 @@ import docx
 import openpyxl
 import pptx
 import pytest
-from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Pt, RGBColor
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from citeproof_documents.office.number_formats import format_cell
+from tests.reading.documents import run, saved, word_with
 from tests.reading.texts import read, text_of
-
-
-def saved(document):
-    file = io.BytesIO()
-    document.save(file)
-    return file.getvalue()
-
-
-def word_with(*elements):
-    document = docx.Document()
-    document.element.body.insert(0, parse_xml(f"<w:p {nsdecls('w')}>{''.join(elements)}</w:p>"))
-    return document
-
-
-def run(text):
-    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
 
 
 def test_tracked_changes_are_accepted():
     changes = "<w:del><w:r><w:delText>12</w:delText></w:r></w:del>", f"<w:ins>{run('15')}</w:ins>"
-    assert text_of("a.docx", saved(word_with(run("The fee is "), *changes, run("%.")))) == "The fee is 15%."
+    assert text_of("a.docx", word_with(run("The fee is ") + "".join(changes) + run("%."))) == "The fee is 15%."
 
 
 def test_a_footnote_is_kept_and_its_mark_is_no_digit_of_a_figure():
-    file = io.BytesIO(saved(word_with(run("It costs 15"), '<w:r><w:footnoteReference w:id="7"/></w:r>', run("."))))
+    file = io.BytesIO(word_with(run("It costs 15") + '<w:r><w:footnoteReference w:id="7"/></w:r>' + run(".")))
     with zipfile.ZipFile(file, "a") as package:
         note = f'<w:footnote w:id="7"><w:p>{run("Before tax.")}</w:p></w:footnote>'
         package.writestr("word/footnotes.xml", f"<w:footnotes {nsdecls('w')}>{note}</w:footnotes>")

@@ -6,14 +6,19 @@ from collections.abc import Iterable
 
 from citeproof_contracts.documents import Content, Page
 from citeproof_contracts.values import without_controls
+from citeproof_documents.symbols import with_private_symbols
 
 # Soft hyphens, zero-width spaces, and the private symbols with which word processors draw bullets.
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ue000-\uf8ff\ufffe\uffff\U000e0000-\U000e007f]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # A no-break space may hold a figure together, as in 1 200, so it is kept between digits.
 _SPACES = re.compile(r"(?!(?<=\d)[\xa0\u202f\u2009]\d)\s+")
-_SUPERSCRIPTS = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
-_RAISED_LETTERS = str.maketrans("abcdefghijklmn", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿ")
+RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+RAISED_LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵖʳˢᵗᵘᵛʷˣʸᶻ"
+_SUPERSCRIPTS = str.maketrans("0123456789+-−–‐‑()", f"{RAISED_DIGITS}⁺⁻⁻⁻⁻⁻⁽⁾")
+# A raised "o" is typed for the degree sign.
+_MARKS = _SUPERSCRIPTS | str.maketrans("abcdefghijklmnprstuvwxyzo", f"{RAISED_LETTERS}°")
+_LISTED_MARKS = re.compile(r"[^,](?:, ?[^,])*")
 NUMBERED_CAPTION = re.compile(r"(?i)(table|tab\.|tabelle|tableau|tabla|tabella|exhibit|таблица|表)\s*[A-Z]?[\dIVX]")
 _CAPTION_CHARACTERS = 200
 _CAPTION_LINES = 3
@@ -27,14 +32,14 @@ def one_line(text: str) -> str:
     """Collapse white space, drop invisible characters and normalise to NFC."""
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
-    text = _SPACES.sub(" ", _TERMINAL_COLOUR.sub("", text))
+    text = _SPACES.sub(" ", _TERMINAL_COLOUR.sub("", with_private_symbols(text)))
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", without_controls(text))).strip()
 
 
 def to_superscript(text: str) -> str:
     """Write digits as superscripts, so that neither 10⁶ nor a footnote mark after 12 reads as a different number."""
-    if len(text) == 1:
-        return text.translate(_SUPERSCRIPTS | _RAISED_LETTERS)
+    if _LISTED_MARKS.fullmatch(text):
+        return text.translate(_MARKS)
     return text.translate(_SUPERSCRIPTS) if any(map(str.isdigit, text)) else text
 
 

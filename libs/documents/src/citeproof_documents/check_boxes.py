@@ -6,6 +6,8 @@ TICKED, UNTICKED = "☒", "☐"
 _BOX = re.compile("([☐☑☒])")
 _UNTICKED_LINE = re.compile(r"^.*☐.*(?:\n(?![^\n]*[\t☐☑☒])[ \t]*[a-z].*)*\n*", re.MULTILINE)
 _TYPED_BOX = re.compile(r"(?m)^([ \t]*(?:[-*+] )?)(?:\[ \]|[□❑](?= ))")
+# Elsewhere in a line, brackets are a box only in a Markdown table or beside a ticked one.
+_BOXED_LINE = re.compile(r"(?m)^(?=.*\[ \])(?:(?=\|).*\| *\[ \] *\||.*(?<!\w)\[[xX✓]\]).*")
 # What stands before the first option, such as a question.
 _LEAD_IN = re.compile(r"(?s).*[.:?!]\s+(?=\S)")
 _ANSWER = re.compile(r"(?i)\b(?:yes|no|true|false|ja|nein|oui|non|sí)\s*$")
@@ -18,6 +20,8 @@ def box(*, ticked: bool) -> str:
 def without_unticked(text: str) -> str:
     # A hollow square is also a bullet. It is a box where another one is ticked.
     has_ticks = bool(re.search("[☑☒]", text))
+    if "[ ]" in text:
+        text = _BOXED_LINE.sub(lambda line: re.sub(r"\[[xX✓]\]", TICKED, line[0]).replace("[ ]", UNTICKED), text)
     text = _TYPED_BOX.sub(lambda found: found[1] + UNTICKED if has_ticks or "[" in found[0] else found[0], text)
     return _UNTICKED_LINE.sub(_affirmed, text) if UNTICKED in text else text
 
@@ -26,8 +30,13 @@ def _affirmed(found: re.Match[str]) -> str:
     line = found[0].rstrip("\n")
     ending = found[0][len(line) :]
     cells = line.split("\t")
-    is_row = len(cells) > 1 and not all(_BOX.search(cell) for cell in cells)
-    kept = _affirmed_cells(cells) if is_row else _affirmed_options(line)
+    if line.startswith("|"):
+        cells = _affirmed_cells([cell.strip() for cell in line.strip("| ").split("|")]).split("\t")
+        kept = f"| {' | '.join(cells)} |"
+    elif len(cells) > 1 and not all(_BOX.search(cell) for cell in cells):
+        kept = _affirmed_cells(cells)
+    else:
+        kept = _affirmed_options(line)
     if any(map(str.isalnum, kept)):
         return kept + ending
     follows_line = found.string[max(found.start() - 2, 0) : found.start()].strip("\n")

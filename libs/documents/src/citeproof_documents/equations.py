@@ -13,7 +13,11 @@ def power(exponent: str) -> str:
     exponent = exponent.strip()
     if exponent in ("∘", "°", "′", "*", "†", "st", "nd", "rd", "th"):
         return exponent.replace("∘", "°")
-    return to_superscript(exponent) if re.fullmatch(r"[-−+]?\d+|[a-n]", exponent) else f"^{_grouped(exponent)}"
+    return (
+        to_superscript(exponent)
+        if re.fullmatch(r"[-−–+]?\d+|[a-p](?:, ?[a-p])*", exponent)
+        else f"^{_grouped(exponent)}"
+    )
 
 
 def fraction(numerator: str, denominator: str) -> str:

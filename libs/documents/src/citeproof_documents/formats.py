@@ -3,7 +3,7 @@
 import io
 import mimetypes
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pkgutil import resolve_name
 from zipfile import ZipFile
 
@@ -16,6 +16,7 @@ from citeproof_documents.corpus import is_corpus, read_corpus
 from citeproof_documents.delimited import is_delimited, parse_delimited
 from citeproof_documents.extracted import Extracted
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
+from citeproof_documents.mailboxes import holds_several_messages, messages_in
 from citeproof_documents.markdown import read_markdown
 from citeproof_documents.notation import with_plain_notation
 from citeproof_documents.plain_text import decode
@@ -27,7 +28,7 @@ _HTML = "web.reader:read_html"
 _WEB_ARCHIVE = "web.archives:read_web_archive"
 _DELIMITED = "delimited:read_delimited"
 _MAIL = "mail:read_mail"
-_LATEX = "latex:read_latex"
+_LATEX = "latex.reader:read_latex"
 _SUBTITLES = "subtitles:read_subtitles"
 _ARCHIVE = "archive"
 _BY_MEMBER = {
@@ -42,14 +43,15 @@ _BY_MIMETYPE = {
     b"application/epub+zip": "web.epub:read_epub",
 }
 _BY_START = {
-    re.compile(rb"\W{0,3}?\{\\rtf"): "office.rtf:read_rtf",
+    re.compile(rb"\W{0,3}?\{\\rtf"): "rtf.reader:read_rtf",
     re.compile(rb"\W{0,3}?(?:\s*%.*)*+\s*\\document(?:class|style)"): _LATEX,
     re.compile(rb"\W{0,3}?\s*(?:WEBVTT|\[Script Info\]|\d+\s+\d\d?:\d\d:\d\d[,.]\d+ *-->)"): _SUBTITLES,
+    re.compile(rb"\W{0,3}?\s*(?:(?:\d+:\d\d:\d\d\.\d+,?){2}[\r\n]|(?:<\?xml[^>]*>\s*)?<tt\s[^>]*/ttml)"): _SUBTITLES,
 }
 _BY_LABEL = {
     **dict.fromkeys([".html", ".htm", ".xhtml", "text/html", "application/xhtml+xml"], _HTML),
     **dict.fromkeys([".csv", ".tsv", ".tab", ".xls", "text/csv", "text/tab-separated-values"], _DELIMITED),
-    **dict.fromkeys([".eml", "message/rfc822"], _MAIL),
+    **dict.fromkeys([".eml", ".mbox", "message/rfc822"], _MAIL),
     **dict.fromkeys([".tex", ".latex", "application/x-tex", "text/x-tex"], _LATEX),
     **dict.fromkeys([".srt", ".vtt", "text/vtt"], _SUBTITLES),
 }
@@ -77,6 +79,8 @@ def read_file(file: File) -> list[Content | Unreadable]:
     try:
         if (reader := _detect_reader(file)) == _ARCHIVE:
             return _read_archive(file)
+        if reader == _MAIL and holds_several_messages(file.data):
+            return _read_each(messages_in(file), file)
         if reader:
             read: Callable[[File], Content] = resolve_name(f"{__package__}.{reader}")
             return [_finalize(read(file), file)]
@@ -94,13 +98,17 @@ def read_file(file: File) -> list[Content | Unreadable]:
 def _read_archive(archive: File) -> list[Content | Unreadable]:
     if archive.content_type == PACKED:
         raise UnreadableError(UnreadableReason.UNSUPPORTED_FORMAT, "it is an archive in an archive; unpack it first")
-    items: list[Content | Unreadable] = []
-    for name, file in files_in(archive):
-        items += read_file(file) if isinstance(file, File) else [file.about(name)]
-        if archive.progress:
-            archive.progress()
-    if not items:
+    if not (items := _read_each(files_in(archive), archive)):
         raise UnreadableError(UnreadableReason.EMPTY, "the archive holds no files")
+    return items
+
+
+def _read_each(files: Iterable[tuple[str, File | UnreadableError]], container: File) -> list[Content | Unreadable]:
+    items: list[Content | Unreadable] = []
+    for name, file in files:
+        items += read_file(file) if isinstance(file, File) else [file.about(name)]
+        if container.progress:
+            container.progress()
     return items
 
 

@@ -13,6 +13,8 @@ from citeproof_documents.plain_text import decode
 from citeproof_documents.web.reader import all_blocks
 
 _SHOWN_HEADERS = ("From", "To", "Cc", "Date")
+# Consecutive lines that are quoted to the same depth.
+_QUOTED_LINES = re.compile(r"(?m)^((?:> ?)++)\S.*(?:\n\1[^\s>].*)+")
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 
 
@@ -44,7 +46,17 @@ def _body_blocks(body: MIMEPart, mail: File) -> list[str]:
     file = _file_of(body, "message", mail)
     if not file.data.strip():
         return []
-    return all_blocks(decode(file)) if body.get_content_subtype() == "html" else [decode(file).strip()]
+    return all_blocks(decode(file)) if body.get_content_subtype() == "html" else [_unwrapped(decode(file), body)]
+
+
+def _unwrapped(text: str, body: MIMEPart) -> str:
+    """Undo the breaks of flowed text (RFC 3676), and drop the marks that would stand inside a quoted sentence."""
+    text = _QUOTED_LINES.sub(lambda lines: lines[1] + re.sub(r"(?m)^[> ]+", "", lines[0]), text)
+    if str(body.get_param("format")).lower() == "flowed":
+        text = re.sub(
+            r"(?<!^--) \n(?=[^\n>])", "" if str(body.get_param("delsp")).lower() == "yes" else " ", text, flags=re.M
+        )
+    return text.strip()
 
 
 def _attachments(part: MIMEPart, body: MIMEPart | None) -> Iterator[MIMEPart]:

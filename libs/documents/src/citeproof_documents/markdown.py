@@ -1,24 +1,29 @@
-"""The reader for Markdown. The text is stored as typed, without what the author struck out or commented out."""
+"""The reader for Markdown. The text is stored as typed, but for markup that withdraws words or changes a figure."""
 
+import html
 import re
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from citeproof_contracts.dates import parse_day
 from citeproof_contracts.documents import Content
 from citeproof_documents.blocks import to_superscript
+from citeproof_documents.check_boxes import box
+from citeproof_documents.titles import day_or_none
 
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?P<fields>.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _FIELD = re.compile(r"^(\w+)[ \t]*[:=](.*)$", re.MULTILINE)
 # The parser says which lines hold such markup, but not where in them. Code and escapes are matched to be skipped.
 _INLINE = re.compile(
-    r"(?P<literal>\\.|(?P<ticks>`+).+?(?P=ticks))|<sup>(?P<raised>[^<\[]{1,12})</sup>"
-    r"|(?:~~(?=\S).+?(?<=\S)~~|<!--.*?(?:-->|\Z)|<(?P<tag>del|s|strike)\b[^>]*>.*?</(?P=tag)>)(?P<space> ?)",
+    r"(?P<literal>\\.|(?P<ticks>`+).+?(?P=ticks))|<sup>(?P<raised>[^<\[]{1,12})</sup>|(?P<entity>&#?\w+;)"
+    r"|(?P<box><input\b[^>]*checkbox[^>]*>)|(?P<formula>\$(?=[^\s$])[^$\n]*[\\^][^$\n]*(?<=[^\s\\])\$(?!\d))"
+    r"|(?:~~(?=\S).+?(?<=\S)~~|<!--.*?(?:-->|\Z)|(?<!\S)%%.+?%%"
+    r"|<(?P<tag>del|s|strike|\w+(?=\s[^>]*(?:line-through|display: *none|(?<=\s)hidden[\s>=])))\b[^>]*>.*?</(?P=tag)>)"
+    r"(?P<space> ?)",
     re.DOTALL | re.IGNORECASE,
 )
-_MAY_BE_WITHDRAWN = re.compile(r"(?i)~~|<!--|\[ \]|<(?:del|s|strike|sup)\b")
+_MAY_BE_REWRITTEN = re.compile(r"~~|<[!a-zA-Z]|\[ \]|&#?\w+;|%%|\$\S[^$\n]*[\\^]")
 _OPENING = 20_000
 _OPEN_TASK = re.compile(r"\[ \]\s")
 _COMMENT_LINK = re.compile(r"(?m)^\[[^\]\n]*\]: *(?:#|<>) +[(\"'].*\n?")
@@ -31,15 +36,11 @@ def read_markdown(text: str) -> Content:
     }
     start = front.end() if front else 0
     # Parsing is slow, and of most files only the title is needed.
-    tokens = _PARSER.parse(text[start : None if _MAY_BE_WITHDRAWN.search(text) else start + _OPENING])
-    try:
-        published = parse_day(fields.get("date") or fields.get("published", ""))
-    except ValueError:
-        published = None
+    tokens = _PARSER.parse(text[start : None if _MAY_BE_REWRITTEN.search(text) else start + _OPENING])
     return Content(
         text=text[:start] + _COMMENT_LINK.sub("", _affirmed(text[start:], tokens)),
         title=fields.get("title") or _first_heading(tokens),
-        published=published,
+        published=day_or_none(fields.get("date") or fields.get("published", "")),
     )
 
 
@@ -55,8 +56,11 @@ def _affirmed(text: str, tokens: list[Token]) -> str:
             continue
         start, end = token.map
         if _OPEN_TASK.match(token.content) and tokens[at - 2].type == "list_item_open":
+            # What is listed under an open task goes with it, unless that is ticked.
+            item = "".join(lines[start : (tokens[at - 2].map or token.map)[1]]).rstrip()
+            end = end if "[x]" in item.lower() else start + item.count("\n") + 1
             lines[start:end] = [""] * (end - start)
-        elif token.type == "html_block" or any(part.type in ("s_open", "html_inline") for part in token.children or ()):
+        elif _MAY_BE_REWRITTEN.search(token.content):
             lines[start:end] = [_INLINE.sub(_shown, "".join(lines[start:end])), *[""] * (end - start - 1)]
     return "".join(lines)
 
@@ -64,4 +68,12 @@ def _affirmed(text: str, tokens: list[Token]) -> str:
 def _shown(found: re.Match[str]) -> str:
     if found["literal"] or found["raised"]:
         return found["literal"] or to_superscript(found["raised"])
+    if found["entity"]:
+        return html.unescape(found["entity"]).replace("|", "\\|")
+    if found["box"]:
+        return box(ticked="checked" in found["box"])
+    if found["formula"]:
+        from citeproof_documents.latex.reader import formula_text
+
+        return formula_text(found["formula"])
     return found["space"] if found.string[found.start() - 1 : found.start()].strip() else ""

@@ -2,22 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, timedelta
 from itertools import pairwise
 
+from citeproof_documents.date_serials import with_dates
+from citeproof_documents.scales import states_scale
 from citeproof_documents.tables import SPANNED, is_amount, table_blocks
 
 Rows = list[Sequence[str]]
-
-STATES_SCALE = re.compile(
-    r"(?i)\b(?:thousands?|millions?|billions?|tsd|mio|mrd|tausend|millionen|milliers|mn|bn|[tkm](?:eur|usd|chf|gbp))\b"
-    r"|(?<![\d,.])000s?\b|(?:[$€£]|eur|usd|gbp|chf) ?(?:k|m|mm|b)\b|\b[tkm][€$]|\((?:k|m|mm)\)"
-)
-_DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|day|dob|datum|fecha|deadline)(?![a-z])|[a-z]datum$|ed[ _](?:on|at)$")
-_EVENT_NAME = re.compile(r"(?i)[a-z]{3,}ed|start|end|due|since|from|until|born|expiry|month|period")
-# A spreadsheet counts days from here. These serial numbers are the years 1954 to 2064.
-_EPOCH = date(1899, 12, 30)
-_DATE_SERIAL = re.compile(r"([2-5]\d{4})(?:\.\d+)?")
 
 
 def sheet_blocks(grid: Iterable[Sequence[str]]) -> list[str]:
@@ -60,16 +51,18 @@ def _is_header(cells: Sequence[str], above: Sequence[str]) -> bool:
 
 
 def _side_by_side(rows: Rows) -> list[Rows]:
-    """Split at each empty column that has a table with labels of its own on either side. Others are only spacers."""
+    """Split where there is a table with labels of its own on either side of an empty column or a repeated header."""
     full = [row for row in rows if len(_filled(row)) > 1]
     used = sorted({column for row in full for column, cell in enumerate(row) if cell and cell != SPANNED})
+    names = dict(enumerate(full[0])) if full else {}
     starts = [0]
     for before, column in pairwise(used):
-        if column - before > 1 and all(_has_own_labels(full, *side) for side in ((starts[-1], column), (column, None))):
+        is_parted = column - before > 1 or (names.get(column) and names[column] == names.get(used[0]))
+        if is_parted and all(_has_own_labels(full, *side) for side in ((starts[-1], column), (column, None))):
             starts.append(column)
     if len(starts) == 1:
         return [rows]
-    units = [row for row in rows[: rows.index(full[0])] if STATES_SCALE.search("".join(row))]
+    units = [row for row in rows[: rows.index(full[0])] if states_scale("".join(row))]
     shared = units if all(not any(row[starts[1] :]) for row in rows[: rows.index(full[0])]) else []
     return [
         [*(shared if start else []), *(row[start:end] for row in rows)]
@@ -86,19 +79,13 @@ def _has_own_labels(rows: Rows, start: int, end: int | None) -> bool:
 
 
 def _with_dates(rows: Rows) -> Rows:
-    """Write out the dates in a column of serial numbers. Where its name leaves doubt, keep the number too."""
+    """Write out the serial numbers under a header, or after a label, that names a date."""
     start = next((at for at, row in enumerate(rows) if len(_filled(row)) > 1), len(rows))
     body = rows[start + 1 :]
     for column, name in enumerate(rows[start] if body else ()):
-        if not (_DATE_NAME.search(name) or _EVENT_NAME.fullmatch(name)):
-            continue
-        if all(_DATE_SERIAL.fullmatch(row[column]) for row in body if column < len(row) and row[column]):
-            form = "{day}" if _DATE_NAME.search(name) else "{serial} ({day})"
+        cells = [row[column] if column < len(row) else "" for row in body]
+        if (dated := with_dates(name, cells)) != cells:
             body = [
-                [_dated(cell, form) if at == column and cell else cell for at, cell in enumerate(row)] for row in body
+                [*row[:column], day, *row[column + 1 :]] if day else row for row, day in zip(body, dated, strict=True)
             ]
-    return [*rows[: start + 1], *body]
-
-
-def _dated(serial: str, form: str) -> str:
-    return form.format(serial=serial, day=_EPOCH + timedelta(int(float(serial))))
+    return [[row[0], *with_dates(row[0], row[1:])] if row else row for row in (*rows[: start + 1], *body)]

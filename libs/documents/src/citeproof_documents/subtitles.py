@@ -1,4 +1,4 @@
-"""The reader for subtitles: SubRip, WebVTT and SubStation Alpha. Cues are joined into the sentences that they split."""
+"""The reader for subtitles: SubRip, WebVTT, SubStation Alpha, SBV and TTML. Cues are joined into sentences."""
 
 import html
 import re
@@ -13,24 +13,30 @@ from citeproof_documents.plain_text import decode
 
 _PAUSE_MILLISECONDS = 2_000
 _PARAGRAPH_CHARACTERS = 1_000
-_ENDS_SENTENCE = re.compile(r"(?<!\.\.)[.!?。！？][\"”’)]?$")
+# A title or an initial, such as "Mr." or "J.", ends no sentence.
+_ENDS_SENTENCE = re.compile(r"(?<!\.\.)(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs)[.!?。！？][\"”’)]?$")
 _VOICE = re.compile(r"<v(?:\.\S+)? ([^>]+)>")
 _SPEAKER = re.compile(r"([A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,3}): ")
 _STRUCK = re.compile(r"\{\\s1\}.*?(?:\{\\s0\}|$)")
-_CARRIED_ON = re.compile(r"(?:\.\.\.|…) (?:\.\.\.|…) ?")
+_SBV_TIMES = re.compile(r"(?m)^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)$")
+# Dots at the end of a cue, or at the start of the next, say that the sentence goes on.
+_CARRIED_ON = re.compile(r"^(?:\.\.\.|…) ?|(?:\.\.\.|…)$")
+_SOUND = re.compile(r"\[[^\]]*\]")
 
 
 def read_subtitles(file: File) -> Content:
-    text = decode(file)
+    text = _SBV_TIMES.sub(r"\1 --> \2", decode(file))
     if "[Events]" in text:
         cues = SSAFile.from_string(text)
+    elif text.lstrip().startswith("<"):
+        cues = SSAFile.from_string(text, "ttml")
     else:
         # The library would read notes, and the names of cues, as speech.
         timed = (found[0] for block in re.split(r"\n\s*\n", text) if (found := re.search(r"(?s)[^\n]*-->.*", block)))
         spoken = _VOICE.sub(r"\1: ", "\n\n".join(timed))
         cues = SSAFile.from_string(spoken, "vtt" if text.startswith("WEBVTT") else "srt")
     cues.sort()
-    return Content(text=join_blocks(_CARRIED_ON.sub(" ", paragraph) for paragraph in _paragraphs(cues)))
+    return Content(text=join_blocks(_paragraphs(cues)))
 
 
 def _paragraphs(cues: SSAFile) -> Iterator[str]:
@@ -43,6 +49,8 @@ def _paragraphs(cues: SSAFile) -> Iterator[str]:
         for line in (line for line in _lines(cue) if pauses or line not in _lines(previous)):
             named = _SPEAKER.match(line)
             continues = bool(said) and not _ENDS_SENTENCE.search(said[-1])
+            if continues and _SOUND.fullmatch(line):
+                continue
             if said and not continues and (pauses or named or length > _PARAGRAPH_CHARACTERS):
                 yield " ".join(said)
                 said, length = [], 0
@@ -53,4 +61,5 @@ def _paragraphs(cues: SSAFile) -> Iterator[str]:
 
 
 def _lines(cue: SSAEvent) -> list[str]:
-    return list(filter(None, map(one_line, html.unescape(re.sub(r"<[\d:.]+>", "", cue.plaintext)).split("\n"))))
+    lines = html.unescape(re.sub(r"<[\d:.]+>", "", cue.plaintext)).split("\n")
+    return list(filter(None, (_CARRIED_ON.sub("", one_line(line)) for line in lines)))

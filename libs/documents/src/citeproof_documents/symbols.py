@@ -23,8 +23,13 @@ _WINGDINGS = _table(
     | {0x78: "☒", 0xFD: "☒", 0xFE: "☑", 0xFB: "✗", 0xFC: "✓", 0xDF: "←", 0xE0: "→", 0xE1: "↑", 0xE2: "↓"}
 )
 _WINGDINGS_2 = _table({0xA3: "☐", 0x2A: "☐", 0x4F: "✗", 0x50: "✓", 0x51: "☒", 0x52: "☑", 0x53: "☒", 0x54: "☒"})
+# What the private codes mean where the font's name is lost, as in pasted text. A hollow square may be a box.
+_LIKELIEST = {_PRIVATE_USE + code: _SYMBOL[code] for code in b"%+<=>m\xa3\xb0\xb1\xb3\xb4\xbb"}
+_BOXES = {0xF06F: "□", 0xF0A8: "□", 0xF0FD: "☒", 0xF0FE: "☑"}
+# The same code is a list's dash.
+_PRIVATE = re.compile("\uf02d(?=\\d)|[\uf020-\uf02c\uf02e-\uf0ff]")
 _FONTS = {
-    re.compile(r"(?i)(?:^|\+)(?:symbol(?:mt)?(?:$|[,-])|standardsym)"): _SYMBOL,
+    re.compile(r"(?i)(?:^|\+)(?:symbol(?:mt|\d)?(?:$|[,-])|standardsym)"): _SYMBOL,
     re.compile(r"(?i)wingdings[ -]?2"): _WINGDINGS_2,
     re.compile(r"(?i)wingdings(?![ -]?3)"): _WINGDINGS,
     re.compile(r"(?i)rupee|rupakara|foradian"): {ord("`"): "₹"},
@@ -44,7 +49,14 @@ def as_drawn(text: str, font: str | None) -> str:
 
 def private_characters_of(font: str) -> dict[int, str]:
     """Return the table for text whose Symbol font may already be translated, as in a PDF."""
-    table = characters_of(font)
-    return (
-        {code: drawn for code, drawn in table.items() if not 0x80 <= code < _PRIVATE_USE} if table is _SYMBOL else table
-    )
+    # LibreOffice prints the text of Symbol and of Wingdings in OpenSymbol, under their own codes.
+    table = _SYMBOL if "OpenSymbol" in font else characters_of(font)
+    if table is not _SYMBOL:
+        return table
+    untranslated = {code: drawn for code, drawn in table.items() if not 0x80 <= code < _PRIVATE_USE}
+    return untranslated | _BOXES if "OpenSymbol" in font else untranslated
+
+
+def with_private_symbols(text: str) -> str:
+    """Translate the private codes of a font of symbols that is not named."""
+    return _PRIVATE.sub(lambda code: code[0].translate({0xF02D: "−"} | _LIKELIEST | _BOXES), text)

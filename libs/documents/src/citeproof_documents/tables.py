@@ -5,12 +5,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise, zip_longest
 
+from citeproof_documents.blocks import RAISED_DIGITS, RAISED_LETTERS
+
+_MARKS = f"*⁽⁾{RAISED_DIGITS}{RAISED_LETTERS}"
 CURRENCY = re.compile(r"\(?(?:[A-Z]{0,2}\$|[€£¥₹₩₽])")
 FIGURE = re.compile(
-    r"[(\[+\-−–<>~]?\s?(?:[A-Z]{0,2}\$|[€£¥₹₩₽])?\s?[(\-−–]?[.,]?\d[\d\s.,'/:\-–%)\]€$£*x⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈ]*|[-–—−]"
+    rf"[(\[+\-−–<>~]?\s?(?:[A-Z]{{0,2}}\$|[€£¥₹₩₽])?\s?[(\-−–]?[.,]?\d[\d\s.,'/:\-–%)\]€$£x{_MARKS}]*|[-–—−]"
 )
 CLOSING_SIGN = re.compile(r"\)\s?%?|%\s?\)?")
-_YEAR = re.compile(r"(?:19|20)\d\d(?:[-/–]\d\d)?[*⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈ]*")
+_YEAR = re.compile(rf"(?:19|20)\d\d(?:[-/–]\d\d)?[{_MARKS}]*")
 _WIDEST_SPAN = 100
 _HEADER_ROWS = 4
 _REPEATED_CHARACTERS = 200

@@ -19,7 +19,9 @@ _NAME = rf"{_WORD}(?: (?:{_WORD}|&|of)){{0,4}}?"
 _COMPANY = re.compile(rf"(?<![\w’'&-])({_NAME}(?:,? {_SUFFIX}(?!\w))+)")
 _ENDS_WITH_COMPANY = re.compile(rf"{_COMPANY.pattern}[^()\n]{{0,70}}$")
 _SUFFIXES = re.compile(rf"(?:,? {_SUFFIX})+$")
-_REGISTRANT = re.compile(r"^[# ]*([^\n\t]{3,80}?)\s+\(Exact name of registrant", re.IGNORECASE | re.MULTILINE)
+_REGISTRANT = re.compile(
+    r"^[# ]*([^\n\t]{3,80}?)\s+\(Exact name of (?:registrant|(?:small business )?issuer)", re.IGNORECASE | re.MULTILINE
+)
 _DEFINITION = re.compile(
     r"\([^()]{0,100}[“\"](?:the )?(?:Company|Corporation|Group|we|us|our),?[”\"][^()]{0,100}\)", re.I
 )

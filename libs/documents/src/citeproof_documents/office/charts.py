@@ -1,4 +1,4 @@
-"""The figures behind a chart in Word, PowerPoint or Excel, as a table with a column for each series."""
+"""The figures behind a chart in Word or PowerPoint, as a table with a column for each series."""
 
 from lxml.etree import _Element as Element
 from openpyxl.styles.numbers import is_date_format
@@ -6,7 +6,7 @@ from openpyxl.utils.datetime import from_excel
 
 from citeproof_documents.blocks import one_line
 from citeproof_documents.office.number_formats import format_cell
-from citeproof_documents.sheets import STATES_SCALE
+from citeproof_documents.scales import states_scale
 from citeproof_documents.tables import table_blocks
 
 
@@ -16,11 +16,15 @@ def chart_blocks(chart: Element) -> list[str]:
     ]
     # The series of a scatter chart each have their own values of x.
     tables: dict[tuple[tuple[int, str], ...], list[tuple[str, dict[int, str]]]] = {}
-    for series in chart.iter("{*}ser"):
+    # A series that the author filtered out is kept deeper down, in an extension.
+    for series in chart.iterfind(".//{*}plotArea/*/{*}ser"):
         name = one_line(series.findtext("{*}tx//{*}v") or "")
-        scaled = bool(STATES_SCALE.search(" ".join([name, *titles])))
+        scaled = states_scale(" ".join([name, *titles]))
         values = _points(series, ("val", "yVal"), _shown_format(series, chart), scaled=scaled)
-        tables.setdefault(tuple(_points(series, ("cat", "xVal")).items()), []).append((name, values))
+        named = tables.setdefault(tuple(_categories(series).items()), [])
+        named.append((name, values))
+        if shares := _shown_shares(series):
+            named.append((f"Share of {name}" if name else "Share", shares))
     blocks: list[str] = []
     for categories, named in tables.items():
         columns = [dict(categories), *(values for _, values in named)]
@@ -28,6 +32,32 @@ def chart_blocks(chart: Element) -> list[str]:
         header = ["", *(name for name, _ in named)]
         blocks += table_blocks([*([title] for title in titles), header, *rows])
     return blocks
+
+
+def _categories(series: Element) -> dict[int, str]:
+    """Return each point's label. A group's name, such as the year over its quarters, goes before each of its labels."""
+    labels = _points(series, ("cat", "xVal"))
+    for level in series.findall("{*}cat//{*}lvl")[1:]:
+        starts = {int(point.get("idx", 0)): one_line(point.findtext("{*}v") or "") for point in level}
+        group = ""
+        for index in sorted(labels):
+            group = starts.get(index, group)
+            labels[index] = f"{group} {labels[index]}".strip()
+    return labels
+
+
+def _shown_shares(series: Element) -> dict[int, str]:
+    """Return the percentages with which a pie is labelled, which the file does not store."""
+    labels = series.findall("{*}dLbls") or series.xpath("../*[local-name() = 'dLbls']")
+    is_pie = next(series.iterancestors("{*}pieChart", "{*}pie3DChart", "{*}doughnutChart"), None) is not None
+    if not is_pie or not labels or labels[0].find("{*}showPercent[@val='1']") is None:
+        return {}
+    points = series.iterfind("{*}val//{*}pt")
+    sizes = {int(point.get("idx", 0)): abs(float(point.findtext("{*}v") or 0)) for point in points}
+    stated = [one.get("formatCode", "") for one in labels[0].iterfind("{*}numFmt")]
+    number_format = next((code for code in stated if "%" in code), "0%")
+    total = sum(sizes.values())
+    return {index: format_cell(size / total, number_format) for index, size in sizes.items() if total}
 
 
 def _shown_format(series: Element, chart: Element) -> str | None:

@@ -6,26 +6,10 @@ from collections.abc import Iterable
 
 from lxml.etree import _Element as Element
 
-from citeproof_documents.office.word_markup import attribute, name_of, property_value
+from citeproof_documents.list_numerals import BULLET, numeral
+from citeproof_documents.office.markup import attribute, name_of, property_value
 
-_ROMAN = dict(
-    zip("m cm d cd c xc l xl x ix v iv i".split(), (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1), strict=True)
-)
-_LARGEST_SPELLED = 4_000
 _WORD_STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "decimalZero": "01"}
-
-
-def numeral(number: int, style: str) -> str:
-    """Write a number in the style whose first numeral is given: 1, 01, a, A, i or I."""
-    if style.lower() not in ("a", "i") or not 0 < number < _LARGEST_SPELLED:
-        return str(number).zfill(len(style))
-    letters = ""
-    if style.lower() == "a":
-        letters = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
-    for letter, value in _ROMAN.items() if style.lower() == "i" else ():
-        count, number = divmod(number, value)
-        letters += letter * count
-    return letters.upper() if style.isupper() else letters
 
 
 class WordLists:
@@ -39,14 +23,16 @@ class WordLists:
         self._started: set[tuple[str | None, int]] = set()
 
     def next_number(self, list_id: str | None, depth: int) -> str:
-        """Return the next item's number as it is shown, or "" for a bullet or a paragraph outside any list."""
+        """Return the next item's number as it is shown or a bullet, or "" for a paragraph outside any list."""
         if (own := self._lists.get(list_id)) is None:
             return ""
         shared_id = property_value(own, "abstractNumId")
         sources = [source for source in (self._shared.get(shared_id), own) if source is not None]
         levels = {int(attribute(level, "ilvl") or 0): level for source in sources for level in source.iter("{*}lvl")}
-        if depth not in levels or property_value(levels[depth], "numFmt") in ("bullet", "none"):
+        if depth not in levels or property_value(levels[depth], "numFmt") == "none":
             return ""
+        if property_value(levels[depth], "numFmt") == "bullet":
+            return BULLET
         counters = self._counters[shared_id]
         restarts = {attribute(one, "ilvl"): property_value(one, "startOverride") for one in own.iter("{*}lvlOverride")}
         if (list_id, depth) not in self._started and (restart := restarts.get(str(depth))):

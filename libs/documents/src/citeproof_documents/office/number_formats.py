@@ -1,5 +1,6 @@
 """A spreadsheet's value as its cell displays it, except that digits are not grouped and dates are ISO 8601."""
 
+import operator
 import re
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -9,6 +10,10 @@ from typing import NamedTuple
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|.', re.IGNORECASE)
 _DIGITS = frozenset("0#?")
 _SCALE_SUFFIX = re.compile(r"(?i)\s*(?:[kmbt]|mm|mn|bn|mio|mrd|tsd|thousand|[mb]illion|[tkm]eur)\b")
+_CONDITION = re.compile(r"\[(<>|[<>]=?|=) *(-?\d+(?:\.\d+)?)\]")
+_COMPARISONS = {
+    "<": operator.lt, "<=": operator.le, "=": operator.eq, "<>": operator.ne, ">=": operator.ge, ">": operator.gt,
+}  # fmt: skip
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -52,9 +57,8 @@ def _format_datetime(value: datetime, number_format: str) -> str:
 
 
 def _format_number(value: Decimal, number_format: str, scaled: bool) -> str:
-    patterns = _patterns(number_format)
-    own = patterns[1] if value < 0 and len(patterns) > 1 else None
-    pattern = own or patterns[0] or _Pattern("", "")
+    sections = _sections(number_format)
+    pattern = _chosen_section(sections, value).pattern or _Pattern("", "")
     if pattern.power < 0 and not scaled and not _SCALE_SUFFIX.match(pattern.after):
         pattern = pattern._replace(power=0, decimals=None)
     size = abs(value).scaleb(pattern.power)
@@ -66,19 +70,34 @@ def _format_number(value: Decimal, number_format: str, scaled: bool) -> str:
         digits = f"{whole.zfill(pattern.width)}.{decimals[:fixed]}{decimals[fixed:].rstrip('0')}".rstrip(".")
     text = f"{pattern.before}{digits}{pattern.after}".strip()
     # A format may mark a loss by colour alone, which text cannot show.
-    return f"-{text}" if value < 0 and not (own and set("(-−–") & set(text)) else text
+    shows_sign = len(sections) > 1 and set("(-−–") & set(text)
+    return f"-{text}" if value < 0 and not shows_sign else text
+
+
+class _Section(NamedTuple):
+    condition: re.Match[str] | None
+    pattern: _Pattern | None
+
+
+def _chosen_section(sections: list[_Section], value: Decimal) -> _Section:
+    """Return the section that applies to the value. Without conditions, the second is for negative values."""
+    if not any(section.condition for section in sections):
+        return sections[1] if value < 0 and len(sections) > 1 and sections[1].pattern else sections[0]
+    for section in sections:
+        if not section.condition or _COMPARISONS[section.condition[1]](value, Decimal(section.condition[2])):
+            return section
+    return _Section(None, None)
 
 
 @lru_cache(maxsize=1024)
-def _patterns(number_format: str) -> list[_Pattern | None]:
+def _sections(number_format: str) -> list[_Section]:
     sections: list[list[str]] = [[]]
     for token in _TOKEN.findall(number_format):
         if token == ";":
             sections.append([])
         else:
             sections[-1].append(token)
-    conditional = re.search(r"\[[<>=]", number_format)
-    return [None] if conditional else [_pattern(tokens) for tokens in sections]
+    return [_Section(_CONDITION.search("".join(tokens)), _pattern(tokens)) for tokens in sections]
 
 
 def _pattern(tokens: list[str]) -> _Pattern | None:
@@ -88,6 +107,9 @@ def _pattern(tokens: list[str]) -> _Pattern | None:
         return None
     first, last = places[0], places[-1]
     number, after = tokens[first - (tokens[first - 1 : first] == ["."]) : last + 1], tokens[last + 1 :]
+    # A telephone number's format has text between its digits.
+    if _literal([token for token in number if token not in _DIGITS and token.lower() != "general"]).strip():
+        return None
     pattern = _Pattern(_literal(tokens[:first]), _literal(after), 2 * tokens.count("%") - 3 * after.count(","))
     if tokens[first] not in _DIGITS:
         return pattern

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from lxml import etree
 from odfdo import Document
 
 from citeproof_contracts.documents import Content
@@ -14,9 +13,13 @@ from citeproof_documents.blocks import heading, join_blocks, one_line
 from citeproof_documents.check_boxes import box
 from citeproof_documents.equations import equation_text
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
-from citeproof_documents.office.list_numbers import numeral
-from citeproof_documents.office.workbooks import CellFormatter, Font, Merge, with_merges, workbook_content
-from citeproof_documents.tables import table_blocks
+from citeproof_documents.list_numerals import BULLET, numeral
+from citeproof_documents.office.fonts import Font
+from citeproof_documents.office.markup import name_of, parse_xml
+from citeproof_documents.office.open_document_charts import open_chart_blocks
+from citeproof_documents.office.open_document_formats import number_formats
+from citeproof_documents.office.workbooks import CellFormatter, Merge, with_merges, workbook_content
+from citeproof_documents.tables import CURRENCY, table_blocks
 
 _DROPPED = ("text:tracked-changes", "office:annotation", "svg:title", "svg:desc", "text:number", "office:forms")
 _PLAIN = Font()
@@ -48,6 +51,14 @@ class _Reader:
             for part in parts
             for style in part.get_elements("/*/*/*[@style:name][not(self::style:font-face)]")
         }
+        self._formats = number_formats(
+            *(
+                parse_xml(style.serialize(with_ns=True).encode())
+                for style in self._styles.values()
+                if "number:" in style.tag
+            )
+        )
+        self._charts: list[str] = []
         self._properties: dict[tuple[str | None, str], str] = {}
         self._notes: list[str] = []
         self._left_out: list[str] = []
@@ -80,7 +91,7 @@ class _Reader:
     def _font(self, style: str | None, outer: Font) -> Font:
         line, position = (self._property(style, f"style:text-{name}") for name in ("line-through-style", "position"))
         return Font(
-            re.sub(r"(?<=Symbol)\d+$", "", self._property(style, "style:font-name")) or outer.name,
+            self._property(style, "style:font-name") or outer.name,
             self._property(style, "text:display") == "none" or (line != "none" if line else outer.struck),
             bool(re.match(r"super|[1-9]", position)) if position else outer.raised,
         )
@@ -91,6 +102,8 @@ class _Reader:
                 text = one_line(self._inline(element, font))
                 level = _count(element, "text:outline-level")
                 yield heading(text, level) if element.tag == "text:h" and container.tag != "table:table-cell" else text
+                yield from self._charts
+                self._charts = []
                 for frame in element.get_elements("draw:*"):
                     yield from self._blocks(frame)
             elif element.tag == "table:table":
@@ -123,8 +136,9 @@ class _Reader:
     def _number(self, style: str | None, counters: list[int]) -> str:
         """Return a list item's number. `counters` say how many items precede it at each depth."""
         levels = [level.attributes for level in self._styles[style].children] if style in self._styles else []
-        if len(levels) < len(counters) or not (own := levels[len(counters) - 1]).get("style:num-format"):
-            return ""
+        own = levels[len(counters) - 1] if len(levels) >= len(counters) else {}
+        if not own.get("style:num-format"):
+            return BULLET if "text:bullet-char" in own else ""
         numerals = [
             numeral(int(level.get("text:start-value", 1)) + count, level.get("style:num-format", "1"))
             for level, count in zip(levels, counters, strict=False)
@@ -158,19 +172,25 @@ class _Reader:
         if "CHECKBOX" in element.attributes.get("field:type", ""):
             return box(ticked=bool(element.xpath("*[@field:name='Checkbox_Checked'][@field:value='true']")))
         if element.tag.startswith("draw:"):
+            for path in element.xpath("draw:object-ole/@xlink:href"):
+                self._note_unread(str(path).removeprefix("./"))
             return "".join(self._object(str(path)) for path in element.xpath("draw:object/@xlink:href"))
         return "" if element.tag in _DROPPED else self._inline(element, font)
 
     def _object(self, path: str) -> str:
-        """Return an embedded equation's text. Any other object is noted as left out."""
-        markup = self.document.container.get_part(f"{path.removeprefix('./').rstrip('/')}/content.xml")
-        root = etree.fromstring(markup, etree.XMLParser(resolve_entities=False, remove_comments=True))
-        if str(root.tag).endswith("}math"):
+        """Return an embedded equation's text. A chart follows its paragraph, and any other object is left out."""
+        name = path.removeprefix("./").rstrip("/")
+        root = parse_xml(self.document.container.get_part(f"{name}/content.xml"))
+        if name_of(root) == "math":
             return equation_text(root)
-        self._left_out.append(
-            f"{one_line(path.removeprefix('./'))}: unsupported_format: a chart or object; save it as DOCX"
-        )
+        if blocks := open_chart_blocks(root):
+            self._charts += blocks
+        else:
+            self._note_unread(name)
         return ""
+
+    def _note_unread(self, name: str) -> None:
+        self._left_out.append(f"{one_line(name)}: unsupported_format: an embedded object; save the document as PDF")
 
     def _rows(self, table: Any, formatter: CellFormatter | None) -> Iterator[list[str]]:
         columns = [
@@ -198,16 +218,15 @@ class _Reader:
     def _cell(self, cell: Any, style: str | None, formatter: CellFormatter | None) -> str:
         font, stated = self._font(style, _PLAIN), cell.attributes
         kind = stated.get("office:value-type") if formatter else None
+        number_format = self._formats.get(self._property(style, "style:data-style-name"), "")
         if formatter and kind == "date":
-            return font.show(formatter.text(datetime.fromisoformat(stated["office:date-value"])))
+            return font.show(formatter.text(datetime.fromisoformat(stated["office:date-value"]), number_format))
         if formatter and kind in ("float", "percentage", "currency"):
-            data_style = self._property(style, "style:data-style-name")
-            factor = self._property(data_style, "number:display-factor").partition(".")[0]
-            places = self._property(data_style, "number:decimal-places")
-            number_format = (f"0.{'0' * int(places)}" if places else "General") + "," * (len(factor) // 3)
-            unit = "%" if kind == "percentage" else f'" {stated.get("office:currency", "")}"'
-            return one_line(
-                font.show(formatter.text(float(stated["office:value"]), number_format + unit.replace('" "', "")))
-            )
+            currency = stated.get("office:currency", "")
+            plain = {"percentage": "General%", "currency": f'General" {currency}"'}.get(kind, "General")
+            shown = CURRENCY.search(cell.text_recursive.replace("(", ""))
+            symbol = shown[0] if shown else f" {currency} "
+            text = formatter.text(float(stated["office:value"]), number_format or plain)
+            return one_line(font.show(text.replace("¤", symbol)))
         text = " ".join(self._blocks(cell, font))
         return one_line(formatter.text(text) if formatter else text)

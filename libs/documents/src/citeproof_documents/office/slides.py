@@ -10,14 +10,15 @@ from pptx.oxml import parse_xml
 from pptx.shapes.group import GroupShape
 
 from citeproof_contracts.documents import Content
-from citeproof_documents.blocks import heading, join_blocks, join_pages, one_line, to_superscript, with_block_break
-from citeproof_documents.equations import equation_text
+from citeproof_documents.blocks import heading, join_blocks, join_pages, with_block_break
 from citeproof_documents.file import File, check_page_count
 from citeproof_documents.office.charts import chart_blocks
-from citeproof_documents.symbols import as_drawn, private_characters_of
+from citeproof_documents.office.drawing_text import drawing_paragraphs
 from citeproof_documents.tables import SPANNED, repeated_label, table_blocks
 
 _SKIPPED_PLACEHOLDERS = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.DATE)
+# Embedded workbooks, and the newer charts, such as a waterfall.
+_UNREAD_OBJECT = ".//a:graphicData[substring(@uri, string-length(@uri) - 3) = '/ole' or contains(@uri, '/chartex')]"
 _DIAGRAM_DATA = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}dm"
 
 
@@ -30,9 +31,17 @@ def read_slides(file: File) -> Content:
     )
     title = slides[0].shapes.title if slides and 1 not in hidden else None
     return content.replace(
-        title="".join(_paragraphs(title.element)[:1]) if title is not None else "",
-        left_out=tuple(f"slide {number}: hidden: unhide it to have it read" for number in hidden),
+        title="".join(drawing_paragraphs(title.element)[:1]) if title is not None else "",
+        left_out=tuple(_left_out(slides, hidden)),
     )
+
+
+def _left_out(slides: list[Any], hidden: list[int]) -> Iterator[str]:
+    for number, slide in enumerate(slides, 1):
+        if number in hidden:
+            yield f"slide {number}: hidden: unhide it to have it read"
+        elif slide.element.xpath(_UNREAD_OBJECT):
+            yield f"slide {number}: unsupported_format: an embedded object or chart; save the presentation as PDF"
 
 
 def _slide(slide: Any) -> str:
@@ -44,7 +53,7 @@ def _slide(slide: Any) -> str:
     blocks[:1] = [heading(first, 1) for first in blocks[:1]]
     blocks += _shapes(shape for shape in slide.shapes if shape != title)
     if slide.has_notes_slide and (notes := slide.notes_slide.notes_placeholder) is not None:
-        blocks += _paragraphs(notes.element)
+        blocks += drawing_paragraphs(notes.element)
     return with_block_break(join_blocks(blocks))
 
 
@@ -61,31 +70,9 @@ def _shapes(shapes: Iterable[Any]) -> Iterator[str]:
         elif getattr(shape, "has_chart", False):
             yield from chart_blocks(shape.chart.element)
         elif (diagram := shape.element.find(".//{*}relIds")) is not None:
-            yield from _paragraphs(parse_xml(shape.part.related_part(diagram.get(_DIAGRAM_DATA)).blob))
+            yield from drawing_paragraphs(parse_xml(shape.part.related_part(diagram.get(_DIAGRAM_DATA)).blob))
         else:
-            yield from _paragraphs(shape.element)
-
-
-def _paragraphs(element: Any) -> list[str]:
-    lines = (one_line("".join(map(_run, paragraph))) for paragraph in element.iter("{*}p"))
-    return [line for line in lines if line]
-
-
-def _run(run: Any) -> str:
-    if run.tag.endswith("}br"):
-        return " "
-    if run.tag.endswith("}m"):
-        return equation_text(run)
-    text: str = run.findtext("{*}t") or ""
-    style = run.find("{*}rPr")
-    for font in run.iterfind("{*}rPr/{*}latin"):
-        text = as_drawn(text, font.get("typeface"))
-    for font in run.iterfind("{*}rPr/{*}sym"):
-        drawn = private_characters_of(font.get("typeface", ""))
-        text = "".join(drawn.get(ord(one), one) if one >= "\uf000" else one for one in text)
-    if style is not None and style.get("strike", "noStrike") != "noStrike":
-        return ""
-    return to_superscript(text) if style is not None and style.get("baseline", "0")[0] not in "0-" else text
+            yield from drawing_paragraphs(shape.element)
 
 
 def _grid(table: Any) -> list[list[str]]:
@@ -98,7 +85,7 @@ def _grid(table: Any) -> list[list[str]]:
                 if cell.hMerge
                 else repeated_label(above.get(column, ""))
                 if cell.vMerge
-                else " ".join(_paragraphs(cell))
+                else " ".join(drawing_paragraphs(cell))
                 for column, cell in enumerate(row.iterfind("{*}tc"))
             ]
         )

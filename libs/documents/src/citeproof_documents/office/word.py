@@ -17,8 +17,9 @@ from citeproof_documents.check_boxes import box
 from citeproof_documents.equations import equation_text
 from citeproof_documents.file import File
 from citeproof_documents.office.charts import chart_blocks
+from citeproof_documents.office.drawing_text import drawing_paragraphs
 from citeproof_documents.office.list_numbers import WordLists
-from citeproof_documents.office.word_markup import attribute, name_of, nearest_descendants, property_value
+from citeproof_documents.office.markup import attribute, name_of, nearest_descendants, parse_xml, property_value
 from citeproof_documents.symbols import as_drawn
 from citeproof_documents.tables import SPANNED, is_amount, repeated_label, table_blocks
 
@@ -27,7 +28,6 @@ _DROPPED = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt", "{*}rPrChange", "{*
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _NOTES = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
 _HEADING = re.compile(r"title|heading 1", re.IGNORECASE)
-_PARSER = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True)
 _STYLED_HEADING = re.compile(r"title|heading (\d)", re.IGNORECASE)
 _BODY_LEVEL = "9"
 _LONGEST_HEADING = 200
@@ -88,7 +88,7 @@ class _Document:
     def _parts(self, name: str, suffix: str = ".xml") -> Iterator[Element]:
         for path in sorted(self._package.namelist()):
             if re.fullmatch(rf"word/{name}\d*{re.escape(suffix)}", path):
-                part = etree.fromstring(self._package.read(path), _PARSER)
+                part = parse_xml(self._package.read(path))
                 for row in [mark.getparent() for mark in part.iterfind(".//{*}trPr/{*}del/..")]:
                     if row is not None:
                         row.clear()
@@ -153,9 +153,8 @@ class _Document:
                 yield from self._blocks(element)
                 continue
             if name_of(element) in ("chart", "relIds") and target in self._package.namelist():
-                part = etree.fromstring(self._package.read(target), _PARSER)
-                lines = (one_line("".join(text.text or "" for text in line.iter("{*}t"))) for line in part.iter("{*}p"))
-                blocks = chart_blocks(part) if name_of(element) == "chart" else list(lines)
+                part = parse_xml(self._package.read(target))
+                blocks = chart_blocks(part) if name_of(element) == "chart" else drawing_paragraphs(part)
             if not blocks:
                 name = posixpath.basename(target) or "an object"
                 self._left_out[f"{name}: unsupported_format: an embedded object; save the document as PDF"] = None

@@ -6,25 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from citeproof_contracts.documents import Content
-from citeproof_documents.blocks import join_blocks, join_pages, one_line, to_superscript, with_block_break
+from citeproof_documents.blocks import join_blocks, join_pages, one_line, with_block_break
 from citeproof_documents.file import File, check_page_count
 from citeproof_documents.office.number_formats import format_cell
-from citeproof_documents.sheets import STATES_SCALE, sheet_blocks
-from citeproof_documents.symbols import as_drawn
+from citeproof_documents.scales import states_scale
+from citeproof_documents.sheets import sheet_blocks
 from citeproof_documents.tables import SPANNED, repeated_label
 
 Rows = Iterable[list[str]]
 
 _WIDEST_MERGE = 100
-
-
-class Font(NamedTuple):
-    name: str | None = None
-    struck: bool = False
-    raised: bool = False
-
-    def show(self, text: str) -> str:
-        return "" if self.struck else as_drawn(to_superscript(text) if self.raised else text, self.name)
 
 
 class Merge(NamedTuple):
@@ -43,11 +34,11 @@ class CellFormatter:
     """
 
     def __init__(self, title: str) -> None:
-        self._scaled = bool(STATES_SCALE.search(title))
+        self._scaled = states_scale(title)
 
     def text(self, value: object, number_format: str = "General") -> str:
         if isinstance(value, str) and not self._scaled:
-            self._scaled = bool(STATES_SCALE.search(value))
+            self._scaled = states_scale(value)
         return format_cell(value, number_format, scaled=self._scaled)
 
 

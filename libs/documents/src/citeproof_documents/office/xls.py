@@ -1,8 +1,10 @@
 """The reader for XLS, the format of Excel 97 to 2003."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
 import xlrd
@@ -10,9 +12,11 @@ import xlrd
 from citeproof_contracts.documents import Content
 from citeproof_documents.blocks import one_line
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
-from citeproof_documents.office.workbooks import CellFormatter, Font, Merge, with_merges, workbook_content
+from citeproof_documents.office.fonts import Font
+from citeproof_documents.office.workbooks import CellFormatter, Merge, with_merges, workbook_content
 
 _SUPERSCRIPT = 1
+_DURATION = re.compile(r"(?i)\[(?:h+|m+|s+)\]")
 
 
 def read_xls(file: File) -> Content:
@@ -39,7 +43,7 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
     def text(cell: Any, runs: list[tuple[int, int]]) -> str:
         style = book.xf_list[cell.xf_index]
         number_format = getattr(book.format_map.get(style.format_key), "format_str", None) or "General"
-        shown = formatter.text(_value(cell, book.datemode), number_format)
+        shown = formatter.text(_value(cell, number_format, book.datemode), number_format)
         starts, indexes = zip((0, style.font_index), *runs, strict=True)
         pieces = zip(indexes, starts, [*starts[1:], None], strict=True)
         return one_line("".join(fonts[index].show(shown[start:end]) for index, start, end in pieces))
@@ -48,7 +52,9 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
         yield [text(cell, sheet.rich_text_runlist_map.get((number, at), [])) for at, cell in enumerate(row)]
 
 
-def _value(cell: Any, date_mode: int) -> object:
+def _value(cell: Any, number_format: str, date_mode: int) -> object:
+    if isinstance(cell.value, float) and _DURATION.search(number_format):
+        return timedelta(days=cell.value)
     if cell.ctype == xlrd.XL_CELL_DATE:
         with suppress(OverflowError):
             moment = xlrd.xldate_as_datetime(cell.value, date_mode)

@@ -1,6 +1,7 @@
 """The reader for XLSX."""
 
 import io
+import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -9,13 +10,17 @@ from typing import Any
 from openpyxl import load_workbook
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.rich_text import CellRichText
+from openpyxl.packaging.relationship import get_dependents
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.worksheet._reader import WorkSheetParser
 
 from citeproof_contracts.documents import Content
 from citeproof_documents.blocks import one_line
 from citeproof_documents.file import File
-from citeproof_documents.office.workbooks import CellFormatter, Font, Merge, with_merges, workbook_content
+from citeproof_documents.office.drawing_text import drawing_paragraphs
+from citeproof_documents.office.fonts import Font
+from citeproof_documents.office.markup import parse_xml
+from citeproof_documents.office.workbooks import CellFormatter, Merge, with_merges, workbook_content
 
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _UNCALCULATED_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
@@ -48,6 +53,18 @@ def _sheet(sheet: Any, notes: list[str]) -> Iterator[list[str]]:
     bounds = ([edge or 0 for edge in range_boundaries(cells.decode())] for cells in _MERGED.findall(xml))
     merges = [Merge(top - 1, bottom, left - 1, right) for left, top, right, bottom in bounds]
     yield from with_merges(_rows(sheet, xml), merges)
+    yield from ([paragraph] for paragraph in _text_boxes(sheet))
+
+
+def _text_boxes(sheet: Any) -> Iterator[str]:
+    package, (folder, name) = sheet.parent._archive, posixpath.split(sheet._worksheet_path)
+    links = f"{folder}/_rels/{name}.rels"
+    for link in get_dependents(package, links) if links in package.namelist() else ():
+        if link.Type.endswith("/drawing") and link.target in package.namelist():
+            # A drawing may hold a second copy of a shape for older programs.
+            for shape in parse_xml(package.read(link.target)).iter("{*}sp"):
+                if next(shape.iterancestors("{*}Fallback"), None) is None:
+                    yield from drawing_paragraphs(shape)
 
 
 def _rows(sheet: Any, xml: bytes) -> Iterator[list[str]]:

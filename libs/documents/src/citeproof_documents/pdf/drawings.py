@@ -16,6 +16,7 @@ _MAX_SEGMENTS = 600
 _MAX_FORM_DEPTH = 5
 _THIN = 2.5
 _SHORTEST_RULE = 4
+_SHORTEST_FRACTION_BAR = 3
 
 Point = tuple[float, float]
 
@@ -38,7 +39,7 @@ def drawings_of(page: Any, quarters: int) -> Drawings:
         paths += 1
         for edge in _edges(drawn, matrix):
             (x, y), (other_x, other_y) = (rotate_point(*point, quarters) for point in edge)
-            if abs(y - other_y) < 1 and abs(x - other_x) > _SHORTEST_RULE:
+            if abs(y - other_y) < 1 and abs(x - other_x) > _SHORTEST_FRACTION_BAR:
                 across.append(RuledLine(y, min(x, other_x), max(x, other_x)))
             elif abs(x - other_x) < 1 and abs(y - other_y) > _SHORTEST_RULE:
                 down.append(RuledLine(x, min(y, other_y), max(y, other_y)))

@@ -28,8 +28,6 @@ def font_of(handle: Any) -> Font:
     name = buffer.value.decode("latin-1")
     if _NUMBERED.fullmatch(name):
         name = _embedded_name(handle)
-    # LibreOffice prints the Symbol font's text in this one, under the same codes.
-    name = name.replace("OpenSymbol", "Symbol")
     return Font(bool(_BOLD.search(name)), bool(_ITALIC.search(name)), private_characters_of(name))
 
 

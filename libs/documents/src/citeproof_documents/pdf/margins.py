@@ -11,6 +11,7 @@ _EDGE_SHARE = 0.05
 _MARGIN_ROWS = 3
 # A unit line is kept on every page, since the page's figures depend on it.
 _UNIT = re.compile(r"(?i)\bin (?:thousands|millions|billions|mio|tsd)\b")
+_NUMBERED_TITLE = re.compile(r"^\d+$|^(?!(?:19|20)\d\d )\d+ .{20}|.{20} (?!(?:19|20)\d\d$)\d+$")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |seite |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of|von|de) ?\d+)?\W*")
 
 
@@ -50,8 +51,12 @@ def _margin_rows(spans: list[TextSpan], top: float, bottom: float) -> Iterator[R
 
 
 def _is_at_edge(row: Row, distance: float) -> bool:
-    """Return whether a lone span is in the margin. `distance` from the edge is a share of the page's height."""
-    return len(row) == 1 and distance < (2 * _EDGE_SHARE if row[0].text.isdigit() else _EDGE_SHARE)
+    """Return whether a lone span, or a title with a page number, is in the margin.
+
+    `distance` from the edge is a share of the page's height.
+    """
+    is_numbered = len(row) <= 2 and _NUMBERED_TITLE.search(" ".join(span.text for span in row))
+    return distance < (2 * _EDGE_SHARE if is_numbered else _EDGE_SHARE if len(row) == 1 else 0)
 
 
 def _repeat_keys(row: Row, page: int) -> Iterator[Hashable]:
@@ -59,5 +64,5 @@ def _repeat_keys(row: Row, page: int) -> Iterator[Hashable]:
     text, height = " ".join(span.text for span in row), round(row[0].y / 6)
     yield height, text
     if not text.endswith("."):
-        for number in re.finditer(r"(?<![\d.,])\d{1,4}(?![\d.,%])", text):
+        for number in re.finditer(r"(?<![\d.,])\d{1,5}(?![\d.,%])", text):
             yield height, text[: number.start()], int(number[0]) - page, text[number.end() :]

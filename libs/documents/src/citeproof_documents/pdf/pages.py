@@ -8,6 +8,7 @@ from citeproof_documents.pdf import ocr
 from citeproof_documents.pdf.annotations import annotations_of, with_field_values
 from citeproof_documents.pdf.drawings import drawings_of
 from citeproof_documents.pdf.drawn_boxes import with_drawn_boxes
+from citeproof_documents.pdf.fractions import with_fractions
 from citeproof_documents.pdf.geometry import RuledLines, TextSpan, rotate_point
 from citeproof_documents.pdf.glyphs import Glyphs
 from citeproof_documents.pdf.line_numbers import without_line_numbers
@@ -47,7 +48,7 @@ def read_page_layout(page: Any) -> PageLayout:
     fields = annotations.fields
     if not fields and not quarters:
         words, fields = with_drawn_boxes(page, words, drawings.rules)
-    words = with_field_values(without_line_numbers(words), fields)
+    words = with_field_values(without_line_numbers(with_fractions(words, drawings.rules)), fields)
     spans = spans_of(words, drawings.rules)
     placed = place_words(page, quarters, spans, words)
     aside = tuple(spans_of(others, RuledLines()) for others in directions.values())

@@ -33,6 +33,7 @@ from citeproof_documents.pdf.paragraphs import (
 from citeproof_documents.pdf.spelling import Spelling
 from citeproof_documents.pdf.table_detection import lines_and_tables
 from citeproof_documents.pdf.word_boxes import word_boxes
+from citeproof_documents.titles import masthead_date
 
 _FAULTS = {
     UnreadableReason.NO_TEXT_LAYER: "there is only a picture of the text",
@@ -68,6 +69,7 @@ def read_pdf(file: File) -> Content:
     page_texts = (content.text[page.start : end] for page, end in zip(content.pages, ends, strict=False))
     return Extracted.of(content).replace(
         title=title,
+        published=masthead_date("\n".join(span.text for margin in dropped for span in sorted(margin))),
         left_out=tuple(_left_out(layouts)),
         media_type="application/pdf",
         has_page_images=not is_locked,

@@ -29,7 +29,7 @@ _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouncgzrAEIOUNCSZ])")
 # Where the old TeX fonts, which name no characters, keep their ligatures; and hyphens at a line's end.
 _CODES = str.maketrans(
     {"\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi"}
-    | {"\x02": "-", "\uf0b7": "•", "\uf0a7": "•", "\uf02d": "−", "\uf0b1": "±", "\uf06d": "μ"}
+    | {"\x02": "-", "\uf0b7": "•", "\uf0a7": "•", "\uf02d": "−"}
 )
 
 
@@ -76,7 +76,7 @@ def _is_mark_of(mark: TextSpan, word: TextSpan) -> bool:
 
 
 def _attaches(one: TextSpan, other: TextSpan) -> bool:
-    return abs(one.size - other.size) > 0.5 or other.order - one.order == len(one.text) or other.text[0] in ",.;:)]"
+    return abs(one.size - other.size) > 0.5 or other.order - one.order == len(one.text) or other.text[0] in ",.;:)]/"
 
 
 def _attached(one: TextSpan, other: TextSpan) -> TextSpan:

@@ -2,17 +2,16 @@
 
 import io
 import posixpath
-from contextlib import suppress
 from urllib.parse import unquote
 from zipfile import ZipFile
 
 from lxml import etree
 
-from citeproof_contracts.dates import parse_day
 from citeproof_contracts.documents import Content
 from citeproof_documents.blocks import join_blocks, join_pages, with_block_break
 from citeproof_documents.file import File, UnreadableError, UnreadableReason, check_page_count
 from citeproof_documents.plain_text import decode
+from citeproof_documents.titles import day_or_none
 from citeproof_documents.web.reader import all_blocks
 
 _XML = etree.XMLParser(resolve_entities=False)
@@ -42,10 +41,9 @@ def read_epub(file: File) -> Content:
             (f"section {number}", with_block_break(join_blocks(all_blocks(text_of(chapter), styles))))
             for number, chapter in enumerate(chapters, 1)
         )
-    with suppress(ValueError):
-        content = content.replace(published=parse_day(package.findtext(".//{*}date") or ""))
     missing = (number for number, chapter in enumerate(chapters, 1) if chapter not in names)
     return content.replace(
         title=package.findtext(".//{*}title") or "",
+        published=day_or_none(package.findtext(".//{*}date") or ""),
         left_out=tuple(f"section {number}: damaged: its file is missing" for number in missing),
     )

@@ -1,16 +1,17 @@
 """Conversion of an HTML tree to paragraphs and tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lxml import etree
 from lxml.html import HtmlElement
 
 from citeproof_documents.blocks import could_be_title, heading, one_line, to_superscript
-from citeproof_documents.check_boxes import box
 from citeproof_documents.equations import equation_text
+from citeproof_documents.list_numerals import numeral
 from citeproof_documents.tables import SPANNED, Cell, expand_merged_cells, table_blocks
+from citeproof_documents.web.forms import CONTROLS, control_text
 
 _BLOCK_TAGS = {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "div"),
@@ -20,7 +21,6 @@ _BLOCK_TAGS = {
 }
 _BLANK_LINE = re.compile(r"\u2028\s*\u2028")
 _LINE_BREAK = "\u2028"
-_RAISED_STYLE = re.compile(r"vertical-align:\s*super|position:\s*relative;\s*top:\s*-", re.IGNORECASE)
 _LIST_MARKER = re.compile(r"[•●◦▪·*–-]|\(?\w{1,3}[.)]")
 _CELL_CHARACTERS = 1_500
 _BOLD_LEVEL = 6
@@ -36,7 +36,17 @@ class HtmlBlock(NamedTuple):
     element: HtmlElement
 
 
-def marked(block: HtmlBlock) -> str:
+def block_texts(blocks: Iterable[HtmlBlock], root: HtmlElement) -> list[str]:
+    """Return the blocks' texts, with a heading's marks, and with its number before each item of an ordered list."""
+    numbers = dict(numbered for ordered_list in root.iter("ol") for numbered in _item_numbers(ordered_list))
+    texts = []
+    for block in blocks:
+        item = block.element.getparent() if block.element.tag in ("p", "div") else block.element
+        texts.append(f"{numbers.pop(item)} {block.text}" if item in numbers else _marked(block))
+    return texts
+
+
+def _marked(block: HtmlBlock) -> str:
     """Return the block's text, with a heading's marks if it is one."""
     tag = str(block.element.tag)
     if re.fullmatch("h[1-6]", tag):
@@ -60,27 +70,33 @@ def render(root: HtmlElement) -> Iterator[HtmlBlock]:
         elif element.tag == "table" and _is_data_table(element):
             yield from (HtmlBlock(text, element) for text in _table(element))
             walk.skip_subtree()
-        elif element.tag == "sup" or (element.tag == "span" and _RAISED_STYLE.search(element.get("style", ""))):
+        elif element.tag == "sup":
             text = element.text_content()
             pieces.append(text if "[" in text or len(text) > 12 else to_superscript(text))
             walk.skip_subtree()
         elif element.tag == "math":
             pieces.append(equation_text(element))
             walk.skip_subtree()
+        elif element.tag in CONTROLS:
+            pieces.append(control_text(element))
+            walk.skip_subtree()
         else:
-            pieces.append(_own_text(element))
+            pieces.append(_LINE_BREAK if element.tag == "br" else element.text or "")
     yield from _paragraphs(pieces, root)
 
 
-def _own_text(element: HtmlElement) -> str:
-    if element.tag == "input":
-        kind = element.get("type", "text").lower()
-        if kind in ("checkbox", "radio"):
-            # Pages also use boxes with no name to open menus and side notes.
-            is_switch = "toggle" in element.get("class", "")
-            return "" if is_switch else f" {box(ticked=element.get('checked') is not None)} "
-        return f" {element.get('value', '')} " if kind in ("text", "number", "date") else ""
-    return _LINE_BREAK if element.tag == "br" else element.text or ""
+def _item_numbers(ordered_list: HtmlElement) -> Iterator[tuple[HtmlElement, str]]:
+    items = ordered_list.findall("li")
+    step = -1 if "reversed" in ordered_list.attrib else 1
+    number = _integer(ordered_list, "start", len(items) if step < 0 else 1)
+    for item in items:
+        number = _integer(item, "value", number)
+        yield item, f"{numeral(number, ordered_list.get('type', '1')[:1])}."
+        number += step
+
+
+def _integer(element: HtmlElement, name: str, default: int = 1) -> int:
+    return int(digits[0]) if (digits := re.search(r"\d{1,5}", element.get(name, ""))) else default
 
 
 def _paragraphs(pieces: list[str], owner: HtmlElement) -> Iterator[HtmlBlock]:
@@ -116,7 +132,5 @@ def _table(table: HtmlElement) -> list[str]:
 
 
 def _cell(cell: HtmlElement) -> Cell:
-    def span(name: str) -> int:
-        return int(digits[0]) if (digits := re.search(r"\d{1,5}", cell.get(name, ""))) else 1
-
-    return Cell(one_line(" ".join(block.text for block in render(cell))), span("colspan"), span("rowspan"))
+    text = one_line(" ".join(block.text for block in render(cell)))
+    return Cell(text, _integer(cell, "colspan"), _integer(cell, "rowspan"))

@@ -13,7 +13,7 @@ from citeproof_contracts.values import without_controls
 from citeproof_documents.blocks import join_blocks, one_line
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
 from citeproof_documents.plain_text import decode
-from citeproof_documents.web.html_blocks import marked, render
+from citeproof_documents.web.html_blocks import block_texts, render
 from citeproof_documents.web.main_text import main_text
 from citeproof_documents.web.visibility import drop_hidden
 
@@ -43,7 +43,7 @@ def all_blocks(markup: str, style_sheet: str = "") -> list[str]:
     root = _parse(re.sub(r"(?i)<(title|script|style)\b[^<>]*/>", "", markup), _parser())
     SubElement(root, "style").text = without_controls(style_sheet)
     drop_hidden(root)
-    return [marked(block) for block in render(root)]
+    return block_texts(render(root), root)
 
 
 def _parser() -> HTMLParser:
@@ -78,7 +78,7 @@ def read_html(file: File) -> Content:
             UnreadableReason.EMPTY, "the page shows no text without its scripts; print it to PDF in a browser"
         )
     return Content(
-        text=join_blocks(map(marked, main_text(blocks, root))),
+        text=join_blocks(block_texts(main_text(blocks, root), root)),
         title=about.title or title,
         url=url,
         left_out=(_TOO_DEEP,) if parser.error_log.filter_from_fatals() else (),

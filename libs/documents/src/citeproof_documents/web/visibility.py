@@ -10,16 +10,15 @@ from lxml.etree import XPathError
 from lxml.html import HtmlElement
 from PIL.ImageColor import getrgb
 
-from citeproof_documents.symbols import characters_of
+from citeproof_documents.web.typography import apply_typography, keep_one_copy_of_equations
 
 Style = dict[str, str]
 
 _UNSHOWN_TAGS = {
     *("head", "title", "script", "style", "template", "noscript", "iframe", "object", "svg", "canvas", "audio"),
-    *("video", "select", "datalist", "textarea", "button", "rp", "rt", "annotation", "ix:header"),
-    # Struck out, as an old price is beside the new.
-    *("del", "s", "strike"),
+    *("video", "datalist", "button", "rp", "rt", "annotation", "ix:header"),
 }
+_STRIKING_TAGS = ("del", "s", "strike")
 # Their rules usually sit in style sheets that are not saved with the page.
 _HIDING_CLASSES = {
     *("hidden", "hide", "d-none", "invisible", "is-hidden"),
@@ -74,6 +73,7 @@ class _InheritedStyle(NamedTuple):
 
 
 def drop_hidden(root: HtmlElement) -> None:
+    keep_one_copy_of_equations(root)
     styles = _cascade(root)
     pending = [(root, _InheritedStyle())]
     while pending:
@@ -87,25 +87,26 @@ def drop_hidden(root: HtmlElement) -> None:
         if not whole and _is_removed(element, style):
             element.drop_tree()
             continue
+        if not whole and _is_struck(element, style):
+            # The element stays, since a cell keeps its column and an item its number.
+            element.text = None
+            del element[:]
+            continue
         state = _inherit(inherited, element, style)
         state = state._replace(visible=True) if whole else state
         if not state.shows:
             element.text = None
             for child in element:
                 child.tail = None
-        _apply_type(element, style, state.font)
+        apply_typography(element, style, state.font)
         # Last child first: dropping an element hands its tail to the one before it.
         pending += ((child, state) for child in element)
 
 
-def _apply_type(element: HtmlElement, style: Style, font: str) -> None:
-    """Write into the tree what a style does to the text: raising it, or drawing it in a font of symbols."""
-    if style.get("vertical-align") == "super" and element.tag in ("span", "small", "a", "font"):
-        element.tag = "sup"
-    if characters := characters_of(font):
-        element.text = (element.text or "").translate(characters)
-        for child in element:
-            child.tail = (child.tail or "").translate(characters)
+def _is_struck(element: HtmlElement, style: Style) -> bool:
+    decoration = style.get("text-decoration-line", style.get("text-decoration", ""))
+    is_named_so = not _STRIKING_CLASSES.isdisjoint(element.get("class", "").split())
+    return "line-through" in decoration or is_named_so or element.tag in _STRIKING_TAGS
 
 
 def _is_removed(element: HtmlElement, style: Style) -> bool:
@@ -115,10 +116,7 @@ def _is_removed(element: HtmlElement, style: Style) -> bool:
         or (element.tag == "dialog" and element.get("open") is None)
         or (not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes))
     )
-    struck = "line-through" in style.get("text-decoration-line", style.get("text-decoration", "")) or (
-        not _STRIKING_CLASSES.isdisjoint(classes.split())
-    )
-    if struck or element.tag in _UNSHOWN_TAGS or style.get("display", "none" if by_default else "") == "none":
+    if element.tag in _UNSHOWN_TAGS or style.get("display", "none" if by_default else "") == "none":
         return True
 
     def has(pattern: re.Pattern[str], *names: str) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
+from itertools import count
 from typing import Any
 
 from pylatexenc import latex2text, latexwalker
@@ -10,48 +12,28 @@ from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
 
 from citeproof_contracts.documents import Content
 from citeproof_documents.blocks import heading, join_blocks, one_line
-from citeproof_documents.check_boxes import TICKED, UNTICKED
 from citeproof_documents.equations import fraction, power
 from citeproof_documents.file import File
+from citeproof_documents.latex.source import prepared
+from citeproof_documents.latex.symbols import SYMBOLS
 from citeproof_documents.plain_text import decode
 from citeproof_documents.tables import Cell, expand_merged_cells, table_blocks
+from citeproof_documents.titles import day_or_none
 
 _SECTIONS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph")
 _TABLES = {"tabular": "[{", "longtable": "[{", "tabularx": "{{", "tabular*": "{{"}
 # Withdrawn text, and macros whose arguments are not text.
 _SILENT = dict.fromkeys(
-    "sout st xout cancel deleted todo label vspace hspace cline phantom includegraphics".split(), "*[{"
+    "sout st xout cancel deleted todo label vspace hspace cline phantom includegraphics rowcolor cellcolor".split(),
+    "*[{",
 )
 _SILENT |= dict.fromkeys(["newcommand", "renewcommand"], "*{[[{") | {"setlength": "{{", "bibliography": "{"}
-_UNITS = {
-    "percent": "%", "celsius": "°C", "degreeCelsius": "°C", "micro": "µ", "milli": "m", "kilo": "k", "nano": "n",
-    "centi": "c", "mega": "M", "giga": "G", "gram": "g", "kilogram": "kg", "metre": "m", "meter": "m", "litre": "L",
-    "liter": "L", "second": "s", "hour": "h", "watt": "W", "per": "/", "squared": "²", "cubed": "³",
-}  # fmt: skip
-_SYMBOLS = {"square": UNTICKED, "Box": UNTICKED, "boxtimes": TICKED, "textmu": "µ", "textminus": "−", "rupee": "₹"}
-_SYMBOLS |= {"euro": "€", "pounds": "£", "maketitle": "", "&": "＆"}
-_SWITCHED_OFF = re.compile(r"(?s)\\iffalse\b.*?\\(?:else|fi)\b|\\begin\{comment\}.*?\\end\{comment\}")
-_COMMENT = re.compile(r"(?m)^[ \t]*%.*\n|(\\.)|%.*(?:\n[ \t]*(?=\S))?")
-_DEFINITION = re.compile(r"\\(?:(?:re)?newcommand\*?\{?|def)\\([A-Za-z]+)\}?\s*\{((?:[^{}#]|\{[^{}#]*\})*)\}")
-_MATH = re.compile(r"(?s)\\\$|\$\$.+?\$\$|\$.+?(?<!\\)\$|\\\(.+?\\\)|\\\[.+?\\\]|\\begin\{(equation|align).+?\\end\{\1")
-_EXPONENT = re.compile(r"(?<!\\)\^\s*(\\[A-Za-z]+|[^{\s])?")
 # Stands for a heading or a table until the text around it has been split into paragraphs.
 _PLACE = "\ue000"
 
 
 def read_latex(file: File) -> Content:
-    source = _SWITCHED_OFF.sub("", _COMMENT.sub(lambda found: found[1] or "", decode(file)))
-    # Papers often define a macro for each result that they quote.
-    defined = dict(_DEFINITION.findall(source))
-    source = re.sub(
-        r"\\([A-Za-z]+)",
-        lambda found: f"{{{defined[found[1]]}}}" if found[1] in defined else found[0],
-        _DEFINITION.sub("", source),
-    )
-    source = _MATH.sub(
-        lambda math: _EXPONENT.sub(_as_macro, math[0]), re.sub(r"\\cmidrule(\(\w*\))?", r"\\cline", source)
-    )
-    preamble, _, body = source.rpartition(r"\begin{document}")
+    preamble, _, body = prepared(decode(file)).rpartition(r"\begin{document}")
     document = _Document()
     document.text_of(preamble)
     document.blocks.clear()
@@ -61,23 +43,33 @@ def read_latex(file: File) -> Content:
         blocks += document.blocks.get(paragraph, [paragraph])
     blocks += (f"[{number}] {note}" for number, note in enumerate(document.notes, 1))
     left_out = (f"file {name}: not_included: add that file too" for name in document.inputs)
-    return Content(text=join_blocks(blocks).replace("＆", "&"), title=document.title, left_out=tuple(left_out))
+    text = join_blocks(blocks).replace("＆", "&")
+    return Content(text=text, title=document.title, published=day_or_none(document.date), left_out=tuple(left_out))
 
 
-def _as_macro(exponent: re.Match[str]) -> str:
-    return rf"\textsuperscript{{{exponent[1]}}}" if exponent[1] else r"\textsuperscript"
+def formula_text(source: str) -> str:
+    """Return a formula such as `$10^6$` as one line of text."""
+    return one_line(_formula_reader().text_of(prepared(source)))
+
+
+@cache
+def _formula_reader() -> "_Document":
+    return _Document()
 
 
 class _Document:
     def __init__(self) -> None:
-        self.title = ""
+        self.title = self.date = ""
         self.blocks: dict[str, list[str]] = {}
         self.notes: list[str] = []
         self.inputs: list[str] = []
         # Each macro's arguments, and what to make of the texts of those in braces.
         macros: dict[str, tuple[str, Callable[..., str]]] = {
             **{name: (arguments, lambda *_: "") for name, arguments in _SILENT.items()},
-            **{name: ("", text.format) for name, text in (_UNITS | _SYMBOLS).items()},
+            **{name: ("", text.format) for name, text in SYMBOLS.items()},
+            "maketitle": ("", str),
+            # The sign stays apart from those that part a table's cells.
+            "&": ("", "＆".format),
             **{name: ("*[{", self._section(level)) for level, name in enumerate(_SECTIONS, 1)},
             "frac": ("{{", fraction),
             **{f"{kind}frac": ("{{", fraction) for kind in ("d", "t", "nice", "s")},
@@ -90,10 +82,16 @@ class _Document:
             "multirow": ("[{{{", "{2}".format),
             "resizebox": ("{{{", "{2}".format),
             "multicolumn": ("{{{", "{2}\ue001{0}\ue001".format),
-            "textsuperscript": ("{", power),
+            **dict.fromkeys(
+                ["SIrange", "qtyrange"], ("[{{{", lambda *texts: "{} to {} {}".format(*map(str.strip, texts)))
+            ),
+            "numrange": ("[{{", "{} to {}".format),
+            "ang": ("[{", "{}°".format),
+            **dict.fromkeys(["textsuperscript", "tnote"], ("{", power)),
+            "date": ("{", self._date),
             "caption": ("*[{", "\n\n{}\n\n".format),
             "title": ("[{", self._title),
-            "footnote": ("[{", self._footnote),
+            **dict.fromkeys(["footnote", "thanks"], ("[{", self._footnote)),
             "item": ("[", "\n\n".format),
         }
         self._syntax = latexwalker.get_default_latex_context_db()
@@ -107,7 +105,11 @@ class _Document:
         meanings.add_context_category(
             "own",
             [MacroTextSpec(name, self._applying(name, *macro)) for name, macro in macros.items()],
-            [EnvironmentTextSpec(name, self._table) for name in _TABLES],
+            [EnvironmentTextSpec(name, self._table) for name in _TABLES]
+            + [
+                EnvironmentTextSpec("enumerate", self._numbered_list),
+                EnvironmentTextSpec("abstract", "\n\n%(body)s\n\n"),
+            ],
             prepend=True,
         )
         self._converter = latex2text.LatexNodes2Text(meanings)
@@ -135,8 +137,25 @@ class _Document:
         return lambda text: self._placed([heading(text, max(level - 1, 1))])
 
     def _title(self, text: str) -> str:
-        self.title = one_line(text)
+        self.title = one_line(re.sub(r"\[\d+\]", "", text))
         return ""
+
+    def _date(self, text: str) -> str:
+        self.date = text
+        return ""
+
+    def _numbered_list(self, node: Any) -> str:
+        items: list[list[Any]] = [[]]
+        for part in node.nodelist:
+            if getattr(part, "macroname", "") == "item":
+                items.append([])
+            items[-1].append(part)
+        texts = (self._converter.nodelist_to_text(item).strip() for item in items[1:])
+        # An item with a label of its own has no number.
+        labelled = (any(item[0].nodeargd.argnlist) for item in items[1:])
+        numbers = count(1)
+        lines = (text if own else f"{next(numbers)}. {text}" for text, own in zip(texts, labelled, strict=True))
+        return "".join(f"\n\n{line}\n\n" for line in lines)
 
     def _input(self, name: str) -> str:
         self.inputs.append(one_line(name))
@@ -159,4 +178,4 @@ class _Document:
 
     def _cell(self, nodes: list[Any]) -> Cell:
         text, *span = self._converter.nodelist_to_text(nodes).split("\ue001")
-        return Cell(one_line(text), int(span[0]) if span and span[0].isdigit() else 1)
+        return Cell(one_line(text), int(span[0]) if span and span[0].strip().isdigit() else 1)

@@ -1,8 +1,15 @@
-"""Access to WordprocessingML by local names, since strict and transitional files use different namespaces."""
+"""Access to an office file's XML by local names, since strict and transitional files use different namespaces."""
 
 from collections.abc import Iterator
 
+from lxml import etree
 from lxml.etree import _Element as Element
+
+_PARSER = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True)
+
+
+def parse_xml(markup: bytes) -> Element:
+    return etree.fromstring(markup, _PARSER)
 
 
 def name_of(element: Element) -> str:
