@@ -98,6 +98,11 @@ def test_an_undated_statement_or_a_forecast_is_stale_after_24_months_but_history
     assert claim_on(text, [page("a.example", text, published=published)]).flags == flags
 
 
+def test_a_forecast_for_the_year_of_its_publication_ages_too():
+    text = "Orm Mills expects to employ 240 people in 2023."
+    assert claim_on(text, [page("a.example", text, published=date(2023, 8, 1))]).flags == (Flag.STALE,)
+
+
 def market(ref, text, value, unit="USD", period="2025"):
     figure = Figure(metric="market size", subject="flour", value=Decimal(value), unit=unit, period=period)
     statement = f"The flour market was worth {text} in {period}."

@@ -14,6 +14,7 @@ from citeproof_judgement.agreement.figures import figures_of
 from citeproof_judgement.agreement.mentions import rates_in
 from citeproof_judgement.agreement.parsed_sentence import parse_sentence
 from citeproof_judgement.agreement.passages import parse_quote
+from citeproof_judgement.facts.setting import FORECAST
 from citeproof_judgement.thresholds import CONTESTED_RATIO, STALE_MONTHS
 from citeproof_text.quantities import Period, Quantity, comparable, periods_in, same_number
 from citeproof_text.quantities.numerals import SCALES
@@ -32,7 +33,8 @@ def flags_of(
     published = max((source.published for source in sources if source.published), default=None)
     dates = [day for day in (period, published) if day]
     # What happened in a stated period stays true. A forecast ages, and so does a market figure, read as current.
-    historical = period is not None and period.year <= (published or today).year and figure is None
+    ages = figure is not None or FORECAST.search(claim.statement) is not None
+    historical = period is not None and period.year <= (published or today).year and not ages
     raised = {
         Flag.CONTESTED: disputed,
         Flag.STALE: bool(quotes) and not historical and any(_is_stale(day, today) for day in dates),
