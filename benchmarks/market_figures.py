@@ -5,14 +5,16 @@ no wrong year. Any other figure that code gives to the topic's own market is mis
 """
 
 from decimal import Decimal
+from pathlib import Path
 
-from benchmarks.sets import DATA, rows
+from benchmarks.sets import rows
 from citeproof_contracts.documents import Document
 from citeproof_market.industry.figures import SHARE, asserted_figures
 from citeproof_market.industry.phrases import Market
 from citeproof_text import quotes_in
 
-YEAR_OF_LABELLING = 2027
+CASES = Path(__file__).with_name("market_cases")
+YEAR_OF_LABELLING = 2026
 
 
 def read(row):
@@ -27,11 +29,16 @@ def is_right(figure, label):
     return (figure.metric, figure.value) == (label["metric"], Decimal(label["value"])) and same_year
 
 
-def main():
-    sentences = rows(DATA / "market-figures/sentences.jsonl")
+def measure(name):
+    """Return how many figures a set has, how many are found, and how many are misread."""
+    sentences = rows(CASES / f"figures-{name}.jsonl")
     right = [any(is_right(figure, label) for label in row["figures"]) for row in sentences for figure in read(row)]
-    labelled = sum(len(row["figures"]) for row in sentences)
-    print(f"{len(sentences)} sentences, {labelled} figures: {sum(right)} found, {right.count(False)} misread")
+    return sum(len(row["figures"]) for row in sentences), sum(right), right.count(False)
+
+
+def main():
+    for name in ("tuning", "held-out"):
+        print("{}: {} figures, {} found, {} misread".format(name, *measure(name)))
 
 
 if __name__ == "__main__":

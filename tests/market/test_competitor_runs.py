@@ -2,9 +2,15 @@
 
 import csv
 import io
+from itertools import product
 
 import pytest
 
+from benchmarks.market_figures import CASES
+from benchmarks.market_relevance import reports_for
+from benchmarks.sets import rows
+from citeproof_gather.market.swot_context import consider_reports
+from citeproof_market.swot.market_reports import StoreProfile
 from tests.fakes.site import FakeSite
 from tests.market.shops import texts
 from tests.support.hosting import calling_as
@@ -146,3 +152,13 @@ async def test_a_catalogue_that_cannot_be_read_says_why(market, block, cause):
     await market.start()
     report = await market.run("xray", url=site.url)
     assert [cause in note.reason for note in report.unchecked if "whole catalogue" in note.what] == [True]
+
+
+async def test_few_xrays_of_other_kinds_of_shop_bear_on_a_store():
+    stores = rows(CASES / "stores-tuning.jsonl")[:4]
+    used = []
+    for store, other in product(stores, stores):
+        profile = StoreProfile(store["store"], store["products"])
+        (choice,) = await consider_reports([next(reports_for(other))], profile, named=False)
+        used += [store is other] * choice.used
+    assert (used.count(True), used.count(False) <= 1) == (4, True)

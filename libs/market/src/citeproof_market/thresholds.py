@@ -27,7 +27,7 @@ MATERIAL_STARS = Decimal("0.2")
 # How far a value may drift from the one that a user decided on.
 DECISION_TOLERANCE = Decimal("0.02")
 # A market report bears on a store if more than this share of its products' names has a word of the report's subject,
-# or else if the embeddings of the two have this cosine. A competitor needs less, as the user called it one.
+# or else if the embeddings of the two are this similar. `benchmarks/market_relevance.py` measures all three.
 PRODUCTS_NAMING_A_TOPIC = 0.15
 TOPIC_SIMILARITY = 0.42
-COMPETITOR_SIMILARITY = 0.35
+COMPETITOR_SIMILARITY = 0.92

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from citeproof_contracts.claims import Claim, Provenance, Support, Verdict
 from citeproof_contracts.collected import Collected
@@ -13,6 +14,10 @@ from citeproof_gather.library.settings import EmbeddingSettings
 from citeproof_market.swot.market_reports import StoreProfile, choose_reports, shares_words, subject_words
 from citeproof_models.local.inference import embed
 
+Embeddings = NDArray[np.float32]
+
+_LEAST_COHESION = 0.1
+
 
 async def consider_reports(reports: Sequence[Report], store: StoreProfile, *, named: bool) -> list[MarketReport]:
     """Say of each report whether the SWOT uses it. The embedding model is loaded only if shared words do not tell."""
@@ -20,14 +25,30 @@ async def consider_reports(reports: Sequence[Report], store: StoreProfile, *, na
     if store.products and not named and EmbeddingSettings().embeddings:
         unclear = [each for each in reports if subject_words(each) and not shares_words(each, store)]
         if unclear:
-            own = await _mean_embedding(store.products)
-            similarities = {each.run_id: float(own @ await _mean_embedding(subject_words(each))) for each in unclear}
+            own = await embed(store.products)
+            for each in unclear:
+                measure = _catalogue_similarity if each.competitor else _topic_similarity
+                similarities[each.run_id] = measure(own, await embed(subject_words(each)))
     return await asyncio.to_thread(choose_reports, reports, store, similarities, named=named)
 
 
-async def _mean_embedding(texts: Sequence[str]) -> "np.typing.NDArray[np.float32]":
-    mean = (await embed(texts)).mean(axis=0)
-    return np.asarray(mean / np.linalg.norm(mean), np.float32)
+def _topic_similarity(products: Embeddings, topic: Embeddings) -> float:
+    mean = products.mean(axis=0)
+    return float(mean @ topic[0] / np.linalg.norm(mean))
+
+
+def _catalogue_similarity(own: Embeddings, theirs: Embeddings) -> float:
+    """Return how alike two shops' products are, as a share of how alike each shop's are among themselves.
+
+    It is about 1 for two shops of one kind. The cosine of two means would rise with the number of products.
+    """
+    return float((own @ theirs.T).mean() / np.sqrt(_cohesion(own) * _cohesion(theirs)))
+
+
+def _cohesion(products: Embeddings) -> float:
+    """Return the mean cosine of two different products."""
+    pairs = (products @ products.T)[np.triu_indices(len(products), 1)]
+    return max(float(pairs.mean()), _LEAST_COHESION) if pairs.size else 1
 
 
 def with_market_claims(collected: Collected, reports: Sequence[Report]) -> Collected:
