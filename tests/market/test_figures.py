@@ -36,6 +36,8 @@ def figures(text):
         "The market was worth €5 billion in 2025, according to Velo.",
         "Valued at €5 billion in 2025, the German electric bike market has stalled.",
         "Germans spent €5bn on electric bikes in 2025.",
+        "Electric bikes were a €5 billion industry in 2025.",
+        "Germany's electric bike sector was a €5 billion market in 2025.",
         "Revenue in the electric bike market amounts to €5bn in 2025 on the back of leasing.",
         "The electric bike market was worth €5 billion in 2025, of which €2 billion was cargo bikes.",
         "Electric bike market size (EUR billion)\nCountry\t2025\nGermany\t5",
@@ -159,3 +161,27 @@ def test_a_failed_search_is_not_reported_as_nothing_found():
 def test_a_sentence_is_stale_only_if_all_its_figures_are(later, shown):
     claims = [claim("old", question_ref="size", flags=(Flag.STALE,)), claim("new", question_ref="size", flags=later)]
     assert [sentence.flags for sentence in answer_sections(claims, INDUSTRY_ASPECTS)[0].sentences] == [shown]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Among commuters, the electric bike market grew 9% in 2025.",
+        "Excluding leasing, the electric bike market was worth €4 billion in 2025.",
+        "Our share of the electric bike market grew 12% in 2025.",
+        "Prices in the electric bike market fell 7% in 2025.",
+        "Electric bikes are a €5 billion market opportunity for insurers.",
+    ],
+)
+def test_a_figure_of_something_in_the_market_is_not_the_markets(text):
+    assert [each for each in figures(text) if each[1] == HERE] == []
+
+
+def test_a_forecasts_starting_point_is_no_forecast_and_a_change_may_follow_its_rate():
+    text = "The electric bike market is projected to reach €9 billion by 2030 from €5 billion in 2025."
+    assert [(each[0], each[-1]) for each in figures(text)] == [
+        ("forecast market size", "2030"),
+        ("market size", "2025"),
+    ]
+    text = "The electric bike market was worth €5 billion in 2025, a 4% decline."
+    assert [(each[0], each[2]) for each in figures(text)] == [("market size", 5 * BILLION), ("growth", -4)]

@@ -110,5 +110,13 @@ def test_two_real_earnings_releases_give_each_companys_revenue_in_the_market(cit
         ("Johnson & Johnson", "Q2 2023", "13731", "3.1"),
         ("Pfizer", "Q2 2023", "12418", "-54.7"),
     ]
-    assert "(down 54.7%), made up of Primary Care" in texts(report, "segments")[0]
+    segments = " ".join(texts(report, "segments"))
+    assert "(down 54.7%), made up of Primary Care" in segments
+    assert "(up 3.1%), made up of Immunology USD 4.496 billion (up 1.9%), Infectious Diseases" in segments
+    assert "$98.8B – $99.8B (July 2023); $97.9B – $98.9B (April 2023)" in " ".join(texts(report, "projections"))
+    speakers = [text.partition(":")[0] for text in texts(report, "growth")]
+    assert speakers == sorted(speakers, key=speakers.index)
+    assert texts(report, "regulation") == []
+    shown = [each.statement for each in ReportView(report).claims.values()]
+    assert "Pfizer: Oncology, quarterly revenue, Q2 2022: 3.088 billion USD" in shown
     assert not any(word in str(report.sections) for word in ("MedTech", "forward-looking", "without limitation"))

@@ -116,7 +116,7 @@ INDUSTRY_ASPECTS = (
         "What trends are changing the market for {}?",
         "{} trend demand shift",
         r"trends? trending increasingly shift(?:s|ed|ing)? popular\w* adoption "
-        r"(?:growth|decline).(?:\w+.){0,3}driven.by demand.for gaining",
+        r"(?:driven|offset).by demand gaining",
         headings=r"trend",
     ),
     Aspect(
@@ -129,7 +129,7 @@ INDUSTRY_ASPECTS = (
         r"(?-i:[A-Z]\w+.(?:Act|Administration|Agency|Authority))",
         needs=(
             r"\b(?:requires?|must|bans?|banned|prohibit\w*|restricts?|limits?|caps?|impos\w+|mandat\w+|appl(?:y|ies)"
-            r"|approved|authori[sz]ed|subject to|regulated|governs?|introduc\w+|enacted|takes? effect|in force)\b",
+            r"|subject to|regulated|governs?|introduc\w+|enacted|takes? effect|in force)\b",
         ),
         headings=r"regulat|legislat|\brules\b",
     ),

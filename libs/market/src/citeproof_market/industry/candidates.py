@@ -16,9 +16,11 @@ from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answers.context import refers_back, sentence_before
 from citeproof_judgement.facts.setting import FORECAST
 from citeproof_market.industry.aspects import PROJECTIONS, Aspect, is_self_contained
-from citeproof_market.industry.companies import RevenueRow, segment_rows, total_revenue
+from citeproof_market.industry.companies import RevenueRow, rows_within, segment_rows, total_revenue
+from citeproof_market.industry.company_answers import has_answer_form, is_in_unread_item, states_answer
 from citeproof_market.industry.competitor_names import competitors_named
 from citeproof_market.industry.figures import asserted_figures, is_company_report
+from citeproof_market.industry.guidance import guidance_rows
 from citeproof_market.industry.phrases import Market, head_terms
 from citeproof_text import quotes_in, text_for_model
 from citeproof_text.layout import is_row
@@ -71,6 +73,8 @@ def answers(aspect: Aspect, quote: Quote) -> bool:
         return not own_report and aspect.key in ("segments", "customers")
     if len(text) > _LONGEST_SENTENCE or (own_report and not _WHOLE_SENTENCE.fullmatch(text)) or is_disclaimer(quote):
         return False
+    if own_report and not states_answer(aspect.key, text):
+        return False
     if aspect.key == "competitors":
         return bool(competitors_named(quote))
     if aspect.key in ("size", "segments") and own_report and not re.search(r"\b(?:market|industry)\b", text):
@@ -111,7 +115,8 @@ class MarketDocument:
     def revenue_quotes(self) -> list[Quote]:
         """Return the rows of the company's revenue and of its segments in this market."""
         total, segments = self._revenue
-        rows = [total, *([self._minor_segment] if self._minor_segment else segments)]
+        own = self._minor_segment
+        rows = [total, *([own, *rows_within(self.document, own)] if own else segments)]
         return [row.quote for row in rows if row]
 
     def _is_about(self, quote: Quote, aspect: Aspect | None) -> bool:
@@ -133,7 +138,8 @@ class MarketDocument:
 
     @cached_property
     def _paragraphs(self) -> list[re.Match[str]]:
-        return list(_PARAGRAPH.finditer(self.document.text))
+        paragraphs = _PARAGRAPH.finditer(self.document.text)
+        return [each for each in paragraphs if not is_in_unread_item(self.document, each.start())]
 
     def _quotes(self, paragraphs: list[re.Match[str]], aspect: Aspect | None = None) -> Iterator[Quote]:
         for paragraph in sorted(paragraphs, key=lambda each: each.start()):
@@ -160,7 +166,10 @@ class MarketDocument:
             each
             for each in self._paragraphs
             if not (own_report and is_row(each[0].rpartition("\n")[2])) and aspect.count_cues(each[0])
+            if not own_report or has_answer_form(aspect.key, each[0])
         ]
         quotes = self._quotes(paragraphs[:_MOST_PARAGRAPHS], aspect)
         found = [each for each in quotes if aspect.count_cues(text_for_model(each)) and answers(aspect, each)]
+        if aspect.key == PROJECTIONS and self.is_of_company_in_market and not found:
+            return guidance_rows(self.document)
         return nlargest(most, found, key=aspect.is_heading_over)

@@ -1,15 +1,16 @@
 """Reads a company's revenue, and that of its segments, from the tables of its own quarterly or annual report."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple, TypeVar
 
 from citeproof_contracts.claims import Figure
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Profile, Quote
+from citeproof_judgement.facts.directions import CHANGE_NOUN
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import Role
 from citeproof_judgement.facts.quotes import facts_in
@@ -35,8 +36,11 @@ _NOT_ACTUAL = re.compile(r"pro.?forma|adjusted|non-GAAP", re.IGNORECASE)
 _NO_SEGMENT = re.compile(
     rf"[\W\d]*$|(?:{_REVENUE}|total|other|unallocated|corporate|elimination|intersegment|less)\b", re.I
 )
+_ABROAD = re.compile(r"\b(?:intl|international|domestic|exports?)\b", re.IGNORECASE)
+_ALL_PLACES = re.compile(r"WW|worldwide|global|total", re.IGNORECASE)
 _MOST_REVENUE_ROWS, _MOST_TOTAL_ROWS, _MOST_SEGMENTS = 12, 400, 10
-_TABLE_CHARACTERS = 2_000
+_TABLE_CHARACTERS, _LONG_TABLE_CHARACTERS, _MOST_LONG_TABLES = 2_000, 15_000, 6
+_ROUNDING = Decimal("0.002")
 # A table's total may leave out a small part of revenue, such as fees.
 _NEARLY_ALL = Decimal("0.9")
 
@@ -71,7 +75,9 @@ def company_name(profile: Profile) -> str:
 def _span_of(fact: Fact) -> _Span | None:
     """Return when an amount's period ends and how long it is, if it is an actual quarter's or year's."""
     period, profile = fact.figure.period, fact.quote.context.profile
-    is_amount = (fact.quantity.unit is None or is_money(fact.quantity)) and fact.figure.role is not Role.CHANGE
+    # A banner such as "Sales vs. prior period" stands over amounts too.
+    is_change = fact.figure.role is Role.CHANGE and (fact.figure.base or CHANGE_NOUN.search(fact.description))
+    is_amount = (fact.quantity.unit is None or is_money(fact.quantity)) and not is_change
     if not (period and is_amount) or fact.forecast or fact.unknown_column or fact.assumed_period:
         return None
     months = length_of(period, profile) or (None if profile.quarter else 12)
@@ -87,7 +93,9 @@ def revenue_row(quote: Quote) -> RevenueRow | None:
         return None
     latest, current = max(dated, key=lambda each: each[0])
     earlier = (fact for span, fact in dated if span.months == latest.months and abs(latest.end - 12 - span.end) <= 1)
-    label = " ".join(_FOOTNOTE.sub("", row.cells[0].text).split())
+    named = row.group if row.group and _ALL_PLACES.fullmatch(row.cells[0].text) else row.cells[0].text
+    label = " ".join(_FOOTNOTE.sub("", named).split())
+    label = re.sub(r"[A-Z]{4,}", lambda word: word[0].capitalize(), label) if label.isupper() else label
     return RevenueRow(quote, label, latest, current, next(earlier, None))
 
 
@@ -131,6 +139,36 @@ def segment_rows(document: Document, total: RevenueRow) -> list[RevenueRow]:
             and sum(row.value for row in parts) >= total.value * _NEARLY_ALL
         ):
             return parts
+    return []
+
+
+def parts_adding_up(whole: Decimal, values: Iterable[Decimal]) -> int:
+    """Return how many of the first values, two at least, add up to `whole`. It is 0 if none do."""
+    errors = ((abs(total - whole), count) for count, total in enumerate(accumulate(values), 1) if count > 1)
+    error, count = min(errors, key=lambda each: (each[0], -each[1]), default=(whole, 0))
+    return count if error <= whole * _ROUNDING else 0
+
+
+def rows_within(document: Document, segment: RevenueRow) -> list[RevenueRow]:
+    """Return the main rows of a table that ends in the segment's total, such as its product groups.
+
+    The table is read upwards. A row that the rows under it add up to takes their place.
+    """
+    closing = re.compile(rf"^[| ]*total {re.escape(segment.label)}\b.*(?:\n.+){{0,4}}", re.IGNORECASE | re.MULTILINE)
+    for last in _rows_matching(document, closing, _MOST_LONG_TABLES):
+        if (last.value, last.span) != (segment.value, segment.span):
+            continue
+        above = quotes_in(document, max(0, last.quote.start - _LONG_TABLE_CHARACTERS), last.quote.start - 1)
+        main: list[RevenueRow] = []
+        for row in filter(None, map(revenue_row, reversed(above))):
+            if row.span != last.span or not without_places(_ABROAD.sub("", row.label)).strip():
+                continue
+            under = parts_adding_up(row.value, (each.value for each in main))
+            if not under and parts_adding_up(segment.value, (each.value for each in main)) == len(main) > 1:
+                break
+            main = [row, *main[under:]]
+        if 1 < parts_adding_up(segment.value, (each.value for each in main)) == len(main) <= _MOST_SEGMENTS:
+            return main
     return []
 
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import accumulate
 from typing import NamedTuple
 
 from citeproof_contracts.breakdowns import Breakdown
@@ -11,9 +10,10 @@ from citeproof_contracts.claims import Claim, Figure, Flag, Support
 from citeproof_contracts.evidence import Source
 from citeproof_contracts.report import Author, Sentence
 from citeproof_judgement.guard import supporting_quotes
-from citeproof_market.industry.companies import COMPANIES, PART_MARK, company_name
+from citeproof_market.industry.companies import COMPANIES, PART_MARK, company_name, parts_adding_up
 from citeproof_market.industry.competitor_names import competitors_named
 from citeproof_market.industry.figures import SHARE, is_company_report
+from citeproof_market.industry.guidance import guidance_in
 from citeproof_market.industry.phrases import Market
 from citeproof_market.industry.sentences import code_sentence, format_figure, source_names
 from citeproof_market.signals.breakdowns import Cell, breakdown, number_column, text_column
@@ -21,7 +21,6 @@ from citeproof_market.signals.formatting import join_with_and
 from citeproof_market.signals.measures import PERCENT, name_key, percent
 
 COMPETITORS = "competitors"
-_ROUNDING = Decimal("0.002")
 _MILLION = Decimal(10**6)
 
 
@@ -102,10 +101,7 @@ def _describe_segments(parts: Sequence[Revenue]) -> Iterator[str]:
 
     while parts:
         whole, *rest = parts
-        sums = enumerate(accumulate(each.now.value for each in rest), 1)
-        count = next(
-            (n for n, total in sums if n > 1 and abs(total - whole.now.value) <= whole.now.value * _ROUNDING), 0
-        )
+        count = parts_adding_up(whole.now.value, (each.now.value for each in rest))
         yield described(whole) + f", made up of {join_with_and(list(map(described, rest[:count])))}" * bool(count)
         parts = rest[count:]
 
@@ -126,7 +122,10 @@ def with_speaker(sentence: Sentence, claims: Mapping[str, Claim]) -> Sentence:
     quotes = supporting_quotes([claims[ref] for ref in sentence.claim_refs])
     if sentence.author is not Author.SOURCE or not quotes or not is_company_report(quotes[0].context.profile):
         return sentence
-    return sentence.replace(text=f"{company_name(quotes[0].context.profile)}: “{sentence.text}”", author=Author.CODE)
+    company, text = company_name(quotes[0].context.profile), f"“{sentence.text}”"
+    if guidance := guidance_in(quotes[0]):
+        company, text = f"{company} as a whole, under “{quotes[0].context.heading.rstrip(':')}”", f"{guidance}."
+    return sentence.replace(text=f"{company}: {text}", author=Author.CODE)
 
 
 def competitors_table(

@@ -22,7 +22,7 @@ _LISTS = (
     ),
     # "A and B are among our main competitors", "A leads the market".
     re.compile(
-        rf"(?:^|, )(?P<names>{_LIST}),? (?:(?:is|are|remains?|was|were)\b[^.;]*?"
+        rf"(?:^|, )(?P<names>{_LIST}),? (?:(?:is|are|remains?|was|were)(?! (?:also )?\w+ed\b)\b[^.;]*?"
         rf"\b(?:{_RIVALS}|largest|biggest|leading)\b"
         r"|(?:leads?|led|dominate[sd]?|follows?|followed|holds?|held)\b[^.;]*?\bmarket\b)"
     ),
@@ -32,7 +32,7 @@ _LISTS = (
 def competitors_named(quote: Quote) -> list[str]:
     """Return the companies that a sentence lists as competitors or leaders, without the document's own."""
     text, profile = " ".join(quote.quote.split()), quote.context.profile
-    own = [terms_of(name) for name in (profile.entity, *profile.aliases, *profile.parts) if name]
+    own = [terms_of(name) for name in (profile.entity, "Company", *profile.aliases, *profile.parts) if name]
     names = (
         name for pattern in _LISTS for listed in pattern.finditer(text) for name in re.findall(_NAME, listed["names"])
     )

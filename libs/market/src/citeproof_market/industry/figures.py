@@ -24,6 +24,7 @@ from citeproof_market.industry.phrases import (
     MarketPhrase,
     covers_whole_market,
     is_complete,
+    is_narrowed,
     market_phrases_in,
     only_linking_words,
 )
@@ -54,6 +55,13 @@ _SPAN_OF_YEARS = re.compile(r"\b((?:19|20)\d\d) ?(?:to|and|through|until|[-–�
 _POISED = re.compile(
     r"\b(?:predict\w*|should|set to|poised|likely|estimated to (?:reach|grow|hit|rise))\b", re.IGNORECASE
 )
+_STARTING_POINT = re.compile(r"\bfrom (?:\w+ly |about |around |an estimated )?$")
+_IS_A = re.compile(
+    r"(?:The )?(?P<words>[^\W\d][^,;:]{0,60}?)(?: market| industry| sector)?"
+    r" (?:is|are|was|were|is \w+ to (?:be|become)) (?:now |already )?an? (?:estimated |roughly )?$"
+)
+_A_MARKET = re.compile(r" (?:global )?(?:market|industry)\b")
+_CHANGE_AFTER = re.compile(rf" (?:{CHANGE_NOUN.pattern}|growth)", re.IGNORECASE)
 _SEVERAL_YEARS = re.compile(r"\bsince\b|\b(?:years|decade)\b", re.IGNORECASE)
 _POINT_BOUNDS = (Bound.EXACT, Bound.ABOUT, Bound.NEARLY)
 _NOT_ASSERTED = {Reason.SPEAKER_DROPPED, Reason.RETRACTED}
@@ -102,6 +110,11 @@ def _forecast_prefix(stated: Stated, period: str | None, words: str, market: Mar
     return FORECAST if ahead or (said and stated.role is not Role.EARLIER) else ""
 
 
+def _change_after(rest: str) -> str:
+    """Return the noun of "a 5% increase" or "5% growth", given the words after the figure."""
+    return noun[0] if (noun := _CHANGE_AFTER.match(rest)) else ""
+
+
 def _is_decline(link: str) -> bool:
     """Return whether the linking words describe a decline. Growth that "slowed to 3%" is still growth."""
     return bool(FALLING.search(link)) and not RISING.search(link) and not re.search(r"\b(?:to|from) (?:about )?$", link)
@@ -121,7 +134,7 @@ def figures_in(text: str, market: Market, around: str = "") -> Iterator[tuple[Fi
         measured, end = (own[0], own[0].end) if own else (measured, end)
         link, end, lead = text[end : quantity.start], quantity.end, text[: quantity.start]
         rest = text[end : following.quantity.start if following else None]
-        measured = measured if only_linking_words(link) else None
+        measured = measured if measured and only_linking_words(link) and not is_narrowed(text, measured) else None
         if not measured and (later := _phrase_after_figure(text, quantity, phrases)):
             measured, link, rest, end = later, "", "", later.end
         if not _is_comparable(stated):
@@ -129,9 +142,14 @@ def figures_in(text: str, market: Market, around: str = "") -> Iterator[tuple[Fi
         if holder := _match_share_holder(text, quantity, market, around):
             yield _figure(stated, SHARE, holder["who"].strip(), _year(stated)), holder.start()
         elif measured and covers_whole_market(rest, measured.words) and (metric := _metric(quantity, lead, link, rest)):
-            subject, fell = market.subject_of(measured.words, text, around), metric != SIZE and _is_decline(link)
+            subject, fell = (
+                market.subject_of(measured.words, text, around),
+                metric != SIZE and _is_decline(link + _change_after(rest)),
+            )
             period = _period(stated, metric, text, link + rest)
-            forecast = _forecast_prefix(stated, period, lead + rest * (metric == YEARLY_GROWTH), market)
+            # "Is to reach €9bn by 2030 from €5bn in 2025" does not forecast the figure that it starts from.
+            said = "" if _STARTING_POINT.search(link) else lead + rest * (metric == YEARLY_GROWTH)
+            forecast = _forecast_prefix(stated, period, said, market)
             yield _figure(stated, forecast + metric, subject, period, fell=fell), measured.start
 
 
@@ -153,13 +171,17 @@ def _period(stated: Stated, metric: str, text: str, beside: str) -> str | None:
 def _phrase_after_figure(text: str, quantity: Quantity, phrases: Sequence[MarketPhrase]) -> MarketPhrase | None:
     """Find a market named after its figure.
 
-    For example "Valued at €5bn, the market…", "The €5bn market…" and "Consumers spent €5bn on…".
+    For example "Valued at €5bn, the market…", "The €5bn market…", "Tea is a €5bn market" and
+    "Consumers spent €5bn on…".
     """
     if not is_money(quantity):
         return None
     if (spent := _SPENT.search(text, 0, quantity.start)) and (bought := _SPENT_ON.match(text, quantity.end)):
         # Words before the buyers, other than a place or a year, mean that only some buyers are counted.
         return MarketPhrase(bought[1], 0, bought.end()) if only_linking_words(text[: spent.start()]) else None
+    if (named := _IS_A.match(text, 0, quantity.start)) and (noun := _A_MARKET.match(text, quantity.end)):
+        phrase = MarketPhrase(named["words"], 0, noun.end())
+        return phrase if covers_whole_market(text[phrase.end :], phrase.words) else None
     later = next((each for each in phrases if each.end > quantity.end), None)
     opens = _OPENS.fullmatch(text, 0, quantity.start)
     if later and opens and only_linking_words(text[quantity.end : later.start]) and is_complete(text, later):
@@ -193,7 +215,7 @@ def _metric(quantity: Quantity, lead: str, link: str, rest: str) -> str | None:
         YEARLY_GROWTH
         if _YEARLY.search(f"{link} {rest}")
         else GROWTH
-        if moved and _spans_one_year(f"{link} {rest}")
+        if (moved or _change_after(rest)) and _spans_one_year(f"{link} {rest}")
         else None
     )
 

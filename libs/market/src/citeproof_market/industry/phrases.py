@@ -23,6 +23,7 @@ cagr came close compound could during estimated expected for forecast forecasted
 it its last nearly now of on over per period poised predicted projected rate reach reached reaching registering
 roughly set should size some stands stood than the through to total totaled totalled totals until value valued was
 were which will with worth year years exhibiting representing further amount amounts generates hits reaches
+today currently toward towards exhibit generate revenue become
 """
 _LINKS = frozenset(_LINKS_TEXT.split())
 _BEFORE_SUBJECT = frozenset(
@@ -49,6 +50,13 @@ _NOT_THE_WHOLE = re.compile(
     r"|(?:increase|decrease|rise|drop|decline|loss|part|half) (?:in|of)(?: the)?)|s['’]) $",
     re.IGNORECASE,
 )
+# "Our share of the", "prices in the": the sentence is about that noun, unless it means the market's own size.
+_OWNED = re.compile(
+    r"\b(?!(?:size|value|worth|revenues?|sales|turnover|growth|spending|estimates?|forecasts?|projections?|rate)\b)"
+    r"[a-z]+ (?:of|in|from|within) the $",
+    re.IGNORECASE,
+)
+_FRONTED = re.compile(r"(?:In|Within|Among|For|Excluding|Outside)\b(?P<words>[^,]*), ")
 _PREPOSITION = re.compile(r" (?:for|of|on|in|across)(?: the)?(?= [^\W\d])")
 _CLAUSE_END = re.compile(
     r"[,;:(—–](?!\d)|\b(?:and|but|while|as|with|which|when|after|before|despite|amid|because|thanks|owing|due|driven"
@@ -199,8 +207,16 @@ def covers_whole_market(rest: str, words: str) -> bool:
 
     `rest` is that text, and `words` name the market.
     """
-    clause, known = without_places(_CLAUSE_END.split(rest, maxsplit=1)[0]), terms_of(words) | _GENERIC_TERMS
+    clause = without_places(_CLAUSE_END.split(rest, maxsplit=1)[0])
+    known = terms_of(f"{words} market industry") | _GENERIC_TERMS
     return all(_is_filler(word) or terms_of(word) <= known for word in _WORD.findall(clause))
+
+
+def is_narrowed(text: str, phrase: MarketPhrase) -> bool:
+    """Return whether words before the phrase limit it, as "In the retail sector," and "Our share of the" do."""
+    fronted = _FRONTED.match(text, 0, phrase.start)
+    limited = fronted is not None and not covers_whole_market(fronted["words"], phrase.words)
+    return limited or _OWNED.search(text, 0, phrase.start) is not None
 
 
 def only_linking_words(text: str) -> bool:

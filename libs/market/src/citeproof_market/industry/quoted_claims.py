@@ -21,6 +21,7 @@ from citeproof_market.industry.aspects import (
 from citeproof_market.industry.candidates import is_about_market
 from citeproof_market.industry.companies import COMPANIES, company_name, revenue_figures
 from citeproof_market.industry.figures import FORECAST, SHARE, SIZE, asserted_figures, is_company_report
+from citeproof_market.industry.guidance import guidance_in
 from citeproof_market.industry.phrases import Market
 from citeproof_text.terms import terms_of
 
@@ -39,9 +40,9 @@ def _top_claims(findings: Iterable[Finding], most: int, taken: Counter[str]) -> 
     """Yield claims for distinct quotes until each question has `most`, counting those already in `taken`."""
     seen: set[str] = set()
     for finding in findings:
-        if taken[finding.question_ref] < most and finding.quote not in seen:
+        if taken[finding.question_ref] < most and finding.quote.casefold() not in seen:
             taken[finding.question_ref] += 1
-            seen.add(finding.quote)
+            seen.add(finding.quote.casefold())
             yield _claim(finding, finding.question_ref)
 
 
@@ -67,7 +68,12 @@ def market_claims(findings: Sequence[Finding], market: Market, most: int) -> lis
             relevant = [each for each in relevant if quote_position(each) != quote_position(finding)]
             figure_claims += _top_claims([finding.replace(question_ref="segments")], most, taken)
     others = assign_to_questions((each for each in relevant if quote_position(each) not in settled), INDUSTRY_ASPECTS)
-    return [*figure_claims, *_revenue_claims(revenue_rows), *_top_claims(_in_turns(others), most, taken)]
+    guidance = [each.replace(question_ref=PROJECTIONS) for each in revenue_rows if guidance_in(each)]
+    quoted = _top_claims(_in_turns([*guidance, *others]), most, taken)
+    # A company's sentences stand together and in its own order, since one often qualifies the last.
+    places = {each.ref: quote_position(each) for each in relevant if _is_of_company(each)}
+    together = sorted(quoted, key=lambda claim: places.get(claim.finding_refs[0], ("", 0)))
+    return [*figure_claims, *_revenue_claims([each for each in revenue_rows if not guidance_in(each)]), *together]
 
 
 def _is_of_company(finding: Finding) -> bool:

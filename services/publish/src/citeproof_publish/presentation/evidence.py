@@ -156,7 +156,12 @@ class ShownClaim:
 
     @property
     def statement(self) -> str:
-        return wording.one_line(self.claim.statement)
+        """A table row's bare cells say nothing, so a claim that is one of them is given as its figure."""
+        claim, figure = self.claim, self.claim.figure
+        if figure and any(e.context.table and e.quote.split() == claim.statement.split() for e in claim.evidence):
+            about = ", ".join(filter(None, (figure.subject, figure.metric, figure.period)))
+            return wording.one_line(f"{about}: {wording.amount(figure.value, figure.unit)}")
+        return wording.one_line(claim.statement)
 
     @property
     def supporting(self) -> int:
