@@ -29,6 +29,9 @@ _TITLES = {
     "SearchSettings": "Web",
     "EmbeddingSettings": "Documents",
     "OriginalSettings": "Documents",
+    "SiteSettings": "Web page and sign-in",
+    "SessionSettings": "Web page and sign-in",
+    "OidcSettings": "Web page and sign-in",
     "StackSettings": "Command line and local stack",
 }
 _Row = tuple[str, str, str]

@@ -9,10 +9,11 @@ import pytest
 from citeproof_client import Client
 from tests.contracts.generated import every_route
 from tests.fakes.site import FakeSite
+from tests.reading import pdfs
 
 SECRET = "The vault at Skarn holds 71 gold bars."
 SHOP = Path(__file__).parents[2] / "examples" / "swot"
-PUBLIC = {"/static/{name}", "/sign-in", "/{anywhere:path}"}
+PUBLIC = {"/static/{name}", "/sign-in", "/sign-in/sso", "/sign-in/callback", "/{anywhere:path}", "/v1/signing-keys"}
 
 
 @pytest.fixture(scope="module")
@@ -27,9 +28,9 @@ def owned(citeproof, keys, tmp_path_factory):
     """One of everything, by the name that routes give its id."""
     owner, notes = (
         Client(citeproof.variables["CITEPROOF_URL"], keys["owner"]),
-        tmp_path_factory.mktemp("o") / "vault.md",
+        tmp_path_factory.mktemp("o") / "vault.pdf",
     )
-    notes.write_text(SECRET)
+    notes.write_bytes(pdfs.pdf(pdfs.lines(72, 700, SECRET)))
     (added,) = owner.add(notes, collection="treasury")
     owner.check(SECRET, collection="treasury")
     export = owner.send_export("products", SHOP / "products.csv")
@@ -42,6 +43,7 @@ def owned(citeproof, keys, tmp_path_factory):
             "run_id": swot.run_id,
             "ref": swot.items[0].ref,
             "number": "1",
+            "key_id": owner.api_keys()[0].id,
             "key": swot.breakdowns[0].key,
             "name": "treasury",
             "document_id": added.document_id,
@@ -63,6 +65,8 @@ def call(citeproof, keys, owned):
         "approved": True,
         "paused": True,
         "files": [],
+        "users": None,
+        "role": "viewer",
         "name": "loot",
         "query": "vault gold",
         "collection": owned["name"],
@@ -73,7 +77,9 @@ def call(citeproof, keys, owned):
 
         def call(tenant, method, path, body=body):
             headers = {"Authorization": f"Bearer {keys[tenant]}"} if tenant else {}
-            return http.request(method, path.format(**owned), headers=headers, json=None if method == "GET" else body)
+            return http.request(
+                method, path.format(**owned, user_id="zed"), headers=headers, json=None if method == "GET" else body
+            )
 
         yield call
 
@@ -81,7 +87,9 @@ def call(citeproof, keys, owned):
 def test_another_tenant_gets_nothing_from_any_route_and_changes_nothing(call, owned):
     routes = [route for route in every_route() if route[1] not in PUBLIC]
     readable = [
-        path for method, path in routes if method == "GET" and path.startswith("/v1") and "webhooks/" not in path
+        path
+        for method, path in routes
+        if method == "GET" and path.startswith("/v1") and not re.search("webhooks/|audit-log", path)
     ]
     before = {path: call("owner", "GET", path) for path in readable}
     assert {path for path, answer in before.items() if answer.status_code != 200} == set()
@@ -90,7 +98,7 @@ def test_another_tenant_gets_nothing_from_any_route_and_changes_nothing(call, ow
         answer = call("intruder", method, path)
         unasked = [value for name, value in owned.items() if name.endswith("_id") and f"{{{name}}}" not in path]
         assert not re.search("|".join(["gold bars", *unasked]), answer.text), path
-        if "{" in path and not path.endswith("/unchanged"):
+        if "{" in path and not path.endswith(("/unchanged", "{user_id}")):
             assert answer.status_code == 404, (method, path)
         assert call(None, method, path).status_code in (401, 303), (method, path)
 

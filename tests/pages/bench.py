@@ -18,7 +18,10 @@ def timed(work, *arguments):
 
 def measure(sentences):
     report = samples.checked(*[samples.CARRIED, samples.VESSELS] * (sentences // 2))
-    made = {format: timed(EXPORTERS[format].write, ExportInput(ReportView(report), "")) for format in Format}
+    made = {
+        format: timed(EXPORTERS[format].write, ExportInput(ReportView(report), "", signing_key=bytes(32)))
+        for format in Format
+    }
     found, seconds = timed(audit, unpack(io.BytesIO(made[Format.BUNDLE][0])))
     assert not found.faults
     return [*(seconds for _, seconds in made.values()), seconds]

@@ -39,6 +39,12 @@ def sentence(page, words):
     return page.locator("a.sentence", has_text=words).last
 
 
+def fetched(page, path):
+    """Return the body at `path`. The page fetches it, since `page.request` cannot resolve its private host name."""
+    read = "async path => (await fetch(path).then(it => it.ok ? it.bytes() : Promise.reject(it.status))).join()"
+    return bytes(map(int, page.evaluate(read, path).split(",")))
+
+
 def fits_a_phone(page):
     page.set_viewport_size(PHONE)
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -1,12 +1,16 @@
+import re
 import shutil
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support.command import Command
 from tests.support.waiting import WAIT_SECONDS
+
+PRIVATE_HOST = f"{'0' * 32}.localhost"
 
 
 class Clock:
@@ -51,17 +55,21 @@ def harmless(said):
 
 @pytest.fixture
 def visit(chromium, citeproof):
-    """Open a link in a new browser. A script error, a CSP violation or a request to another site fails the test."""
-    home, faults, contexts = citeproof.variables["CITEPROOF_URL"], [], []
+    """Open a link in a new browser. A script error, a CSP violation or a request to another site fails the test.
 
-    def opened(link, **options):
-        contexts.append(chromium.new_context(base_url=home, **options))
+    The browser starts at a private name, where signing in would take it. With `host`, it starts at that one.
+    """
+    home, faults, contexts = citeproof.variables["CITEPROOF_URL"], [], []
+    own = re.compile(rf"http://(127\.0\.0\.1|[0-9a-f]{{32}}\.localhost):{urlsplit(home).port}/")
+
+    def opened(link, host=PRIVATE_HOST, **options):
+        contexts.append(chromium.new_context(base_url=home.replace("127.0.0.1", host), **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(WAIT_SECONDS * 1000)
         page.on("pageerror", faults.append)
         page.on("console", lambda said: harmless(said) or faults.append(said.text))
-        page.on("request", lambda request: request.url.startswith(home) or faults.append(request.url))
-        page.goto(link)
+        page.on("request", lambda request: own.match(request.url) or faults.append(request.url))
+        page.goto(link.replace("127.0.0.1", host))
         return page
 
     yield opened

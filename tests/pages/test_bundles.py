@@ -2,34 +2,41 @@ import io
 import json
 import re
 import zipfile
+from functools import partial
+from pathlib import Path
 
 import pytest
 
 from citeproof_contracts import bundle
 from citeproof_contracts.claims import Confidence, Verdict
 from citeproof_contracts.report import Author, Section, Sentence
+from citeproof_judgement import signatures
 from citeproof_judgement.audit import audit
 from tests.pages import samples
 from tests.pages.samples import ANNUAL, CARRIED, REGISTER, VESSELS
 from tests.support.command import Command
 
+KEY, FORGERS_KEY = b"k" * 32, b"f" * 32
 TEXTS = {document.id: document.text for document in (ANNUAL, REGISTER)}
 
 
 def files_of(report, documents=()):
-    return bundle.unpack(io.BytesIO(bundle.pack(report, dict(documents))))
+    return bundle.unpack(io.BytesIO(bundle.pack(report, dict(documents), partial(signatures.sign, KEY))))
 
 
-def rehashed(files):
-    manifest = json.loads(files[bundle.MANIFEST])
-    manifest["sha256"] = {name: bundle.digest(content) for name, content in files.items() if name != bundle.MANIFEST}
-    return files | {bundle.MANIFEST: json.dumps(manifest).encode()}
+def rehashed(files, key=FORGERS_KEY):
+    """Recompute every hash. With a `key`, sign again too, so that only the rules can find a fault."""
+    manifest, hashed = json.loads(files[bundle.MANIFEST]), files.keys() - {bundle.MANIFEST, bundle.SIGNATURE}
+    manifest["sha256"] = {name: bundle.digest(content) for name, content in files.items() if name in hashed}
+    written = json.dumps(manifest, indent=1).encode()
+    signed = {bundle.SIGNATURE: signatures.sign(key, written).model_dump_json().encode()} if key else {}
+    return files | {bundle.MANIFEST: written} | signed
 
 
-def rewritten(files, old, new):
+def rewritten(files, old, new, key=FORGERS_KEY):
     """Replace `old` with `new` in every file, and recompute every hash in the manifest."""
     assert any(old.encode() in content for content in files.values())
-    return rehashed({name: content.replace(old.encode(), new.encode()) for name, content in files.items()})
+    return rehashed({name: content.replace(old.encode(), new.encode()) for name, content in files.items()}, key)
 
 
 def zipped(files, path):
@@ -62,7 +69,7 @@ def test_a_bundle_holds_as_it_was_made_and_when_only_packed_again(name):
 
 def test_whole_documents_go_in_only_when_given():
     report = samples.checked(VESSELS)
-    assert set(files_of(report)) == {"manifest.json", "report.json", "quotes.jsonl", "labels.jsonl"}
+    assert set(files_of(report)) == {"manifest.json", "signature.json", "report.json", "quotes.jsonl", "labels.jsonl"}
     found = audit(files_of(report, TEXTS))
     assert (found.documents, found.faults, found.notes) == (2, (), ())
 
@@ -128,6 +135,43 @@ def test_raised_confidence_and_stray_files_are_named():
         "note.txt is not part of this report",
         "claim q1: its confidence is high, but its evidence gives medium",
     )
+
+
+def unsigned(files, version):
+    manifest = json.loads(files[bundle.MANIFEST]) | {"bundle_version": version}
+    kept = {name: content for name, content in files.items() if name != bundle.SIGNATURE}
+    return kept | {bundle.MANIFEST: json.dumps(manifest).encode()}
+
+
+def test_a_figure_changed_everywhere_with_the_hashes_recomputed_breaks_the_signature():
+    forged = rewritten(files_of(samples.checked(CARRIED)), "2.4 million", "4.2 million", key=None)
+    assert audit(forged).faults == ("its signature does not match: the bundle was changed after it was signed",)
+    assert audit(unsigned(forged, 2)).faults == ("signature.json is missing",)
+
+
+def test_a_given_key_refuses_whatever_it_did_not_sign():
+    files, trusted = files_of(samples.checked(CARRIED)), {signatures.public_key_of(KEY)}
+    assert (audit(files, trusted).faults, audit(files, trusted).signature) == ((), "trusted")
+    forged = rewritten(files, "2.4 million", "4.2 million")
+    assert (audit(forged).signature, audit(unsigned(forged, 1)).signature) == ("valid", "unsigned")
+    assert "not one of those given" in audit(forged, trusted).faults[0]
+    assert "unsigned" in audit(unsigned(forged, 1), trusted).faults[0]
+    claimed = json.loads(files[bundle.SIGNATURE]) | {"signature": json.loads(forged[bundle.SIGNATURE])["signature"]}
+    assert audit(forged | {bundle.SIGNATURE: json.dumps(claimed).encode()}, trusted).signature == "invalid"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("form", ["{}", "-----BEGIN PUBLIC KEY-----\r\n{}\r\n", '{{"keys": [{{"public_key": "{}"}}]}}'])
+def test_a_key_is_read_however_it_was_saved(form, encoding):
+    key = signatures.public_key_of(KEY)
+    assert signatures.public_keys_in(form.format(key).encode(encoding)) == {key}
+
+
+def test_a_bundle_of_the_first_release_is_called_unsigned_and_refused_by_a_key():
+    old = Path(__file__).parents[1] / "upgrade/format_1/bundle.zip"
+    assert Command()("audit", old).out.startswith("The bundle is unsigned. It is consistent")
+    assert "unsigned" in Command()("audit", old, "--key", signatures.public_key_of(KEY), code=1).out
+    assert "holds no Ed25519 public key" in Command()("audit", old, "--key", __file__, code=2).err
 
 
 def test_the_command_needs_no_stack_and_exits_by_the_result(tmp_path):

@@ -28,7 +28,9 @@ WRITTEN = [Format.MD, Format.HTML, Format.DOCX, Format.PDF]
 
 
 def export(report, format):
-    return EXPORTERS[format].write(ExportInput(ReportView(report), "https://citeproof.example/runs/1"))
+    return EXPORTERS[format].write(
+        ExportInput(ReportView(report), "https://citeproof.example/runs/1", signing_key=bytes(32))
+    )
 
 
 def tree(report, format):

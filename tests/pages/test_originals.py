@@ -1,6 +1,7 @@
 """The real page in the evidence panel, and the replacing of a file, in a browser."""
 
 import io
+import json
 from pathlib import Path
 
 import pikepdf
@@ -8,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.pages.browsing import add, sentence, start, text_file
+from tests.pages.browsing import add, fetched, sentence, start, text_file
 from tests.reading import pdfs
 from tests.reading.test_pdf import COLUMNS
 
@@ -29,7 +30,7 @@ def highlights(page, collection, data, claim, within=".quote"):
     view.locator(".frame").first.scroll_into_view_if_needed()
     expect(view.locator(".highlight").first).to_be_in_viewport()
     whole, marks = image.bounding_box(), [mark.bounding_box() for mark in view.locator(".highlight").all()]
-    picture = Image.open(io.BytesIO(page.request.get(image.get_attribute("src")).body())).convert("L")
+    picture = Image.open(io.BytesIO(fetched(page, image.get_attribute("src")))).convert("L")
     edges = [
         [
             (mark[axis] + far * mark[size] - whole[axis]) / whole[size]
@@ -59,7 +60,7 @@ def test_a_quote_is_highlighted_on_a_rotated_page(page):
     turned.save(data := io.BytesIO())
     number, (box,) = highlights(page, "turned", data.getvalue(), CRANES)
     assert (number, box) == (2, pytest.approx([0.747, 0.1, 0.761, 0.363], abs=0.005))
-    report = page.request.get(f"/v1/reports/{page.url.partition('?')[0].rpartition('/')[2]}").json()
+    report = json.loads(fetched(page, f"/v1/reports/{page.url.partition('?')[0].rpartition('/')[2]}"))
     (stored,) = report["claims"][0]["evidence"][0]["boxes"]
     assert list(stored.values()) == pytest.approx([2, *box], abs=0.005)
 

@@ -90,6 +90,16 @@ async def test_revoking_a_key_ends_its_sessions(browser, backend):
         assert (await http.get("/")).headers["location"] == "/sign-in"
 
 
+async def test_a_session_ends_after_its_hours(browser, backend, monkeypatch):
+    monkeypatch.setenv("CITEPROOF_SESSION_HOURS", "2")
+    async with browser() as http:
+        assert "Max-Age=7200" in (await sign_in(http)).headers["set-cookie"]
+        for earlier, status in (("110 minutes", 200), ("10 minutes", 401)):
+            backend.sql("UPDATE sessions SET expires_at = expires_at - %s::interval", earlier)
+            assert (await http.get("/v1/me")).status_code == status
+        assert (await http.get("/runs")).headers["location"] == "/sign-in?next=%2Fruns"
+
+
 async def test_every_page_has_a_strict_policy_and_an_empty_or_error_state(browser):
     states = {"/runs": "No runs yet", "/documents": "Nothing here yet", "/approvals": "Nothing to approve"}
     states |= {"/runs/0": "no such run", "/nowhere": "no such page", "/documents?skip=-1": "Skip: "}

@@ -15,7 +15,7 @@ from citeproof_contracts.routes import service_for
 
 
 class Ingress:
-    def __init__(self, ports_of):
+    def __init__(self, ports_of, **tls):
         self._ports_of = ports_of
         self._turn = count()
         listener = socket.create_server(("127.0.0.1", 0))
@@ -23,7 +23,9 @@ class Ingress:
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         self._http = httpx.AsyncClient(timeout=120, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
         options = {"interface": "asgi3", "lifespan": "off", "log_config": None, "timeout_graceful_shutdown": 1}
-        self._server = uvicorn.Server(uvicorn.Config(self._forward, server_header=False, date_header=False, **options))
+        self._server = uvicorn.Server(
+            uvicorn.Config(self._forward, server_header=False, date_header=False, **options, **tls)
+        )
         self._thread = threading.Thread(target=lambda: asyncio.run(self._server.serve([listener])), daemon=True)
         self._thread.start()
 

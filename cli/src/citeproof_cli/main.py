@@ -29,6 +29,7 @@ from citeproof_cli.commands import (
     serve,
     show,
     stack,
+    team,
     text,
     webhooks,
 )
@@ -62,6 +63,7 @@ COMMANDS = (
     serve,
     text,
     webhooks,
+    team,
 )
 
 

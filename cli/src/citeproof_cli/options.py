@@ -14,13 +14,16 @@ from citeproof_contracts.errors import CiteproofError, Code
 if TYPE_CHECKING:
     from citeproof_client import Client
 
-MARKET = "Market intelligence"
+MARKET, TEAM = "Market intelligence", "Users and access"
 RESEARCH, DOCUMENTS, REPORTS, STACK = "Research", "Documents", "Reports", "Stack and operations"
 _SCOPE_PANEL = "What to read"
 
 RunId = Annotated[str, Argument(help="The id that `citeproof runs` lists.", show_default=False)]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
 CollectionOption = Annotated[str, Option(metavar="NAME", help="The collection.")]
+AuditUser = Annotated[str | None, Option(help="Only this user's entries.")]
+AuditAction = Annotated[str | None, Option(help="Only this action, or those that start so, such as `key`.")]
+AuditLimit = Annotated[int, Option(min=1, max=10**9, help="The most entries to list.")]
 Batch = Annotated[
     Path | None, Option(metavar="FILE", help="JSON Lines: one result for each row, in order; - is stdin.")
 ]

@@ -12,6 +12,7 @@ from citeproof_cli import output
 from citeproof_cli.administration.tenants import Tenant
 from citeproof_cli.database_access import run_on_database
 from citeproof_cli.options import Json
+from citeproof_cli.team_output import print_keys
 from citeproof_contracts.access import Role
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_runtime import users
@@ -66,9 +67,7 @@ def expiry(typed: str, now: datetime) -> datetime:
 @app.command("list")
 def list_keys(tenant: Tenant, as_json: Json = False) -> None:
     """List a tenant's key ids, with their users, roles and expiry."""
-    output.records(
-        [dict(key) for key in run_on_database(partial(accounts.list_keys, tenant_id=tenant))], as_json=as_json
-    )
+    print_keys(run_on_database(partial(accounts.list_keys, tenant_id=tenant)), as_json=as_json)
 
 
 @app.command()

@@ -7,10 +7,12 @@ from typing import IO, Any
 from sqlalchemy import ColumnElement, Select, Table, Text, cast, delete, func, literal_column, select, text, tuple_
 
 from citeproof_admission import accounts
+from citeproof_contracts.access import Action
 from citeproof_contracts.events import TenantErased, stored_subject
-from citeproof_runtime import usage
+from citeproof_runtime import audit_log, usage
 from citeproof_runtime.database import Database
 from citeproof_runtime.messaging import outbox
+from citeproof_runtime.principal import Principal
 from citeproof_runtime.schema import installed_schemas
 from citeproof_runtime.tables import outbox as outbox_table
 from citeproof_runtime.tables import tenants
@@ -21,6 +23,7 @@ _ROWS_AT_ONCE = 200
 async def export(database: Database, tenant_id: str, target: IO[bytes]) -> None:
     """Write a zip with one JSON Lines file for each table, from one snapshot. Columns marked secret are left out."""
     await accounts.find_tenant(database, tenant_id)
+    await audit_log.record(database, Principal(tenant_id), Action.TENANT_EXPORTED, tenant_id)
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         async with database.transaction() as connection:
             await connection.execute(text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"))
@@ -39,6 +42,7 @@ async def erase(database: Database, tenant_id: str) -> None:
         await usage.lock_tenant(connection, tenant_id)
         await connection.execute(delete(tenants).where(tenants.c.id == tenant_id))
         await connection.execute(delete(outbox_table).where(unsent))
+        await audit_log.record(connection, None, Action.TENANT_ERASED, tenant_id)
         await outbox.store(connection, outbox.messages_for(tenant_id, TenantErased()))
 
 

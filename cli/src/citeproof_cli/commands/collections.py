@@ -7,6 +7,7 @@ import typer
 
 from citeproof_cli import output
 from citeproof_cli.options import DOCUMENTS, CollectionOption, Json, require_one_of
+from citeproof_cli.team_output import readers_of
 from citeproof_contracts.errors import CiteproofError, Code
 
 if TYPE_CHECKING:
@@ -28,10 +29,16 @@ def collections(as_json: Json = False) -> None:
             output.emit(each)
     elif found:
         rows = (
-            (each.name, f"{each.size:,}", each.version, f"{each.embedding}: {each.embedded:,} of {each.sections:,}")
+            (
+                each.name,
+                f"{each.size:,}",
+                each.version,
+                f"{each.embedding}: {each.embedded:,} of {each.sections:,}",
+                readers_of(each),
+            )
             for each in found
         )
-        output.table(("Collection", "Documents", "Version", "Sections embedded"), rows)
+        output.table(("Collection", "Documents", "Version", "Sections embedded", "Open to"), rows)
     else:
         output.say("No collections yet. Make one with `citeproof add PATH`.")
 

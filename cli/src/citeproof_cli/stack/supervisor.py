@@ -1,6 +1,7 @@
 """The local stack's background process, which runs PostgreSQL, NATS and the five services."""
 
 import asyncio
+import errno
 import fcntl
 import os
 import socket
@@ -69,6 +70,7 @@ def main(home: Home) -> None:
         port = settings.port if "port" in settings.model_fields_set else free_port(secrets.http_port)
         listener = started.enter_context(socket.create_server(("127.0.0.1", port)))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        _reserve_on_ipv6(port, started)
         home.save(secrets := replace(secrets, http_port=port))
         state = StackState(os.getpid(), fingerprint(), secrets.url, secrets.api_key, nats_url, database_url, broker_url)
         resources = Resources.of(settings)
@@ -83,6 +85,16 @@ def _migrate(home: Home, database_url: str) -> None:
             message = f"{home.path / 'secrets.json'} is not the one that this database was made with; restore that one"
             raise StackError(message) from None
         raise StackError(f"the database cannot be opened: {redacted(error.orig)}") from None
+
+
+def _reserve_on_ipv6(port: int, held: ExitStack) -> None:
+    """Keep other programs off the same port of `::1`, which a browser tries first for a name under `localhost`."""
+    try:
+        held.enter_context(socket.socket(socket.AF_INET6)).bind(("::1", port))
+    except OSError as error:
+        # Any other error means that this machine has no IPv6.
+        if error.errno == errno.EADDRINUSE:
+            raise StackError(f"another program uses port {port} on ::1; stop it, or set CITEPROOF_PORT") from None
 
 
 async def _serve(

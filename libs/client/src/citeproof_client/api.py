@@ -130,7 +130,7 @@ def _connection(url: str, api_key: str) -> httpx.Client:
         # A proxy in the environment must not see the local stack's key and documents.
         trust_env=address.host not in _LOOPBACK,
         # Loading the trusted certificates is slow, and plain HTTP needs none.
-        verify=address.scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+        verify=httpx.create_ssl_context() if address.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
     )
 
 

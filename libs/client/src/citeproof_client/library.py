@@ -78,6 +78,10 @@ class Library(Ingestion):
     def rename_collection(self, name: str, new_name: str) -> Collection:
         return self.call(Collection, "PATCH", _path(name), {"name": new_name})
 
+    def share_collection(self, name: str, users: Iterable[str] | None) -> Collection:
+        """Limit a collection and its reports to `users` and the admins or, with None, open it to the whole tenant."""
+        return self.call(Collection, "PUT", f"{_path(name)}/access", {"users": None if users is None else list(users)})
+
     def remove_collection(self, name: str) -> None:
         self.request("DELETE", _path(name))
 

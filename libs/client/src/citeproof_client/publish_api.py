@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from citeproof_client.api import Api, path_segment
+from citeproof_contracts.bundle import SigningKey, SigningKeys
 from citeproof_contracts.webhooks import EVENT_NAMES, Deliveries, Delivery, NewWebhook, Webhook, Webhooks
 
 
@@ -15,6 +16,10 @@ class PublishApi(Api):
     def reviewed_file(self, run_id: str, original: bytes | None = None) -> bytes:
         """Return a checked draft's Word file with comments and tracked changes. With no `original`, make a new one."""
         return self.request("POST", "/v1/reviewed-files", content=original, params={"run_id": run_id}).content
+
+    def signing_keys(self) -> tuple[SigningKey, ...]:
+        """Return the public keys of the deployment's bundles, the current one first."""
+        return self.call(SigningKeys, "GET", "/v1/signing-keys").keys
 
     def sign_in_link(self) -> str:
         """Return a link that signs one browser in to the web page. It expires in 15 minutes."""

@@ -4,17 +4,23 @@ import hashlib
 import io
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
 from typing import IO, Any
+
+from pydantic import Field
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.evidence import Label, Quote
 from citeproof_contracts.report import Report
 from citeproof_contracts.values import Value
 
-BUNDLE_VERSION = 1
+BUNDLE_VERSION, UNSIGNED_VERSION = 2, 1
 BUNDLE_BYTES = 1_000_000_000
 MANIFEST, REPORT, QUOTES, LABELS = "manifest.json", "report.json", "quotes.jsonl", "labels.jsonl"
+SIGNATURE = "signature.json"
+# An Ed25519 SubjectPublicKeyInfo in base64. Its start names the algorithm.
+PUBLIC_KEY = "MCowBQYDK2VwAyEA[A-Za-z0-9+/]{43}="
 
 
 class Manifest(Value):
@@ -24,6 +30,25 @@ class Manifest(Value):
     run_id: str | None
     rules_version: str
     sha256: dict[str, str]
+
+
+class Signature(Value):
+    """An Ed25519 signature, in hex, of the bytes of the manifest, and so of every file that the manifest hashes."""
+
+    key_id: str
+    public_key: str = Field(pattern=f"^{PUBLIC_KEY}$")
+    signature: str = Field(pattern="^[0-9a-f]{128}$")
+
+
+class SigningKey(Value):
+    key_id: str
+    public_key: str = Field(description="An Ed25519 key, as the one line between a PEM file's markers.")
+    created_at: datetime
+    retired_at: datetime | None = Field(description="When it stopped signing. Null for the current key.")
+
+
+class SigningKeys(Value):
+    keys: tuple[SigningKey, ...]
 
 
 class BundledQuote(Quote):
@@ -38,6 +63,10 @@ class BundledLabel(Label):
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def key_id_of(public_key: str) -> str:
+    return digest(public_key.encode())[:16]
 
 
 def document_path(document_id: str) -> str:
@@ -69,20 +98,25 @@ def _lines(rows: Iterable[Value]) -> bytes:
 
 
 def manifest_of(report: Report, files: Mapping[str, bytes]) -> Manifest:
-    hashes = {name: digest(content) for name, content in files.items() if name != MANIFEST}
+    hashes = {name: digest(content) for name, content in files.items() if name not in (MANIFEST, SIGNATURE)}
     return Manifest(
         bundle_version=BUNDLE_VERSION, run_id=report.run_id, rules_version=report.rules_version, sha256=hashes
     )
 
 
-def pack(report: Report, documents: Mapping[str, str]) -> bytes:
-    """Return the bundle as a zip. `documents` are whole texts, by id. One report always gives the same bytes."""
+def pack(report: Report, documents: Mapping[str, str], sign: Callable[[bytes], Signature]) -> bytes:
+    """Return the bundle as a zip. `documents` are whole texts, by id. A report and a key give the same bytes."""
     written = report.model_dump_json(indent=1).encode()
     files = {REPORT: written, **listings(Report.model_validate_json(written))}
     files |= {document_path(document_id): text.encode() for document_id, text in sorted(documents.items())}
+    manifest = manifest_of(report, files).model_dump_json(indent=1).encode()
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in {MANIFEST: manifest_of(report, files).model_dump_json(indent=1).encode(), **files}.items():
+        for name, content in {
+            MANIFEST: manifest,
+            SIGNATURE: sign(manifest).model_dump_json(indent=1).encode(),
+            **files,
+        }.items():
             entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o644 << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)

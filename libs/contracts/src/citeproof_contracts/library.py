@@ -48,6 +48,8 @@ class Collection(Value):
     embedded: int = Field(description="The sections that have an embedding.")
     embedding: Embedding
     embedding_error: str | None = None
+    owner_id: str | None = Field(default=None, description="The user who made it.")
+    users: tuple[str, ...] | None = Field(default=None, description="If it is private: who may use it, besides admins.")
 
 
 class CollectionChange(RequestModel):
@@ -76,6 +78,7 @@ class Member(Value):
     published: date | None
     pages: int | None
     entity: str = Field(default="", description="Whom it is about, if a user has said so.")
+    added_by: str | None = None
 
 
 class MemberPage(Value):

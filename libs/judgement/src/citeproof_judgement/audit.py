@@ -1,9 +1,9 @@
-"""Audit a bundle by recomputing its hashes, quotes, verdicts and the guard's checks."""
+"""Audit a bundle by checking its signature and recomputing its hashes, quotes, verdicts and the guard's checks."""
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import Literal, TypeVar
 
 from pydantic import ValidationError
 
@@ -18,7 +18,7 @@ from citeproof_contracts.kinds.scope import Input
 from citeproof_contracts.report import Author, Report, Sentence
 from citeproof_contracts.runs import PUBLISHED, Status
 from citeproof_contracts.values import Value
-from citeproof_judgement import RULES_VERSION
+from citeproof_judgement import RULES_VERSION, signatures
 from citeproof_judgement.drafts.markup import assertions_in
 from citeproof_judgement.guard import report_faults
 from citeproof_judgement.verdicts import compound_verdict, rebuild_claim
@@ -26,16 +26,16 @@ from citeproof_text import text_for_model
 
 Files = Mapping[str, bytes]
 _Model = TypeVar("_Model", bound=Value)
+SignatureState = Literal["unsigned", "invalid", "valid", "trusted"]
 _LEVELS = list(Confidence)
 
 
 class Audit(Value):
-    """The result of an audit.
-
-    A bundle is not signed, so an audit shows only that it is consistent. Compare `report_sha256` with a trusted copy.
-    """
+    """The result of an audit. Only a `trusted` signature shows who made the bundle, as anyone can make a key."""
 
     faults: tuple[str, ...]
+    signature: SignatureState | None = None
+    key_id: str | None = None
     run_id: str | None = None
     report_sha256: str | None = None
     sentences: int = 0
@@ -49,14 +49,20 @@ class _UnreadableFileError(Exception):
     pass
 
 
-def audit(files: Files) -> Audit:
-    """Check a bundle's files, given by name, and return the faults found."""
+def audit(files: Files, trusted_keys: Collection[str] | None = None) -> Audit:
+    """Check a bundle's files, given by name, and return the faults found. One of any `trusted_keys` must sign it."""
     try:
         manifest, report = _read(files, bundle.MANIFEST, bundle.Manifest), _read(files, bundle.REPORT, Report)
+        signed = _check_signature(manifest, files, trusted_keys)
     except _UnreadableFileError as error:
         return Audit(faults=(str(error),))
     texts = {s.ref: files[path] for s in report.sources if (path := bundle.document_path(s.document_id)) in files}
-    faults = [*_hash_faults(manifest, report, files), *_listing_faults(report, files), *_quote_faults(report, texts)]
+    faults = [
+        *signed.faults,
+        *_hash_faults(manifest, report, files),
+        *_listing_faults(report, files),
+        *_quote_faults(report, texts),
+    ]
     faults += report_faults(report) or _strict_faults(report)
     other_rules = f"the report was made with rules version {report.rules_version}, but this is version {RULES_VERSION}"
     quotes_only = (
@@ -65,7 +71,7 @@ def audit(files: Files) -> Audit:
     notes = {other_rules: report.rules_version != RULES_VERSION, quotes_only: len(texts) < len(report.sources)}
     bare = sum(not claim.has_context for claim in report.claims)
     notes[f"claims that quote a removed document were counted again, but not read again: {bare}"] = bare > 0
-    return Audit(
+    return signed.replace(
         faults=tuple(dict.fromkeys(faults)),
         run_id=report.run_id,
         report_sha256=bundle.digest(files[bundle.REPORT]),
@@ -86,6 +92,20 @@ def _read(files: Files, name: str, model: type[_Model]) -> _Model:
         raise _UnreadableFileError(f"{name} cannot be read: {CiteproofError.invalid(error.errors()).message}") from None
 
 
+def _check_signature(manifest: bundle.Manifest, files: Files, trusted_keys: Collection[str] | None) -> Audit:
+    if manifest.bundle_version == bundle.UNSIGNED_VERSION and bundle.SIGNATURE not in files:
+        refusal = "it is unsigned, so no key vouches for it; export its run again"
+        return Audit(faults=() if trusted_keys is None else (refusal,), signature="unsigned")
+    signature = _read(files, bundle.SIGNATURE, bundle.Signature)
+    if not signatures.is_valid(signature, files[bundle.MANIFEST]):
+        fault = "its signature does not match: the bundle was changed after it was signed"
+        return Audit(faults=(fault,), signature="invalid")
+    if trusted_keys and signature.public_key in trusted_keys:
+        return Audit(faults=(), signature="trusted", key_id=signature.key_id)
+    refusal = f"it is signed by the key {signature.key_id}, which is not one of those given"
+    return Audit(faults=() if trusted_keys is None else (refusal,), signature="valid", key_id=signature.key_id)
+
+
 def _hash_faults(manifest: bundle.Manifest, report: Report, files: Files) -> Iterator[str]:
     found = bundle.manifest_of(report, files)
     for name in sorted(found.sha256.keys() | manifest.sha256.keys()):
@@ -95,7 +115,9 @@ def _hash_faults(manifest: bundle.Manifest, report: Report, files: Files) -> Ite
             yield f"{name} is not in the manifest"
         elif found.sha256[name] != manifest.sha256[name]:
             yield f"{name} does not match its hash in the manifest"
-    for name in ("bundle_version", "run_id", "rules_version"):
+    if manifest.bundle_version not in (bundle.UNSIGNED_VERSION, bundle.BUNDLE_VERSION):
+        yield f"the manifest's bundle_version is {manifest.bundle_version}, not {bundle.BUNDLE_VERSION}"
+    for name in ("run_id", "rules_version"):
         if getattr(manifest, name) != getattr(found, name):
             yield f"the manifest's {name} is {getattr(manifest, name)}, not {getattr(found, name)}"
     known = {

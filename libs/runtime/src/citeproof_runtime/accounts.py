@@ -3,7 +3,8 @@
 import hashlib
 from typing import Any
 
-from sqlalchemy import Row, bindparam, func, select
+from sqlalchemy import ColumnElement, Row, Text, any_, bindparam, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.access import Action, KeyOrigin, Role
 from citeproof_contracts.errors import CiteproofError, Code
@@ -12,11 +13,24 @@ from citeproof_runtime.database import Database
 from citeproof_runtime.principal import Principal as Principal
 from citeproof_runtime.tables import api_keys, users
 from citeproof_views.admission import tenant_limits
+from citeproof_views.gather import collection_access
 from citeproof_views.publish import sessions
 
+
+def _limited_to_others(tenant_id: ColumnElement[str], user_id: ColumnElement[str]) -> ColumnElement[Any]:
+    others = collection_access.c.tenant_id == tenant_id, (user_id == any_(collection_access.c.users)).is_not(True)
+    return func.array(select(collection_access.c.collection_id).where(*others).scalar_subquery()).label("limited")
+
+
+_TENANT_ID, _USER_ID = bindparam("tenant_id", type_=Text), bindparam("user_id", type_=Text)
+_RIGHTS = select(
+    select(users.c.role).filter_by(tenant_id=_TENANT_ID, id=_USER_ID).label("role"),
+    _limited_to_others(_TENANT_ID, _USER_ID),
+)
 KEY_IS_ACTIVE = api_keys.c.revoked_at.is_(None) & func.coalesce(api_keys.c.expires_at > func.now(), True)
 _PRINCIPALS = (
     select(api_keys, users.c.role, tenant_limits.c.requests_per_minute, KEY_IS_ACTIVE.label("active"))
+    .add_columns(_limited_to_others(api_keys.c.tenant_id, api_keys.c.user_id))
     .join_from(api_keys, users)
     .join(tenant_limits, api_keys.c.tenant_id == tenant_limits.c.tenant_id)
 )
@@ -59,10 +73,13 @@ async def principal_for_session(database: Database, token: str) -> Principal | N
     return _principal(row) if row else None
 
 
-async def principal_for_user(database: Database, tenant_id: str, user_id: str | None) -> Principal:
-    """Return a user with the role that they have now, for work that is done for them later, as by a schedule."""
-    row = await database.row(select(users.c.role).filter_by(tenant_id=tenant_id, id=user_id)) if user_id else None
-    return Principal(tenant_id, user_id, Role(row.role)) if row else Principal(tenant_id)
+async def principal_for_user(connection: AsyncConnection, tenant_id: str, user_id: str | None) -> Principal:
+    """Return a user with the rights that they have now, for work that is done for them later, as by a schedule.
+
+    With no user, as for a request by event, the rights are those of a member whom no private collection names.
+    """
+    row = (await connection.execute(_RIGHTS, {"tenant_id": tenant_id, "user_id": user_id})).one()
+    return Principal(tenant_id, user_id, Role(row.role or Role.MEMBER), hidden=_hidden(row))
 
 
 def csrf_token(token: str) -> str:
@@ -71,4 +88,10 @@ def csrf_token(token: str) -> str:
 
 
 def _principal(row: Row[Any]) -> Principal:
-    return Principal(row.tenant_id, row.user_id, Role(row.role), row.id, KeyOrigin(row.origin), row.requests_per_minute)
+    return Principal(
+        row.tenant_id, row.user_id, Role(row.role), row.id, KeyOrigin(row.origin), row.requests_per_minute, _hidden(row)
+    )
+
+
+def _hidden(row: Row[*tuple[Any, ...]]) -> frozenset[str]:
+    return frozenset(() if row.role == Role.ADMIN else row.limited)

@@ -8,7 +8,10 @@ from citeproof_contracts.errors import CiteproofError, Code
 
 @dataclass(frozen=True)
 class Principal:
-    """A user or, with no `user_id`, an app that asks by event, the operator, or citeproof itself."""
+    """A user or, with no `user_id`, an app that asks by event, the operator, or citeproof itself.
+
+    `hidden` holds the ids of the private collections that they may not use. The functions in `accounts` fill it in.
+    """
 
     tenant_id: str
     user_id: str | None = None
@@ -16,6 +19,7 @@ class Principal:
     key_id: str | None = None
     key_origin: KeyOrigin | None = None
     requests_per_minute: int | None = None
+    hidden: frozenset[str] = frozenset()
 
     @property
     def is_admin(self) -> bool:

@@ -3,7 +3,7 @@
 from sqlalchemy import Boolean, Date, DateTime, Integer, LargeBinary, Numeric, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_contracts.services import SERVICES
+from citeproof_contracts.services import HTTP_SERVICES, SERVICES
 from citeproof_views.declaration import view
 
 # The limits that other services enforce: those of the tenant's plan, with its own overrides.
@@ -28,6 +28,9 @@ uploads = view(
     read_at=DateTime(timezone=True),
     replaces=Boolean,
 )
+
+# Who sent each upload. `collection` is null for a run's own source.
+upload_owners = view("admission.upload_owners_v1", HTTP_SERVICES, id=Text, user_id=Text, collection=Text)
 
 exports = view(
     "admission.exports_v1",

@@ -3,12 +3,28 @@
 from sqlalchemy import ARRAY, BigInteger, Boolean, Date, DateTime, Integer, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
+from citeproof_contracts.services import HTTP_SERVICES
 from citeproof_views.declaration import view
 
 # Without those that have been removed.
 collections = view(
-    "gather.collections_v1", ["admission", "publish"], id=Text, tenant_id=Text, name=Text, version=Integer, size=Integer
+    "gather.collections_v1",
+    HTTP_SERVICES,
+    id=Text,
+    tenant_id=Text,
+    name=Text,
+    version=Integer,
+    size=Integer,
+    owner_id=Text,
 )
+
+# The users of each private collection. A row outlives its collection, whose reports stay private.
+collection_access = view(
+    "gather.collection_access_v1", HTTP_SERVICES, tenant_id=Text, collection_id=Text, users=ARRAY(Text)
+)
+
+# The documents that each collection still stores, in any version.
+memberships = view("gather.memberships_v1", HTTP_SERVICES, collection_id=Text, document_id=Text)
 
 # The documents in each collection's latest version. `id` grows in the order that they were added.
 members = view(
@@ -18,6 +34,7 @@ members = view(
     collection_id=Text,
     document_id=Text,
     added_at=DateTime(timezone=True),
+    added_by=Text,
 )
 
 # `text` is null once it has been purged. `used_at` is when a run last brought or fetched it, if one did.

@@ -1,9 +1,10 @@
 """Queries for a tenant's exports, decisions and earlier reports. Admission pins these, and the stages read them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import timedelta
+from typing import Any
 
-from sqlalchemy import Text, func, literal_column, or_, select
+from sqlalchemy import Select, Text, func, literal_column, or_, select
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -38,12 +39,18 @@ async def exports_of(
     return found
 
 
-async def earlier_reports(connection: AsyncConnection, tenant_id: str, named: Sequence[str] | None) -> list[str]:
-    """Return the ids of runs that have a report, newest first.
+def _visible_reports(tenant_id: str, hidden: Collection[str]) -> Select[Any]:
+    return _REPORTS.where(reports.c.tenant_id == tenant_id, ~reports.c.collection_ids.overlap(list(hidden)))
+
+
+async def earlier_reports(
+    connection: AsyncConnection, tenant_id: str, hidden: Collection[str], named: Sequence[str] | None
+) -> list[str]:
+    """Return the ids of runs that have a report and read none of the `hidden` collections, newest first.
 
     These are the `named` runs or, if that is None, the latest run for each market and competitor.
     """
-    query = _REPORTS.where(reports.c.tenant_id == tenant_id)
+    query = _visible_reports(tenant_id, hidden)
     if named is None:
         about = reports.c.kind, func.lower(reports.c.title), _SHOP_URL
         query = query.where(
@@ -56,10 +63,12 @@ async def earlier_reports(connection: AsyncConnection, tenant_id: str, named: Se
     return [run.run_id for run in found[: len(named or ()) or _MAX_REPORTS]]
 
 
-async def xrays_at(connection: AsyncConnection, tenant_id: str, addresses: Iterable[str]) -> list[str]:
+async def xrays_at(
+    connection: AsyncConnection, tenant_id: str, hidden: Collection[str], addresses: Iterable[str]
+) -> list[str]:
     """Return the ids of the latest X-Rays whose URL holds one of `addresses`, newest first."""
     named = or_(*(_SHOP_URL.icontains(address, autoescape=True) for address in addresses))
-    query = _REPORTS.where(reports.c.tenant_id == tenant_id, reports.c.kind == XrayInput.kind, named)
+    query = _visible_reports(tenant_id, hidden).where(reports.c.kind == XrayInput.kind, named)
     return list(await connection.scalars(query.order_by(reports.c.created_at.desc()).limit(_MAX_XRAYS)))
 
 

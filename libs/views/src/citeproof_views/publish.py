@@ -1,15 +1,15 @@
 """The views that publish publishes."""
 
 from sqlalchemy import DateTime, Text
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from citeproof_contracts.services import HTTP_SERVICES
 from citeproof_views.declaration import view
 
-# `report` is a `Report` as JSON.
+# `report` is a `Report` as JSON. `collection_ids` include those of the earlier runs that it drew on.
 reports = view(
     "publish.reports_v1",
-    ["admission", "gather"],
+    HTTP_SERVICES,
     run_id=Text,
     tenant_id=Text,
     kind=Text,
@@ -17,6 +17,8 @@ reports = view(
     created_at=DateTime(timezone=True),
     report=Text,
     input=JSONB,
+    collection_ids=ARRAY(Text),
+    document_ids=ARRAY(Text),
 )
 
 # The browser sessions that are signed in now, by the hash of their token.

@@ -13,6 +13,7 @@ from citeproof_admission.estimates import estimate
 from citeproof_admission.idempotency_keys import digest
 from citeproof_admission.sources import SourceResolver
 from citeproof_admission.tenant_runs import RunRow, TenantRuns
+from citeproof_contracts.access import Role
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import RunAccepted, StageQueued
 from citeproof_contracts.kinds import kind_named, parse_input
@@ -23,8 +24,8 @@ from citeproof_models.local.catalog import fingerprint
 from citeproof_models.model_settings import ModelSettings
 from citeproof_models.prices import require_ready
 from citeproof_models.search_settings import SearchSettings
-from citeproof_runtime import metrics, telemetry
-from citeproof_runtime.accounts import Principal
+from citeproof_runtime import access, metrics, telemetry
+from citeproof_runtime.accounts import Principal, principal_for_user
 from citeproof_runtime.group_commit import GroupCommitter
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.messaging.outbox import Transaction, messages_for
@@ -57,6 +58,16 @@ class AdmissionContext:
     limits: plans.Limits
     tenant_runs: TenantRuns
     sources: SourceResolver
+    _users: dict[str | None, Principal] = field(default_factory=dict)
+
+    async def rights_of(self, caller: Principal) -> Principal:
+        """Return the caller with today's rights. One who came with a key has them; a schedule or an event has not."""
+        if caller.key_id:
+            return caller
+        if caller.user_id not in self._users:
+            found = await principal_for_user(self.transaction.connection, caller.tenant_id, caller.user_id)
+            self._users[caller.user_id] = found
+        return self._users[caller.user_id]
 
 
 class Admission:
@@ -133,6 +144,8 @@ class Admission:
         Return the existing run for a duplicate, or else the parsed input and the new run's row.
         """
         tenant_id, depth, tenant_runs = submission.principal.tenant_id, submission.request.depth, context.tenant_runs
+        caller = await context.rights_of(submission.principal)
+        caller.require_role(Role.MEMBER)
         kind = kind_named(submission.request.kind).kind
         plan_limits.require_features(context.limits, kind, depth)
 
@@ -145,9 +158,12 @@ class Admission:
                 "own_key", own_key, request_sha256 := digest(body, request.uploads)
             )
         ):
+            if await access.hides_run(context.transaction.connection, caller, earlier.run_id):
+                raise CiteproofError(Code.IDEMPOTENCY_CONFLICT, "this key was already used for another request")
             return earlier
+        inherited = await context.sources.inherited_collections(caller, request)
         request = await kinds.completed(context.transaction.connection, tenant_id, request)
-        pinned, setup = await context.sources.pin(request), self._models.setup.model_dump(mode="json")
+        pinned, setup = await context.sources.pin(caller, request), self._models.setup.model_dump(mode="json")
         if not own_key:
             derived_key = digest(tenant_id, body, pinned, setup, self._versions, context.now.date())
             if earlier := await tenant_runs.find_duplicate("derived_key", derived_key):
@@ -165,6 +181,7 @@ class Admission:
             "title": request.title,
             "collection_id": pinned.collection_id,
             "collection_version": pinned.collection_version,
+            "inherited_collections": inherited or None,
             "setup": setup,
             "own_key": own_key,
             "derived_key": derived_key,
@@ -183,7 +200,7 @@ async def _create_run(context: AdmissionContext, request: Input, row: RunRow) ->
     """Step 6: store any inline documents as an upload, and add the run."""
     request, documents = request.detach_documents()
     if documents:
-        upload_id = await uploads.store_rows(context.transaction, row["tenant_id"], documents)
+        upload_id = await uploads.store_rows(context.transaction, row["tenant_id"], row["user_id"], documents)
         request = request.replace(uploads=(*request.uploads, upload_id))
     return context.tenant_runs.add({**row, "input": request.model_dump(mode="json", exclude_defaults=True)})
 

@@ -8,9 +8,11 @@ from sqlalchemy.dialects.postgresql import insert
 from citeproof_admission.items import item_of, load_report, lock_decisions
 from citeproof_admission.proposals import withdraw_open
 from citeproof_admission.tables import decisions
+from citeproof_contracts.access import Action
 from citeproof_contracts.events import ItemDecided
 from citeproof_contracts.items import Choice, DecisionRequest, Item, StoredDecision
 from citeproof_market.swot.decisions import decision_applies, require_decision_seen
+from citeproof_runtime import audit_log
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.resources import Resources
 from citeproof_views import market_queries
@@ -45,6 +47,9 @@ async def decide(
             await transaction.execute(statement.on_conflict_do_update(constraint=decisions.primary_key, set_=row))
             if request.choice is Choice.DISMISSED:
                 await withdraw_open(transaction, tenant_id, item, decision)
+        await audit_log.record(
+            transaction.connection, user, Action.ITEM_DECIDED, run_id, f"{item.ref} {choice or 'reopened'}"
+        )
         transaction.emit(
             tenant_id,
             ItemDecided(

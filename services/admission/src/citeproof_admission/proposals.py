@@ -4,10 +4,12 @@ from sqlalchemy import insert, select, update
 
 from citeproof_admission.items import find_report, item_of, load_report, lock_decisions
 from citeproof_admission.tables import proposals
+from citeproof_contracts.access import Action
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import ProposalCreated, ProposalDecided
 from citeproof_contracts.items import ApprovalDecision, Decision, Item, Proposal, ProposalRequest, ProposalStatus
 from citeproof_market.swot.decisions import apply_ruling, initial_proposal_status, require_not_dismissed, withdrawn
+from citeproof_runtime import access, audit_log
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.database import Database
 from citeproof_runtime.ids import new_id
@@ -20,6 +22,8 @@ async def propose(resources: Resources, user: Principal, request: ProposalReques
     """Create a proposal. If the same action on the same evidence is still undecided, return that one."""
     async with resources.outbox.transaction() as transaction:
         await lock_decisions(transaction.connection, user.tenant_id)
+        if await access.hides_run(transaction.connection, user, request.run_id):
+            raise CiteproofError(Code.NOT_FOUND, "there is no such report")
         report = await load_report(transaction.connection, user.tenant_id, request.run_id)
         item = item_of(report, request.item_ref)
         proposal = Proposal(
@@ -82,15 +86,26 @@ async def _locked_proposal(transaction: Transaction, tenant_id: str, proposal_id
 async def _close(transaction: Transaction, tenant_id: str, proposal: Proposal) -> Proposal:
     own = proposals.c.proposal_id == proposal.proposal_id
     await transaction.execute(update(proposals).where(own).values(proposal.model_dump()))
+    decider = Principal(tenant_id, proposal.decided_by)
+    await audit_log.record(
+        transaction.connection, decider, Action.PROPOSAL_DECIDED, proposal.proposal_id, proposal.status
+    )
     transaction.emit(tenant_id, ProposalDecided(**dict(proposal)))
     return proposal
 
 
 async def load_page(
-    database: Database, tenant_id: str, limit: int, after: str | None, status: ProposalStatus | None, run_id: str | None
+    database: Database,
+    caller: Principal,
+    limit: int,
+    after: str | None,
+    status: ProposalStatus | None,
+    run_id: str | None,
 ) -> list[Proposal]:
-    """Return a page of the tenant's proposals, newest first."""
-    query = select(proposals).where(proposals.c.tenant_id == tenant_id)
+    """Return a page of the proposals that the caller may see, newest first."""
+    query = select(proposals).where(
+        proposals.c.tenant_id == caller.tenant_id, access.of_visible_run(caller, proposals.c.run_id)
+    )
     query = query.where(
         *(proposals.c[name] == value for name, value in (("status", status), ("run_id", run_id)) if value)
     )

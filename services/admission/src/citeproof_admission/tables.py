@@ -43,6 +43,7 @@ uploads = Table(
     metadata,
     Column("id", Text, primary_key=True),
     tenant_id(),
+    Column("user_id", Text),
     Column("name", Text, nullable=False),
     # What makes two uploads versions of one file, such as its absolute path.
     Column("identity", Text, nullable=False),

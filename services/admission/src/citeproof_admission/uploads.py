@@ -25,6 +25,7 @@ async def store(
     name: str,
     content: bytes | None,
     *,
+    user_id: str | None,
     identity: str | None = None,
     replaces: bool | None = None,
     collection: str | None = None,
@@ -35,6 +36,7 @@ async def store(
     row: dict[str, object] = {
         "id": new_id(),
         "tenant_id": tenant_id,
+        "user_id": user_id,
         "name": name,
         "identity": identity or name,
         "content": content,
@@ -50,10 +52,10 @@ async def store(
     return str(row["id"])
 
 
-async def store_rows(transaction: Transaction, tenant_id: str, rows: Sequence[CorpusRow]) -> str:
+async def store_rows(transaction: Transaction, tenant_id: str, user_id: str | None, rows: Sequence[CorpusRow]) -> str:
     """Store inline documents as one JSON Lines upload and return its id."""
     corpus = "\n".join(row.model_dump_json(exclude_none=True) for row in rows)
-    return await store(transaction, tenant_id, "documents.jsonl", corpus.encode())
+    return await store(transaction, tenant_id, "documents.jsonl", corpus.encode(), user_id=user_id)
 
 
 async def clear_content(database: Database, event: TenantEvent[UploadRead]) -> None:

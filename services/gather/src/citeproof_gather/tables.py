@@ -130,7 +130,18 @@ collections = Table(
     Column("embedding_error", Text),
     inserted_timestamp("embedding_due_at"),
     inserted_timestamp("created_at"),
+    # The user who made it. If null, it is the admins'.
+    Column("owner_id", Text),
     UniqueConstraint("tenant_id", "name"),
+)
+
+# The users of each private collection. A row outlives its collection, whose reports stay private.
+collection_access = Table(
+    "collection_access",
+    metadata,
+    tenant_id(primary_key=True),
+    Column("collection_id", Text, primary_key=True),
+    Column("users", ARRAY(Text), nullable=False),
 )
 
 # The latest upload of each file in a collection.
@@ -144,6 +155,7 @@ files = Table(
     Column("added", Text, nullable=False),
     Column("uploaded_at", DateTime(timezone=True), nullable=False),
     Column("reader_version", Integer, nullable=False, server_default="0"),
+    Column("added_by", Text),
 )
 
 # A version holds the members that were added in it or before, and not yet removed.

@@ -1,7 +1,7 @@
 """Stores parsed uploads, batching many into one transaction."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import groupby
@@ -15,17 +15,19 @@ from citeproof_contracts.documents import Added, Unreadable
 from citeproof_contracts.events import UploadRead
 from citeproof_contracts.library import UploadResult
 from citeproof_documents.extracted import READER_VERSION
-from citeproof_gather.library import store, versions
+from citeproof_gather.library import permissions, store, versions
 from citeproof_gather.library.file_versions import is_new_version, likely_earlier_versions
 from citeproof_gather.library.retention import RETENTION_PERIOD
 from citeproof_gather.library.sql import among
 from citeproof_gather.library.store import StoredDocument
 from citeproof_gather.library.versions import MemberRow
 from citeproof_gather.tables import files, members, readings
+from citeproof_runtime.principal import Principal
 from citeproof_runtime.resources import Resources
 
 # A collection upload's result is needed only by the command that sent the file.
 _COLLECTION_READING_TTL = timedelta(days=1)
+_CHANGING_COLUMNS = ("sha256", "added", "uploaded_at", "reader_version", "added_by")
 _SUPERSEDED = Unreadable(code="superseded", detail="a later upload of the same file has been read")
 
 
@@ -81,9 +83,10 @@ async def _add_to_collection(
     """Add the uploads' documents to a collection, replacing older versions. Return the results by upload id."""
     results = {each.upload.id: each.added for each in parsed}
     readable = [each for each in parsed if any(added.document_id for added in each.added)]
+    senders = await permissions.uploaders(connection, tenant_id, results.keys())
     for each in _in_rounds(readable):
-        collection = await versions.open_collection(connection, tenant_id, name)
-        results |= await _add_round(connection, tenant_id, collection, each)
+        collection = await versions.open_collection(connection, tenant_id, name, senders[each[0].upload.id].user_id)
+        results |= await _add_round(connection, tenant_id, collection, each, senders)
     return results
 
 
@@ -98,7 +101,11 @@ def _in_rounds(parsed: list[ParsedUpload]) -> list[list[ParsedUpload]]:
 
 
 async def _add_round(
-    connection: AsyncConnection, tenant_id: str, collection: Row[Any], parsed: list[ParsedUpload]
+    connection: AsyncConnection,
+    tenant_id: str,
+    collection: Row[Any],
+    parsed: list[ParsedUpload],
+    senders: Mapping[str, Principal],
 ) -> dict[str, Sequence[Added]]:
     file_ids = await _file_ids(connection, tenant_id, collection.id, parsed)
     known = select(files.c.id, files.c.uploaded_at).where(among(files.c.id, file_ids))
@@ -115,6 +122,11 @@ async def _add_round(
         each = _with_details(tenant_id, each, held[file])
         details = {member.external_id: member.details for member in held[file]}
         present = {member.document_id for member in held[file]}
+        changes = any(new.document.id not in present for new in each.stored)
+        gone = versions.replaced_members(held[file], each.added)
+        if refusal := permissions.refusal_of_upload(senders[upload.id], collection, held[file] if changes else gone):
+            results[upload.id] = [refusal.replace(external_id=upload.name).added]
+            continue
         # A document that is already there may now get its original.
         stored += [new for new in each.stored if new.source or new.document.id not in present]
         joining += [
@@ -122,7 +134,7 @@ async def _add_round(
             for new in each.stored
             if new.document.id not in present
         ]
-        leaving += (gone := versions.replaced_members(held[file], each.added))
+        leaving += gone
         replaced = _predecessors(gone, each.added)
         successors |= {old: new for new, olds in replaced.items() for old in olds}
         results[upload.id] = [
@@ -131,6 +143,7 @@ async def _add_round(
         ]
         again = as_json(added.replace(unchanged=bool(added.document_id)) for added in each.added)
         records[file] = {"id": file, "sha256": upload.sha256, "added": again, "uploaded_at": upload.created_at}
+        records[file]["added_by"] = held[file][0].added_by if held[file] else senders[upload.id].user_id
 
     await store.insert(connection, tenant_id, stored)
     # Before they join, so that the files of one batch are not offered in place of one another.
@@ -139,7 +152,7 @@ async def _add_round(
     await versions.create_version(connection, collection, joining, leaving, successors)
     if records:
         record = upsert(files).values(collection_id=collection.id, reader_version=READER_VERSION)
-        newer = {column: record.excluded[column] for column in ("sha256", "added", "uploaded_at", "reader_version")}
+        newer = {column: record.excluded[column] for column in _CHANGING_COLUMNS}
         await connection.execute(record.on_conflict_do_update(index_elements=["id"], set_=newer), [*records.values()])
     return {
         upload_id: [added.replace(resembles=resembled.get(added.document_id or "", ())) for added in outcome]

@@ -5,7 +5,7 @@ from functools import partial
 from citeproof_contracts.events import RunFailed, RunProgressed, RunPublished, StageQueued
 from citeproof_contracts.runs import Stage
 from citeproof_contracts.webhooks import WEBHOOK_EVENTS
-from citeproof_publish import reports, sessions, tables, web
+from citeproof_publish import reports, sessions, signing_keys, tables, team, web
 from citeproof_publish.exports import breakdown_routes, reviewed_routes
 from citeproof_publish.exports import routes as export_routes
 from citeproof_publish.removed_documents import apply_removals
@@ -50,6 +50,9 @@ def build(resources: Resources, client: WebhookClient | None = None) -> Service:
             breakdown_routes.routes(database),
             reviewed_routes.routes(database),
             webhook_routes.routes(resources, client, queue),
+            signing_keys.routes(database),
+            team.user_routes(database),
+            team.key_routes(database),
             *web.routers(resources),
         ],
         periodic_tasks=[

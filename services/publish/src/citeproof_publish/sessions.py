@@ -1,37 +1,74 @@
-"""Browser sessions. A session stands for an API key, and ends when that key is revoked. Only hashes are stored."""
+"""Browser sessions. A session stands for an API key, and ends when that key does. Only hashes are stored."""
 
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import delete, func, insert
+from pydantic import Field
+from sqlalchemy import Insert, delete, func, insert
 
+from citeproof_contracts.access import Action, KeyOrigin
 from citeproof_publish.tables import sessions
+from citeproof_runtime import accounts, audit_log
 from citeproof_runtime.accounts import hash_token
 from citeproof_runtime.database import Database
+from citeproof_runtime.principal import Principal
+from citeproof_runtime.settings import EnvironmentSettings
 
-SESSION_LIFE = timedelta(days=14)
 LINK_LIFE = timedelta(minutes=15)
+_MAX_HOURS = 366 * 24
 
 
-async def start(database: Database, key_id: str | None, *, link: bool = False) -> str:
-    """Create a session, or with `link` a one-time sign-in link, and return its token."""
-    token = secrets.token_urlsafe(32)
-    expires_at = func.now() + (LINK_LIFE if link else SESSION_LIFE)
-    await database.rows(
-        insert(sessions).values(sha256=hash_token(token), key_id=key_id, link=link, expires_at=expires_at)
+class SessionSettings(EnvironmentSettings):
+    session_hours: float = Field(
+        default=336, gt=0, le=_MAX_HOURS, description="How long a browser stays signed in with a key or a link."
     )
+    oidc_session_hours: float = Field(
+        default=12,
+        gt=0,
+        le=_MAX_HOURS,
+        description="How long it stays signed in by single sign-on. The user's groups are read at each sign-in.",
+    )
+
+    def life_for(self, user: Principal) -> timedelta:
+        single_sign_on = user.key_origin is KeyOrigin.SINGLE_SIGN_ON
+        return timedelta(hours=self.oidc_session_hours if single_sign_on else self.session_hours)
+
+
+async def start(database: Database, user: Principal, life: timedelta) -> str:
+    """Create a session, and return its token."""
+    token = secrets.token_urlsafe(32)
+    how = "single sign-on" if user.key_origin is KeyOrigin.SINGLE_SIGN_ON else "API key"
+    async with database.transaction() as connection:
+        await connection.execute(_adding(token, user, life, link=False))
+        await audit_log.record(connection, user, Action.SIGNED_IN, user.key_id or "", how)
     return token
 
 
-async def redeem(database: Database, link_token: str) -> str | None:
-    """Exchange a link's token for a new session's. Return None if the link is unknown, expired or used."""
+async def create_link(database: Database, user: Principal) -> str:
+    """Return a token that can be exchanged for a session, once."""
+    token = secrets.token_urlsafe(32)
+    await database.rows(_adding(token, user, LINK_LIFE, link=True))
+    return token
+
+
+def _adding(token: str, user: Principal, life: timedelta, *, link: bool) -> Insert:
+    return insert(sessions).values(
+        sha256=hash_token(token), key_id=user.key_id, link=link, expires_at=func.now() + life
+    )
+
+
+async def redeem(database: Database, link_token: str) -> Principal | None:
+    """Use up a link, and return its user. Return None if the link is unknown, expired or used, or its key has ended."""
     unused = (sessions.c.sha256 == hash_token(link_token), sessions.c.link, sessions.c.expires_at > func.now())
     used = await database.row(delete(sessions).where(*unused).returning(sessions.c.key_id))
-    return await start(database, used.key_id) if used else None
+    return await accounts.principal_for_key_id(database, used.key_id) if used else None
 
 
 async def end(database: Database, token: str) -> None:
-    await database.rows(delete(sessions).where(sessions.c.sha256 == hash_token(token)))
+    if user := await accounts.principal_for_session(database, token):
+        async with database.transaction() as connection:
+            await connection.execute(delete(sessions).where(sessions.c.sha256 == hash_token(token)))
+            await audit_log.record(connection, user, Action.SIGNED_OUT, user.key_id or "")
 
 
 async def delete_expired(database: Database) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     Table,
     Text,
     text,
@@ -48,6 +49,18 @@ sessions = Table(
     # A link's token is good once, and only for starting a session.
     Column("link", Boolean, nullable=False),
     Column("expires_at", DateTime(timezone=True), nullable=False),
+)
+
+# The deployment's keys for signing bundles. The one that is not retired is current, and alone has its private half.
+signing_keys = Table(
+    "signing_keys",
+    metadata,
+    Column("key_id", Text, primary_key=True),
+    Column("public_key", Text, nullable=False),
+    Column("private_key", LargeBinary, info=SECRET),
+    inserted_timestamp("created_at"),
+    nullable_timestamp("retired_at"),
+    nullable_timestamp("revoked_at"),
 )
 
 webhooks = Table(

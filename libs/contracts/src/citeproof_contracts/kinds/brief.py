@@ -23,3 +23,7 @@ class BriefInput(Input):
     @property
     def title(self) -> str:
         return self.question
+
+    @property
+    def earlier_runs(self) -> dict[str, str]:
+        return super().earlier_runs | ({"follow": self.follow} if self.follow else {})

@@ -78,6 +78,11 @@ class Input(RequestModel):
         return not (self.web or self.urls)
 
     @property
+    def earlier_runs(self) -> dict[str, str]:
+        """The ids of the runs that this one continues, by the field that names each."""
+        return {"recheck_of": self.recheck_of} if self.recheck_of else {}
+
+    @property
     def origins_needed(self) -> int:
         return self.min_sources or (2 if self.web else 1)
 

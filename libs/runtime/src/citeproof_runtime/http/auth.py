@@ -10,6 +10,7 @@ from citeproof_contracts.access import Role
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_runtime import accounts
 from citeproof_runtime.accounts import Principal
+from citeproof_runtime.http.hidden import refuse_hidden
 from citeproof_runtime.http.rate_limit import count_request
 from citeproof_runtime.http.site import refuse_other_origins, site_of
 
@@ -25,6 +26,7 @@ async def authenticate(request: Request, bearer: _Bearer) -> Principal:
     )
     request.state.caller = principal
     await count_request(database, principal)
+    await refuse_hidden(request, principal)
     return principal
 
 
@@ -32,7 +34,7 @@ async def _session_principal(request: Request) -> Principal:
     if not any("citeproof" in name for name in request.cookies):
         raise CiteproofError(Code.UNAUTHENTICATED, _NO_KEY)
     site = site_of(request)
-    token = request.cookies.get(site.cookie, "")
+    token = "" if site.needs_private_host else request.cookies.get(site.cookie, "")
     principal = await accounts.principal_for_session(request.app.state.database, token)
     if principal is None:
         raise CiteproofError(Code.UNAUTHENTICATED, f"sign in again, or {_NO_KEY}")

@@ -24,9 +24,9 @@ def respond(error: CiteproofError) -> Response:
     return Response(error.problem.model_dump_json(), error.problem.status, headers, MEDIA_TYPE)
 
 
-async def record_refusal(request: Request) -> None:
-    """Record that an authenticated caller was denied. The route is named by its pattern, which holds no user's text."""
-    if caller := getattr(request.state, "caller", None):
+async def record_refusal(request: Request, error: CiteproofError) -> None:
+    """Record it if a known caller was forbidden something. A route's pattern holds no user's text."""
+    if error.code == Code.FORBIDDEN and (caller := getattr(request.state, "caller", None)):
         route = f"{request.method} {request.scope['route'].path}"
         await audit_log.record(request.app.state.database, caller, Action.REQUEST_REFUSED, route)
 
@@ -34,8 +34,7 @@ async def record_refusal(request: Request) -> None:
 def install(app: FastAPI) -> None:
     @app.exception_handler(CiteproofError)
     async def refused(request: Request, error: CiteproofError) -> Response:
-        if error.code == Code.FORBIDDEN:
-            await record_refusal(request)
+        await record_refusal(request, error)
         return respond(error)
 
     @app.exception_handler(RequestValidationError)

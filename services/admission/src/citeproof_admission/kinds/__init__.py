@@ -16,19 +16,20 @@ from citeproof_contracts.kinds.scope import Input
 from citeproof_contracts.kinds.swot import SwotInput
 from citeproof_contracts.kinds.xray import XrayInput
 from citeproof_contracts.runs import Depth
+from citeproof_runtime.principal import Principal
 
 Request = TypeVar("Request", bound=Input)
 
 
 @dataclass(frozen=True)
 class Kind(Generic[Request]):
-    """`contents` is for a kind that reads more than documents. It refuses names that the tenant lacks.
+    """`contents` is for a kind that reads more than documents. It refuses names that the caller lacks.
 
     `complete` is for a kind whose request may leave parts to be taken from an earlier run.
     """
 
     work: Callable[[Request, Depth], Work]
-    contents: Callable[[AsyncConnection, str, Request], Awaitable[object]] | None = None
+    contents: Callable[[AsyncConnection, Principal, Request], Awaitable[object]] | None = None
     complete: Callable[[AsyncConnection, str, Request], Awaitable[Request]] | None = None
 
 
@@ -48,10 +49,10 @@ async def completed(connection: AsyncConnection, tenant_id: str, request: Input)
     return await complete(connection, tenant_id, request) if complete else request
 
 
-async def contents(connection: AsyncConnection, tenant_id: str, request: Input) -> object:
+async def contents(connection: AsyncConnection, caller: Principal, request: Input) -> object:
     """Return, as JSON, the stored content besides documents that the run's result depends on."""
     read = _KINDS[type(request)].contents
-    return await read(connection, tenant_id, request) if read else None
+    return await read(connection, caller, request) if read else None
 
 
 def work(request: Input, depth: Depth) -> Work:

@@ -59,7 +59,7 @@ def routes(resources: Resources) -> APIRouter:
         run_id: str | None = None,
     ) -> list[Proposal]:
         """Newest first."""
-        return await proposals.load_page(resources.database, caller.tenant_id, limit, after, status, run_id)
+        return await proposals.load_page(resources.database, caller, limit, after, status, run_id)
 
     @router.post("/proposals/{proposal_id}/ruling")
     async def rule_on_proposal(proposal_id: str, ruling: ApprovalDecision, caller: Caller) -> Proposal:

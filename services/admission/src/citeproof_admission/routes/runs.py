@@ -57,7 +57,7 @@ def routes(resources: Resources, admission: Admission, watcher: RunWatcher) -> A
     ) -> RunPage:
         """Newest first."""
         kind = kind and kind_named(kind).kind
-        return await run_queries.list_run_states(database, caller.tenant_id, limit, after, kind=kind, status=status)
+        return await run_queries.list_run_states(database, caller, limit, after, kind=kind, status=status)
 
     @router.get("/{run_id}")
     async def read_run(

@@ -4,15 +4,18 @@ from typing import Any
 
 from fastapi import APIRouter
 from sqlalchemy import ColumnElement, Row, delete, func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_admission.admission import Admission, AdmissionRequest
 from citeproof_admission.cron import resolve_timezone, slot_after
 from citeproof_admission.tables import schedules
+from citeproof_contracts.access import Action
 from citeproof_contracts.errors import STATUS, CiteproofError, Code
 from citeproof_contracts.kinds import parse_input
+from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
 from citeproof_contracts.runs import RunRequest
 from citeproof_contracts.schedules import Schedule, ScheduleChange, ScheduleRequest
-from citeproof_runtime import usage
+from citeproof_runtime import access, audit_log, usage
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.ids import new_id
@@ -31,8 +34,26 @@ def _schedule(row: Row[Any] | None) -> Schedule:
     return Schedule(**{**row._asdict(), "run": RunRequest.model_validate_json(row.run)})
 
 
-def _owned_by(caller: Principal, schedule_id: str) -> ColumnElement[bool]:
-    return (schedules.c.tenant_id == caller.tenant_id) & (schedules.c.schedule_id == schedule_id)
+async def _visible(connection: AsyncConnection, caller: Principal, *which: ColumnElement[bool]) -> list[Row[Any]]:
+    """Return the caller's own schedules, and those of others that neither read nor have read anything hidden."""
+    query = select(schedules).where(schedules.c.tenant_id == caller.tenant_id, *which).order_by(schedules.c.schedule_id)
+    hidden_names = await access.hidden_names(connection, caller)
+
+    async def is_hidden(row: Row[Any]) -> bool:
+        request = _schedule(row).run
+        asked = parse_input(request.kind, request.input)
+        run_ids = filter(None, (row.last_run_id, *asked.earlier_runs.values()))
+        hidden_runs = [run_id for run_id in run_ids if await access.hides_run(connection, caller, run_id)]
+        return bool(hidden_runs) or (asked.collection or DEFAULT_COLLECTION) in hidden_names
+
+    rows = await connection.execute(query)
+    return [row for row in rows if not caller.hidden or row.user_id == caller.user_id or not await is_hidden(row)]
+
+
+async def _find(connection: AsyncConnection, caller: Principal, schedule_id: str) -> Row[Any]:
+    if found := await _visible(connection, caller, schedules.c.schedule_id == schedule_id):
+        return found[0]
+    raise CiteproofError(Code.NOT_FOUND, "there is no such schedule")
 
 
 async def _add(resources: Resources, admission: Admission, caller: Principal, request: ScheduleRequest) -> Schedule:
@@ -66,29 +87,35 @@ def routes(resources: Resources, admission: Admission) -> APIRouter:
 
     @router.get("")
     async def list_schedules(caller: Caller) -> list[Schedule]:
-        query = select(schedules).where(schedules.c.tenant_id == caller.tenant_id).order_by(schedules.c.schedule_id)
-        return [_schedule(row) for row in await database.rows(query)]
+        async with database.transaction() as connection:
+            return list(map(_schedule, await _visible(connection, caller)))
 
     @router.get("/{schedule_id}")
     async def read_schedule(schedule_id: str, caller: Caller) -> Schedule:
-        return _schedule(await database.row(select(schedules).where(_owned_by(caller, schedule_id))))
+        async with database.transaction() as connection:
+            return _schedule(await _find(connection, caller, schedule_id))
 
     @router.patch("/{schedule_id}")
     async def change_schedule(schedule_id: str, change: ScheduleChange, caller: Caller) -> Schedule:
         """Pause or resume a schedule. Resuming ends any back-off, and skips the slots missed while paused."""
         values: dict[str, object] = {"paused": change.paused}
-        schedule = await read_schedule(schedule_id, caller)
-        if schedule.paused and not change.paused:
-            slot = slot_after(schedule.cron, schedule.timezone, resources.clock())
-            values |= {"slot": slot, "next_at": slot, "failures": 0, "error": None}
-        statement = update(schedules).where(_owned_by(caller, schedule_id)).values(values)
-        return _schedule(await database.row(statement.returning(schedules)))
+        async with database.transaction() as connection:
+            schedule = await _find(connection, caller, schedule_id)
+            caller.require_owner(schedule.user_id, "pause or resume this schedule")
+            if schedule.paused and not change.paused:
+                slot = slot_after(schedule.cron, schedule.timezone, resources.clock())
+                values |= {"slot": slot, "next_at": slot, "failures": 0, "error": None}
+            statement = update(schedules).filter_by(schedule_id=schedule_id).values(values)
+            return _schedule((await connection.execute(statement.returning(schedules))).first())
 
     @router.delete("/{schedule_id}")
     async def remove_schedule(schedule_id: str, caller: Caller) -> Schedule:
         """Remove a schedule. Its runs and reports are kept."""
-        return _schedule(
-            await database.row(delete(schedules).where(_owned_by(caller, schedule_id)).returning(schedules))
-        )
+        async with database.transaction() as connection:
+            schedule = await _find(connection, caller, schedule_id)
+            caller.require_owner(schedule.user_id, "remove this schedule")
+            await connection.execute(delete(schedules).filter_by(schedule_id=schedule_id))
+            await audit_log.record(connection, caller, Action.SCHEDULE_DELETED, schedule_id)
+            return _schedule(schedule)
 
     return router

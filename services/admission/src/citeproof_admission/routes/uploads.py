@@ -10,7 +10,7 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import UploadReceived
 from citeproof_contracts.kinds.scope import CollectionName, Url
 from citeproof_contracts.values import Value, storable
-from citeproof_runtime import telemetry
+from citeproof_runtime import access, telemetry
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.messaging.outbox import Outbox
 
@@ -53,11 +53,14 @@ def routes(outbox: Outbox) -> APIRouter:
         password = storable(unquote(citeproof_password)) or None
         with telemetry.span("upload", {"citeproof.tenant.id": caller.tenant_id}):
             async with outbox.transaction() as transaction:
+                if collection and collection in await access.hidden_names(transaction.connection, caller):
+                    raise access.limited_to_others(collection)
                 upload_id = await uploads.store(
                     transaction,
                     caller.tenant_id,
                     name,
                     content,
+                    user_id=caller.user_id,
                     identity=identity,
                     replaces=replace,
                     collection=collection,

@@ -21,7 +21,7 @@ _NO_MARKET = unchecked_note(
 async def collect(job: Job, dependencies: Dependencies) -> Collected:
     request, database, tenant_id = job.input_as(SwotInput), dependencies.resources.database, job.run.tenant_id
     store = await load_store(job, database, request.exports, request.currency)
-    candidates = await earlier_reports.load_reports(database, tenant_id, request.reports)
+    candidates = await earlier_reports.load_reports(database, job.run, request.reports)
     profile = await asyncio.to_thread(store.profile, request.store)
     considered = await consider_reports(candidates, profile, named=request.reports is not None)
     reports = [report for report, choice in zip(candidates, considered, strict=True) if choice.used]

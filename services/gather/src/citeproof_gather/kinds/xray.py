@@ -39,7 +39,7 @@ async def collect(job: Job, dependencies: Dependencies) -> Collected:
     own, ranks = await _own_store(job, dependencies, request, exports), await dependencies.ranks.of(job, request)
     rival, store = front.shop, own.shop
     earlier = await earlier_reports.load_xrays(
-        dependencies.resources.database, tenant_id, {front.address, shop_address(request.url)}
+        dependencies.resources.database, job.run, {front.address, shop_address(request.url)}
     )
     competitor = _competitor(job, front, earlier)
     # An X-Ray that could not read the shop is no base for a comparison.

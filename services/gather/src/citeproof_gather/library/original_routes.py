@@ -12,11 +12,13 @@ from pydantic import Field
 from sqlalchemy import Row
 
 import citeproof_documents
+from citeproof_contracts.access import Action
 from citeproof_contracts.boxes import Placement
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.limits import DOCUMENT_PAGES
 from citeproof_gather.library.originals import find_original, pieces_of, placement_of, read_original
 from citeproof_gather.library.routes import Id
+from citeproof_runtime import audit_log
 from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
 
@@ -49,6 +51,7 @@ def original_routes(database: Database) -> APIRouter:
             "Content-Disposition": f"attachment; filename*=UTF-8''{quote(_file_name(original, media_type), safe='')}",
             "Content-Length": str(original.size),
         }
+        await audit_log.record(database, caller, Action.DOCUMENT_EXPORTED, document_id)
         return StreamingResponse(pieces_of(database, original), headers=_HEADERS | headers)
 
     @router.get("/boxes")

@@ -3,7 +3,7 @@
 import citeproof_documents
 from citeproof_contracts.documents import Added, Content, Form, Unreadable
 from citeproof_contracts.library import DocumentDetails
-from citeproof_gather.library import store, versions
+from citeproof_gather.library import permissions, store, versions
 from citeproof_gather.library.catalog import forget_files, lock_collection, no_such_document
 from citeproof_gather.library.intake import ready_result
 from citeproof_gather.library.library import Library
@@ -11,18 +11,20 @@ from citeproof_gather.library.originals import copy_original, find_original, rea
 from citeproof_gather.library.store import StoredDocument
 from citeproof_gather.tables import members
 from citeproof_runtime.database import Database
+from citeproof_runtime.principal import Principal
 
 
 class Revisions:
     def __init__(self, database: Database, library: Library) -> None:
         self._database, self._library = database, library
 
-    async def describe(self, tenant_id: str, name: str, document_id: str, details: DocumentDetails) -> Added:
-        stored = await self._load(tenant_id, name, document_id)
-        return await self._replace(tenant_id, name, document_id, stored, details)
+    async def describe(self, caller: Principal, name: str, document_id: str, details: DocumentDetails) -> Added:
+        stored = await self._load(caller.tenant_id, name, document_id)
+        return await self._replace(caller, name, document_id, stored, details)
 
-    async def reread(self, tenant_id: str, name: str, document_id: str) -> Added:
+    async def reread(self, caller: Principal, name: str, document_id: str) -> Added:
         """Read the original again. If it has become unreadable, the document stays as it is."""
+        tenant_id = caller.tenant_id
         old = (await self._load(tenant_id, name, document_id)).document
         original = await find_original(self._database, tenant_id, document_id)
         data = await read_original(self._database, original)
@@ -35,7 +37,7 @@ class Revisions:
         if not isinstance(item, Content):
             return item.replace(external_id=old.external_id).added
         (new,) = await store.prepare(tenant_id, [item.replace(external_id=old.external_id, form=old.form)])
-        return await self._replace(tenant_id, name, document_id, new, DocumentDetails())
+        return await self._replace(caller, name, document_id, new, DocumentDetails())
 
     async def _load(self, tenant_id: str, name: str, document_id: str) -> StoredDocument:
         if found := await self._library.store.load(tenant_id, [document_id]):
@@ -43,11 +45,13 @@ class Revisions:
         raise no_such_document(name)
 
     async def _replace(
-        self, tenant_id: str, name: str, old_id: str, new: StoredDocument, given: DocumentDetails
+        self, caller: Principal, name: str, old_id: str, new: StoredDocument, given: DocumentDetails
     ) -> Added:
+        tenant_id = caller.tenant_id
         async with self._database.transaction() as connection:
             await store.lock_tenant(connection, tenant_id)
             collection = await lock_collection(connection, tenant_id, name)
+            await permissions.require_own_document(connection, caller, collection.id, old_id, "change this document")
             held = versions.CURRENT_MEMBERS.where(
                 members.c.collection_id == collection.id, members.c.document_id == old_id
             )

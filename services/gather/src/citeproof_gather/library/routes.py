@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query
 from fastapi.responses import PlainTextResponse
 
+from citeproof_contracts.access import CollectionAccess, Role
 from citeproof_contracts.documents import Added, Document
 from citeproof_contracts.drafts import ReadDraft
 from citeproof_contracts.errors import CiteproofError, Code
@@ -25,7 +26,10 @@ from citeproof_gather.library.drafts import draft_of
 from citeproof_gather.library.library import Library
 from citeproof_gather.library.revisions import Revisions
 from citeproof_gather.search.corpus import Corpus, Section
-from citeproof_runtime.http.auth import Caller
+from citeproof_runtime import access
+from citeproof_runtime.database import Database
+from citeproof_runtime.http.auth import AnyCaller, Caller
+from citeproof_runtime.principal import Principal
 
 Id = Annotated[str, Path(pattern=r"^[^\x00,]*$")]
 _Successor = Annotated[
@@ -35,7 +39,7 @@ _Successor = Annotated[
 _LONGEST_WAIT_SECONDS = 60
 
 
-def document_routes(library: Library, catalog: Catalog) -> APIRouter:
+def document_routes(database: Database, library: Library, catalog: Catalog) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["documents"])
 
     @router.get("/readings/{upload_id}")
@@ -63,9 +67,13 @@ def document_routes(library: Library, catalog: Catalog) -> APIRouter:
         return PlainTextResponse(document.text, headers={"X-Content-Type-Options": "nosniff"})
 
     @router.post("/search")
-    async def search(caller: Caller, request: SearchRequest) -> SearchResult:
+    async def search(caller: AnyCaller, request: SearchRequest) -> SearchResult:
         """The sections that bear most on a query, best first."""
-        corpus = await _corpus_for(library, catalog, caller.tenant_id, request)
+        if caller.hidden and request.uploads:
+            async with database.transaction() as connection:
+                if await access.hides_upload(connection, caller, request.uploads):
+                    raise CiteproofError(Code.NOT_FOUND, "uploads: there is no such upload")
+        corpus = await _corpus_for(library, catalog, caller, request)
         if unreadable_reason := corpus.unreadable_reason:
             raise CiteproofError(Code.INVALID_INPUT, unreadable_reason)
         sections = await corpus.search(request.query, request.top, fill=False)
@@ -74,25 +82,36 @@ def document_routes(library: Library, catalog: Catalog) -> APIRouter:
     return router
 
 
-def collection_routes(library: Library, catalog: Catalog, revisions: Revisions) -> APIRouter:
+def collection_routes(catalog: Catalog) -> APIRouter:
     router = APIRouter(prefix="/v1/collections", tags=["collections"])
 
     @router.get("")
     async def list_collections(caller: Caller) -> Collections:
-        return Collections(collections=tuple(await catalog.collections(caller.tenant_id)))
+        return Collections(collections=tuple(await catalog.collections(caller)))
 
     @router.get("/{name}")
     async def get_collection(caller: Caller, name: CollectionName) -> Collection:
-        return await catalog.describe(await catalog.find(caller.tenant_id, name))
+        return await catalog.describe(await catalog.find(caller, name))
 
     @router.patch("/{name}")
     async def rename_collection(caller: Caller, name: CollectionName, change: CollectionChange) -> Collection:
         """Rechecks and schedules that read the collection follow it to its new name."""
-        return await catalog.describe(await catalog.rename(caller.tenant_id, name, change.name))
+        return await catalog.describe(await catalog.rename(caller, name, change.name))
+
+    @router.put("/{name}/access")
+    async def set_access(caller: Caller, name: CollectionName, change: CollectionAccess) -> Collection:
+        """Limit a collection and every report that read it to named users, or open it. A new one is made, empty."""
+        return await catalog.describe(await catalog.set_users(caller, name, change.users))
 
     @router.delete("/{name}", status_code=204)
     async def remove_collection(caller: Caller, name: CollectionName) -> None:
-        await catalog.remove(caller.tenant_id, name)
+        await catalog.remove(caller, name)
+
+    return router
+
+
+def member_routes(library: Library, catalog: Catalog, revisions: Revisions) -> APIRouter:
+    router = APIRouter(prefix="/v1/collections", tags=["collections"])
 
     @router.post("/{name}/unchanged")
     async def find_unchanged(caller: Caller, name: CollectionName, request: FileVersions) -> Unchanged:
@@ -106,35 +125,38 @@ def collection_routes(library: Library, catalog: Catalog, revisions: Revisions) 
         after: Annotated[int, Query(ge=0, lt=10**15, description="The `next` of the page before.")] = 0,
         limit: Annotated[int, Query(ge=1, le=1000)] = 100,
     ) -> MemberPage:
-        return await catalog.documents(caller.tenant_id, name, after, limit)
+        return await catalog.documents(caller, name, after, limit)
 
     @router.delete("/{name}/documents/{document_id}", status_code=204)
     async def remove_document(
         caller: Caller, name: CollectionName, document_id: Id, replaced_by: _Successor = None
     ) -> None:
-        await catalog.remove(caller.tenant_id, name, document_id, replaced_by)
+        await catalog.remove(caller, name, document_id, replaced_by)
 
     @router.patch("/{name}/documents/{document_id}")
     async def describe_document(
         caller: Caller, name: CollectionName, document_id: Id, details: DocumentDetails
     ) -> Added:
         """Set a document's title, date or entity. Documents never change, so a new one replaces it."""
-        return await revisions.describe(caller.tenant_id, name, document_id, details)
+        return await revisions.describe(caller, name, document_id, details)
 
     @router.post("/{name}/documents/{document_id}/reread")
     async def reread_document(caller: Caller, name: CollectionName, document_id: Id) -> Added:
         """Read the document's original again. If the text differs, a new document replaces it."""
-        return await revisions.reread(caller.tenant_id, name, document_id)
+        return await revisions.reread(caller, name, document_id)
 
     return router
 
 
-async def _corpus_for(library: Library, catalog: Catalog, tenant_id: str, request: SearchRequest) -> Corpus:
+async def _corpus_for(library: Library, catalog: Catalog, caller: Principal, request: SearchRequest) -> Corpus:
+    tenant_id = caller.tenant_id
     if request.documents is not None:
+        # They are stored, so that the hits can be opened.
+        caller.require_role(Role.MEMBER)
         documents = await library.store.put(tenant_id, [row.content for row in request.documents])
         return await Corpus(tenant_id, library.store).including(documents)
     optional = request.uploads and request.collection == DEFAULT_COLLECTION
-    latest = await (catalog.find_if_any if optional else catalog.find)(tenant_id, request.collection)
+    latest = await (catalog.find_if_any if optional else catalog.find)(caller, request.collection)
     view = await library.indexes.view(tenant_id, latest.id, latest.version) if latest else None
     return await library.corpus_with_uploads(tenant_id, request.uploads, view)
 

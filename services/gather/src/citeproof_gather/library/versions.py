@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from citeproof_contracts.documents import Added
 from citeproof_gather.library.sql import SECTION_COUNT, among
 from citeproof_gather.library.store import StoredDocument
-from citeproof_gather.tables import collections, documents, members
+from citeproof_gather.tables import collections, documents, files, members
 from citeproof_gather.tokenizer import ENGLISH
 from citeproof_runtime.ids import new_id
 
@@ -33,6 +33,7 @@ CURRENT_MEMBERS = (
         *members.c["id", "file_id", "document_id", "details"],
         *documents.c["external_id", "language", "fingerprint"],
         SECTION_COUNT.label("sections"),
+        select(files.c.added_by).where(files.c.id == members.c.file_id).label("added_by"),
     )
     .join_from(members, documents)
     .where(members.c.removed_in.is_(None))
@@ -45,11 +46,11 @@ class NewMember(NamedTuple):
     details: Mapping[str, object] | None = None
 
 
-async def open_collection(connection: AsyncConnection, tenant_id: str, name: str) -> Row[Any]:
-    """Return the collection, creating it if needed, and lock it against other changes."""
-    make = upsert(collections).values(id=new_id(), tenant_id=tenant_id, name=name)
+async def open_collection(connection: AsyncConnection, tenant_id: str, name: str, owner_id: str | None) -> Row[Any]:
+    """Return the collection, creating it for `owner_id` if needed, and lock it against other changes."""
+    make = upsert(collections).values(id=new_id(), tenant_id=tenant_id, name=name, owner_id=owner_id)
     lock = make.on_conflict_do_update(index_elements=["tenant_id", "name"], set_={"size": collections.c.size})
-    return (await connection.execute(lock.returning(collections.c.id, collections.c.version))).one()
+    return (await connection.execute(lock.returning(collections))).one()
 
 
 def replaced_members(held: Sequence[MemberRow], added: Sequence[Added]) -> list[MemberRow]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from citeproof_contracts import bundle
 from citeproof_contracts.drafts import WORD_MEDIA_TYPE
 from citeproof_contracts.formats import Format
+from citeproof_judgement import signatures
 from citeproof_publish.exports import data, spreadsheet
 from citeproof_publish.exports.outline import outline_of
 from citeproof_publish.presentation.view import ReportView
@@ -13,11 +15,12 @@ from citeproof_publish.presentation.view import ReportView
 
 @dataclass(frozen=True)
 class ExportInput:
-    """An exporter's input. `url` is the report's page; `documents` are the full texts for a bundle, by id."""
+    """An exporter's input. `url` is the report's page; a bundle takes full `documents`, by id, and a key."""
 
     view: ReportView
     url: str
     documents: Mapping[str, str] = field(default_factory=dict)
+    signing_key: bytes = field(default=b"", repr=False)
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,11 @@ def _write_pdf(export_input: ExportInput) -> bytes:
     return pdf.write(outline_of(export_input.view))
 
 
+def _write_bundle(export_input: ExportInput) -> bytes:
+    report = export_input.view.report.replace(changed_sources=())
+    return bundle.pack(report, export_input.documents, partial(signatures.sign, export_input.signing_key))
+
+
 EXPORTERS = {
     Format.MD: Exporter("text/markdown", _write_markdown),
     Format.HTML: Exporter("text/html", _write_html),
@@ -59,7 +67,5 @@ EXPORTERS = {
     Format.CSV: Exporter("text/csv", lambda export_input: spreadsheet.write(export_input.view)),
     Format.JSON: Exporter("application/json", lambda export_input: data.report(export_input.view)),
     Format.CLAIMREVIEW: Exporter("application/ld+json", lambda m: data.claim_review(m.view, m.url)),
-    Format.BUNDLE: Exporter(
-        "application/zip", lambda m: bundle.pack(m.view.report.replace(changed_sources=()), m.documents)
-    ),
+    Format.BUNDLE: Exporter("application/zip", _write_bundle),
 }

@@ -6,10 +6,12 @@ import io
 
 from fastapi import APIRouter, Response
 
+from citeproof_contracts.access import Action
 from citeproof_contracts.breakdowns import Breakdown
 from citeproof_market.breakdowns import breakdown_named
 from citeproof_publish.exports.spreadsheet import escape_formula
 from citeproof_publish.reports import load_report
+from citeproof_runtime import audit_log
 from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
 
@@ -34,6 +36,7 @@ def routes(database: Database) -> APIRouter:
         """Download one table as CSV. `key` is a signal's `breakdown`, or that of one of the report's `breakdowns`."""
         report = await load_report(database, caller.tenant_id, run_id)
         table = await asyncio.to_thread(breakdown_named, report, key)
+        await audit_log.record(database, caller, Action.REPORT_EXPORTED, run_id, "one table as csv")
         headers = {
             "Content-Disposition": f'attachment; filename="{run_id}-{table.key[:100]}.csv"',
             "X-Content-Type-Options": "nosniff",

@@ -4,13 +4,15 @@ import asyncio
 
 from fastapi import APIRouter, Request, Response
 
+from citeproof_contracts.access import Action
 from citeproof_contracts.drafts import WORD_MEDIA_TYPE
 from citeproof_publish.presentation.view import ReportView
 from citeproof_publish.reports import load_report
+from citeproof_runtime import audit_log
 from citeproof_runtime.database import Database
-from citeproof_runtime.http.auth import Caller
+from citeproof_runtime.http.auth import AnyCaller
 
-_WORD_FILE = {"content": {WORD_MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
 
 
 def routes(database: Database) -> APIRouter:
@@ -20,10 +22,10 @@ def routes(database: Database) -> APIRouter:
     @router.post(
         "",
         response_class=Response,
-        responses={200: {"description": "The file", **_WORD_FILE}},
-        openapi_extra={"requestBody": _WORD_FILE},
+        responses={200: {"description": "The file", "content": {WORD_MEDIA_TYPE: _BYTES}}},
+        openapi_extra={"requestBody": {"content": {"application/octet-stream": _BYTES}}},
     )
-    async def review_file(run_id: str, request: Request, caller: Caller) -> Response:
+    async def review_file(run_id: str, request: Request, caller: AnyCaller) -> Response:
         """The body is the Word file that the run checked, and it comes back with comments and tracked changes.
 
         With no body, a Word file is made from the draft. Nothing is stored.
@@ -34,6 +36,7 @@ def routes(database: Database) -> APIRouter:
         original = await request.body()
         async with semaphore:
             content = await asyncio.to_thread(reviewed, view, original)
+        await audit_log.record(database, caller, Action.REPORT_EXPORTED, run_id, "reviewed docx")
         return Response(content, media_type=WORD_MEDIA_TYPE, headers={"Cache-Control": "no-store"})
 
     return router

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import func, select
 
+from citeproof_contracts.access import Action
 from citeproof_contracts.bundle import BUNDLE_BYTES
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.formats import Format
@@ -15,6 +16,8 @@ from citeproof_publish.decisions import with_current_decisions
 from citeproof_publish.exports import EXPORTERS, ExportInput
 from citeproof_publish.presentation.view import ReportView
 from citeproof_publish.reports import load_report
+from citeproof_publish.signing_keys import current_private_key
+from citeproof_runtime import audit_log
 from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.http.site import origin_of
@@ -48,8 +51,11 @@ def routes(database: Database) -> APIRouter:
         exporter = EXPORTERS[format]
         async with semaphore:
             texts = await _load_source_texts(database, caller.tenant_id, report) if with_documents else {}
-            export_input = ExportInput(ReportView(report), f"{origin_of(request)}/runs/{run_id}", texts)
+            key = await current_private_key(database) if format is Format.BUNDLE else b""
+            export_input = ExportInput(ReportView(report), f"{origin_of(request)}/runs/{run_id}", texts, key)
             content = await asyncio.to_thread(exporter.write, export_input)
+        detail = f"{format} with documents" if with_documents else format
+        await audit_log.record(database, caller, Action.REPORT_EXPORTED, run_id, detail)
         headers = {
             "Content-Disposition": f'attachment; filename="{format.file_name(run_id)}"',
             "Content-Security-Policy": "sandbox; default-src 'none'",

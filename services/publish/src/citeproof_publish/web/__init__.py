@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from citeproof_publish.web import approvals, assets, documents, home, market, runs, sign_in
+from citeproof_publish.web import approvals, assets, documents, home, market, runs, sign_in, team
 from citeproof_runtime.resources import Resources
 
 
@@ -13,5 +13,6 @@ def routers(resources: Resources) -> list[APIRouter]:
         *(routes(database) for routes in (runs.routes, documents.routes, approvals.routes, sign_in.routes)),
         sign_in.api_routes(database),
         market.routes(database),
+        team.routes(database),
         assets.routes(),
     ]

@@ -16,21 +16,27 @@ from citeproof_judgement.sources import source_of
 from citeproof_publish.presentation.evidence import ShownSource
 from citeproof_publish.web.rendering import Search, Visitor, page, pages
 from citeproof_publish.web.text_blocks import split_blocks
+from citeproof_runtime import access, users
 from citeproof_runtime.database import Database
-from citeproof_views.gather import collections, documents, members, originals
+from citeproof_runtime.principal import Principal
+from citeproof_views.gather import collection_access, collections, documents, members, originals
 
 _PAGE_SIZE = 50
 _WINDOW, _MAX_LINE_LENGTH = 20_000, 2_000
 
+_COLLECTION = select(collections, collection_access.c.users).outerjoin_from(
+    collections, collection_access, collection_access.c.collection_id == collections.c.id
+)
+
 _Offset = Annotated[int, Query(ge=0, lt=10**9)]
 
 
-async def collection_sizes(database: Database, tenant_id: str, chosen: str) -> dict[str, int]:
-    """Return the number of documents in each collection.
+async def collection_sizes(database: Database, visitor: Principal, chosen: str) -> dict[str, int]:
+    """Return the number of documents in each collection that the visitor may use.
 
     The default and the chosen collection are always listed, even if new, so that documents can be added to them.
     """
-    named = select(*collections.c["name", "size"]).filter_by(tenant_id=tenant_id)
+    named = select(*collections.c["name", "size"]).where(access.visible_collections(visitor))
     sizes = {DEFAULT_COLLECTION: 0} | {row.name: row.size for row in await database.rows(named.order_by("name"))}
     return sizes | {chosen: sizes.get(chosen, 0)}
 
@@ -48,10 +54,10 @@ def routes(database: Database) -> APIRouter:
     ) -> Response:
         query = (
             select(*documents.c["id", "external_id", "title", "url", "published", "entity"])
-            .add_columns(func.jsonb_array_length(documents.c.pages).label("pages"), members.c.added_at)
+            .add_columns(func.jsonb_array_length(documents.c.pages).label("pages"), *members.c["added_at", "added_by"])
             .join_from(members, documents, documents.c.id == members.c.document_id)
             .join(collections, collections.c.id == members.c.collection_id)
-            .where(collections.c.tenant_id == visitor.tenant_id, collections.c.name == collection)
+            .where(access.visible_collections(visitor), collections.c.name == collection)
         )
         names = documents.c["title", "external_id", "url"]
         query = query.where(*(or_(*(n.icontains(word, autoescape=True) for n in names)) for word in search.split()))
@@ -59,14 +65,18 @@ def routes(database: Database) -> APIRouter:
         if skip and not rows:
             first_page = {"collection": collection, "search": search}
             return RedirectResponse(f"/documents?{urlencode(first_page)}", HTTPStatus.SEE_OTHER)
+        stored = await database.row(
+            _COLLECTION.where(collections.c.tenant_id == visitor.tenant_id, collections.c.name == collection)
+        )
+        locked = bool(stored and stored.id in visitor.hidden)
         return page(
             request,
             "documents.html",
-            collections=await collection_sizes(database, visitor.tenant_id, collection),
+            collections=await collection_sizes(database, visitor, collection),
             collection=collection,
-            stored=bool(
-                await database.row(select(collections.c.id).filter_by(tenant_id=visitor.tenant_id, name=collection))
-            ),
+            stored=stored,
+            locked=locked,
+            users=await users.list_users(database, visitor.tenant_id),
             search=search,
             documents=rows[:_PAGE_SIZE],
             older=skip + _PAGE_SIZE if len(rows) > _PAGE_SIZE else None,

@@ -1,6 +1,9 @@
 """The home page: start a run, add documents, see the latest runs."""
 
+from http import HTTPStatus
+
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, CollectionName
@@ -23,6 +26,8 @@ def routes(resources: Resources) -> APIRouter:
     async def home(
         request: Request, visitor: Visitor, form: str = "ask", collection: CollectionName = DEFAULT_COLLECTION
     ) -> Response:
+        if not visitor.may_write:
+            return RedirectResponse("/runs", HTTPStatus.SEE_OTHER)
         if form not in FORMS:
             raise CiteproofError(Code.NOT_FOUND, "there is no such form")
         async with database.transaction() as connection:
@@ -32,11 +37,11 @@ def routes(resources: Resources) -> APIRouter:
             "home.html",
             forms=FORMS,
             form=FORMS[form],
-            collections=await collection_sizes(database, visitor.tenant_id, collection),
+            collections=await collection_sizes(database, visitor, collection),
             collection=collection,
-            runs=(await list_runs(database, visitor.tenant_id, _LATEST))[0],
+            runs=(await list_runs(database, visitor, _LATEST))[0],
             used=used,
-            market_runs=await market_runs(database, visitor.tenant_id) if form == SwotInput.kind else [],
+            market_runs=await market_runs(database, visitor) if form == SwotInput.kind else [],
         )
 
     return router

@@ -18,15 +18,16 @@ from citeproof_publish.reports import load_report
 from citeproof_publish.web.rendering import Visitor, page, pages
 from citeproof_runtime import run_queries
 from citeproof_runtime.database import Database
+from citeproof_runtime.principal import Principal
 
 _PAGE_SIZE = 100
 _REPORTS_OF_A_KIND = 20
 
 
-async def market_runs(database: Database, tenant_id: str) -> list[RunState]:
-    """Return the tenant's latest industry reports and X-Rays, newest first."""
+async def market_runs(database: Database, visitor: Principal) -> list[RunState]:
+    """Return the latest industry reports and X-Rays that the visitor may see, newest first."""
     kinds = IndustryInput.kind, XrayInput.kind
-    found = [await run_queries.list_run_states(database, tenant_id, _REPORTS_OF_A_KIND, kind=kind) for kind in kinds]
+    found = [await run_queries.list_run_states(database, visitor, _REPORTS_OF_A_KIND, kind=kind) for kind in kinds]
     published = (run for each in found for run in each.runs if run.status in PUBLISHED)
     return sorted(published, key=lambda run: run.created_at, reverse=True)
 
@@ -51,7 +52,7 @@ def routes(database: Database) -> APIRouter:
         report = await load_report(database, visitor.tenant_id, run_id)
         if report.kind != SwotInput.kind:
             raise CiteproofError(Code.NOT_FOUND, "only a SWOT uses other reports")
-        return page(request, "market_reports.html", report=report, runs=await market_runs(database, visitor.tenant_id))
+        return page(request, "market_reports.html", report=report, runs=await market_runs(database, visitor))
 
     return router
 

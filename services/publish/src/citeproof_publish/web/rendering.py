@@ -21,6 +21,7 @@ from citeproof_runtime import accounts
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.http.auth import Caller
+from citeproof_runtime.http.problems import record_refusal
 from citeproof_runtime.http.site import site_of
 
 _POLICY = (
@@ -76,6 +77,7 @@ class PageRoute(APIRoute):
                 site_of(request)
                 response = await handle(request)
             except CiteproofError as error:
+                await record_refusal(request, error)
                 response = _error_response(request, error)
             except RequestValidationError as error:
                 response = _error_response(request, CiteproofError.invalid(error.errors()))

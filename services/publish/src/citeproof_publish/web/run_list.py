@@ -12,6 +12,7 @@ from citeproof_judgement.explanations import tally_of
 from citeproof_publish.tables import reports
 from citeproof_runtime import run_queries
 from citeproof_runtime.database import Database
+from citeproof_runtime.principal import Principal
 from citeproof_runtime.tables import runs
 from citeproof_views.gather import collections
 
@@ -47,13 +48,13 @@ class ListedRun:
 
 
 async def list_runs(
-    database: Database, tenant_id: str, limit: int, after: str | None = None, kind: str = "", search: str = ""
+    database: Database, visitor: Principal, limit: int, after: str | None = None, kind: str = "", search: str = ""
 ) -> tuple[list[ListedRun], str | None]:
     """Return a page of runs and the `after` of the next. A run matches `search` if it has each of its words."""
     collection = select(collections.c.name).where(collections.c.id == runs.c.collection_id).scalar_subquery()
     searched = (runs.c.title, runs.c.input["draft"].astext, _FILE_NAME, collection)
     matching = (or_(*(text.icontains(word, autoescape=True) for text in searched)) for word in search.split())
-    found = await run_queries.list_run_states(database, tenant_id, limit, after, *matching, kind=kind)
+    found = await run_queries.list_run_states(database, visitor, limit, after, *matching, kind=kind)
     rows = {row.id: row for row in await database.rows(_DETAILS.where(runs.c.id.in_([r.run_id for r in found.runs])))}
     listed = [
         ListedRun(state, row.collection, row.draft, row.recheck, tally_of(row.verdicts or ()))

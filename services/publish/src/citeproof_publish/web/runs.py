@@ -47,7 +47,7 @@ def routes(database: Database) -> APIRouter:
     async def list_page(
         request: Request, visitor: Visitor, kind: str = "", search: Search = "", after: str | None = None
     ) -> Response:
-        runs, older = await list_runs(database, visitor.tenant_id, _PAGE_SIZE, after, kind, search)
+        runs, older = await list_runs(database, visitor, _PAGE_SIZE, after, kind, search)
         return page(request, "runs.html", runs=runs, older=older, kind=kind, search=search)
 
     @router.get("/runs/{run_id}")
