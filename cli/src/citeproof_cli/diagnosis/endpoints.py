@@ -13,8 +13,8 @@ from citeproof_contracts.routes import service_for
 from citeproof_runtime import telemetry
 from citeproof_runtime.failures import redacted
 
-# One cheap request for each service behind the ingress. Only the right service knows its route.
-_PROBES = ("/v1/usage", "/v1/collections", "/v1/webhooks")
+# One cheap request for each service. Only the right service knows its route, and any role may call it.
+_PROBES = ("/v1/usage", "/v1/collections", "/v1/me")
 _TIMEOUT_SECONDS = 5
 
 

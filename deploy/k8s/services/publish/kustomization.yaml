@@ -12,3 +12,9 @@ images:
   - {name: citeproof, newName: citeproof-publish, newTag: 0.1.0}
 patches:
   - path: publish.yaml
+  - target: {kind: Deployment}
+    patch: |
+      - op: add
+        path: /spec/template/spec/containers/0/envFrom/-
+        value:
+          secretRef: {name: citeproof-sign-on, optional: true}
