@@ -42,7 +42,7 @@ def _phase(job: Job, call: Call) -> PhaseLimits:
     return WRITING if call.purpose == Task.WRITE else _LATER_STAGES.get(job.stage, GATHERING)
 
 
-async def remaining_budget(database: Database, job: Job, standing: RunSpend, now: datetime) -> Decimal:
+async def remaining_budget(database: Database, job: Job, spend: RunSpend, now: datetime) -> Decimal:
     """Return what the tenant's monthly cap leaves for the rest of this run, including the run's own reservation."""
     async with database.transaction() as connection:
         cap: Decimal | None = await connection.scalar(
@@ -52,25 +52,25 @@ async def remaining_budget(database: Database, job: Job, standing: RunSpend, now
             # The tenant has been erased, and its runs with it.
             raise SupersededError
         usage = await usage_of(connection, job.run.tenant_id, now, count_runs=False)
-    return cap - usage.spent_usd - usage.reserved_usd + max(job.run.estimate_usd - standing.cost_usd, Decimal(0))
+    return cap - usage.spent_usd - usage.reserved_usd + max(job.run.estimate_usd - spend.cost_usd, Decimal(0))
 
 
-def exceeded_limit(job: Job, call: Call, standing: RunSpend, room: Decimal) -> LimitError | None:
+def exceeded_limit(job: Job, call: Call, spend: RunSpend, room: Decimal) -> LimitError | None:
     """Return the error for the limit that the call would exceed, or None.
 
     The messages contain no figures, because a report may only show figures from the request and the sources.
     """
     phase, allowance, estimate = _phase(job, call), CALL_LIMITS[job.run.depth], job.run.estimate_usd
-    if standing.out_of_money:
+    if spend.out_of_money:
         return OutOfMoneyError()
-    if standing.calls >= allowance.calls * phase.calls:
+    if spend.calls >= allowance.calls * phase.calls:
         return LimitError("the run has made all the paid calls that its depth allows")
-    if call.searches and standing.searches + call.searches > allowance.searches:
+    if call.searches and spend.searches + call.searches > allowance.searches:
         return LimitError("the run has made all the paid searches that its depth allows")
     if not call.estimate_usd:
         return None
     if call.estimate_usd > room - phase.reserve * estimate:
         return LimitError("the monthly budget has no room left")
-    if standing.cost_usd + call.estimate_usd > phase.max_spend * estimate:
+    if spend.cost_usd + call.estimate_usd > phase.max_spend * estimate:
         return LimitError("the run has reached its budget")
     return None

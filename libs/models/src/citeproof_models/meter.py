@@ -80,9 +80,9 @@ class Meter:
         while True:
             in_flight = len(run_calls.by_key)
             if in_flight < MAX_CONCURRENT_CALLS:
-                standing = await journal.get_run_spend(self._database, job, call.provider)
-                room = await limits.remaining_budget(self._database, job, standing, self._clock())
-                if (refusal := limits.exceeded_limit(job, call, standing, room)) is None:
+                spend = await journal.get_run_spend(self._database, job, call.provider)
+                room = await limits.remaining_budget(self._database, job, spend, self._clock())
+                if (refusal := limits.exceeded_limit(job, call, spend, room)) is None:
                     return
                 if not in_flight:
                     raise refusal
