@@ -19,7 +19,7 @@ demo: install
 	PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
 
 test: install
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
