@@ -14,6 +14,7 @@ def files() -> dict[str, str]:
         "docs/configuration.md": f"<!-- {_NOTICE} -->\n{settings_page.page()}",
         "deploy/k8s/all/ingress.yaml": f"# {_NOTICE}\n{routing.ingress()}",
         "deploy/compose/proxy.conf": f"# {_NOTICE}\n{routing.proxy()}",
+        "deploy/processes/proxy.conf": f"# {_NOTICE}\n{routing.processes_proxy()}",
         "deploy/k8s/backends/accounts.conf": f"# {_NOTICE} `citeproof admin nats-config` adds the tenants.\n{accounts}",
         **{
             f"deploy/observability/grafana/dashboards/{board['uid']}.json": json.dumps(board, indent=1) + "\n"

@@ -1,4 +1,4 @@
-"""The route table as a Kubernetes Ingress, and as the compose file's nginx."""
+"""The route table as a Kubernetes Ingress, and as nginx in front of the compose file or of plain processes."""
 
 from citeproof_contracts.routes import ROUTES
 
@@ -29,16 +29,14 @@ map $uri $service {{
 {rules}}}
 
 server {{
-    listen 8080;
-    # Docker's name server. Asking it again finds replicas that were added or replaced.
-    resolver 127.0.0.11 valid=5s;
+    {listen}
     # A query may be a search or a token.
     access_log off;
     error_log stderr crit;
     client_max_body_size 0;
 
     location / {{
-        proxy_pass http://$service:8000;
+        proxy_pass http://{upstream};
         proxy_http_version 1.1;
         proxy_set_header Host $http_host;
         proxy_buffering off;
@@ -47,6 +45,11 @@ server {{
     }}
 }}
 """
+_IN_COMPOSE = """\
+listen 8080;
+    # Docker's name server. Asking it again finds replicas that were added or replaced.
+    resolver 127.0.0.11 valid=5s;"""
+_PORTS = {"admission": 8001, "gather": 8002, "publish": 8005}
 
 
 def ingress() -> str:
@@ -54,6 +57,17 @@ def ingress() -> str:
 
 
 def proxy() -> str:
+    return _nginx(listen=_IN_COMPOSE, upstream="$service:8000")
+
+
+def processes_proxy() -> str:
+    upstreams = "".join(f"upstream {name} {{ server 127.0.0.1:{port}; }}\n" for name, port in _PORTS.items())
+    site = _nginx(listen="listen 127.0.0.1:8000;", upstream="$service")
+    return f"# Add a `server` for each further replica.\n{upstreams}\n{site}"
+
+
+def _nginx(**blanks: str) -> str:
     """nginx takes the first pattern that matches, so the longest prefix comes first."""
     longest_first = sorted(ROUTES, key=len, reverse=True)
-    return _PROXY.format(rules="".join(f"    ~^{p.rstrip('/')}(/|$) {ROUTES[p]};\n" for p in longest_first))
+    rules = "".join(f"    ~^{p.rstrip('/')}(/|$) {ROUTES[p]};\n" for p in longest_first)
+    return _PROXY.format(rules=rules, **blanks)
