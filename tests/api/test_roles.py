@@ -25,6 +25,7 @@ VIEWER = """
 """
 MEMBER = """
     POST /v1/runs | POST /v1/runs/estimate | POST /v1/runs/{run_id}/recheck | POST /v1/runs/{run_id}/cancel
+    DELETE /v1/runs/{run_id}
     PUT /v1/runs/{run_id}/items/{ref}/decision | DELETE /v1/runs/{run_id}/items/{ref}/decision
     POST /v1/proposals | POST /v1/proposals/{proposal_id}/ruling | POST /v1/proposals/{proposal_id}/withdrawal
     POST /v1/uploads | POST /v1/exports | POST /v1/collections/{name}/unchanged

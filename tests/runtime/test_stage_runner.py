@@ -240,13 +240,17 @@ async def test_an_event_that_a_crash_left_in_the_outbox_is_sent(resources, backe
 
 
 @pytest.mark.parametrize(
-    ("status", "age", "code"),
-    [("running", 29, None), ("running", 31, "run_stalled"), ("queued", 359, None), ("queued", 361, "never_started")],
+    ("lease", "age", "code"),
+    [(1, 29, None), (1, 31, "run_stalled"), (None, 359, None), (-1, 359, None), (None, 361, "never_started")],
+    ids=["working", "hung", "between stages", "its worker died", "never taken"],
 )
-async def test_the_sweep_fails_runs_that_are_silent_or_never_start(resources, backend, status, age, code):
+async def test_the_sweep_fails_runs_whose_worker_is_silent_and_lets_others_wait(resources, backend, lease, age, code):
     async with hosting(resources, admission.build) as http:
         await start(http)
-        backend.sql("UPDATE runs SET status = %s, heartbeat_at = now() - %s", status, timedelta(minutes=age))
+        backend.sql(
+            "UPDATE runs SET status = 'running', leased_until = now() + %s::interval, heartbeat_at = now() - %s",
+            *(lease and timedelta(minutes=lease), timedelta(minutes=age)),
+        )
         await sweeps.fail_stuck(resources)
     assert backend.value("SELECT error->>'code' FROM runs") == code
 

@@ -16,10 +16,10 @@ from citeproof_cli.options import Scope
 from citeproof_cli.output import Exit
 from citeproof_cli.web_contact import ask_for_contact
 from citeproof_client import Client
-from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.errors import CiteproofError, Code, Failure
 from citeproof_contracts.kinds import parse_input
 from citeproof_contracts.report import Report
-from citeproof_contracts.runs import PUBLISHED, Admitted, Status
+from citeproof_contracts.runs import IN_FLIGHT, PUBLISHED, Admitted, Status
 
 Fields = Mapping[str, Any]
 _MAX_CONCURRENT_RUNS = 12
@@ -30,25 +30,27 @@ def run_many(
 ) -> Generator[tuple[batches.Item, Report | CiteproofError], None, None]:
     """Run each input, within the tenant's limits, and yield the reports in order.
 
-    If the caller stops early, the runs in flight are cancelled.
+    If the caller stops early, it leaves the runs in flight, which cancels those that nobody shares.
     """
-    in_flight: set[str] = set()
+    # A run stands here once for each row that was given it.
+    in_flight: list[str] = []
     stopped = False
 
     def work(item: batches.Item) -> Report:
         while not stopped:
             try:
-                run_id = client.start(kind, fields_of(item), depth).run_id
+                run = client.start(kind, fields_of(item), depth)
             except CiteproofError as error:
                 if not error.retry_after:
                     raise
                 time.sleep(error.retry_after)
                 continue
-            in_flight.add(run_id)
+            in_flight.append(run.run_id)
             if stopped:
-                client.cancel(run_id)
-            report = client.wait(run_id)
-            in_flight.discard(run_id)
+                client.leave(run.run_id)
+                break
+            report = client.report_for(run)
+            in_flight.remove(run.run_id)
             return report
         raise CiteproofError(Status.CANCELLED, "the batch was stopped")
 
@@ -60,7 +62,7 @@ def run_many(
         stopped = True
         for run_id in list(in_flight):
             with suppress(CiteproofError):
-                client.cancel(run_id)
+                client.leave(run_id)
 
 
 @dataclass(frozen=True)
@@ -147,14 +149,17 @@ class Runner:
 
 
 def _follow(client: Client, run: Admitted) -> Report:
-    """Wait for a run's report, showing its progress on a terminal. Ctrl-C cancels the run."""
+    """Wait for a run's report, showing its progress on a terminal. Ctrl-C cancels it, unless it is shared."""
     try:
         if sys.stderr.isatty():
             from citeproof_cli.rendering.stages import show_stages
 
             show_stages(run, client.progress(run.run_id))
-        return client.wait(run.run_id)
+        return client.report_for(run)
     except KeyboardInterrupt:
         with suppress(CiteproofError):
-            client.cancel(run.run_id)
-        return client.report(run.run_id)
+            client.leave(run.run_id)
+        if client.state(run.run_id).status not in IN_FLIGHT:
+            return client.report(run.run_id)
+        left = Failure(code=Code.NOT_CANCELLABLE, message="you have left the run, which goes on for another request")
+        return Report(run_id=run.run_id, kind=run.kind, status=Status.CANCELLED, error=left)

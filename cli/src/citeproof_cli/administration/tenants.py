@@ -46,6 +46,8 @@ def set_limits(
     monthly_runs: Count = None,
     runs_in_flight: Annotated[int | None, typer.Option(metavar="N")] = None,
     requests_per_minute: Count = None,
+    storage_mb: Count = None,
+    report_days: Annotated[str | None, typer.Option(metavar="N|none", help="Delete runs this long after.")] = None,
     kinds: Names = None,
     depths: Names = None,
     as_json: Json = False,
@@ -56,6 +58,8 @@ def set_limits(
         "monthly_runs": monthly_runs,
         "runs_in_flight": runs_in_flight,
         "requests_per_minute": requests_per_minute,
+        "storage_mb": storage_mb,
+        "report_days": report_days,
         "kinds": kinds and [kind_named(name).kind for name in kinds.split(",")],
         "depths": depths and depths.split(","),
     }

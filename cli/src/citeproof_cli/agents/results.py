@@ -66,6 +66,7 @@ class Result(BaseModel):
     answer_table: AnswerTable | None = Field(description="For a comparison or a series. A null cell was not found.")
     title: str = Field(description="The claim, or the question as it was understood.")
     run_id: str | None
+    reused: bool = Field(description="The same request on the same sources had already made this run.")
     status: Status = Field(description="`partial` means that some work was lost: see `unchecked`.")
     verdict: Verdict | None = Field(description="INSUFFICIENT_EVIDENCE means not settled; it does not mean false.")
     answered: bool | None = Field(description="False if the sources do not cover the question.")

@@ -129,15 +129,14 @@ def _as_tool_errors() -> Iterator[None]:
 async def _run(
     connect: Callable[[], Client], kind: str, fields: dict[str, Any], depth: Depth = Depth.STANDARD
 ) -> Result:
-    """Start a run and wait for it. If the agent cancels the call, cancel the run, unless an earlier request made it."""
+    """Start a run and wait for it. If the agent cancels the call, cancel the run, unless another request shares it."""
     with _as_tool_errors(), await asyncio.to_thread(connect) as client:
         run = await asyncio.to_thread(client.start, kind, _without_none(fields), depth)
         try:
-            report = await asyncio.to_thread(client.wait, run.run_id)
+            report = await asyncio.to_thread(client.report_for, run)
         except asyncio.CancelledError:
             with suppress(CiteproofError):
-                if not run.duplicate:
-                    client.cancel(run.run_id)
+                client.leave(run.run_id)
             raise
         if report.error:
             raise CiteproofError(report.error.code, report.error.message)

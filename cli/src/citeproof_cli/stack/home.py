@@ -38,14 +38,16 @@ def write_private(path: Path, text: str) -> None:
 
 
 def fingerprint() -> str:
-    """Return a hash that changes when the settings in the environment or the installed code change."""
+    """Return a hash that changes when the settings in the environment, a model or the installed code change."""
+    from citeproof_models.local import catalog
+
     settings = sorted(
         item for item in os.environ.items() if item[0].startswith(_SETTING_PREFIXES) and item[0] not in _NOT_SETTINGS
     )
     specs = (find_spec(f"citeproof_{package}") for package in _PACKAGES)
     folders = [Path(spec.origin).parent for spec in specs if spec and spec.origin]
     code = [(str(folder), max(file.stat().st_mtime for file in folder.rglob("*.py"))) for folder in folders]
-    return hashlib.sha256(repr((settings, code)).encode()).hexdigest()
+    return hashlib.sha256(repr((settings, catalog.fingerprint(), code)).encode()).hexdigest()
 
 
 def _secret() -> str:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from threading import Event
 
@@ -13,7 +14,14 @@ from citeproof_client.uploads import Uploads, file_identity
 from citeproof_contracts.documents import Added, Unreadable
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, collection_name
-from citeproof_contracts.library import MAX_FILES_PER_REQUEST, FileVersion, FileVersions, Unchanged, UploadResult
+from citeproof_contracts.library import (
+    COLLECTION_GONE,
+    MAX_FILES_PER_REQUEST,
+    FileVersion,
+    FileVersions,
+    Unchanged,
+    UploadResult,
+)
 from citeproof_contracts.limits import DOCUMENT_BYTES
 from citeproof_contracts.values import storable
 
@@ -61,19 +69,23 @@ class Ingestion(Uploads):
     def add_each(
         self, sources: Sequence[Source], collection: str = DEFAULT_COLLECTION, password: str | None = None
     ) -> Generator[Sequence[Added], None, None]:
-        """Add the sources and yield each one's outcome, in order. Unchanged files are not uploaded again."""
+        """Add the sources and yield each one's outcome, in order. Unchanged files are not uploaded again.
+
+        If the collection is removed or renamed meanwhile, raise `conflict`.
+        """
         collection, stopped = collection_name(collection), Event()
         held: dict[str, UploadResult] = {}
+        since: datetime | None = None
 
         def outcome(source: Source) -> Sequence[Added]:
             if isinstance(source, Added):
                 return [source]
             try:
                 if isinstance(source, str):
-                    return self._wait_for_reading(self.upload_page(source, collection), stopped)
+                    return self._wait_for_reading(self.upload_page(source, collection, since=since), stopped)
                 if earlier := held.get(file_identity(source)):
                     return earlier.added or ()
-                return self._wait_for_reading(self.upload(source, collection, password), stopped)
+                return self._wait_for_reading(self.upload(source, collection, password, since=since), stopped)
             except CiteproofError as error:
                 if error.code not in _PER_SOURCE_ERRORS:
                     raise
@@ -83,21 +95,24 @@ class Ingestion(Uploads):
             try:
                 for start in range(0, len(sources), MAX_FILES_PER_REQUEST):
                     batch = sources[start : start + MAX_FILES_PER_REQUEST]
-                    held = self._unchanged([path for path in batch if isinstance(path, Path)], collection, password)
+                    known = self._unchanged([path for path in batch if isinstance(path, Path)], collection, password)
+                    held, since = known.files, since or known.as_of
                     yield from pool.map(outcome, batch)
             finally:
                 stopped.set()
                 pool.shutdown(cancel_futures=True)
 
-    def _unchanged(self, paths: Iterable[Path], collection: str, password: str | None) -> dict[str, UploadResult]:
+    def _unchanged(self, paths: Iterable[Path], collection: str, password: str | None) -> Unchanged:
         asked = FileVersions(files=tuple(filter(None, (_version(path, password) for path in paths))))
-        return self.call(Unchanged, "POST", f"/v1/collections/{path_segment(collection)}/unchanged", asked).files
+        return self.call(Unchanged, "POST", f"/v1/collections/{path_segment(collection)}/unchanged", asked)
 
     def _wait_for_reading(self, upload_id: str, stopped: Event) -> Sequence[Added]:
         while not stopped.is_set():
             if (
                 added := self.call(UploadResult, "GET", f"/v1/readings/{upload_id}", wait=_POLL_SECONDS).added
             ) is not None:
+                if any((each.reason or "").startswith(COLLECTION_GONE) for each in added):
+                    raise CiteproofError(Code.CONFLICT, "the collection was removed or renamed while files were added")
                 return added
         return ()
 

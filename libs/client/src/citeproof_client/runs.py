@@ -12,6 +12,7 @@ from citeproof_client.api import path_segment
 from citeproof_client.files import Location
 from citeproof_client.uploads import Uploads
 from citeproof_contracts.drafts import Edit
+from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.report import Report
 from citeproof_contracts.runs import IN_FLIGHT, Admitted, Progress, RunPage, RunState
 from citeproof_contracts.usage import Allowance, Estimate
@@ -35,7 +36,11 @@ class Runs(Uploads):
 
     def run(self, kind: str, *, depth: str = "standard", sources: Iterable[Location] = (), **fields: Any) -> Report:
         """Start a run and wait for its report. `sources` are files, folders and URLs; `fields` are the kind's input."""
-        return self.wait(self.start(kind, {**self.sources(sources), **fields}, depth).run_id)
+        return self.report_for(self.start(kind, {**self.sources(sources), **fields}, depth))
+
+    def report_for(self, run: Admitted) -> Report:
+        """Wait for the report of a run that was just asked for. It is marked `reused` if an earlier request made it."""
+        return self.wait(run.run_id).replace(reused=run.duplicate)
 
     def start(self, kind: str, fields: Mapping[str, Any], depth: str = "standard", key: str | None = None) -> Admitted:
         """Start a run without waiting for it.
@@ -89,8 +94,21 @@ class Runs(Uploads):
         """Return a run's report. With `removed`, include the text of the sentences that the guard deleted."""
         return self.call(Report, "GET", f"/v1/reports/{path_segment(run_id)}", removed=removed or None)
 
-    def cancel(self, run_id: str) -> RunState:
-        return self.call(RunState, "POST", f"/v1/runs/{path_segment(run_id)}/cancel")
+    def cancel(self, run_id: str, *, force: bool = False) -> RunState:
+        """Cancel a run. If other users wait for it, leave it and raise `not_cancellable`, unless an admin forces it."""
+        return self.call(RunState, "POST", f"/v1/runs/{path_segment(run_id)}/cancel", force=force or None)
+
+    def leave(self, run_id: str) -> None:
+        """Withdraw one request for a run. It is cancelled unless it has ended, or another request waits for it."""
+        try:
+            self.request("POST", f"/v1/runs/{path_segment(run_id)}/cancel", params={"leave": True})
+        except CiteproofError as error:
+            if error.code != Code.NOT_CANCELLABLE:
+                raise
+
+    def delete(self, run_id: str) -> None:
+        """Delete a run with its report and the files that only it read. If it is in flight, it is cancelled first."""
+        self.request("DELETE", f"/v1/runs/{path_segment(run_id)}")
 
     def runs(self, kind: str | None = None, status: str | None = None, page: int = _PAGE) -> Iterator[RunState]:
         """Yield runs, newest first, fetching pages as needed."""

@@ -1,6 +1,7 @@
 """Sending files."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from urllib.parse import quote
 
@@ -14,13 +15,21 @@ from citeproof_contracts.values import storable
 
 class Uploads(Api):
     def upload(
-        self, path: Path, collection: str | None = None, password: str | None = None, *, content: bytes | None = None
+        self,
+        path: Path,
+        collection: str | None = None,
+        password: str | None = None,
+        *,
+        content: bytes | None = None,
+        since: datetime | None = None,
     ) -> str:
         """Upload a file and return the upload's id. With no collection, only runs that name that id read it.
 
-        `content` is the file's bytes, if they have already been read.
+        `content` is the file's bytes, if they have already been read. `since` is for one of a series of files: if
+        the collection has been removed since that time, it is not made again.
         """
         names = {"name": str(path), "identity": file_identity(path), "collection": collection}
+        names["since"] = since.isoformat() if since else None
         headers = {"Citeproof-Password": quote(storable(password))} if password else {}
         received = self.request(
             "POST", "/v1/uploads", content=content or read_limited(path), params=names, headers=headers
@@ -32,9 +41,9 @@ class Uploads(Api):
         upload_id = self.upload(Path(path), password=password, content=content)
         return self.call(ReadDraft, "GET", f"/v1/readings/{upload_id}/draft")
 
-    def upload_page(self, url: str, collection: str | None = None) -> str:
+    def upload_page(self, url: str, collection: str | None = None, *, since: datetime | None = None) -> str:
         """Like `upload`, for a URL that citeproof fetches."""
-        names = {"url": url, "collection": collection}
+        names = {"url": url, "collection": collection, "since": since and since.isoformat()}
         return str(self.request("POST", "/v1/uploads", params=names).json()["upload_id"])
 
     def sources(self, locations: Iterable[Location], password: str | None = None) -> dict[str, list[str]]:

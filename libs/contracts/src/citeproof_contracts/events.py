@@ -188,6 +188,17 @@ class UploadRead(InternalEvent):
         return ("admission",)
 
 
+class UploadsDeleted(InternalEvent):
+    """The runs that brought these uploads were deleted, so their documents can go too."""
+
+    name = "uploads.deleted"
+    upload_ids: tuple[str, ...]
+
+    @property
+    def readers(self) -> tuple[str, ...]:
+        return ("gather",)
+
+
 class CollectionRenamed(InternalEvent):
     name = "collection.renamed"
     old_name: str

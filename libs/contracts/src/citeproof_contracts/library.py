@@ -1,6 +1,6 @@
 """Collections, and the results of uploads."""
 
-from datetime import date
+from datetime import date, datetime
 from typing import Annotated
 
 from pydantic import Field
@@ -10,6 +10,8 @@ from citeproof_contracts.kinds.scope import CollectionName
 from citeproof_contracts.values import ONE_LINE, CaseInsensitiveEnum, RequestModel, Value
 
 MAX_FILES_PER_REQUEST = 1_000
+COLLECTION_GONE = "collection_gone"
+"""The code of an upload whose collection was removed or renamed while it was being sent."""
 
 
 class UploadResult(Value):
@@ -31,6 +33,7 @@ class Unchanged(Value):
     files: dict[str, UploadResult] = Field(
         description="By identity: those that the collection holds with that very hash."
     )
+    as_of: datetime | None = Field(default=None, description="To give as `since` when the others are uploaded.")
 
 
 class Embedding(CaseInsensitiveEnum):

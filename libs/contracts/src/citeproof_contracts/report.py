@@ -148,3 +148,8 @@ class Report(Body):
     changed_sources: tuple[ChangedSource, ...] = Field(
         default=(), description="As of the moment that the report is read. It is not stored, and not in a bundle."
     )
+    reused: bool = Field(
+        default=False,
+        description="Set by a client: the same request had already made this run, so no new one was started.",
+        exclude_if=lambda reused: not reused,
+    )

@@ -17,6 +17,9 @@ class Allowance(Usage):
     max_runs: int | None
     max_runs_in_flight: int
     max_usd: Money
+    stored_bytes: int = 0
+    max_stored_bytes: int | None = None
+    report_days: int | None = None
 
 
 class Estimate(Value):

@@ -145,9 +145,34 @@ runs = Table(
     Index("runs_paid_idx", "tenant_id", "created_at", postgresql_where=text("cost_usd > 0")),
     Index("runs_own_key_idx", "own_key", unique=True, postgresql_where=text("own_key IS NOT NULL")),
     Index("runs_derived_key_idx", "derived_key", unique=True, postgresql_where=text("derived_key IS NOT NULL")),
+    Index("runs_uploads_idx", text("(input -> 'uploads')"), postgresql_using="gin"),
+    Index("runs_draft_idx", text("((input -> 'file') ->> 'document_id')"), postgresql_where=text("input ? 'file'")),
     # A run is updated ten times or more, and an update skips the indexes (HOT) only if it fits on the same page.
     postgresql_with={"fillfactor": 40},
-    info=grants(("SELECT", SERVICES), (f"UPDATE ({_RUN_STATE})", SERVICES), ("INSERT", ["admission"])),
+    info=grants(("SELECT", SERVICES), (f"UPDATE ({_RUN_STATE})", SERVICES), ("INSERT, DELETE", ["admission"])),
+)
+
+# What outlasts a deleted run: its share of the month's usage, and its caller's own key.
+deleted_runs = Table(
+    "deleted_runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    tenant_id(),
+    Column("own_key", Text, unique=True),
+    Column("status", Text, nullable=False),
+    money("cost_usd"),
+    inserted_timestamp("created_at"),
+    Index(None, "tenant_id", "created_at"),
+    info=grants(("SELECT", SERVICES), ("INSERT, DELETE", ["admission"])),
+)
+
+# The `Versions`, as JSON, of the replica that last started for each stage.
+stage_versions = Table(
+    "stage_versions",
+    metadata,
+    Column("stage", Text, primary_key=True),
+    Column("versions", Text, nullable=False),
+    info=grants(("SELECT", SERVICES), ("INSERT, UPDATE", STAGE_SERVICES)),
 )
 
 # A stage's result, or with a question_ref a checkpoint within one. The result is JSON that only pydantic reads.

@@ -1,4 +1,4 @@
-"""A tenant's usage, summed from its run rows. There is no counter to drift."""
+"""A tenant's usage, summed from the rows of its runs, deleted ones included. There is no counter to drift."""
 
 from datetime import UTC, datetime
 
@@ -9,16 +9,19 @@ from citeproof_contracts.usage import Usage
 
 # A run in flight reserves what is left of its estimate. A run that ended with no report and spent nothing is free.
 _USAGE = text("""
+WITH this_month AS NOT MATERIALIZED (
+    SELECT status, cost_usd FROM runtime.runs WHERE tenant_id = :tenant_id AND created_at >= :month
+    UNION ALL
+    SELECT status, cost_usd FROM runtime.deleted_runs WHERE tenant_id = :tenant_id AND created_at >= :month
+)
 SELECT * FROM (
     SELECT count(*) AS runs_in_flight, coalesce(sum(greatest(estimate_usd - cost_usd, 0)), 0) AS reserved_usd
     FROM runtime.runs WHERE tenant_id = :tenant_id AND finished_at IS NULL
 ) in_flight, (
-    SELECT coalesce(sum(cost_usd), 0) AS spent_usd FROM runtime.runs
-    WHERE tenant_id = :tenant_id AND created_at >= :month AND cost_usd > 0
+    SELECT coalesce(sum(cost_usd), 0) AS spent_usd FROM this_month WHERE cost_usd > 0
 ) paid, (
-    SELECT count(*) AS runs FROM runtime.runs
-    WHERE :count_runs AND tenant_id = :tenant_id AND created_at >= :month
-    AND (status NOT IN ('failed', 'cancelled') OR cost_usd > 0)
+    SELECT count(*) AS runs FROM this_month
+    WHERE :count_runs AND (status NOT IN ('failed', 'cancelled') OR cost_usd > 0)
 ) counted
 """)
 _LOCK = text("SELECT pg_advisory_xact_lock(hashtextextended(:tenant_id, 0))")

@@ -27,6 +27,7 @@ uploads = view(
     created_at=DateTime(timezone=True),
     read_at=DateTime(timezone=True),
     replaces=Boolean,
+    begun_at=DateTime(timezone=True),
 )
 
 # Who sent each upload. `collection` is null for a run's own source.
@@ -78,3 +79,6 @@ proposals = view(
     store=Text,
     finding=Text,
 )
+
+# The ids of the uploads, store exports and reports that schedules name. They are kept for as long as that is so.
+scheduled_ids = view("admission.scheduled_ids_v1", ["admission", "gather"], tenant_id=Text, id=Text)

@@ -74,3 +74,9 @@ replacements = view("gather.replacements_v1", ["publish"], collection_id=Text, d
 
 # The documents that were deleted because a user removed them. Within a tenant, `id` grows in the order of commits.
 removals = view("gather.removals_v1", ["publish"], id=BigInteger, tenant_id=Text, document_id=Text)
+
+# The uploads that have been read. `document_ids` is null for those of a collection.
+readings = view("gather.readings_v1", ["admission"], upload_id=Text, document_ids=ARRAY(Text))
+
+# The bytes of text and originals that each tenant keeps, without the pages that runs fetched.
+storage = view("gather.storage_v1", ["admission"], tenant_id=Text, bytes=BigInteger)

@@ -8,17 +8,18 @@ from weakref import WeakValueDictionary
 
 from sqlalchemy.exc import IntegrityError
 
-from citeproof_admission import kinds, plan_limits, plans, switches, uploads
+from citeproof_admission import callers, kinds, plan_limits, plans, switches, uploads
 from citeproof_admission.estimates import estimate
 from citeproof_admission.idempotency_keys import digest
 from citeproof_admission.sources import SourceResolver
+from citeproof_admission.storage_quota import StorageQuota
 from citeproof_admission.tenant_runs import RunRow, TenantRuns
 from citeproof_contracts.access import Role
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import RunAccepted, StageQueued
 from citeproof_contracts.kinds import kind_named, parse_input
 from citeproof_contracts.kinds.scope import Input
-from citeproof_contracts.runs import Admitted, RunRequest
+from citeproof_contracts.runs import IN_FLIGHT, Admitted, RunRequest
 from citeproof_judgement import RULES_VERSION
 from citeproof_models.local.catalog import fingerprint
 from citeproof_models.model_settings import ModelSettings
@@ -75,9 +76,9 @@ class Admission:
 
     def __init__(self, resources: Resources, models: ModelSettings, broker_ready: Callable[[], bool]) -> None:
         self._resources = resources
+        self.storage = StorageQuota()
         self._models, self._web = models, SearchSettings()
         self._broker_ready = broker_ready
-        self._versions = RULES_VERSION, fingerprint()
         self._committers: WeakValueDictionary[str, GroupCommitter[AdmissionRequest, Admitted | CiteproofError]] = (
             WeakValueDictionary()
         )
@@ -124,6 +125,12 @@ class Admission:
                 _emit_events(transaction, submission, run)
                 outcomes.append(run)
             await context.tenant_runs.write()
+            for submission, outcome in zip(batch, outcomes, strict=True):
+                # A repeat of a caller's own key is the same request again, not another one.
+                if submission.key or isinstance(outcome, CiteproofError):
+                    continue
+                if outcome.duplicate and outcome.status in IN_FLIGHT:
+                    await callers.join(transaction.connection, outcome.run_id, submission.principal.user_id)
         return outcomes
 
     async def _load_context(self, transaction: Transaction, tenant_id: str) -> AdmissionContext:
@@ -165,12 +172,15 @@ class Admission:
         request = await kinds.completed(context.transaction.connection, tenant_id, request)
         pinned, setup = await context.sources.pin(caller, request), self._models.setup.model_dump(mode="json")
         if not own_key:
-            derived_key = digest(tenant_id, body, pinned, setup, self._versions, context.now.date())
-            if earlier := await tenant_runs.find_duplicate("derived_key", derived_key):
+            derived_key = digest(tenant_id, body, pinned, setup, RULES_VERSION, fingerprint(), context.now.date())
+            if earlier := await tenant_runs.find_reusable(derived_key, reads_pages=request.reads_pages):
                 return earlier
 
         cost = estimate(request, depth, self._models, self._web)
         plan_limits.require_quota(context.limits, tenant_runs.used, cost)
+        if documents := request.detach_documents()[1]:
+            size = sum(len(row.text) for row in documents)
+            await self.storage.require_room(context.transaction.connection, tenant_id, context.limits, size)
 
         return request, {
             "id": new_id(),

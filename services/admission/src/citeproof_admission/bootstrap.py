@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from citeproof_admission import backlog, outcome_consumers, sweeps, uploads
+from citeproof_admission import backlog, outcome_consumers, run_deletion, sweeps, upload_bodies, uploads
 from citeproof_admission.admission import Admission
 from citeproof_admission.exports.storage import purge_superseded
 from citeproof_admission.request_events import RequestEvents
@@ -30,6 +30,7 @@ from citeproof_contracts.events import (
     TenantErased,
     UploadRead,
     UploadReceived,
+    UploadsDeleted,
 )
 from citeproof_models.model_settings import ModelSettings
 from citeproof_runtime import metrics, telemetry
@@ -55,7 +56,7 @@ def build(resources: Resources) -> Service:
     events.add_subscriber(UploadRead, partial(uploads.clear_content, database))
     events.add_subscriber(CollectionRenamed, partial(follow_renamed_collection, database))
     events.add_subscriber(TenantErased, partial(outcome_consumers.erase, resources))
-    events.add_publishers(StageQueued, UploadReceived)
+    events.add_publishers(StageQueued, UploadReceived, UploadsDeleted)
     events.add_publishers(
         RunAccepted, RunRejected, RunFailed, RunCancelled, ItemDecided, ProposalCreated, ProposalDecided
     )
@@ -65,11 +66,12 @@ def build(resources: Resources) -> Service:
         events,
         routers=[
             run_routes.routes(resources, admission, watcher),
+            run_routes.ending_routes(resources),
             recheck_routes.routes(database, admission),
             progress_routes.routes(resources, watcher),
-            upload_routes.routes(resources.outbox),
+            upload_routes.routes(resources, admission.storage),
             usage_routes.routes(resources),
-            export_routes.routes(resources),
+            export_routes.routes(resources, admission.storage),
             decision_routes.routes(resources),
             schedule_routes.routes(resources, admission),
         ],
@@ -80,8 +82,10 @@ def build(resources: Resources) -> Service:
             PeriodicTask(resources.settings.lease_seconds, partial(outcome_consumers.provision, resources)),
             PeriodicTask(resources.settings.lease_seconds / 3, partial(uploads.republish_unread, resources)),
             PeriodicTask(60, partial(sweeps.fail_stuck, resources)),
+            PeriodicTask(_HOUR, partial(run_deletion.delete_expired, resources)),
             PeriodicTask(6 * _HOUR, partial(sweeps.purge_stage_results, resources)),
             PeriodicTask(6 * _HOUR, partial(uploads.delete_unread, database)),
+            PeriodicTask(6 * _HOUR, partial(upload_bodies.delete_abandoned, database)),
         ],
     )
 

@@ -27,11 +27,20 @@ class Limits(Value):
     monthly_runs: int | None = Field(ge=0)
     monthly_usd: Money = Field(ge=0)
     requests_per_minute: int | None = Field(ge=1)
+    storage_mb: int | None = Field(default=None, ge=0)
+    report_days: int | None = Field(default=None, ge=1, le=36_500, description="How long a finished run is kept.")
 
 
 async def load_plans(database: Database) -> dict[str, Limits]:
     rows = await database.rows(select(plans).order_by(plans.c.name))
     return {plan.name: Limits.model_validate(plan.limits) for plan in rows}
+
+
+async def retention_periods(database: Database) -> list[tuple[str, int]]:
+    """Return each tenant that has a retention period for its runs, with that period in days."""
+    days = plans.c.limits.concat(tenants.c.limits)["report_days"].as_integer()
+    query = select(tenants.c.id, days.label("days")).join_from(tenants, plans, plans.c.name == tenants.c.plan)
+    return [(tenant.id, tenant.days) for tenant in await database.rows(query.where(days.is_not(None)))]
 
 
 def limits_from(plan: Limits, overrides: dict[str, object]) -> Limits:

@@ -6,7 +6,7 @@ Every replica tries, but the idempotency key (the schedule's id and time slot) l
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, select, update
+from sqlalchemy import Row, exists, select, update
 
 from citeproof_admission.admission import Admission, AdmissionRequest
 from citeproof_admission.cron import back_off, slot_after
@@ -43,6 +43,8 @@ class Scheduler:
         ended = select(schedules, runs.c.status, runs.c.finished_at, runs.c.error.label("failure")).where(
             schedules.c.awaited, schedules.c.last_run_id == runs.c.id, runs.c.finished_at.is_not(None)
         )
+        deleted = ~exists().where(runs.c.id == schedules.c.last_run_id)
+        await self._database.rows(update(schedules).where(schedules.c.awaited, deleted).values(awaited=False))
         for schedule in await self._database.rows(ended):
             failures = schedule.failures + 1 if schedule.status == Status.FAILED else 0
             next_at = max(schedule.slot, self._clock() + back_off(failures)) if failures else schedule.slot
@@ -58,7 +60,11 @@ class Scheduler:
             )
             run = await self._admission.admit(AdmissionRequest(user, request, key, schedule_id=schedule.schedule_id))
         except CiteproofError as error:
-            if error.code != Code.QUEUE_UNAVAILABLE:
+            if error.code == Code.IDEMPOTENCY_CONFLICT:
+                # This slot has had its run, which has been deleted since.
+                slot = slot_after(schedule.cron, schedule.timezone, now)
+                await self._update(schedule, slot=slot, next_at=slot)
+            elif error.code != Code.QUEUE_UNAVAILABLE:
                 await self._back_off(schedule, error.failure, now)
         except Exception as error:
             if is_outage(error):

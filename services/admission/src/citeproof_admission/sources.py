@@ -75,9 +75,12 @@ class SourceResolver:
         if not request.uploads:
             return []
         conditions = (uploads.c.tenant_id == self._tenant_id, uploads.c.id.in_(request.uploads))
-        found = (await self._connection.execute(select(*uploads.c["name", "sha256"]).where(*conditions))).all()
+        found = (
+            await self._connection.execute(select(*uploads.c["id", "name", "sha256", "url"]).where(*conditions))
+        ).all()
         if len(found) < len(set(request.uploads)) or await access.hides_upload(
             self._connection, caller, request.uploads
         ):
             raise CiteproofError(Code.NOT_FOUND, "input.uploads: there is no such upload")
-        return sorted((name, sha256) for name, sha256 in found)
+        # A page is fetched once for each upload of its URL, so two such uploads may differ.
+        return sorted((upload.name, upload.id if upload.url else upload.sha256) for upload in found)

@@ -2,9 +2,8 @@
 
 from datetime import timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 
-from citeproof_contracts.runs import Status
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.stages import termination
 from citeproof_runtime.tables import runs, steps
@@ -15,12 +14,15 @@ STAGE_RESULT_RETENTION = timedelta(days=30)
 
 
 async def fail_stuck(resources: Resources) -> None:
-    """Fail the runs that have stopped sending heartbeats or were never started."""
+    """Fail the runs whose worker holds on to them without progress, and those that no worker takes.
+
+    A run between two stages, or whose worker has died, is only waiting.
+    """
     now = resources.clock()
-    stalled = (runs.c.status == Status.RUNNING, runs.c.heartbeat_at < now - HEARTBEAT_TIMEOUT)
+    stalled = (runs.c.leased_until > func.now(), runs.c.heartbeat_at < now - HEARTBEAT_TIMEOUT)
     await termination.fail(resources.outbox, "run_stalled", "no worker reported progress for 30 minutes", *stalled)
-    queued = (runs.c.status == Status.QUEUED, runs.c.heartbeat_at < now - QUEUE_TIMEOUT)
-    await termination.fail(resources.outbox, "never_started", "no worker took the run within 6 hours", *queued)
+    waiting = runs.c.heartbeat_at < now - QUEUE_TIMEOUT
+    await termination.fail(resources.outbox, "never_started", "no worker took the run within 6 hours", waiting)
 
 
 async def purge_stage_results(resources: Resources) -> None:

@@ -6,6 +6,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     Date,
+    ForeignKey,
     Index,
     Integer,
     LargeBinary,
@@ -17,7 +18,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 
 from citeproof_runtime.columns import SECRET, inserted_timestamp, nullable_timestamp
 from citeproof_runtime.schema import Schema
-from citeproof_runtime.tables import tenant_id
+from citeproof_runtime.tables import runs, tenant_id
 
 SCHEMA = Schema("admission", Path(__file__).parent / "migrations")
 metadata = SCHEMA.metadata
@@ -57,9 +58,32 @@ uploads = Table(
     Column("password", Text, info=SECRET),
     Column("sha256", Text, nullable=False),
     inserted_timestamp("created_at"),
+    Column("size", Integer, nullable=False, server_default="0"),
+    # When its sender began this file, or the series of files that it is part of.
+    nullable_timestamp("begun_at"),
     inserted_timestamp("queued_at"),
     nullable_timestamp("read_at"),
     Index("uploads_unread_idx", "queued_at", postgresql_where=text("read_at IS NULL")),
+)
+
+# The bytes of an upload that is too large for its `content`. They are stored as they arrive, before its row is.
+upload_pieces = Table(
+    "upload_pieces",
+    metadata,
+    Column("upload_id", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    tenant_id(),
+    Column("content", LargeBinary, nullable=False),
+    inserted_timestamp("created_at"),
+)
+
+# Who waits for a run that a second request was given, and with how many requests. An event's user is "".
+run_callers = Table(
+    "run_callers",
+    metadata,
+    Column("run_id", Text, ForeignKey(runs.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("user_id", Text, primary_key=True),
+    Column("requests", Integer, nullable=False),
 )
 
 customer_keys = Table(

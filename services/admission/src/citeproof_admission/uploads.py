@@ -1,19 +1,19 @@
 """Store uploaded files until the gather service has read them."""
 
-import hashlib
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 
-from citeproof_admission.tables import uploads
+from citeproof_admission.tables import upload_pieces, uploads
+from citeproof_admission.upload_bodies import UploadBody
 from citeproof_contracts.documents import CorpusRow
 from citeproof_contracts.events import TenantEvent, UploadRead, UploadReceived, work_subject
 from citeproof_runtime.database import Database
-from citeproof_runtime.ids import new_id
 from citeproof_runtime.messaging.outbox import Transaction
 from citeproof_runtime.messaging.streams import overdue_after
 from citeproof_runtime.resources import Resources
+from citeproof_views.admission import scheduled_ids
 
 _INSERT = insert(uploads)
 _UNREAD_RETENTION = timedelta(days=7)
@@ -23,7 +23,7 @@ async def store(
     transaction: Transaction,
     tenant_id: str,
     name: str,
-    content: bytes | None,
+    body: UploadBody,
     *,
     user_id: str | None,
     identity: str | None = None,
@@ -31,21 +31,24 @@ async def store(
     collection: str | None = None,
     url: str | None = None,
     password: str | None = None,
+    begun_at: datetime | None = None,
 ) -> str:
     """Store an upload and return its id."""
     row: dict[str, object] = {
-        "id": new_id(),
+        "id": body.upload_id,
         "tenant_id": tenant_id,
         "user_id": user_id,
         "name": name,
         "identity": identity or name,
-        "content": content,
+        "content": body.content,
+        "size": body.size,
+        "begun_at": begun_at,
     }
     # An identity or a URL says which file this is. A name alone does not.
     row["replaces"] = True if replaces is None and (identity or url) else replaces
     # The hash includes the password, so that a locked file is read again when its password is supplied.
-    sha256 = hashlib.sha256(content if content is not None else (url or "").encode())
-    sha256.update((password or "").encode())
+    sha256 = body.sha256.copy()
+    sha256.update(f"{url or ''}{password or ''}".encode())
     await transaction.execute(
         _INSERT, {**row, "collection": collection, "url": url, "password": password, "sha256": sha256.hexdigest()}
     )
@@ -55,13 +58,15 @@ async def store(
 async def store_rows(transaction: Transaction, tenant_id: str, user_id: str | None, rows: Sequence[CorpusRow]) -> str:
     """Store inline documents as one JSON Lines upload and return its id."""
     corpus = "\n".join(row.model_dump_json(exclude_none=True) for row in rows)
-    return await store(transaction, tenant_id, "documents.jsonl", corpus.encode(), user_id=user_id)
+    return await store(transaction, tenant_id, "documents.jsonl", UploadBody(corpus.encode()), user_id=user_id)
 
 
 async def clear_content(database: Database, event: TenantEvent[UploadRead]) -> None:
     """Clear an upload's bytes and password once gather has read it."""
     conditions = (uploads.c.tenant_id == event.tenantid, uploads.c.id == event.data.upload_id)
-    await database.rows(update(uploads).where(*conditions).values(content=None, password=None, read_at=func.now()))
+    read = update(uploads).where(*conditions).values(content=None, password=None, read_at=func.now())
+    cleared = read.returning(uploads.c.id).cte()
+    await database.rows(delete(upload_pieces).where(upload_pieces.c.upload_id.in_(select(cleared.c.id))))
 
 
 async def republish_unread(resources: Resources) -> None:
@@ -83,5 +88,6 @@ async def delete_unread(database: Database) -> None:
         uploads.c.read_at.is_(None),
         uploads.c.collection.is_(None),
         uploads.c.created_at < func.now() - _UNREAD_RETENTION,
+        uploads.c.id.not_in(select(scheduled_ids.c.id)),
     )
     await database.rows(uploads.delete().where(*stale))

@@ -10,6 +10,7 @@ from citeproof_contracts.events import (
     TenantEvent,
     UploadRead,
     UploadReceived,
+    UploadsDeleted,
 )
 from citeproof_contracts.runs import Versions
 from citeproof_gather.dependencies import Dependencies
@@ -58,11 +59,17 @@ def build(resources: Resources) -> Service:
         """Free the search indexes of an erased tenant."""
         await library.forget()
 
+    async def delete_own_sources(event: TenantEvent[UploadsDeleted]) -> None:
+        """Delete the documents that deleted runs had brought."""
+        await retention.delete_own_sources(database, event.data.upload_ids)
+        await library.forget()
+
     events = EventRouter(resources, NAME)
     events.add_subscriber(
         StageQueued, runner.handle, concurrency=resources.settings.concurrency, republish=runner.republish
     )
     events.add_subscriber(UploadReceived, intake.handle, concurrency=_UPLOADS_AT_ONCE)
+    events.add_subscriber(UploadsDeleted, delete_own_sources)
     events.add_subscriber(TenantErased, drop_erased_indexes)
     events.add_publishers(StageQueued, RunProgressed, RunFailed, UploadRead, CollectionRenamed)
 
@@ -72,6 +79,8 @@ def build(resources: Resources) -> Service:
         PeriodicTask(10, lambda: retention.sweep(database)),
         PeriodicTask(60, library.forget),
         PeriodicTask(_HOUR, lambda: retention.purge(database, resources.clock())),
+        # In case the broker lost an event.
+        PeriodicTask(_HOUR, lambda: retention.delete_own_sources(database)),
         PeriodicTask(_HOUR, lambda: journal.purge(database, resources.clock())),
         PeriodicTask(_HOUR, web.purge),
     ]

@@ -129,6 +129,8 @@ collections = Table(
     Column("embedder", Text),
     Column("embedding_error", Text),
     inserted_timestamp("embedding_due_at"),
+    # When `version` was made. After a restore the same number may come again, but not at the same time.
+    nullable_timestamp("changed_at"),
     inserted_timestamp("created_at"),
     # The user who made it. If null, it is the admins'.
     Column("owner_id", Text),
@@ -142,6 +144,16 @@ collection_access = Table(
     tenant_id(primary_key=True),
     Column("collection_id", Text, primary_key=True),
     Column("users", ARRAY(Text), nullable=False),
+)
+
+# When each name was last taken from a collection, by its removal or renaming.
+former_names = Table(
+    "former_names",
+    metadata,
+    tenant_id(primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("collection_id", Text, nullable=False),
+    Column("ended_at", DateTime(timezone=True), nullable=False),
 )
 
 # The latest upload of each file in a collection.
@@ -186,6 +198,9 @@ readings = Table(
     tenant_id(),
     Column("added", Text, nullable=False),
     Column("expires_at", DateTime(timezone=True), nullable=False, index=True),
+    # Null for a collection's upload.
+    Column("document_ids", ARRAY(Text)),
+    Index("readings_documents_idx", "document_ids", postgresql_using="gin"),
 )
 
 # The last minutes' requests to search services, by all replicas. They hold nothing of a tenant's.

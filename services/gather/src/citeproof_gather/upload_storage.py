@@ -13,9 +13,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.documents import Added, Unreadable
 from citeproof_contracts.events import UploadRead
-from citeproof_contracts.library import UploadResult
+from citeproof_contracts.library import COLLECTION_GONE, UploadResult
 from citeproof_documents.extracted import READER_VERSION
-from citeproof_gather.library import permissions, store, versions
+from citeproof_gather.library import former_names, permissions, store, versions
 from citeproof_gather.library.file_versions import is_new_version, likely_earlier_versions
 from citeproof_gather.library.retention import RETENTION_PERIOD
 from citeproof_gather.library.sql import among
@@ -29,6 +29,7 @@ from citeproof_runtime.resources import Resources
 _COLLECTION_READING_TTL = timedelta(days=1)
 _CHANGING_COLUMNS = ("sha256", "added", "uploaded_at", "reader_version", "added_by")
 _SUPERSEDED = Unreadable(code="superseded", detail="a later upload of the same file has been read")
+_GONE = Unreadable(code=COLLECTION_GONE, detail="its collection was removed or renamed while it was being added")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ def as_json(added: Iterable[Added]) -> str:
     return UploadResult(added=tuple(added)).model_dump_json(exclude_defaults=True)
 
 
+def _ids(added: Iterable[Added]) -> list[str]:
+    return [each.document_id for each in added if each.document_id]
+
+
 async def store_uploads(resources: Resources, parsed: Sequence[ParsedUpload]) -> list[None]:
     """Store parsed uploads, in one transaction for each tenant and collection."""
 
@@ -65,16 +70,36 @@ async def _store_group(resources: Resources, tenant_id: str, name: str, parsed: 
         connection = transaction.connection
         await store.lock_tenant(connection, tenant_id)
         if name:
-            results = await _add_to_collection(connection, tenant_id, name, parsed)
+            results = await _add_to_named(connection, tenant_id, name, parsed)
         else:
             await store.insert(connection, tenant_id, (new for each in parsed for new in each.stored), now)
             results = {each.upload.id: each.added for each in parsed}
         common = {"tenant_id": tenant_id, "expires_at": now + (_COLLECTION_READING_TTL if name else RETENTION_PERIOD)}
-        rows = [{"upload_id": upload_id, "added": as_json(added), **common} for upload_id, added in results.items()]
+        rows = [
+            {"upload_id": upload_id, "added": as_json(added), "document_ids": None if name else _ids(added), **common}
+            for upload_id, added in results.items()
+        ]
         # If two replicas race to parse one upload, the first result wins.
         record = upsert(readings).on_conflict_do_nothing().returning(readings.c.upload_id)
         for first in await connection.execute(record, rows):
             transaction.emit(tenant_id, UploadRead(upload_id=first.upload_id))
+
+
+async def _add_to_named(
+    connection: AsyncConnection, tenant_id: str, name: str, parsed: list[ParsedUpload]
+) -> dict[str, Sequence[Added]]:
+    """Add each upload to the collection that had this name when it was sent. Return the results by upload id."""
+    former = await former_names.find(connection, tenant_id, name)
+    by_destination = defaultdict(list)
+    for each in parsed:
+        by_destination[former_names.destination(each.upload, former)].append(each)
+    results: dict[str, Sequence[Added]] = {}
+    for destination, bound in by_destination.items():
+        if destination:
+            results |= await _add_to_collection(connection, tenant_id, destination, bound)
+        else:
+            results |= {each.upload.id: [_GONE.replace(external_id=each.upload.name).added] for each in bound}
+    return results
 
 
 async def _add_to_collection(

@@ -20,7 +20,9 @@ _REMOVALS_AT_ONCE = 1_000
 _LAST_APPLIED = func.coalesce(applied_removals.c.last_id, 0)
 _NEWEST = select(func.max(removals.c.id)).where(removals.c.tenant_id == tenants.c.id).scalar_subquery()
 _TENANTS_BEHIND = (
-    select(tenants.c.id, _LAST_APPLIED).outerjoin_from(tenants, applied_removals).where(_NEWEST > _LAST_APPLIED)
+    select(tenants.c.id, _LAST_APPLIED.label("last_id"))
+    .outerjoin_from(tenants, applied_removals)
+    .where(_NEWEST > _LAST_APPLIED)
 )
 _ADDED_AGAIN = exists().where(documents.c.id == removals.c.document_id)
 
@@ -51,7 +53,7 @@ def without_context(report: Report, document_ids: Collection[str]) -> Report:
 
 async def removed_among(database: Database, report: Report) -> set[str]:
     """Return the ids of the report's documents that have been removed and deleted."""
-    if not (ids := {each.document_id for each in (*report.sources, *report.retrieved)}):
+    if not (ids := {each.document_id for each in report.sources} | {each.document_id for each in report.retrieved}):
         return set()
     removed = select(removals.c.document_id).where(removals.c.document_id.in_(ids), ~_ADDED_AGAIN)
     return {document_id for (document_id,) in await database.rows(removed)}
@@ -59,7 +61,8 @@ async def removed_among(database: Database, report: Report) -> set[str]:
 
 async def apply_removals(database: Database) -> None:
     """Rewrite the stored reports that name a newly removed document. Every step can be repeated, by any replica."""
-    for tenant_id, last_id in await database.rows(_TENANTS_BEHIND):
+    for tenant in await database.rows(_TENANTS_BEHIND):
+        tenant_id, last_id = tenant.id, tenant.last_id
         later = select(removals).where(removals.c.tenant_id == tenant_id).order_by(removals.c.id)
         while new := await database.rows(later.where(removals.c.id > last_id).limit(_REMOVALS_AT_ONCE)):
             ids = cast([removal.document_id for removal in new], ARRAY(Text))

@@ -83,6 +83,11 @@ class Input(RequestModel):
         return {"recheck_of": self.recheck_of} if self.recheck_of else {}
 
     @property
+    def reads_pages(self) -> bool:
+        """Whether the run fetches pages, which may have changed since the same request last ran."""
+        return bool(self.web or self.urls)
+
+    @property
     def origins_needed(self) -> int:
         return self.min_sources or (2 if self.web else 1)
 

@@ -66,6 +66,10 @@ class XrayInput(Input):
         return False
 
     @property
+    def reads_pages(self) -> bool:
+        return True
+
+    @property
     def exports(self) -> dict[ExportKind, str]:
         return {ExportKind.ORDERS: self.orders, ExportKind.PRODUCTS: self.products, ExportKind.REVIEWS: self.reviews}
 

@@ -107,7 +107,16 @@ def model_for(role: Role) -> Model:
     if not named or named == PINNED[role].name:
         return PINNED[role]
     name, _, revision = named.partition("@")
-    return Model(name, revision or "main", PINNED[role].window)
+    return Model(name, _folder_revision(Path(name)) or revision or "main", PINNED[role].window)
+
+
+def _folder_revision(folder: Path) -> str | None:
+    """Return a hash of the sizes and times of a folder's files, so that a changed file makes it another model."""
+    if not folder.is_dir():
+        return None
+    files = (path for pattern in ("[!.]*", "onnx/*") for path in sorted(folder.glob(pattern)) if path.is_file())
+    stamps = [(path.name, (stat := path.stat()).st_size, stat.st_mtime_ns) for path in files]
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]
 
 
 def pinned_with(sha256: str) -> Model | None:

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from citeproof_contracts.access import Action
 from citeproof_contracts.errors import STATUS, CiteproofError, Code, Problem
 from citeproof_runtime import audit_log
-from citeproof_runtime.database import is_outage
+from citeproof_runtime.database import is_outage, outage_error
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -57,7 +57,7 @@ def install(app: FastAPI) -> None:
     async def unavailable(_: Request, error: SQLAlchemyError) -> Response:
         if not is_outage(error):
             raise error
-        return respond(CiteproofError(Code.QUEUE_UNAVAILABLE, "the database is unreachable", retry_after=1))
+        return respond(outage_error(error))
 
     @app.exception_handler(Exception)
     async def broken(_: Request, error: Exception) -> Response:

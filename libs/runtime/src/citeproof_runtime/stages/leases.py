@@ -14,7 +14,7 @@ from citeproof_runtime.stages.job import Job
 
 _KNOWN = {"kinds": list(KINDS), "known_stages": [stage.value for stage in Stage]}
 # SKIP LOCKED throughout: a statement that never waits for a row cannot deadlock with a group commit.
-# A run that is handed back counts as queued, which the sweep allows hours and not minutes.
+# A run that is handed back counts as queued.
 _CLAIM = text("""
 WITH wanted AS (
     SELECT r.id, r.stage,

@@ -9,6 +9,7 @@ from typing import Any
 
 from opentelemetry.trace import SpanKind
 from sqlalchemy import Row, Table, func, or_, select, update
+from sqlalchemy.dialects.postgresql import insert
 
 from citeproof_contracts.errors import CiteproofError
 from citeproof_contracts.events import StageQueued, TenantEvent, work_subject
@@ -25,7 +26,7 @@ from citeproof_runtime.service import PeriodicTask
 from citeproof_runtime.stages import leases, steps, termination
 from citeproof_runtime.stages.job import Job, Run
 from citeproof_runtime.stages.restart import OutdatedResultError, restart
-from citeproof_runtime.tables import runs
+from citeproof_runtime.tables import runs, stage_versions
 
 StageFunction = Callable[[Job], Awaitable[Value]]
 
@@ -52,6 +53,7 @@ class StageRunner:
         self._claim = GroupCommitter(partial(leases.claim, self._database, self._lease, versions))
         self._commit = GroupCommitter(partial(steps.commit, self._database, steps.commit_statement(reports), versions))
         self._held: dict[int, Job] = {}
+        self._announced = False
         self.lease_renewal = PeriodicTask(self._settings.lease_seconds / 3, self._renew)
 
     async def handle(self, event: TenantEvent[StageQueued]) -> None:
@@ -88,7 +90,16 @@ class StageRunner:
             del self._held[id(job)]
             metrics.record_stage_duration(job.stage, time.perf_counter() - began)
 
+    async def _announce(self) -> None:
+        """Record this replica's rules and models, so that admission reuses no report that others made."""
+        versions = {"versions": self._versions.model_dump_json()}
+        rows = insert(stage_versions).values([{"stage": stage.value, **versions} for stage in sorted(self._stages)])
+        await self._database.rows(rows.on_conflict_do_update(index_elements=["stage"], set_=versions))
+        self._announced = True
+
     async def _renew(self) -> None:
+        if not self._announced:
+            await self._announce()
         if self._held:
             await leases.renew(self._database, self._lease, list(self._held.values()))
 

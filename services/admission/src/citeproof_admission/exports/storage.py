@@ -3,13 +3,14 @@
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import delete, exists, select
+from sqlalchemy import delete, exists, select, tuple_
 from sqlalchemy.dialects.postgresql import insert
 
 from citeproof_admission.tables import customer_keys, exports
 from citeproof_contracts.exports import Export
 from citeproof_runtime.database import Database
 from citeproof_runtime.resources import Resources
+from citeproof_views.admission import scheduled_ids
 
 SUPERSEDED_RETENTION = timedelta(days=180)
 
@@ -31,7 +32,7 @@ async def store(resources: Resources, tenant_id: str, export: Export, content: b
 
 
 async def purge_superseded(resources: Resources) -> None:
-    """Delete old exports. The latest of each kind is kept, because schedules read it."""
+    """Delete old exports. The latest of each kind is kept, and so is any that a schedule names."""
     newer = exports.alias()
     superseded = exists().where(
         newer.c.tenant_id == exports.c.tenant_id,
@@ -39,4 +40,5 @@ async def purge_superseded(resources: Resources) -> None:
         newer.c.received_at > exports.c.received_at,
     )
     old = exports.c.received_at < resources.clock() - SUPERSEDED_RETENTION
-    await resources.database.rows(delete(exports).where(old, superseded))
+    unnamed = tuple_(exports.c.tenant_id, exports.c.export_id).not_in(select(scheduled_ids))
+    await resources.database.rows(delete(exports).where(old, superseded, unnamed))

@@ -9,9 +9,11 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
 
+from citeproof_admission import plans
 from citeproof_admission.exports import storage
 from citeproof_admission.exports.reader import read_export
 from citeproof_admission.exports.sheet import invalid_export
+from citeproof_admission.storage_quota import StorageQuota
 from citeproof_contracts.exports import DateOrder, DecimalMark, Export, ExportKind, ExportLocale
 from citeproof_contracts.values import ONE_LINE
 from citeproof_runtime.http.auth import Caller
@@ -48,7 +50,7 @@ class _BodyReader(io.RawIOBase):
             self._buffered += chunk
 
 
-def routes(resources: Resources) -> APIRouter:
+def routes(resources: Resources, quota: StorageQuota) -> APIRouter:
     router = APIRouter(prefix="/v1/exports", tags=["market"])
     # A small pool bounds memory. Each tenant gets one thread at a time, so a slow sender cannot take them all.
     readers = ThreadPoolExecutor(_READERS, "exports")
@@ -69,6 +71,9 @@ def routes(resources: Resources) -> APIRouter:
         async with tenant_locks[caller.tenant_id]:
             export, content = await asyncio.get_running_loop().run_in_executor(readers, read_export, *arguments)
         export = export.replace(name=name)
+        async with resources.database.transaction() as connection:
+            limits = await plans.limits_of(connection, caller.tenant_id)
+            await quota.require_room(connection, caller.tenant_id, limits, len(content))
         await storage.store(resources, caller.tenant_id, export, content)
         return export
 

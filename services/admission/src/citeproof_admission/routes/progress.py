@@ -8,6 +8,7 @@ from fastapi.responses import StreamingResponse
 from sqlalchemy import bindparam, select
 
 from citeproof_admission.run_watcher import RunWatcher
+from citeproof_contracts.errors import CiteproofError
 from citeproof_contracts.runs import IN_FLIGHT, Progress
 from citeproof_contracts.values import Value
 from citeproof_runtime import run_queries
@@ -39,7 +40,11 @@ def routes(resources: Resources, watcher: RunWatcher) -> APIRouter:
         async with watcher.watch(tenant_id, run_id, steps=True) as changed:
             while not resources.stopping.is_set():
                 # Read the state first: if the run has ended, the steps read afterwards are complete.
-                run = await run_queries.get_run_state(database, tenant_id, run_id)
+                try:
+                    run = await run_queries.get_run_state(database, tenant_id, run_id)
+                except CiteproofError:
+                    # It has been deleted. The client learns that when it connects again.
+                    return
                 rows = await database.rows(_STEPS, {"run_id": run_id, "after": after})
                 after = rows[-1].step if rows else after
                 events = "".join(_event(row.step, "progress", Progress.model_validate(row._asdict())) for row in rows)

@@ -1,4 +1,4 @@
-"""Routes that start, read and cancel runs."""
+"""Routes that start, read, cancel and delete runs."""
 
 import time
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Query, Response
 from opentelemetry.trace import SpanKind
 
+from citeproof_admission import callers, run_deletion
 from citeproof_admission.admission import Admission, AdmissionRequest
 from citeproof_admission.run_watcher import RunWatcher
 from citeproof_contracts.errors import CiteproofError, Code
@@ -15,8 +16,6 @@ from citeproof_contracts.usage import Estimate
 from citeproof_runtime import run_queries, telemetry
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
-from citeproof_runtime.stages import termination
-from citeproof_runtime.tables import runs
 
 Token = Annotated[str | None, Header(max_length=255)]
 
@@ -75,12 +74,30 @@ def routes(resources: Resources, admission: Admission, watcher: RunWatcher) -> A
                     return run
                 await changed()
 
+    return router
+
+
+def ending_routes(resources: Resources) -> APIRouter:
+    router = APIRouter(prefix="/v1/runs", tags=["runs"])
+    database = resources.database
+
     @router.post("/{run_id}/cancel")
-    async def cancel_run(run_id: str, caller: Caller) -> RunState:
-        await termination.cancel(resources.outbox, runs.c.id == run_id, runs.c.tenant_id == caller.tenant_id)
+    async def cancel_run(
+        run_id: str,
+        caller: Caller,
+        leave: Annotated[bool, Query(description="Withdraw one request, and not all that this user made.")] = False,
+        force: Annotated[bool, Query(description="For an admin: cancel it even if others wait for it.")] = False,
+    ) -> RunState:
+        """If others were given the same run, the caller only leaves it, and the answer is `not_cancellable`."""
+        await callers.cancel(resources, caller, run_id, one_request=leave, force=force)
         run = await run_queries.get_run_state(database, caller.tenant_id, run_id)
         if run.status is not Status.CANCELLED:
             raise CiteproofError(Code.NOT_CANCELLABLE, f"the run has already ended, as {run.status}")
         return run
+
+    @router.delete("/{run_id}", status_code=204)
+    async def delete_run(run_id: str, caller: Caller) -> None:
+        """Delete a run with its report and the files that only it read. What it spent still counts."""
+        await run_deletion.delete_run(resources, caller, run_id)
 
     return router

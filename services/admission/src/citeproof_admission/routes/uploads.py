@@ -1,18 +1,26 @@
 """The route that receives an uploaded file."""
 
+from contextlib import nullcontext
 from typing import Annotated
 from urllib.parse import unquote
 
 from fastapi import APIRouter, Header, Query, Request
+from pydantic import AwareDatetime
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
-from citeproof_admission import uploads
+from citeproof_admission import plans, uploads
+from citeproof_admission.storage_quota import StorageQuota
+from citeproof_admission.upload_bodies import UploadBody, receiving
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import UploadReceived
 from citeproof_contracts.kinds.scope import CollectionName, Url
 from citeproof_contracts.values import Value, storable
 from citeproof_runtime import access, telemetry
+from citeproof_runtime.fair_semaphore import FairSemaphore
 from citeproof_runtime.http.auth import Caller
-from citeproof_runtime.messaging.outbox import Outbox
+from citeproof_runtime.principal import Principal
+from citeproof_runtime.resources import Resources
 
 _FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
@@ -21,8 +29,19 @@ class Received(Value):
     upload_id: str
 
 
-def routes(outbox: Outbox) -> APIRouter:
+def routes(resources: Resources, quota: StorageQuota) -> APIRouter:
     router = APIRouter(prefix="/v1/uploads", tags=["documents"])
+    # Each upload that is being received holds a few copies of one piece.
+    turns = FairSemaphore(12, spare=12)
+
+    async def require_allowed(
+        connection: AsyncConnection, caller: Principal, collection: str | None, size: int
+    ) -> None:
+        if collection and collection in await access.hidden_names(connection, caller):
+            raise access.limited_to_others(collection)
+        await quota.require_room(
+            connection, caller.tenant_id, await plans.limits_of(connection, caller.tenant_id), size
+        )
 
     @router.post("", status_code=202, openapi_extra={"requestBody": _FILE})
     async def upload(
@@ -44,30 +63,38 @@ def routes(outbox: Outbox) -> APIRouter:
             CollectionName | None, Query(description="With none, it is for runs that name it.")
         ] = None,
         url: Annotated[Url | None, Query(description="A page to fetch, in place of a body.")] = None,
+        since: Annotated[
+            AwareDatetime | None,
+            Query(description="For one of a series: when that began. A collection removed since is not made again."),
+        ] = None,
         citeproof_password: Annotated[str, Header(max_length=1_000, description="Percent-encoded.")] = "",
     ) -> Received:
         """The body is the file. `GET /v1/readings/{upload_id}` tells what became of it."""
         if not (name := name or url):
             raise CiteproofError(Code.INVALID_INPUT, "name: give the file's `name`, or a `url`")
-        content = None if url else await request.body()
-        password = storable(unquote(citeproof_password)) or None
-        with telemetry.span("upload", {"citeproof.tenant.id": caller.tenant_id}):
-            async with outbox.transaction() as transaction:
-                if collection and collection in await access.hidden_names(transaction.connection, caller):
-                    raise access.limited_to_others(collection)
+        password, tenant_id = storable(unquote(citeproof_password)) or None, caller.tenant_id
+        # Checked before the body is read, so that a refusal is quick, and again when it is stored.
+        async with resources.database.transaction() as connection:
+            now = await connection.scalar(select(func.now()))
+            await require_allowed(connection, caller, collection, int(request.headers.get("content-length", 0)))
+        received = nullcontext(UploadBody()) if url else receiving(resources.database, tenant_id, request.stream())
+        with telemetry.span("upload", {"citeproof.tenant.id": tenant_id}):
+            async with turns.slot(tenant_id), received as body, resources.outbox.transaction() as transaction:
+                await require_allowed(transaction.connection, caller, collection, body.size)
                 upload_id = await uploads.store(
                     transaction,
-                    caller.tenant_id,
+                    tenant_id,
                     name,
-                    content,
+                    body,
                     user_id=caller.user_id,
                     identity=identity,
                     replaces=replace,
                     collection=collection,
                     url=url,
                     password=password,
+                    begun_at=min(filter(None, (since, now))),
                 )
-                transaction.emit(caller.tenant_id, UploadReceived(upload_id=upload_id))
+                transaction.emit(tenant_id, UploadReceived(upload_id=upload_id))
         return Received(upload_id=upload_id)
 
     return router

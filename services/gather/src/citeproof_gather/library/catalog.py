@@ -1,6 +1,7 @@
 """Lists and removes collections and their documents."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from shlex import quote
 from typing import Any
 
@@ -13,7 +14,7 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import CollectionRenamed
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
 from citeproof_contracts.library import Collection, Embedding, Member, MemberPage
-from citeproof_gather.library import permissions, retention, versions
+from citeproof_gather.library import former_names, permissions, retention, versions
 from citeproof_gather.library.settings import EmbeddingSettings
 from citeproof_gather.library.sql import among, in_latest
 from citeproof_gather.library.store import lock_tenant
@@ -27,6 +28,11 @@ from citeproof_runtime.resources import Resources
 class Catalog:
     def __init__(self, resources: Resources, settings: EmbeddingSettings) -> None:
         self._database, self._outbox, self._settings = resources.database, resources.outbox, settings
+
+    async def now(self) -> datetime:
+        """Return the time by the database's clock, which is the one that dates a removal."""
+        now: datetime = (await self._database.rows(select(func.now())))[0][0]
+        return now
 
     async def find(self, caller: Principal, name: str) -> Row[Any]:
         row = _require_collection(await self._database.row(_select_by_name(caller.tenant_id, name)), name)
@@ -91,12 +97,14 @@ class Catalog:
         named = update(collections).where(collections.c.tenant_id == tenant_id, collections.c.name == name)
         try:
             async with self._outbox.transaction() as transaction:
+                await lock_tenant(transaction.connection, tenant_id, to_delete=True)
                 collection = await lock_collection(transaction.connection, tenant_id, name)
                 await permissions.require_own_collection(transaction.connection, caller, collection, "rename")
                 if new_name == DEFAULT_COLLECTION:
                     caller.require_owner(None, "make a collection the default one")
                 changed = await transaction.execute(named.values(name=new_name).returning(collections))
                 renamed = _require_collection(changed.first(), name)
+                await former_names.record(transaction.connection, tenant_id, name, collection.id)
                 await audit_log.record(transaction.connection, caller, Action.COLLECTION_RENAMED, name, new_name)
                 transaction.emit(tenant_id, CollectionRenamed(old_name=name, new_name=new_name))
         except IntegrityError:
@@ -133,6 +141,7 @@ class Catalog:
                 await permissions.require_own_collection(connection, caller, collection, "delete")
                 await audit_log.record(connection, caller, Action.COLLECTION_DELETED, name)
                 await connection.execute(update(collections).where(collections.c.id == collection.id).values(name=None))
+                await former_names.record(connection, tenant_id, name, collection.id)
             leaving = (await connection.execute(held)).all()
             freed = 0 if replaced_by else (await connection.execute(kept.values(replaced_by=None))).rowcount
             if document_id and not leaving and not freed:

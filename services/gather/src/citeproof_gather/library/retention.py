@@ -1,10 +1,13 @@
 """Deletes removed and expired documents."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, exists, or_, select, update
+from sqlalchemy import delete, exists, func, or_, select, update
+from sqlalchemy.dialects.postgresql import array
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from citeproof_contracts.documents import Form
 from citeproof_gather.library import removals
 from citeproof_gather.library.sql import IS_MEMBER, among, in_version
 from citeproof_gather.library.store import lock_tenant
@@ -12,6 +15,7 @@ from citeproof_gather.tables import collections, documents, embeddings, members,
 from citeproof_runtime import usage
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables import runs
+from citeproof_views.admission import scheduled_ids, uploads
 
 RETENTION_PERIOD = timedelta(days=180)
 
@@ -24,6 +28,10 @@ _REPLACED_AFTER_A_RUN = members.c.replaced_by.is_not(None) & exists().where(
 )
 _UNNEEDED = members.c.removed_in.is_not(None) & ~_USED_BY_UNFINISHED_RUN & ~_REPLACED_AFTER_A_RUN
 _EMPTIED = collections.c.name.is_(None) & ~exists().where(members.c.collection_id == collections.c.id)
+_IS_SCHEDULED = readings.c.upload_id.in_(select(scheduled_ids.c.id))
+_SCHEDULED_DOCUMENTS = select(func.unnest(readings.c.document_ids)).where(_IS_SCHEDULED)
+_UPLOAD_IS_DELETED = readings.c.document_ids.is_not(None) & ~exists().where(uploads.c.id == readings.c.upload_id)
+_IS_OWN_UPLOAD = exists().where(readings.c.document_ids.op("@>")(array([documents.c.id])))
 
 
 async def sweep(database: Database) -> None:
@@ -51,9 +59,28 @@ async def sweep_collection(connection: AsyncConnection, tenant_id: str, collecti
     await connection.execute(delete(collections).where(collections.c.id == collection_id, _EMPTIED))
 
 
+async def delete_own_sources(database: Database, upload_ids: Sequence[str] | None = None) -> None:
+    """Delete the documents of these deleted uploads, by default of all, unless another upload brought them too."""
+    orphaned = (
+        _UPLOAD_IS_DELETED if upload_ids is None else _UPLOAD_IS_DELETED & among(readings.c.upload_id, upload_ids)
+    )
+    for (tenant_id,) in await database.rows(select(readings.c.tenant_id).where(orphaned).distinct()):
+        async with database.transaction() as connection:
+            await lock_tenant(connection, tenant_id, to_delete=True)
+            gone = delete(readings).where(readings.c.tenant_id == tenant_id, orphaned)
+            ids = {each for read in await connection.scalars(gone.returning(readings.c.document_ids)) for each in read}
+            # Another run may have fetched the same page, so a page is left to expire.
+            brought = among(documents.c.id, ids) & (documents.c.form == Form.UPLOAD)
+            await connection.execute(delete(documents).where(brought, ~IS_MEMBER, ~_IS_OWN_UPLOAD))
+
+
 async def purge(database: Database, now: datetime) -> None:
-    """Drop the text and original of fetched pages and of runs' own documents. The URL and the hash stay."""
+    """Drop the text and original of fetched pages and of runs' own documents. The URL and the hash stay.
+
+    What a schedule reads is kept.
+    """
     expired = (documents.c.used_at < now - RETENTION_PERIOD) & documents.c.text.is_not(None) & ~IS_MEMBER
+    expired &= documents.c.id.not_in(_SCHEDULED_DOCUMENTS)
     for (tenant_id,) in await database.rows(select(documents.c.tenant_id).where(expired).distinct()):
         async with database.transaction() as connection:
             await lock_tenant(connection, tenant_id, to_delete=True)
@@ -62,4 +89,4 @@ async def purge(database: Database, now: datetime) -> None:
             ids = (await connection.scalars(purged.returning(documents.c.id))).all()
             for table in (originals, word_boxes):
                 await connection.execute(delete(table).where(among(table.c.document_id, ids)))
-    await database.rows(delete(readings).where(readings.c.expires_at < now))
+    await database.rows(delete(readings).where(readings.c.expires_at < now, ~_IS_SCHEDULED))

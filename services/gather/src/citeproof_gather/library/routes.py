@@ -116,7 +116,8 @@ def member_routes(library: Library, catalog: Catalog, revisions: Revisions) -> A
     @router.post("/{name}/unchanged")
     async def find_unchanged(caller: Caller, name: CollectionName, request: FileVersions) -> Unchanged:
         """Which of these files need not be uploaded again."""
-        return Unchanged(files=await library.intake.unchanged(caller.tenant_id, name, request.files))
+        as_of = await catalog.now()
+        return Unchanged(files=await library.intake.unchanged(caller.tenant_id, name, request.files), as_of=as_of)
 
     @router.get("/{name}/documents")
     async def list_documents(

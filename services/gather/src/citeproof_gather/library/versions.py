@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
-from sqlalchemy import Row, select, text, update
+from sqlalchemy import Row, func, select, text, update
 from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -98,6 +98,7 @@ async def create_version(
     sections = gained + [(member.language, -member.sections) for member in leaving]
     counts = update(collections).values(
         version=version,
+        changed_at=func.clock_timestamp(),
         size=collections.c.size + len(joining) - len(leaving),
         sections=collections.c.sections + sum(count for _, count in sections),
         english_sections=collections.c.english_sections + sum(n for language, n in sections if language == ENGLISH),

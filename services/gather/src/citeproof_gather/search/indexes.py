@@ -4,10 +4,12 @@ import asyncio
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import select
+from sqlalchemy import Row, select
 
 from citeproof_contracts.search import Retrieval
 from citeproof_gather.library.sql import among, in_version
@@ -46,11 +48,18 @@ class CollectionView:
         return fuse(by_keyword, await asyncio.to_thread(self.vectors.nearest, query_vector, depth))[:top]
 
 
+class _ViewKey(NamedTuple):
+    """A version, and when the collection last changed: a restored database gives the same numbers to other versions."""
+
+    version: int
+    changed_at: datetime | None
+
+
 @dataclass
 class _Index:
     tenant_id: str
     keywords: KeywordIndex = field(default_factory=KeywordIndex)
-    views: dict[int, CollectionView] = field(default_factory=dict)
+    views: dict[_ViewKey, CollectionView] = field(default_factory=dict)
     vectors: Vectors | None = None
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     used_at: float = 0
@@ -64,14 +73,14 @@ class IndexCache:
     async def view(self, tenant_id: str, collection_id: str, version: int) -> CollectionView:
         index = self._indexes.get(collection_id) or self._indexes.setdefault(collection_id, _Index(tenant_id))
         index.used_at = time.monotonic()
-        view = index.views.get(version)
-        if view and (view.vectors or not self._hybrid):
-            return view
-        embedder = await self._embedder(collection_id, version)
-        if view and not embedder:
+        state = select(*collections.c["changed_at", "embedder", "embedded_version"])
+        collection = await self._database.row(state.where(collections.c.id == collection_id))
+        key = _ViewKey(version, collection.changed_at if collection else None)
+        embedder = _embedder(collection, version) if collection and self._hybrid else None
+        if (view := index.views.get(key)) and (view.vectors or not embedder):
             return view
         # Shielded: cancelling would release the lock while a thread is still changing the index.
-        return await asyncio.shield(self._catch_up(index, collection_id, version, embedder))
+        return await asyncio.shield(self._catch_up(index, collection_id, key, embedder))
 
     async def drop_unused(self) -> None:
         """Free the indexes of collections that are idle or gone."""
@@ -83,22 +92,14 @@ class IndexCache:
                 if index and (collection_id not in alive or index.used_at < long_ago):
                     del self._indexes[collection_id]
 
-    async def _embedder(self, collection_id: str, version: int) -> Role | None:
-        """Return the model that has embedded all of this version, if any."""
-        if not self._hybrid:
-            return None
-        done = select(collections.c.embedder).where(
-            collections.c.id == collection_id, collections.c.embedded_version >= version
-        )
-        row = await self._database.row(done)
-        return next((role for role in EMBEDDERS if row and embedder_name(role) == row.embedder), None)
-
-    async def _catch_up(self, index: _Index, collection_id: str, version: int, embedder: Role | None) -> CollectionView:
+    async def _catch_up(
+        self, index: _Index, collection_id: str, key: _ViewKey, embedder: Role | None
+    ) -> CollectionView:
         async with index.lock:
-            view = index.views.pop(version, None) or await self._keywords(index, collection_id, version)
-            index.views[version] = view
+            view = index.views.pop(key, None) or await self._keywords(index, collection_id, key.version)
+            index.views[key] = view
             if embedder and not view.vectors:
-                index.views[version] = view = replace(view, vectors=await self._vectors(index, view, embedder))
+                index.views[key] = view = replace(view, vectors=await self._vectors(index, view, embedder))
             for stale in list(index.views)[:-_VERSIONS_KEPT]:
                 del index.views[stale]
             return view
@@ -135,6 +136,12 @@ class IndexCache:
             return None
         index.vectors = Vectors(embedder, places, np.concatenate(blocks, dtype=np.float32))
         return index.vectors
+
+
+def _embedder(collection: Row[Any], version: int) -> Role | None:
+    """Return the model that has embedded all of this version, if any."""
+    done = collection.embedded_version >= version
+    return next((role for role in EMBEDDERS if done and embedder_name(role) == collection.embedder), None)
 
 
 def _batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:

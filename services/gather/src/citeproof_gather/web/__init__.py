@@ -64,8 +64,9 @@ class Web:
         return await self._fetcher.get(job.run.tenant_id, url, bounds, most_bytes)
 
     async def read(self, job: Job, url: str) -> Content | Unreadable:
-        """Fetch a page's text through the tenant's cache, within the run's domains. It is not stored as a document."""
-        return await self._pages.for_run(job.run, url, SourceFilter.of(self._settings.blocked_domains, job.input))
+        """Fetch a page's text as it is now, within the run's domains. It is not stored as a document."""
+        bounds = SourceFilter.of(self._settings.blocked_domains, job.input)
+        return await self._pages.for_run(job.run, url, bounds, named=True)
 
     async def scopes(self, job: Job, corpus: Corpus) -> RunSources:
         """Fetch the pages that the run names. Fail the run if none is readable and it has no other source."""

@@ -1,7 +1,7 @@
 """Fetches and parses pages, with a cache for each tenant."""
 
 from collections.abc import Awaitable, Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from hashlib import sha256
 
@@ -46,9 +46,10 @@ class PageCache:
         )
         self._loading = SingleFlight[Content | Unreadable](keep=lambda _: 0)
 
-    async def for_run(self, run: Run, url: str, bounds: SourceFilter) -> Content | Unreadable:
-        url = url.partition("#")[0]
-        return await self._reading.get((run.id, url), partial(self._cached, run.tenant_id, url, bounds))
+    async def for_run(self, run: Run, url: str, bounds: SourceFilter, *, named: bool = False) -> Content | Unreadable:
+        """Read a page once for a run. One that the request has `named` must be no older than the run."""
+        url, since = url.partition("#")[0], run.created_at if named or run.input.get("recheck_of") else None
+        return await self._reading.get((run.id, url), partial(self._cached, run.tenant_id, url, bounds, since))
 
     async def fresh(self, tenant_id: str, url: str, bounds: SourceFilter) -> Content | Unreadable:
         try:
@@ -81,17 +82,20 @@ class PageCache:
         await self._reading.close()
         await self._loading.close()
 
-    async def _cached(self, tenant_id: str, url: str, bounds: SourceFilter) -> Content | Unreadable:
-        if (kept := await self._find(tenant_id, url)) and all(map(bounds.allows_url, kept.hops)):
+    async def _cached(
+        self, tenant_id: str, url: str, bounds: SourceFilter, since: datetime | None
+    ) -> Content | Unreadable:
+        if (kept := await self._find(tenant_id, url, since)) and all(map(bounds.allows_url, kept.hops)):
             return kept.content.replace(external_id=url)
         return await self.fresh(tenant_id, url, bounds)
 
-    async def _find(self, tenant_id: str, key: str) -> _CachedPage | None:
+    async def _find(self, tenant_id: str, key: str, since: datetime | None = None) -> _CachedPage | None:
+        oldest = self._clock() - self._lifetime
         row = await self._database.row(
             select(fetches.c.page).where(
                 fetches.c.tenant_id == tenant_id,
                 fetches.c.url_sha256 == _digest(key),
-                fetches.c.fetched_at > self._clock() - self._lifetime,
+                fetches.c.fetched_at > max(oldest, since or oldest),
             )
         )
         return _CachedPage.model_validate_json(row.page) if row else None

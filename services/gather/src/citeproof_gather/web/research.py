@@ -43,7 +43,7 @@ class Researcher:
 
     async def named(self, job: Job, urls: Sequence[str]) -> FoundPages:
         bounds = SourceFilter.of(self.settings.blocked_domains, job.input)
-        read = await asyncio.gather(*(self._read(job, bounds, url) for url in dict.fromkeys(urls)))
+        read = await asyncio.gather(*(self._read(job, bounds, url, named=True) for url in dict.fromkeys(urls)))
         pages = [_within_dates(page, bounds) if isinstance(page, Content) else page for page in read]
         return FoundPages(
             pages=tuple(page for page in pages if isinstance(page, Content)),
@@ -90,8 +90,8 @@ class Researcher:
                 unchecked.append(Unchecked(what=question.text, reason=reason, fault=False))
         return FoundPages(resolved.pages, resolved.cited, tuple(unchecked))
 
-    async def _read(self, job: Job, bounds: SourceFilter, url: str) -> Content | Unreadable:
-        return unless_retracted(await self.pages.for_run(job.run, url, bounds))
+    async def _read(self, job: Job, bounds: SourceFilter, url: str, *, named: bool = False) -> Content | Unreadable:
+        return unless_retracted(await self.pages.for_run(job.run, url, bounds, named=named))
 
     async def _ask(self, name: SearchProviderName, job: Job, ask: Ask, *, alone: bool) -> Research:
         try:

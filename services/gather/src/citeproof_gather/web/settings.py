@@ -39,7 +39,7 @@ class WebSettings(AddressSettings, SearchSettings):
         "searches a minute and Crossref one a second.",
     )
     fetch_seconds: float = Field(default=30, gt=0, description="The most time for one page, redirects included.")
-    fetch_cache_seconds: float = Field(default=3600, ge=0, description="How long a tenant's runs reuse a fetched page.")
+    fetch_cache_seconds: float = Field(default=3600, ge=0, description="How long a page that a search found is reused.")
 
     @model_validator(mode="after")
     def _providers_are_set_up(self) -> Self:

@@ -19,7 +19,7 @@ from citeproof_publish.presentation.differences import compared
 from citeproof_publish.web.controls import CONTROLS, for_page
 from citeproof_runtime import accounts
 from citeproof_runtime.accounts import Principal
-from citeproof_runtime.database import is_outage
+from citeproof_runtime.database import is_outage, outage_error
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.http.problems import record_refusal
 from citeproof_runtime.http.site import site_of
@@ -84,9 +84,7 @@ class PageRoute(APIRoute):
             except SQLAlchemyError as error:
                 if not is_outage(error):
                     raise
-                response = _error_response(
-                    request, CiteproofError(Code.QUEUE_UNAVAILABLE, "the database is unreachable")
-                )
+                response = _error_response(request, outage_error(error))
             for name, value in _HEADERS.items():
                 response.headers.setdefault(name, value)
             return response
