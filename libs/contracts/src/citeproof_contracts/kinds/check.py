@@ -57,6 +57,11 @@ class CheckInput(Input):
         return self.claim or draft_title(self.draft or "")
 
     @property
+    def draft_as_read(self) -> str:
+        """The draft before any edit that was made since it was read from its file. Empty for a claim."""
+        return (self.file and self.file.text) or self.draft or ""
+
+    @property
     def needs_documents(self) -> bool:
         return super().needs_documents and not self.cited
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citeproof_contracts.report import Unchecked
+from citeproof_gather.library.exclusions import with_exclusions
 from citeproof_gather.library.intake import Fetch, UploadProcessor
 from citeproof_gather.library.settings import EmbeddingSettings
 from citeproof_gather.library.store import DocumentStore
@@ -19,6 +20,7 @@ _CACHED_CORPORA = 4
 
 class Library:
     def __init__(self, resources: Resources, fetch: Fetch, settings: EmbeddingSettings) -> None:
+        self._database = resources.database
         self.store = DocumentStore(resources)
         self.intake = UploadProcessor(resources, fetch)
         self.indexes = IndexCache(resources.database, self.store, hybrid=settings.embeddings)
@@ -34,7 +36,7 @@ class Library:
         corpus = await self.corpus_with_uploads(run.tenant_id, job.input.uploads, collection)
         if job.input.needs_documents and (unreadable_reason := corpus.unreadable_reason):
             raise TerminalError("unreadable", unreadable_reason)
-        return replace(corpus, struck=job.input.without)
+        return await with_exclusions(self._database, job, corpus)
 
     async def corpus_with_uploads(
         self, tenant_id: str, upload_ids: Sequence[str], collection: CollectionView | None
