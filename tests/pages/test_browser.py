@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import threading
+from urllib.parse import urljoin, urlsplit
 
 from playwright.sync_api import expect
 
@@ -85,8 +86,8 @@ def test_a_claim(page, ann):
     add(page, FERRIES)
     start(page, claim=CARRIED)
     expect(page.locator(".verdict h2")).to_have_text("Supported")
-    expect(page.locator(".evidence .standing")).to_contain_text("1 for, 0 against")
-    expect(page.locator(".evidence .standing")).not_to_contain_text("Band")
+    expect(page.locator(".evidence .origins")).to_contain_text("1 for, 0 against")
+    expect(page.locator(".evidence .origins")).not_to_contain_text("Band")
     verify(page, ann, CARRIED)
 
 
@@ -107,7 +108,8 @@ def test_a_draft_is_coloured_in_place_and_works_by_keyboard_on_a_phone_and_witho
     verify(page, ann, CARRIED)
 
     plain = visit(ann.client.sign_in_link(), java_script_enabled=False, viewport=PHONE)
-    plain.goto(report)
+    expect(plain.locator(".who")).to_be_visible()
+    plain.goto(urljoin(plain.url, urlsplit(report).path))
     sentence(plain, "41 vessels").click()
     expect(plain.locator(".evidence mark", has_text="14 vessels")).to_be_visible()
 

@@ -29,6 +29,7 @@ def test_a_word_memo_is_edited_rechecked_and_given_back_with_the_changes_tracked
     page.get_by_label("Open a file to check").set_input_files(text_file("Board memo.docx", memo))
     expect(page.locator("[name=draft]")).to_have_value(re.compile(WRONG))
     start(page)
+    expect(page.locator(".eyebrow")).to_contain_text("Check of Board memo.docx")
 
     sentence(page, WRONG).click()
     expect(page.locator(".correction")).to_contain_text(re.compile("You wrote 41.*says 14"))
@@ -47,6 +48,15 @@ def test_a_word_memo_is_edited_rechecked_and_given_back_with_the_changes_tracked
     assert word_files.changes(reviewed) == [("del", "41"), ("ins", "14")]
     assert [marked for _, marked, _ in word_files.comments(reviewed)] == [RIGHT, HOTELS]
     assert word_files.resolved(reviewed, accept=False) == word_files.resolved(memo, accept=False)
+
+
+def test_a_locked_draft_asks_for_its_password(page, shared):
+    page.goto("/?form=draft")
+    page.get_by_label("Open a file to check").set_input_files(shared / "data/documents/password-protected.pdf")
+    page.get_by_label("The file's password").fill("openpassword")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("The draft is from password-protected.pdf")).to_be_visible()
+    expect(page.get_by_label("The file's password")).to_have_count(0)
 
 
 def test_a_typed_change_is_checked_and_shows_its_formula(page, ann):
@@ -82,4 +92,4 @@ def test_a_source_is_struck_and_a_removed_one_is_named_with_no_dead_link(page, a
     expect(page.locator(".notice")).to_contain_text("has since been removed")
     expect(page.locator(".evidence")).to_contain_text("Source since removed")
     for link in page.locator("main a[href^='/documents/']").all():
-        assert page.request.get(link.get_attribute("href")).ok
+        assert link.evaluate("link => fetch(link.href).then(response => response.ok)")

@@ -51,6 +51,30 @@ def test_the_address_keeps_the_sentence_after_escape_and_opens_it_in_view(page, 
     expect(sentence(page, FLEET)).to_be_in_viewport()
 
 
+def test_an_edited_sentence_is_in_view_when_its_new_verdict_arrives(page, draft_run):
+    page.goto(f"/runs/{draft_run}")
+    sentence(page, FLEET).click()
+    page.get_by_role("button", name="Accept the correction").click()
+    expect(page.locator(".report .sentence[aria-current]")).to_contain_text("14 vessels")
+    page.wait_for_load_state()
+    expect(sentence(page, "14 vessels")).to_be_in_viewport()
+
+
+def test_an_exported_markdown_draft_is_fit_to_send(page, ann):
+    ann.client.add(FERRIES, collection="export")
+    draft = f"# {'Harbour notes ' * 10}\n\n## Traffic\n\n{CARRIED.replace('2.4 million', '**2.4 million**')} {FLEET}"
+    page.goto(f"/runs/{ann.client.run('check', draft=draft, collection='export').run_id}")
+    page.get_by_text("Export", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="HTML").click()
+    exported = page.context.new_page()
+    exported.set_content(download.value.path().read_text())
+    expect(exported.locator("h1")).to_have_text(re.compile(r"(Harbour|notes)…$"))
+    expect(exported.get_by_role("heading", name="Traffic")).to_be_visible()
+    expect(exported.locator("body")).to_contain_text("41 vessels (Contradicted).")
+    expect(exported.locator("body")).not_to_contain_text(re.compile(r"[#*]"))
+
+
 def test_copying_the_draft_gives_only_its_text(page, draft_run):
     page.context.grant_permissions(["clipboard-read"])
     page.goto(f"/runs/{draft_run}")
@@ -221,7 +245,7 @@ def test_a_flag_that_has_no_wording_of_its_own_still_loses_its_dashes_and_backti
 
 def test_runs_and_documents_are_searched_and_say_what_they_are(page, draft_run):
     page.goto("/runs")
-    page.get_by_role("searchbox").fill("harbour NOTES")
+    page.get_by_role("searchbox").fill("harbour NOTES 41 so?")
     page.keyboard.press("Enter")
     expect(page.locator(".rows li")).to_have_text(
         [re.compile("Harbour notes.*Draft · in Harbour.*1 supported.*1 contradicted", re.S)]

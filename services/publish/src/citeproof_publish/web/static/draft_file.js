@@ -1,6 +1,7 @@
 // A draft that comes from a file. Its text goes into the form, where it can still be edited.
 
 import { call, showFault } from "./api.js";
+import { asksForPassword, passwordField, passwordHeader } from "./passwords.js";
 
 export function draftFile(form, changed) {
   const box = form.querySelector(".draft-file");
@@ -24,12 +25,15 @@ export function draftFile(form, changed) {
     changed();
   }
 
-  async function open(file) {
+  async function open(file, password) {
     showFault(form);
+    box.querySelector("[type=password]")?.remove();
     box.ariaBusy = "true";
     try {
-      const { upload_id } = await call("POST", `/v1/uploads?${new URLSearchParams({ name: file.name })}`, file);
-      while (!(await call("GET", `/v1/readings/${upload_id}?wait=30`)).added);
+      const { upload_id } = await call("POST", `/v1/uploads?${new URLSearchParams({ name: file.name })}`, file, passwordHeader(password));
+      let added;
+      while (!added) ({ added } = await call("GET", `/v1/readings/${upload_id}?wait=30`));
+      if (asksForPassword(added[0]?.reason)) box.append(passwordField((typed) => (reading = open(file, typed))));
       keep(await call("GET", `/v1/readings/${upload_id}/draft`));
     } catch (error) {
       showFault(form, error);
@@ -40,7 +44,9 @@ export function draftFile(form, changed) {
     }
   }
 
-  chooser.addEventListener("change", () => (reading = open(chooser.files[0])));
+  chooser.addEventListener("change", () => chooser.files.length && (reading = open(chooser.files[0])));
+  // A file may have been chosen before this script had loaded.
+  chooser.dispatchEvent(new Event("change"));
   box.querySelector(".opened button").addEventListener("click", () => keep());
   draft.addEventListener("input", () => draft.value.trim() || keep());
   for (const target of [draft, box]) {

@@ -8,8 +8,8 @@ const MARGIN = 24;
 export function evidence(panel) {
   const report = panel.closest(".report");
   const sentences = [...report.querySelectorAll("a.sentence:not(.continued)")];
-  const bodies = new Map();
   let current = sentences.find((each) => each.ariaCurrent);
+  const bodies = new Map([[current?.dataset.sentence, panel.querySelector(".evidence-body")]]);
   if (panel.classList.contains("open")) current?.scrollIntoView({ block: "center" });
 
   function bodyOf(number) {
@@ -27,7 +27,7 @@ export function evidence(panel) {
     try {
       const body = await bodyOf(number);
       if (chosen !== current) return;
-      panel.querySelector(".evidence-body").replaceWith(body);
+      if (!panel.contains(body)) panel.querySelector(".evidence-body").replaceWith(body);
       showFault(panel);
     } catch (error) {
       bodies.delete(number);

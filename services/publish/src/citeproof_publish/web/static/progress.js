@@ -49,7 +49,8 @@ export function progress(card) {
 
   events.addEventListener("end", () => {
     events.close();
-    location.reload();
+    // A reload would restore this page's scroll position, and so hide the sentence that the address names.
+    location.replace(location.pathname + location.search);
   });
 
   function showConnection(connected) {

@@ -1,6 +1,7 @@
 // Adding documents: chosen, dropped, or named by a URL.
 
-import { call, element, pause, rendered, showLocalTimes } from "./api.js";
+import { call, pause, rendered, showLocalTimes } from "./api.js";
+import { asksForPassword, passwordField, passwordHeader } from "./passwords.js";
 import { replaceButtons } from "./replacing.js";
 import { uploadList } from "./upload_list.js";
 
@@ -9,10 +10,9 @@ const RETRY_MILLISECONDS = 2000;
 
 /** Sends a file and waits for it to be read, also through a lost connection. Returns its status and the details. */
 async function read(query, file, password, show) {
-  const headers = password ? { "Citeproof-Password": encodeURIComponent(password) } : {};
   let upload;
   try {
-    upload = await call("POST", `/v1/uploads?${new URLSearchParams(query)}`, file, headers);
+    upload = await call("POST", `/v1/uploads?${new URLSearchParams(query)}`, file, passwordHeader(password));
   } catch (error) {
     if (!error.unreachable) return ["Not added", error.message];
     return ["Not confirmed", "the connection was lost while it was sent; add it again if the collection lacks it"];
@@ -73,7 +73,7 @@ export function dropzone(form, changed) {
       const row = show(status, detail.replace(/^[a-z_]+: /, ""));
       if (!["Ready", "Partly read", "Both kept"].includes(status)) failures += 1;
       row.append(...replaceButtons(collection, added, (...outcome) => show(...outcome) && changed().catch(() => {})));
-      if (/^\w*password/.test(detail)) row.append(passwordField((typed) => add(source, file, typed)));
+      if (asksForPassword(detail)) row.append(passwordField((typed) => add(source, file, typed)));
       if (!(waiting -= 1)) await changed().catch(() => {});
     });
   }
@@ -112,16 +112,6 @@ export function dropzone(form, changed) {
   }
 
   return { add, finished };
-}
-
-function passwordField(tryAgain) {
-  const field = element("input", { type: "password", autocomplete: "off", placeholder: "Password, then Enter", ariaLabel: "The file's password" });
-  field.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter") return;
-    event.preventDefault();
-    tryAgain(field.value);
-  });
-  return field;
 }
 
 export function library(form) {
