@@ -85,13 +85,18 @@ def test_ground_says_kept_or_removed_and_why(citeproof):
 def test_a_word_memo_comes_back_with_a_comment_on_its_wrong_sentence(citeproof, shelf, tmp_path):
     (memo := tmp_path / "memo.docx").write_bytes(word_files.memo(f"{CARRIED} {WRONG}"))
     checking = ("check", "--file", memo, "--collection", tmp_path.name, "--fail-on", "contradicted")
-    citeproof(*checking, "--output", tmp_path / "reviewed.docx", code=1)
+    run_id = citeproof(*checking, "--output", tmp_path / "reviewed.docx", "--json", code=1).json["run_id"]
     reviewed = (tmp_path / "reviewed.docx").read_bytes()
     ((_, marked, comment),) = word_files.comments(reviewed)
     assert marked.startswith("Northgate operates")
     assert "fleet.txt" in comment
     assert f"“{VESSELS}”" in comment
     assert word_files.resolved(reviewed, accept=False) == word_files.resolved(memo.read_bytes(), accept=False)
+
+    citeproof("recheck", run_id, "--without", "fleet.txt", "--output", tmp_path / "again.docx")
+    again = (tmp_path / "again.docx").read_bytes()
+    assert word_files.comments(again)[0][2].startswith("Insufficient evidence")
+    assert word_files.resolved(again, accept=True) == word_files.resolved(memo.read_bytes(), accept=True)
 
 
 @pytest.mark.parametrize(
@@ -162,6 +167,25 @@ def test_a_struck_source_is_not_read_by_that_recheck_or_the_next(citeproof, shel
     assert verdicts(again) == ["SUPPORTED", "INSUFFICIENT_EVIDENCE"]
     assert "fleet.txt" not in json.dumps(without)
     assert "is not among the report's sources: [1]" in citeproof("recheck", report.run_id, "--without", "x", code=2).err
+
+
+def test_a_struck_source_stays_out_when_it_has_been_replaced(citeproof, shelf, tmp_path):
+    report = shelf(f"{CARRIED} {VESSELS}")
+    (tmp_path / "fleet.txt").write_text(WRONG)
+    citeproof.client.add(tmp_path / "fleet.txt", collection=tmp_path.name)
+    without = citeproof.client.recheck(report.run_id, without=[report.sources[1].document_id])
+    assert verdicts(citeproof.client.wait(without.run_id)) == ["SUPPORTED", "INSUFFICIENT_EVIDENCE"]
+
+
+@pytest.mark.parametrize("name", ["memo.docx", "memo.md"])
+def test_a_draft_that_was_added_with_its_folder_is_not_its_own_source(citeproof, shelf, tmp_path, name):
+    paragraphs = (WRONG, *["Is it so?"] * 20)
+    content = word_files.memo(*paragraphs) if name.endswith("x") else "\r\n\r\n".join(paragraphs).encode()
+    (tmp_path / name).write_bytes(content)
+    citeproof.client.add(tmp_path, collection=tmp_path.name)
+    report = citeproof("check", "--file", name, "--collection", tmp_path.name, "--json", cwd=tmp_path).json
+    assert (report["verdict"], report["status"]) == ("CONTRADICTED", "published")
+    assert [note["reason"] for note in report["unchecked"]] == ["that file is the draft itself"]
 
 
 def test_edits_outside_the_draft_and_an_unknown_run_are_refused(citeproof, shelf):

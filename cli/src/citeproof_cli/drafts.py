@@ -8,7 +8,7 @@ from citeproof_cli import output
 from citeproof_cli.text_files import read_content
 from citeproof_client import Client
 from citeproof_contracts.errors import CiteproofError, Code
-from citeproof_contracts.kinds.check import is_word_file
+from citeproof_contracts.kinds.check import CheckInput, is_word_file
 from citeproof_contracts.report import Report
 from citeproof_documents.drafts import read_draft
 from citeproof_documents.file import File
@@ -45,18 +45,36 @@ class DraftSource:
         return {"draft": read.draft, "file": read.file}
 
     def write_reviewed(self, client: Client, report: Report, path: Path) -> None:
-        content = client.reviewed_file(report.run_id or "", self.content if is_word_file(str(self.path)) else None)
-        with output.new_file(path) as file:
-            file.write(content)
-        output.say(f"Wrote {path}")
+        write_reviewed(client, report, path, self.content if is_word_file(str(self.path)) else None)
 
 
-def check_output_path(path: Path, draft: Path) -> None:
+def write_reviewed(client: Client, report: Report, path: Path, original: bytes | None) -> None:
+    content = client.reviewed_file(report.run_id or "", original)
+    with output.new_file(path) as file:
+        file.write(content)
+    output.say(f"Wrote {path}")
+
+
+def stored_word_file(client: Client, report: Report) -> bytes | None:
+    """Return the Word file that a run checked, as the server keeps it, or None if its draft was in another format."""
+    if "draft" not in report.input:
+        raise CiteproofError(Code.INVALID_INPUT, "--output: that run checked no draft")
+    file = CheckInput.model_validate(report.input).file
+    try:
+        return client.original(file.document_id) if file and file.is_word else None
+    except CiteproofError as error:
+        if error.code != Code.NOT_FOUND:
+            raise
+        message = "--output: the Word file is no longer stored; give it again with `citeproof check --file`"
+        raise CiteproofError(Code.INVALID_INPUT, message) from None
+
+
+def check_output_path(path: Path, draft: Path | None) -> None:
     """Refuse a bad `--output` before the run, and not after it."""
     problems = {
         "must end in .docx; `citeproof export` writes other formats": not is_word_file(str(path)),
         f"there is no folder {path.parent}": not path.parent.is_dir(),
-        "is the draft itself; give another name": path.exists() and draft.exists() and path.samefile(draft),
+        "is the draft itself; give another name": draft and path.exists() and draft.exists() and path.samefile(draft),
     }
     if problem := next((problem for problem, holds in problems.items() if holds), None):
         raise CiteproofError(Code.INVALID_INPUT, f"--output: {problem}")

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+ReviewedOutput = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="REVIEWED.docx", help="Write the draft with comments and tracked changes."),
+]
+
 
 class FailOn(StrEnum):
     CONTRADICTED = "contradicted"
@@ -42,12 +47,7 @@ def check(
     ] = None,
     cited: Annotated[bool, typer.Option("--cited", help="Check the draft against the pages that it links.")] = False,
     fail_on: Annotated[FailOn | None, typer.Option(case_sensitive=False, help="Exit with 1 on such a result.")] = None,
-    reviewed: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="REVIEWED.docx", help="Write the draft with comments and tracked changes."
-        ),
-    ] = None,
+    reviewed: ReviewedOutput = None,
     batch: Batch = None,
     as_json: Json = False,
 ) -> None:

@@ -1,10 +1,13 @@
 """`citeproof recheck`."""
 
-from pathlib import PureWindowsPath
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from citeproof_cli.commands.check import ReviewedOutput
 from citeproof_cli.options import RESEARCH, Json, RunId
 from citeproof_contracts.errors import CiteproofError, Code
 
@@ -21,6 +24,7 @@ def recheck(
         list[str] | None,
         typer.Option(metavar="SOURCE", help="Leave out a source: its number, file, title, URL or id. Repeatable."),
     ] = None,
+    reviewed: ReviewedOutput = None,
     as_json: Json = False,
 ) -> None:
     """Ask the same again on today's sources, and say which verdicts changed."""
@@ -31,7 +35,15 @@ def recheck(
     earlier = client.wait(run)
     sources = list(earlier.sources)
     struck = [key for name in without or () for key in _keys_of(name, sources)]
-    Runner(earlier.kind, as_json=as_json).follow(lambda: (client, client.recheck(run, without=struck)))
+    runner = Runner(earlier.kind, as_json=as_json)
+    if reviewed:
+        from citeproof_cli.drafts import check_output_path, stored_word_file, write_reviewed
+
+        draft_name = earlier.input.get("file", {}).get("name")
+        check_output_path(reviewed, Path(draft_name) if draft_name else None)
+        write = partial(write_reviewed, path=reviewed, original=stored_word_file(client, earlier))
+        runner = replace(runner, on_published=write)
+    runner.follow(lambda: (client, client.recheck(run, without=struck)))
 
 
 def _keys_of(name: str, sources: list["Source"]) -> list[str]:

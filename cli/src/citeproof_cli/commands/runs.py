@@ -1,12 +1,15 @@
 """`citeproof runs`, `cancel` and `usage`."""
 
 from itertools import islice
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from citeproof_cli import output
 from citeproof_cli.options import REPORTS, Json, RunId
+
+if TYPE_CHECKING:
+    from citeproof_contracts.runs import RunState
 
 app = typer.Typer()
 
@@ -26,13 +29,12 @@ def runs(
         for run in found:
             output.emit(run)
         return
-    results = {True: "answered", False: "not answered", None: ""}
     rows = [
         (
             run.run_id,
             f"{run.created_at.astimezone():%m-%d %H:%M}",
             run.kind,
-            (run.status == "published" and ((run.verdict or "").split("_")[0] or results[run.answered])) or run.status,
+            _result(run),
             run.title[:80],
         )
         for run in found
@@ -43,6 +45,16 @@ def runs(
         output.say("No run matches.")
     else:
         output.say("No runs yet. Start one with `citeproof check` or `citeproof ask`.")
+
+
+def _result(run: "RunState") -> str:
+    if run.status != "published":
+        return run.status
+    if run.verdict and run.kind == "ground":
+        return "kept" if run.verdict == "SUPPORTED" else "removed"
+    return (run.verdict or "").split("_")[0] or {True: "answered", False: "not answered", None: run.status}[
+        run.answered
+    ]
 
 
 @app.command(rich_help_panel=REPORTS)
