@@ -14,7 +14,7 @@ from citeproof_documents.file import File
 from citeproof_documents.formats import read_file
 from citeproof_text.charsets import stream_lines
 from tests.reading import pdfs
-from tests.reading.documents import open_document, packed, word
+from tests.reading.documents import open_document, packed, rtf, word
 from tests.reading.texts import read, text_of
 
 
@@ -48,7 +48,7 @@ def test_cues_are_joined_into_their_sentence(typed):
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "  \n"])
 def test_a_soft_line_break_splits_no_figure(end):
-    headers = "Content-Transfer-Encoding: quoted-printable" + end.lstrip(" ") * 2
+    headers = "Content-Transfer-Encoding: quoted-printable" + end + end.lstrip(" ")
     assert text_of("a.eml", f"{headers}We ordered 125={end}00.") == "We ordered 12500."
 
 
@@ -71,6 +71,10 @@ def test_rtf_gives_headings_tables_notes_and_list_numbers():
         r"\trowd\intbl Port\cell Ships\cell\row\trowd\intbl Oslo\par East\cell 12\cell\row}"
     )
     assert text_of("a.rtf", typed) == "# Köln\n\n1. Pay 5[1].\n\nPort\tShips\nOslo East\t12\n\n[1] Net."
+
+
+def test_no_break_spaces_in_rtf_hide_no_font():
+    assert text_of("a.rtf", rtf(["Keep 75 ", ("m", "Symbol"), "g."]).replace(b" ", b"\xc2\xa0")) == "Keep 75 µg."
 
 
 def test_odt_gives_headings_notes_and_list_numbers_and_accepts_changes():
@@ -157,9 +161,11 @@ def test_flowed_and_quoted_lines_of_a_message_split_no_figure():
     assert text_of("a.eml", "X-A: b\n\n> It cost 12\n> million.\n>> No.") == "> It cost 12\nmillion.\n>> No."
 
 
-def test_each_message_of_a_mailbox_is_a_document():
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_each_message_of_a_mailbox_is_a_document(end):
     message = "From a@port.example Tue Mar  4 10:00:00 2025\nContent-Transfer-Encoding: quoted-printable\n\n{}\n\n"
-    items = read_file(File("in.mbox", (message.format(">From Oslo.") + message.format("125=\n00.")).encode()))
+    typed = message.format(">From Oslo.") + message.format("125=\n00.")
+    items = read_file(File("in.mbox", typed.replace("\n", end).encode()))
     assert [(one.external_id, one.text.strip()) for one in items] == [
         ("in.mbox/1.eml", "From Oslo."),
         ("in.mbox/2.eml", "12500."),
@@ -169,7 +175,7 @@ def test_each_message_of_a_mailbox_is_a_document():
 @pytest.mark.parametrize(
     "typed",
     [
-        "0:00:01.000,0:00:03.000\nIt is false that Mr.\n\n0:00:09.000,0:00:11.000\nBerg paid.\n",
+        "0:00:01.000,0:00:03.000  \nIt is false that Mr.\n\n0:00:09.000,0:00:11.000\nBerg paid.\n",
         "1\n00:00:01,000 --> 00:00:03,000\nIt is false that...\n\n2\n00:00:04,000 --> 00:00:05,000\n[coughs]\n\n"
         "3\n00:00:09,000 --> 00:00:11,000\nMr. Berg paid.\n",
         '<tt xmlns="http://www.w3.org/ns/ttml"><body><div>'

@@ -46,7 +46,7 @@ _BY_START = {
     re.compile(rb"\W{0,3}?\{\\rtf"): "rtf.reader:read_rtf",
     re.compile(rb"\W{0,3}?(?:\s*%.*)*+\s*\\document(?:class|style)"): _LATEX,
     re.compile(rb"\W{0,3}?\s*(?:WEBVTT|\[Script Info\]|\d+\s+\d\d?:\d\d:\d\d[,.]\d+ *-->)"): _SUBTITLES,
-    re.compile(rb"\W{0,3}?\s*(?:(?:\d+:\d\d:\d\d\.\d+,?){2}[\r\n]|(?:<\?xml[^>]*>\s*)?<tt\s[^>]*/ttml)"): _SUBTITLES,
+    re.compile(rb"\W{0,3}?\s*(?:(?:\d+:\d\d:\d\d\.\d+,?){2}\s|(?:<\?xml[^>]*>\s*)?<tt\s[^>]*/ttml)"): _SUBTITLES,
 }
 _BY_LABEL = {
     **dict.fromkeys([".html", ".htm", ".xhtml", "text/html", "application/xhtml+xml"], _HTML),

@@ -15,13 +15,14 @@ from citeproof_documents.web.reader import all_blocks
 _SHOWN_HEADERS = ("From", "To", "Cc", "Date")
 # Consecutive lines that are quoted to the same depth.
 _QUOTED_LINES = re.compile(r"(?m)^((?:> ?)++)\S.*(?:\n\1[^\s>].*)+")
+_TRAILING_SPACES = re.compile(rb"(?i)(=|content-transfer-encoding: *[\w-]+)[ \t]+(?=\r?\n)")
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 
 
 def read_mail(file: File) -> Content:
     data = file.data.removeprefix(b"\xef\xbb\xbf")
-    # The library knows a soft line break only if a line feed follows its "=" at once.
-    data = re.sub(rb"=[ \t]+(?=\r?\n)", b"=", data if b"\n" in data else data.replace(b"\r", b"\n"))
+    # The library knows neither a soft line break nor an encoding's name if spaces follow them.
+    data = _TRAILING_SPACES.sub(rb"\1", data if b"\n" in data else data.replace(b"\r", b"\n"))
     message = message_from_bytes(data, policy=policy.default)
     subject = one_line(str(message.get("Subject", "")))
     headers = [one_line(f"{name}: {message[name]}") for name in _SHOWN_HEADERS if message[name]]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from citeproof_documents.file import File, check_page_count
 
-_ENVELOPE = re.compile(rb"(?m)^From \S+ +\w{3} \w{3} [^\r\n]*\d{4}[^\r\n]*\r?\n(?=[\w-]+:)")
-_ESCAPED_LINE = re.compile(rb"(?m)^>(>*From )")
+_ENVELOPE = re.compile(rb"(?<![^\r\n])From \S+ +\w{3} \w{3} [^\r\n]*\d{4}[^\r\n]*(?:\r\n?|\n)(?=[\w-]+:)")
+_ESCAPED_LINE = re.compile(rb"(?<![^\r\n])>(>*From )")
 
 
 def holds_several_messages(data: bytes) -> bool:

@@ -18,7 +18,7 @@ _ENDS_SENTENCE = re.compile(r"(?<!\.\.)(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs)[.
 _VOICE = re.compile(r"<v(?:\.\S+)? ([^>]+)>")
 _SPEAKER = re.compile(r"([A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,3}): ")
 _STRUCK = re.compile(r"\{\\s1\}.*?(?:\{\\s0\}|$)")
-_SBV_TIMES = re.compile(r"(?m)^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)$")
+_SBV_TIMES = re.compile(r"(?m)^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)[ \t]*$")
 # Dots at the end of a cue, or at the start of the next, say that the sentence goes on.
 _CARRIED_ON = re.compile(r"^(?:\.\.\.|…) ?|(?:\.\.\.|…)$")
 _SOUND = re.compile(r"\[[^\]]*\]")
