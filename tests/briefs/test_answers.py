@@ -110,6 +110,15 @@ def test_a_computed_answer_cites_its_operands_and_cannot_be_altered(ask):
     assert report_faults(altered) == ["the short answer is not its derivation's result"]
 
 
+def test_a_choice_between_growth_rates_shows_both_and_cannot_be_altered(ask):
+    report = ask("Whose revenue grew faster in 2023, Belhaven or Norvath?", filings.FILINGS)
+    answer = report.short_answer
+    assert answer.text == "Norvath"
+    assert answer.formula == "(1,250 − 1,000) / 1,000 = 25%; (2,400 − 2,300) / 2,300 = 4.35%"
+    assert report_faults(report) == []
+    assert report_faults(report.replace(short_answer=answer.replace(formula=answer.formula.replace("25%", "2%"))))
+
+
 def test_a_comparison_quotes_both_companies(ask):
     report = ask("Compare Norvath's and Belhaven's revenue in 2023", filings.FILINGS)
     assert [cell.text for cell in report.answer_table.cells] == ["$1,250 million", "$2,400 million"]

@@ -54,7 +54,7 @@ def test_the_figure_that_was_asked_for(question, value):
 def test_a_computed_answer_has_its_formula_and_operands():
     answer = answer_to("By what percentage did revenue grow in 2023?")
     assert (answer.short_answer.text, answer.short_answer.formula) == ("25%", "(1,250 − 1,000) / 1,000 = 25%")
-    assert [operand.text for operand in answer.derivation.operands] == ["$1,250 million", "$1,000 million"]
+    assert [operand.text for operand in answer.derivations[0].operands] == ["$1,250 million", "$1,000 million"]
 
 
 @pytest.mark.parametrize(
@@ -64,10 +64,21 @@ def test_a_computed_answer_has_its_formula_and_operands():
         ("Which had the lower revenue in 2023, Canada or Chile?", "Chile"),
         ("Which segment had the highest revenue in 2023 at Norvath?", "Nordic"),
         ("In which year was Norvath's research and development highest?", "2022"),
+        ("In which year was Norvath's net income below $100 million?", "2021"),
+        ("Was Norvath's net income higher in 2021 or 2022?", "2022"),
+        ("Did Canada or Chile have more revenue in 2023?", "Canada"),
+        ("Which grew faster in 2023, revenue in Canada or Chile?", "Chile"),
+        ("Which segment grew its revenue fastest in 2023 at Norvath?", "Chile"),
+        ("Which had the higher net margin in 2023, Belhaven or Norvath?", "Norvath"),
     ],
 )
 def test_which_is_larger(question, chosen):
     assert answer_to(question, DOCUMENTS).short_answer.text == chosen
+
+
+def test_a_limit_that_several_years_pass_gets_the_series_and_no_single_year():
+    answer = answer_to("In which year was net income above $100 million?")
+    assert (answer.short_answer, list(cells_of(answer.table).values())) == (None, [[90, 120, 150]])
 
 
 def test_a_comparison_has_both_companies_and_says_what_was_not_found():

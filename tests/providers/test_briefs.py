@@ -67,8 +67,16 @@ async def test_a_writer_may_state_the_computed_figure_and_no_other(world, claude
     assert claim.derivations[0].result == 25
 
 
+async def test_a_right_sentence_that_cites_the_wrong_quote_is_shown_with_the_right_one(world, claude):
+    writes(claude, lambda body: cited_reply(body, [(RETOLD, 0, FLEET)]))
+    report = await world.run("brief", question=QUESTION, documents=NOTES)
+    assert (answer_of(report), report.removed) == ([("model", RETOLD)], ())
+    (claim,) = (claim for claim in report.claims if claim.statement == RETOLD)
+    assert [item.quote for item in claim.evidence] == [FERRY]
+
+
 async def test_if_the_opening_sentence_is_removed_the_answer_is_made_of_quotes(world, claude):
-    writes(claude, lambda body: cited_reply(body, [(RETOLD, 0, FLEET), (FLEET, 0, FLEET)]))
+    writes(claude, lambda body: cited_reply(body, [(RETOLD.replace("410", "777"), 0, FLEET), (FLEET, 0, FLEET)]))
     report = await world.run("brief", question=QUESTION, documents=NOTES)
     assert answer_of(report)[0] == ("source", FERRY)
 

@@ -48,8 +48,8 @@ class ProposedAnswer(Value):
 
     short_answer: ShortAnswer | None = None
     table: AnswerTable | None = None
-    derivation: Derivation | None = None
+    derivations: tuple[Derivation, ...] = Field(default=(), description="Several if their results are compared.")
     points: tuple[str, ...] = Field(default=(), description="If given, the only findings shown, in this order.")
-    statement: str = Field(default="", description="The derivation as a sentence.")
+    statement: str = Field(default="", description="The derivations in words.")
     doubtful: bool = Field(default=False, description="No answer was found, but a hosted writer may still try.")
     refusal: str = Field(default="", description="Which scope the sources lack, and what they do have.")

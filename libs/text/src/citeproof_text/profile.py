@@ -140,6 +140,9 @@ def _most_named_company(text: str, titled: list[str]) -> list[str]:
     if titled and not titled[0].isupper():
         return []
     names = [name for name in _COMPANY.findall(text) if short_name(name).casefold() not in _GENERIC and " " in name]
+    if titled:
+        # A supplier or a rival may be named in full more often than the company itself.
+        names = [name for name in names if re.match(".*".join(map(re.escape, titled[0])), name, re.I)] or names
     counts = Counter(short_name(name).casefold() for name in names)
     for short, count in counts.most_common(1):
         if count >= (1 if titled else 3):

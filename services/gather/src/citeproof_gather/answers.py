@@ -12,11 +12,18 @@ from citeproof_gather.findings import (
     shortlist_quotes,
 )
 from citeproof_gather.search.corpus import Corpus, Section
-from citeproof_judgement.answers.antecedents import antecedents_of, introduces_list, is_fragment, text_for_reranker
-from citeproof_judgement.answers.boilerplate import is_boilerplate
+from citeproof_judgement.answers.antecedents import antecedents_of, is_fragment, only_introduces_list, text_for_reranker
+from citeproof_judgement.answers.boilerplate import is_boilerplate, is_row_of_figures
 from citeproof_judgement.answers.context import text_with_context
 from citeproof_judgement.answers.neighbours import FINDINGS_WITH_NEIGHBOURS, neighbours_of
-from citeproof_judgement.answers.questions import core_question, expand_jargon, wants_forecast, without_years, years_in
+from citeproof_judgement.answers.questions import (
+    core_question,
+    expand_jargon,
+    wants_forecast,
+    wants_reason,
+    without_years,
+    years_in,
+)
 from citeproof_judgement.answers.scores import IRRELEVANT, Candidate, scores_of
 from citeproof_judgement.answers.subjects import QuestionSubject, filer_names
 from citeproof_judgement.facts.setting import FORECAST
@@ -112,7 +119,8 @@ def _unscored_candidates(sections: Sequence[Section], question: str, most: int) 
     places = {
         quote: place
         for quote, place in quotes_with_section_rank(sections).items()
-        if not (is_fragment(quote) or introduces_list(quote) or is_boilerplate(quote, question))
+        if not (is_fragment(quote) or only_introduces_list(quote) or is_boilerplate(quote, question))
+        and not (wants_reason(question) and is_row_of_figures(quote))
         and (not wants_forecast(question) or FORECAST.search(text_with_context(quote)))
         and (quote.source_ref not in other_companies or subject.is_named_in(quote))
     }

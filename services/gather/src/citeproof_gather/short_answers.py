@@ -10,10 +10,11 @@ from citeproof_contracts.runs import Depth
 from citeproof_contracts.stages import Question
 from citeproof_judgement.answers import thresholds
 from citeproof_judgement.answers.cited_findings import CitedFindings
-from citeproof_judgement.answers.passages import reader_passages
-from citeproof_judgement.answers.phrases import Phrase, best_phrase
+from citeproof_judgement.answers.passages import ReaderPassage, reader_passages
+from citeproof_judgement.answers.phrases import Phrase, ReaderResult, close_calls, ranked_phrases
 from citeproof_judgement.answers.proposals import AnswerSearch
 from citeproof_judgement.answers.questions import core_question
+from citeproof_judgement.answers.reader_questions import question_for_passage
 from citeproof_models.local import reader
 from citeproof_text.language import is_english
 
@@ -35,7 +36,7 @@ async def propose_answer(
         AnswerSearch.of, core_question(question.text), documents.values(), findings, cited.cite
     )
     if not (answer := await asyncio.to_thread(search.without_reader, _SUMMARY_POINTS[depth])):
-        phrase = await _read_phrase(search.question_for_reader, findings, documents)
+        phrase = await _read_phrase(search.question, findings, documents)
         answer = await asyncio.to_thread(search.with_phrase, phrase)
     return answer, cited.best_first
 
@@ -46,5 +47,14 @@ async def _read_phrase(question: str, findings: Sequence[Finding], documents: Ma
     floor = findings[0].relevance - thresholds.BEHIND_BEST_PASSAGE
     likely = (each for each in findings if each.relevance > floor and each.source_ref in documents)
     passages = await asyncio.to_thread(reader_passages, likely, documents, thresholds.READER_PASSAGES)
-    spans = await reader.read(question, [passage.text for passage in passages])
-    return best_phrase(question, findings, passages, spans)
+    results = await asyncio.gather(*(_read(question, passage, documents) for passage in passages))
+    ranked = await asyncio.to_thread(ranked_phrases, results, findings, documents)
+    judged = [phrase.judged(await reader.support(phrase.pairs)) for phrase in close_calls(ranked)]
+    return max(judged or ranked, key=lambda phrase: phrase.confidence, default=None)
+
+
+async def _read(question: str, passage: ReaderPassage, documents: Mapping[str, Document]) -> ReaderResult:
+    document = documents[passage.quotes[0].source_ref]
+    asked = await asyncio.to_thread(question_for_passage, question, passage.text, document)
+    (span,) = await reader.read(asked, [passage.text])
+    return ReaderResult(asked, passage, *span)

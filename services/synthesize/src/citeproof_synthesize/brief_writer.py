@@ -1,12 +1,12 @@
 """Has a hosted model write a brief's answer. Each sentence becomes a claim, backed by the quotes that it cites."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from citeproof_contracts.claims import Claim
+from citeproof_contracts.claims import Claim, Support
 from citeproof_contracts.evidence import Context, Finding
 from citeproof_contracts.report import Sentence, Unchecked
 from citeproof_contracts.runs import Depth
@@ -22,6 +22,8 @@ from citeproof_runtime.stages.concurrency import gather_limited
 from citeproof_runtime.stages.job import Job
 from citeproof_synthesize.dependencies import Dependencies
 from citeproof_text import sentence_spans, text_for_display
+from citeproof_text.language import language_of
+from citeproof_text.terms import term_coverage
 
 DECLINED = "NO_ANSWER"
 _INSTRUCTIONS = (
@@ -32,10 +34,15 @@ _INSTRUCTIONS = (
 )
 _EXCERPT_CHARACTERS = {Depth.QUICK: 1_800, Depth.STANDARD: 3_000, Depth.DEEP: 9_000}
 _MAX_SENTENCES = 6
+_MIN_SHARED_WORDS = 0.5
 _LEFT_OUT = "the model's context was too small for every passage"
 
 Excerpt = list[Finding]
 """Findings of one document, in its order."""
+
+
+JudgedClaim = tuple[Claim, list[str]]
+"""A written sentence's claim, and the reasons why the judge gave no label."""
 
 
 class WrittenAnswer(NamedTuple):
@@ -65,9 +72,12 @@ async def write_answer(job: Job, dependencies: Dependencies, question: str, buil
         # A model that was not shown every passage cannot tell that none of them answers.
         return WrittenAnswer(declined=not left_out, unchecked=left_out)
     complete = list(cited_sentences(answer, excerpts))[: -1 if answer.cut_short else None][:_MAX_SENTENCES]
+    shown = [finding for excerpt in excerpts for finding in excerpt]
     judged = await gather_limited(
         (
-            partial(_judged_claim, job, dependencies.judge, builder, f"c{number}", text, cited)
+            partial(
+                _best_claim, partial(_judged_claim, job, dependencies.judge, builder, f"c{number}"), text, cited, shown
+            )
             for number, (text, cited) in enumerate(complete, 1)
         ),
         _MAX_SENTENCES,
@@ -92,9 +102,29 @@ def _computed_excerpt(builder: BriefClaims) -> list[Excerpt]:
     return [[Finding.model_validate({**place, "quote": text, "ref": DERIVED, "question_ref": "", "relevance": 0})]]
 
 
+async def _best_claim(
+    judge_with: Callable[[str, Sequence[Finding]], Awaitable[JudgedClaim]],
+    text: str,
+    cited: Sequence[Finding],
+    shown: Sequence[Finding],
+) -> JudgedClaim:
+    """Judge a sentence on its citations. If they fail it, try the one shown quote that has most of its words.
+
+    Small models often write a right sentence and cite its neighbour. The other quote meets the same rules.
+    """
+    claim, reasons = await judge_with(text, cited)
+    if claim.support is not Support.UNSUPPORTED or reasons or not cited:
+        return claim, reasons
+    shares = await asyncio.to_thread(term_coverage, text, list(map(text_for_display, shown)), language_of(text))
+    share, closest = max(zip(shares, shown, strict=True), key=lambda pair: pair[0])
+    if closest in cited or share < _MIN_SHARED_WORDS:
+        return claim, reasons
+    return await judge_with(text, [closest])
+
+
 async def _judged_claim(
     job: Job, judge: Judge, builder: BriefClaims, ref: str, text: str, cited: Sequence[Finding]
-) -> tuple[Claim, list[str]]:
+) -> JudgedClaim:
     """Return a written sentence's claim and, if the judge gave no label, the reason."""
     computed = [each for each in cited if each.ref == DERIVED]
     evidence, unchecked = await weigh_citations(text, computed or cited, partial(judge.label_pairs, job))

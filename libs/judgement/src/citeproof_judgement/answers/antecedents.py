@@ -9,6 +9,7 @@ from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answers.context import starts_with_dummy_it, text_with_context, title_and_heading
 from citeproof_text import quotes_in, sentences_of, text_for_model
+from citeproof_text.quantities import quantities_in
 from citeproof_text.tables import group_label, row_of
 
 _PRONOUNS = (
@@ -48,8 +49,13 @@ def is_fragment(quote: Quote) -> bool:
 
 
 def introduces_list(quote: Quote) -> bool:
-    """Return whether the quote only introduces a list or a table."""
+    """Return whether the quote introduces a list or a table."""
     return quote.quote.rstrip().endswith((":", "："))
+
+
+def only_introduces_list(quote: Quote) -> bool:
+    """An introduction may have a figure of its own, as in "We employed 211,800 people, as follows:"."""
+    return introduces_list(quote) and not any(each.unit or each.value >= 100 for each in quantities_in(quote.quote))
 
 
 def antecedent_end(quote: Quote) -> int | None:

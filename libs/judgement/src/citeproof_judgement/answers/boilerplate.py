@@ -4,6 +4,7 @@ import re
 
 from citeproof_contracts.evidence import Quote
 from citeproof_text.language import ENGLISH, is_english
+from citeproof_text.tables import row_of
 from citeproof_text.terms import function_words
 
 _NOTICE = re.compile(
@@ -30,6 +31,7 @@ _CONTENTS_SIGN = re.compile(r"(?: ?\.){4}|^\W*(?:item|part|note|chapter) [\dIVX]
 _MIN_CONTENTS_LINES = 4
 _MIN_UNSIGNED_CONTENTS_LINES = 7
 _MIN_KEYWORDS = 10
+_LONGEST_FIGURE_WORDS = 3
 
 
 def is_boilerplate(quote: Quote, question: str) -> bool:
@@ -41,6 +43,12 @@ def is_boilerplate(quote: Quote, question: str) -> bool:
         or _is_contents_line(quote)
         or _is_keyword_string(quote)
     )
+
+
+def is_row_of_figures(quote: Quote) -> bool:
+    """Return whether the quote is a table's row with only figures after its label, which explains nothing."""
+    row = row_of(quote)
+    return row is not None and not any(len(cell.text.split()) > _LONGEST_FIGURE_WORDS for cell in row.cells[1:])
 
 
 def _is_contents_line(quote: Quote) -> bool:

@@ -5,16 +5,19 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from citeproof_judgement.answers import thresholds
+from citeproof_judgement.answers.cell_labels import column_of, row_label_of
 from citeproof_judgement.answers.figure_lookup import end_of, wants_percentage
+from citeproof_judgement.answers.label_words import without_footnotes
+from citeproof_judgement.answers.names import words_of
 from citeproof_judgement.answers.questions import period_phrases
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import Role
 from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.operands import same_series
 from citeproof_judgement.facts.scopes import FactSet, Fit, Mismatch
+from citeproof_judgement.facts.setting import entity_terms
 from citeproof_judgement.facts.statements import Target
 from citeproof_text.quantities.units import PERCENT
-from citeproof_text.tables import row_of
 
 # Indexes into a cell's `labels`.
 _ROW, _COLUMN = 0, 1
@@ -55,7 +58,9 @@ def _lines(facts: FactSet, target: Target, role: Role) -> Iterator[_Line]:
         if fit.found < thresholds.MIN_FOUND_IN_LABELS or fit.mismatch not in (None, Mismatch.PART):
             continue
         if target.periods or all(end_of(other) <= end_of(fact) for other in same_series(facts, fact)):
-            table = (fact.quote.source_ref, fact.quote.context.table, fact.figure.period, fact.quantity.unit == PERCENT)
+            # A row with cells for currency signs has the same header, spaced another way.
+            header = frozenset(words_of(fact.quote.context.table))
+            table = (fact.quote.source_ref, header, fact.figure.period, fact.quantity.unit == PERCENT)
             lines[_ROW, (table, _label(fact, _COLUMN))].append(fit)
             lines[_COLUMN, (table, fact.quote.start)].append(fit)
     for (axis, _), fits in lines.items():
@@ -68,16 +73,17 @@ def _named_parts(line: _Line, target: Target) -> dict[str, Fit]:
         terms, name = fit.fact.labels[line.axis], _label(fit.fact, line.axis)
         for phrase in period_phrases(name):
             name = name.replace(phrase, "")
-        if WHOLE not in terms and not terms.keys() <= target.label.keys() and (name := name.strip(" ,:")):
+        # A brand or a segment may bear the company's name.
+        measure = target.label.keys() - entity_terms(fit.fact.quote.context.profile)
+        naming = {term for term, weight in terms.items() if weight >= thresholds.MIN_NAMING_WEIGHT}
+        is_measure = naming <= measure and (naming or line.axis == _COLUMN)
+        if WHOLE not in terms and not is_measure and (name := without_footnotes(name).strip(" ,:")):
             parts[name] = fit
     return parts
 
 
 def _label(fact: Fact, axis: int) -> str:
-    cells = row.cells if (row := row_of(fact.quote)) else ()
-    if axis == _ROW:
-        return cells[0].text if cells else ""
-    return next((cell.column for cell in cells if fact.quote.start + cell.start == fact.start), "")
+    return row_label_of(fact) if axis == _ROW else column_of(fact)
 
 
 def _score(line: _Line, parts: dict[str, Fit], target: Target, noun: str) -> float:

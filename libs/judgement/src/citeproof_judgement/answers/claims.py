@@ -42,9 +42,9 @@ class BriefClaims:
 
         `statement` words it another way.
         """
-        if not (answer := self.gathered.answer) or not (derivation := answer.derivation):
+        if not (answer := self.gathered.answer) or not answer.derivations:
             return None
-        operands = [(each.source_ref, each.start) for each in derivation.operands]
+        operands = [(each.source_ref, each.start) for derivation in answer.derivations for each in derivation.operands]
         quotes = (
             f for f in self.findings if any(ref == f.source_ref and f.start <= at < f.end for ref, at in operands)
         )
@@ -56,7 +56,7 @@ class BriefClaims:
             min_sources=self.min_sources,
             today=self.today,
             question_ref=self.findings[0].question_ref,
-            derivations=(derivation,),
+            derivations=answer.derivations,
         )
         return None if any(fact_faults(claim.statement, claim.evidence, claim.derivations)) else claim
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from citeproof_contracts.answers import AnswerRow, AnswerTable, ProposedAnswer, ShortAnswer
-from citeproof_contracts.claims import Operation
+from citeproof_contracts.claims import Derivation, Operation
 from citeproof_judgement.answers.cited_findings import Cite
 from citeproof_judgement.answers.claims import DERIVED
 from citeproof_judgement.answers.figure_questions import Reading, Wanted
@@ -25,6 +25,8 @@ _HUNDREDTH = Decimal("0.01")
 def proposed_answer(result: Result, cite: Cite) -> ProposedAnswer:
     points = tuple(dict.fromkeys(cite(fit.fact.quote) for fit in result.fits))
     answer = ProposedAnswer(points=points, table=_table(result, cite))
+    if result.compared:
+        return _with_comparison(answer, result)
     if result.figure is None:
         return answer
     figure = _rounded(result.figure)
@@ -35,8 +37,25 @@ def proposed_answer(result: Result, cite: Cite) -> ProposedAnswer:
     )
     if not result.chosen:
         short = _with_figure(short, figure.result, result.reading)
-    statement = f"{derived_statement(figure).removesuffix('.')}: {derivation.formula}."
-    return answer.replace(short_answer=short, derivation=derivation, statement=statement)
+    return answer.replace(short_answer=short, derivations=(derivation,), statement=_statement(figure, derivation))
+
+
+def _statement(figure: Candidate, derivation: Derivation) -> str:
+    return f"{derived_statement(figure).removesuffix('.')}: {derivation.formula}."
+
+
+def _with_comparison(answer: ProposedAnswer, result: Result) -> ProposedAnswer:
+    """Name the item whose computed figure leads, with the working for each item."""
+    figures = list(map(_rounded, result.compared))
+    derivations = tuple(filter(None, map(derivation_of, figures)))
+    short = ShortAnswer(
+        text=result.chosen,
+        claim_refs=(DERIVED,),
+        scope="; ".join(map(derived_scope, figures)),
+        formula="; ".join(each.formula for each in derivations),
+    )
+    statement = " ".join(map(_statement, figures, derivations))
+    return answer.replace(short_answer=short, derivations=derivations, statement=statement)
 
 
 def _rounded(figure: Candidate) -> Candidate:

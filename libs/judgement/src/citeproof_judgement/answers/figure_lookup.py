@@ -11,18 +11,21 @@ from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answers import thresholds
 from citeproof_judgement.answers.boilerplate import is_boilerplate
+from citeproof_judgement.answers.cell_labels import row_label_of
 from citeproof_judgement.answers.figure_questions import Reading
-from citeproof_judgement.facts.descriptions import measure_of
+from citeproof_judgement.answers.label_words import CLOSING, CONTRASTS, OTHER
+from citeproof_judgement.answers.question_facts import QuestionFacts, QuestionTarget, is_of_other_period
+from citeproof_judgement.answers.subjects import QuestionSubject
 from citeproof_judgement.facts.directions import DIRECTION
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import Role
-from citeproof_judgement.facts.glossary import QUALIFIERS, WHOLE
+from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.lookup import quotes_for
 from citeproof_judgement.facts.operands import in_same_table, same_series
-from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.scopes import FactSet, Fit, Mismatch
 from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms
 from citeproof_judgement.facts.statements import Target
+from citeproof_judgement.facts.term_overlap import is_among
 from citeproof_judgement.facts.terms import NAME_WEIGHT
 from citeproof_text.profile import profile_of
 from citeproof_text.quantities.reporting_periods import (
@@ -39,16 +42,14 @@ _PERCENTAGE = re.compile(
     r"%|\b(?:percent\w*|margins?|rates?|share of|proportion|portion|yield|return on|accuracy|growth)\b", re.I
 )
 _ASKS_FOR_PERCENTAGE = re.compile(r"\bwhat (?:(?:is|was) the )?(?:percent\w*|proportion|share of)\b", re.IGNORECASE)
-# These set a row apart from its neighbours, though they say nothing of what it measures.
-_CONTRASTS = tuple(re.compile(rf"\b(?:{words})\b", re.IGNORECASE) for words in ("other", "beginning|opening|start"))
-_NAMES_FORECAST = re.compile(r"guidance|outlook|forecast|estimat|project|expect|target", re.IGNORECASE)
 _PAST = re.compile(r"\b(?:was|were|did)\b", re.IGNORECASE)
 _STEM = 6
 _MIN_CONSIDERED = 0.5
 _BONUSES = {
-    "same_words": 0.1,
+    "same_words": 0.06,
     "total": 0.015,
     "has_unit": 0.005,
+    "is_positive": 0.02,
     "headline": 0.04,
     "unwanted_percent": -0.15,
     "missing_percent": -0.06,
@@ -58,10 +59,13 @@ _MONEY_MEASURES = frozenset(label_terms("revenue profit cogs"))
 
 def facts_for(readings: Sequence[Reading], documents: Sequence[Document], findings: Iterable[Quote]) -> FactSet:
     """Return the facts that may answer any of the readings: the findings', and those that the indexes give."""
+    readings = [*readings, *(each for reading in readings for _, each in reading.computed)]
     targets = [item.target for reading in readings for item in reading.items]
     if not targets:
         return FactSet(())
     searches = [{**{term: weight / 3 for term, weight in each.shared.items()}, **each.label} for each in targets]
+    # An item such as "Other" or "Land" has no terms that the index knows, so the question's others lead to its table.
+    searches = [terms or dict(targets[0].statement.terms) for terms in searches]
     searches += [{**terms, **label_terms(each.noun)} for each in readings if each.noun for terms in searches[:1]]
     statement = targets[0].statement
     quotes = {
@@ -73,7 +77,12 @@ def facts_for(readings: Sequence[Reading], documents: Sequence[Document], findin
         own = [{term: weight for term, weight in terms.items() if term not in entity} for terms in searches]
         found = quotes_for([document], statement, {tuple(terms): terms for terms in own}.values())
         quotes |= {(each.source_ref, each.start): each for each in found}
-    return FactSet(quote for quote in quotes.values() if not is_boilerplate(quote, statement.text))
+    subject = QuestionSubject.of(statement.text)
+    return QuestionFacts(
+        (quote for quote in quotes.values() if not is_boilerplate(quote, statement.text)),
+        statement.text,
+        [document.id for document in documents if subject.is_topic_of(document)],
+    )
 
 
 def is_labelled(fact: Fact) -> bool:
@@ -108,20 +117,31 @@ def checked(fit: Fit, target: Target, facts: FactSet) -> Fit:
     wanted = _MONEY_MEASURES.intersection(target.label)
     if fit.mismatch:
         return fit
-    if wanted and wanted.isdisjoint(own) and not _MONEY_MEASURES.isdisjoint(own):
+    is_amount = fact.in_table and fact.quantity.unit != PERCENT
+    measures = _MONEY_MEASURES & own or _MONEY_MEASURES.intersection(fact.nearby if is_amount else ())
+    if wanted and measures and wanted.isdisjoint(measures):
         return replace(fit, mismatch=Mismatch.MEASURE)
     if fact.in_table and fit.found < thresholds.CLOSE_FIT and own.isdisjoint(target.label):
         return replace(fit, mismatch=Mismatch.MEASURE)
-    asked = (each for each in _CONTRASTS if each.search(target.statement.text) and not target.excluded)
-    if fact.in_table and any(not each.search(fact.description) for each in asked):
+    asked = target.words & CONTRASTS.keys() - {CLOSING} if isinstance(target, QuestionTarget) else ()
+    if fact.in_table and any(not CONTRASTS[each].search(fact.description) for each in asked):
         return replace(fit, mismatch=Mismatch.MEASURE)
     entity = entity_terms(fact.quote.context.profile)
     for term, weight in target.label.items():
         if weight >= 1 and term not in own and term not in entity:
-            (alone,) = facts.rank(replace(target, label={term: weight}, shared={}), [fact])
-            if not alone.found and _tells_apart(term, weight, fact, facts):
+            (alone,) = facts.rank(Target(target.statement, {term: weight}), [fact])
+            if not alone.found and (_has_unsaid_term(fact, target) or _tells_apart(term, weight, fact, facts)):
                 return replace(fit, mismatch=Mismatch.NAME)
     return fit
+
+
+def _has_unsaid_term(fact: Fact, target: Target) -> bool:
+    """Return whether a cell's labels have words that the question lacks, in place of its own."""
+    known = target.said | entity_terms(fact.quote.context.profile) | target.statement.abbreviations.keys()
+    own = ([term for term, weight in labels.items() if weight >= 1] for labels in fact.labels)
+    return fact.in_table and any(
+        2 * sum(not is_among(term, known) for term in terms) >= len(terms) > 0 for terms in own
+    )
 
 
 def _tells_apart(term: str, weight: float, fact: Fact, facts: FactSet) -> bool:
@@ -137,7 +157,7 @@ def has_type(fact: Fact, target: Target, *, operand: bool = False) -> bool:
     question, unit = target.statement.text, fact.quantity.unit
     if fact.quantity.ordinal or fact.unknown_column or (target.forecast and not fact.forecast):
         return False
-    if _PAST.search(question) and not (target.forecast or FORECAST.search(question)) and _as_asked_about(fact).forecast:
+    if _PAST.search(question) and not (target.forecast or FORECAST.search(question)) and fact.forecast:
         return False
     if _COUNT.search(question) and not operand:
         counts = not fact.figure.counted.isdisjoint(target.label) or (unit is not None and unit.name in question)
@@ -145,6 +165,8 @@ def has_type(fact: Fact, target: Target, *, operand: bool = False) -> bool:
     if _ASKS_FOR_PERCENTAGE.search(question) and not operand:
         return unit == PERCENT
     in_money = not _MONEY_MEASURES.isdisjoint(target.label) and not wants_percentage(target, operand=operand)
+    # "Comparable sales" are only ever given as a percentage.
+    in_money = in_money and "likeforlik" not in target.label
     return not in_money or (unit.is_money if unit else fact.in_table)
 
 
@@ -156,7 +178,7 @@ def wants_percentage(target: Target, *, operand: bool = False) -> bool:
         if word.term in target.label
     )
     return _PERCENTAGE.search(words if operand else target.statement.text) is not None or bool(
-        re.search(r"(?i)\bin (?:the )?(?:percent\w*|%) of", target.statement.text)
+        re.search(r"(?i)\b(?:in|average) (?:the )?(?:percent\w*|%) of", target.statement.text)
     )
 
 
@@ -169,7 +191,7 @@ def levels(facts: FactSet, target: Target, say: re.Pattern[str] | None = None, *
         and has_type(fact, target, operand=operand)
         and (say is None or say.search(f"{fact.description} {'%' * (fact.quantity.unit == PERCENT)}"))
     ]
-    fits = [replace(fit, score=fit.score + _bonus(fit.fact, target, operand)) for fit in _ranked(facts, target, usable)]
+    fits = [replace(fit, score=fit.score + _bonus(fit.fact, target, operand)) for fit in facts.rank(target, usable)]
     fits.sort(key=lambda fit: -fit.score)
     return [checked(fit, target, facts) if is_close(fit) else fit for fit in fits if fit.score > _MIN_CONSIDERED]
 
@@ -177,10 +199,13 @@ def levels(facts: FactSet, target: Target, say: re.Pattern[str] | None = None, *
 def _bonus(fact: Fact, target: Target, operand: bool) -> float:
     """Break ties. "Sales" finds "revenue", but where a table has both, the question's word decides, then the total."""
     is_percent, wants_percent = fact.quantity.unit == PERCENT, wants_percentage(target, operand=operand)
-    own = _plain_words(measure_of(fact)) - {"total", "net"} if fact.in_table else frozenset()
+    own = _plain_words(row_label_of(fact)) - {"total", "net"} if fact.in_table else frozenset()
+    # Of "Other assets" and "Total other assets", a question without "total" asks for the first.
+    names_own_row = OTHER in fact.figure.label and WHOLE not in target.label
     signals = {
-        "same_words": len(own & _plain_words(target.statement.text)) / max(1, len(own)),
-        "total": fact.in_table and WHOLE in fact.figure.label,
+        "same_words": len(own & _plain_words(target.statement.text)) / len(own) if own else 0.6 * fact.in_table,
+        "total": fact.in_table and WHOLE in fact.figure.label and (-1 if names_own_row else 1),
+        "is_positive": fact.quantity.value > 0,
         "has_unit": fact.in_table and fact.quantity.unit is not None,
         "headline": is_labelled(fact) and not fact.in_table,
         "unwanted_percent": is_percent and not wants_percent,
@@ -193,41 +218,6 @@ def _bonus(fact: Fact, target: Target, operand: bool) -> float:
 def _plain_words(text: str) -> frozenset[str]:
     """Return the words as they are written, without synonyms, and with small ones such as "other" and "ending"."""
     return frozenset(word[:_STEM].removesuffix("s") for word in re.findall(r"[a-z]{3,}", text.casefold()))
-
-
-def _ranked(facts: FactSet, target: Target, usable: Sequence[Fact]) -> list[Fit]:
-    """Rank facts as a question sees them."""
-    plain = {_as_asked_about(fact): fact for fact in usable}
-    asked_ahead = FORECAST.search(target.statement.text) is not None
-    return [
-        replace(fit, fact=plain[fit.fact])
-        for fit in facts.rank(replace(target, forecast=asked_ahead or target.forecast), plain)
-    ]
-
-
-def _as_asked_about(fact: Fact) -> Fact:
-    """Return the fact without what a question need not say.
-
-    Words that head every column of a row, such as "Amount (restated)", tell none from another. A table is a forecast
-    only if it says so, and not for a "will" or a "due" in its caption.
-    """
-    if _has_one_heading(fact):
-        fact = replace(fact, labels=(fact.labels[0], {}))
-    context = fact.quote.context
-    if fact.in_table and fact.forecast and not _NAMES_FORECAST.search(f"{context.heading} {context.table}"):
-        fact = replace(fact, forecast=False)
-    return fact
-
-
-def _has_one_heading(fact: Fact) -> bool:
-    if not (fact.in_table and fact.labels[1]):
-        return False
-    others = [
-        each
-        for each in facts_in(fact.quote)
-        if each.figure.role is not Role.CHANGE and each.figure.period == fact.figure.period
-    ]
-    return len(others) == 1 and not QUALIFIERS.intersection(fact.labels[1]) and len(others) < len(facts_in(fact.quote))
 
 
 def best_level(
@@ -280,9 +270,8 @@ def series(facts: FactSet, target: Target, periods: Sequence[ReportingPeriod]) -
 def _is_alike(one: Fact, other: Fact) -> bool:
     """A cell and a sentence's figure, or cells of different columns, are seldom one series."""
     if one.in_table and other.in_table:
-        return (one.quote == other.quote or one.labels[1].keys() == other.labels[1].keys()) and _has_same_unit(
-            one, other
-        )
+        columns = [{term for term, weight in fact.labels[1].items() if weight >= 1} for fact in (one, other)]
+        return columns[0] == columns[1] and _has_same_unit(one, other)
     return one.in_table == other.in_table and _has_same_unit(one, other)
 
 
@@ -296,6 +285,7 @@ def _in_series(facts: FactSet, anchor: Fit, period: ReportingPeriod) -> Fit | No
         if (
             fact.figure.period
             and _is_alike(fact, anchor.fact)
+            and not is_of_other_period(fact, period)
             and compare_periods(period, fact.figure.period, fact.quote.context.profile) is PeriodMatch.SAME
         ):
             return replace(anchor, fact=fact, score=anchor.score + 0.03)

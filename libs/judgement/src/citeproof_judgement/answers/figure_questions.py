@@ -16,6 +16,8 @@ from citeproof_judgement.facts.directions import DIRECTION, direction_of
 from citeproof_judgement.facts.glossary import QUALIFIERS, WHOLE
 from citeproof_judgement.facts.setting import label_terms
 from citeproof_judgement.facts.statements import read_statement
+from citeproof_text.layout import Span
+from citeproof_text.quantities import Quantity, quantities_in
 from citeproof_text.quantities.number_words import CARDINALS
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
 
@@ -44,6 +46,8 @@ class Reading:
     is 1 for a rise or the largest, and -1 for a fall or the smallest. `noun` is what a choice or a breakdown ranges
     over. With `of_growth`, a gap or a choice is about percentages of change.
     A level that must `say` something counts only if its label does, as in "Average price" or "Change in value".
+    A choice with a `limit` asks which one is beyond it. One whose figures must be `computed` first, such as margins,
+    has each option's name with the reading that gives its figure.
     """
 
     wanted: Wanted
@@ -54,6 +58,8 @@ class Reading:
     noun: str = ""
     say: re.Pattern[str] | None = None
     of_growth: bool = False
+    limit: Quantity | None = None
+    computed: tuple[tuple[str, "Reading"], ...] = ()
 
 
 def readings_of(question: str) -> list[Reading]:
@@ -65,7 +71,9 @@ class _Question(QuestionParts):
     def readings(self) -> Iterator[Reading]:
         text = self.text
         wants_words = words.ASKS_FOR_WORDS.search(text) or wants_explanation(text)
-        if words.COUNTING.search(text):
+        if limited := list(self._limits()):
+            yield from limited
+        elif words.COUNTING.search(text):
             yield Reading(Wanted.OTHER_ARITHMETIC, ())
         elif choices := list(self._choices()):
             yield from choices
@@ -80,28 +88,53 @@ class _Question(QuestionParts):
         elif self.periods and not words.IS_SENTENCE.search(text):
             yield from list(self._arithmetic()) or self._tables()
 
+    def _limits(self) -> Iterator[Reading]:
+        """ "In which year was X below 100?" is a choice. "In how many years…?" gets the series."""
+        over_time, limit = words.WHICH_PERIODS.search(self.text), words.LIMIT.search(self.text)
+        if over_time and limit and (quantities := quantities_in(limit[0])):
+            periods = self.periods if len(self.periods) > 1 else ()
+            yield Reading(
+                Wanted.TABLE if over_time["count"] else Wanted.CHOICE,
+                self.whole(over_time, limit),
+                periods,
+                0 if periods else MAX_YEARS,
+                direction_of(limit),
+                limit=quantities[0],
+            )
+
     def _choices(self) -> Iterator[Reading]:
         """ "Which was larger, A or B?", "Which segment had the highest X?" and "In which year was X lowest?"."""
         which, comparative = words.WHICH.match(self.text), words.COMPARATIVE.search(self.text)
-        if not comparative or words.HOW_MUCH.search(self.text) or self.statement.sentence.figures:
+        has_amount = any(each.quantity.unit or each.quantity.scale > 1 for each in self.statement.sentence.figures)
+        if not comparative or words.HOW_MUCH.search(self.text) or has_amount:
             return
         reading = Reading(Wanted.CHOICE, (), direction=direction_of(comparative))
         reading = replace(reading, of_growth=words.GROWS.search(self.text) is not None)
         noun = which and which["noun"]
         ignored = (comparative, which if noun and not label_terms(noun).keys() & {"revenu", "profit"} else None)
-        if options := words.OPTIONS.search(self.text, comparative.end()):
-            start, end = options.span("options")
-            if len([each for each in self.periods if each.start >= start]) > 1:
+        if options := self._options(comparative):
+            start, end = options
+            if len([each for each in self.periods if start <= each.start < end]) > 1:
                 yield replace(reading, items=self.whole(*ignored), periods=self.periods)
                 return
             cuts = [each.start() for each in self.find(re.compile(r",? or |, ")) if start < each.start() < end]
-            if items := self.items(list(pairwise((start, *cuts, end))), *ignored, common=(0, start)):
-                yield replace(reading, items=items)
+            common = (0, start) if start >= comparative.end() else (end, len(self.text))
+            if items := self.items(list(pairwise((start, *cuts, end))), *ignored, common=common):
+                yield from _choices_among(replace(reading, items=items))
         elif noun and words.PERIOD_NOUN.fullmatch(noun):
             periods = self.periods if len(self.periods) > 1 else ()
             yield replace(reading, items=self.whole(*ignored), periods=periods, latest=0 if periods else MAX_YEARS)
         elif noun and noun.lower() not in ("is", "was", "are", "were"):
             yield replace(reading, items=self.whole(*ignored), noun=noun)
+
+    def _options(self, comparative: re.Match[str]) -> Span | None:
+        """Return where "A or B" stands: after a comma, after "higher in", or as the subject of "Did A or B have"."""
+        found = (
+            words.OPTIONS.search(self.text, comparative.end())
+            or words.OPTIONS_AFTER_PREPOSITION.search(self.text, comparative.end())
+            or words.OPTIONS_AS_SUBJECT.match(self.text)
+        )
+        return found.span("options") if found else None
 
     def _tables(self) -> Iterator[Reading]:
         """A level, or several of them side by side."""
@@ -142,9 +175,13 @@ class _Question(QuestionParts):
             part, total = self.terms(found.span("part")), self.terms(found.span("whole"))
             part.pop("share", None)
             numerator = replace(
-                whole.target, label=part, shared={t: w for t, w in total.items() if t not in (*part, WHOLE)}
+                self.target(found.span("part")),
+                label=part,
+                shared={t: w for t, w in total.items() if t not in (*part, WHOLE)},
             )
-            denominator = replace(whole.target, label=total, excluded=frozenset(part.keys() - total.keys()))
+            denominator = replace(
+                self.target(found.span("whole")), label=total, excluded=frozenset(part.keys() - total.keys())
+            )
             items = (
                 Item(self.name(found.span("part")), numerator),
                 Item(self.name(found.span("whole")), denominator),
@@ -153,18 +190,9 @@ class _Question(QuestionParts):
                 yield Reading(Wanted.RATIO, (whole,), self.periods)
             else:
                 yield Reading(Wanted.RATIO if is_ratio else Wanted.SHARE, items)
-        if (
-            not forms
-            and "margin" in (label := whole.target.label)
-            and len(self.periods) < 2
-            and not self.find(DIRECTION)
-        ):
+        if not forms and "margin" in whole.target.label and len(self.periods) < 2 and not self.find(DIRECTION):
             yield Reading(Wanted.LEVEL, (whole,))
-            profit = {term: weight for term, weight in label.items() if term != "margin"}
-            profit |= {} if "ebitda" in profit else {"profit": 1.0}
-            sales = {term: label[term] for term in label.keys() - QUALIFIERS - {"ebitda", "profit"}} | {"revenu": 1.0}
-            revenue = replace(whole.target, label=sales, excluded=frozenset(profit.keys() - sales.keys()))
-            yield Reading(Wanted.SHARE, (Item(whole.name, replace(whole.target, label=profit)), Item("", revenue)))
+            yield _margin(whole)
 
     def _changes(self) -> Iterator[Reading]:
         text, periods = self.text, self.periods
@@ -191,7 +219,9 @@ class _Question(QuestionParts):
                 if len(items) == 2
             )
         if len(periods) < 2 and moves and not words.BY_HOW_MUCH.search(text):
-            yield Reading(Wanted.LEVEL, self.whole(), say=words.pattern(re.escape(moves[0][0][:5])))
+            # A table of percentages, such as comparable sales, need not say that they are changes.
+            said = re.escape(moves[0][0][:5]) + ("|%" if "likeforlik" in self.statement.terms else "")
+            yield Reading(Wanted.LEVEL, self.whole(), say=words.pattern(said))
         rate = words.RATE.search(text)
         wanted = Wanted.GROWTH if words.IN_PERCENT.search(words.OF_A_PERCENTAGE.sub("", text)) else Wanted.CHANGE
         items = self.whole(compound, rate, gap, words.RECENT.search(text))
@@ -223,6 +253,25 @@ class _Question(QuestionParts):
         yield from (Reading(wanted, items) for items in self.lists(word))
         if mean and not periods:
             yield Reading(wanted, self.whole(word), latest=MAX_YEARS)
+
+
+def _margin(item: Item) -> Reading:
+    """Return a margin as the share of revenue that the profit of that name is."""
+    label = item.target.label
+    profit = {term: weight for term, weight in label.items() if term != "margin"}
+    profit |= {} if "ebitda" in profit else {"profit": 1.0}
+    sales = {term: label[term] for term in label.keys() - QUALIFIERS - {"ebitda", "profit"}} | {"revenu": 1.0}
+    revenue = replace(item.target, label=sales, excluded=frozenset(profit.keys() - sales.keys()))
+    return Reading(Wanted.SHARE, (Item(item.name, replace(item.target, label=profit)), Item("", revenue)))
+
+
+def _choices_among(choice: Reading) -> Iterator[Reading]:
+    """Yield a choice among the items' own figures, and one among their growth rates or margins if it asks for those."""
+    if not choice.of_growth:
+        yield choice
+    if choice.of_growth or all("margin" in item.target.label for item in choice.items):
+        figures = (Reading(Wanted.GROWTH, (item,)) if choice.of_growth else _margin(item) for item in choice.items)
+        yield replace(choice, computed=tuple(zip((item.name for item in choice.items), figures, strict=True)))
 
 
 def _is_inside_name(word: re.Match[str]) -> bool:

@@ -16,12 +16,13 @@ from citeproof_judgement.answers.figure_lookup import (
     series,
 )
 from citeproof_judgement.answers.figure_questions import Reading, Wanted
-from citeproof_judgement.answers.figure_text import when_text
+from citeproof_judgement.answers.figure_text import short_period, when_text
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.figures import Role, periods_of_change
-from citeproof_judgement.facts.operands import aggregates, closeness, derive, earlier_levels, pairs
+from citeproof_judgement.facts.operands import aggregates, closeness, derive, earlier_levels, operand_values, pairs
 from citeproof_judgement.facts.scopes import FactSet, Fit
 from citeproof_judgement.facts.statements import Target
+from citeproof_text.quantities import Quantity
 from citeproof_text.quantities.units import PERCENT
 
 Row = tuple[str, Sequence[Fit | None]]
@@ -40,7 +41,10 @@ _OPERATIONS = {
 
 @dataclass(frozen=True)
 class Result:
-    """`figure` is one fact or a derivation. For a choice it is the comparison, and `chosen` names what leads."""
+    """`figure` is one fact or a derivation. For a choice it is the comparison, and `chosen` names what leads.
+
+    A choice among computed figures has them in `compared`, the leader first.
+    """
 
     reading: Reading
     score: float
@@ -48,11 +52,12 @@ class Result:
     chosen: str = ""
     columns: Sequence[str] = ()
     rows: Sequence[Row] = ()
+    compared: Sequence[Candidate] = ()
 
     @property
     def fits(self) -> list[Fit]:
         cells = [fit for _, fits in self.rows for fit in fits if fit]
-        return [*(self.figure.fits if self.figure else ()), *cells]
+        return [*(fit for each in (self.figure, *self.compared) if each for fit in each.fits), *cells]
 
     @property
     def is_in_prose(self) -> bool:
@@ -212,52 +217,74 @@ def _breakdown(reading: Reading, facts: FactSet) -> Iterator[Result]:
 
 
 def _choice(reading: Reading, facts: FactSet) -> Iterator[Result]:
-    if reading.of_growth and len(reading.items) > 1:
-        yield from list(_faster(reading, facts)) or _table(replace(reading, latest=2), facts)
+    if reading.computed:
+        found = [(name, best_result([each], facts)) for name, each in reading.computed]
+        yield from list(_leader(reading, found)) or _table(replace(reading, latest=2 * reading.of_growth), facts)
+    elif reading.noun:
+        yield from _leading_part(reading, facts)
+    elif not reading.of_growth:
+        for table in _table(reading, facts):
+            yield from _leading_cell(table)
+
+
+def _leading_part(reading: Reading, facts: FactSet) -> Iterator[Result]:
+    """Choose among the parts of a breakdown, by their levels or by how fast those grew."""
+    parts = parts_of(facts, reading.items[0].target, reading.noun)
+    if reading.of_growth:
+        rates = {
+            name: derive(Operation.GROWTH, (fit, replace(fit, fact=earlier)))
+            for name, fit in parts.items()
+            for earlier in earlier_levels(facts, fit.fact, None)[:1]
+        }
+        if parts and len(rates) == len(parts):
+            yield from _leader(reading, [(name, Result(reading, 1, rate)) for name, rate in rates.items()])
+            return
+        parts = parts_of(facts, reading.items[0].target, reading.noun, Role.CHANGE)
+    if parts:
+        columns = [_period_of(next(iter(parts.values())))]
+        yield from _leading_cell(Result(reading, 1, columns=columns, rows=[(n, [fit]) for n, fit in parts.items()]))
+
+
+def _leader(reading: Reading, found: Sequence[tuple[str, Result | None]]) -> Iterator[Result]:
+    """Choose among figures that had to be worked out. If the sources state them all, those are compared instead."""
+    figures = [(name, result.figure) for name, result in found if result and result.figure]
+    if len({each.facts[0] for _, each in figures}) < max(2, len(found)):
         return
-    if reading.noun:
-        role = Role.CHANGE if reading.of_growth else Role.LEVEL
-        parts = list(parts_of(facts, reading.items[0].target, reading.noun, role).items())
-        tables = (
-            [Result(reading, 1, columns=[_period_of(parts[0][1])], rows=[(name, [fit]) for name, fit in parts])]
-            if parts
-            else []
-        )
-    else:
-        tables = [] if reading.of_growth else list(_table(reading, facts))
-    for table in tables:
-        by_row = len(table.rows) > 1
-        named = [
-            (name if by_row else column, fit)
-            for name, fits in table.rows
-            for column, fit in zip(table.columns, fits, strict=True)
-        ]
-        found = [(name, fit) for name, fit in named if fit]
-        if not all(fit.fact.in_table or fit.named >= thresholds.CLOSE_FIT for _, fit in found):
-            continue
-        if len(found) < max(2, len(named)) or (by_row and len(table.columns) > 1):
-            continue
-        by_size = all(fit.fact.quantity.value <= 0 for _, fit in found)
-        found.sort(
-            key=lambda pair: -reading.direction * (abs if by_size else lambda value: value)(pair[1].fact.quantity.value)
-        )
-        operation = Operation.RANK if len(found) > 2 and reading.direction > 0 else Operation.COMPARISON
-        lead = derive(operation, [fit for _, fit in (found if operation is Operation.RANK else found[:2])])
-        if lead and lead.quantity.value:
-            yield replace(table, figure=lead, chosen=found[0][0])
+    figures.sort(key=lambda pair: -reading.direction * pair[1].result.value)
+    names, compared = zip(*figures, strict=True)
+    if not any(each.operation for each in compared):
+        rows = [(name, each.fits) for name, each in figures]
+        yield from _leading_cell(Result(reading, 1, columns=[_period_of(compared[0].fits[0])], rows=rows))
+    elif all(each.operation for each in compared) and compared[0].result.value != compared[1].result.value:
+        yield Result(reading, 1, chosen=names[0], compared=compared)
 
 
-def _faster(reading: Reading, facts: FactSet) -> Iterator[Result]:
-    """Compare the rates of growth that the sources state. A derivation's operands are facts, never other results."""
-    rows: list[tuple[str, Fit]] = []
-    for item in reading.items:
-        stated = _stated_change(replace(reading, wanted=Wanted.GROWTH), facts, item.target)
-        rows += [(item.name, result.fits[0]) for result in list(stated)[:1]]
-    rows.sort(key=lambda row: -reading.direction * row[1].fact.quantity.value)
-    if len({fit.fact for _, fit in rows}) == len(reading.items) and (
-        lead := derive(Operation.COMPARISON, [fit for _, fit in rows[:2]])
-    ):
-        yield Result(reading, lead.score, lead, rows[0][0], ["Growth"], [(name, [fit]) for name, fit in rows])
+def _leading_cell(table: Result) -> Iterator[Result]:
+    """Choose the largest or smallest figure of a table's one row or one column, if none is missing."""
+    reading, by_row = table.reading, len(table.rows) > 1
+    cells = [(name, fit) for name, fits in table.rows for fit in fits]
+    found = [(name if by_row else short_period(fit.fact), fit) for name, fit in cells if fit]
+    if len(found) < max(2, len(cells)) or (by_row and len(table.columns) > 1):
+        return
+    if not all(fit.fact.in_table or fit.named >= thresholds.CLOSE_FIT for _, fit in found):
+        return
+    values = operand_values(Operation.COMPARISON, [fit.fact for _, fit in found])
+    ranked = [
+        each for _, each in sorted(zip(values, found, strict=True), key=lambda pair: -reading.direction * pair[0])
+    ]
+    if reading.limit and sum(_passes(fit.fact.quantity, reading.limit, reading.direction) for _, fit in found) != 1:
+        yield table
+        return
+    operation = Operation.RANK if len(found) > 2 and reading.direction > 0 else Operation.COMPARISON
+    lead = derive(operation, [fit for _, fit in (ranked if operation is Operation.RANK else ranked[:2])])
+    if lead and lead.quantity.value:
+        yield replace(table, figure=lead, chosen=ranked[0][0])
+
+
+def _passes(figure: Quantity, limit: Quantity, direction: int) -> bool:
+    """Return whether the figure is beyond the limit. A table that gives no scale is taken to have the limit's."""
+    unscaled = figure.scale == 1 and abs(figure.value) * 100 < abs(limit.value)
+    return (figure.value * (limit.scale if unscaled else 1) - limit.value) * direction > 0
 
 
 _RESOLVERS: dict[Wanted, Callable[[Reading, FactSet], Iterator[Result]]] = {

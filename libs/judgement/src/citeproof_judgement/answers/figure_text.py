@@ -1,9 +1,11 @@
 """Periods, scopes and computed answers in words. Names and figures come from the sources."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from citeproof_contracts.claims import Operation
+from citeproof_judgement.answers.label_words import without_footnotes
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.descriptions import measure_of
 from citeproof_judgement.facts.fact import Fact
@@ -26,12 +28,26 @@ _OPERATION_NAMES = {
     Operation.MEAN: "Mean",
 }
 _STATEMENT_GROUPS = frozenset(label_terms("revenue expenses income assets liabilities equity"))
+_SCALE_NOTE = re.compile(r"\([^()]*\b(?:thousand|million|billion|unaudited)[^()]*\)?", re.IGNORECASE)
+_LEFT_OVER = re.compile(
+    r"(?:\b(?:for|the|as|of|at|and|fiscal|financial|years?|end(?:ed|ing)|\w{0,3}['’]?(?:million|000)|(?<=[$€£])[mk])\b|\W)*",
+    re.IGNORECASE,
+)
 _CHANGES = (Operation.DIFFERENCE, Operation.GROWTH, Operation.COMPOUND_GROWTH)
 
 
 def when_text(period: ReportingPeriod | None) -> str:
     """Return a period as a label, such as "fourth quarter of 2024"."""
     return period_text(period).removeprefix("the ") if period else ""
+
+
+def short_period(fact: Fact) -> str:
+    """Return the fact's period as the answer to "Which year?". A year that ends early in the next keeps its date."""
+    period = fact.figure.period
+    is_year = period and period.year and period.months in (None, 0, 12) and not period.quarter
+    if period and is_year and (period.month or 12) > 2 and not fact.quote.context.profile.quarter:
+        return str(period.year)
+    return when_text(period)
 
 
 def subject_of(fact: Fact) -> str:
@@ -50,7 +66,17 @@ def label_of(fact: Fact) -> str:
     row, own = row_of(fact.quote), fact.labels[0].keys()
     if row and len(own) > 1 and not own.isdisjoint((WHOLE, "profit")) and not _STATEMENT_GROUPS.isdisjoint(fact.group):
         fact = replace(fact, description=fact.description.replace(row.group.rstrip(":").replace("\n", ", "), "", 1))
-    return _joined([measure_of(fact), "change" * (fact.figure.role is Role.CHANGE), "forecast" * fact.forecast])
+    return _joined(
+        [*_naming_parts(measure_of(fact)), "change" * (fact.figure.role is Role.CHANGE), "forecast" * fact.forecast]
+    )
+
+
+def _naming_parts(measure: str) -> list[str]:
+    """Return a measure's parts without footnote marks, units, and the words that are left over from dates."""
+    parts = (
+        " ".join(part.split()).strip(" .–-") for part in _SCALE_NOTE.sub("", without_footnotes(measure)).split(", ")
+    )
+    return [part for part in parts if not _LEFT_OVER.fullmatch(part)]
 
 
 def when_of(fact: Fact) -> str:

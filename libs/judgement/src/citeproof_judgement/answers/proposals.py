@@ -44,11 +44,6 @@ class AnswerSearch:
         return cls(question, eligible, readings, facts, best_result(readings, facts) if eligible else None, cite)
 
     @property
-    def question_for_reader(self) -> str:
-        subject = QuestionSubject.of(self.question)
-        return subject.unnamed(self.question, filter(subject.owns, self.documents))
-
-    @property
     def _wants_overview(self) -> bool:
         return wants_summary(self.question) or wants_comparison(self.question)
 
@@ -73,6 +68,8 @@ class AnswerSearch:
             return ProposedAnswer(short_answer=phrase.as_answer(self.cite))
         if result and result.is_sure:
             return proposed_answer(result, self.cite)
+        if self.result and self.result.rows:
+            return proposed_answer(self.result, self.cite)
         if refusal := refusal_by_scope(self.readings, self.facts, self.cite):
             return refusal
         if wants_reason(self.question):

@@ -25,11 +25,26 @@ ASKS_FOR_WORDS = pattern(
     r"|refer to|represent|used for|due to|based on|definition of \w+)\W*$|\b(?:name|purpose|components|nature"
     r"|types?) of\b"
 )
-WHICH = pattern(r"^(?:in |for |during )?(?:which|what|whose)(?: of the)?(?: fiscal| financial)? (?P<noun>[\w-]+)")
-PERIOD_NOUN = pattern(r"years?|quarters?|months?|periods?")
+WHICH = pattern(
+    r"^(?:in |for |during )?(?:which|what|whose)(?: of)?(?: the| its| [\w&]+'s)?(?: fiscal| financial)? "
+    r"(?P<noun>[\w-]+)"
+)
+PERIOD_NOUN = pattern(r"years?|FY|quarters?|months?|periods?")
 OPTIONS = pattern(r"(?:[,:;?]|\bfrom)\s(?P<options>(?:[^,:;]{1,40}, )*?[^,:;]{1,60},? or [^,:;]{1,60}?)\W*$")
+OPTIONS_AFTER_PREPOSITION = pattern(
+    r"\b(?:in|for|at|on) (?P<options>(?:(?! in | for )[^,:;]){1,60} or [^,:;]{1,60}?)\W*$"
+)
+OPTIONS_AS_SUBJECT = pattern(
+    r"(?:did|does|do|has|is|was|were|are) (?P<options>[^,:;]{1,40} or [^,:;]{1,40}?) "
+    r"(?=ha(?:ve|d)\b|report|earn|spend|sell|gr[eo]w|score|the \w+e(?:r|st)\b|\w+er\b)"
+)
 COUNTING = pattern(
     r"\bhow many (?:\w+ ){1,3}.*\b(?:exceed\w*|above|below|(?:more|less|greater|higher|lower) than)\b \W?\d"
+)
+WHICH_PERIODS = pattern(r"\b(?:which|what|(?P<count>how many(?: of the)?)) (?:fiscal )?(?:years?|quarters?)\b")
+LIMIT = pattern(
+    r"\b(?:(?P<up>exceed\w*|above|(?:more|greater|higher|larger) than)|(?P<down>below|(?:less|lower|smaller) than)) "
+    r"\W{0,2}\d[\d,.]* ?\w*%?"
 )
 BREAKDOWN = pattern(
     r"\b(?:(?:broken down |split )?by|(?:for|in|of|from) each(?: of its| of the)?|per|across(?: its| the)?) "
@@ -42,7 +57,9 @@ RECENT = pattern(
     r"|\bover (?:time|the years)\b|\btrend\b"
 )
 AGAINST = pattern(r"\b(?:against|versus|vs\b\.?|(?:compared?|relative) (?:to|with))")
-GAP = pattern(r"\b(?:than|beats?|exceed(?:s|ed)?|outperform(?:s|ed)?|trail(?:s|ed)?|lags?)\b")
+GAP = pattern(
+    r"\b(?:than(?! \W?\d+ (?:year|month|day))|beats?|exceed(?:s|ed)?|outperform(?:s|ed)?|trail(?:s|ed)?|lags?)\b"
+)
 DIFFERENCE = pattern(r"\b(?:difference|gap|differ)\b")
 IN_PERCENT = pattern(
     r"%|\bpercent(?:age)?\b(?! points?)|\bper cent\b|\bgrowth\b|\bhow fast\b|\brate of (?:in|de)crease"
@@ -80,16 +97,26 @@ FILLER = pattern(
 HOW_CHANGED = pattern(r"how (?:did|has|have) .*\b(?:change|grow|develop|evolve)")
 IS_SENTENCE = pattern(rf"\b(?:{WH_WORDS})\b|^(?:is|are|was|were|do|does|did|has)\b")
 HOW_MUCH = pattern(r"\bhow (?:much|many)\b")
-GROWS = pattern(r"\bgr[eo]w\b|\bfaste")
+GROWS = pattern(r"\bgr[eo]w(?:n|th)?\b|\bfaste")
 PLURAL = pattern(r"what (?:were|are)\b")
 MEAN_CHANGE = pattern(r"average (?:\w+ )?(?:change|growth|increase)")
 RELATIVE_GAP = pattern(r"\bwhat percent(?:age)?\b(?! points)|\bpercent(?:age)? difference")
 BY_HOW_MUCH = pattern(r"\bby (?:how|what)\b|\bby\W*$")
 RATE = pattern(r"\b(?:growth|annual(?: growth)?) rate\b|\brate of\b|\bhow fast\b|\bon year\b")
+SOLD = pattern(r"^how much did .* sell\b")
+PREPOSITION = pattern(r"\b(?:in|on|for|at)\b")
+OPERATION = pattern(
+    r"\b(?:change|increase|decrease|difference|percent(?:age)?|(?:fiscal )?years?(?<!\d year)(?<!\d years))\b"
+)
+SPEAKER = pattern(r"\b(?:authors|researchers)'?|\baccording to [^,?]+")
 REQUEST_TERMS = frozenset(
     label_terms(
         "calculate compute find show give latest paper article express constitute constitution much many respective "
-        "proportion portion fraction"
+        "proportion portion fraction altogether nominal"
     )
+)
+# These only say what kind of thing a name stands for, as in "the authors' BM25 system".
+CLASSIFIER_TERMS = frozenset(
+    label_terms("system model method approach dataset benchmark corpus region country brand arm programme experiment")
 )
 FORECAST_TERMS = frozenset(label_terms("guidance outlook forecast expect project anticipate guide"))

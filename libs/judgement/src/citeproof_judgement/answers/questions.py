@@ -31,7 +31,8 @@ _WANTS_EXPLANATION = re.compile(
 )
 _SUMMARY = re.compile(
     r"\W*(?:(?:please|briefly|can you|could you) )*(?:summari[sz]e|list|outline|describe|name|(?:give|write|provide)\b"
-    r".{0,20}\b(?:summary|overview|list))\b|what is (?:this|the) \w+ about|(?:what|who|which)\b.{0,40}\b(?:are|were)\b"
+    r".{0,20}\b(?:summary|overview|list))\b|what is (?:this|the) (?:\S+ ){1,4}about"
+    r"|(?:what|who|which)\b.{0,40}\b(?:are|were)\b"
     r".*\b(?:main|key|principal|major|biggest|top|primary|chief|most \w+)\b"
     r"|(?:who|what) are \S+(?: \S+){0,4}s\W*$"
     r"|(?:what|which) \w+s (?:does|do) .*\b(?:face|list|identify|name|cite|mention)\W*$|(?:a )?summary of",

@@ -1,12 +1,15 @@
 """Refuse a question whose period, part or company the sources lack, however near their figures come."""
 
+import re
 from collections.abc import Sequence
 
 from citeproof_contracts.answers import ProposedAnswer
 from citeproof_judgement.answers.cited_findings import Cite
+from citeproof_judgement.answers.context import text_with_context
 from citeproof_judgement.answers.figure_lookup import has_type, levels
 from citeproof_judgement.answers.figure_questions import Reading, Wanted
 from citeproof_judgement.answers.figure_text import scope_of
+from citeproof_judgement.answers.names import has_name_loosely, names_in
 from citeproof_judgement.answers.phrases import Phrase
 from citeproof_judgement.answers.questions import period_phrases
 from citeproof_judgement.facts.fact import Fact
@@ -23,6 +26,7 @@ _LACKING = {
     Mismatch.PART: "the whole",
     Mismatch.NAME: "exactly what the question names",
 }
+_OPENS_WITH_PREPOSITION = re.compile(r"(?:in|for|during|at|on|as|from|between|over|since) ")
 _MAY_BE_WORDS = (Wanted.LEVEL, Wanted.TABLE, Wanted.BREAKDOWN)
 _MIN_FOUND = 0.35
 _MIN_NAMED = 0.8
@@ -39,17 +43,27 @@ def refusal_by_scope(readings: Sequence[Reading], facts: FactSet, cite: Cite) ->
 
 
 def _refusal(question: str, mismatch: Mismatch, near: Sequence[Fit], cite: Cite) -> ProposedAnswer:
-    nearest = list({scope_of(fit.fact): fit.fact for fit in near if fit.fact.in_table or fit is near[0]}.items())[
-        :_NEAREST
-    ]
+    nearest = list({_what_it_is(fit.fact): fit.fact for fit in near if fit.fact.in_table or fit is near[0]}.items())
+    nearest, around = nearest[:_NEAREST], f"{scope_of(near[0].fact)} {text_with_context(near[0].fact.quote)}"
+    missing = " or ".join(name for name in names_in(question) if not has_name_loosely(around, name))
     period = mismatch is Mismatch.PERIOD and " ".join(period_phrases(question)[-1:])
-    have = "; ".join(scope for scope, _ in nearest)
+    named = mismatch in (Mismatch.NAME, Mismatch.ENTITY) and missing
+    lacking = (
+        period if period and _OPENS_WITH_PREPOSITION.match(period) else f"for {period or named or _LACKING[mismatch]}"
+    )
+    have = "; ".join(scope for scope, _ in nearest if scope)
     return ProposedAnswer(
-        refusal=f"No figure was found {period or f'for {_LACKING[mismatch]}'}. The sources have: {have}.",
+        refusal=f"No figure was found {lacking}." + (f" The sources have: {have}." if have else ""),
         points=tuple(dict.fromkeys(cite(fact.quote) for _, fact in nearest)),
         # A part may go by another name in the sources, which a hosted writer could see.
         doubtful=mismatch in (Mismatch.PART, Mismatch.NAME),
     )
+
+
+def _what_it_is(fact: Fact) -> str:
+    """A sentence's figure has no labels, so without an entity its document's title says whose it is."""
+    title = "" if fact.in_table or fact.quote.context.profile.entity else fact.quote.context.title
+    return ", ".join(filter(None, (title, scope_of(fact))))
 
 
 def is_other_figure(phrase: Phrase, readings: Sequence[Reading], facts: FactSet) -> bool:

@@ -11,7 +11,7 @@ from citeproof_judgement.answers.names import has_name, has_name_loosely, names_
 from citeproof_text import text_for_model
 from citeproof_text.caching import cached_per_document
 from citeproof_text.language import ENGLISH
-from citeproof_text.profile import profile_of
+from citeproof_text.profile import profile_of, short_name
 from citeproof_text.terms import function_words
 
 _FORM = re.compile(
@@ -28,6 +28,7 @@ _PERIOD = re.compile(r"(?:fy|[qh])?\d+(?:[qh]\d)?|fy")
 _UNMARKED_NAME = re.compile(r"\b(?:for|of|at|did|does|is|was|were|are|has) (?=([a-z][\w&]+))")
 _COVER = 4_000
 _SHORTEST_ABBREVIATION = 3
+_MIN_MENTIONS, _CHARACTERS_PER_MENTION = 6, 1_500
 
 CompanyName = tuple[str, ...]
 
@@ -47,6 +48,12 @@ def filer_names(document: Document) -> list[CompanyName]:
     profile = profile_of(document)
     written += map(_company_words, (profile.entity, *profile.aliases))
     return list(dict.fromkeys(filter(None, written)))
+
+
+def is_about(document: Document, name: str) -> bool:
+    """Return whether the name runs through the document, as a paper's method or an article's subject does."""
+    mentions = document.text.count(name)
+    return mentions >= max(_MIN_MENTIONS, len(document.text) / _CHARACTERS_PER_MENTION)
 
 
 def _company_words(name: str) -> CompanyName:
@@ -99,6 +106,14 @@ class QuestionSubject:
                 for owner in owners
             )
             or any(_is_title_prefix(name, document.title) for name in self.names)
+        )
+
+    def is_topic_of(self, document: Document) -> bool:
+        """Return whether the document opens with the question's possessors, and names them more than its own entity."""
+        opening, entity = f"{document.title}\n{document.text[:_COVER]}", short_name(profile_of(document).entity)
+        least = document.text.count(entity) if entity else 0
+        return bool(self.possessors) and all(
+            has_name(opening, name) and document.text.count(name) > least for name in self.possessors
         )
 
     def unnamed(self, asked: str, own: Iterable[Document]) -> str:

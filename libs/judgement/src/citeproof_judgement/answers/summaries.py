@@ -13,7 +13,7 @@ from citeproof_judgement.answers.antecedents import antecedent_end, introduces_l
 from citeproof_judgement.answers.boilerplate import is_boilerplate
 from citeproof_judgement.answers.names import names_in
 from citeproof_judgement.answers.questions import period_phrases
-from citeproof_judgement.answers.subjects import QuestionSubject, filer_names
+from citeproof_judgement.answers.subjects import QuestionSubject, filer_names, is_about
 from citeproof_text import quotes_in
 from citeproof_text.outline import headings_of
 from citeproof_text.profile import profile_of
@@ -32,6 +32,7 @@ _SHARED_LETTERS = 6
 _MIN_WORDS = 6
 _MAX_POINT_CHARACTERS = 450
 _MAX_SECTION_CHARACTERS = 150_000
+_SHORT_DOCUMENT = 30_000
 _MAX_SECTIONS = 8
 _NEAR_REPEAT = 0.5
 
@@ -74,6 +75,7 @@ def _own_terms(question: str, document: Document) -> set[str]:
     """Return the terms by which the question names the document, its company or its period."""
     profile = profile_of(document)
     known = terms_of(" ".join((profile.entity, *profile.aliases, *period_phrases(question))))
+    known |= terms_of(" ".join(name for name in names_in(question) if is_about(document, name)))
     return (known | terms_of(f"{document.title} {document.external_id}")) & terms_of(
         " ".join((*names_in(question), *period_phrases(question)))
     )
@@ -82,9 +84,11 @@ def _own_terms(question: str, document: Document) -> set[str]:
 def _sections_on(topic: set[str], document: Document) -> list[_Section]:
     """Return the sections whose headings have the whole topic and fewest other words.
 
-    With no topic, that is the document's own summary, or else all of it.
+    With no topic, or one that a short document has in its title, that is the document's own summary, or else all of it.
     """
     headings, length = headings_of(document), len(document.text)
+    if topic <= _prefixes(terms_of(document.title)) and length <= _SHORT_DOCUMENT:
+        topic = set()
     found: list[tuple[int, _Section]] = []
     for place, heading in enumerate(headings):
         terms = _prefixes(terms_of(_NUMBERING.sub("", heading.text)))

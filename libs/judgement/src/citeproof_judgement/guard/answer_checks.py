@@ -1,7 +1,7 @@
 """The checks on a brief's short answer and table, which synthesize applies and publish and the audit repeat."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import TypeVar
 
@@ -59,7 +59,8 @@ def _fault(answer: ShortAnswer, claims: Mapping[str, Claim]) -> str | None:
     quotes = [text_for_display(item) for claim in cited for item in claim.evidence]
     derivations = [derivation for claim in cited for derivation in claim.derivations]
     if answer.formula:
-        return None if any(_is_result(answer, each) for each in derivations) else "is not its derivation's result"
+        holds = any(_is_result(answer, each) for each in derivations) or _compares(answer, derivations)
+        return None if holds else "is not its derivation's result"
     if answer.value is None:
         # It may be a column's name, which is part of a quote's context.
         unknown = not all(claim.has_context for claim in cited)
@@ -73,6 +74,13 @@ def _is_result(answer: ShortAnswer, derivation: Derivation) -> bool:
         return answer.formula == derivation.formula and derivation.operation in (Operation.COMPARISON, Operation.RANK)
     error = abs(abs(answer.value) - abs(derivation.result))
     return answer.formula == derivation.formula and error <= abs(derivation.result) / 20 + _STORED_PRECISION
+
+
+def _compares(answer: ShortAnswer, derivations: Sequence[Derivation]) -> bool:
+    """A choice among computed figures, such as growth rates, shows each one's formula in the order of their results."""
+    results = [each.result for each in derivations]
+    in_order = len(results) > 1 and results in (sorted(results), sorted(results, reverse=True))
+    return in_order and answer.value is None and answer.formula == "; ".join(each.formula for each in derivations)
 
 
 def _digits(value: Decimal) -> tuple[int, ...]:

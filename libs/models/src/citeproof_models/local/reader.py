@@ -9,6 +9,7 @@ import numpy as np
 
 from citeproof_models.local import workers
 from citeproof_models.local.catalog import Role
+from citeproof_models.local.entailment import Pair, read_windows, windows_of
 from citeproof_models.local.loader import load
 from citeproof_models.local.onnx_model import OnnxModel
 from citeproof_runtime import telemetry
@@ -32,6 +33,16 @@ async def read(question: str, passages: Sequence[str]) -> list[AnswerSpan]:
     attributes = {"gen_ai.provider.name": "onnxruntime", "gen_ai.request.model": model.name}
     with telemetry.child_span(f"infer {model.name}", attributes):
         return await asyncio.gather(*(workers.submit(partial(_read, model, question, text)) for text in passages))
+
+
+async def support(pairs: Sequence[Pair]) -> list[float]:
+    """Return the base judge's log-odds that each premise supports its hypothesis, as a second opinion on a span.
+
+    They come from the model's own labels, since its fitted head is for claims. Of a long premise, the end is read.
+    """
+    model = await load(Role.JUDGE)
+    windows = await workers.submit(lambda: [windows_of(model, pair)[0][-1] for pair in pairs])
+    return [float(logs[0] - np.logaddexp(logs[1], logs[2])) for logs, _ in await read_windows(model, windows)]
 
 
 def _read(model: OnnxModel, question: str, passage: str) -> AnswerSpan:
