@@ -64,6 +64,11 @@ def test_it_records_who_did_what_and_no_document_text(team, tmp_path):
     assert "Skarn" not in json.dumps(whole)
 
 
+def test_an_admin_cannot_lock_themselves_out(team):
+    own = next(key.id for key in team.root.api_keys() if key.user_id == "root")
+    assert team.send("root", "DELETE", f"/v1/keys/{own}").status_code == 400
+
+
 def test_a_key_expires_with_its_sessions_and_a_flood_of_refusals_is_one_entry(team, citeproof):
     made = citeproof("admin", "keys", "add", team.tenant, "temp", "--role", "viewer", "--expires", "1h", "--json").json
     assert Client(team.url, made["key"]).me().role == "viewer"

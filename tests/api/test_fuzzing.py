@@ -15,9 +15,6 @@ def test_schemathesis_finds_no_server_error(new_citeproof, tmp_path):
     options = [
         "--checks",
         "not_a_server_error",
-        # It would revoke its own key, and every later request would only be refused.
-        "--exclude-path",
-        "/v1/keys/{key_id}",
         "--phases",
         "coverage,fuzzing",
         "--seed",

@@ -82,6 +82,8 @@ def test_no_table_can_outlive_its_tenant():
         "switches",
         "rank_accounts",
         "search_requests",
+        "signing_keys",
+        "stage_versions",
     }
 
 

@@ -14,6 +14,7 @@ import httpx
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from citeproof_cli.stack.servers import free_port
@@ -46,11 +47,14 @@ database={{type="sqlite3"; path="{database}"}};
 def _unpacked():
     """Return the folder that holds Glewlwyd and the libraries that this machine lacks. It is downloaded once."""
     root = user_cache_path("citeproof") / "tests" / "glewlwyd"
-    if root.exists():
-        return root
+    root.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(root.with_suffix(".lock")):
+        return root if root.exists() else _download(root)
+
+
+def _download(root):
     if not shutil.which("apt-get"):
         pytest.skip("needs Debian's or Ubuntu's packages")
-    root.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=root.parent) as folder:
         for name in ("lists", "archives"):
             Path(folder, name, "partial").mkdir(parents=True)

@@ -42,6 +42,7 @@ def contents(url, columns, conditions):
 def test_a_killed_migration_changes_nothing_and_the_next_keeps_every_row(postgres_url):
     url = new_database(postgres_url, template="template0")
     release.restore(url)
+    query(url, "UPDATE runs SET collection_id = 'market' WHERE kind = 'industry' RETURNING id")
     columns = dict(query(url, COLUMNS))
     # A decision's `basis` is converted. The other tests show that the decision still applies.
     unconverted = {**columns, "decisions": [name for name in columns["decisions"] if name != "basis"]}
@@ -60,6 +61,9 @@ def test_a_killed_migration_changes_nothing_and_the_next_keeps_every_row(postgre
 
     migrate(url)
     assert contents(url, unconverted, UNCHANGED) == kept
+    assert query(url, "SELECT DISTINCT role FROM users") == [("admin",)]
+    # An old SWOT becomes private with the collection behind a market report that it may have quoted.
+    assert query(url, "SELECT inherited_collections FROM runs WHERE kind = 'swot'") == [(["market"],)]
 
 
 def test_the_local_stack_opens_a_stored_home_whole(new_citeproof, tmp_path):

@@ -1,5 +1,6 @@
 """Export and erasure of all of a tenant's data."""
 
+import hashlib
 import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
@@ -42,7 +43,8 @@ async def erase(database: Database, tenant_id: str) -> None:
         await usage.lock_tenant(connection, tenant_id)
         await connection.execute(delete(tenants).where(tenants.c.id == tenant_id))
         await connection.execute(delete(outbox_table).where(unsent))
-        await audit_log.record(connection, None, Action.TENANT_ERASED, tenant_id)
+        # The name is erased too. Its hash still lets the operator show when this tenant went.
+        await audit_log.record(connection, None, Action.TENANT_ERASED, hashlib.sha256(tenant_id.encode()).hexdigest())
         await outbox.store(connection, outbox.messages_for(tenant_id, TenantErased()))
 
 

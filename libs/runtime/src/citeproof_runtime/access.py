@@ -6,8 +6,8 @@ A caller from whom nothing is hidden, which is the usual one, costs no query her
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, Exists, Text, cast, distinct, exists, func, select, true, update
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy import ColumnElement, Exists, Text, cast, distinct, exists, func, literal_column, select, true, update
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.errors import CiteproofError, Code
@@ -20,6 +20,8 @@ from citeproof_views.publish import reports
 _COLLECTIONS_READ = func.array_remove(
     func.array_append(runs.c.inherited_collections, runs.c.collection_id), None, type_=ARRAY(Text)
 )
+# Spelt as in the index on runs, which a bound parameter would not match.
+_UPLOADS_READ = literal_column("(runs.input -> 'uploads')", JSONB)
 
 
 def _texts(values: Collection[str]) -> ColumnElement[Any]:
@@ -78,7 +80,7 @@ async def hides_upload(connection: AsyncConnection, caller: Principal, upload_id
         return False
 
     def read_by(condition: ColumnElement[bool]) -> Exists:
-        reads = runs.c.input["uploads"].has_key(upload_owners.c.id)
+        reads = _UPLOADS_READ.has_key(upload_owners.c.id)
         return exists().where(runs.c.tenant_id == caller.tenant_id, reads, condition)
 
     hidden = exists().where(

@@ -94,6 +94,11 @@ def key_routes(database: Database) -> APIRouter:
     @router.delete("/{key_id}", status_code=204)
     async def revoke_key(key_id: str, caller: AnyCaller) -> None:
         """Revoke one of your own keys or, as an admin, anyone's."""
+        # An admin may be the only one, and the local stack has no other key.
+        if caller.is_admin and key_id == caller.key_id:
+            raise CiteproofError(
+                Code.INVALID_INPUT, "an admin cannot revoke the key in use; use another key, or ask the operator"
+            )
         own = () if caller.is_admin else (api_keys.c.user_id == caller.user_id,)
         async with database.transaction() as connection:
             if not await users.revoke_keys(connection, caller, api_keys.c.id == key_id, *own):
