@@ -14,6 +14,7 @@ def test_a_renamed_folders_correction_is_offered_then_replaced_described_and_rea
         (tmp_path / folder / "depot.txt").write_text(REPORT.format(staff))
     run("add", "a")
     assert "may be a new version of a/depot.txt" in run("add", "b").err
+    assert "citeproof replace OLD NEW" in run("add", "b", "--replace").err
     run("replace", "a/depot.txt", "b/depot.txt")
     assert "1 earlier version replaced" in run("add", "c", "--replace").err
     run("describe", "c/depot.txt", "--title", "Depot report", "--date", "2025/03/04")

@@ -40,6 +40,8 @@ def add_all(
         raise
     if replace:
         added = _replace_earlier_versions(client, added, collection)
+        if any(each.unchanged for each in added):
+            output.say("A file that was already there replaces nothing; `citeproof replace OLD NEW` does that.")
     code = print_results(added, collection, as_json=as_json)
     return (
         max(code, _wait_for_embeddings(client, collection))
