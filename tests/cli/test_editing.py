@@ -66,6 +66,7 @@ def test_an_edited_sentence_is_compared_with_what_it_was():
     assert changes(with_verdict_changes(before, now)) == [
         f"“{samples.OPEN}” is new or rewritten. Its verdict: insufficient evidence.",
         f"“{more}” was edited. Its verdict is still: supported.",
+        "No longer checked, since deleted or rewritten: 1 sentence.",
     ]
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citeproof_contracts.drafts import edited
+from citeproof_contracts.drafts import apply_edits
 from citeproof_contracts.formats import Format
 from citeproof_contracts.kinds.check import draft_title
 from citeproof_contracts.report import ChangedSource
@@ -122,4 +122,4 @@ TEXTS = st.lists(st.sampled_from(["net", "1,044", "6.1", "%", "$", ".", " ", " "
 
 @given(TEXTS, TEXTS)
 def test_the_edits_between_two_texts_turn_the_one_into_the_other(old, new):
-    assert packed(edited(old, Alignment(old, new).edits())) == packed(new)
+    assert packed(apply_edits(old, Alignment(old, new).edits())) == packed(new)

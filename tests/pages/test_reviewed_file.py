@@ -12,7 +12,7 @@ from citeproof_contracts.errors import CiteproofError
 from citeproof_documents.drafts import read_draft
 from citeproof_publish.exports import word
 from citeproof_publish.exports.blocks import Outline, Span, paragraph
-from citeproof_publish.exports.reviewed import reviewed
+from citeproof_publish.exports.reviewed import reviewed_file
 from citeproof_publish.exports.word import saved
 from citeproof_publish.presentation.view import ReportView
 from tests.pages import samples, word_files
@@ -26,7 +26,9 @@ BY_ANN = 'w:author="Ann" w:date="2026-01-01T00:00:00Z"'
 def review(original, *sentences, edit=None):
     as_read = read_draft("memo.docx", original)
     file = {"name": "memo.docx", "document_id": "0" * 32, "text": as_read if edit else None}
-    return reviewed(ReportView(samples.helped(edit(as_read) if edit else as_read, *sentences, file=file)), original)
+    return reviewed_file(
+        ReportView(samples.helped(edit(as_read) if edit else as_read, *sentences, file=file)), original
+    )
 
 
 @pytest.fixture(scope="module")
@@ -134,6 +136,7 @@ def structured_memo():
     [
         ("2. Sell a quay.\n\n3.", "2.", "Sell a quay.\n", ""),
         ("3. Hire a crew\n\n", "", "Hire a crew\n", ""),
+        ("ship.\n\n2. Sell a quay.", "boat.", "ship.\nSell a quay.", "boat."),
         ("# Figures\n", "", "Figures\n", ""),
         ("a crew", "a crew\n\n4. Paint it.", "a crew", "a crew\nPaint it."),
         ("# Results", "# Results\n\nIt was a good year.", "Results", "Results\nIt was a good year."),
@@ -149,6 +152,13 @@ def test_paragraphs_list_items_cells_and_rows_are_tracked_as_such(structured_mem
     assert accepted_text(result) == accepted_text(structured_memo).replace(before, after)
     assert resolved(result, accept=False) == resolved(structured_memo, accept=False)
     assert comments(result) == []
+
+
+def test_a_deleted_paragraph_is_not_mixed_up_with_the_next_that_begins_alike():
+    kept = "It rained. We hired a crew."
+    original = word_files.memo(VESSELS, "It rained. The quay is new.", kept)
+    result = review(original, VESSELS, edit=lambda text: text.replace("It rained. The quay is new.\n\n", ""))
+    assert accepted_text(result).splitlines()[1:] == [VESSELS, kept]
 
 
 def test_a_new_paragraph_has_the_style_of_the_text_and_not_of_the_heading_beside_it(structured_memo):
@@ -179,19 +189,19 @@ def test_a_reviewed_file_that_is_reviewed_again_gets_no_comment_twice():
 
 def test_a_change_whose_words_the_file_lacks_is_asked_for_in_a_comment():
     report = samples.helped(f"{VESSELS} {WRONG}", WRONG)
-    result = reviewed(ReportView(report), word_files.memo(f"{VESSELS} Net income was $500 million in 2025."))
+    result = reviewed_file(ReportView(report), word_files.memo(f"{VESSELS} Net income was $500 million in 2025."))
     assert changes(result) == []
     assert comments(result)[-1][2] == "This change could not be tracked. Please replace “489” with “389”."
 
 
 def test_a_sentence_that_is_in_no_paragraph_as_a_charts_is_commented_on_at_the_start():
     report = samples.helped(f"# Board memo\n\n{OPEN}", OPEN)
-    ((_, marked, comment),) = comments(reviewed(ReportView(report), word_files.memo()))
+    ((_, marked, comment),) = comments(reviewed_file(ReportView(report), word_files.memo()))
     assert (marked, comment.splitlines()[0]) == ("Board memo", f"Insufficient evidence: {OPEN}")
 
 
 def test_a_markdown_draft_becomes_a_word_file():
-    result = reviewed(ReportView(samples.memo()), None)
+    result = reviewed_file(ReportView(samples.memo()), None)
     assert docx.Document(io.BytesIO(result)).paragraphs[0].text == "Northgate: the year in review"
     assert changes(result) == CORRECTED * 2
     assert len(comments(result)) == 3
@@ -204,7 +214,7 @@ def test_a_markdown_draft_becomes_a_word_file():
 )
 def test_a_damaged_file_or_another_one_is_refused(file, message):
     with pytest.raises(CiteproofError, match=message):
-        reviewed(ReportView(samples.memo()), file)
+        reviewed_file(ReportView(samples.memo()), file)
 
 
 WORDS = st.lists(st.sampled_from(["the", "fleet", "grew", "1,044", "6.1%", "again.", "(net)"]), min_size=1, max_size=8)
@@ -221,4 +231,16 @@ def test_however_a_paragraph_is_split_into_runs_accepting_gives_the_edit_and_rej
     )
     result = review(original, WRONG, edit=lambda _: after)
     assert accepted_text(result) == after.replace("489", "389")
+    assert resolved(result, accept=False) == resolved(original, accept=False)
+
+
+PARAGRAPHS = st.lists(WORDS.map(" ".join), min_size=1, max_size=4)
+
+
+@settings(max_examples=40)
+@given(PARAGRAPHS, PARAGRAPHS)
+def test_however_paragraphs_are_edited_accepting_gives_the_new_words_and_rejecting_the_original(old, new):
+    original = saved(with_paragraphs(*map(run, (VESSELS, *old))))
+    result = review(original, VESSELS, edit=lambda _: "\n\n".join((VESSELS, *new)))
+    assert "".join(accepted_text(result).split()) == "".join((VESSELS, *new)).replace(" ", "")
     assert resolved(result, accept=False) == resolved(original, accept=False)

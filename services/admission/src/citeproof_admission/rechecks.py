@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from citeproof_contracts.drafts import RecheckRequest, edited
+from citeproof_contracts.drafts import RecheckRequest, apply_edits
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.runs import RunRequest
 from citeproof_runtime.database import Database
@@ -35,9 +35,9 @@ def _edited_fields(fields: dict[str, Any], changes: RecheckRequest) -> dict[str,
     if not changes.edits and changes.draft is None:
         return {}
     if "claim" in fields and changes.edits:
-        return {"claim": edited(fields["claim"], changes.edits)}
+        return {"claim": apply_edits(fields["claim"], changes.edits)}
     if "draft" not in fields:
         raise CiteproofError(Code.INVALID_INPUT, f"{'edits' if changes.edits else 'draft'}: that run checked no draft")
     # A reviewed Word file tracks every change since the file was read, so the first text is kept.
     file = fields.get("file") and {"text": fields["draft"], **fields["file"]}
-    return {"draft": changes.draft or edited(fields["draft"], changes.edits), "file": file}
+    return {"draft": changes.draft or apply_edits(fields["draft"], changes.edits), "file": file}

@@ -27,6 +27,9 @@ def _changes(before: Report, now: Report) -> Iterator[Sentence]:
         if change := _change(earlier.get(key) or _pop_closest(gone, key[0]), sentence):
             text = f"“{wording.one_line(readable_text(sentence))}” {change}."
             yield Sentence(text=text, claim_refs=sentence.claim_refs, author=Author.CODE)
+    if gone:
+        text = f"No longer checked, since deleted or rewritten: {wording.counted(len(gone), 'sentence')}."
+        yield Sentence(text=text, author=Author.CODE)
     if not current and before.verdict is not now.verdict:
         yield Sentence(text=f"The verdict went from {_verdict(before)} to {_verdict(now)}.", author=Author.CODE)
 

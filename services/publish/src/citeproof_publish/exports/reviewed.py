@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
-from citeproof_contracts.drafts import Edit, edited
+from citeproof_contracts.drafts import Edit, apply_edits
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_publish.exports import word
 from citeproof_publish.exports.blocks import Block, Span, paragraph
@@ -27,7 +27,7 @@ _CONTEXT_CHARACTERS = 60
 _LINE_MARKS = re.compile(r"^ *(?:(?:#{1,6}|[-*•]|\d{1,2}[.)]) +)+", re.MULTILINE)
 
 
-def reviewed(view: ReportView, original: bytes | None) -> bytes:
+def reviewed_file(view: ReportView, original: bytes | None) -> bytes:
     """Mark up the user's own file or, with none, a new one made from the draft.
 
     The tracked changes are the report's corrections, and whatever was edited since the draft was read from its file.
@@ -39,12 +39,13 @@ def reviewed(view: ReportView, original: bytes | None) -> bytes:
         open_word_file(original) if original else word.document_of(view.title, draft_blocks(lay_out(as_read, ())))
     )
     file = WordText(document)
-    in_file = Alignment(_blank_marks(as_read), file.text)
+    blanked = _blank_marks(as_read)
+    in_file = Alignment(blanked, file.text)
     if original and in_file.shared_share < _LEAST_SHARED:
         raise CiteproofError(Code.INVALID_INPUT, "the file: is not the one that this run checked")
 
-    edits = _edits_between(as_read, edited(view.draft_text, view.corrections))
-    placed = {edit: _in_file(_beside_its_neighbour(edit, as_read), in_file) for edit in edits}
+    edits = _edits_between(as_read, apply_edits(view.draft_text, view.corrections))
+    placed = {edit: _in_file(_beside_its_neighbour(edit, as_read, blanked), in_file) for edit in edits}
     untracked = [edit for edit, place in placed.items() if place is None]
     when = view.report.created_at or datetime.now(UTC)
     track_changes(file, list(filter(None, placed.values())), when)
@@ -62,14 +63,14 @@ def _edits_between(old: str, new: str) -> list[Edit]:
     return list(Alignment(_blank_marks(old), _blank_marks(new)).edits())
 
 
-def _beside_its_neighbour(edit: Edit, draft: str) -> Edit:
+def _beside_its_neighbour(edit: Edit, draft: str, blanked: str) -> Edit:
     """Move an added paragraph next to the one whose style it is to have, and return any other edit unchanged.
 
-    That is the paragraph before it or, after a heading or a table, the one that follows.
+    That is the paragraph before it or, after a heading or a table, the one that follows. `blanked` is the draft
+    without its marks.
     """
     if not edit.text.rstrip(" ").endswith("\n"):
         return edit
-    blanked = _blank_marks(draft)
     previous_end, next_start = len(blanked[: edit.start].rstrip()), len(draft) - len(blanked[edit.start :].lstrip())
     if next_start < edit.end or (previous_end and "\n" not in draft[previous_end : edit.start]):
         return edit

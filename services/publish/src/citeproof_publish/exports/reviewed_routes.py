@@ -30,12 +30,12 @@ def routes(database: Database) -> APIRouter:
 
         With no body, a Word file is made from the draft. Nothing is stored.
         """
-        from citeproof_publish.exports.reviewed import reviewed
+        from citeproof_publish.exports.reviewed import reviewed_file
 
         view = ReportView(await load_report(database, caller.tenant_id, run_id))
         original = await request.body()
         async with semaphore:
-            content = await asyncio.to_thread(reviewed, view, original)
+            content = await asyncio.to_thread(reviewed_file, view, original)
         await audit_log.record(database, caller, Action.REPORT_EXPORTED, run_id, "reviewed docx")
         return Response(content, media_type=WORD_MEDIA_TYPE, headers={"Cache-Control": "no-store"})
 

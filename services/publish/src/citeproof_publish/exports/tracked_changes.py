@@ -1,7 +1,7 @@
 """Make edits in a Word document as tracked changes, and change nothing else."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
 from itertools import count
@@ -24,7 +24,7 @@ def track_changes(word_text: WordText, edits: Sequence[Edit], when: datetime) ->
     """Make the edits, whose offsets are into `word_text.text`. An insertion must be next to some text."""
     revisions = _Revisions(word_text.roots, when)
     word_text.split_at(offset for edit in edits for offset in (edit.start, edit.end))
-    all_deleted = []
+    all_deleted, spanned = [], []
     for edit in reversed(edits):
         deleted = word_text.runs_in(edit.start, edit.end)
         before = word_text.runs_in(edit.start - 1, edit.start)
@@ -34,9 +34,11 @@ def track_changes(word_text: WordText, edits: Sequence[Edit], when: datetime) ->
         for run in deleted:
             revisions.delete_run(run)
         all_deleted += deleted
+        if deleted and not _PARAGRAPH_BREAK.search(edit.text):
+            spanned.append((deleted[0], deleted[-1]))
     for row in _emptied(_ROW, all_deleted):
         revisions.delete_row(row)
-    for paragraph in filter(_can_be_deleted, _emptied(PARAGRAPH, all_deleted)):
+    for paragraph in filter(_can_be_deleted, (*_emptied(PARAGRAPH, all_deleted), *_joined(spanned))):
         revisions.mark_paragraph(paragraph, "w:del")
     word_text.reindex()
 
@@ -45,6 +47,15 @@ def _emptied(tag: str, deleted_runs: Iterable[Any]) -> list[Any]:
     """Return the paragraphs or rows in which the deletion of these runs leaves nothing."""
     containers = dict.fromkeys(next(run.iterancestors(tag), None) for run in deleted_runs)
     return [each for each in containers if each is not None and is_blank(each)]
+
+
+def _joined(spanned: Iterable[tuple[Any, Any]]) -> Iterator[Any]:
+    """Given the first and last run of each deletion, yield the paragraphs that now go on in a later one like them."""
+    for runs in spanned:
+        first, last = (next(run.iterancestors(PARAGRAPH)) for run in runs)
+        alike = first is not last and first.getparent() is last.getparent() and first.style == last.style
+        if alike and not (is_blank(first) or is_blank(last)):
+            yield first
 
 
 def _can_be_deleted(paragraph: Any) -> bool:

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from citeproof_contracts.drafts import Edit
 
@@ -24,6 +24,12 @@ class Word(NamedTuple):
     key: str
 
 
+# A passage is a sentence or a cell.
+Passage = list[Word]
+Line = list[Passage]
+T = TypeVar("T")
+
+
 def _words(text: str, start: int, end: int) -> list[Word]:
     return [
         Word(*found.span(), unicodedata.normalize("NFKC", found[0]).replace("\xad", ""))
@@ -31,10 +37,20 @@ def _words(text: str, start: int, end: int) -> list[Word]:
     ]
 
 
-def _passages(text: str) -> list[list[Word]]:
-    """Return the words of each sentence, line or cell."""
-    ends = [found.start() for found in _PASSAGE_END.finditer(text)]
-    return [words for start, end in zip([0, *ends], ends, strict=False) if (words := _words(text, start, end))]
+def _lines(text: str) -> list[Line]:
+    lines: list[Line] = [[]]
+    start = 0
+    for found in _PASSAGE_END.finditer(text):
+        if words := _words(text, start, found.start()):
+            lines[-1].append(words)
+        if lines[-1] and found[0] in ("\r", "\n"):
+            lines.append([])
+        start = found.start()
+    return lines if lines[-1] else lines[:-1]
+
+
+def _key(words: Iterable[Word]) -> tuple[str, ...]:
+    return tuple(word.key for word in words if word.key.isalnum())
 
 
 def _matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
@@ -51,19 +67,26 @@ def _shared_start(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
     return next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 
+def _stretches(old: list[T], new: list[T], key: Callable[[T], Hashable]) -> Iterator[tuple[list[T], list[T]]]:
+    """Cut two lists into corresponding stretches: each item that they share, and whatever lies between two of those."""
+    done_old = done_new = 0
+    for i, j in _matches(list(map(key, old)), list(map(key, new))):
+        yield old[done_old:i], new[done_new:j]
+        yield [old[i]], [new[j]]
+        done_old, done_new = i + 1, j + 1
+    yield old[done_old:], new[done_new:]
+
+
 def _shared_words(old: str, new: str) -> Iterator[tuple[Word, Word]]:
-    """Match whole passages first, and then words within and between them, so that long texts stay quick."""
-    a, b = _passages(old), _passages(new)
-    keys = ([tuple(word.key for word in words if word.key.isalnum()) for words in side] for side in (a, b))
-    done_a = done_b = 0
-    for i, j in (*_matches(*keys), (len(a), len(b))):
-        for old_words, new_words in (*_paired(a[done_a:i], b[done_b:j]), *zip(a[i : i + 1], b[j : j + 1], strict=True)):
-            shared = _matches([word.key for word in old_words], [word.key for word in new_words])
-            yield from ((old_words[m], new_words[n]) for m, n in shared)
-        done_a, done_b = i + 1, j + 1
+    """Match whole lines first, then passages, then words, so that paragraphs stay apart and long texts stay quick."""
+    for old_lines, new_lines in _stretches(_lines(old), _lines(new), lambda line: _key(chain(*line))):
+        for passages in _stretches(list(chain(*old_lines)), list(chain(*new_lines)), _key):
+            for old_words, new_words in _paired(*passages):
+                shared = _matches([word.key for word in old_words], [word.key for word in new_words])
+                yield from ((old_words[m], new_words[n]) for m, n in shared)
 
 
-def _paired(old: list[list[Word]], new: list[list[Word]]) -> Iterable[tuple[list[Word], list[Word]]]:
+def _paired(old: list[Passage], new: list[Passage]) -> Iterable[tuple[Passage, Passage]]:
     """Return unmatched passages as one pair or, if they are long and equally many, in pairs as they come."""
     whole = list(chain(*old)), list(chain(*new))
     is_long = len(whole[0]) * len(whole[1]) > _EXHAUSTIVE_PAIRS
@@ -125,7 +148,7 @@ def _shared_space(old: str, new: str) -> int:
     return len(shared) - len(shared.lstrip())
 
 
-def compared(old: str, new: str) -> Iterator[tuple[str, str, str]]:
+def word_diff(old: str, new: str) -> Iterator[tuple[str, str, str]]:
     """Yield the text in pieces: what is kept, then what is deleted after it, then what is inserted."""
     done = 0
     for edit in Alignment(old, new).edits():

@@ -15,7 +15,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from citeproof_contracts import limits
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_publish.presentation import wording
-from citeproof_publish.presentation.differences import compared
+from citeproof_publish.presentation.differences import word_diff
 from citeproof_publish.web.controls import CONTROLS, for_page
 from citeproof_runtime import accounts
 from citeproof_runtime.accounts import Principal
@@ -45,7 +45,7 @@ _TEMPLATES = Environment(
     # Strip control characters here, so that no template can forget to. A macro's output (Markup) is already clean.
     finalize=lambda value: wording.visible(value) if type(value) is str else value,
 )
-_TEMPLATES.globals |= {"wording": wording, "limits": limits, "controls": CONTROLS, "compared": compared}
+_TEMPLATES.globals |= {"wording": wording, "limits": limits, "controls": CONTROLS, "word_diff": word_diff}
 _TEMPLATES.filters |= {"for_page": for_page, "fields": dict}
 
 
