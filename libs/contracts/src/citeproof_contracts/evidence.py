@@ -56,6 +56,11 @@ class Context(Value):
     table: str = Field(default="", description="For a table row: the caption, unit line and header.")
     outline: tuple[str, ...] = Field(default=(), description="The headings over the quote, outermost first.")
     profile: Profile = Profile()
+    abbreviations: tuple[tuple[str, str], ...] = Field(
+        default=(),
+        description="Those in the quote and its table's header, each with what the document says that it stands for.",
+        exclude_if=lambda pairs: not pairs,
+    )
     removed: bool = Field(
         default=False,
         description="The document has been removed, and with it all of this but the title.",

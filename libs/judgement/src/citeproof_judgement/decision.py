@@ -9,21 +9,24 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple, Protocol
 
-from citeproof_contracts.claims import Claim, Confidence, Derivation, Figure, Scope, Verdict
+from citeproof_contracts.claims import Claim, Confidence, Derivation, Figure, Replacement, Scope, Verdict
 from citeproof_contracts.evidence import Evidence, Finding, Label, Quote, Source, Stance
 from citeproof_contracts.report import Sentence, Unchecked
 from citeproof_judgement.agreement import disagreement
 from citeproof_judgement.fact_decision import (
+    FactVerdict,
     checked_replacements,
     findings_for_judge,
     weigh_facts,
-    weigh_suspects,
-    without_weak_contradictions,
+    without_weak_labels,
 )
 from citeproof_judgement.facts.nearest import nearest_quotes
+from citeproof_judgement.facts.thresholds import LAST_RESORT_RELEVANCE
+from citeproof_judgement.fallbacks import weigh_guesses, weigh_other_words, weigh_substitutions
 from citeproof_judgement.judge.selection import Pair, Passage, cited_passage, joint_passage, select_passages
 from citeproof_judgement.labels import CONTRADICTS_BY_CODE, as_evidence, review_labels, states_all, why_cannot_support
 from citeproof_judgement.reasons import Reason
+from citeproof_judgement.thresholds import MIN_RELEVANCE
 from citeproof_judgement.verdicts import build_claim
 
 
@@ -63,27 +66,43 @@ class Decision(NamedTuple):
 async def check(case: Case, findings: Sequence[Finding], judge: Judge, *, max_passages: int) -> Decision:
     """Decide a statement from whatever a search found, for it or against it.
 
-    Facts decide first. The judge then reads the passages of the sources whose facts decided nothing.
+    Facts decide first. The judge then reads the passages of the sources whose facts decided nothing. If
+    neither decides, other values, causes, names and dates are tried.
     """
     facts = await weigh_facts(case.statement, case.scope, findings, judge)
     in_scope = await asyncio.to_thread(findings_for_judge, facts, findings)
     passages = await weigh_findings(case.statement, in_scope, judge, max_passages=max_passages)
-    judged = await asyncio.to_thread(without_weak_contradictions, facts, passages.evidence)
-    if not facts.proposals and all(
-        item.void for item in await asyncio.to_thread(review_labels, case.statement, judged)
-    ):
-        facts = await weigh_suspects(facts, findings, judge)
-    evidence = [*facts.evidence, *judged]
+    labels = await _reviewed(facts, passages.evidence)
+    standing: Sequence[Evidence] = [item for item in labels if not item.void]
+    if not (facts.proposals or standing):
+        facts = await weigh_guesses(facts, findings, judge)
+    replacements: tuple[Replacement, ...] = ()
+    if not facts.proposals:
+        standing = standing or await weigh_other_words(facts, judge) or await _weigh_best_quote(facts, in_scope, judge)
+        standing, replacements = await weigh_substitutions(facts.statement, standing, in_scope, judge)
+    evidence = [*facts.evidence, *standing, *(item for item in labels if item.void)]
     claim, unchecked = await _verdict(
         case, Judged(evidence, (*facts.unchecked, *passages.unchecked)), facts.derivations
     )
     if claim.verdict is Verdict.CONTRADICTED:
-        claim = claim.replace(replacements=await checked_replacements(facts, findings, judge))
+        claim = claim.replace(replacements=replacements or await checked_replacements(facts, findings, judge))
     elif not claim.evidence:
         claim = claim.replace(
             nearest=await asyncio.to_thread(nearest_quotes, facts.statement, facts.comparisons, findings)
         )
     return Decision(claim, unchecked)
+
+
+async def _reviewed(facts: FactVerdict, evidence: Sequence[Evidence]) -> list[Evidence]:
+    return await asyncio.to_thread(lambda: review_labels(facts.statement.text, without_weak_labels(facts, evidence)))
+
+
+async def _weigh_best_quote(facts: FactVerdict, findings: Sequence[Finding], judge: Judge) -> list[Evidence]:
+    """The reranker thinks little of a paraphrase, so its best quote is read even if that scores too low."""
+    best = sorted(findings, key=lambda each: -each.relevance)[:1]
+    unread = [each for each in best if LAST_RESORT_RELEVANCE <= each.relevance < MIN_RELEVANCE]
+    judged = await weigh_citations(facts.statement.text, unread, judge)
+    return [item for item in await _reviewed(facts, judged.evidence) if not item.void]
 
 
 async def ground(case: Case, quotes: Sequence[Quote], judge: Judge) -> Decision:

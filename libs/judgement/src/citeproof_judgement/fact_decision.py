@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from citeproof_contracts.claims import Derivation, Replacement, Scope
@@ -14,10 +14,10 @@ from citeproof_judgement.agreement.assertions import assertion_faults
 from citeproof_judgement.agreement.passages import statement_with_quotes
 from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.assertions import Kind
-from citeproof_judgement.facts.comparison import Comparison
+from citeproof_judgement.facts.outcomes import Comparison
 from citeproof_judgement.facts.passage_scopes import mismatches
 from citeproof_judgement.facts.premises import pair_of
-from citeproof_judgement.facts.proposals import Proposal, proposals_for, suspected
+from citeproof_judgement.facts.proposals import Proposal, proposals_for
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.statements import Statement, read_statement
 from citeproof_judgement.facts.verification import fact_faults
@@ -37,6 +37,8 @@ class FactVerdict:
     comparisons: Sequence[Comparison]
     proposals: Sequence[Proposal]
     unchecked: tuple[Unchecked, ...]
+    doubted: Sequence[tuple[Proposal, Label | Unchecked]] = ()
+    """Support whose figures agree, but whose other words the judge did not confirm."""
 
     @cached_property
     def evidence(self) -> list[Evidence]:
@@ -51,27 +53,13 @@ async def weigh_facts(text: str, scope: Scope, findings: Sequence[Finding], judg
     """Compare the statement's figures with each source's facts, and keep the proposals that the judge lets stand."""
     statement = await asyncio.to_thread(read_statement, text, scope)
     comparisons, proposed = await asyncio.to_thread(proposals_for, statement, findings)
-    valid = await asyncio.to_thread(_valid, proposed)
+    valid = await asyncio.to_thread(valid_among, proposed)
     pairs = await asyncio.to_thread(lambda: {each: pair_of(each) for each in valid if not _is_settled_by_code(each)})
     labels = dict(zip(pairs, await judge(list(pairs.values())), strict=True))
-    refused = await asyncio.to_thread(lambda: [each for each, label in labels.items() if not _stands(each, label)])
+    refused = await asyncio.to_thread(lambda: [each for each, label in labels.items() if not stands(each, label)])
+    doubted = tuple((each, labels[each]) for each in refused if each.supports)
     unchecked = tuple(label.replace(what=text) for label in labels.values() if isinstance(label, Unchecked))
-    return FactVerdict(statement, comparisons, [each for each in valid if each not in refused], unchecked)
-
-
-async def weigh_suspects(facts: FactVerdict, findings: Sequence[Finding], judge: LabelPairs) -> FactVerdict:
-    """Try other values for a figure that nothing decided.
-
-    One is a contradiction if its quote supports the statement with that value, and speaks against it as it stands.
-    """
-    for proposal in await asyncio.to_thread(lambda: _valid(suspected(facts.statement, facts.comparisons, findings))):
-        premise, corrected = await asyncio.to_thread(pair_of, proposal)
-        (label,) = await judge([(premise, corrected)])
-        if _is(label, Stance.SUPPORTS, thresholds.MIN_CORRECTED_SUPPORT) and (
-            proposal.is_slip or _is((await judge([(premise, facts.statement.text)]))[0], Stance.CONTRADICTS)
-        ):
-            return replace(facts, proposals=[proposal])
-    return facts
+    return FactVerdict(statement, comparisons, [each for each in valid if each not in refused], unchecked, doubted)
 
 
 def findings_for_judge(facts: FactVerdict, findings: Sequence[Finding]) -> list[Finding]:
@@ -85,8 +73,8 @@ def findings_for_judge(facts: FactVerdict, findings: Sequence[Finding]) -> list[
     ]
 
 
-def without_weak_contradictions(facts: FactVerdict, evidence: Sequence[Evidence]) -> list[Evidence]:
-    """Drop the passages' contradictions that are more likely about another fact.
+def without_weak_labels(facts: FactVerdict, evidence: Sequence[Evidence]) -> list[Evidence]:
+    """Drop the passages' labels that are more likely about another fact.
 
     The judge takes any other figure for a contradiction, so it may only add a second source to what facts decided. A
     company's report has many sentences that resemble any claim, so there figures are left to the facts, and the judge
@@ -100,6 +88,17 @@ def without_weak_contradictions(facts: FactVerdict, evidence: Sequence[Evidence]
             return is_company_report or not facts.proposals
         return is_company_report and item.score < thresholds.MIN_CONTRADICTION_IN_REPORT
 
+    beaten = {
+        (fact.quote.source_ref, fact.quote.start)
+        for each in facts.comparisons
+        for one in each.beaten
+        for fact in one.facts
+    }
+    if any(item.stance is Stance.SUPPORTS and (item.source_ref, item.start) in beaten for item in evidence):
+        evidence = [item for item in evidence if item.stance is not Stance.SUPPORTS]
+    if gives_figures or facts.statement.sentence.periods:
+        # The same figure or date on both sides sways the judge.
+        evidence = [item for item in evidence if item.score >= thresholds.MIN_POSSIBLE_SUPPORT]
     return [
         item
         for item in evidence
@@ -117,7 +116,7 @@ async def checked_replacements(
     return tuple(best.replacements.values()) if {each.stance for each in again.proposals} == {Stance.SUPPORTS} else ()
 
 
-def _is(label: Label | Unchecked, stance: Stance, least: float = 0) -> bool:
+def has_stance(label: Label | Unchecked, stance: Stance, least: float = 0) -> bool:
     return isinstance(label, Label) and label.stance is stance and label.score >= least
 
 
@@ -136,7 +135,7 @@ def _evidence_of(proposal: Proposal) -> list[Evidence]:
     ]
 
 
-def _valid(proposals: Sequence[Proposal]) -> list[Proposal]:
+def valid_among(proposals: Sequence[Proposal]) -> list[Proposal]:
     """Drop any proposal that publish's check would refuse, or that rests on a question or an instruction."""
     return [
         each
@@ -157,7 +156,7 @@ def _is_only_figures(proposal: Proposal) -> bool:
     return proposal.complete and not (proposal.has_cause or proposal.is_qualified)
 
 
-def _stands(proposal: Proposal, label: Label | Unchecked) -> bool:
+def stands(proposal: Proposal, label: Label | Unchecked) -> bool:
     if isinstance(label, Unchecked):
         return False
     return _support_stands(proposal, label) if proposal.supports else _contradiction_stands(proposal, label)
@@ -173,6 +172,10 @@ def _contradiction_stands(proposal: Proposal, label: Label) -> bool:
 
 def _support_stands(proposal: Proposal, label: Label) -> bool:
     text, prose = proposal.statement.text, proposal.prose
+    if min(each.candidate.found for each in proposal.comparisons if each.candidate) < thresholds.FEW_TERMS and prose:
+        return has_stance(label, Stance.SUPPORTS, thresholds.MIN_POSSIBLE_SUPPORT) and (
+            label.score >= CONFIDENT_LABEL or not doubt(text, prose)
+        )
     if label.stance is Stance.SUPPORTS:
         return label.score >= CONFIDENT_LABEL or not (prose and doubt(text, [*prose, *proposal.supplements]))
     if label.stance is Stance.CONTRADICTS or not _is_only_figures(proposal) or (prose and doubt(text, prose)):

@@ -4,6 +4,7 @@ import re
 
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Context, Quote
+from citeproof_text.abbreviations import abbreviations_used
 from citeproof_text.caching import cached_per_document
 from citeproof_text.layout import LineShape, is_row
 from citeproof_text.outline import headings_above
@@ -84,6 +85,7 @@ def _make_quote(document: Document, start: int, end: int, heading: str, table: s
         table=table,
         outline=headings_above(document, start),
         profile=profile_of(document),
+        abbreviations=abbreviations_used(document, f"{table} {text[start:end]}"),
     )
     return Quote(
         source_ref=document.id,

@@ -19,6 +19,12 @@ _FALSE_SENTENCE_END = re.compile(
     r"|\b(?:[^\W\d]{1,2}|Inc|Ltd|Corp|etc|spp?|руб|долл)\. (?=[a-zа-яäöüé]+\b)"
     rf"|\b(?:[Aa]m|[Vv]om|[Zz]um|[Ii]m|de[mnrs]|bis|[Ss]eit|[Aa]b) \d\d?\. (?=(?:{_GERMAN_MONTHS})))"
 )
+# It also misses a stop after some whole words, after a figure in brackets, and before a heading in capitals.
+_PLAIN_SENTENCE_END = re.compile(
+    r"(?<=[A-Za-z][a-z]{4})\. (?=(?:The|It|This|That|These|They|He|She|We|In|But|Under|An?) [a-z\d]|[A-Z]{6,} [A-Z\d])"
+    r"|(?<=\d\))\. (?=[A-Z][a-z]+ [a-zA-Z]{2}|[A-Z]{6,} [A-Z\d])"
+)
+_CITED_STOP = re.compile(r"([.!?])((?:\[\d{1,3}\])+)(?= )")
 # Where to split an overlong sentence, best first.
 _CUTS = tuple(re.compile(cut) for cut in (r"[.!?][\"”’)]?\s|[。！？]", r"[;:]\s|；", r",\s|[，、]", r"\s"))
 
@@ -51,8 +57,10 @@ def shaped_spans(text: str, start: int, end: int) -> Iterator[tuple[LineShape, S
 def _split(prose: str) -> Iterator[Span]:
     false_stops = {stop.end() for stop in _FALSE_SENTENCE_END.finditer(prose)}
     start = 0
-    for boundary in sentencex.get_sentence_boundaries("en", prose):
-        end = boundary["end_index"]
+    # The splitter misses a stop that has a reference after it, as in "its founder.[16] Since", so the two swap places.
+    prose = _CITED_STOP.sub(r"\2\1", prose)
+    ends = {boundary["end_index"] for boundary in sentencex.get_sentence_boundaries("en", prose)}
+    for end in sorted(ends.union(stop.end() for stop in _PLAIN_SENTENCE_END.finditer(prose))):
         inside_word = prose[end - 1 : end] == "." and prose[end : end + 1].isalnum() and prose[end - 2].isupper()
         if end not in false_stops and not inside_word:
             yield start, end

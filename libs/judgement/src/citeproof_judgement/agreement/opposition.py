@@ -124,10 +124,16 @@ def _denies(case: StatementWithQuotes) -> bool:
     return any(NEGATION.search(sentence.text) for sentence in case.quoted)
 
 
+def happens_once(case: StatementWithQuotes) -> bool:
+    """Return whether both tell of something that has only one date, such as a founding."""
+    are_events = case.stated.terms & _ONCE and case.quoted_terms & _ONCE
+    return bool(are_events) and not stated_figures(case.stated) and _is_the_one(case)
+
+
 def _of_another_period(case: StatementWithQuotes, alike: list[tuple[Mention, Mention]]) -> bool:
     passage, stated = case.passages[0], case.stated
     own = [period for sentence in passage.sentences for period in sentence.periods]
-    if own and not stated_figures(stated) and stated.terms & case.quoted_terms & _ONCE and _is_the_one(case):
+    if own and happens_once(case):
         return False
     if any(_spans(sentence, stated) or _spans(stated, sentence) for sentence in passage.sentences) and not alike:
         return False

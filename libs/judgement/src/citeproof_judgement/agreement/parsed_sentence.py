@@ -37,6 +37,7 @@ Name = tuple[ParsedWord, ...]
 @dataclass(frozen=True)
 class ParsedSentence:
     text: str
+    day_first: bool | None = None
 
     @cached_property
     def quantities(self) -> tuple[Quantity, ...]:
@@ -44,7 +45,7 @@ class ParsedSentence:
 
     @cached_property
     def periods(self) -> tuple[Period, ...]:
-        return periods_in(self.text)
+        return periods_in(self.text, self.day_first)
 
     @cached_property
     def _typed(self) -> bytearray:
@@ -125,8 +126,10 @@ def terms_in(words: Iterable[ParsedWord]) -> frozenset[str]:
 
 
 @lru_cache(maxsize=8192)
-def parse_sentence(text: str) -> ParsedSentence:
-    return ParsedSentence(" ".join(text.replace("\xad", "").replace("**", "").split()))
+def parse_sentence(text: str, day_first: bool | None = None) -> ParsedSentence:
+    return ParsedSentence(
+        " ".join(text.replace("\xad", "").replace("**", "").split()), day_first if "/" in text else None
+    )
 
 
 def any_word(listed: str) -> re.Pattern[str]:

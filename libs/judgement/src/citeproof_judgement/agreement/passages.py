@@ -26,7 +26,10 @@ class ParsedQuote:
     @cached_property
     def sentences(self) -> tuple[ParsedSentence, ...]:
         """A table row reads as one sentence, with its caption and column names."""
-        return (parse_sentence(text_for_model(self.quote)),) if self.row else _sentences(self.quote.quote)
+        day_first = self.quote.context.profile.day_first
+        if self.row:
+            return (parse_sentence(text_for_model(self.quote), day_first),)
+        return _sentences(self.quote.quote, day_first)
 
     @cached_property
     def before(self) -> tuple[ParsedSentence, ...]:
@@ -64,8 +67,8 @@ class ParsedQuote:
 
 
 @lru_cache(maxsize=4096)
-def _sentences(text: str) -> tuple[ParsedSentence, ...]:
-    return tuple(map(parse_sentence, sentences_of(text)))
+def _sentences(text: str, day_first: bool | None = None) -> tuple[ParsedSentence, ...]:
+    return tuple(parse_sentence(sentence, day_first) for sentence in sentences_of(text))
 
 
 def parse_quote(quote: Quote) -> ParsedQuote:
@@ -96,7 +99,7 @@ class StatementWithQuotes:
             for passage in self.passages
             for text in (passage.quote.quote, text_for_display(passage.quote))
         )
-        return self.stated in self.quoted or self.stated in whole
+        return any(self.stated.text == sentence.text for sentence in (*self.quoted, *whole))
 
     @cached_property
     def known(self) -> tuple[ParsedSentence, ...]:

@@ -7,12 +7,11 @@ from dataclasses import replace
 from citeproof_contracts.claims import Operation
 from citeproof_judgement.answers.label_words import without_footnotes
 from citeproof_judgement.facts.candidates import Candidate
-from citeproof_judgement.facts.descriptions import measure_of
+from citeproof_judgement.facts.descriptions import measure_of, period_text
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import Role
 from citeproof_judgement.facts.formulas import format_quantity
 from citeproof_judgement.facts.glossary import WHOLE
-from citeproof_judgement.facts.nearest import period_text
 from citeproof_judgement.facts.setting import label_terms
 from citeproof_text.profile import short_name
 from citeproof_text.quantities.reporting_periods import ReportingPeriod

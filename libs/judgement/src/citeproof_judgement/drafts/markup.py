@@ -6,10 +6,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from citeproof_contracts.documents import Document
+from citeproof_contracts.evidence import Quote
 from citeproof_contracts.values import without_controls
-from citeproof_judgement.facts.directions import DIRECTION
+from citeproof_judgement.drafts.rows import row_as_sentences
+from citeproof_judgement.facts.assertions import assertions_of
 from citeproof_judgement.facts.figures import read_sentence
-from citeproof_text import quotes_in, text_for_model
+from citeproof_judgement.facts.statements import read_statement
+from citeproof_text import quotes_in
+from citeproof_text.language import is_english
 from citeproof_text.layout import is_row
 from citeproof_text.tables import row_of
 from citeproof_text.verbs import AUXILIARIES, PREPOSITIONS, first_verb, is_past
@@ -20,7 +24,10 @@ _APPARATUS = re.compile(
     r"|^[ \t]*(?P<fence>```|~~~).*?(?:^[ \t]*(?P=fence)|\Z)"
     r"|<!--.*?(?:-->|\Z)"
     r"|^[#* \t]*(?i:references|sources|bibliography|footnotes|works cited)[*: \t\r]*$.*?(?=^#|\Z)"
-    r"|^[ \t]*(?:\[\^?[^\]\n]{1,40}\]:|\[\d{1,3}\] )[^\n]*"
+    # A footnote is checked, unless it is a link or a reference to a publication.
+    r"|^[ \t]*(?:\[\^?[^\]\n]{1,40}\]:|\[\d{1,3}\] )"
+    r"(?:(?=[^\n]*(?:://|www\.|\bdoi\b|\bet al\b|[(,.] ?\d{4}[a-z]?[).;:]|\bpp?\. ?\d|[Ii]bid|\bSee ))[^\n]*)?"
+    r"|^[*| \t]*(?i:to|from|cc|date|re|subject|author|prepared (?:by|for))\**:[^\n]{0,120}$"
     r"|^[^\n]{1,200}\n(?:=+|-{3,})[ \t\r]*$",
     re.MULTILINE | re.DOTALL,
 )
@@ -28,6 +35,7 @@ _HEADING = re.compile(r"^[ \t\ufeff]*(?:#{1,6}[ \t][^\n]*|\*\*[^*\n]*[^*.\n]\*\*
 _LONE_LINE = re.compile(r"(?:\A|(?<=\n\n)|(?<=\n\r\n))[A-Z][^\d\n.!]{2,80}(?=\r?\n[ \t\r]*\n)")
 _UNDERLINED = re.compile(r"^[^\n]{1,200}\n(?:=+|-{3,})[ \t\r]*$", re.MULTILINE)
 _LIST_OPENING = re.compile(r"^[A-Z][^\n.]{2,200}:[ \t\r]*$(?=\s+(?:[-*•]|\d+[.)]) )", re.MULTILINE)
+_CAPTION = re.compile(r"[*_]*(?:(?:Table|Figure|Fig\.|Exhibit|Chart) \w{1,4}[.:]|Sources?:)")
 _QUESTION_WORD = re.compile(r"(?:what|where|why|how|who|when)\b", re.IGNORECASE)
 _LOWEST_LEVEL = 7
 _TARGET = r"\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"\n]*\")?\)"
@@ -73,10 +81,22 @@ def assertions_in(draft: str) -> Iterator[Assertion]:
     prose = _LONE_LINE.sub(_blank_if_title, _HEADING.sub(_blank, _APPARATUS.sub(_blank, draft)))
     for quote in quotes_in(Document(id="", sha256="", text=_CITATION.sub(_blank, prose))):
         # A row says nothing without its header.
-        text = plain(text_for_model(quote) if row_of(quote) else draft[quote.start : quote.end])
-        if _asserts(text) and not (is_row(quote.quote) and not any(map(str.isdigit, quote.quote))):
+        text = plain(row_as_sentences(quote) if row_of(quote) else draft[quote.start : quote.end])
+        is_label = not any(map(str.isdigit, quote.quote)) if is_row(quote.quote) else _is_label(draft, prose, quote)
+        if _asserts(text) and not is_label:
             found.append(Assertion(quote.start, quote.end, text))
     return iter(sorted(found))
+
+
+def _is_label(draft: str, prose: str, quote: Quote) -> bool:
+    """Return whether the quote is part of a caption, a page footer or the like: a line with no verb and no figure."""
+    start, end = prose.rfind("\n", 0, quote.start) + 1, prose.find("\n", quote.end)
+    line = prose[start : end if end >= 0 else None].strip()
+    caption = _CAPTION.match(line)
+    words = plain(line[caption.end() if caption else 0 :])
+    is_footnote = draft.startswith("[", start)
+    stands_alone = (is_footnote or (line == quote.quote and not line.endswith((".", "!")))) and is_english(words)
+    return bool(caption or stands_alone) and not (first_verb(words.split()) or read_sentence(words).figures)
 
 
 def headings_in(draft: str) -> list[DraftHeading]:
@@ -106,7 +126,7 @@ def _heading_asserts(heading: DraftHeading) -> bool:
     following = words[verb + 1] if verb + 1 < len(words) else ""
     return (
         words[verb] in AUXILIARIES
-        or bool(DIRECTION.fullmatch(words[verb]) and is_past(words[verb]))
+        or bool(is_past(words[verb]) and assertions_of(read_statement(heading.text)))
         or (following not in ("", *PREPOSITIONS) and not following[0].isdigit() and words[verb] != "ended")
     )
 

@@ -16,7 +16,7 @@ _GOVERNS = re.compile(
     re.IGNORECASE,
 )
 _SCOPES = re.compile(r"\b(?:not|never|will|would|can|could|may|might|must|should|to)\b|n['’]t\b")
-_ADVERB = re.compile(r"now|also|then|still|later|never|already|often|[a-z]{3,}ly")
+_ADVERB = re.compile(r"now|only|also|then|still|later|never|already|often|[a-z]{3,}ly")
 _OBJECT = re.compile(
     r"(?:an?|the|its|their|his|her|all|no|more|over|about|up|[a-z]*teen|two|three|four|five|ten)\b|[\d$€£]"
 )

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from citeproof_contracts.claims import Scope
 from citeproof_judgement.drafts.markup import Assertion, DraftHeading, headings_in
-from citeproof_judgement.facts.figures import Role, periods_of_change, read_sentence
+from citeproof_judgement.facts.figure_periods import period_reported
+from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.glossary import QUALIFIERS
 from citeproof_judgement.facts.terms import NAME_WEIGHT, words_in
 from citeproof_text.verbs import is_verb
@@ -73,8 +74,7 @@ def scope_of_part(parts: Sequence[str], place: int, scope: Scope) -> Scope:
 def period_in(text: str) -> str:
     """Return the words of the period that a sentence or heading is about, and not of one that it compares with."""
     sentence = read_sentence(text)
-    earlier = [figure.period for figure in sentence.figures if figure.role is Role.EARLIER]
-    period, _ = periods_of_change(sentence, [each for each in sentence.periods if each not in earlier])
+    period = period_reported(sentence)
     if period is None or not (period.year or period.quarter or period.months):
         return ""
     own = [each for each in sentence.periods if not each.back and each.year in (None, period.year)]

@@ -1,4 +1,4 @@
-"""What a statement asserts about figures: each figure, and each direction or rank that has none."""
+"""What a statement asserts about figures: each figure, and each direction, rank or sign that has none."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from citeproof_judgement.facts.sentence import CAUSE, Figure, Role
 from citeproof_judgement.facts.statements import Statement
 from citeproof_text.quantities import Quantity
 from citeproof_text.quantities.bounds import bound_around
-from citeproof_text.quantities.units import unit_named
+from citeproof_text.quantities.units import PERCENT, unit_named
 
 _MULTIPLE = re.compile(
     r"\b(?:(?P<m2>twice|doubled?)|(?P<m3>tripled?|trebled)|(?P<m4>quadrupled?)|(?P<half>halved))\b(?!-)", re.I
@@ -21,18 +21,29 @@ _RANK = re.compile(r"\b(?<!-)(?:(?P<up>largest|biggest|highest|top(?!-))|(?P<dow
 _BEATS = re.compile(
     r"\b(?:(?P<up>beats?|exceed(?:s|ed)?|outperform(?:s|ed)?|surpass(?:es|ed)?)|(?P<down>trail(?:s|ed)?))\b"
 )
-_NEGATED = re.compile(r"\b(?:not|no|never|may|might|could|would|if|risks?)\b|n['’]t\b", re.IGNORECASE)
+_STEADY = re.compile(
+    r"\b(?:(?:was|were|remained|stayed|held)(?: [a-z]+){0,2}? |(?=hardly|barely))"
+    r"(flat|unchanged|steady|stable|(?:little|hardly|barely) (?:changed|moved))\b"
+)
+_SIGN = re.compile(
+    r"\b(?:had|has|made|posted|reported|recorded|ran|incurred"
+    r"|(?:swung|returned|moved) (?:back )?(?:from .+ )?(?:in)?to|(?:operates|ended) with)"
+    r" an? (?:[a-z-]+ ){0,3}?(?:(?P<up>profit|surplus|gain)|(?P<down>loss|deficit))\b"
+)
+_NEGATED = re.compile(r"\b(?:not|no|never|neither|nor|none|may|might|could|would|if|risks?)\b|n['’]t\b", re.IGNORECASE)
 
 
 class Kind(Enum):
     FIGURE = "figure"
     DIRECTION = "direction"
     RANK = "rank"
+    STEADY = "steady"
+    SIGN = "sign"
 
 
 @dataclass(frozen=True)
 class Assertion:
-    """For a direction or a rank, the figure's quantity is zero and spans the word that asserts it."""
+    """For all but a figure, the figure's quantity is zero and spans the word that asserts it."""
 
     kind: Kind
     figure: Figure
@@ -115,6 +126,19 @@ def _unquantified(statement: Statement) -> Iterator[Assertion]:
                     if term not in sentence.terms(*multiple.span())
                 },
             ),
+        )
+        return
+    if word := _STEADY.search(sentence.text, 0, end):
+        quantity = replace(figure.quantity, unit=PERCENT, start=word.start(1), end=word.end(1))
+        yield Assertion(
+            Kind.STEADY, replace(figure, quantity=quantity, label=sentence.terms(0, word.start()), role=Role.CHANGE)
+        )
+        return
+    if (word := _SIGN.search(sentence.text, 0, end)) and word.lastgroup:
+        quantity = replace(figure.quantity, start=word.start(word.lastgroup), end=word.end())
+        yield Assertion(
+            Kind.SIGN,
+            replace(figure, quantity=quantity, label=sentence.terms(0, word.end()), direction=direction_of(word)),
         )
         return
     for kind, pattern in ((Kind.RANK, _RANK), (Kind.DIRECTION, _BEATS), (Kind.DIRECTION, DIRECTION)):

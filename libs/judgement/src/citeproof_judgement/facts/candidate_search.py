@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from citeproof_contracts.claims import Operation
 from citeproof_judgement.facts.assertions import Assertion, Kind
@@ -14,6 +15,7 @@ from citeproof_judgement.facts.sentence import Figure, Role
 from citeproof_judgement.facts.statements import Statement, Target
 from citeproof_judgement.facts.terms import Terms
 from citeproof_judgement.facts.values import aligned, has_other_unit, nearest_scale
+from citeproof_text.quantities import Bound, same_number
 from citeproof_text.quantities.units import PERCENT
 
 _OTHER_ROLE_PENALTY = 0.1
@@ -28,11 +30,31 @@ def candidates_for(statement: Statement, assertion: Assertion, facts: FactSet) -
         return
     if assertion.kind is Kind.RANK:
         yield from _ranks(target, figure, facts)
+    elif assertion.kind is Kind.STEADY:
+        yield from changes(facts, target, figure.base, [Operation.GROWTH])
+    elif assertion.kind is Kind.SIGN:
+        amounts = (fit for fit in best_levels(facts, target) if fit.fact.quantity.unit != PERCENT and fit.fact.in_table)
+        yield from (Candidate(fit.fact.quantity, (fit,), fit.score) for fit in amounts)
     elif assertion.kind is Kind.DIRECTION:
         yield from _directions(target, figure, facts)
     else:
         yield from _single_facts(target, figure, facts)
-        yield from filter(None, (_as_stated(figure, each) for each in derivations_for(statement, figure, facts)))
+        derived = (
+            each for each in derivations_for(statement, figure, facts) if _is_from_own_levels(statement, figure, each)
+        )
+        yield from filter(None, (_as_stated(figure, each) for each in derived))
+
+
+def _is_from_own_levels(statement: Statement, figure: Figure, derived: Candidate) -> bool:
+    """In "from 44% to 56%, a gain of 12 points", no other two figures may give the change."""
+    own = {each.role: each.quantity for each in statement.sentence.figures if each.subject == figure.subject}
+    if figure.role is not Role.CHANGE or not {Role.LEVEL, Role.EARLIER} <= own.keys():
+        return True
+    return any(
+        same_number(replace(own[role], bound=Bound.ABOUT), replace(fact.quantity, value=fact.quantity.value * scale))
+        for role, fact in zip((Role.LEVEL, Role.EARLIER), derived.facts, strict=False)
+        for scale in (Decimal(1), *fact.other_scales)
+    )
 
 
 def candidates_from_levels(

@@ -12,7 +12,7 @@ from citeproof_text.column_alignment import UNKNOWN_COLUMN
 from citeproof_text.quantities.reporting_periods import INSTANT, ReportingPeriod
 from citeproof_text.tables import Cell, Row
 
-CHANGE_COLUMN = re.compile(rf"{CHANGE_NOUN.pattern}|\bvs?\b\.?|\bversus\b|\binc\b.{{0,3}}\bdec", re.IGNORECASE)
+CHANGE_COLUMN = re.compile(rf"{CHANGE_NOUN.pattern}|\b(?:vs?|versus)\b.{{0,22}}$|\binc\b.{{0,3}}\bdec", re.IGNORECASE)
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _OPENING = re.compile(r"\bbeginning\b|\bopening balance|\bstart of", re.IGNORECASE)

@@ -12,7 +12,7 @@ from citeproof_judgement.facts.figure_periods import periods_of_change
 from citeproof_judgement.facts.glossary import QUALIFIERS, WHOLE
 from citeproof_judgement.facts.operands import POINTS, aggregates, changes, pairs
 from citeproof_judgement.facts.scopes import FactSet
-from citeproof_judgement.facts.sentence import Figure, Role
+from citeproof_judgement.facts.sentence import Figure, Role, has_noun
 from citeproof_judgement.facts.statements import Statement, Target
 from citeproof_judgement.facts.terms import Terms, names_among
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
@@ -44,6 +44,7 @@ _SUM = re.compile(
 _LESS = re.compile(r"(?<=[a-z] )(?:less|minus|net of)(?= (?!than)[a-z])")
 _MEAN = re.compile(r"\b(?:averag\w+|mean)\b", re.IGNORECASE)
 _AND = re.compile(r",? \b(?:and|plus)\b|,(?! \d)")
+_COUNTS_BOTH = re.compile(r" ([a-z]+) and ([a-z]+)\b")
 _SPAN_OF_YEARS = re.compile(r" ?(?:through|to|[-–]) ?")
 _REVENUE: Terms = {"revenu": 1.0}
 
@@ -64,7 +65,7 @@ def derivations_for(statement: Statement, figure: Figure, facts: FactSet) -> Ite
     elif unit is None or unit.name == "times":
         if sides := _ratio_sides(target, figure):
             yield from pairs(facts, *sides, [Operation.RATIO])
-        elif unit or _RATIO_OF.search(statement.text):
+        elif (unit and len(statement.sentence.figures) < 2) or _RATIO_OF.search(statement.text):
             later, base = periods_of_change(statement.sentence, statement.sentence.periods)
             yield from changes(facts, target.at(later), base, [Operation.RATIO])
     if figure.role is Role.LEVEL and (less := statement.sentence.find(_LESS, figure.subject[0], figure.quantity.start)):
@@ -82,8 +83,16 @@ def asks_for_arithmetic(statement: Statement, figure: Figure) -> bool:
     find = statement.sentence.find
     return bool(
         find(_LESS, *span)
+        or _both_counted(statement, figure)
         or (_SUM.search(statement.text, *span) and (find(_AND, *span) or "ogether" in statement.text))
     )
+
+
+def _both_counted(statement: Statement, figure: Figure) -> list[Terms]:
+    """Return the terms of the two things that a figure adds up, as "468,000 men and women" does."""
+    found = _COUNTS_BOTH.match(statement.text, figure.quantity.end) if figure.quantity.unit is None else None
+    items = [statement.sentence.terms(*found.span(group)) for group in (1, 2)] if found else []
+    return list(items) if all(map(has_noun, items)) else []
 
 
 def _sides(target: Target, first: Terms, second: Terms) -> tuple[Target, Target]:
@@ -201,6 +210,9 @@ def _aggregates(target: Target, figure: Figure, facts: FactSet) -> Iterator[Cand
         for operation, words in ((Operation.SUM, _SUM), (Operation.MEAN, _MEAN))
         if words.search(sentence.text, start, end)
     ]
+    if both := _both_counted(target.statement, figure):
+        shared = {term: weight for term, weight in target.label.items() if not any(term in each for each in both)}
+        yield from aggregates(facts, [replace(target, label=each, shared=shared) for each in both], Operation.SUM)
     if not operations:
         return
     label = {term: weight for term, weight in target.label.items() if term not in (WHOLE, "averag")}

@@ -1,5 +1,6 @@
 """Facts and derivations as sentences, which is how a judge is given them."""
 
+import calendar
 import re
 from decimal import Decimal
 
@@ -8,12 +9,29 @@ from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.formulas import format_quantity
 from citeproof_judgement.facts.sentence import Role
-from citeproof_text.quantities.reporting_periods import reporting_periods_in
+from citeproof_text.quantities.reporting_periods import ReportingPeriod, reporting_periods_in
+from citeproof_text.quantities.units import PERCENT
 
 _CHANGE_WORDS = re.compile(
     r",? ?(?:[$%] ?)?(?:percent(?:age)? )?(?:change|variance|increase ?/? ?\(?decrease\)?)(?: ?[$%])?", re.I
 )
 _SIGN_ALTERNATIVE = re.compile(r" ?/? ?\((?:loss(?:es)?|income|deficit|used (?:in|for)|\d)\)", re.IGNORECASE)
+_MOVEMENTS = (Operation.DIFFERENCE, Operation.GROWTH, Operation.COMPOUND_GROWTH, Operation.COMPARISON, Operation.RATIO)
+_ORDINALS = ("first", "second", "third", "fourth")
+_LENGTHS = {3: "the quarter", 6: "the six months", 9: "the nine months", 12: "the year"}
+
+
+def period_text(period: ReportingPeriod) -> str:
+    """Return a period in words, such as "the fourth quarter of 2024"."""
+    year = f"{'fiscal ' * period.fiscal}{period.year}" if period.year else ""
+    if period.month:
+        end = " ".join(str(part) for part in (period.day, calendar.month_name[period.month], period.year) if part)
+        return f"{_LENGTHS[period.months]} ended {end}" if period.months in _LENGTHS else end
+    if period.quarter and period.months in (None, 3):
+        return f"the {_ORDINALS[period.quarter - 1]} quarter{f' of {year}' * bool(year)}"
+    if period.months in (3, 6, 9):
+        return f"{_LENGTHS[period.months].replace('the quarter', 'a quarter')}{f' of {year}' * bool(year)}"
+    return year or ("an earlier period" if period.back else "another period")
 
 
 def measure_of(fact: Fact) -> str:
@@ -22,7 +40,11 @@ def measure_of(fact: Fact) -> str:
     for period in reversed(reporting_periods_in(words)):
         words = words[: period.start] + words[period.end :]
     words = _SIGN_ALTERNATIVE.sub("", _CHANGE_WORDS.sub("", words) if fact.figure.role is Role.CHANGE else words)
-    parts = [part for part in (piece.strip(" ,:$%") for piece in words.split(",")) if len(part) > 1]
+    parts = [
+        part
+        for part in (re.sub(r"^(?:[ ,:$]|%(?! of))+|[ ,:$%]+$", "", piece).strip() for piece in words.split(","))
+        if len(part) > 1
+    ]
     return ", ".join(dict.fromkeys(part.capitalize() if part.isupper() and len(part) > 5 else part for part in parts))
 
 
@@ -30,6 +52,14 @@ def fact_sentence(fact: Fact, figure: str | None = None) -> str:
     """Return a fact as a sentence. `figure` spells its value another way."""
     if not fact.in_table:
         text, start = fact.quote.quote, fact.quote.start
+        if (
+            fact.figure.role is Role.CHANGE
+            and fact.quantity.unit == PERCENT
+            and text[fact.end - start - 1].isdecimal()
+            and "%" not in text[fact.end - start :][:12]
+        ):
+            # A ratio of risks, which was read as a change.
+            figure = figure and f"{figure} {'higher' if fact.quantity.value > 0 else 'lower'}"
         spelled = text if figure is None else text[: fact.start - start] + figure + text[fact.end - start :]
         return " ".join(spelled.split())
     figure = figure or format_quantity(fact.quantity)
@@ -46,7 +76,11 @@ def derivation_sentence(candidate: Candidate, figure: str) -> str:
     quoted = " ".join(dict.fromkeys(fact_sentence(fact) for fact in facts if not fact.in_table))
     over_time = first == second or facts[0].figure.period != facts[1].figure.period
     if not facts[0].in_table:
-        first, second = "It", "the other figure"
+        first, second = (
+            ("It", "")
+            if candidate.operation in _MOVEMENTS and over_time
+            else (format_quantity(fact.quantity) for fact in facts[:2])
+        )
     elif facts[0].quantity.value < 0 and "profit" in facts[0].figure.label:
         first = f"The loss ({first})"
     result = candidate.result.value
@@ -58,7 +92,7 @@ def derivation_sentence(candidate: Candidate, figure: str) -> str:
         Operation.RATIO: f"{first} was {figure} {'what it was before' if over_time else second}.",
         Operation.SUM: f"{listed} together were {figure}.",
         Operation.MEAN: f"The average of {listed} was {figure}.",
-        Operation.RANK: f"{first} was the largest of all: larger than {', '.join(map(measure_of, facts[1:]))}.",
+        Operation.RANK: f"{first} was the largest of all." if result > 0 else f"{second} was the largest of all.",
     }
     moved = f"{first} {_moved(result)}{by}." if over_time else f"{first} was {higher} than {second}{by}."
     return f"{quoted} {sentences.get(candidate.operation or Operation.SUM, moved)}".strip()

@@ -9,7 +9,7 @@ _UP = (
     r"|climb(?:s|ed|ing)?|jump(?:ed|ing)|surg(?:es|ed|ing)|soar(?:s|ed|ing)?|expand(?:s|ed|ing)?|widen(?:s|ed|ing)?"
     r"|advanced|lift(?:s|ed|ing)|boost(?:s|ed|ing)|swelled|deepened|higher|greater|larger|bigger|wider|more|ahead|above"
     r"|(?<!made )(?<!make )(?<!makes )(?<!making )(?<!set )(?<!took )(?<!take )(?<!add )(?<!adds )(?<!added )"
-    r"(?<!-)up(?!-)"
+    r"(?<!put )(?<!puts )(?<!-)up(?!-)"
 )
 _DOWN = (
     rf"{_DOWN_NOUNS}|decreas(?:ed|ing)|fell|fallen|falling|declin(?:ed|ing)|dropp(?:ed|ing)|reduc(?:e|es|ed|ing)"
@@ -17,7 +17,7 @@ _DOWN = (
     r"|plung(?:es|ed)"
     r"|plummeted|tumbled|slid|slip(?:s|ped)|dipped|sank|eased|softened|trimmed|smaller|fewer|less|below"
     r"|(?<!were )(?<!was )(?<!is )(?<!are )behind"
-    r"|(?<!-)down(?!-)"
+    r"|(?<!stepped )(?<!shut )(?<!turned )(?<!-)down(?!-)"
 )
 # These say that a figure moved, but which way depends on what it measures.
 _EITHER = (
@@ -32,6 +32,7 @@ _PAIRS = """
     increase:decrease increases:decreases increased:decreased increasing:decreasing rise:fall rises:falls rose:fell
     risen:fallen rising:falling grew:fell growth:decline gain:drop up:down higher:lower more:less larger:smaller
     widened:narrowed wider:narrower expanded:contracted above:below raised:lowered rise:reduction rose:slid rose:shrank
+    profit:loss surplus:deficit
 """
 _OPPOSITES = {
     word: other for pair in reversed(_PAIRS.split()) for word, other in (pair.split(":"), pair.split(":")[::-1])

@@ -14,10 +14,10 @@ Periods = tuple[ReportingPeriod | None, ReportingPeriod | None]
 
 _BASE_LEAD = re.compile(
     r"\b(?:from|since|than|compar\w+ (?:to|with)|versus|vs\.?|v\.|against|over|relative to|above|below)"
-    r"(?: (?:that|those|in|for|at|the|its|where it was|level))* $",
+    r"(?: (?:that|those|in|for|at|the|its|where it was|level|none|nothing))* $",
     re.IGNORECASE,
 )
-_YEAR_BEFORE = ReportingPeriod(back=12)
+_YEAR_BEFORE = ReportingPeriod(back=12, start=-1)
 
 
 def periods_of_change(sentence: Sentence, periods: Sequence[ReportingPeriod]) -> Periods:
@@ -31,6 +31,12 @@ def periods_of_change(sentence: Sentence, periods: Sequence[ReportingPeriod]) ->
     bases = [period for period in periods if period.back or _is_compared_with(sentence, period)]
     main = _merged([period for period in periods if period not in bases])
     return main, _in_place(bases[0], main) if bases else None
+
+
+def period_reported(sentence: Sentence) -> ReportingPeriod | None:
+    """Return the period that a parsed sentence is about, and not one that it compares with."""
+    earlier = {each.period.start for each in sentence.figures if each.role is Role.EARLIER and each.period}
+    return periods_of_change(sentence, [each for each in sentence.periods if each.start not in earlier])[0]
 
 
 def _in_place(period: ReportingPeriod, outer: ReportingPeriod | None) -> ReportingPeriod:
@@ -97,7 +103,7 @@ def _as_earlier(
 ) -> Figure:
     """ "Against 33 a year ago" is an earlier level, but "against 33 for its rival" is a level of something else."""
     if named := next((each for each in periods if each.start > figure.quantity.start), base):
-        return replace(figure, period=named.completed_by(main))
+        return replace(figure, period=_in_place(named, main))
     after = sentence.terms(figure.quantity.end, figure.clause[1])
     if names_among(after) or (has_noun(after) and not figure.counted):
         return replace(figure, period=main, role=Role.LEVEL)

@@ -19,6 +19,8 @@ _BY = re.compile(
 )
 _OUTDOES = re.compile(r"\b(?:beat|exceed|outperform|trail|lead|led|lag)")
 _CHANGE_NOUN_AFTER = re.compile(rf" {CHANGE_NOUN.pattern}")
+_IS_GAIN = re.compile(r"(?: [a-z-]+)? gains?\b(?! in\b)")
+_CROSSES = re.compile(r"(?:below|above) ")
 _CHANGE_AFTER = re.compile(
     rf"\)?(?: (?!of |in |to |from |and |was |is )[a-z-]+){{0,2}}? {DIRECTION.pattern}"
     r"(?! than \W?\d| of \W?\d| by | to | \W?\d)",
@@ -38,6 +40,9 @@ def role_of(sentence: Sentence, quantity: Quantity, opens: int, previous: Figure
     moves = bool(sentence.find(DIRECTION))
     if _FROM.search(lead) and not quantity.in_range and (moves or _TO_FOLLOWS.match(text, quantity.end)):
         return Role.EARLIER
+    is_money = bool(quantity.unit and quantity.unit.is_money)
+    if (is_money and _IS_GAIN.match(text, quantity.end)) or _CROSSES.match(text, quantity.start):
+        return Role.LEVEL
     if text[quantity.start - 1 : quantity.start] == "+" or _CHANGE_NOUN_AFTER.match(text, quantity.end):
         return Role.CHANGE
     if _COMPARED.search(lead):
@@ -45,6 +50,8 @@ def role_of(sentence: Sentence, quantity: Quantity, opens: int, previous: Figure
         return Role.CHANGE if compares_changes else Role.EARLIER
     if _TO.search(lead) and not (previous and quantity.in_range):
         return Role.LEVEL
+    if previous and previous.role is Role.EARLIER and text[previous.quantity.end : quantity.start] == ", or ":
+        return Role.EARLIER
     if previous and _restates(text, previous.quantity, quantity):
         return previous.role
     return Role.CHANGE if _is_change(sentence, quantity, opens, lead, moves=moves) else Role.LEVEL

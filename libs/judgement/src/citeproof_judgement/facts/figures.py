@@ -13,6 +13,7 @@ from itertools import pairwise
 from citeproof_judgement.facts.directions import CHANGE_NOUN, DIRECTION, sign_of
 from citeproof_judgement.facts.figure_periods import periods_of_change, with_periods
 from citeproof_judgement.facts.figure_roles import direction_at, role_of, signed
+from citeproof_judgement.facts.glossary import STATISTIC
 from citeproof_judgement.facts.numbers import figure_quantities
 from citeproof_judgement.facts.respectively import in_listed_order
 from citeproof_judgement.facts.sentence import CAUSE, OF, Figure, Role, Sentence, has_noun
@@ -40,8 +41,10 @@ _WORD = re.compile(r"[a-z]+")
 _ASIDE = re.compile(r"\((?!\s?[$€£]?\s?[\d.,]+\s?\))(?:[^()]|\([^()]*\))*\)")
 _ASIDE_LEAD = re.compile(r"[;:)]|, (?:and|but) |\b(?:but|while|whereas|than|vs)\b")
 _STATISTIC = re.compile(r"\b(?:CI|confidence interval|SD|SE|IQR|range)\b|\b[Pp] ?[<=>]")
+_INTERVAL = re.compile(r" (?:CI|confidence|credible)\b")
 _NOUN_RANGE = 14
 _HOST_RANGE = 24
+_SIGN_RANGE = 24
 
 
 @lru_cache(maxsize=8192)
@@ -67,7 +70,16 @@ def _figures(sentence: Sentence, quantities: Sequence[Quantity]) -> list[Figure]
     figures: list[Figure] = []
     for quantity, span in zip(quantities, pairwise(borders), strict=True):
         figures.append(_figure(sentence, quantity, span, figures[-1] if figures else None))
+    figures[1:] = map(_with_currency_of, figures[1:], figures)
     return in_listed_order(sentence, with_periods(sentence, _with_trailing_words(sentence, figures), borders))
+
+
+def _with_currency_of(figure: Figure, previous: Figure) -> Figure:
+    """In "£27 billion, half a billion less", the second figure is in pounds too."""
+    unit, quantity = previous.quantity.unit, figure.quantity
+    if quantity.unit or quantity.scale == 1 or figure.counted or not (unit and unit.is_money):
+        return figure
+    return replace(figure, quantity=replace(quantity, unit=unit))
 
 
 def _border(sentence: Sentence, one: Quantity, other: Quantity) -> int:
@@ -80,6 +92,15 @@ def _border(sentence: Sentence, one: Quantity, other: Quantity) -> int:
     after_comma = [joint for joint in joints if sentence.text[joint.start() - 2] == ","]
     if joints and commas and not after_comma and sentence.terms(joints[-1].end(), other.start):
         joints = commas[-1:] if commas[-1].start() > joints[-1].start() else commas[:1]
+    # In "to 21% of sales, in 2023 from 18%", the year is the first figure's.
+    if (
+        prepositions
+        and prepositions[-1][0] == "from"
+        and not (clauses or joints)
+        and commas
+        and sentence.periods_within(commas[-1].start(), prepositions[-1].start())
+    ):
+        commas = []
     if breaks := clauses or after_comma or joints or commas or prepositions:
         return breaks[-1].start()
     if OF.match(sentence.text, one.end):
@@ -111,10 +132,17 @@ def _figure(sentence: Sentence, quantity: Quantity, span: Span, previous: Figure
     )
     figure = _with_inherited_terms(sentence, figure, after, previous, continues=continues)
     direction = direction_at(sentence, quantity, opens, role)
-    direction = (previous.direction if previous and continues else 0) if direction is None else direction
+    # In "lowered A by 20% and B by 26%", the second change has the first one's verb.
+    shares_verb = previous and role is previous.role is Role.CHANGE and not breaks
+    direction = (
+        (previous.direction if previous and (continues or shares_verb) else 0) if direction is None else direction
+    )
     own_words = f"{text[opens : quantity.start]} {text[quantity.end : label_end]}"
     sign = 0 if role is Role.CHANGE else sign_of(own_words) or sign_of(text[slice(*subject)])
-    can_be_negative = quantity.unit is None or quantity.unit.is_money or "negative" in own_words
+    beside = text[max(opens, quantity.start - _SIGN_RANGE) : quantity.end + _SIGN_RANGE // 2]
+    can_be_negative = bool(quantity.unit and quantity.unit.is_money) or (
+        sign_of(beside) < 0 and (quantity.unit is None or "negative" in beside)
+    )
     return replace(
         figure,
         quantity=signed(text, quantity, direction if role is Role.CHANGE else sign * can_be_negative),
@@ -168,7 +196,9 @@ def _with_trailing_words(sentence: Sentence, figures: list[Figure]) -> list[Figu
         one, other = figures[index : index + 2]
         gap = sentence.text[one.quantity.end : other.quantity.start].strip()
         is_share = OF.match(sentence.text, other.quantity.end)
-        if gap in ("to", "and") or (gap.strip(" ,") in ("to", "-", "–", "and", "or") and not is_share):
+        if gap in ("to", "and") or (
+            gap.strip(" ,") in ("to", "-", "–", "and", "or") and gap != ", or" and not is_share
+        ):
             figures[index] = replace(one, label={**other.label, **one.label}, counted=one.counted or other.counted)
         elif gap in ("of", "of the", "of its", "out of"):
             # In "12 of the 80 bridges needed repair", what follows is said of the 12.
@@ -180,12 +210,18 @@ def _with_trailing_words(sentence: Sentence, figures: list[Figure]) -> list[Figu
 def _figures_of_aside(
     sentence: Sentence, span: Span, quantities: Sequence[Quantity], outer: Sequence[Figure]
 ) -> Iterator[Figure]:
-    """A figure in brackets is about what stands before them. Confidence intervals and P values measure nothing."""
+    """A figure in brackets is about what stands before them."""
     start, end = span
     host = _host(sentence, start, outer)
     for figure in _figures(sentence.without([(0, start + 1), (end - 1, len(sentence.text))]), quantities):
-        if _STATISTIC.search(sentence.text, start, figure.quantity.end + len(" CI")):
-            yield replace(figure, label={"statistic": 1.0}, shared={})
+        is_interval = figure.quantity.in_range and not quantities[0].in_range
+        if (
+            is_interval
+            or _STATISTIC.search(sentence.text, start, figure.quantity.end)
+            or _INTERVAL.match(sentence.text, figure.quantity.end)
+        ):
+            label = {**host.label, STATISTIC: 1.0}
+            yield replace(figure, label=label, shared={}, clause=(host.clause[0], end), subject=host.subject)
             continue
         restates_change = (
             host.role is Role.CHANGE and figure.role is Role.LEVEL and not OF.match(sentence.text, figure.quantity.end)
@@ -208,7 +244,9 @@ def _host(sentence: Sentence, bracket: int, outer: Sequence[Figure]) -> Figure:
     """Return the figure that an opening bracket follows or, failing that, the words that it follows as a figure."""
     for figure in reversed(outer):
         if figure.clause[0] <= bracket <= figure.clause[1] and 0 <= bracket - figure.quantity.end < _HOST_RANGE:
-            return figure
+            # In "5 of 19 (26%)", the share is that of the 5.
+            parts = (each for each in outer if sentence.text[each.quantity.end : figure.quantity.start] == " of ")
+            return next(parts, figure)
     opens = max((cut.end() for cut in sentence.find(_ASIDE_LEAD, 0, bracket)), default=0)
     return Figure(
         Quantity(Decimal(0), Decimal(1)),

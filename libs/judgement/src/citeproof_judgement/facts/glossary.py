@@ -5,6 +5,9 @@ from citeproof_text.vocabulary import term_set
 WHOLE = "whole"
 """The term for "total", "consolidated" and the like."""
 
+STATISTIC = "statist"
+"""The term for a P value, a confidence interval or a standard deviation, which only qualify another figure."""
+
 _CASH_FROM = r"(?:net )?cash(?: flows?)? (?:\(?(?:provided|generated|used)(?: by| in| for| from)?\)?[ /]*|from )+"
 
 # Each phrase is read as the words before its colon. The first phrase that fits is used.
@@ -40,7 +43,7 @@ repurchase: (?:(?:share|stock) )?buy-?backs?|(?:bought|buy(?:s|ing)?) back|(?:sh
 impairment: write-?downs?|wrote down|written down
 likeforlike: comparable(?! period)|comps?|same[- ]store|like[- ]for[- ]like
 online: e-?commerce
-nongaap: adjusted|non-?gaap|underlying
+nongaap: (?<!-)adjusted|non-?gaap|underlying
 constantcurrency: constant[- ]currency|constant[- ]dollars?|currency[- ]neutral
 international: outside (?:of )?the (?:u\.s\.?|us|united states)|non-u\.?s\.?|overseas|abroad
 unitedstates: united states(?: of america)?|u\.s\.a?\.?|(?-i:USA?)|domestic
@@ -51,6 +54,7 @@ debt: borrowings?|indebtedness
 expense: costs?|spending|spend|spent|expenditures?|outlays?
 average: mean|averaged
 mortality: death rate
+statistic: p[- ]?values?|^p$|(?-i:CI|SD|IQR)|confidence intervals?|standard (?:deviation|error)s?
 whole: (?:company|group|firm|enterprise)-?wide|worldwide|global(?:ly)?|overall|consolidated|totals?|in all|as a whole
 """
 
@@ -77,7 +81,7 @@ WEAK = term_set("""
 QUALIFIERS = term_set("""
     nongaap gross operating netprofit pretax pershare basic likeforlike constantcurrency organic other deferred accrued
     current noncurrent average median margin forma excluding restricted comprehensive noncontrolling discontinued free
-    cogs interest tax
+    cogs interest tax statistic
 """)
 """A figure with one of these and a figure without it measure different things."""
 

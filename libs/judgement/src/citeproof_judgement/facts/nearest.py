@@ -1,27 +1,23 @@
 """The quotes that came closest to deciding a statement, each with the reason why it does not."""
 
-import calendar
 from collections.abc import Iterator, Sequence
 
 from citeproof_contracts.claims import Nearest
 from citeproof_contracts.evidence import Finding, Quote
 from citeproof_judgement.facts.assertions import Kind
 from citeproof_judgement.facts.candidates import Candidate
-from citeproof_judgement.facts.comparison import Comparison, Outcome
-from citeproof_judgement.facts.descriptions import measure_of
+from citeproof_judgement.facts.descriptions import measure_of, period_text
 from citeproof_judgement.facts.formulas import format_quantity
+from citeproof_judgement.facts.outcomes import Comparison, Outcome
 from citeproof_judgement.facts.passage_scopes import mismatches
 from citeproof_judgement.facts.scopes import Mismatch
 from citeproof_judgement.facts.setting import setting_of
 from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.values import agrees
-from citeproof_text.quantities.reporting_periods import ReportingPeriod
 
 _MAX_NEAREST = 3
 _MIN_SCORE = 0.6
 _MIN_RELEVANCE = -3.0
-_ORDINALS = ("first", "second", "third", "fourth")
-_LENGTHS = {3: "the quarter", 6: "the six months", 9: "the nine months", 12: "the year"}
 _ABOUT_SOMETHING_ELSE = {
     Mismatch.ENTITY: "it is about another company",
     Mismatch.NAME: "it is about something with another name or number",
@@ -39,19 +35,6 @@ def nearest_quotes(
         fields = {name: getattr(quote, name) for name in Quote.model_fields}
         found.setdefault((quote.source_ref, quote.start), Nearest(**fields, reason=reason))
     return tuple(found.values())[:_MAX_NEAREST]
-
-
-def period_text(period: ReportingPeriod) -> str:
-    """Return a period in words, such as "the fourth quarter of 2024"."""
-    year = f"{'fiscal ' * period.fiscal}{period.year}" if period.year else ""
-    if period.month:
-        end = " ".join(str(part) for part in (period.day, calendar.month_name[period.month], period.year) if part)
-        return f"{_LENGTHS[period.months]} to {end}" if period.months in _LENGTHS else end
-    if period.quarter and period.months in (None, 3):
-        return f"the {_ORDINALS[period.quarter - 1]} quarter{f' of {year}' * bool(year)}"
-    if period.months in (3, 6, 9):
-        return f"{_LENGTHS[period.months].replace('the quarter', 'a quarter')}{f' of {year}' * bool(year)}"
-    return year or ("an earlier period" if period.back else "another period")
 
 
 def _near_figures(statement: Statement, comparisons: Sequence[Comparison]) -> Iterator[tuple[Quote, str]]:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from citeproof_judgement.facts.directions import DIRECTION
 from citeproof_text.quantities import Quantity, quantities_in
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
+from citeproof_text.quantities.units import PERCENT
 from citeproof_text.verbs import is_verb
 from citeproof_text.vocabulary import is_stop_word
 
@@ -16,7 +18,8 @@ _LABEL_NOUN = re.compile(
 _WORD_BEFORE = re.compile(r"([^\W\d][\w.]*)([ -])$")
 _WORD_AFTER = re.compile(r"['’]s\b| ([a-z]+)")
 _LIST_NUMBER = re.compile(r"^(\d\d?(?:\.\d\d?)?)\.? [A-Z]|\((\d)\)")
-_DETERMINER = re.compile(r"\b(?:the|other|these|those) $", re.IGNORECASE)
+_CENTS_OF_EACH_DOLLAR = re.compile(r"cents of (?:each|every) (?:\w+ )?dollar")
+_DETERMINER = re.compile(r"(?:\b(?:the|other|these|those|its|their)|['’]s) $", re.IGNORECASE)
 _TIME_WINDOW = re.compile(
     r" ?(?:last|past|next|trailing|rolling|previous|prior) \w+[ -](?:fiscal )?(?:year|month|quarter)", re.IGNORECASE
 )
@@ -25,7 +28,7 @@ _TIME_WINDOW = re.compile(
 def figure_quantities(text: str, periods: Sequence[ReportingPeriod]) -> list[Quantity]:
     """Return the quantities that measure something: not those of a period, a name, a list or a turn of speech."""
     return [
-        quantity
+        replace(quantity, unit=PERCENT) if _CENTS_OF_EACH_DOLLAR.match(text, quantity.end - len("cents")) else quantity
         for quantity in quantities_in(text)
         if not any(period.start < quantity.end and quantity.start < period.end for period in periods)
         and not (is_part_of_name(text, quantity) or _is_list_number(text, quantity) or _only_points(text, quantity))

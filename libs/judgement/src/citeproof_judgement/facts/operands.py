@@ -61,9 +61,11 @@ def derive(operation: Operation, fits: Sequence[Fit], *, bonus: float = 0, years
     is_quotient = operation is Operation.RATIO
     if len({each.factor for each in units}) > 1:
         return None
+    # The cells of a column are of one type, although only the first may show it.
+    is_ranking = operation is Operation.RANK
     if not is_quotient and (
         any(not each.fits(unit) for each in units if unit)
-        or len({quantity.unit == PERCENT for quantity in quantities}) > 1
+        or (len({quantity.unit == PERCENT for quantity in quantities}) > 1 and not is_ranking)
     ):
         return None
     if (
@@ -108,7 +110,19 @@ def operand_values(operation: Operation, facts: Sequence[Fact]) -> list[Decimal]
     is_share_of_cost = operation in (Operation.SHARE, Operation.RATIO) and not any(
         fact.figure.sign or "profit" in fact.figure.label for fact in facts
     )
-    return [abs(value) for value in values] if are_costs or is_share_of_cost else values
+    # In "cash flow less capital spending", the spending stands in brackets.
+    takes_off_cost = (
+        operation is Operation.DIFFERENCE
+        and values[0] > 0
+        and facts[0].figure.period == facts[1].figure.period
+        and _is_cost(facts[1])
+    )
+    return [abs(value) for value in values] if are_costs or is_share_of_cost or takes_off_cost else values
+
+
+def _is_cost(fact: Fact) -> bool:
+    """Return whether a negative value would be a payment, and not a loss or a fall."""
+    return not (fact.figure.sign or "profit" in fact.figure.label or fact.quantity.unit == PERCENT)
 
 
 def earlier_levels(facts: FactSet, later: Fact, base: ReportingPeriod | None) -> list[Fact]:
@@ -318,7 +332,7 @@ def peers_of(facts: FactSet, fact: Fact, subject: Terms) -> list[Fact]:
         and in_same_table(fact, other)
         and other.figure.period == fact.figure.period
         and other.group.keys() == fact.group.keys()
-        and (other.quantity.unit == PERCENT) == (fact.quantity.unit == PERCENT)
+        and not (by_column and (other.quantity.unit == PERCENT) != (fact.quantity.unit == PERCENT))
         and (
             other.quote == fact.quote
             if by_column
@@ -326,4 +340,6 @@ def peers_of(facts: FactSet, fact: Fact, subject: Terms) -> list[Fact]:
         )
         and (own := other.labels[by_column])
         and WHOLE not in own
+        # "Net revenue" is the total of "Service revenue" and its like.
+        and not {term for term, weight in own.items() if weight >= 1} < fact.labels[by_column].keys()
     ]

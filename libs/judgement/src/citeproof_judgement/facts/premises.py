@@ -5,12 +5,14 @@ import re
 from citeproof_contracts.claims import Operation
 from citeproof_judgement.facts.assertions import Kind
 from citeproof_judgement.facts.candidates import Candidate
-from citeproof_judgement.facts.comparison import Comparison
-from citeproof_judgement.facts.descriptions import derivation_sentence, fact_sentence
+from citeproof_judgement.facts.descriptions import derivation_sentence, fact_sentence, measure_of
 from citeproof_judgement.facts.figures import read_sentence
+from citeproof_judgement.facts.outcomes import Comparison, Outcome
 from citeproof_judgement.facts.proposals import Proposal
 from citeproof_judgement.facts.sentence import CAUSE
+from citeproof_judgement.facts.setting import label_terms
 from citeproof_text import sentences_of, text_for_model
+from citeproof_text.quantities.units import PERCENT
 
 _MAX_LEAD = 300
 
@@ -25,8 +27,17 @@ def pair_of(proposal: Proposal) -> tuple[str, str]:
             sentences.setdefault(key, _sentence(proposal, comparison, candidate))
     hypothesis = _without_cause(proposal)
     supplements = () if hypothesis else map(text_for_model, proposal.supplements)
-    premise = " ".join(dict.fromkeys([f"{_opening(proposal)}:", *sentences.values(), *supplements]))
-    return premise.lstrip(": "), hypothesis or proposal.corrected
+    used = (pair for fact in proposal.all_facts for pair in fact.quote.context.abbreviations)
+    glossary = [
+        f"{short} is {words}."
+        for short, words in used
+        if short not in proposal.statement.text and any(short in sentence for sentence in sentences.values())
+        if not label_terms(words).keys().isdisjoint(proposal.statement.terms)
+    ]
+    premise = " ".join(
+        dict.fromkeys([*glossary, f"{_opening(proposal)}:".lstrip(":"), *sentences.values(), *supplements])
+    )
+    return premise.strip(), hypothesis or proposal.corrected
 
 
 def _opening(proposal: Proposal) -> str:
@@ -46,7 +57,12 @@ def _sentence(proposal: Proposal, comparison: Comparison, candidate: Candidate) 
         written = written.replace(change.written, change.replacement)
     if assertion.level and candidate.operation is Operation.SHARE:
         return f"It {written}."
-    figure = written if assertion.kind is Kind.FIGURE else None
+    if assertion.kind is Kind.STEADY and comparison.outcome is Outcome.AGREES:
+        return f"{measure_of(fact)} was {written}."
+    # A cell with no unit that code can read must not be given the statement's.
+    unit = assertion.figure.quantity.unit
+    lends_unit = not (candidate.operation or fact.quantity.unit) and unit and not (unit.is_money or unit == PERCENT)
+    figure = written if assertion.kind is Kind.FIGURE and not lends_unit else None
     if candidate.operation:
         return derivation_sentence(candidate, figure or "")
     if fact.in_table:

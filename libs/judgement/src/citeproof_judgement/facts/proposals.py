@@ -10,15 +10,16 @@ from citeproof_contracts.evidence import Finding, Quote, Stance
 from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.assertions import Kind
 from citeproof_judgement.facts.candidates import Candidate
-from citeproof_judgement.facts.comparison import Comparison, Outcome, compare_by_source
-from citeproof_judgement.facts.corrections import replacement_for
+from citeproof_judgement.facts.comparison import compare_by_source
+from citeproof_judgement.facts.corrections import replacement_for, with_replacements
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.formulas import derivation_of
 from citeproof_judgement.facts.glossary import WHOLE
+from citeproof_judgement.facts.outcomes import Comparison, Outcome
 from citeproof_judgement.facts.sentence import CAUSE
-from citeproof_judgement.facts.setting import entity_terms
+from citeproof_judgement.facts.setting import entity_terms, spelled_out
 from citeproof_judgement.facts.statements import Statement
-from citeproof_judgement.facts.supplements import quotes_adding
+from citeproof_judgement.facts.supplements import other_sentences, quotes_adding
 from citeproof_judgement.facts.values import is_slip
 
 _QUALIFYING = re.compile(
@@ -67,9 +68,14 @@ class Proposal:
 
     @property
     def is_slip(self) -> bool:
-        """Whether a differing figure looks like a mistyping of the source's."""
+        """Whether a differing figure looks like a mistyping of the source's, or stands beside it there."""
         pairs = ((each.assertion.figure, each.candidate) for each in self.deciding if each.candidate)
-        return any(is_slip(figure.quantity, candidate.quantity) for figure, candidate in pairs)
+        return any(is_slip(figure.quantity, candidate.quantity) for figure, candidate in pairs) or any(
+            other.facts[0].quote == each.candidate.facts[0].quote
+            for each in self.deciding
+            if each.candidate
+            for other in each.beaten
+        )
 
     @property
     def has_cause(self) -> bool:
@@ -92,7 +98,9 @@ class Proposal:
         known = {WHOLE}
         for fact in self.all_facts:
             known.update(fact.figure.label, fact.nearby, fact.distant, fact.part)
-            known.update(entity_terms(fact.quote.context.profile))
+            known.update(
+                entity_terms(fact.quote.context.profile), *spelled_out(fact.quote.context.abbreviations).values()
+            )
         known.update(*(self.statement.abbreviations.get(term, ()) for term in list(known)))
         return {term for term, weight in self.statement.terms.items() if weight >= 1 and term not in known}
 
@@ -105,8 +113,19 @@ class Proposal:
     @cached_property
     def supplements(self) -> list[Quote]:
         """The sentences that add the statement's other words, such as a cause."""
+        return quotes_adding(self.unexplained, self._other_sentences, for_cause=self.has_cause) or self.causes[:1]
+
+    @cached_property
+    def causes(self) -> list[Quote]:
+        """The other sentences that give a cause for what the statement gives one for, the most relevant first."""
+        giving = (each for each in self._other_sentences if self.has_cause and CAUSE.search(each.quote))
+        return [*sorted(giving, key=lambda each: -each.relevance)[:1]]
+
+    @cached_property
+    def _other_sentences(self) -> list[Finding]:
+        """A sentence that gives the cause of another measure would pass for this one's, so it is left out."""
         effect = self.comparisons[0].assertion.figure.label if self.has_cause else None
-        return quotes_adding(self.unexplained, self.all_facts, self.findings, cause_of=effect)
+        return other_sentences(self.all_facts, self.findings, about=effect)
 
     @property
     def quotes(self) -> list[Quote]:
@@ -126,10 +145,7 @@ class Proposal:
 
     @cached_property
     def corrected(self) -> str:
-        text = self.statement.text
-        for each in sorted(set(self.replacements.values()), key=lambda each: -each.start):
-            text = text[: each.start] + each.replacement + text[each.start + len(each.written) :]
-        return text
+        return with_replacements(self.statement.text, self.replacements.values())
 
 
 def proposals_for(statement: Statement, findings: Sequence[Finding]) -> tuple[list[Comparison], list[Proposal]]:
@@ -141,6 +157,18 @@ def proposals_for(statement: Statement, findings: Sequence[Finding]) -> tuple[li
         proposals.append(together)
     competitive = [each for each in proposals if _is_competitive(each, proposals, together)]
     return overall, sorted(competitive, key=lambda each: -each.score)
+
+
+def possible_support(
+    statement: Statement, comparisons: Sequence[Comparison], findings: Sequence[Finding]
+) -> list[Proposal]:
+    """Return support, if each figure whose words fit no fact well enough still has a fact with its value."""
+    guessed = [
+        replace(each, outcome=Outcome.AGREES, candidate=each.possible, sure=False) if each.possible else each
+        for each in comparisons
+    ]
+    found = _propose(statement, guessed, findings) if any(each.possible for each in comparisons) else None
+    return [found] if found and found.supports else []
 
 
 def suspected(statement: Statement, comparisons: Sequence[Comparison], findings: Sequence[Finding]) -> list[Proposal]:

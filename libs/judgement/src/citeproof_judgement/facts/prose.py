@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import pairwise
 
-from citeproof_contracts.evidence import Quote
+from citeproof_contracts.evidence import Profile, Quote
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.figure_periods import periods_of_change
+from citeproof_judgement.facts.figure_periods import period_reported
 from citeproof_judgement.facts.figures import read_sentence
+from citeproof_judgement.facts.risk_ratios import as_change
 from citeproof_judgement.facts.sentence import Figure, Role, Sentence
 from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms, setting_of
 from citeproof_judgement.facts.terms import names_among
@@ -33,11 +35,14 @@ def prose_facts(quote: Quote) -> Iterator[Fact]:
     inherited = inherited.completed_by(setting.period) if inherited else setting.period
     outer = inherited.completed_by(period_of_document(profile)) if inherited and not inherited.year else inherited
     outer = outer or period_of_document(profile)
+    # In a periodic report, a date holds for the rest of its paragraph. In other prose it need not.
+    is_dated = bool(setting.period or (inherited and period_of_document(profile)))
     lead = before[-1].terms() if before else {}
     nearby = {**setting.heading, **(lead if _REFERS_BACK.match(sentence.text) else {}), **sentence.terms()}
     distant = setting.outline.union(*(each.terms() for each in before))
     latest = next((figure.period for figure in sentence.figures if figure.role is not Role.EARLIER), None)
-    for figure in sentence.figures:
+    changes = filter(None, (as_change(sentence, figure) for figure in sentence.figures))
+    for figure in (*sentence.figures, *changes):
         subject = sentence.text[figure.subject[0] : figure.quantity.start]
         yield Fact(
             _dated(figure, latest.completed_by(outer) if latest else outer, outer),
@@ -50,8 +55,18 @@ def prose_facts(quote: Quote) -> Iterator[Fact]:
             distant=distant,
             part=_part(sentence, figure, quote) or setting.part,
             forecast=setting.forecast or FORECAST.search(subject) is not None,
-            assumed_period=not inherited and not (figure.period and (figure.period.year or figure.period.months)),
+            assumed_period=not is_dated and not (figure.period and (figure.period.year or figure.period.months)),
+            other_scales=_other_scales(figure, profile),
         )
+
+
+def _other_scales(figure: Figure, profile: Profile) -> tuple[Decimal, ...]:
+    """Some reports say once that amounts are in millions, and then write "$5,844" in their sentences too."""
+    quantity = figure.quantity
+    is_bare = (
+        quantity.unit and quantity.unit.is_money and quantity.scale == quantity.step == 1 and quantity.value % 1000
+    )
+    return (Decimal(profile.scale),) if is_bare and profile.scale and "pershar" not in figure.label else ()
 
 
 def _dated(figure: Figure, latest: ReportingPeriod | None, outer: ReportingPeriod | None) -> Figure:
@@ -81,7 +96,7 @@ def _sentences_before(before: str) -> list[str]:
 def _period_before(before: Sequence[Sentence]) -> ReportingPeriod | None:
     for sentence in reversed(before):
         current = [figure.period for figure in sentence.figures if figure.role is not Role.EARLIER and figure.period]
-        if period := current[0] if current else periods_of_change(sentence, sentence.periods)[0]:
+        if period := current[0] if current else period_reported(sentence):
             return period
     return None
 

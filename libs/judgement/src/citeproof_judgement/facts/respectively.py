@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from citeproof_judgement.facts.sentence import Figure, Sentence
+from citeproof_judgement.facts.sentence import Figure, Role, Sentence
 from citeproof_judgement.facts.terms import Terms, names_among
+from citeproof_text.quantities.reporting_periods import ReportingPeriod
 
 _RESPECTIVELY = re.compile(r"\brespectively\b")
 _LIST_JOINT = re.compile(r",? and\b|,")
@@ -23,23 +24,35 @@ def in_listed_order(sentence: Sentence, figures: Sequence[Figure]) -> list[Figur
 
 
 def _paired(sentence: Sentence, group: Sequence[Figure], start: int, end: int) -> list[Figure]:
-    dated = [period for period in sentence.periods if period.year]
+    dated = [period for period in sentence.periods if period.year] or [each for each in sentence.periods if each.months]
     periods = [period for period in dated if start <= period.start < end] or dated
     if len(periods) > 1 and len(group) % len(periods) == 0:
         label = {term: weight for figure in group for term, weight in figure.label.items()}
-        return [
-            replace(
-                figure,
-                period=periods[place % len(periods)],
-                label=label if len(group) == len(periods) else figure.label,
-            )
-            for place, figure in enumerate(group)
-        ]
+        if len(group) == len(periods):
+            # In "11% and 10% growth", the last figure's words are said of all.
+            like = group[-1] if group[-1].role is Role.CHANGE else None
+            group = [
+                replace(each, label=label, role=(like or each).role, direction=(like or each).direction)
+                for each in group
+            ]
+        return [_for_period(figure, periods[place % len(periods)]) for place, figure in enumerate(group)]
     items = _listed_items(sentence, group, start, end) or [{}] * len(group)
     common = {
         term: weight for term, weight in sentence.terms(start, end).items() if not any(term in each for each in items)
     }
     return [replace(figure, label={**common, **item}, shared={}) for figure, item in zip(group, items, strict=True)]
+
+
+def _for_period(figure: Figure, period: ReportingPeriod) -> Figure:
+    if figure.role is not Role.CHANGE:
+        return replace(figure, period=period)
+    quantity = (
+        replace(figure.quantity, value=abs(figure.quantity.value) * figure.direction)
+        if figure.direction
+        else figure.quantity
+    )
+    # A change "over the prior-year quarter" is this year's.
+    return replace(figure, quantity=quantity, period=replace(period, back=None))
 
 
 def _listed_items(sentence: Sentence, group: Sequence[Figure], start: int, end: int) -> list[Terms]:

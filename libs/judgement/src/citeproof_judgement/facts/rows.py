@@ -11,6 +11,7 @@ from citeproof_judgement.facts.cell_values import NIL, CellSurroundings, cell_va
 from citeproof_judgement.facts.directions import CHANGE_NOUN, sign_of
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import read_sentence
+from citeproof_judgement.facts.glossary import STATISTIC
 from citeproof_judgement.facts.sentence import Figure, Role
 from citeproof_judgement.facts.setting import FORECAST, label_terms, setting_of
 from citeproof_judgement.facts.terms import Terms
@@ -19,11 +20,12 @@ from citeproof_text.column_alignment import UNKNOWN_COLUMN
 from citeproof_text.quantities.intervals import rates_in
 from citeproof_text.quantities.notes import unit_notes
 from citeproof_text.quantities.reporting_periods import period_of_document
-from citeproof_text.quantities.units import PERCENT, unit_named
+from citeproof_text.quantities.units import unit_named
 from citeproof_text.tables import Cell, Row
 
 _CHANGE_ROW = re.compile(rf"(?!gain)(?:%|percent\w*|net)? ?{CHANGE_NOUN.pattern}(?! in)", re.IGNORECASE)
 _GAIN_OR_LOSS = re.compile(r"\b(?:gain|loss)", re.IGNORECASE)
+_SPREAD = re.compile(r"[(\[±]")
 _SIGNED_MEASURES = frozenset({"profit", "equiti", "cash"})
 
 
@@ -68,10 +70,14 @@ class _RowReader:
             label or "Total",
             column.strip(),
         )
-        for quantity, other_scales in cell_values(cell, around):
+        values = list(cell_values(cell, around))
+        for place, (quantity, other_scales) in enumerate(values):
+            is_loss = sign < 0 and (quantity.unit is None or quantity.unit.is_money)
+            # In "1306 (300)" and "1306 ± 300", the second figure is the spread of the first.
+            is_spread = place and quantity.unit == values[0][0].unit and _SPREAD.search(cell.text, 0, quantity.start)
             figure = Figure(
-                replace(quantity, value=-abs(quantity.value)) if sign < 0 and quantity.unit != PERCENT else quantity,
-                {**self._terms, **column_terms},
+                replace(quantity, value=-abs(quantity.value)) if is_loss else quantity,
+                {**self._terms, **column_terms, **({STATISTIC: 1} if is_spread else {})},
                 role=Role.CHANGE if is_change else Role.LEVEL,
                 period=period,
                 base=base,

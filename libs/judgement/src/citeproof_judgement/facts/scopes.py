@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 from citeproof_contracts.evidence import Profile, Quote
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.glossary import BASES, WHOLE
+from citeproof_judgement.facts.glossary import BASES, STATISTIC, WHOLE
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.sentence import Role
 from citeproof_judgement.facts.setting import entity_terms, label_terms
@@ -100,7 +100,7 @@ class FactSet:
     def entities_meant(self, target: Target) -> set[Profile] | None:
         """Return the profiles of the entity that was named last, or None if no document's entity is named."""
         statement = target.statement
-        around = map(label_terms, statement.scope.names)
+        around = map(label_terms, (*statement.scope.names, *reversed(statement.scope.topic.split("\n"))))
         own = ([term] for term in reversed(list(target.label)))
         for terms in (*own, target.shared, statement.terms.keys() - target.excluded, *around):
             if named := {profile for profile, starts in self._entities.items() if not starts.isdisjoint(terms)}:
@@ -194,7 +194,18 @@ def _score(target: Target, fact: Fact, overlap: Overlap, period: PeriodMatch) ->
 def _mismatch(target: Target, fact: Fact, overlap: Overlap, period: PeriodMatch) -> Mismatch | None:
     profile = fact.quote.context.profile
     is_dated = not fact.assumed_period or (target.own_period and _in_another_year(target, fact))
-    if period is PeriodMatch.DIFFERENT and target.periods and is_dated:
+    is_periodic = fact.in_table or period_of_document(profile) is not None
+    # A date in the sentence before says little about this one, unless the source reports by period.
+    is_meant = target.own_period or is_periodic or target.statement.has_dated_heading
+    if period is PeriodMatch.DIFFERENT and target.periods and is_dated and is_meant:
+        return Mismatch.PERIOD
+    if (
+        target.own_period
+        and target.periods[0].day
+        and fact.assumed_period
+        and period is not PeriodMatch.SAME
+        and not profile.period_end
+    ):
         return Mismatch.PERIOD
     if overlap.has_part_label or (
         is_of_other_part(fact.part, target, profile) and (fact.in_table or fact.quantity.unit)
@@ -205,7 +216,12 @@ def _mismatch(target: Target, fact: Fact, overlap: Overlap, period: PeriodMatch)
     if numbers_clash(numbered, fact.figure.label) or 2 * len(overlap.missing_names) > len(names):
         return Mismatch.NAME
     missing, extra = overlap.missing_qualifiers, overlap.extra_qualifiers
-    if (missing and extra) or "nongaap" in missing or (fact.in_table and extra & BASES):
+    if (
+        (missing and extra)
+        or missing & {"nongaap", STATISTIC}
+        or STATISTIC in extra
+        or (fact.in_table and extra & BASES)
+    ):
         return Mismatch.MEASURE
     is_future = target.periods and target.own_period and (target.periods[0].year or 0) > (profile.fiscal_year or 9999)
     return Mismatch.BASIS if fact.forecast and not (target.forecast or is_future) else None

@@ -1,6 +1,7 @@
 """What a quote takes from its headings, its document and the sentences before it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -42,6 +43,12 @@ def label_terms(text: str, day_first: bool | None = None) -> Terms:
 @lru_cache(maxsize=256)
 def entity_terms(profile: Profile) -> frozenset[str]:
     return frozenset(term for name in (profile.entity, *profile.aliases) for term in label_terms(name))
+
+
+@lru_cache(maxsize=1024)
+def spelled_out(abbreviations: tuple[tuple[str, str], ...]) -> Mapping[str, frozenset[str]]:
+    """Return the terms that each abbreviation's term stands for."""
+    return {term: frozenset(label_terms(words)) for short, words in abbreviations for term in label_terms(short)}
 
 
 def setting_of(context: Context) -> QuoteSetting:

@@ -43,6 +43,10 @@ class Statement:
         return {**abbreviations_in(self.scope.topic), **abbreviations_in(self.text)}
 
     @cached_property
+    def has_dated_heading(self) -> bool:
+        return bool(read_sentence(self.scope.topic).periods)
+
+    @cached_property
     def inherited_periods(self) -> tuple[ReportingPeriod, ...]:
         """The periods that it may be about if it names none, the likeliest first."""
         periods: list[ReportingPeriod] = []

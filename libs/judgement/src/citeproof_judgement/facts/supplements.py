@@ -16,27 +16,27 @@ _MAX_QUOTES = 2
 _RELEVANCE_PER_TERM = 6.7
 
 
-def quotes_adding(
-    terms: set[str], facts: Sequence[Fact], findings: Sequence[Finding], *, cause_of: Terms | None
-) -> list[Quote]:
-    """Return the few other sentences of the facts' sources that have the most of these terms.
-
-    With `cause_of`, they must be about that measure: a sentence that gives the cause of another would pass for it.
-    """
+def other_sentences(facts: Sequence[Fact], findings: Sequence[Finding], *, about: Terms | None) -> list[Finding]:
+    """Return the other sentences of the facts' sources. `about` names a measure that they must speak of."""
     used = {(fact.quote.source_ref, fact.quote.start) for fact in facts}
     sources = {source for source, _ in used}
-    effect = {term for term, weight in (cause_of or {}).items() if weight >= 1}
+    effect = {term for term, weight in (about or {}).items() if weight >= 1}
     effect -= entity_terms(facts[0].quote.context.profile)
-    options = {
-        each: terms.intersection(read_sentence(each.quote).terms())
+    return [
+        each
         for each in findings
         if each.source_ref in sources and not each.context.table and (each.source_ref, each.start) not in used
         if not effect or 2 * len(effect & _terms_with_lead(each)) >= len(effect)
-    }
+    ]
+
+
+def quotes_adding(terms: set[str], sentences: Sequence[Finding], *, for_cause: bool) -> list[Quote]:
+    """Return the few of the sentences that have the most of these terms."""
+    options = {each: terms.intersection(read_sentence(each.quote).terms()) for each in sentences}
     missing, chosen = set(terms), list[Quote]()
     while len(chosen) < _MAX_QUOTES and (gains := {each: n for each in options if (n := len(options[each] & missing))}):
         best = max(gains, key=lambda each: gains[each] + each.relevance / _RELEVANCE_PER_TERM)
-        if cause_of is None and len(missing) > 2 and gains[best] < 2:
+        if not for_cause and len(missing) > 2 and gains[best] < 2:
             break
         chosen.append(best)
         missing -= options.pop(best)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.glossary import BASES, QUALIFIERS, WHOLE
-from citeproof_judgement.facts.setting import entity_terms
+from citeproof_judgement.facts.setting import entity_terms, spelled_out
 from citeproof_judgement.facts.statements import Target
 from citeproof_judgement.facts.terms import NAME_WEIGHT, Terms, abbreviations_in, names_among
 
@@ -104,7 +104,8 @@ def _credit(term: str, weight: float, fact: Fact, target: Target) -> float:
 
 def _is_abbreviated(term: str, fact: Fact, target: Target) -> bool:
     """Return whether the fact abbreviates the term, or the term abbreviates the fact's words."""
-    if any(term in target.statement.abbreviations.get(other, ()) for other in fact.figure.label):
+    tables = (target.statement.abbreviations, spelled_out(fact.quote.context.abbreviations))
+    if any(term in table.get(other, ()) for table in tables for other in fact.figure.label):
         return True
     return len(term) <= _PREFIX and term in abbreviations_in(fact.description)
 
@@ -113,8 +114,10 @@ def _share_named(labels: Terms, target: Target, fact: Fact) -> float:
     entity = entity_terms(fact.quote.context.profile)
     own = {term: weight for term, weight in labels.items() if term != WHOLE and term not in entity}
     abbreviated = abbreviations_in(fact.description)
-    spelled_out = {term for short, terms in abbreviated.items() if short in target.label for term in terms}
-    named = sum(weight * (1 if term in spelled_out else _how_named(term, target)) for term, weight in own.items())
+    same = {term for short, terms in abbreviated.items() if short in target.label for term in terms}
+    defined = spelled_out(fact.quote.context.abbreviations).items()
+    same.update(short for short, terms in defined if 2 * len(terms & target.label.keys()) >= len(terms) > 0)
+    named = sum(weight * (1 if term in same else _how_named(term, target)) for term, weight in own.items())
     # A label of only weak words can be neither right nor wrong.
     slack = max(0.0, 1 - sum(own.values()))
     return (named + slack) / (sum(own.values()) + slack)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -136,7 +137,7 @@ def names_among(terms: Terms) -> set[str]:
 def abbreviations_in(text: str) -> Mapping[str, frozenset[str]]:
     """Return each way in which some words of the text could be abbreviated, with those words' terms.
 
-    "Natural Questions" gives "nq", and "CuratedTREC" gives "trec".
+    "Natural Questions" gives "nq", and "CuratedTREC" gives "trec", "Europe" gives "eur" and "Latin America" "latam".
     """
     found: dict[str, frozenset[str]] = {}
     for run in re.findall(r"[A-Za-z][A-Za-z ,&-]+", text):
@@ -145,6 +146,11 @@ def abbreviations_in(text: str) -> Mapping[str, frozenset[str]]:
             if len(parts := _CAMEL_PART.findall(word)) > 1:
                 keys = ["".join(part[0] for part in parts), *(part for part in parts if part.isupper())]
                 found |= dict.fromkeys(map(str.lower, keys), _term_set([word]))
+        for one, other in pairwise([*words, ""]):
+            if one.istitle() and len(one) > _LONGEST_ACRONYM:
+                found.setdefault(one[:3].lower(), _term_set([one]))
+            if one.istitle() and other.istitle():
+                found.setdefault(f"{one[:3]}{other[:2]}".lower(), _term_set([one, other]))
         for start in range(len(words)):
             for size in range(2, min(_LONGEST_ACRONYM, len(words) - start) + 1):
                 spelled = words[start : start + size]

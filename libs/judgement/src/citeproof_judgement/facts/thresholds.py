@@ -10,6 +10,8 @@ DERIVATION_MARGIN = 0.08
 # It is refused if another value fits better by this much, again by digits; less if they share a row or a sentence.
 RIVAL_MARGIN = (-0.001, 0.12, 0.12, 0.2, 0.2)
 SIBLING_MARGIN = 0.06
+# By this margin, not even the judge may take it for the stated figure.
+BEATEN_MARGIN = 0.25
 
 # What another value needs to contradict: as a likely mistyping, as the neighbour of the stated value, or by itself.
 PLAUSIBLE_SCORE = 0.55
@@ -19,10 +21,14 @@ CONTRADICTING_SCORE = 0.9
 SURE_SCORE = 0.85
 # From this score on, a value that contradicts nothing is still put to the judge.
 SUSPECT_SCORE = 0.45
+# From this score on, so is a value that agrees.
+POSSIBLE_SCORE = 0.15
 
 GOOD_SCORE = 0.8
 MIN_SOURCE_SCORE = 0.4
+FEW_TERMS = 0.45
 MOST_TERMS = 0.75
+ALL_TERMS = 0.95
 ANCHOR_BONUS = 0.15
 # Scores this close are a tie, and a score this far ahead leads.
 TIE = 0.1
@@ -30,6 +36,10 @@ LEAD = 0.04
 # How much worse than another source's a supporting fact may fit, and a contradicting one, and both still count.
 SUPPORT_MARGIN = 0.15
 DISPUTE_MARGIN = 0.01
+
+# In percent: a figure that moves this little is flat, and one that moves this much is not.
+STEADY = 2
+NOT_STEADY = 5
 
 # What the judge may say of a proposal that still stands. A judge is unsure of most table rows, so it may be this sure
 # that a fact is silent on a statement: one whose terms all fit, one whose terms mostly do, one in an unattributed
@@ -41,6 +51,16 @@ MAX_NEUTRAL_IF_CORRECTED = 0.7
 MAX_UNEXPLAINED_TERMS = 2
 # The probability of support that a guessed correction needs, and of contradiction that a company's report does.
 MIN_CORRECTED_SUPPORT = 0.6
+SURE_CORRECTED_SUPPORT = 0.75
 MIN_CONTRADICTION_IN_REPORT = 0.72
+# The probability of support that a figure needs if its words do not fit, and that another name or date does.
+MIN_POSSIBLE_SUPPORT = 0.5
+MIN_SUPPORT_WITHOUT_NAME = 0.8
+MIN_SUBSTITUTED_SUPPORT = 0.6
+# Support below this is tested against other names and dates, and loses to one that is this much likelier.
+WEAK_SUPPORT = 0.55
+SUBSTITUTION_LEAD = 0.25
+# The best quote is read down to this relevance, in logits, if nothing else decided. It can then only support.
+LAST_RESORT_RELEVANCE = -7.0
 # Once facts have decided, the judge reads only passages whose relevance is this near the best, in logits.
 MAX_BEHIND_DECIDED = 3.0

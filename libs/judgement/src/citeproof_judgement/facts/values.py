@@ -8,7 +8,10 @@ from decimal import Decimal
 from citeproof_judgement.facts.sentence import Figure, Role
 from citeproof_text.quantities import Bound, Quantity, comparable, compatible, matches_quoted, same_number
 from citeproof_text.quantities.units import PERCENT, unit_named
+from citeproof_text.thresholds import COARSEST_ROUNDING
 
+# "Three quarters" needs no hedge for a share within this many points of it.
+_FRACTION_ROUNDING = Decimal(1)
 _FARTHEST_ERROR = Decimal(4)
 # A hedged figure of one or two digits is called wrong only if it is further than this from the exact one.
 _LOOSE_HEDGE = Decimal("0.08")
@@ -20,7 +23,8 @@ def aligned(stated: Figure, found: Quantity, *, unit_unsaid: bool) -> Quantity |
     `unit_unsaid` is for a table's cell, whose unit may go without saying on either side.
     """
     said = stated.quantity
-    if unit_unsaid and found.unit is None and (said.unit != PERCENT or (found.scale == 1 and abs(found.value) < 1000)):
+    is_share = said.unit is not None and said.unit.name in ("percent", "points")
+    if unit_unsaid and found.unit is None and (not is_share or (found.scale == 1 and abs(found.value) < 1000)):
         found = replace(found, unit=said.unit)
     elif (
         said.unit is None
@@ -63,7 +67,10 @@ def has_other_unit(said: Quantity, found: Quantity) -> bool:
 
 
 def agrees(stated: Figure, found: Quantity) -> bool:
-    return matches_quoted(stated.quantity, found)
+    said = stated.quantity
+    if said.fraction and said.bound is Bound.EXACT and abs(said.value - found.value) <= _FRACTION_ROUNDING:
+        said = replace(said, bound=Bound.ABOUT)
+    return matches_quoted(said, found)
 
 
 def differs(stated: Figure, found: Quantity, uncertainty: Decimal = Decimal(0)) -> bool:
@@ -83,7 +90,10 @@ def differs(stated: Figure, found: Quantity, uncertainty: Decimal = Decimal(0)) 
         and significant_digits(said) <= 2
         and gap <= abs(said.value) * _LOOSE_HEDGE
     )
-    return not (compatible(said, found) or is_truncated or is_loose or gap <= uncertainty + said.step / 2)
+    rounding = min(said.step / 2, abs(said.value) * COARSEST_ROUNDING)
+    if said.in_range and found.in_range and said.bound is found.bound:
+        said, found = replace(said, bound=Bound.ABOUT), replace(found, bound=Bound.EXACT)
+    return not (compatible(said, found) or is_truncated or is_loose or gap <= uncertainty + rounding)
 
 
 def significant_digits(quantity: Quantity) -> int:
@@ -101,6 +111,8 @@ def is_slip(said: Quantity, found: Quantity, *, derived: bool = False) -> bool:
     """Return whether one figure looks like a mistyping of the other: its scale, its sign, or a digit or two of many."""
     if not said.value or not found.value:
         return False
+    if said.value == -found.value:
+        return True
     if derived and significant_digits(said) >= 3 and abs(found.value - said.value) * 20 < abs(said.value):
         return True
     one = (abs(said.value) / said.step).quantize(Decimal(1)) if abs(said.value) / said.step < 10**20 else Decimal(0)

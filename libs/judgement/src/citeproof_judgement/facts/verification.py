@@ -11,7 +11,7 @@ from citeproof_judgement.facts.arithmetic import compute
 from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.formulas import RESULT_PLACES
 from citeproof_judgement.facts.quotes import facts_in
-from citeproof_text.quantities import Quantity, same_number
+from citeproof_text.quantities import Bound, Quantity, same_number
 
 _NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _SCALES = [Decimal(10) ** power for power in (0, 3, -3, 6, -6, 9, -9, 12, -12)]
@@ -37,6 +37,7 @@ def fact_faults(statement: str, evidence: Sequence[Evidence], derivations: Seque
     for figure in read_sentence(statement).figures:
         said = figure.quantity
         factors = {Decimal(1), 1 / said.unit.factor if said.unit else Decimal(1)}
+        said = replace(said, bound=Bound.ABOUT) if said.fraction and said.bound is Bound.EXACT else said
         if not any(same_number(said, replace(each, value=each.value * factor)) for each in known for factor in factors):
             yield "a figure is neither in its quotes nor derived from them"
 

@@ -7,6 +7,8 @@ from citeproof_text.quantities.bounds import LOWER_BOUNDS, UPPER_BOUNDS, Bound
 from citeproof_text.quantities.parser import Quantity
 from citeproof_text.thresholds import COARSEST_ROUNDING, HEDGED_ROUNDING, LOOSEST_BOUND, UNHEDGED_ROUNDING
 
+_FRACTION_STEP = Decimal(100) / 12
+
 
 def comparable(one: Quantity, other: Quantity) -> bool:
     """Return whether both are of one type: the same unit or currency, percent or points, or plain counts."""
@@ -98,7 +100,10 @@ def _last_significant_place(quantity: Quantity) -> Decimal:
 
 def _hedged_tolerance(stated: Quantity) -> Decimal:
     """Return how far the exact figure may be from one with a hedge such as "about"."""
+    if stated.fraction:
+        # The usual fractions are a twelfth apart or more: 63% is "nearly two thirds".
+        return min(_FRACTION_STEP / 2, abs(stated.value) * HEDGED_ROUNDING)
     place = _last_significant_place(stated)
     # People round to fives as well as to tens: "about 250".
-    place *= 5 if not stated.fraction and stated.value / place % 5 == 0 and stated.value / place > 5 else 1
+    place *= 5 if stated.value / place % 5 == 0 and stated.value / place > 5 else 1
     return min(place / 2, abs(stated.value) * HEDGED_ROUNDING)

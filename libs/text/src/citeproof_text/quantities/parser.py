@@ -19,6 +19,7 @@ from citeproof_text.quantities.numerals import (
 )
 from citeproof_text.quantities.periods import periods_in
 from citeproof_text.quantities.units import AGE, CURRENCY_SIGN, PERCENT, UNIT, Unit, pattern_for_spellings, unit_named
+from citeproof_text.verbs import is_verb
 
 _NUMBER = re.compile(rf"(?P<digits>{DIGITS})|{NUMBER_WORD_START}", re.IGNORECASE)
 _SIGN_BEFORE = re.compile(rf"(?<![a-z])(?P<sign>{CURRENCY_SIGN})\s{{0,2}}[(−-]?$", re.IGNORECASE)
@@ -34,6 +35,8 @@ _PLURAL = re.compile(r" (?:[a-z]+ )?(?:people|children|staff|men|women|(?!(?:acr
 _IBERIAN = re.compile(
     r"\b(?:de|del|el|la|los|las|en|em|que|y|por|con|com|una?|uma?|tiene|tem)\b|[ñáéíóúãç]|mil (?:euros|personas)"
 )
+_ONE_DIGIT = re.compile(r"(?<![\d.,])\d$")
+_LEADS_TO_COUNT = re.compile(r"\b(?:to|from|by|reach\w*|hit|was|were|is|are|about|around|nearly|over) \d$")
 _MYRIAD_REST = re.compile(r"\d{1,4}(?![\d.,])")
 _NOT_A_NOUN = re.compile(r" (?:long|high|tall|wide|deep|thick|above|below|from|away|in|of|and|to|at)\b")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b", re.IGNORECASE)
@@ -41,7 +44,7 @@ _SPELLED_ORDINAL = re.compile(rf"[- ](?:{'|'.join(list(ORDINALS)[:9])})\b", re.I
 # Digits that are part of a name, a footnote mark, a link or a time of day.
 _NOT_FIGURES = re.compile(
     r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|\bhttps?://\S+|\b\d\d?:\d\d(?::\d\d)?|\b24/7\b"
-    r"|\b(?:[A-Z][A-Za-z]{0,12}[A-Z]|[A-Z]|[Cc]ovid)[-‐‑]\d{1,4}\b"
+    r"|\b(?:[A-Z][A-Za-z]{0,12}[A-Z]|[A-Z]|[Cc]ovid)[-‐‑]\d{1,4}\b|\b[A-Z]\.\d{2,3}\b|\b\d\d?\([A-Z]+\)"
 )
 _LONE_ONE = re.compile(r"one\b(?![ -](?:hundred|thousand|million|billion|trillion|dozen|point))", re.IGNORECASE)
 _UNIT_BEFORE = re.compile(r"\b(?:age[ds]?(?: of)?|(week|day|month)) $", re.IGNORECASE)
@@ -205,6 +208,13 @@ def _scales_a_count(text: str, letter: re.Match[str]) -> bool:
     if letter[2] in ("mm", "t", "T") or (letter[1] and letter[2].lower() != "m"):
         return False
     counted = _UNIT.match(text, letter.end()) or _PLURAL.match(text, letter.end())
+    if (
+        letter[2].isupper()
+        and _ONE_DIGIT.search(text, 0, letter.start())
+        and not _LEADS_TO_COUNT.search(text, 0, letter.start())
+    ):
+        # "3M" and "4K" are names, unless they count something.
+        return bool(counted and not is_verb(counted[0].split()[0]))
     return (letter[2] in ("k", "K", "M", "B", "mil") and not letter[1]) or bool(
         counted and not _NOT_A_NOUN.match(text, letter.end())
     )

@@ -21,6 +21,7 @@ _LENGTH = re.compile(
     r"|quarter))?"
     r"|(?P<back2>(?:prior|previous|preceding) fiscal year|year[- ](?:over|on)[- ]year"
     r"|year-(?:ago|earlier)(?: quarter| period)?|yoy|y/y)"
+    r"|(?P<back3>(?:over|in) (?:the (?:last|past) )?(?:twelve|12) months(?! end))"
     r"|(?P<sequential>(?:prior|previous|preceding) quarter|quarter[- ](?:over|on)[- ]quarter|sequentially)"
     r"|(?P<lead>(?:the|first"
     rf"|fiscal) )?(?:first )?(?P<count>{_COUNT})(?:[ -]+and (?P<count2>{_COUNT}))?[ -](?P<unit>month"
@@ -120,7 +121,9 @@ def reporting_periods_in(text: str, day_first: bool | None = None) -> tuple[Repo
     for period in sorted([*dates, *lengths], key=lambda period: period.start):
         previous = [each for each in found if each.start == found[-1].start]
         gap = text[previous[0].end : period.start] if previous else ""
-        if (
+        if previous and (months := _months_spanned(previous[0], period, gap)):
+            found[-1:] = [replace(period, months=months, start=previous[0].start)]
+        elif (
             previous
             and period.start != previous[0].start
             and _TO_DATE.fullmatch(gap)
@@ -169,8 +172,10 @@ def compare_periods(stated: ReportingPeriod, found: ReportingPeriod, profile: Pr
     tolerance = 0 if stated.month and found.month else 1
     if min(map(abs, gaps)) <= tolerance or (stated.year == found.year and stated.month and stated.month == found.month):
         return PeriodMatch.SAME
-    inside = not found_months and any(0 < gap < (stated_months or 0) for gap in gaps)
-    return PeriodMatch.LOOSE if inside else PeriodMatch.DIFFERENT
+    inside = not found_months and any(0 < gap < (12 if _is_year(stated) else stated_months or 0) for gap in gaps)
+    # A financial year whose end is unknown may be up to a year ahead of the calendar.
+    could_be = stated.fiscal and found.month and not (stated.month or profile.period_end) and 0 < gaps[0] < 12
+    return PeriodMatch.LOOSE if inside or could_be else PeriodMatch.DIFFERENT
 
 
 def _is_year(period: ReportingPeriod) -> bool:
@@ -248,7 +253,7 @@ def _from_length(match: re.Match[str]) -> Iterator[ReportingPeriod]:
     if not match["count"]:
         kind = match.lastgroup or ""
         months = {"instant": INSTANT, "opening": INSTANT, "year": 12, "quarter": 3}.get(kind)
-        back = {"back": 12, "back2": 12, "sequential": 3, "opening": 12}.get(kind)
+        back = {"back": 12, "back2": 12, "back3": 12, "sequential": 3, "opening": 12}.get(kind)
         yield replace(period, months=3 if back and "quarter" in match[0].lower() else months, back=back)
         return
     for written in filter(None, (match["count"], match["count2"])):
@@ -266,6 +271,13 @@ def _from_length(match: re.Match[str]) -> Iterator[ReportingPeriod]:
         )
         if months in (3, 6, 9, 12) and is_period:
             yield replace(period, months=months, quarter=months // 3 if "first" in match[0].lower() else None)
+
+
+def _months_spanned(first: ReportingPeriod, last: ReportingPeriod, gap: str) -> int | None:
+    """Return the length of a period that is given by its first and last months, as "January–June 2023" is."""
+    if not (first.month and last.month and last.year and gap.strip() in ("-", "–")) or first.year or first.day:
+        return None
+    return months if (months := (last.month - first.month) % 12 + 1) % 3 == 0 else None
 
 
 def _can_join(first: ReportingPeriod, second: ReportingPeriod, gap: str) -> bool:

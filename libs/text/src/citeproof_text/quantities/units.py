@@ -115,7 +115,7 @@ _MEASURES = {
     "barrel": {"1": "barrel+,bbl"},
     "gram": {
         "1e-9": "ng,nanogram+",
-        "1e-6": "µg,μg,ug,mcg,microgram+",
+        "1e-6": "µg,μg,ug,mcg,microg,microgram+",
         "0.001": "mg,milligram+",
         "1": "g,gram+,gramme+",
         "1000": "kg,kilo+,kilogram+,kilogramm,кг,公斤,千克",

@@ -1,0 +1,94 @@
+"""Whether the facts agree with one assertion, differ from it, or leave it unknown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from citeproof_judgement.facts import thresholds
+from citeproof_judgement.facts.assertions import Assertion, Kind
+from citeproof_judgement.facts.candidates import Candidate
+from citeproof_judgement.facts.derivations import asks_for_arithmetic
+from citeproof_judgement.facts.rivals import (
+    are_siblings,
+    contradictions,
+    hides_stated_value,
+    holds,
+    is_accepted,
+    is_against,
+    is_beaten_by,
+    leads,
+    suspects_among,
+)
+from citeproof_judgement.facts.scopes import Mismatch
+from citeproof_judgement.facts.statements import Statement
+from citeproof_judgement.facts.terms import numbers_clash
+from citeproof_judgement.facts.values import is_plausible_error, significant_digits
+
+
+class Outcome(Enum):
+    AGREES = "agrees"
+    DIFFERS = "differs"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """`candidate` decided the outcome, and `sure` says that its words leave a judge nothing to confirm.
+
+    `candidates` are the best few, and the best with the stated value. `suspects` are, for an unknown figure, the other
+    values that it may have been meant to be, and `possible` is the best fact with its own value. Those in
+    `beaten` have that value too, but another clearly fits better.
+    """
+
+    assertion: Assertion
+    outcome: Outcome
+    candidate: Candidate | None = None
+    candidates: tuple[Candidate, ...] = ()
+    sure: bool = False
+    suspects: tuple[Candidate, ...] = ()
+    possible: Candidate | None = None
+    beaten: tuple[Candidate, ...] = ()
+
+
+def decide(statement: Statement, assertion: Assertion, candidates: Sequence[Candidate]) -> Comparison:
+    """`candidates` are ranked by how well their scopes fit."""
+    holding = [each for each in candidates if holds(assertion, each)]
+    fitting = [each for each in candidates if not each.mismatch]
+    matches = [each for each in holding if not each.mismatch]
+    digits = significant_digits(assertion.figure.quantity) if assertion.kind is Kind.FIGURE else 0
+    misplaced = holding[:8] if digits >= 3 else ()
+    rivals = [
+        each
+        for each in fitting
+        if is_against(assertion, each, however_far=any(are_siblings(each, other) for other in misplaced))
+    ]
+    rivals = [each for each in rivals if not hides_stated_value(assertion, each, holding)]
+    if asks_for_arithmetic(statement, assertion.figure):
+        rivals = [each for each in rivals if each.operation or each.found > thresholds.ALL_TERMS]
+    shown = tuple(dict.fromkeys((*fitting[:5], *matches[:3], *rivals[:2], *holding[:2], *candidates[:1])))
+    if matches and is_accepted(matches[0], rivals, digits):
+        return Comparison(assertion, Outcome.AGREES, matches[0], shown, sure=matches[0].found >= thresholds.MOST_TERMS)
+    # Three digits or more seldom agree by chance, so the figure may be right about something that fits less well.
+    found_elsewhere = digits >= 3 and bool(matches) and matches[0].score >= thresholds.PLAUSIBLE_SCORE
+    undecided = [
+        each for each in fitting if each not in rivals and is_plausible_error(assertion.figure.quantity, each.quantity)
+    ]
+    leading = [each for each in rivals if leads(assertion, each, rivals[0], undecided)]
+    beaten = tuple(each for each in holding[:8] if any(is_beaten_by(each, rival) for rival in rivals[:8]))
+    for rival, sure in contradictions(assertion, leading, rivals, holding, found_elsewhere=found_elsewhere):
+        return Comparison(assertion, Outcome.DIFFERS, rival, (*shown, rival, *beaten), sure=sure, beaten=beaten)
+    suspects = suspects_among(assertion.figure, rivals) if digits and not found_elsewhere else ()
+    possible = (
+        each
+        for each in holding[:8]
+        if digits and each.mismatch in (None, Mismatch.NAME) and each.score >= thresholds.POSSIBLE_SCORE
+        if each not in beaten and not numbers_clash(assertion.figure.label, each.facts[0].figure.label)
+    )
+    return Comparison(
+        assertion,
+        Outcome.UNKNOWN,
+        candidates=(*shown, *suspects, *beaten),
+        suspects=suspects,
+        possible=next(possible, None),
+        beaten=beaten,
+    )

@@ -1,0 +1,171 @@
+"""Weighing the candidates that have a stated value against their rivals, which have another."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from citeproof_judgement.facts import thresholds
+from citeproof_judgement.facts.assertions import Assertion, Kind
+from citeproof_judgement.facts.candidates import Candidate
+from citeproof_judgement.facts.operands import in_same_table
+from citeproof_judgement.facts.scopes import Mismatch
+from citeproof_judgement.facts.sentence import Figure, Role
+from citeproof_judgement.facts.values import agrees, differs, is_plausible_error, is_slip, significant_digits
+from citeproof_text.quantities import quantities_in, same_number
+
+_MAX_SUSPECTS = 2
+
+
+def holds(assertion: Assertion, candidate: Candidate) -> bool:
+    """Return whether the candidate's value is what the statement asserts."""
+    if assertion.kind is Kind.FIGURE:
+        return agrees(assertion.figure, candidate.quantity)
+    if assertion.kind is Kind.STEADY:
+        return abs(candidate.quantity.value) <= thresholds.STEADY
+    return _movement(assertion, candidate) * assertion.figure.direction > 0
+
+
+def is_against(assertion: Assertion, candidate: Candidate, *, however_far: bool = False) -> bool:
+    if assertion.kind is Kind.STEADY:
+        return abs(candidate.quantity.value) >= thresholds.NOT_STEADY
+    if assertion.kind is not Kind.FIGURE:
+        return _movement(assertion, candidate) * assertion.figure.direction < 0
+    figure, found = assertion.figure, candidate.quantity
+    return (
+        not agrees(figure, found)
+        and differs(figure, found, candidate.uncertainty)
+        and (however_far or is_plausible_error(figure.quantity, found))
+    )
+
+
+def _movement(assertion: Assertion, candidate: Candidate) -> Decimal:
+    """Two losses are compared by size, so a growing loss is a falling profit."""
+    are_losses = all(fact.quantity.value < 0 and "profit" in fact.figure.label for fact in candidate.facts)
+    turned = candidate.operation and are_losses and assertion.figure.sign > 0
+    return -candidate.quantity.value if turned else candidate.quantity.value
+
+
+def is_accepted(match: Candidate, rivals: Sequence[Candidate], digits: int) -> bool:
+    """The more digits agree, the less the words must. A match loses to a rival that clearly fits better."""
+    least = thresholds.MIN_MATCH_SCORE[min(digits, 4)] + thresholds.DERIVATION_MARGIN * bool(match.operation and digits)
+    for rival in rivals[:8]:
+        is_beside = are_siblings(match, rival)
+        is_surer = rival.certain and not match.certain and rival.score >= 1
+        margin = thresholds.SIBLING_MARGIN if is_beside or is_surer else thresholds.RIVAL_MARGIN[min(digits, 4)]
+        if _outranks(rival, match, margin) and (is_beside or rival.score >= thresholds.GOOD_SCORE):
+            return False
+    return match.score >= least
+
+
+def is_beaten_by(match: Candidate, rival: Candidate) -> bool:
+    if are_siblings(match, rival):
+        margin = thresholds.SIBLING_MARGIN if rival.found > match.found else thresholds.RIVAL_MARGIN[1]
+        return _outranks(rival, match, margin)
+    return rival.score >= max(thresholds.SURE_SCORE, match.score + thresholds.BEATEN_MARGIN)
+
+
+def _outranks(rival: Candidate, match: Candidate, margin: float) -> bool:
+    """Within a sentence, a figure with few words of its own fits any statement. It must have more of this one's."""
+    in_one_sentence = are_siblings(match, rival) and not match.facts[0].in_table
+    return rival.score > match.score + margin and (rival.found > match.found or not in_one_sentence)
+
+
+def hides_stated_value(assertion: Assertion, rival: Candidate, holding: Sequence[Candidate]) -> bool:
+    """Return whether the rival's sentence has the stated number too, although it was not read as a like figure."""
+    fact, said = rival.facts[0], assertion.figure.quantity
+    if fact.in_table or significant_digits(said) < 3 or any(each.facts[0].quote == fact.quote for each in holding):
+        return False
+    written = quantities_in(fact.quote.quote)
+    return not same_number(said, fact.quantity) and any(abs(each.value) == abs(said.value) for each in written)
+
+
+def leads(assertion: Assertion, rival: Candidate, best: Candidate, undecided: Sequence[Candidate]) -> bool:
+    """A rival must fit better than every value that agrees, or that is too coarse to tell, unless it is the finer."""
+    return rival.score >= best.score - thresholds.TIE and all(
+        _outranks(rival, other, thresholds.LEAD)
+        or (not holds(assertion, other) and rival.score > other.score - thresholds.TIE and rival.error < other.error)
+        for other in undecided
+    )
+
+
+def contradictions(
+    assertion: Assertion,
+    leading: Sequence[Candidate],
+    rivals: Sequence[Candidate],
+    holding: Sequence[Candidate],
+    *,
+    found_elsewhere: bool,
+) -> Iterator[tuple[Candidate, bool]]:
+    """Yield each rival that contradicts, the best evidence first, and whether that is sure without a judge."""
+    said = assertion.figure.quantity
+    if assertion.kind is Kind.FIGURE:
+        for rival in leading:
+            if (
+                not found_elsewhere
+                and rival.score >= thresholds.PLAUSIBLE_SCORE
+                and is_slip(
+                    said, rival.quantity, derived=bool(rival.operation) and rival.score >= thresholds.MISPLACED_SCORE
+                )
+            ):
+                yield rival, rival.score >= thresholds.SURE_SCORE
+        for rival in rivals[:12] if significant_digits(said) > 1 else ():
+            if _is_misplaced(rival, holding, leading):
+                yield rival, rival.score >= thresholds.SURE_SCORE
+    least = thresholds.CONTRADICTING_SCORE + thresholds.TIE * found_elsewhere
+    for rival in leading:
+        is_named = min(rival.found, rival.named) >= thresholds.MOST_TERMS - 0.05
+        if rival.certain and is_named and rival.score >= max(least, rivals[0].score - 0.03):
+            yield rival, min(rival.found, rival.named) > thresholds.ALL_TERMS and not found_elsewhere
+
+
+def _is_misplaced(rival: Candidate, holding: Sequence[Candidate], leading: Sequence[Candidate]) -> bool:
+    """Return whether the stated value stands beside the rival, under another period, part or column."""
+    for other in holding[:8]:
+        if (
+            other.mismatch is Mismatch.PERIOD
+            and _are_of_one_series(other, rival)
+            and rival.score >= (thresholds.PLAUSIBLE_SCORE if rival.fits[0].period_certain else thresholds.SURE_SCORE)
+            and not any(not each.mismatch and each.score > rival.score - thresholds.TIE for each in holding)
+        ):
+            return True
+        least = thresholds.MISPLACED_SCORE if rival.certain else 1
+        if are_siblings(other, rival) and rival in leading and rival.score >= least and _outranks(rival, other, 0):
+            return True
+    return False
+
+
+def suspects_among(figure: Figure, rivals: Sequence[Candidate]) -> tuple[Candidate, ...]:
+    # One word, as in "He had 230 men", fits too many sentences to say which is meant.
+    is_vague = sum(figure.label.values()) < 1.5 and figure.role is Role.LEVEL
+
+    def promise(rival: Candidate) -> float:
+        if is_slip(figure.quantity, rival.quantity):
+            return rival.score + 0.3
+        return 0 if is_vague or rival.facts[0].in_table else rival.score
+
+    ranked = sorted(
+        (each for each in rivals if not each.operation and promise(each) >= thresholds.SUSPECT_SCORE), key=promise
+    )
+    return tuple(sorted({each.quantity.value: each for each in ranked}.values(), key=promise, reverse=True))[
+        :_MAX_SUSPECTS
+    ]
+
+
+def _are_of_one_series(one: Candidate, other: Candidate) -> bool:
+    if one.operation or other.operation:
+        return False
+    mine, theirs = one.facts[0], other.facts[0]
+    if mine.quote == theirs.quote and not mine.in_table:
+        return mine.figure.label.keys() <= theirs.figure.label.keys() or mine.figure.subject == theirs.figure.subject
+    return mine.figure.label == theirs.figure.label and (
+        are_siblings(one, other)
+        or (mine.in_table and one.is_from(theirs.quote.source_ref) and mine.part == theirs.part)
+    )
+
+
+def are_siblings(one: Candidate, other: Candidate) -> bool:
+    """Return whether two facts stand in one sentence, one row or one column, where a writer's eye may slip."""
+    if one.operation or other.operation:
+        return False
+    mine, theirs = one.facts[0], other.facts[0]
+    shares_a_label = any(own.keys() == their.keys() for own, their in zip(mine.labels, theirs.labels, strict=False))
+    return mine.quote == theirs.quote or (in_same_table(mine, theirs) and shares_a_label)

@@ -1,0 +1,103 @@
+"""What is tried for a statement that neither its facts nor its passages have decided."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from citeproof_contracts.claims import Replacement
+from citeproof_contracts.evidence import FACTS, Evidence, Finding, Label, Stance
+from citeproof_judgement.fact_decision import FactVerdict, LabelPairs, has_stance, stands, valid_among
+from citeproof_judgement.facts import thresholds
+from citeproof_judgement.facts.causes import rival_cause
+from citeproof_judgement.facts.premises import pair_of
+from citeproof_judgement.facts.proposals import Proposal, possible_support, suspected
+from citeproof_judgement.facts.statements import Statement
+from citeproof_judgement.judge.premises import covering
+from citeproof_judgement.judge.selection import Passage
+from citeproof_judgement.labels import as_evidence, why_cannot_support
+from citeproof_judgement.substitutions import Substitution, substitutions_for
+
+_CONTRADICTED_BY_FACT = Label(stance=Stance.CONTRADICTS, judge=FACTS, score=1)
+_NEIGHBOURS = 4
+
+
+async def weigh_guesses(facts: FactVerdict, findings: Sequence[Finding], judge: LabelPairs) -> FactVerdict:
+    """Let the judge decide a figure whose words fit no fact well enough: first with its own value, then with others."""
+    for guess, confirms in ((possible_support, _confirms_support), (suspected, _confirms_contradiction)):
+        guesses = await asyncio.to_thread(guess, facts.statement, facts.comparisons, findings)
+        for proposal in await asyncio.to_thread(valid_among, guesses):
+            if await confirms(proposal, judge):
+                return replace(facts, proposals=[proposal])
+    return facts
+
+
+async def _confirms_support(proposal: Proposal, judge: LabelPairs) -> bool:
+    (label,) = await judge([await asyncio.to_thread(pair_of, proposal)])
+    lacks_name = any(each.candidate and each.candidate.mismatch for each in proposal.comparisons)
+    least = thresholds.MIN_SUPPORT_WITHOUT_NAME if lacks_name else thresholds.MIN_POSSIBLE_SUPPORT
+    return has_stance(label, Stance.SUPPORTS, least) and stands(proposal, label)
+
+
+async def _confirms_contradiction(proposal: Proposal, judge: LabelPairs) -> bool:
+    """The quote must support the statement with the other value and, in case of doubt, oppose it as it stands."""
+    premise, corrected = await asyncio.to_thread(pair_of, proposal)
+    (label,) = await judge([(premise, corrected)])
+    if not has_stance(label, Stance.SUPPORTS, thresholds.MIN_CORRECTED_SUPPORT):
+        return False
+    fits_well = proposal.score >= thresholds.GOOD_SCORE
+    if proposal.is_slip or (fits_well and has_stance(label, Stance.SUPPORTS, thresholds.SURE_CORRECTED_SUPPORT)):
+        return True
+    return has_stance((await judge([(premise, proposal.statement.text)]))[0], Stance.CONTRADICTS)
+
+
+async def weigh_other_words(facts: FactVerdict, judge: LabelPairs) -> list[Evidence]:
+    """Return the quotes that have the statement's figures, but speak against its other words or its main cause."""
+    for proposal, label in facts.doubted:
+        if proposal.prose and has_stance(label, Stance.CONTRADICTS):
+            return as_evidence(proposal.prose, _CONTRADICTED_BY_FACT)
+        rival = rival_cause(proposal.statement.text, [*proposal.prose, *proposal.causes])
+        if rival and has_stance((await judge([rival.pair]))[0], Stance.CONTRADICTS):
+            return as_evidence([rival.quote], _CONTRADICTED_BY_FACT)
+    return []
+
+
+async def weigh_substitutions(
+    statement: Statement, evidence: Sequence[Evidence], findings: Sequence[Finding], judge: LabelPairs
+) -> tuple[Sequence[Evidence], tuple[Replacement, ...]]:
+    """Try other names and dates. Return the statement's evidence after that, and the change that puts it right.
+
+    `evidence` is what has stood so far. A quote that supports the changed statement corrects one that is contradicted.
+    It contradicts one that is not, if the two cannot both be true and the judge clearly prefers the change.
+    """
+    support = max((item.score for item in evidence if item.stance is Stance.SUPPORTS), default=0)
+    if support >= thresholds.WEAK_SUPPORT:
+        return evidence, ()
+    is_contradicted = bool(evidence) and not support
+    ranked = sorted(findings, key=lambda each: -each.relevance)
+    options = await asyncio.to_thread(
+        substitutions_for, statement, evidence if is_contradicted else [*evidence, *ranked]
+    )
+    least = max(thresholds.MIN_SUBSTITUTED_SUPPORT, support + thresholds.SUBSTITUTION_LEAD)
+    for option in (each for each in options if each.is_exclusive or is_contradicted):
+        if not (premise := await _premise_supporting(option, ranked, judge, least)):
+            continue
+        if is_contradicted:
+            return evidence, (option.replacement,)
+        (own,) = await judge([(premise, statement.text)])
+        is_unsure = isinstance(own, Label) and own.score < thresholds.MAX_NEUTRAL_IF_CORRECTED
+        if is_unsure or has_stance(own, Stance.CONTRADICTS):
+            return as_evidence([option.quote], _CONTRADICTED_BY_FACT), (option.replacement,)
+    return evidence, ()
+
+
+async def _premise_supporting(
+    option: Substitution, ranked: Sequence[Finding], judge: LabelPairs, least: float
+) -> str | None:
+    """Return the option's quote, with one that adds to it, if they support the changed statement."""
+    others = [each for each in ranked if each.source_ref == option.quote.source_ref][:_NEIGHBOURS]
+    chosen = await asyncio.to_thread(covering, option.corrected, [option.quote, *others], first=1, most=2)
+    pair = await asyncio.to_thread(lambda: Passage(option.corrected, tuple(chosen)).pair)
+    (label,) = await judge([pair])
+    if not (isinstance(label, Label) and has_stance(label, Stance.SUPPORTS, least)):
+        return None
+    return None if await asyncio.to_thread(why_cannot_support, option.corrected, chosen, label.score) else pair[0]
