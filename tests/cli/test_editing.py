@@ -64,9 +64,9 @@ def test_an_edited_sentence_is_compared_with_what_it_was():
     before = samples.helped(" ".join(old := (moved, samples.WRONG, samples.GROWTH)), *old)
     now = samples.helped(" ".join(new := (samples.OPEN, more, moved)), *new)
     assert changes(with_verdict_changes(before, now)) == [
-        f"“{samples.OPEN}” is new or rewritten. Its verdict: insufficient evidence.",
+        f"“{samples.OPEN}” was not checked before. Its verdict: insufficient evidence.",
         f"“{more}” was edited. Its verdict is still: supported.",
-        "No longer checked, since deleted or rewritten: 1 sentence.",
+        "No longer checked: 1 sentence.",
     ]
 
 

@@ -28,7 +28,7 @@ def _changes(before: Report, now: Report) -> Iterator[Sentence]:
             text = f"“{wording.one_line(readable_text(sentence))}” {change}."
             yield Sentence(text=text, claim_refs=sentence.claim_refs, author=Author.CODE)
     if gone:
-        text = f"No longer checked, since deleted or rewritten: {wording.counted(len(gone), 'sentence')}."
+        text = f"No longer checked: {wording.counted(len(gone), 'sentence')}."
         yield Sentence(text=text, author=Author.CODE)
     if not current and before.verdict is not now.verdict:
         yield Sentence(text=f"The verdict went from {_verdict(before)} to {_verdict(now)}.", author=Author.CODE)
@@ -53,7 +53,7 @@ def _pop_closest(gone: dict[str, Sentence], words: str) -> Sentence | None:
 def _change(was: Sentence | None, now: Sentence) -> str:
     """Return what became of a sentence, or nothing if its words and its verdict are as they were."""
     if was is None:
-        return f"is new or rewritten. Its verdict: {_verdict(now)}"
+        return f"was not checked before. Its verdict: {_verdict(now)}"
     is_edited = was.text.split() != now.text.split()
     if was.verdict is now.verdict:
         return f"was edited. Its verdict is still: {_verdict(now)}" if is_edited else ""
