@@ -12,16 +12,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from citeproof_gather.opinions import CLASSIFIERS, WEIGHTS_FILE, Classifier, are_opinions, has_figure
+from citeproof_gather.opinions import CLASSIFIERS, WEIGHTS_FILE, Classifier, are_opinions, has_figure, vectors_of
 from citeproof_models.local.catalog import PINNED, Role
-from citeproof_models.local.inference import embed
+from citeproof_text.language import is_english
 
 CASES = Path(__file__).parents[1] / "cases" / "opinions"
 
-_MAX_FACTS_SKIPPED = 0.01
-# Added to the threshold, in logits. The cases are in English, and facts in other languages score higher than they do.
-_MARGINS = {Role.EMBEDDER: 0.0, Role.MULTILINGUAL_EMBEDDER: 2.0}
-_PENALTY = 0.1
+# Half of the 1% that is allowed, because real drafts vary more than the cases do.
+_MAX_FACTS_SKIPPED = 0.005
+# Added to the threshold, in logits. Most cases are in English, and facts in other languages score higher.
+_MARGINS = {Role.JUDGE: 0.0, Role.MULTILINGUAL_EMBEDDER: 2.0}
+# The spread of the prior on each weight, in logits for one standard deviation of its feature.
+_WEIGHT_SPREAD = 0.2
 _NEWTON_STEPS = 10
 _FOLDS = 10
 
@@ -32,7 +34,7 @@ Labels = NDArray[np.bool_]
 def _regression(vectors: Vectors, is_opinion: Labels) -> tuple[float, NDArray[np.float64]]:
     """Return the bias and weights of a ridge logistic regression."""
     table = np.column_stack([np.ones(len(vectors)), vectors])
-    penalty, weights = np.diag([0, *[_PENALTY] * vectors.shape[1]]), np.zeros(table.shape[1])
+    penalty, weights = np.diag([0, *(vectors.std(axis=0) / _WEIGHT_SPREAD) ** 2]), np.zeros(table.shape[1])
     for _ in range(_NEWTON_STEPS):
         chance = 1 / (1 + np.exp(-table @ weights))
         slope = table.T @ (chance - is_opinion) + penalty @ weights
@@ -52,18 +54,24 @@ def _cross_validated_scores(vectors: Vectors, is_opinion: Labels) -> NDArray[np.
     return scores
 
 
+def _cases(name: str, role: Role) -> list[str]:
+    """Return the file's sentences that the model can read."""
+    sentences = (CASES / name).read_text("utf-8").splitlines()
+    return [sentence for sentence in sentences if role is Role.MULTILINGUAL_EMBEDDER or is_english(sentence)]
+
+
 async def refit() -> dict[str, Classifier]:
-    facts, opinions = ((CASES / name).read_text("utf-8").splitlines() for name in ("facts.txt", "opinions.txt"))
-    is_opinion = np.repeat([False, True], [len(facts), len(opinions)])
     classifiers = {}
-    for embedder, margin in _MARGINS.items():
-        vectors = await embed([*facts, *opinions], embedder)
+    for role, margin in _MARGINS.items():
+        facts, opinions = _cases("facts.txt", role), _cases("opinions.txt", role)
+        is_opinion = np.repeat([False, True], [len(facts), len(opinions)])
+        vectors = await vectors_of([*facts, *opinions], role)
         scores = _cross_validated_scores(vectors, is_opinion)
         threshold = float(np.quantile(scores[~is_opinion], 1 - _MAX_FACTS_SKIPPED, method="higher")) + margin
-        _show(f"{embedder}, cross-validated", is_opinion.tolist(), (scores > threshold).tolist())
+        _show(f"{role}, cross-validated", is_opinion.tolist(), (scores > threshold).tolist())
         bias, weights = _regression(vectors, is_opinion)
-        classifiers[PINNED[embedder].name] = Classifier(
-            threshold=round(threshold - bias, 3), weights=tuple(weights.round(3).tolist())
+        classifiers[PINNED[role].name] = Classifier(
+            threshold=round(threshold - bias, 3), weights=tuple(weights.round(4).tolist())
         )
     return classifiers
 
