@@ -1,5 +1,6 @@
 """`citeproof admin tenants`."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -28,14 +29,14 @@ def add(tenant: Tenant, plan: Annotated[str, typer.Option(help=_PLAN)] = "standa
     """Add a tenant. Then give it a key with `keys add`."""
     if not run_on_database(partial(accounts.add_tenant, tenant_id=tenant, plan=plan)):
         raise CiteproofError(Code.INVALID_INPUT, f"tenant: `{tenant}` already exists")
-    output.records([_record(tenant, run_on_database(load_plans)[plan], plan=plan)], as_json=as_json)
+    _show([_record(tenant, run_on_database(load_plans)[plan], plan=plan)], as_json=as_json)
 
 
 @app.command("list")
 def list_tenants(as_json: Json = False) -> None:
     """List the tenants and their limits."""
     found, plans = run_on_database(accounts.list_tenants), run_on_database(load_plans)
-    output.records([_record(t.id, limits_from(plans[t.plan], t.limits), plan=t.plan) for t in found], as_json=as_json)
+    _show([_record(t.id, limits_from(plans[t.plan], t.limits), plan=t.plan) for t in found], as_json=as_json)
 
 
 @app.command("set")
@@ -65,7 +66,7 @@ def set_limits(
     }
     changes = {name: None if value == "none" else value for name, value in given.items() if value is not None}
     limits = run_on_database(partial(accounts.change_tenant, tenant_id=tenant, plan=plan, changes=changes))
-    output.records([_record(tenant, limits)], as_json=as_json)
+    _show([_record(tenant, limits)], as_json=as_json)
 
 
 @app.command()
@@ -85,6 +86,24 @@ def erase(
         raise CiteproofError(Code.INVALID_INPUT, f"this permanently deletes `{tenant}`; add --yes to confirm")
     run_on_database(partial(tenant_data.erase, tenant_id=tenant))
     output.say(f"Erased {tenant}")
+
+
+def _show(records: Sequence[dict[str, object]], *, as_json: bool) -> None:
+    """Print a line for each tenant, since a table of all its limits is wider than a terminal."""
+    if as_json or not records:
+        output.records(records, as_json=as_json)
+        return
+    for record in records:
+        limits = (
+            f"{name.replace('_', '-')} {_as_typed(name, value)}" for name, value in record.items() if name != "tenant"
+        )
+        print(f"{record['tenant']}: {', '.join(limits)}")
+
+
+def _as_typed(name: str, limit: object) -> object:
+    if limit is None:
+        return "all" if name == "kinds" else "none"
+    return ",".join(limit) if isinstance(limit, list) else limit
 
 
 def _record(tenant: str, limits: Limits, **more: str) -> dict[str, object]:

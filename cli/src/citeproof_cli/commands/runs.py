@@ -1,4 +1,4 @@
-"""`citeproof runs`, `cancel` and `usage`."""
+"""`citeproof runs`, `cancel`, `delete` and `usage`."""
 
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
@@ -7,6 +7,7 @@ import typer
 
 from citeproof_cli import output
 from citeproof_cli.options import REPORTS, Json, RunId
+from citeproof_contracts.errors import CiteproofError
 
 if TYPE_CHECKING:
     from citeproof_contracts.runs import RunState
@@ -58,15 +59,42 @@ def _result(run: "RunState") -> str:
 
 
 @app.command(rich_help_panel=REPORTS)
-def cancel(run: RunId, as_json: Json = False) -> None:
-    """Cancel a run that has not ended."""
+def cancel(
+    run: RunId,
+    force: Annotated[bool, typer.Option("--force", help="As an admin, even if other users wait for it.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Cancel a run that has not ended. If other users wait for it, you only leave it."""
     from citeproof_cli.connection import connect
 
-    state = connect().cancel(run)
+    state = connect().cancel(run, force=force)
     if as_json:
         output.emit(state)
     else:
         print(f"Cancelled {state.run_id}")
+
+
+@app.command(rich_help_panel=REPORTS)
+def delete(
+    run_ids: Annotated[list[str], typer.Argument(metavar="RUN...", help="The runs' ids.", show_default=False)],
+    as_json: Json = False,
+) -> None:
+    """Delete runs with their reports and the files that only they read. This cannot be undone."""
+    from citeproof_cli.connection import connect
+
+    client, worst = connect(), output.Exit.DONE
+    for run_id in dict.fromkeys(run_ids):
+        try:
+            client.delete(run_id)
+        except CiteproofError as error:
+            named = CiteproofError(error.code, f"{run_id}: {error.message}")
+            worst = max(worst, output.print_error(named, as_json=as_json))
+            continue
+        if as_json:
+            output.emit({"run_id": run_id, "deleted": True})
+        else:
+            print(f"Deleted {run_id}")
+    raise typer.Exit(worst)
 
 
 @app.command(rich_help_panel=REPORTS)
@@ -85,3 +113,5 @@ def usage(as_json: Json = False) -> None:
         ("Reserved", f"${used.reserved_usd:.4f}", ""),
     ]
     output.table((used.month, "Used", "Limit"), rows)
+    if used.report_days:
+        print(f"Runs and their reports are deleted {output.pluralize(used.report_days, 'day')} after they end.")

@@ -58,6 +58,9 @@ def _blocks(report: Report, explained: bool) -> Iterator[RenderableType]:
         yield Text.assemble((report.status.capitalize(), "bold red"), cause)
         return
     yield _headline(report)
+    if report.reused and report.created_at:
+        started = f"{report.created_at.astimezone():%H:%M}"
+        yield Text(f"Reused: the same request, on the same sources, started this run at {started}.", "yellow")
     names = {source.ref: _name(source) for source in report.sources}
     for changed in report.changed_sources:
         note = explanations.changed_source_note(changed, names[changed.source_ref])

@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from citeproof_admission import callers, kinds, plan_limits, plans, switches, uploads
 from citeproof_admission.estimates import estimate
-from citeproof_admission.idempotency_keys import digest
+from citeproof_admission.idempotency_keys import digest, request_digest
 from citeproof_admission.sources import SourceResolver
 from citeproof_admission.storage_quota import StorageQuota
 from citeproof_admission.tenant_runs import RunRow, TenantRuns
@@ -158,7 +158,7 @@ class Admission:
 
         request = parse_input(kind, submission.request.input)
 
-        body = digest(kind, depth, request.model_dump(mode="json", exclude={"uploads"}, exclude_defaults=True))
+        body = request_digest(depth, request)
         own_key, derived_key, request_sha256 = submission.own_key, None, None
         if own_key and (
             earlier := await tenant_runs.find_duplicate(

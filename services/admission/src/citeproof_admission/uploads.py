@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from pydantic_core import to_json
 from sqlalchemy import delete, func, insert, select, update
 
 from citeproof_admission.tables import upload_pieces, uploads
@@ -57,8 +58,8 @@ async def store(
 
 async def store_rows(transaction: Transaction, tenant_id: str, user_id: str | None, rows: Sequence[CorpusRow]) -> str:
     """Store inline documents as one JSON Lines upload and return its id."""
-    corpus = "\n".join(row.model_dump_json(exclude_none=True) for row in rows)
-    return await store(transaction, tenant_id, "documents.jsonl", UploadBody(corpus.encode()), user_id=user_id)
+    corpus = b"\n".join(to_json(row, exclude_none=True) for row in rows)
+    return await store(transaction, tenant_id, "documents.jsonl", UploadBody(corpus), user_id=user_id)
 
 
 async def clear_content(database: Database, event: TenantEvent[UploadRead]) -> None:

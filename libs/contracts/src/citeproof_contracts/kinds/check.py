@@ -65,6 +65,10 @@ class CheckInput(Input):
     def needs_documents(self) -> bool:
         return super().needs_documents and not self.cited
 
+    @property
+    def reads_pages(self) -> bool:
+        return super().reads_pages or self.cited
+
 
 def draft_title(draft: str) -> str:
     """Return a draft's first line without its markup, shortened between words."""

@@ -20,7 +20,7 @@ from citeproof_runtime.http.problems import respond
 # These routes read their bodies piece by piece. Every other one is given its body whole.
 _STREAMED = {"/v1/uploads": limits.DOCUMENT_BYTES, "/v1/exports": EXPORT_BYTES}
 _WHOLE_FILES = {"/v1/reviewed-files": limits.DOCUMENT_BYTES}
-_SMALL_BYTES, _MEDIUM_BYTES = 32_000, 500_000
+_SMALL_BYTES, _MEDIUM_BYTES = 32_000, 250_000
 _STRING_OR_SEPARATOR = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|([,\[{])', re.DOTALL)
 
 
@@ -32,7 +32,7 @@ class RequestLimits:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._medium, self._large = FairSemaphore(8, spare=4), FairSemaphore(1, spare=0)
+        self._medium, self._large = FairSemaphore(6, spare=2), FairSemaphore(1, spare=0)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
