@@ -54,8 +54,9 @@ def test_a_deleted_run_leaves_nothing_of_its_draft_its_sources_or_its_report(cit
     assert {"publish.reports", "gather.documents"} <= tables_holding(citeproof.database_url, "Quelvik")
     used = client.usage().runs
 
-    client.delete(report.run_id)
+    deleted = citeproof("delete", report.run_id, "nothing", code=2)
 
+    assert (deleted.out, "nothing: there is no such run" in deleted.err) == (f"Deleted {report.run_id}\n", True)
     with pytest.raises(CiteproofError, match="no such run"):
         client.report(report.run_id)
     assert client.usage().runs == used

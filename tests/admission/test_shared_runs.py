@@ -66,9 +66,10 @@ async def finished(http, body):
     "body",
     [
         check(urls=["https://ferries.example/"]),
+        {"kind": "check", "input": {"draft": "It [sails](https://ferries.example/).", "cited": True}},
         {"kind": "xray", "input": {"url": "ferries.example"}},
     ],
-    ids=["url", "xray"],
+    ids=["url", "cited", "xray"],
 )
 async def test_a_run_that_reads_pages_is_shared_only_while_it_is_in_flight(http, backend, body):
     first = await run_id(http, body)
@@ -110,3 +111,4 @@ def test_a_named_page_is_read_as_it_is_now_and_a_reused_run_says_so(citeproof, t
 
     (file := tmp_path / "ferry.txt").write_text(claim)
     assert [citeproof.client.check(claim, sources=[file]).reused for _ in range(2)] == [False, True]
+    assert "Reused: the same request" in citeproof("check", claim, "--source", file).out

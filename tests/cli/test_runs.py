@@ -106,6 +106,7 @@ def test_bad_input_exits_with_2_and_names_the_cause(citeproof, arguments, cause)
 
 def test_a_run_can_be_listed_and_shown_again_but_not_cancelled_once_published(citeproof):
     report = citeproof("check", TRUE, *PORT, "--json").json
+    report.pop("reused", None)
     assert report["run_id"] in citeproof("runs", "--kind", "check", "--limit", 500).out
     assert citeproof("show", report["run_id"], "--json").json == report
     assert citeproof("cancel", report["run_id"], "--json", code=2).json["error"]["code"] == "not_cancellable"

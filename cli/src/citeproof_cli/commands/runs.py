@@ -99,7 +99,7 @@ def delete(
 
 @app.command(rich_help_panel=REPORTS)
 def usage(as_json: Json = False) -> None:
-    """Show this month's runs and spend, with their limits."""
+    """Show this month's runs and spend, and the storage in use, with their limits."""
     from citeproof_cli.connection import connect
 
     used = connect().usage()
@@ -111,7 +111,12 @@ def usage(as_json: Json = False) -> None:
         ("Runs in flight", used.runs_in_flight, used.max_runs_in_flight),
         ("Spent", f"${used.spent_usd:.4f}", f"${used.max_usd:.2f}"),
         ("Reserved", f"${used.reserved_usd:.4f}", ""),
+        ("Stored", _megabytes(used.stored_bytes), _megabytes(used.max_stored_bytes)),
     ]
     output.table((used.month, "Used", "Limit"), rows)
     if used.report_days:
         print(f"Runs and their reports are deleted {output.pluralize(used.report_days, 'day')} after they end.")
+
+
+def _megabytes(size: int | None) -> str:
+    return "none" if size is None else f"{size / 10**6:,.1f} MB"

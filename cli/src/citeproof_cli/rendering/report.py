@@ -52,19 +52,23 @@ def _trimmed(lines: list[list[Segment]]) -> Iterator[Segment]:
     yield Segment.line()
 
 
+def _notices(report: Report, names: dict[str, str]) -> Iterator[str]:
+    if report.reused and report.created_at:
+        started = report.created_at.astimezone()
+        yield f"Reused: the same request, on the same sources, started this run at {started:%H:%M}."
+    for changed in report.changed_sources:
+        note = explanations.changed_source_note(changed, names[changed.source_ref])
+        yield f"! {plain(note)} `citeproof recheck {report.run_id}` asks again."
+
+
 def _blocks(report: Report, explained: bool) -> Iterator[RenderableType]:
     if report.status not in PUBLISHED:
         cause = f": {plain(report.error.message)} [{report.error.code}]" if report.error else ""
         yield Text.assemble((report.status.capitalize(), "bold red"), cause)
         return
     yield _headline(report)
-    if report.reused and report.created_at:
-        started = f"{report.created_at.astimezone():%H:%M}"
-        yield Text(f"Reused: the same request, on the same sources, started this run at {started}.", "yellow")
     names = {source.ref: _name(source) for source in report.sources}
-    for changed in report.changed_sources:
-        note = explanations.changed_source_note(changed, names[changed.source_ref])
-        yield Text(f"! {plain(note)} `citeproof recheck {report.run_id}` asks again.", "yellow")
+    yield from (Text(notice, "yellow") for notice in _notices(report, names))
     yield from answer_blocks(report)
     claims = {claim.ref: claim for claim in report.claims}
     for section in report.sections:

@@ -84,6 +84,7 @@ class RunState(Value):
     kind: str
     depth: Depth
     title: str
+    user_id: str | None = Field(default=None, description="Who started it. Null if an event did.")
     status: Status
     stages: tuple[Stage, ...]
     stage: Stage

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.formats import Format
-from citeproof_contracts.runs import IN_FLIGHT, PUBLISHED, Stage
+from citeproof_contracts.runs import IN_FLIGHT, PUBLISHED, RunState, Stage
 from citeproof_market.swot.matrix import with_dismissed
 from citeproof_publish.decisions import with_current_decisions
 from citeproof_publish.presentation.view import ReportView
@@ -62,7 +62,7 @@ def routes(database: Database) -> APIRouter:
             return page(request, "ended.html", run=run)
         report = await load_report(database, visitor.tenant_id, run_id)
         report = await with_current_decisions(database, visitor.tenant_id, report)
-        return await asyncio.to_thread(_report_page, request, ReportView(report), sentence, item)
+        return await asyncio.to_thread(_report_page, request, run, ReportView(report), sentence, item)
 
     @router.get("/runs/{run_id}/sentences/{number}")
     async def evidence_panel(
@@ -78,12 +78,13 @@ def routes(database: Database) -> APIRouter:
     return router
 
 
-def _report_page(request: Request, view: ReportView, sentence: int | None, item: str) -> Response:
+def _report_page(request: Request, run: RunState, view: ReportView, sentence: int | None, item: str) -> Response:
     cited = [line for line in view.lines if line.claims]
     chosen = next((line for line in cited if line.number == sentence or (line.item and line.item.ref == item)), None)
     return page(
         request,
         "report.html",
+        run=run,
         view=view,
         line=chosen or next(iter(cited), None),
         opened=bool(chosen),

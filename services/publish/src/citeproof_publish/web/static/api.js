@@ -1,5 +1,7 @@
 // Calls to the public API, as the user who is signed in.
 
+import { thisTab } from "./memory.js";
+
 const meta = (name) => document.querySelector(`meta[name=${name}]`)?.content;
 const CONTROLS = JSON.parse(meta("controls") ?? "[]");
 const UNREACHABLE = "citeproof cannot be reached. Check your connection, and that its server is running.";
@@ -31,9 +33,12 @@ export async function send(method, path, body, headers = {}) {
 export async function call(...request) {
   const response = await send(...request);
   if (response.status === 204) return null;
-  return response.json().catch(() => {
+  const answer = await response.json().catch(() => {
     throw Object.assign(new Error(UNREACHABLE), { unreachable: true });
   });
+  // The run's page will say that an earlier request made it.
+  if (answer?.duplicate) thisTab.set("reused", answer.run_id);
+  return answer;
 }
 
 /** One element of a page that the server renders. No text is ever turned into markup here. */

@@ -66,6 +66,11 @@ for (const menu of document.querySelectorAll(".menu")) {
 
 showLocalTimes(document);
 
+for (const notice of document.querySelectorAll("[data-reused]")) {
+  notice.hidden = notice.dataset.reused !== thisTab.get("reused");
+  if (!notice.hidden) thisTab.set("reused", null);
+}
+
 document.querySelector(".whole mark")?.scrollIntoView({ block: "center" });
 
 // Going back, and not forward, keeps the reader's place in the report.
