@@ -169,6 +169,15 @@ def test_a_new_paragraph_has_the_style_of_the_text_and_not_of_the_heading_beside
     assert [each.style.name for each in paragraphs[:7]] == ["Heading 1", *["Normal"] * 2, *["List Number"] * 4]
 
 
+def test_a_row_whose_figures_all_have_separators_is_changed_in_its_cell():
+    document = docx.Document()
+    document.add_paragraph(VESSELS)
+    for cell, text in zip(document.add_table(2, 2)._cells, ("Item", "2025", "Fares", "1,404"), strict=True):
+        cell.text = text
+    result = review(saved(document), VESSELS, edit=lambda text: text.replace("1,404", "1,044"))
+    assert changes(result) == [("del", "1,404"), ("ins", "1,044")]
+
+
 def test_a_new_row_is_asked_for_in_a_comment(structured_memo):
     result = review(structured_memo, VESSELS, edit=lambda text: text.replace("Fuel", "Wages\t5\t6\nFuel"))
     assert changes(result) == []

@@ -49,8 +49,13 @@ def _lines(text: str) -> list[Line]:
     return lines if lines[-1] else lines[:-1]
 
 
-def _key(words: Iterable[Word]) -> tuple[str, ...]:
-    return tuple(word.key for word in words if word.key.isalnum())
+def _line_key(line: Line) -> tuple[str, ...]:
+    return tuple(word.key for passage in line for word in passage)
+
+
+def _passage_key(passage: Passage) -> tuple[str, ...]:
+    """Passages match in spite of their markup, their punctuation and a changed amount such as 1,044."""
+    return tuple(word.key for word in passage if word.key.isalnum())
 
 
 def _matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
@@ -79,8 +84,8 @@ def _stretches(old: list[T], new: list[T], key: Callable[[T], Hashable]) -> Iter
 
 def _shared_words(old: str, new: str) -> Iterator[tuple[Word, Word]]:
     """Match whole lines first, then passages, then words, so that paragraphs stay apart and long texts stay quick."""
-    for old_lines, new_lines in _stretches(_lines(old), _lines(new), lambda line: _key(chain(*line))):
-        for passages in _stretches(list(chain(*old_lines)), list(chain(*new_lines)), _key):
+    for old_lines, new_lines in _stretches(_lines(old), _lines(new), _line_key):
+        for passages in _stretches(list(chain(*old_lines)), list(chain(*new_lines)), _passage_key):
             for old_words, new_words in _paired(*passages):
                 shared = _matches([word.key for word in old_words], [word.key for word in new_words])
                 yield from ((old_words[m], new_words[n]) for m, n in shared)
