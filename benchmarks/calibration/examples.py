@@ -24,7 +24,7 @@ from tests.judgement.traps import traps_in
 
 Row = dict[str, Any]
 
-_SECTIONS, _QUOTES, _PASSAGES = 6, 30, 4
+_SECTIONS, _QUOTES, _PASSAGES = 6, 30, 2
 # What a false sentence's kind says of its stance. Any other kind is known only not to be supported.
 _KINDS = {
     Stance.CONTRADICTS: "wrong_number wrong_scale negation wrong_direction incompatible swapped_roles",

@@ -14,7 +14,7 @@ from citeproof_gather.findings import relevance
 from citeproof_judgement.answers.context import text_with_context
 from citeproof_models.local.catalog import PINNED, Role
 from citeproof_models.local.entailment import Pair, read_windows, windows_of
-from citeproof_models.local.head import features_of
+from citeproof_models.local.head import ModelOutput
 from citeproof_models.local.loader import load
 from citeproof_models.local.onnx_model import Floats
 
@@ -42,15 +42,16 @@ def _keep(role: Role, pair: Pair, output: Floats) -> None:
     _table().execute("INSERT OR REPLACE INTO outputs VALUES (?, ?)", [_key(role, pair), output.tobytes()])
 
 
-async def cached_features(role: Role, pairs: Sequence[Pair]) -> Floats:
+async def cached_outputs(role: Role, pairs: Sequence[Pair]) -> list[ModelOutput]:
     """Return what a judge's head reads for each pair. Of a pair that is too long, that is its first window."""
     new = sorted({pair for pair in pairs if _cached(role, pair) is None}, key=lambda pair: len("".join(pair)))
     for start in range(0, len(new), _PAIRS_AT_ONCE):
         batch, loaded = new[start : start + _PAIRS_AT_ONCE], await load(role)
         outputs = await read_windows(loaded, [windows_of(loaded, pair)[0][0] for pair in batch])
-        for pair, output in zip(batch, outputs, strict=True):
-            _keep(role, pair, features_of(*output))
-    return np.array([_cached(role, pair) for pair in pairs])
+        for pair, (own, states) in zip(batch, outputs, strict=True):
+            _keep(role, pair, np.concatenate([own, [len(states)], states.ravel()], dtype=np.float32))
+    stored = (_cached(role, pair) for pair in pairs)
+    return [ModelOutput(each[:3], each[4:].reshape(int(each[3]), -1)) for each in stored]
 
 
 async def cached_findings(statement: str, quotes: Sequence[Quote]) -> list[Finding]:

@@ -75,7 +75,7 @@ async def test_the_judge_reads_meaning(statement, text, verdict):
             "A new till system led to $7,300,000 of write-offs at Orm Mills in 2025.",
             "Orm Mills wrote off stock worth $7,300,000 in 2025. A new till system went live the same year.",
         ),
-        known_failure("Orvik may be letting mast space to Parrance.", "Orvik may be renting mast space from Parrance."),
+        ("Orvik may be letting mast space to Parrance.", "Orvik may be renting mast space from Parrance."),
     ],
 )
 async def test_a_sentence_that_its_source_does_not_state_is_not_supported(statement, text):

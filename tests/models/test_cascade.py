@@ -7,6 +7,7 @@ from citeproof_contracts.evidence import Stance
 from citeproof_models import cascade
 from citeproof_models.cascade import Probabilities, label_of, score_pairs
 from citeproof_models.local.catalog import Role
+from citeproof_models.local.head import ModelOutput, Regression
 from citeproof_models.local.nli_labels import log_probabilities
 
 ENGLISH = ("The mill grinds rye.", "The mill is working.")
@@ -15,11 +16,11 @@ GERMAN = ("The mill grinds rye.", "Die Mühle am Fluss hat im letzten Jahr keine
 
 @pytest.fixture
 def first_reading(monkeypatch):
-    """Sets what the first judge says. The large one always finds a pair neutral."""
+    """Sets what the first judge says. The large one always leans to neutral."""
 
     def script(*reading):
         async def entail(pairs, role):
-            return [Probabilities(*((0, 1, 0) if role is Role.LARGE_JUDGE else reading), role) for _ in pairs]
+            return [Probabilities(*((0.1, 0.8, 0.1) if role is Role.LARGE_JUDGE else reading), role) for _ in pairs]
 
         monkeypatch.setattr(cascade, "entail", entail)
 
@@ -42,10 +43,17 @@ async def test_the_large_judge_reads_close_calls_and_every_contradiction(first_r
     assert [score.judge for score in await score_pairs([pair])] == [judges]
 
 
-async def test_the_mean_of_two_readings_counts_unless_only_the_first_is_asked_for(first_reading):
-    first_reading(0.6, 0.4, 0)
-    assert (await score_pairs([ENGLISH]))[0][:3] == (0.3, 0.7, 0)
-    assert (await score_pairs([ENGLISH], base_only=True))[0][:3] == (0.6, 0.4, 0)
+async def test_both_readings_count_and_the_large_judges_more_unless_only_the_first_is_asked_for(first_reading):
+    first_reading(0.8, 0.1, 0.1)
+    assert (await score_pairs([ENGLISH]))[0][:3] == pytest.approx((0.26, 0.6, 0.14), abs=0.01)
+    assert (await score_pairs([ENGLISH], base_only=True))[0][:3] == (0.8, 0.1, 0.1)
+
+
+def test_one_unsupported_token_outweighs_many_supported_ones():
+    regression = Regression(np.zeros(7, "f"), np.ones(1, "f"), 0)
+    even = np.log(np.full(3, 1 / 3, "f"))
+    assert regression.probability(ModelOutput(even, np.full((20, 1), 3, "f"))) > 0.9
+    assert regression.probability(ModelOutput(even, np.array([[3]] * 19 + [[-6]], "f"))) < 0.1
 
 
 @pytest.mark.parametrize(
@@ -53,7 +61,7 @@ async def test_the_mean_of_two_readings_counts_unless_only_the_first_is_asked_fo
     [
         ((0.7, 0.2, 0.1), Stance.SUPPORTS, 0.7),
         ((0.3, 0.6, 0.1), Stance.NEUTRAL, 0.6),
-        ((0.4, 0.15, 0.45), Stance.NEUTRAL, 0.15),
+        ((0.3, 0.4, 0.3), Stance.NEUTRAL, 0.4),
         ((0.4, 0.05, 0.55), Stance.CONTRADICTS, 0.55),
     ],
 )

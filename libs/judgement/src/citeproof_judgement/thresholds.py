@@ -4,11 +4,11 @@ from decimal import Decimal
 
 # Selecting passages, in the reranker's logits: the least relevance, and how far it may be behind the best one's.
 MIN_RELEVANCE = -3.0
-MAX_BEHIND_BEST = 6.0
+MAX_BEHIND_BEST = 4.5
 # This share of a statement's words lets a passage be read whatever its relevance, or several be read together.
 SHARED_WORDS = 0.7
 # The probability of support that the guard needs, and that which overrules a doubt about wording.
-GUARD_SUPPORT = 0.55
+GUARD_SUPPORT = 0.5
 CONFIDENT_LABEL = 0.9
 # No rule about wording backs the judge up in other languages, so there support must be more likely than not.
 OTHER_LANGUAGE_SUPPORT = 0.5

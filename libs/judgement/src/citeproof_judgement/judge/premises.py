@@ -5,7 +5,7 @@ from itertools import dropwhile, groupby
 from typing import TypeVar
 
 from citeproof_contracts.evidence import Quote
-from citeproof_judgement.answers.context import refers_back, sentence_before, title_and_heading
+from citeproof_judgement.answers.context import refers_back, sentence_before
 from citeproof_judgement.judge.figure_alignment import as_prose
 from citeproof_text import text_for_model
 from citeproof_text.terms import terms_of
@@ -13,6 +13,8 @@ from citeproof_text.terms import terms_of
 AnyQuote = TypeVar("AnyQuote", bound=Quote)
 
 _LONGEST_HEADING = 80
+# A paper's title is often its finding, and cutting it short can reverse it.
+_LONGEST_TITLE = 300
 
 
 def premise_of(statement: str, quotes: Sequence[Quote]) -> str:
@@ -36,7 +38,9 @@ def premise_of(statement: str, quotes: Sequence[Quote]) -> str:
 
 def _topic_of(quote: Quote) -> str:
     """Return what a quote stands under. A filing says "we", so its entity comes first unless the title names it."""
-    context, own = quote.context, title_and_heading(quote)
+    context = quote.context
+    names = dict.fromkeys((context.title, context.heading))
+    own = ", ".join(name[:_LONGEST_TITLE] for name in names if name and name != quote.quote)
     outer = [heading[:_LONGEST_HEADING] for heading in context.outline[-2:] if heading not in f"{own} {quote.quote}"]
     entity = "" if terms_of(context.profile.entity) & terms_of(f"{own} {quote.quote}") else context.profile.entity
     return ", ".join(filter(None, (entity, *outer, own)))

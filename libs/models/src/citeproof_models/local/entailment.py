@@ -9,11 +9,11 @@ from tokenizers import Encoding
 
 from citeproof_models.local import workers
 from citeproof_models.local.catalog import JUDGES, PINNED, Role, model_for
-from citeproof_models.local.head import Probabilities, features_of, head_of
+from citeproof_models.local.head import ModelOutput, Probabilities, head_of
 from citeproof_models.local.inference import in_batches
 from citeproof_models.local.loader import load
 from citeproof_models.local.nli_labels import log_probabilities
-from citeproof_models.local.onnx_model import Floats, OnnxModel
+from citeproof_models.local.onnx_model import OnnxModel
 
 Pair = tuple[str, str]
 """A premise and a hypothesis."""
@@ -37,15 +37,12 @@ async def entail(pairs: Sequence[Pair], role: Role = Role.JUDGE) -> list[Probabi
     head = head_of(loaded.pinned) if loaded.pinned and loaded.pinned in map(PINNED.get, JUDGES) else None
     split = await workers.submit(lambda: [windows_of(loaded, pair) for pair in pairs])
     outputs = await read_windows(loaded, [window for parts in split for part in parts for window in part])
-    scores = (
-        head.probabilities(features_of(own, states), judge) if head else _own_probabilities(own, judge)
-        for own, states in outputs
-    )
+    scores = (head.probabilities(each, judge) if head else _own_probabilities(each, judge) for each in outputs)
     return [min(min(islice(scores, len(part)), key=lambda each: each.neutral) for part in parts) for parts in split]
 
 
-def _own_probabilities(logs: Floats, judge: str) -> Probabilities:
-    support, neutral, contradiction = np.exp(logs).tolist()
+def _own_probabilities(output: ModelOutput, judge: str) -> Probabilities:
+    support, neutral, contradiction = np.exp(output.log_probabilities).tolist()
     return Probabilities(support, neutral, contradiction, judge)
 
 
@@ -59,13 +56,13 @@ def windows_of(loaded: OnnxModel, pair: Pair) -> list[list[Window]]:
     ]
 
 
-async def read_windows(loaded: OnnxModel, windows: Sequence[Window]) -> list[tuple[Floats, Floats]]:
-    """Return each window's log probabilities by the model's own labels, and the states of its hypothesis's tokens."""
+async def read_windows(loaded: OnnxModel, windows: Sequence[Window]) -> list[ModelOutput]:
+    """Return the model's output for each window. Only a pinned model gives token states."""
 
-    def run(batch: list[int]) -> list[tuple[Floats, Floats]]:
+    def run(batch: list[int]) -> list[ModelOutput]:
         logits, *states = loaded.all_outputs([windows[index].encoding for index in batch])
         return [
-            (
+            ModelOutput(
                 log_probabilities(logits[row], loaded.labels),
                 states[0][row, _hypothesis_span(windows[index])].copy() if loaded.pinned else np.empty(0, np.float32),
             )

@@ -20,31 +20,57 @@ class Probabilities(NamedTuple):
     judge: str = ""
 
 
-def features_of(log_probabilities: Floats, hypothesis_states: Floats) -> Floats:
-    """Return what a head reads: the log odds of the model's three labels, then the hypothesis's mean token state.
+class ModelOutput(NamedTuple):
+    """A model's log probabilities by its own three labels, and the state of each token of the hypothesis.
 
-    Those states show whether each word found its counterpart in the premise, which the labels alone do not.
+    The states show whether each word found its counterpart in the premise, which the labels alone do not.
     """
-    others = [np.logaddexp.reduce(np.delete(log_probabilities, index)) for index in range(3)]
-    return np.concatenate([log_probabilities - others, hypothesis_states.mean(axis=0)], dtype=np.float32)
+
+    log_probabilities: Floats
+    states: Floats
+
+    @property
+    def features(self) -> Floats:
+        """The log odds of each label and its probability, then the mean state."""
+        others = [np.logaddexp.reduce(np.delete(self.log_probabilities, index)) for index in range(3)]
+        labels = (self.log_probabilities - others, np.exp(self.log_probabilities))
+        return np.concatenate([*labels, self.states.mean(axis=0)], dtype=np.float32)
 
 
 @dataclass(frozen=True)
-class Head:
-    """Two logistic regressions: support or not and, if not, contradiction or neutral. Each ends with its bias."""
+class Regression:
+    """A logistic regression on an output's features, plus a soft minimum of a score for each token.
 
-    support: Floats
-    contradiction: Floats
+    A mean hides one unsupported phrase in a long sentence. The minimum lets that phrase decide.
+    """
 
-    def probabilities(self, features: Floats, judge: str) -> Probabilities:
-        support, against = (
-            float(1 + np.tanh((np.sum(weights[:-1] * features) + weights[-1]) / 2)) / 2
-            for weights in (self.support, self.contradiction)
-        )
-        return Probabilities(support, (1 - support) * (1 - against), (1 - support) * against, judge)
+    weights: Floats
+    token_weights: Floats
+    bias: float
+
+    def probability(self, output: ModelOutput) -> float:
+        # Not `@`: BLAS would leave threads spinning on the cores that inference needs.
+        by_token = np.einsum("ij,j->i", output.states, self.token_weights)
+        weakest = np.log(len(by_token)) - np.logaddexp.reduce(-by_token)
+        return float(1 + np.tanh((np.sum(self.weights * output.features) + weakest + self.bias) / 2)) / 2
+
+
+class Head(NamedTuple):
+    """Whether the premise supports the hypothesis and, if not, whether it is neutral rather than contradicts it."""
+
+    support: Regression
+    neutral: Regression
+
+    def probabilities(self, output: ModelOutput, judge: str) -> Probabilities:
+        support, neutral = self.support.probability(output), self.neutral.probability(output)
+        return Probabilities(support, (1 - support) * neutral, (1 - support) * (1 - neutral), judge)
 
 
 @cache
 def head_of(model: Model) -> Head:
-    weights = json.loads(model.head_file.read_bytes())
-    return Head(np.array(weights["support"], np.float32), np.array(weights["contradiction"], np.float32))
+    return Head(
+        **{
+            name: Regression(np.array(own["weights"], "f"), np.array(own["token_weights"], "f"), own["bias"])
+            for name, own in json.loads(model.head_file.read_bytes()).items()
+        }
+    )
