@@ -50,6 +50,8 @@ async def ground(statement, *documents, judge=label_locally, min_sources=1):
         ("The drug lowers blood pressure in rats.", "In rats, the drug lowered blood pressure.", SUPPORTED),
         ("Anil Varma is the Founder Chairman.", CAPTION, SUPPORTED),
         ("The lake is open to swimmers.", "The lake is closed to swimmers.", CONTRADICTED),
+        ("Flint & Co is based in Orsley.", "Flint & Co has 17 shops. It is based in Dunby.", CONTRADICTED),
+        ("Deliveries restarted in December.", "Deliveries were suspended in March and resumed in December.", SUPPORTED),
         ("Output at the mill rose.", "Output at the mill fell.", CONTRADICTED),
         ("The mill is the oldest in town.", "The mill is old. It is in town.", INSUFFICIENT),
         ("The old mill grinds rye and hosts weddings.", "The old mill grinds rye.", INSUFFICIENT),
@@ -70,6 +72,8 @@ async def test_the_judge_reads_meaning(statement, text, verdict):
         ("Tarvia sued Lessia.", "Lessia sued Tarvia."),
         ("The mill is in Tarvia.", "The mill is in Lessia."),
         ("The mill closed because of the flood.", "The mill closed. There was a flood."),
+        ("The museum was founded in 1987.", "The museum, founded in 1921, moved to its present building in 1987."),
+        ("The mill flooded in 2024.", "The mill was sold in 2024. It flooded in 2019."),
         ("Oakmarrow Insurance covers floods.", "Oakhurrow Assurance covers floods."),
         known_failure(
             "A new till system led to $7,300,000 of write-offs at Orm Mills in 2025.",

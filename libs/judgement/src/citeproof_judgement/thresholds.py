@@ -2,8 +2,10 @@
 
 from decimal import Decimal
 
-# Selecting passages, in the reranker's logits: the least relevance, and how far it may be behind the best one's.
+# Selecting passages, in the reranker's logits: the least relevance, that of the best passage, and how far the others
+# may be behind the best. The reranker rates a paraphrase low even when it ranks it first.
 MIN_RELEVANCE = -3.0
+MIN_BEST_RELEVANCE = -6.0
 MAX_BEHIND_BEST = 4.5
 # This share of a statement's words lets a passage be read whatever its relevance, or several be read together.
 SHARED_WORDS = 0.7

@@ -1,18 +1,14 @@
-"""Dates are in the quotes or their context, and are dates of the same event."""
+"""Dates are in the quotes or their context. Which event a date belongs to is left to the judge."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import takewhile
 
-from citeproof_judgement.agreement.figures import stated_figures
-from citeproof_judgement.agreement.mentions import distinctive_terms, rates_in
-from citeproof_judgement.agreement.parsed_sentence import ParsedSentence, terms_in
+from citeproof_judgement.agreement.mentions import rates_in
 from citeproof_judgement.agreement.passages import StatementWithQuotes
 from citeproof_judgement.reasons import Reason
 from citeproof_text.quantities import Period, Quantity, same_number
 from citeproof_text.quantities.bounds import bound_around
 from citeproof_text.quantities.intervals import intervals_in
-from citeproof_text.verbs import is_verb
 
 
 def date_faults(case: StatementWithQuotes) -> Iterator[Reason]:
@@ -21,8 +17,6 @@ def date_faults(case: StatementWithQuotes) -> Iterator[Reason]:
     for period in case.stated.periods:
         if not _is_known(period, known) and not _is_a_count(case, period):
             yield Reason.OTHER_PERIOD if any(period.clashes(other) for other in quoted) else Reason.DATE_NOT_IN_QUOTE
-        elif _only_in_context(case, period, quoted) or _of_another_event(case, period):
-            yield Reason.OTHER_PERIOD
     if _at_another_interval(case):
         yield Reason.OTHER_PERIOD
 
@@ -56,40 +50,3 @@ def _is_a_count(case: StatementWithQuotes, period: Period) -> bool:
     count = Quantity(Decimal(period.year), Decimal(1), bound=bound)
     quoted = (quantity for sentence in case.quoted for quantity in sentence.quantities)
     return any(other.value == count.value or (count.value % 50 == 0 and same_number(count, other)) for other in quoted)
-
-
-def _only_in_context(case: StatementWithQuotes, period: Period, quoted: Sequence[Period]) -> bool:
-    """The quote has a date of its own, which the statement replaces with one from a sentence nearby."""
-    own = [other for sentence in case.quoted for other in sentence.periods]
-    replaced = [other for other in quoted if all(said.clashes(other) for said in case.stated.periods)]
-    return bool(replaced) and all(period.clashes(other) for other in own)
-
-
-def _of_another_event(case: StatementWithQuotes, period: Period) -> bool:
-    """Whether the statement's words stand beside another date in the quotes, and other words beside this one."""
-    if stated_figures(case.stated):
-        return False  # the rule for figures has tied each to its period
-    said = _beside(case.stated, period)
-    prose = [sentence for passage in case.passages if not passage.row for sentence in passage.sentences]
-    dated = [(other, _beside(sentence, other)) for sentence in prose for other in sentence.periods]
-    theirs = [words for other, words in dated if not period.clashes(other) and period.implied.keys() & other.stated]
-    unused = [words for other, words in dated if all(mine.clashes(other) for mine in case.stated.periods)]
-    # "It was built in 1871" has the subject of the sentence before.
-    subject = terms_in(takewhile(lambda word: not is_verb(word.written), case.stated.words))
-    subject = (
-        subject if any(sentence.text.startswith(("It ", "They ", "He ", "She ")) for sentence in prose) else frozenset()
-    )
-    return bool(theirs) and any(
-        all(
-            said & rival - own and not said & own - rival - subject and own - rival - case.stated.terms
-            for own in theirs
-        )
-        for rival in unused
-        if len(said & rival) * 2 >= len(said)
-    )
-
-
-def _beside(sentence: ParsedSentence, period: Period) -> frozenset[str]:
-    """The terms of the date's clause; or, where it stands alone as in "In 2020, …", those of its sentence."""
-    clause = terms_in(sentence.between(*sentence.clause_at(period.start)))
-    return distinctive_terms((clause if len(sentence.periods) > 1 else None) or sentence.terms) - sentence.name_terms

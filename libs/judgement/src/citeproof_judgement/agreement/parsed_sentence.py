@@ -113,7 +113,7 @@ class ParsedSentence:
         lead = self.text[max(0, first.start - 4) : first.start].rstrip(" \"“'‘(*")
         opens = not lead or lead[-1] in ".:!?|\n\t-•"
         marked = not first.written[1:].islower() or not is_dictionary_word(first.plain)
-        joined = len(run) > 1 and run[1].start == first.end + 1
+        joined = len(run) > 1 and self.text[first.end : run[1].start] in (" ", "-", " & ")
         return run if marked or joined or not opens else run[1:]
 
     @cached_property

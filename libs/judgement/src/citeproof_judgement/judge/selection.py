@@ -9,7 +9,7 @@ from citeproof_contracts.evidence import Finding, Quote
 from citeproof_judgement.agreement import conflicts, disagreement
 from citeproof_judgement.judge.figure_alignment import with_aligned_figures
 from citeproof_judgement.judge.premises import covering, premise_of, share_in
-from citeproof_judgement.thresholds import MAX_BEHIND_BEST, MIN_RELEVANCE, SHARED_WORDS
+from citeproof_judgement.thresholds import MAX_BEHIND_BEST, MIN_BEST_RELEVANCE, MIN_RELEVANCE, SHARED_WORDS
 from citeproof_text import text_for_model
 from citeproof_text.terms import terms_of
 
@@ -102,5 +102,6 @@ def _is_spare_row(statement: str, finding: Finding, chosen: Sequence[Finding]) -
 
 def _is_relevant(passage: Passage, relevance: float) -> bool:
     """The reranker knows little of tables and rare names, so a passage may also pass on its words."""
-    ranks_well = relevance >= MIN_RELEVANCE and passage.behind_best <= MAX_BEHIND_BEST
+    least = MIN_RELEVANCE if passage.behind_best else MIN_BEST_RELEVANCE
+    ranks_well = relevance >= least and passage.behind_best <= MAX_BEHIND_BEST
     return ranks_well or share_in(passage.pair[0], passage.statement) >= SHARED_WORDS
