@@ -133,6 +133,12 @@ def test_a_year_that_the_sources_lack_is_refused_with_those_that_they_have(ask):
     assert "2023" in shown(report, "gaps")
 
 
+def test_guidance_for_another_year_is_refused(ask):
+    report = ask("What is Norvath's revenue guidance for 2026?", filings.FILINGS)
+    assert (report.answered, shown(report)) == (False, "")
+    assert "2024" in shown(report, "gaps")
+
+
 def test_a_follow_up_keeps_the_subject_and_the_sources(citeproof, ask):
     first = ask("What was Norvath's net income in 2023?", filings.FILINGS)
     report = citeproof("ask", "And in 2021?", "--follow", first.run_id, "--json").json

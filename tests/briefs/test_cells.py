@@ -84,6 +84,17 @@ def test_a_brand_that_bears_the_companys_name_is_one_of_the_parts():
     assert cells_of(table) == {"Tarn": [290], "Scree": [33], "Fell": [11]}
 
 
+def test_a_cost_is_not_taken_for_the_revenue_of_the_same_name():
+    text = "(in millions)\n\t2023\t2022\nInsurance service revenues\t$1,000\t$900\nInsurance costs\t860\t850\n"
+    question = "What were insurance costs as a percentage of insurance service revenues in 2023?"
+    assert ask(question, text).short_answer.value == 86
+
+
+def test_shares_without_their_sign_are_percentages():
+    text = "| Category | 2023 % of sales |\n| --- | --- |\n| Lamps | 20% |\n| Furniture | 80 |\n| Total | 100% |\n"
+    assert ask("What share of sales was furniture in 2023?", text).short_answer.text == "80%"
+
+
 def test_what_follows_the_last_of_two_items_is_said_of_both():
     answer = ask("By how many points does the Larch system beat BM25 in top-20 accuracy on TriviaQA?", ACCURACY)
     assert str(answer.short_answer.value) == "12.5"

@@ -59,7 +59,7 @@ def _lines(facts: FactSet, target: Target, role: Role) -> Iterator[_Line]:
             continue
         if target.periods or all(end_of(other) <= end_of(fact) for other in same_series(facts, fact)):
             # A row with cells for currency signs has the same header, spaced another way.
-            header = frozenset(words_of(fact.quote.context.table))
+            header = (frozenset(words_of(fact.quote.context.table)), frozenset(fact.group))
             table = (fact.quote.source_ref, header, fact.figure.period, fact.quantity.unit == PERCENT)
             lines[_ROW, (table, _label(fact, _COLUMN))].append(fit)
             lines[_COLUMN, (table, fact.quote.start)].append(fit)

@@ -23,7 +23,8 @@ from citeproof_judgement.facts.sentence import Role
 from citeproof_judgement.facts.setting import label_terms
 from citeproof_judgement.facts.terms import Terms
 from citeproof_text.layout import is_row
-from citeproof_text.quantities.units import PERCENT, unit_named
+from citeproof_text.quantities.reporting_periods import end_month, period_of_document
+from citeproof_text.quantities.units import PERCENT, Unit, unit_named
 from citeproof_text.tables import Row, row_of
 
 _TRACE_WEIGHT = 0.01
@@ -34,8 +35,10 @@ _FORECAST_CAPTION = re.compile(
     r"|project(?:ed|ion)|expects?\b",
     re.IGNORECASE,
 )
+_GUIDANCE = re.compile(r"\b(?:guidance|outlook)\b", re.IGNORECASE)
 _PRO_FORMA = re.compile(r"\bpro[ -]?forma\b", re.IGNORECASE)
 _CURRENCY = re.compile(r"[$€£¥₹]")
+_SHARE_HEADING = re.compile(r"(?:%|percent(?:age)?) of\b", re.IGNORECASE)
 _NOT_MONEY = re.compile(r"\b(?:number|shares|units|employees|members|per|average|days|years|ratio|volumes?)\b", re.I)
 
 
@@ -67,7 +70,7 @@ def row_label_of(fact: Fact) -> str:
 
 def _relabelled(fact: Fact, row: Row, siblings: Sequence[Fact]) -> Fact:
     label, column, context = row_label_of(fact), column_of(fact), fact.quote.context
-    common = _common_column_terms(fact, siblings)
+    common = _common_column_terms(fact, row, siblings)
     across = _weighted(label, fact.labels[0])
     down = {term: weight for term, weight in _weighted(column, fact.labels[1]).items() if term not in common}
     if {"gross", "margin"} <= across.keys() and fact.quantity.unit != PERCENT:
@@ -83,12 +86,12 @@ def _relabelled(fact: Fact, row: Row, siblings: Sequence[Fact]) -> Fact:
         figure=replace(
             fact.figure,
             label=across | down,
-            quantity=replace(fact.quantity, unit=fact.quantity.unit or unit_named(_currency(fact))),
+            quantity=replace(fact.quantity, unit=fact.quantity.unit or _implied_unit(fact)),
         ),
         labels=(across, down),
         nearby={**dict.fromkeys(common, 1.0), **in_header, **fact.nearby},
         distant=fact.distant.union(*map(label_terms, paragraphs)),
-        forecast=fact.forecast and _says_forecast(fact, row, column),
+        forecast=(fact.forecast and _says_forecast(fact, row, column)) or _is_guidance(fact, paragraphs[-2:]),
     )
 
 
@@ -101,9 +104,9 @@ def _weighted(label: str, terms: Terms) -> dict[str, float]:
     return traces | without_details(plain, terms)
 
 
-def _common_column_terms(fact: Fact, siblings: Sequence[Fact]) -> set[str]:
+def _common_column_terms(fact: Fact, row: Row, siblings: Sequence[Fact]) -> set[str]:
     """Return the terms of a column's name that tell it from no other column of its period, such as "restated"."""
-    if len(siblings) < 2:
+    if len(siblings) < 2 and (row.corner or not row_label_of(fact)):
         return set()
     peers = [
         each
@@ -126,14 +129,23 @@ def _says_forecast(fact: Fact, row: Row, column: str) -> bool:
     return bool(_FORECAST_LABEL.search(f"{column} {row.group}") or _FORECAST_CAPTION.search(above))
 
 
-def _currency(fact: Fact) -> str:
-    """Accounts print the currency's sign only in a table's first and last rows."""
-    if fact.quantity.scale == 1 or _NOT_MONEY.search(fact.description):
-        return ""
-    rows = fact.quote.context.before.rpartition("\n\n")[2] + fact.quote.quote
-    rows += fact.quote.context.after.partition("\n\n")[0]
+def _is_guidance(fact: Fact, paragraphs: Sequence[str]) -> bool:
+    """Return whether the cell is for a period that its report has not reached, and follows words about guidance."""
+    period, profile = fact.figure.period, fact.quote.context.profile
+    own = period_of_document(profile)
+    is_ahead = period and own and (end_month(period, profile) or 0) > (end_month(own, profile) or 0) + 1
+    return bool(is_ahead and _GUIDANCE.search(" ".join((*fact.quote.context.outline[-1:], *paragraphs))))
+
+
+def _implied_unit(fact: Fact) -> Unit | None:
+    """Accounts print a currency's sign or a percent sign only in a table's first and last rows."""
+    context, quantity = fact.quote.context, fact.quantity
+    rows = context.before.rpartition("\n\n")[2] + fact.quote.quote + context.after.partition("\n\n")[0]
     signs = set(_CURRENCY.findall(rows))
-    return signs.pop() if len(signs) == 1 else ""
+    if quantity.scale == 1:
+        is_share = _SHARE_HEADING.search(context.table) and "%" in rows and not signs and abs(quantity.value) <= 100
+        return PERCENT if is_share else None
+    return unit_named(signs.pop()) if len(signs) == 1 and not _NOT_MONEY.search(fact.description) else None
 
 
 def _dated_by_column(cells: Sequence[Fact], row: Row) -> Iterator[Fact]:

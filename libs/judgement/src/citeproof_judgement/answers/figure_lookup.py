@@ -15,6 +15,7 @@ from citeproof_judgement.answers.cell_labels import row_label_of
 from citeproof_judgement.answers.figure_questions import Reading
 from citeproof_judgement.answers.label_words import CLOSING, CONTRASTS, OTHER
 from citeproof_judgement.answers.question_facts import QuestionFacts, QuestionTarget, is_of_other_period
+from citeproof_judgement.answers.question_words import GROWTH_BASIS
 from citeproof_judgement.answers.subjects import QuestionSubject
 from citeproof_judgement.facts.directions import DIRECTION
 from citeproof_judgement.facts.fact import Fact
@@ -42,6 +43,7 @@ _PERCENTAGE = re.compile(
     r"%|\b(?:percent\w*|margins?|rates?|share of|proportion|portion|yield|return on|accuracy|growth)\b", re.I
 )
 _ASKS_FOR_PERCENTAGE = re.compile(r"\bwhat (?:(?:is|was) the )?(?:percent\w*|proportion|share of)\b", re.IGNORECASE)
+_ASKS_FOR_AMOUNT = re.compile(r"how (?:large|big|much (?!of ))", re.IGNORECASE)
 _PAST = re.compile(r"\b(?:was|were|did)\b", re.IGNORECASE)
 _STEM = 6
 _MIN_CONSIDERED = 0.5
@@ -162,12 +164,21 @@ def has_type(fact: Fact, target: Target, *, operand: bool = False) -> bool:
     if _COUNT.search(question) and not operand:
         counts = not fact.figure.counted.isdisjoint(target.label) or (unit is not None and unit.name in question)
         return counts or (unit != PERCENT and not unit.is_money if unit else fact.in_table)
+    if _ASKS_FOR_AMOUNT.match(question) and unit == PERCENT and not (operand or wants_percentage(target)):
+        return fact.figure.role is Role.CHANGE
     if _ASKS_FOR_PERCENTAGE.search(question) and not operand:
         return unit == PERCENT
     in_money = not _MONEY_MEASURES.isdisjoint(target.label) and not wants_percentage(target, operand=operand)
-    # "Comparable sales" are only ever given as a percentage.
-    in_money = in_money and "likeforlik" not in target.label
+    # "Comparable sales" may be given only as a percentage.
+    in_money = in_money and not GROWTH_BASIS.search(question)
     return not in_money or (unit.is_money if unit else fact.in_table)
+
+
+def operands_for(reading: Reading, facts: FactSet) -> FactSet:
+    """Return the facts that are of the right type for some item, so that a row "% of sales" is not taken for sales."""
+    if not isinstance(facts, QuestionFacts):
+        return facts
+    return facts.only(lambda fact: any(has_type(fact, item.target, operand=True) for item in reading.items))
 
 
 def wants_percentage(target: Target, *, operand: bool = False) -> bool:

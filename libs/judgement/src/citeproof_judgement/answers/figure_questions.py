@@ -171,7 +171,8 @@ class _Question(QuestionParts):
         is_ratio = re.search(r"(?i)\bratio\b", self.text) and not re.search(r"(?i)%|percent", self.text)
         if forms:
             yield Reading(Wanted.LEVEL, (whole,), say=words.pattern(r"\bratio\b" if is_ratio else r"%|percent"))
-        for found in forms[:2]:
+        # "A as a percentage of B" can be read in only one way.
+        for found in forms[: 1 if forms and forms[0].re is words.SHARE_FORMS[0] else 2]:
             part, total = self.terms(found.span("part")), self.terms(found.span("whole"))
             part.pop("share", None)
             numerator = replace(
@@ -220,7 +221,7 @@ class _Question(QuestionParts):
             )
         if len(periods) < 2 and moves and not words.BY_HOW_MUCH.search(text):
             # A table of percentages, such as comparable sales, need not say that they are changes.
-            said = re.escape(moves[0][0][:5]) + ("|%" if "likeforlik" in self.statement.terms else "")
+            said = re.escape(moves[0][0][:5]) + ("|%" if words.GROWTH_BASIS.search(text) else "")
             yield Reading(Wanted.LEVEL, self.whole(), say=words.pattern(said))
         rate = words.RATE.search(text)
         wanted = Wanted.GROWTH if words.IN_PERCENT.search(words.OF_A_PERCENTAGE.sub("", text)) else Wanted.CHANGE

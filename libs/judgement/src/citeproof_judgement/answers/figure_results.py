@@ -13,6 +13,7 @@ from citeproof_judgement.answers.figure_lookup import (
     is_close,
     is_labelled,
     latest_series,
+    operands_for,
     series,
 )
 from citeproof_judgement.answers.figure_questions import Reading, Wanted
@@ -151,19 +152,25 @@ def _pair(reading: Reading, facts: FactSet) -> Iterator[Result]:
     if reading.wanted is Wanted.GAP and reading.of_growth:
         operation = Operation.GROWTH
     if len(reading.items) == 2:
-        yield from _derived(
-            reading, facts, pairs(facts, reading.items[0].target, reading.items[1].target, [operation]), 0.03
-        )
+        found = pairs(operands_for(reading, facts), reading.items[0].target, reading.items[1].target, [operation])
+        yield from _derived(reading, facts, filter(_has_one_scale, found), 0.03)
     else:
         named = sorted(reading.periods, key=lambda period: period.start)
         fits = [fit for fit in series(facts, reading.items[0].target, named) if fit]
         yield from _derived(reading, facts, [derive(operation, fits)] if len(fits) == 2 else [])
 
 
+def _has_one_scale(candidate: Candidate) -> bool:
+    """A bare number beside an amount in millions has lost its scale or its unit, and gives a meaningless result."""
+    quantities = [fact.quantity for fact in candidate.facts]
+    has_bare = any(each.unit is None and each.scale == 1 for each in quantities)
+    return candidate.operation is Operation.RATIO or not (has_bare and any(each.scale > 1 for each in quantities))
+
+
 def _aggregate(reading: Reading, facts: FactSet) -> Iterator[Result]:
     operation, targets = _OPERATIONS[reading.wanted], [item.target for item in reading.items]
     if len(targets) > 1:
-        yield from _derived(reading, facts, aggregates(facts, targets, operation), 0.05)
+        yield from _derived(reading, facts, aggregates(operands_for(reading, facts), targets, operation), 0.05)
         return
     found = (
         series(facts, targets[0], reading.periods)

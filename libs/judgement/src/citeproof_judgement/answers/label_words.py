@@ -24,7 +24,7 @@ CONTRASTS = {
 
 _WORD = re.compile(r"(?<!\w)(?:[^\W\d_]{2,}\w*|\d+(?:\.\d+)?)")
 _FOOTNOTE = re.compile(
-    r"(?<=[a-z]{4})\d(?:,\d)*(?!\w)|(?<=[a-z\d]) ?\(\d\)| ?\[\d{1,3}\]"
+    r"(?<=[a-z]{4})\d(?:,\d)*(?!\w)\)?|(?<=[a-z]) \d\)$|(?<=[a-z\d]) ?\(\d\)| ?\[\d{1,3}\]"
     r"| ?\([A-Z][^()]*(?:et al\.,?|[a-z],) \d{4}[a-z]?\)"
 )
 _BRACKETED = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
@@ -48,7 +48,12 @@ def literal_words(text: str) -> frozenset[str]:
 
 def without_footnotes(label: str) -> str:
     """Return a label without its footnote marks and citations."""
-    return _FOOTNOTE.sub("", label)
+    return _FOOTNOTE.sub(lambda mark: mark[0] if _closes_bracket(mark) else "", label)
+
+
+def _closes_bracket(mark: re.Match[str]) -> bool:
+    """The "1)" of "(Scope 1)" is no footnote."""
+    return "(" not in mark[0] and mark.string.count("(", 0, mark.start()) > mark.string.count(")", 0, mark.start())
 
 
 def without_details(label: str, terms: Terms) -> dict[str, float]:

@@ -16,7 +16,7 @@ from citeproof_judgement.answers.figure_questions import Reading, readings_of
 from citeproof_judgement.answers.figure_results import Result, best_result
 from citeproof_judgement.answers.phrases import Phrase
 from citeproof_judgement.answers.questions import wants_comparison, wants_phrase, wants_reason, wants_summary
-from citeproof_judgement.answers.refusals import is_other_figure, is_same_figure, refusal_by_scope
+from citeproof_judgement.answers.refusals import is_other_figure, is_same_figure, refusal_by_scope, refusal_of_forecast
 from citeproof_judgement.answers.subjects import QuestionSubject
 from citeproof_judgement.answers.summaries import summary_points
 from citeproof_judgement.facts.scopes import FactSet
@@ -34,6 +34,7 @@ class AnswerSearch:
     facts: FactSet
     result: Result | None
     cite: Cite
+    findings: Sequence[Quote]
 
     @classmethod
     def of(cls, question: str, documents: Collection[Document], findings: Sequence[Quote], cite: Cite) -> Self:
@@ -41,7 +42,8 @@ class AnswerSearch:
         readings = readings_of(question)
         # With no document on its subject, the others' facts still show what the sources do have.
         facts = facts_for(readings, eligible or list(documents)[:_MAX_DOCUMENTS], findings)
-        return cls(question, eligible, readings, facts, best_result(readings, facts) if eligible else None, cite)
+        result = best_result(readings, facts) if eligible else None
+        return cls(question, eligible, readings, facts, result, cite, findings)
 
     @property
     def _wants_overview(self) -> bool:
@@ -58,6 +60,8 @@ class AnswerSearch:
 
     def with_phrase(self, phrase: Phrase | None) -> ProposedAnswer:
         """Return the answer, given the reader's phrase. A figure that the reader and the facts agree on comes first."""
+        if not self.result and (refusal := refusal_of_forecast(self.question, self.findings)):
+            return refusal
         result = self.result if self.result and self.result.is_in_prose else None
         confidence = phrase.confidence if phrase else -math.inf
         agreed = phrase and result and is_same_figure(phrase, result.fits[0].fact)

@@ -1,9 +1,11 @@
 """The facts that may answer a question, ranked by the question's own words."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answers.cell_labels import facts_as_asked
@@ -16,6 +18,7 @@ from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_term
 from citeproof_judgement.facts.statements import Target
 from citeproof_judgement.facts.terms import NAME_WEIGHT
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
+from citeproof_text.quantities.units import PERCENT
 from citeproof_text.vocabulary import term_of
 
 _TRACE_WEIGHT = 0.02
@@ -24,6 +27,7 @@ _LITERAL_BONUS = 0.08
 _SYNONYM_SHARE = 0.75
 _NAMESAKE_PENALTY = 0.08
 _NEW_YEAR_DAYS = 7
+_SIDES = frozenset(label_terms("revenue expense"))
 _TOTAL = term_of("total")
 
 
@@ -49,6 +53,11 @@ class QuestionFacts(FactSet):
     @cached_property
     def _label_terms(self) -> set[str]:
         return {term for fact in self.facts if fact.in_table for labels in fact.labels for term in labels}
+
+    def only(self, keep: Callable[[Fact], bool]) -> Self:
+        narrowed = copy(self)
+        narrowed.facts = list(filter(keep, self.facts))
+        return narrowed
 
     def rank(self, target: Target, facts: Iterable[Fact] | None = None) -> list[Fit]:
         if not isinstance(target, QuestionTarget):
@@ -89,7 +98,16 @@ class QuestionFacts(FactSet):
         score = fit.score + _LITERAL_BONUS * (sum(shares) - 0.5) - _NAMESAKE_PENALTY * is_namesake
         if target.own_period and not fit.mismatch and is_of_other_period(fact, target.periods[0]):
             return replace(fit, score=score, mismatch=Mismatch.PERIOD)
+        if not fit.mismatch and _is_opposite(fact, target):
+            return replace(fit, score=score, mismatch=Mismatch.MEASURE)
         return replace(fit, score=score)
+
+
+def _is_opposite(fact: Fact, target: Target) -> bool:
+    """Return whether a cost would answer for revenue or the other way round, or "non-current" for "current"."""
+    own, asked = (_SIDES.intersection(terms) for terms in ([*fact.figure.label, *fact.group], target.label))
+    is_other_side = len(own) == len(asked) == 1 and own != asked and fact.quantity.unit != PERCENT
+    return is_other_side or (fact.labels[0].get("non", 0) >= 1 and "non" not in target.said)
 
 
 def is_of_other_period(fact: Fact, asked: ReportingPeriod) -> bool:

@@ -67,6 +67,7 @@ IN_PERCENT = pattern(
 OF_A_PERCENTAGE = pattern(
     r"(?:change|increase|decrease\)?|difference) (?:in|of|between) (?:the )?(?:percent\w*|%) of|margin %"
 )
+GROWTH_BASIS = pattern(r"\b(?:comparable|comps?|organic|operational|constant[- ]currency|like-for-like|same-store)\b")
 COMPOUND = pattern(r"\bCAGR\b|\bcompound(?:ed)?\b|\bannuali[sz]ed\b")
 _SHARE = r"(?:percent(?:age)?|%|share|proportion|portion|fraction)(?: constitution| contribution)?"
 SHARE_FORMS = tuple(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from citeproof_contracts.answers import ProposedAnswer
+from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answers.cited_findings import Cite
 from citeproof_judgement.answers.context import text_with_context
 from citeproof_judgement.answers.figure_lookup import has_type, levels
@@ -11,12 +12,14 @@ from citeproof_judgement.answers.figure_questions import Reading, Wanted
 from citeproof_judgement.answers.figure_text import scope_of
 from citeproof_judgement.answers.names import has_name_loosely, names_in
 from citeproof_judgement.answers.phrases import Phrase
-from citeproof_judgement.answers.questions import period_phrases
+from citeproof_judgement.answers.questions import period_phrases, wants_forecast, years_in
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import Role
+from citeproof_judgement.facts.operands import POINTS
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.scopes import FactSet, Fit, Mismatch
 from citeproof_judgement.facts.statements import Target
+from citeproof_text import text_for_model
 from citeproof_text.quantities import quantities_in
 from citeproof_text.quantities.units import PERCENT
 
@@ -40,6 +43,16 @@ def refusal_by_scope(readings: Sequence[Reading], facts: FactSet, cite: Cite) ->
         if near and near[0].mismatch in _LACKING:
             return _refusal(item.target.statement.text, near[0].mismatch, near, cite)
     return None
+
+
+def refusal_of_forecast(question: str, findings: Sequence[Quote]) -> ProposedAnswer | None:
+    """Return a refusal if a forecast is asked for a year that the forecasts found do not name."""
+    asked = years_in(question)
+    given = years_in(" ".join(f"{each.context.heading} {text_for_model(each)}" for each in findings))
+    if not (wants_forecast(question) and asked and given) or asked & given:
+        return None
+    have = f"The passages on forecasts mention {', '.join(sorted(given))}."
+    return ProposedAnswer(refusal=f"No forecast was found for {', '.join(sorted(asked))}. {have}")
 
 
 def _refusal(question: str, mismatch: Mismatch, near: Sequence[Fit], cite: Cite) -> ProposedAnswer:
@@ -88,7 +101,9 @@ def is_other_figure(phrase: Phrase, readings: Sequence[Reading], facts: FactSet)
 def _is_of_other_scope(fit: Fit, target: Target, wanted: set[Wanted]) -> bool:
     """The reader cannot read a table, and a sentence that states no period of its own may be about any."""
     fact = fit.fact
-    if fact.in_table or (wanted == {Wanted.LEVEL} and fact.quote.context.profile.entity and not has_type(fact, target)):
+    if fact.in_table:
+        return True
+    if fact.quote.context.profile.entity and wanted == {Wanted.LEVEL} and not has_type(fact, target):
         return True
     return fit.mismatch in (Mismatch.ENTITY, Mismatch.PART) or (
         fit.mismatch is Mismatch.PERIOD and target.own_period and not fact.assumed_period
@@ -112,4 +127,5 @@ def _can_be(reading: Reading, fact: Fact) -> bool:
     if wanted in (Wanted.SHARE, Wanted.COMPOUND_GROWTH):
         return fact.quantity.unit == PERCENT
     is_reported_change = fact.figure.role is Role.CHANGE and fact.quote.context.profile.entity
-    return wanted is Wanted.LEVEL and not (is_reported_change and reading.say is None)
+    is_gap = fact.quantity.unit == POINTS and reading.say is not None
+    return wanted is Wanted.LEVEL and not is_gap and not (is_reported_change and reading.say is None)
