@@ -102,3 +102,33 @@ def test_what_follows_the_last_of_two_items_is_said_of_both():
 
 def test_a_column_that_the_table_lacks_is_not_answered_with_another():
     assert ask("What top-20 accuracy does BM25 reach on HotpotQA?", ACCURACY).short_answer is None
+
+
+@pytest.mark.parametrize(
+    ("rows", "question", "value"),
+    [
+        ("| | 2023 | 2022 |;| Country | $M | $M |;| Chile | 83.2 | 73.5 |", "Chile in 2023", 83.2 * MILLION),
+        ("| | 2023 | 2022 |;| Notes | $'000 | $'000 |;| Loans | 770 | 54 |", "loans in 2023", 770_000),
+        ("| Zone | Sales | Costs |;| North | 12553 | 1570 |;| East | 9060 | 2068 |", "costs in North", 1570),
+        ("| Zone | Sales | Costs |;| North | 12553 | 1570 |;| East | 9060 | 2068 |", "costs in East", 2068),
+        (
+            "| | | Percent Change | |;| | 2023 | Actual | 2022 |;| Interest | $2,082 | 3% | $2,025 |",
+            "the change in interest from 2022 to 2023",
+            57,
+        ),
+        (
+            "| | 2023 | 2022 |;| Operating income (loss) | $(2,235) | $(6,986) |",
+            "the change in operating income from 2022 to 2023",
+            4751,
+        ),
+        (
+            "| | 2023 | 2022 |;| Net loss | $(2,235) | $(6,986) |",
+            "the change in the net loss from 2022 to 2023",
+            -4751,
+        ),
+    ],
+)
+def test_scales_signs_and_plain_numbers(rows, question, value):
+    head, *body = rows.split(";")
+    text = "\n".join([head, "|" + " --- |" * (head.count("|") - 1), *body])
+    assert float(ask(f"What was {question}?", text).short_answer.value) == pytest.approx(value)

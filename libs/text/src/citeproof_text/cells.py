@@ -9,7 +9,7 @@ _TAB_CELL = re.compile(r"(?:^|\t)([^\t]*)")
 _PADDING = " \t\r*\xa0\u200b\u200e"
 _OPENS_FIGURE = re.compile(r"\(? ?(?:[A-Z]{0,2}\$|[€£¥₹])? ?\(?")
 _CLOSES_FIGURE = re.compile(r"\)? ?(?:%|bps|pp|pts)? ?\)?")
-_FIGURE = re.compile(r"[^\w]{0,5}(?!(?:19|20)\d\d\b(?![.,]\d))\d[\d.,' ]*[^\w]{0,5}|[$€£]? ?[—–-]{1,2} ?%?")
+_FIGURE = re.compile(r"[^\w]{0,5}(?!000\b|(?:19|20)\d\d\b(?![.,]\d))\d[\d.,' ]*[^\w]{0,5}|[$€£]? ?[—–-]{1,2} ?%?")
 
 
 class CellText(NamedTuple):
@@ -46,7 +46,7 @@ def cells_of(line: str) -> list[str]:
 
 
 def is_figure(cell: str) -> bool:
-    """Return whether the cell holds only a number that is not a year, or a dash that stands for nil."""
+    """Return whether the cell holds only a number that is no year or "$'000", or a dash that stands for nil."""
     return _FIGURE.fullmatch(cell) is not None
 
 

@@ -23,6 +23,7 @@ _NOTE = re.compile(
     r"\([^()]*\)|.{0,25}\bin (?:thousands|millions|billions)\b.{0,60}|unaudited|table \d+", re.IGNORECASE
 )
 _CHANGE = re.compile(r".{0,12}(?:change|increase|decrease|%|\$).{0,12}", re.IGNORECASE)
+_UNIT_CELL = re.compile(r"\(?(?:[A-Z]{0,2}[$€£¥]|[A-Z]{3}) ?['’]?(?i:m|mn|bn|k|000s?|million|billion)\)?|%")
 _TOTAL = re.compile(r"total\b|net cash\b|$", re.IGNORECASE)
 _INTRODUCES = re.compile(r"\b(?:tab(?:le|elle)|figures?|follow(?:s|ing)|below|thousands|millions|billions)\b", re.I)
 _CAPTION_BELOW = re.compile(r"\s{1,4}(Table \w{1,4}[.:] [^\n]{3,400}?(?:\.(?= )|(?=\n)|\Z))")
@@ -175,6 +176,11 @@ def _continues_header(row: _Row) -> bool:
     first, *others = row.cells
     if not any(others):
         return bool(_NOTE.fullmatch(first))
+    if not first and len(row.filled) == 1 and row.filled[0].endswith(":") and not _PERIOD.fullmatch(row.filled[0]):
+        # A group's label, set in from the margin.
+        return False
+    if all(_UNIT_CELL.fullmatch(cell) or cell in ("", "Note", "Notes") for cell in others):
+        return True
     return not first or first[0] in "($€£" or all(_YEAR.search(cell) and len(cell) < 30 for cell in others if cell)
 
 

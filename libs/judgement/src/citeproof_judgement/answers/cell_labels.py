@@ -17,7 +17,7 @@ from citeproof_judgement.answers.label_words import (
 )
 from citeproof_judgement.facts.cell_periods import cell_periods
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.glossary import QUALIFIERS, WHOLE
+from citeproof_judgement.facts.glossary import QUALIFIERS, STATISTIC, WHOLE
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.sentence import Role
 from citeproof_judgement.facts.setting import label_terms
@@ -85,7 +85,7 @@ def _relabelled(fact: Fact, row: Row, siblings: Sequence[Fact]) -> Fact:
         fact,
         figure=replace(
             fact.figure,
-            label=across | down,
+            label={term: weight for term, weight in fact.figure.label.items() if term == STATISTIC} | across | down,
             quantity=replace(fact.quantity, unit=fact.quantity.unit or _implied_unit(fact)),
         ),
         labels=(across, down),

@@ -178,7 +178,7 @@ class _Question(QuestionParts):
             numerator = replace(
                 self.target(found.span("part")),
                 label=part,
-                shared={t: w for t, w in total.items() if t not in (*part, WHOLE)},
+                shared={t: w / 2 for t, w in total.items() if t not in (*part, WHOLE)},
             )
             denominator = replace(
                 self.target(found.span("whole")), label=total, excluded=frozenset(part.keys() - total.keys())

@@ -18,6 +18,7 @@ from citeproof_judgement.answers.figure_lookup import (
 )
 from citeproof_judgement.answers.figure_questions import Reading, Wanted
 from citeproof_judgement.answers.figure_text import short_period, when_text
+from citeproof_judgement.answers.question_words import SHARE_FORMS
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.figures import Role, periods_of_change
 from citeproof_judgement.facts.operands import aggregates, closeness, derive, earlier_levels, operand_values, pairs
@@ -153,11 +154,18 @@ def _pair(reading: Reading, facts: FactSet) -> Iterator[Result]:
         operation = Operation.GROWTH
     if len(reading.items) == 2:
         found = pairs(operands_for(reading, facts), reading.items[0].target, reading.items[1].target, [operation])
-        yield from _derived(reading, facts, filter(_has_one_scale, found), 0.03)
+        possible = (each for each in found if _has_one_scale(each) and not _exceeds_whole(reading, each))
+        yield from _derived(reading, facts, possible, 0.03)
     else:
         named = sorted(reading.periods, key=lambda period: period.start)
         fits = [fit for fit in series(facts, reading.items[0].target, named) if fit]
         yield from _derived(reading, facts, [derive(operation, fits)] if len(fits) == 2 else [])
+
+
+def _exceeds_whole(reading: Reading, candidate: Candidate) -> bool:
+    """A part is no larger than its whole. Only "A as a percentage of B" may be over 100%."""
+    is_explicit = SHARE_FORMS[0].search(reading.items[0].target.statement.text)
+    return reading.wanted is Wanted.SHARE and candidate.result.value > 100 and not is_explicit
 
 
 def _has_one_scale(candidate: Candidate) -> bool:

@@ -1,5 +1,6 @@
 """The facts that may answer a question, ranked by the question's own words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
@@ -11,6 +12,7 @@ from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answers.cell_labels import facts_as_asked
 from citeproof_judgement.answers.label_words import CONTRASTS, OPENING, literal_words
 from citeproof_judgement.answers.names import possessors_in
+from citeproof_judgement.facts.directions import sign_of
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.scopes import FactSet, Fit, Mismatch
@@ -28,6 +30,7 @@ _SYNONYM_SHARE = 0.75
 _NAMESAKE_PENALTY = 0.08
 _NEW_YEAR_DAYS = 7
 _SIDES = frozenset(label_terms("revenue expense"))
+_NET_OF_BOTH = re.compile(r"\(loss\)|\bEPS\b", re.IGNORECASE)
 _TOTAL = term_of("total")
 
 
@@ -45,8 +48,14 @@ class QuestionFacts(FactSet):
         self._asked = literal_words(question)
         owners = label_terms(" ".join(possessors_in(question)))
         facts = [fact for quote in quotes for fact in facts_as_asked(quote, opening_by_column=OPENING in self._asked)]
+        # Income that goes from −7 to −2 rises, though the loss falls.
+        asks_for_income = sign_of(question) > 0 or _NET_OF_BOTH.search(question) is not None
         self.facts = [
-            replace(fact, nearby={**owners, **fact.nearby}) if fact.quote.source_ref in subjects else fact
+            replace(
+                fact,
+                nearby={**owners, **fact.nearby} if fact.quote.source_ref in subjects else fact.nearby,
+                keeps_sign=asks_for_income and "profit" in fact.figure.label and "expens" not in fact.figure.label,
+            )
             for fact in _without_sole_parts(facts)
         ]
 

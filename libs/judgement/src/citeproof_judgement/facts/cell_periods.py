@@ -15,6 +15,7 @@ from citeproof_text.tables import Cell, Row
 CHANGE_COLUMN = re.compile(rf"{CHANGE_NOUN.pattern}|\b(?:vs?|versus)\b.{{0,22}}$|\binc\b.{{0,3}}\bdec", re.IGNORECASE)
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_ORDINAL = re.compile(r"first|second|third|fourth|1st|2nd|3rd|4th", re.IGNORECASE)
 _OPENING = re.compile(r"\bbeginning\b|\bopening balance|\bstart of", re.IGNORECASE)
 
 Periods = tuple[ReportingPeriod | None, ReportingPeriod | None]
@@ -23,6 +24,8 @@ Periods = tuple[ReportingPeriod | None, ReportingPeriod | None]
 
 def cell_periods(row: Row, label: str, column: str, day_first: bool | None) -> Periods:
     """Return the periods that a cell's labels give. The nearer label completes or replaces the farther."""
+    if _ORDINAL.fullmatch(column) and "quarter" in row.caption.lower():
+        column += " quarter"
     corner = "" if row.corner[-4:].isdecimal() else row.corner
     label_column = [cell.column for cell in row.cells[:1] if cell.text in label]
     periods: Periods = (None, None)

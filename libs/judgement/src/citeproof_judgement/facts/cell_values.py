@@ -21,7 +21,8 @@ _SHARES = re.compile(r"\bshares\b", re.IGNORECASE)
 _MAY_BE_UNSCALED = re.compile(
     r"\b(?:price|number|employees|staff|headcount|ratio|years|days|shares|stores|average|per)\b", re.IGNORECASE
 )
-_PERCENT_COLUMN = re.compile(r"%|\bpercent", re.IGNORECASE)
+_PERCENT_COLUMN = re.compile(r"^(?:(?!\bexcept\b).)*(?:%|\bpercent)", re.IGNORECASE)
+_SCALE_OF_SHARES = re.compile(r"\W*shares in\b", re.IGNORECASE)
 _USUALLY_PERCENT = re.compile(r"%|\b(?:percent\w*|margin|rate|share of|accuracy)\b", re.IGNORECASE)
 _BOUNDING = re.compile(
     r"\b(?:(?P<AT_MOST>up to|at most|maximum|max|cap|ceiling)|(?P<AT_LEAST>at least|minimum|starting))\b", re.IGNORECASE
@@ -52,6 +53,10 @@ def _as_written(cell: Cell) -> Iterator[Quantity]:
     if NIL.fullmatch(cell.text):
         yield Quantity(Decimal(0), Decimal(1), PERCENT if "%" in cell.text else None)
         return
+    if cell.text.isdecimal() and len(cell.text) == len("2000"):
+        # Alone it would be read as a year.
+        yield Quantity(Decimal(cell.text), Decimal(1), end=len(cell.text))
+        return
     is_negative = _NEGATIVE.fullmatch(cell.text)
     bounding = _BOUNDING.search(cell.column)
     bound = Bound[bounding.lastgroup] if bounding and bounding.lastgroup else Bound.EXACT
@@ -78,13 +83,15 @@ def _scaled(quantity: Quantity, around: CellSurroundings) -> tuple[Quantity, tup
     is_per_item = _PER_ITEM.search(names) and not _SHARES.search(names)
     if quantity.scale > 1 or is_per_item or (unit and unit.name in ("percent", "points")):
         return quantity, ()
-    if scale := next(filter(None, map(scale_in, around.notes)), None):
+    is_money = unit is not None and unit.is_money
+    notes = (note for note in around.notes if not (is_money and _SCALE_OF_SHARES.match(note)))
+    if scale := next(filter(None, map(scale_in, notes)), None):
         return quantity.scaled(scale), (1 / scale,) if _MAY_BE_UNSCALED.search(names) and not scale_in(names) else ()
     if not around.usual_scale:
         return quantity, ()
     # The note was lost, or stands pages away.
     scale = Decimal(around.usual_scale)
-    if (unit and unit.is_money) or (_CURRENCY.search(around.rows) and not _MAY_BE_UNSCALED.search(names)):
+    if is_money or (_CURRENCY.search(around.rows) and not _MAY_BE_UNSCALED.search(names)):
         others = (other / scale for other in _USUAL_SCALES if other != scale and quantity.step < 1)
         return quantity.scaled(scale), (1 / scale, *others)
     return quantity, tuple(dict.fromkeys((scale, _USUAL_SCALES[0])))

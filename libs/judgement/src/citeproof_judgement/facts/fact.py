@@ -17,7 +17,7 @@ class Fact:
     those of its group, caption, heading or sentence, and `distant` those of the outline, title and earlier sentences.
     `part` names the segment that its heading or its sentence limits it to. `assumed_period` says that the period is
     only the document's own. `other_scales` are what the quantity may have to be multiplied by, where no note settles
-    a table's scale.
+    a table's scale. With `keeps_sign`, a negative value is worked with as it is, and not by its size.
     """
 
     figure: Figure
@@ -35,6 +35,7 @@ class Fact:
     assumed_period: bool = False
     unknown_column: bool = False
     other_scales: tuple[Decimal, ...] = ()
+    keeps_sign: bool = False
 
     @property
     def quantity(self) -> Quantity:

@@ -106,7 +106,7 @@ def derive(operation: Operation, fits: Sequence[Fit], *, bonus: float = 0, years
 def operand_values(operation: Operation, facts: Sequence[Fact]) -> list[Decimal]:
     """Losses and costs are compared by size: a loss that goes from 5 to 8 grows by 3."""
     values = [fact.quantity.value for fact in facts]
-    are_costs = all(value <= 0 for value in values) and facts[0].quantity.unit != PERCENT
+    are_costs = all(value <= 0 for value in values) and facts[0].quantity.unit != PERCENT and not facts[0].keeps_sign
     is_share_of_cost = operation in (Operation.SHARE, Operation.RATIO) and not any(
         fact.figure.sign or "profit" in fact.figure.label for fact in facts
     )

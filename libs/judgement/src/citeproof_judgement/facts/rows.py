@@ -25,6 +25,11 @@ from citeproof_text.tables import Cell, Row
 
 _CHANGE_ROW = re.compile(rf"(?!gain)(?:%|percent\w*|net)? ?{CHANGE_NOUN.pattern}(?! in)", re.IGNORECASE)
 _GAIN_OR_LOSS = re.compile(r"\b(?:gain|loss)", re.IGNORECASE)
+_NO_VALUE = re.compile(r"n/?a|n\.?m\.?|n\.a\.", re.IGNORECASE)
+_PLAIN_THOUSANDS = re.compile(r"\d{4,}")
+_DATE_COLUMN = re.compile(r"^$|\b(?:year|date|due|since|matur\w+|expir\w+|founded|opened|built)$", re.IGNORECASE)
+_AMOUNT = re.compile(r"[$€£¥]|\d,\d{3}")
+_PERCENT_CHANGE_OF_YEAR = re.compile(r"(?:%|percent\w*) change (?=\d{4}$)", re.IGNORECASE)
 _SPREAD = re.compile(r"[(\[±]")
 _SIGNED_MEASURES = frozenset({"profit", "equiti", "cash"})
 
@@ -42,14 +47,18 @@ class _RowReader:
     def __init__(self, quote: Quote, row: Row) -> None:
         self.quote, self.row = quote, row
         self.profile, self.setting = quote.context.profile, setting_of(quote.context)
-        self.labels = [cell for index, cell in enumerate(row.cells) if _is_label(cell, index)]
-        self.values = [cell for cell in row.cells if cell not in self.labels]
+        cells = [cell for cell in row.cells if not _NO_VALUE.fullmatch(cell.text)]
+        # A spreadsheet may have no thousands separators, and then 2068 is no year.
+        has_plain_thousands = any(_PLAIN_THOUSANDS.fullmatch(cell.text) and is_figure(cell.text) for cell in cells[1:])
+        self.labels = [cell for index, cell in enumerate(cells) if _is_label(cell, index, has_plain_thousands)]
+        self.values = [cell for cell in cells if cell not in self.labels]
         self.label = ", ".join(cell.text for cell in self.labels)
         self.caption = row.caption.removesuffix(row.group)
         self.group = label_terms(row.group)
 
     def facts_of(self, cell: Cell) -> Iterator[Fact]:
         quote, row, label, setting = self.quote, self.row, self.label, self.setting
+        cell = _without_stray_heading(cell)
         column, day_first = cell.column.replace(UNKNOWN_COLUMN, ""), self.profile.day_first
         is_change = _CHANGE_ROW.match(label) or (CHANGE_COLUMN.search(column) and not _GAIN_OR_LOSS.search(column))
         own, base = (
@@ -140,12 +149,20 @@ class _RowReader:
         return self.setting.outline.union(label_terms(introduction))
 
 
-def _is_label(cell: Cell, index: int) -> bool:
+def _without_stray_heading(cell: Cell) -> Cell:
+    """A heading "Percent Change" over other columns may be taken to span a year's. An amount is no percentage."""
+    is_amount = "%" not in cell.text and _AMOUNT.search(cell.text)
+    return replace(cell, column=_PERCENT_CHANGE_OF_YEAR.sub("", cell.column)) if is_amount else cell
+
+
+def _is_label(cell: Cell, index: int, has_plain_thousands: bool) -> bool:
     """A small number in the first column names its row if the column has a name: "Store", 12."""
     if is_figure(cell.text) or NIL.fullmatch(cell.text):
         return index == 0 and cell.text.isdecimal() and len(cell.text) < 4 and bool(label_terms(cell.column))
+    if index and has_plain_thousands and _PLAIN_THOUSANDS.fullmatch(cell.text):
+        return _DATE_COLUMN.search(cell.column) is not None
     sentence = read_sentence(cell.text)
-    if index == 0 and (sentence.words or len(sentence.figures) > 1):
+    if index == 0 and (sentence.words or not any(map(str.isdecimal, cell.text)) or len(sentence.figures) > 1):
         return True
     return not sentence.figures or len(sentence.words) > 1
 
