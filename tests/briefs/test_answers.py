@@ -133,6 +133,17 @@ def test_a_year_that_the_sources_lack_is_refused_with_those_that_they_have(ask):
     assert "2023" in shown(report, "gaps")
 
 
+def test_a_quarters_row_in_another_report_does_not_contest_the_years(ask):
+    release = (
+        'Norvath Mining Ltd ("Norvath" or the "Company") reports its first quarter.\n\n(in millions)\n'
+        "\tThree months ended March 31, 2024\tThree months ended March 31, 2023\nNet income\t$44\t$35\n"
+    )
+    documents = {"Norvath annual report 2023": filings.NORVATH, "Norvath quarterly results": release}
+    report = ask("What was Norvath's net income in 2023?", documents)
+    assert report.short_answer.text == "$150 million"
+    assert "disagree" not in shown(report, "gaps")
+
+
 def test_guidance_for_another_year_is_refused(ask):
     report = ask("What is Norvath's revenue guidance for 2026?", filings.FILINGS)
     assert (report.answered, shown(report)) == (False, "")

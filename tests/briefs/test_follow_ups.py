@@ -4,6 +4,7 @@ from citeproof_judgement.answers.follow_ups import completed_question
 
 REVENUE = "What was Norvath's revenue in fiscal 2023?"
 QUARTER = "What were Norvath's sales in Canada in the third quarter of 2023?"
+SERIES = "What was Norvath's revenue over the last three years?"
 STAFF = "How many people did Norvath employ at the end of 2023?"
 
 
@@ -28,6 +29,8 @@ STAFF = "How many people did Norvath employ at the end of 2023?"
         (QUARTER, "And Belhaven's?", "What were Belhaven's sales in Canada in the third quarter of 2023?"),
         (STAFF, "And in 2020?", "How many people did Norvath employ at the end of 2020?"),
         (STAFF, "And Belhaven?", "How many people did Belhaven employ at the end of 2023?"),
+        (SERIES, "And net income?", "What was Norvath's net income over the last three years?"),
+        ("What was revenue by segment?", "And operating income?", "What was operating income by segment?"),
         ("What was the net profit?", "And in 2021?", "What was the net profit in 2021?"),
     ],
 )

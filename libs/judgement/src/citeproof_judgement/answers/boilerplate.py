@@ -10,7 +10,8 @@ from citeproof_text.terms import function_words
 _NOTICE = re.compile(
     r"forward[- ]looking|safe harbou?r|all rights reserved|indicate by check mark|incorporated (?:herein )?by reference"
     r"|no (?:obligation|duty) to (?:publicly )?(?:update|revise)|undue reliance|not (?:presently|currently) known to us"
-    r"|pursuant to the requirements of|cookie (?:policy|settings)|for informational purposes only",
+    r"|pursuant to the requirements of|cookie (?:policy|settings)|for informational purposes only"
+    r"|conference call|webcast",
     re.IGNORECASE,
 )
 _CROSS_REFERENCE = re.compile(

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from datetime import date
 
 from citeproof_contracts.claims import Claim
-from citeproof_contracts.evidence import FACTS, Evidence, Finding
+from citeproof_contracts.evidence import FACTS, Evidence, Finding, Quote
 from citeproof_contracts.stages import Gathered
 from citeproof_judgement.agreement import conflicts
+from citeproof_judgement.facts.operands import same_period
+from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.verification import fact_faults
 from citeproof_judgement.guard.sentence_checks import same_words
 from citeproof_judgement.labels import CONTRADICTS_BY_CODE, SUPPORTS_BY_CODE, as_evidence
 from citeproof_judgement.verdicts import build_claim
 from citeproof_text import text_for_display
+from citeproof_text.quantities import same_number
 
 DERIVED = "computed"
 """The ref of the claim that states a computed answer."""
@@ -71,7 +74,8 @@ class BriefClaims:
         others = (f for f in self.findings if evidence and f.source_ref not in cited and f.ref not in points)
         entities = {item.context.profile.entity for item in evidence}
         rivals = (each for each in others if each.context.profile.entity in ("", *entities) or "" in entities)
-        against = as_evidence((each for each in rivals if conflicts(statement, each)), CONTRADICTS_BY_CODE)
+        differing = (each for each in rivals if any(_may_differ(item, each) for item in evidence))
+        against = as_evidence((each for each in differing if conflicts(statement, each)), CONTRADICTS_BY_CODE)
         return build_claim(
             statement,
             [*evidence, *against],
@@ -82,3 +86,15 @@ class BriefClaims:
             unjudged=unjudged,
             question_ref=self.findings[0].question_ref,
         )
+
+
+def _may_differ(quote: Quote, other: Quote) -> bool:
+    """Return whether the other quote has another figure for a period of this one. A row has several periods.
+
+    Between two sentences, that is left to the rules for sentences.
+    """
+    own, theirs = facts_in(quote), facts_in(other)
+    if not (own and theirs and any(fact.in_table for fact in (*own, *theirs))):
+        return True
+    by_period = ([(fact, each) for each in theirs if same_period(fact, each)] for fact in own)
+    return any(pairs and not any(same_number(a.quantity, b.quantity) for a, b in pairs) for pairs in by_period)

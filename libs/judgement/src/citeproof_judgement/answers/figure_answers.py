@@ -119,5 +119,5 @@ def _table(result: Result, cite: Cite) -> AnswerTable | None:
         for part in label_of(facts[0]).split(", ")
         if all(part.casefold() in label_of(each).casefold() for each in facts)
     ]
-    title = ", ".join(shared) if len(rows) > 1 else ""
+    title = ", ".join(shared) if len(rows) > 1 and len(facts) > 1 else ""
     return AnswerTable(title=title, columns=tuple(result.columns), rows=tuple(rows))

@@ -75,7 +75,8 @@ def _naming_parts(measure: str) -> list[str]:
     parts = (
         " ".join(part.split()).strip(" .–-") for part in _SCALE_NOTE.sub("", without_footnotes(measure)).split(", ")
     )
-    return [part for part in parts if not _LEFT_OVER.fullmatch(part)]
+    kept = [part for part in parts if not _LEFT_OVER.fullmatch(part)]
+    return kept[:-1] if kept[-1:] == ["Total"] and any(part.startswith("Total ") for part in kept) else kept
 
 
 def when_of(fact: Fact) -> str:

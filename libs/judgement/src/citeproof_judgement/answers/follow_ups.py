@@ -16,7 +16,7 @@ _PREPOSITION = r"in|for|at|of|on|from|to"
 # "What was" + "Costco's" + "net income" + "in 2022".
 _MEASURE = re.compile(
     r"^(?:what|how (?:much|large|big|high)) (?:is|was|are|were) (?P<owner>(?:.*?['’]s? |the )?)"
-    r"(?P<measure>.+?)(?= (?:in|for|at|during|as of|on) | of (?-i:[A-Z])|$)"
+    r"(?P<measure>.+?)(?= (?:in|for|at|during|as of|on|over|by|between|from(?= (?:fiscal )?\d)) | of (?-i:[A-Z])|$)"
     r"|^how many (?P<counted>.+?)(?= (?:did|does|do|were|are|was|is|has|have) )",
     re.IGNORECASE,
 )

@@ -26,6 +26,7 @@ _REQUEST_TERMS = terms_of(
 )
 _SUMMARY_HEADING = re.compile(r"[\d. ]*(?:abstract|(?:executive )?summary|overview|(?:\w+ )?highlights)", re.IGNORECASE)
 _NUMBERING = re.compile(r"^(?:(?:item|part|note|section|chapter) )?[\dIVX]+[A-C]?(?:\.\d+)*\b\W*", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"[*†‡]+\w|[¹²³⁴-⁹]|\(\d\) ")
 _SENTENCE_END = re.compile(r"[.!][\"”’)]?$")
 # "Competitors" and "Competition" have different stems, but share this many letters.
 _SHARED_LETTERS = 6
@@ -109,6 +110,7 @@ def _statements(question: str, section: _Section) -> list[Quote]:
         if quote.start >= section.start
         and not (quote.context.table or is_fragment(quote) or introduces_list(quote) or is_boilerplate(quote, question))
         and (_is_item(quote) or (len(quote.quote.split()) >= _MIN_WORDS and _SENTENCE_END.search(quote.quote)))
+        and not _FOOTNOTE.match(quote.quote)
         and (_is_item(quote) or antecedent_end(quote) is None)
     ]
 

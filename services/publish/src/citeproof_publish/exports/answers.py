@@ -28,7 +28,7 @@ def answer_blocks(view: ReportView, marks: Marks) -> Iterator[Block]:
         yield Block(shape="table", rows=(header, *rows))
     for chart in answer.charts:
         yield paragraph(Span(text=chart.title, strong=True))
-        yield Block(shape="chart", bars=chart.bars)
+        yield Block(shape="chart", bars=chart.bars, label="Period" if len(answer.header) > 2 else "Item")
 
 
 def answer_rows(view: ReportView) -> Iterator[dict[str, object]]:
