@@ -62,7 +62,7 @@ async def test_files_sent_at_once_all_arrive_and_copies_are_found_once(resources
         assert await texts(http, "crane") == ["Crane 0.", "Crane 1.", "Crane 2."]
 
 
-async def test_an_unfinished_run_keeps_reading_its_version_of_a_removed_collection(resources, backend):
+async def test_an_unfinished_run_keeps_reading_its_version_of_a_removed_collection(resources, backend, tmp_path):
     async with serving(resources) as http:
         await add(http, "a.txt", "The crane is blue.")
         ((collection_id, version),) = backend.sql("SELECT id, version FROM collections")
@@ -73,7 +73,7 @@ async def test_an_unfinished_run_keeps_reading_its_version_of_a_removed_collecti
         await http.delete("/v1/collections/port")
         assert (await search(http, "crane")).status_code == 404
         store = DocumentStore(resources)
-        view = await IndexCache(resources.database, store, hybrid=False).view("acme", collection_id, version)
+        view = await IndexCache(resources.database, store, tmp_path, hybrid=False).view("acme", collection_id, version)
         ((place, _),) = await view.search("crane", 10)
         assert (await store.get("acme", place.document_id)).text == "The crane is blue."
         await http.post(f"/v1/runs/{run_id}/cancel")

@@ -73,6 +73,9 @@ def main(home: Home) -> None:
         _reserve_on_ipv6(port, started)
         home.save(secrets := replace(secrets, http_port=port))
         state = StackState(os.getpid(), fingerprint(), secrets.url, secrets.api_key, nats_url, database_url, broker_url)
+        # After the fingerprint, which must equal that of a command's environment.
+        if not os.environ.get("CITEPROOF_INDEX_FOLDER"):
+            os.environ["CITEPROOF_INDEX_FOLDER"] = str(home.path / "indexes")
         resources = Resources.of(settings)
         uvloop.run(_serve(home, state, resources, Host(resources, builds), listener, servers))
 

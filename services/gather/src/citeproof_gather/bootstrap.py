@@ -56,7 +56,7 @@ def build(resources: Resources) -> Service:
     runner = StageRunner(resources, by_kind(STAGES_BY_KIND, dependencies), versions)
 
     async def drop_erased_indexes(event: TenantEvent[TenantErased]) -> None:
-        """Free the search indexes of an erased tenant."""
+        """Delete the search indexes of an erased tenant."""
         await library.forget()
 
     async def delete_own_sources(event: TenantEvent[UploadsDeleted]) -> None:
@@ -78,6 +78,7 @@ def build(resources: Resources) -> Service:
         PeriodicTask(_HOUR, dependencies.ranks.purge),
         PeriodicTask(10, lambda: retention.sweep(database)),
         PeriodicTask(60, library.forget),
+        PeriodicTask(10, library.indexes.wipe_removed),
         PeriodicTask(_HOUR, lambda: retention.purge(database, resources.clock())),
         # In case the broker lost an event.
         PeriodicTask(_HOUR, lambda: retention.delete_own_sources(database)),
@@ -99,7 +100,7 @@ def build(resources: Resources) -> Service:
         ],
         periodic_tasks=periodic_tasks,
         checks=[model_faults],
-        closers=[dependencies.ranks.close, web.close, gateway.close, citeproof_documents.close],
+        closers=[dependencies.ranks.close, web.close, gateway.close, citeproof_documents.close, library.indexes.close],
     )
 
 

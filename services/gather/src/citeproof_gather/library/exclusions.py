@@ -50,7 +50,7 @@ async def _copies_of_draft(database: Database, job: Job, corpus: Corpus) -> dict
     query = (
         select(documents.c.id, documents.c.external_id)
         .join_from(members, documents, documents.c.id == members.c.document_id)
-        .where(members.c.collection_id == job.run.collection_id)
+        .where(members.c.collection_id == job.run.collection_id, documents.c.tenant_id == job.run.tenant_id)
         .where(documents.c.sha256 == hashlib.sha256(stored_text.encode()).hexdigest())
     )
     rows = await database.rows(query)

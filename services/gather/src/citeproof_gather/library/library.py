@@ -6,7 +6,7 @@ from dataclasses import replace
 from citeproof_contracts.report import Unchecked
 from citeproof_gather.library.exclusions import with_exclusions
 from citeproof_gather.library.intake import Fetch, UploadProcessor
-from citeproof_gather.library.settings import EmbeddingSettings
+from citeproof_gather.library.settings import EmbeddingSettings, IndexSettings
 from citeproof_gather.library.store import DocumentStore
 from citeproof_gather.search.corpus import Corpus
 from citeproof_gather.search.indexes import CollectionView, IndexCache
@@ -23,7 +23,7 @@ class Library:
         self._database = resources.database
         self.store = DocumentStore(resources)
         self.intake = UploadProcessor(resources, fetch)
-        self.indexes = IndexCache(resources.database, self.store, hybrid=settings.embeddings)
+        self.indexes = IndexCache(resources.database, self.store, IndexSettings().folder, hybrid=settings.embeddings)
         # Cached because every row of a batch names the same uploads.
         self._recent: dict[tuple[str, ...], Corpus] = {}
 
@@ -49,7 +49,7 @@ class Library:
         return replace(own, collection=collection)
 
     async def forget(self) -> None:
-        """Free this replica's in-memory copies of documents that are idle, removed or erased."""
+        """Free this replica's indexes and copies of documents that are idle, removed or erased."""
         self._recent = {}
         await self.indexes.drop_unused()
 

@@ -1,28 +1,34 @@
-"""This replica's in-memory index of each collection, updated from PostgreSQL to the requested version."""
+"""This replica's index of each collection, kept on disk and updated from PostgreSQL to the requested version."""
 
 import asyncio
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
-from datetime import datetime
-from typing import Any, NamedTuple
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
 
-import numpy as np
-from numpy.typing import NDArray
 from sqlalchemy import Row, select
 
 from citeproof_contracts.search import Retrieval
-from citeproof_gather.library.sql import among, in_version
+from citeproof_gather.library.sql import among
 from citeproof_gather.library.store import DocumentStore
-from citeproof_gather.search.keywords import KeywordIndex, KeywordSnapshot, Ranking, SectionId
-from citeproof_gather.search.vectors import EMBEDDERS, FUSION_DEPTH, VECTOR_DTYPE, Vectors, embedder_name, fuse
-from citeproof_gather.tables import collections, embeddings, members
+from citeproof_gather.search.disk_index import DiskIndex, VersionKey, delete_folder, read_record
+from citeproof_gather.search.folder import ReplicaFolder
+from citeproof_gather.search.keywords import KeywordSnapshot, Ranking
+from citeproof_gather.search.loader import IndexLoader
+from citeproof_gather.search.vector_index import VectorSnapshot
+from citeproof_gather.search.vectors import EMBEDDERS, FUSION_DEPTH, embedder_name, fuse
+from citeproof_gather.tables import collections
 from citeproof_models.local.catalog import Role
 from citeproof_runtime.database import Database
 
-_BATCH_SIZE = 500
 _VERSIONS_KEPT = 2
-_IDLE_SECONDS = 3_600
+_CLOSE_AFTER_SECONDS = 3_600
+_DELETE_AFTER_SECONDS = 30 * 86_400
+_STATE = select(*collections.c["id", "tenant_id", "version", "changed_at", "embedder", "embedded_version"])
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class CollectionView:
     """The searchable index of one version of a collection."""
 
     keywords: KeywordSnapshot
-    vectors: Vectors | None = None
+    vectors: VectorSnapshot | None = None
 
     @property
     def retrieval(self) -> Retrieval:
@@ -48,101 +54,150 @@ class CollectionView:
         return fuse(by_keyword, await asyncio.to_thread(self.vectors.nearest, query_vector, depth))[:top]
 
 
-class _ViewKey(NamedTuple):
-    """A version, and when the collection last changed: a restored database gives the same numbers to other versions."""
-
-    version: int
-    changed_at: datetime | None
-
-
 @dataclass
-class _Index:
-    tenant_id: str
-    keywords: KeywordIndex = field(default_factory=KeywordIndex)
-    views: dict[_ViewKey, CollectionView] = field(default_factory=dict)
-    vectors: Vectors | None = None
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    used_at: float = 0
+class _OpenIndex:
+    files: DiskIndex
+    views: dict[VersionKey, CollectionView] = field(default_factory=dict)
+    used_at: float = field(default_factory=time.monotonic)
 
 
 class IndexCache:
-    def __init__(self, database: Database, store: DocumentStore, *, hybrid: bool) -> None:
-        self._database, self._store, self._hybrid = database, store, hybrid
-        self._indexes: dict[str, _Index] = {}
+    def __init__(self, database: Database, store: DocumentStore, parent_folder: Path, *, hybrid: bool) -> None:
+        self._database, self._parent_folder, self._hybrid = database, parent_folder, hybrid
+        self._loader = IndexLoader(database, store)
+        self._open: dict[str, _OpenIndex] = {}
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @cached_property
+    def _folder(self) -> ReplicaFolder:
+        return ReplicaFolder(self._parent_folder)
 
     async def view(self, tenant_id: str, collection_id: str, version: int) -> CollectionView:
-        index = self._indexes.get(collection_id) or self._indexes.setdefault(collection_id, _Index(tenant_id))
-        index.used_at = time.monotonic()
-        state = select(*collections.c["changed_at", "embedder", "embedded_version"])
-        collection = await self._database.row(state.where(collections.c.id == collection_id))
-        key = _ViewKey(version, collection.changed_at if collection else None)
+        collection = await self._database.row(_STATE.where(collections.c.id == collection_id))
+        key = _version_key(collection, version)
         embedder = _embedder(collection, version) if collection and self._hybrid else None
-        if (view := index.views.get(key)) and (view.vectors or not embedder):
-            return view
+        if index := self._open.get(collection_id):
+            index.used_at = time.monotonic()
         # Shielded: cancelling would release the lock while a thread is still changing the index.
-        return await asyncio.shield(self._catch_up(index, collection_id, key, embedder))
+        return self._cached(collection_id, key, embedder) or await asyncio.shield(
+            self._build_view(tenant_id, collection_id, key, embedder)
+        )
 
     async def drop_unused(self) -> None:
-        """Free the indexes of collections that are idle or gone."""
-        if known := list(self._indexes):
-            rows = await self._database.rows(select(collections.c.id).where(among(collections.c.id, known)))
-            alive, long_ago = {row.id for row in rows}, time.monotonic() - _IDLE_SECONDS
-            for collection_id in known:
-                index = self._indexes.get(collection_id)
-                if index and (collection_id not in alive or index.used_at < long_ago):
-                    del self._indexes[collection_id]
+        """Delete the indexes of collections that are gone or long unused, and close those that are idle."""
+        await asyncio.to_thread(self._folder.empty_abandoned)
+        known = self._on_disk()
+        alive = {row.id for row in await self._states(known)}
+        for collection_id in known - alive:
+            await asyncio.shield(self._delete(collection_id))
+        for collection_id in alive:
+            if self._lock(collection_id).locked():
+                continue
+            if index := self._open.get(collection_id):
+                if index.used_at < time.monotonic() - _CLOSE_AFTER_SECONDS:
+                    del self._open[collection_id]
+                elif index.files.is_saved():
+                    # The folder's time is when it was last in use.
+                    self._path(collection_id).touch()
+            elif self._unused_seconds(collection_id) > _DELETE_AFTER_SECONDS:
+                await asyncio.shield(self._delete(collection_id))
 
-    async def _catch_up(
-        self, index: _Index, collection_id: str, key: _ViewKey, embedder: Role | None
+    async def wipe_removed(self) -> None:
+        """Bring each index to its collection's latest version, and leave no trace on disk of what that has lost."""
+        for collection in await self._states(self._on_disk()):
+            record = read_record(self._path(collection.id))
+            if not record and self._lock(collection.id).locked():
+                # It is being built, which must not hold up the others.
+                continue
+            if not record or record.has_removed_terms or record.key != _version_key(collection, collection.version):
+                await asyncio.shield(self._wipe_removed(collection.id))
+
+    async def close(self) -> None:
+        """Give up the folder. If a thread may still be writing there, it stays locked until the process ends."""
+        if "_folder" in vars(self) and not any(lock.locked() for lock in self._locks.values()):
+            self._open.clear()
+            self._folder.release()
+            del self._folder
+
+    def _path(self, collection_id: str) -> Path:
+        return self._folder.path / collection_id
+
+    def _unused_seconds(self, collection_id: str) -> float:
+        try:
+            return time.time() - self._path(collection_id).stat().st_mtime
+        except FileNotFoundError:
+            return 0
+
+    def _on_disk(self) -> set[str]:
+        return {path.name for path in self._folder.path.glob("*")}
+
+    async def _states(self, ids: Collection[str]) -> Sequence[Row[Any]]:
+        return await self._database.rows(_STATE.where(among(collections.c.id, ids))) if ids else []
+
+    def _lock(self, collection_id: str) -> asyncio.Lock:
+        return self._locks.setdefault(collection_id, asyncio.Lock())
+
+    def _cached(self, collection_id: str, key: VersionKey, embedder: Role | None) -> CollectionView | None:
+        view = index.views.get(key) if (index := self._open.get(collection_id)) else None
+        return view if view and (view.vectors or not embedder) else None
+
+    async def _delete(self, collection_id: str) -> None:
+        async with self._lock(collection_id):
+            self._open.pop(collection_id, None)
+            await asyncio.to_thread(delete_folder, self._path(collection_id))
+
+    async def _build_view(
+        self, tenant_id: str, collection_id: str, key: VersionKey, embedder: Role | None
     ) -> CollectionView:
-        async with index.lock:
-            view = index.views.pop(key, None) or await self._keywords(index, collection_id, key.version)
-            index.views[key] = view
-            if embedder and not view.vectors:
-                index.views[key] = view = replace(view, vectors=await self._vectors(index, view, embedder))
-            for stale in list(index.views)[:-_VERSIONS_KEPT]:
-                del index.views[stale]
-            return view
+        async with self._lock(collection_id):
+            if view := self._cached(collection_id, key, embedder):
+                return view
+            async with self._at_version(tenant_id, collection_id, key) as index:
+                view = CollectionView(await asyncio.to_thread(index.files.keywords.snapshot))
+                if embedder and await self._loader.load_vectors(index.files, key, embedder):
+                    vectors = VectorSnapshot(embedder, tuple(index.files.vectors.blocks), view.keywords.ids)
+                    view = replace(view, vectors=vectors)
+                index.views = dict([*index.views.items(), (key, view)][-_VERSIONS_KEPT:])
+                return view
 
-    async def _keywords(self, index: _Index, collection_id: str, version: int) -> CollectionView:
-        held = select(members.c.likeness, members.c.document_id).where(in_version(collection_id, version))
-        # Of several copies, the one that was added first is the one that is found.
-        first = {row.likeness: row.document_id for row in await self._database.rows(held.order_by(members.c.id.desc()))}
-        wanted = set(first.values())
-        if len(gone := index.keywords.numbers.keys() - wanted) > len(wanted) / 4:
-            # Deleted sections would still count in the statistics of the terms.
-            index.keywords, gone = KeywordIndex(), set()
-        keywords = index.keywords
-        await asyncio.to_thread(keywords.remove, gone)
-        for ids in _batches(sorted(wanted - keywords.numbers.keys())):
-            stored = await self._store.load(index.tenant_id, ids)
-            await asyncio.to_thread(keywords.add, stored.values())
-        return CollectionView(await asyncio.to_thread(keywords.snapshot))
+    async def _wipe_removed(self, collection_id: str) -> None:
+        async with self._lock(collection_id):
+            collection = await self._database.row(_STATE.where(collections.c.id == collection_id))
+            if not collection or not read_record(self._path(collection_id)):
+                self._open.pop(collection_id, None)
+                await asyncio.to_thread(delete_folder, self._path(collection_id))
+                return
+            key = _version_key(collection, collection.version)
+            async with self._at_version(collection.tenant_id, collection_id, key) as index:
+                if index.files.keywords.segments_with_removals():
+                    index.files.begin_change()
+                    await asyncio.to_thread(index.files.keywords.wipe_removed)
+                    await asyncio.to_thread(index.files.save, key)
+                    # They keep the deleted files mapped.
+                    index.views = {}
 
-    async def _vectors(self, index: _Index, view: CollectionView, embedder: Role) -> Vectors | None:
-        """Load the view's vectors. Return None if one is missing, as when a section was removed unembedded."""
-        wanted = set(view.keywords.ids.values())
-        places: list[SectionId] = []
-        blocks: list[NDArray[np.floating]] = []
-        if (earlier := index.vectors) and earlier.embedder is embedder:
-            kept = [row for row, place in enumerate(earlier.places) if place.document_id in wanted]
-            places, blocks = [earlier.places[row] for row in kept], [earlier.matrix[kept]]
-        stored = select(embeddings).where(embeddings.c.model == embedder_name(embedder))
-        for ids in _batches(sorted(wanted - {place.document_id for place in places})):
-            if rows := await self._database.rows(stored.where(among(embeddings.c.document_id, ids))):
-                places += [SectionId(row.document_id, row.section) for row in rows]
-                blocks.append(np.frombuffer(b"".join(row.vector for row in rows), VECTOR_DTYPE).reshape(len(rows), -1))
-        if not places or len(places) != view.keywords.searcher.num_docs:
-            return None
-        index.vectors = Vectors(embedder, places, np.concatenate(blocks, dtype=np.float32))
-        return index.vectors
+    @asynccontextmanager
+    async def _at_version(self, tenant_id: str, collection_id: str, key: VersionKey) -> AsyncIterator[_OpenIndex]:
+        """Yield the index, holding this version. The caller must hold its lock. Any failure closes it."""
+        index = self._open.get(collection_id)
+        if not (index and index.files.is_saved()):
+            files = await asyncio.to_thread(DiskIndex, self._path(collection_id))
+            index = self._open[collection_id] = _OpenIndex(files)
+        try:
+            if index.files.key != key:
+                await self._loader.load_keywords(index.files, tenant_id, collection_id, key)
+            yield index
+        except Exception:
+            self._open.pop(collection_id, None)
+            await asyncio.to_thread(index.files.keywords.abandon_changes)
+            raise
+
+
+def _version_key(collection: Row[Any] | None, version: int) -> VersionKey:
+    return VersionKey(version, collection.changed_at.timestamp() if collection and collection.changed_at else None)
 
 
 def _embedder(collection: Row[Any], version: int) -> Role | None:
     """Return the model that has embedded all of this version, if any."""
     done = collection.embedded_version >= version
     return next((role for role in EMBEDDERS if done and embedder_name(role) == collection.embedder), None)
-
-
-def _batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (ids[start : start + _BATCH_SIZE] for start in range(0, len(ids), _BATCH_SIZE))

@@ -1,11 +1,8 @@
-"""Vector search over sections, and fusion of its ranking with the keyword ranking."""
+"""Chooses the model that embeds a collection, and fuses the ranking by vector with the ranking by keyword."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from citeproof_gather.search.keywords import Ranking, SectionId
 from citeproof_models.local.catalog import Role, model_for
@@ -27,20 +24,6 @@ def embedder_name(embedder: Role) -> str:
     """Return the model's name and revision. Vectors are compared only with others from the same one."""
     model = model_for(embedder)
     return f"{model.name}@{model.revision[:12]}"
-
-
-@dataclass(frozen=True)
-class Vectors:
-    embedder: Role
-    places: Sequence[SectionId]
-    matrix: NDArray[np.float32]
-
-    def nearest(self, query: NDArray[np.float32], top: int) -> Ranking:
-        # Not `@`: BLAS would leave threads spinning on the cores that inference needs.
-        similarity = np.einsum("ij,j->i", self.matrix, query)
-        best = np.argpartition(-similarity, min(top, len(similarity) - 1))[:top]
-        ranking = [(self.places[row], float(similarity[row])) for row in best]
-        return sorted(ranking, key=lambda ranked: (-ranked[1], ranked[0]))
 
 
 def fuse(by_keyword: Ranking, by_vector: Ranking) -> Ranking:
