@@ -12,14 +12,11 @@ from itertools import count
 from pathlib import Path
 from statistics import median
 
-import psycopg
-
 from benchmarks import sets
 from benchmarks.stacks import fresh_stack
 from tests.contracts.generated import every_route
 from tests.fakes.site import FakeSite
 from tests.support import environment
-from tests.support.backends import SEARCH_PATH
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SCIFACT = sets.DATA / "scifact"
@@ -112,9 +109,8 @@ def reports(session):
 
 def lists(session):
     client, draft = session.run.client, session.latest("check").run_id
-    with psycopg.connect(session.stack.home.state().database_url, autocommit=True, options=SEARCH_PATH) as connection:
-        connection.execute(COPY_RUNS, [session.sized(STORED_RUNS)])
-        connection.execute("VACUUM ANALYZE runs")
+    session.stack.sql(COPY_RUNS, [session.sized(STORED_RUNS)])
+    session.stack.sql("VACUUM ANALYZE runs")
     ids = {"run_id": draft, "number": 1, "name": "default", "document_id": next(client.documents()).document_id}
     for command in (
         "runs",

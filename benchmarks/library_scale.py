@@ -3,25 +3,25 @@
 python -m benchmarks.library_scale ../shared/data/scifact [corpus] [pdf] [folder]
 """
 
-import json
-import random
 import sys
 import textwrap
 from pathlib import Path
 from statistics import median
 
+from benchmarks import corpora
 from benchmarks.sets import rows
 from benchmarks.stacks import Cost, Stack, fresh_stack
 from tests.reading import pdfs
 from tests.support import environment
 
+ABSTRACTS = 5_183
 CLAIMS = 20
 PAGES = 1_000
 FILES = 2_000
 
 
-def to_first_search(stack: Stack, path: Path) -> Cost:
-    return stack.cost(lambda: (stack.run("add", path), stack.run("search", "vitamin D and bone density")))
+def to_first_search(stack: Stack, *paths: Path) -> Cost:
+    return stack.cost(lambda: (stack.run("add", *paths), stack.run("search", "vitamin D and bone density")))
 
 
 def claim_seconds(stack: Stack, data: Path) -> float:
@@ -30,23 +30,10 @@ def claim_seconds(stack: Stack, data: Path) -> float:
     return median([stack.cost(lambda claim=claim: stack.run.client.check(claim)).seconds for claim in claims][1:])
 
 
-def enlarged(data: Path, times: int, path: Path) -> Path:
-    """Write a corpus `times` as large. New documents mix existing sentences, as plain copies would be indexed once."""
-    documents, chance = rows(data / "corpus.jsonl"), random.Random(0)
-    sentences = [sentence for row in documents for sentence in row["text"].split(". ")]
-    further = [
-        {**row, "id": f"{row['id']}-{copy}", "text": ". ".join(chance.sample(sentences, row["text"].count(". ") + 1))}
-        for copy in range(1, times)
-        for row in documents
-    ]
-    path.write_text("\n".join(map(json.dumps, documents + further)))
-    return path
-
-
 def corpus(data: Path) -> None:
     for times in (1, 10):
         with fresh_stack() as stack:
-            adding = to_first_search(stack, enlarged(data, times, stack.folder / "corpus.jsonl"))
+            adding = to_first_search(stack, *corpora.write(corpora.abstracts(times * ABSTRACTS), stack.folder))
             print(f"{times}x to first search: {adding}; a claim, while embedding: {claim_seconds(stack, data):.2f} s")
 
 

@@ -8,8 +8,10 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import psutil
+import psycopg
 
 from citeproof_cli.stack.home import Home
+from tests.support.backends import SEARCH_PATH
 from tests.support.command import Command
 
 _SAMPLE_SECONDS = 0.25
@@ -29,6 +31,18 @@ class Stack:
         self.folder = folder
         self.home = Home(folder / "home")
         self.run = Command(CITEPROOF_HOME=self.home.path, **settings)
+
+    def database(self):
+        return psycopg.connect(self.home.state().database_url, autocommit=True, options=SEARCH_PATH)
+
+    def sql(self, statement, values=None):
+        with self.database() as connection:
+            connection.execute(statement, values)
+
+    def services_peak_mb(self):
+        """Return the most memory that the services' process has held, with the pages of mapped files."""
+        status = Path(f"/proc/{self.home.state().pid}/status").read_text()
+        return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
     def total(self, measure):
         """Sum a measure over the services, their reader processes, PostgreSQL and NATS."""

@@ -1,11 +1,12 @@
 .PHONY: bench bench-peers fit-judge fit-briefs fit-opinions
 
-# ONLY names some of the rows, as in `make bench-peers ONLY=pipeline`.
+# ONLY names some of the rows, as in `make bench-peers ONLY=pipeline` or `make bench ONLY=restart`.
 bench-peers: install
 	@$(BIN)/python -m benchmarks.side_by_side $(ONLY)
 
 bench: install
-	@$(BIN)/python -m benchmarks.everything
+	@$(if $(ONLY),,$(BIN)/python -m benchmarks.everything)
+	@$(BIN)/python -m benchmarks.growth $(ONLY)
 
 DATA ?= ../shared/data
 

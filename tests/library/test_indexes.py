@@ -154,9 +154,10 @@ async def test_a_change_that_fails_half_way_is_not_taken_for_complete(http, repl
         raise OSError("No space left on device")
 
     await add(http, "new.txt", f"Berth {SECRET}.")
-    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+    with monkeypatch.context() as patch:
         patch.setattr(KeywordIndex, "commit", fail)
-        await replica.view()
+        with pytest.raises(OSError, match="No space"):
+            await replica.view()
     assert await replica.found(SECRET) == ["a", "new.txt"]
 
 

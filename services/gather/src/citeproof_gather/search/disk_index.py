@@ -8,10 +8,10 @@ import shutil
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-import tantivy
 from pydantic import BaseModel, TypeAdapter
 
 from citeproof_gather import tokenizer
@@ -111,4 +111,4 @@ def _code_digest() -> str:
     """Return a hash of the code that decides what the files hold, so that no upgrade has to remember to say so."""
     paths = [*(str(module.__file__) for module in (tokenizer, sections, keywords, vector_index)), __file__]
     code = b"".join(Path(path).read_bytes() for path in paths)
-    return hashlib.sha256(code + tantivy.__version__.encode()).hexdigest()
+    return hashlib.sha256(code + version("tantivy").encode()).hexdigest()

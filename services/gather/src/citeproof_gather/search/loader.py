@@ -54,7 +54,7 @@ class IndexLoader:
             missing = [document_id for document_id, number in numbers.items() if number not in held]
             for ids in await self._batches(missing, _VECTOR_BATCH_SECTIONS):
                 if rows := await self._database.rows(stored.where(among(embeddings.c.document_id, ids))):
-                    keys = np.array([section_key(numbers[document_id], section) for document_id, section, _ in rows])
+                    keys = np.array([section_key(numbers[row.document_id], row.section) for row in rows])
                     matrix = np.frombuffer(b"".join(row.vector for row in rows), VECTOR_DTYPE).reshape(len(rows), -1)
                     await asyncio.to_thread(vectors.add, keys, matrix)
             if len(vectors) != sections:
@@ -65,13 +65,13 @@ class IndexLoader:
 
     async def _batches(self, ids: Collection[str], sections: int) -> list[list[str]]:
         """Split document ids into batches of about that many sections."""
-        sizes = select(documents.c.id, SECTION_COUNT).where(among(documents.c.id, ids)).order_by(documents.c.id)
+        sizes = select(documents.c.id, SECTION_COUNT.label("sections")).where(among(documents.c.id, ids))
         batches: list[list[str]] = []
         room = 0
-        for document_id, size in await self._database.rows(sizes) if ids else ():
+        for row in await self._database.rows(sizes.order_by(documents.c.id)) if ids else ():
             if room <= 0:
                 batches.append([])
                 room = sections
-            batches[-1].append(document_id)
-            room -= size
+            batches[-1].append(row.id)
+            room -= row.sections
         return batches
