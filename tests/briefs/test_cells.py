@@ -95,6 +95,18 @@ def test_shares_without_their_sign_are_percentages():
     assert ask("What share of sales was furniture in 2023?", text).short_answer.text == "80%"
 
 
+def test_a_company_may_be_asked_about_by_its_initials():
+    text = BRANDS.replace("Tarn Outdoor", "Tarn & Moor").replace('"Tarn" or ', "")
+    document = Document(id="t&m", sha256="t&m", title="Tarn & Moor Inc annual report 2023", text=text)
+    answer = answer_to("What share of T&M's 2023 net sales came from Scree?", [document])
+    assert answer.short_answer.text == "9.88%"
+
+
+def test_an_abbreviation_is_spelled_out_from_its_definition():
+    text = "MCAS is part of the Speed Trim System. We changed the maneuvering characteristics aid system (MCAS) later."
+    assert ask("What does MCAS stand for?", text).short_answer.text == "maneuvering characteristics aid system"
+
+
 def test_what_follows_the_last_of_two_items_is_said_of_both():
     answer = ask("By how many points does the Larch system beat BM25 in top-20 accuracy on TriviaQA?", ACCURACY)
     assert str(answer.short_answer.value) == "12.5"

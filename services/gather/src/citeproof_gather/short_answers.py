@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 
 from citeproof_contracts.answers import ProposedAnswer
 from citeproof_contracts.documents import Document
@@ -36,19 +37,22 @@ async def propose_answer(
         AnswerSearch.of, core_question(question.text), documents.values(), findings, cited.cite
     )
     if not (answer := await asyncio.to_thread(search.without_reader, _SUMMARY_POINTS[depth])):
-        phrase = await _read_phrase(search.question, findings, documents)
+        phrase = await _read_phrase(search, findings, documents)
         answer = await asyncio.to_thread(search.with_phrase, phrase)
     return answer, cited.best_first
 
 
-async def _read_phrase(question: str, findings: Sequence[Finding], documents: Mapping[str, Document]) -> Phrase | None:
+async def _read_phrase(
+    search: AnswerSearch, findings: Sequence[Finding], documents: Mapping[str, Document]
+) -> Phrase | None:
     if not findings or findings[0].relevance < thresholds.MIN_READER_RELEVANCE:
         return None
     floor = findings[0].relevance - thresholds.BEHIND_BEST_PASSAGE
     likely = (each for each in findings if each.relevance > floor and each.source_ref in documents)
     passages = await asyncio.to_thread(reader_passages, likely, documents, thresholds.READER_PASSAGES)
-    results = await asyncio.gather(*(_read(question, passage, documents) for passage in passages))
-    ranked = await asyncio.to_thread(ranked_phrases, results, findings, documents)
+    results = await asyncio.gather(*(_read(search.question, passage, documents) for passage in passages))
+    phrases = await asyncio.to_thread(ranked_phrases, results, findings, documents)
+    ranked = await asyncio.to_thread(list, filterfalse(search.is_misread_row, phrases))
     judged = [phrase.judged(await reader.support(phrase.pairs)) for phrase in close_calls(ranked)]
     return max(judged or ranked, key=lambda phrase: phrase.confidence, default=None)
 

@@ -9,6 +9,7 @@ from citeproof_contracts.answers import ProposedAnswer
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.answers import thresholds
+from citeproof_judgement.answers.abbreviations import spelled_out
 from citeproof_judgement.answers.cited_findings import Cite
 from citeproof_judgement.answers.figure_answers import proposed_answer
 from citeproof_judgement.answers.figure_lookup import facts_for
@@ -38,8 +39,9 @@ class AnswerSearch:
 
     @classmethod
     def of(cls, question: str, documents: Collection[Document], findings: Sequence[Quote], cite: Cite) -> Self:
-        eligible = QuestionSubject.of(question).eligible_documents(documents)[:_MAX_DOCUMENTS]
-        readings = readings_of(question)
+        subject = QuestionSubject.of(question)
+        eligible = subject.eligible_documents(documents)[:_MAX_DOCUMENTS]
+        readings = readings_of(subject.with_full_names(eligible))
         # With no document on its subject, the others' facts still show what the sources do have.
         facts = facts_for(readings, eligible or list(documents)[:_MAX_DOCUMENTS], findings)
         result = best_result(readings, facts) if eligible else None
@@ -50,13 +52,19 @@ class AnswerSearch:
         return wants_summary(self.question) or wants_comparison(self.question)
 
     def without_reader(self, most_points: int) -> ProposedAnswer | None:
-        """Return an answer from tables, a computation or a summary, none of which the reader could give."""
+        """Return an answer from tables, a computation, a definition or a summary, which need no reader."""
+        if words := spelled_out(self.question, self.documents, self.cite):
+            return ProposedAnswer(short_answer=words)
         result = self.result
         if result and not result.is_in_prose and (result.fits_closely or not self._wants_overview):
             return proposed_answer(result, self.cite)
         if self._wants_overview and (points := summary_points(self.question, self.documents, most_points)):
             return ProposedAnswer(points=tuple(map(self.cite, points)))
         return None
+
+    def is_misread_row(self, phrase: Phrase) -> bool:
+        """The reader cannot tell a row's figures apart, so its pick from one must not displace a sentence's."""
+        return bool(phrase.quote.context.table) and is_other_figure(phrase, self.readings, self.facts)
 
     def with_phrase(self, phrase: Phrase | None) -> ProposedAnswer:
         """Return the answer, given the reader's phrase. A figure that the reader and the facts agree on comes first."""

@@ -24,7 +24,7 @@ def question_for_passage(question: str, passage: str, document: Document) -> str
     """Return the question without the names and the period that the passage leaves to its document."""
     asked = _FILLER.sub("", question)
     for name in names_in(question):
-        if QuestionSubject(name, (name,), (), ()).owns(document):
+        if QuestionSubject.named(name).owns(document):
             asked = _without_name(asked, name, "the company")
         elif is_about(document, name) and not has_name(passage, name):
             asked = _without_name(asked, name, "we" if _FIRST_PERSON.search(passage) else "it")

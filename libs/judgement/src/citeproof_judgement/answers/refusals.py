@@ -89,7 +89,7 @@ def is_other_figure(phrase: Phrase, readings: Sequence[Reading], facts: FactSet)
     if Wanted.CHOICE in wanted:
         options = [item.name.casefold() for item in readings[0].items]
         named = [name for name in options if name in phrase.text.casefold() or phrase.text.casefold() in name]
-        return len(named) != 1 if len(options) > 1 else bool(phrase.quote.context.table)
+        return bool(phrase.quote.context.table) or (len(options) > 1 and len(named) != 1)
     if not (picked := _facts_under(phrase)):
         in_cell = phrase.quote.context.table and (any(map(str.isdigit, phrase.text)) or targets[0].own_period)
         return bool(wanted.isdisjoint(_MAY_BE_WORDS) or in_cell or Wanted.SHARE in wanted)

@@ -97,6 +97,10 @@ class QuestionSubject:
         owning = [name for name in names if name.split()[-1] in possessors]
         return cls(question, tuple(names), tuple(owning), tuple(word for word in maybe if word.islower()))
 
+    @classmethod
+    def named(cls, name: str) -> Self:
+        return cls(name, (name,), (), ())
+
     def owns(self, document: Document) -> bool:
         """Return whether the document is a filing of a company that the question names."""
         owners = filer_names(document)
@@ -116,11 +120,22 @@ class QuestionSubject:
             has_name(opening, name) and document.text.count(name) > least for name in self.possessors
         )
 
+    def with_full_names(self, documents: Iterable[Document]) -> str:
+        """Return the question with each abbreviated company's name as its filing has it, which facts are matched by."""
+        question = self.question
+        for document in documents:
+            full = short_name(profile_of(document).entity)
+            for name in self.names:
+                is_abbreviated = full and not set(words_of(name)) & set(words_of(full))
+                if is_abbreviated and self.named(name).owns(document):
+                    question = re.sub(rf"\b{re.escape(name)}(?!\w)", full.replace("\\", ""), question)
+        return question
+
     def unnamed(self, asked: str, own: Iterable[Document]) -> str:
         """Take the company's name out of the question: in its own filings, the name does not help to rank passages."""
         documents = list(own)
         for name in self.names:
-            if any(type(self)(name, (name,), (), ()).owns(document) for document in documents):
+            if any(self.named(name).owns(document) for document in documents):
                 asked = re.sub(rf" (?:for|of|at) {re.escape(name)}(?:['’]s?)?| ?{re.escape(name)}['’]s?", "", asked)
                 asked = asked.replace(name, "the company")
         return asked
