@@ -10,6 +10,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    DateTime,
     ForeignKey,
     ForeignKeyConstraint,
     Identity,
@@ -164,6 +165,18 @@ deleted_runs = Table(
     inserted_timestamp("created_at"),
     Index(None, "tenant_id", "created_at"),
     info=grants(("SELECT", SERVICES), ("INSERT, DELETE", ["admission"])),
+)
+
+# The usage of a month's earlier runs, which have all ended. Triggers on `runs` delete a row that may be out of date.
+usage_subtotals = Table(
+    "usage_subtotals",
+    metadata,
+    tenant_id(primary_key=True),
+    Column("since", DateTime(timezone=True), nullable=False),
+    Column("until", DateTime(timezone=True), nullable=False),
+    Column("runs", BigInteger, nullable=False),
+    money("spent_usd"),
+    info=grants(("SELECT", SERVICES), ("INSERT, UPDATE", ["admission"])),
 )
 
 # The `Versions`, as JSON, of the replica that last started for each stage.

@@ -50,9 +50,9 @@ class TenantRuns:
     async def lock(cls, connection: AsyncConnection, tenant_id: str, limits: Limits, now: datetime) -> Self:
         """Take the tenant's lock and read its usage."""
         await usage.lock_tenant(connection, tenant_id)
-        return cls(
-            connection, await usage.usage_of(connection, tenant_id, now, count_runs=limits.monthly_runs is not None)
-        )
+        has_quota = limits.monthly_runs is not None
+        used = await usage.usage_of(connection, tenant_id, now, count_runs=has_quota, save_subtotal=True)
+        return cls(connection, used)
 
     async def load_keys(self, column: str, keys: Iterable[str]) -> None:
         """Load the runs with these idempotency keys in one query, and cache them."""
