@@ -65,7 +65,9 @@ def test_adding_again_sends_only_what_changed_and_replaces_it(citeproof, notes, 
     client.add(notes, collection=name)
     (notes / "ferry.txt").write_text("The ferry sails once a week.")
     upload = client.upload
-    monkeypatch.setattr(client, "upload", lambda path, *more: sent.append(path.name) or upload(path, *more))
+    monkeypatch.setattr(
+        client, "upload", lambda path, *more, **named: sent.append(path.name) or upload(path, *more, **named)
+    )
     assert [added.unchanged for added in client.add(notes / ".." / "notes", collection=name)] == [True, False]
     assert sent == ["ferry.txt"]
     assert found(client, "ferry", name)[0] == "The ferry sails once a week."
