@@ -1,4 +1,4 @@
-"""Real runs through two replicas of each service, with a paid provider, while everything breaks.
+"""Real runs, uploads and removals through two replicas of each service, with a paid provider, while everything breaks.
 
 `make chaos` drives 1,000 runs; the test suite, a few dozen.
 """
@@ -16,6 +16,8 @@ import pytest
 
 from citeproof_client import CiteproofError
 from tests.chaos.faults import Faults
+from tests.chaos.library import Library
+from tests.chaos.retries import with_retries
 from tests.fakes.anthropic import FakeAnthropic
 from tests.fakes.model_server import Failure
 from tests.support import backends
@@ -25,48 +27,50 @@ from tests.support.waiting import until
 RUNS = int(os.environ.get("CITEPROOF_TEST_CHAOS_RUNS", 48))
 SEED = int(os.environ.get("CITEPROOF_TEST_CHAOS_SEED", 1))
 MIN_FAULTS, CONCURRENCY = 8, 12
-# Triggers record what the product does not keep: every committed event, and when each reply was journalled.
+# Triggers record what the product does not keep: every committed event, when each reply was journalled, and when each
+# document was deleted.
 AUDIT_TRIGGERS = """
 CREATE TABLE told (event jsonb);
 CREATE TABLE journalled (call_id text, at timestamptz);
+CREATE TABLE deleted_documents (document_id text, at timestamptz);
 CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
     AS 'BEGIN INSERT INTO public.told VALUES (NEW.body::jsonb); RETURN NULL; END';
 CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
     AS 'BEGIN INSERT INTO public.journalled VALUES (NEW.id, clock_timestamp()); RETURN NULL; END';
+CREATE FUNCTION note_deletion() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+    AS 'BEGIN INSERT INTO public.deleted_documents VALUES (OLD.id, clock_timestamp()); RETURN NULL; END';
+CREATE TRIGGER note_deletion AFTER DELETE ON documents FOR EACH ROW EXECUTE FUNCTION note_deletion();
 CREATE TRIGGER tell AFTER INSERT ON outbox FOR EACH ROW EXECUTE FUNCTION tell();
 CREATE TRIGGER note AFTER UPDATE ON calls FOR EACH ROW WHEN (NEW.reply IS NOT NULL) EXECUTE FUNCTION note();
 """
 
 
-def request(number):
-    documents = [
-        {"id": "log", "text": f"Ferry {number} carried {number + 300} passengers in May. It sails from Skarn."}
-    ]
+def log_of(number):
+    return f"Ferry {number} carried {number + 300} passengers in May. It sails from Skarn."
+
+
+def request(number, sources):
     if number % 2:
-        return "brief", {"question": f"How many passengers did ferry {number} carry in May?", "documents": documents}
-    return "check", {
-        "claim": f"Ferry {number} had {number + 300} passengers, and it sails from Skarn.",
-        "documents": documents,
-    }
+        return "brief", {"question": f"How many passengers did ferry {number} carry in May?", **sources}
+    return "check", {"claim": f"Ferry {number} had {number + 300} passengers, and it sails from Skarn.", **sources}
 
 
-def with_retries(call, *arguments):
-    """Call `call`, retrying through outages as a careful client would."""
+def drive(clients, library, number):
+    """Start a run, then wait for it or sometimes cancel it. Return its id and whether it was cancelled.
 
-    def attempt():
-        try:
-            return call(*arguments)
-        except CiteproofError as error:
-            if error.code not in ("unreachable", "queue_unavailable"):
-                raise
-
-    return until(attempt, 300)
-
-
-def drive(clients, number):
-    """Start a run, then wait for it or sometimes cancel it. Return its id and whether it was cancelled."""
+    Every third run reads a file that is first uploaded to a collection, and may be removed while the run is in flight.
+    """
     client, chance = clients[number % len(clients)], random.Random(f"{SEED} {number}")
-    run_id = with_retries(client.start, *request(number), "standard", f"run-{number}").run_id
+    sources, document_id, to_remove = {"documents": [{"id": "log", "text": log_of(number)}]}, None, False
+    if number % 3 == 0:
+        collection, document_id, to_remove = library.add(client, number, log_of(number), chance)
+        sources = {"collection": collection}
+    run_id = with_retries(client.start, *request(number, sources), "standard", f"run-{number}").run_id
+    if document_id:
+        library.read_by[run_id] = document_id
+    if to_remove:
+        time.sleep(chance.choice([0, chance.random()]))
+        library.remove(client, collection, document_id)
     if chance.random() < 0.1:
         time.sleep(chance.random())
         with suppress(CiteproofError):
@@ -96,7 +100,7 @@ def chaos(tmp_path):
 @pytest.mark.timeout(600 + 3 * RUNS)
 def test_every_run_ends_once_and_the_money_adds_up(chaos):
     deployment, faults, claude = chaos
-    backend, injected = deployment.backend, Counter()
+    backend, injected, library = deployment.backend, Counter(), Library()
     clients = [deployment.client(tenant) for tenant in backends.TENANTS]
     with ThreadPoolExecutor(CONCURRENCY) as pool:
         numbers, driven = count(), []
@@ -106,7 +110,7 @@ def test_every_run_ends_once_and_the_money_adds_up(chaos):
             share = min(RUNS // MIN_FAULTS, 2 * CONCURRENCY, RUNS - len(driven))
             if not share:
                 break
-            driven.extend(pool.submit(drive, clients, next(numbers)) for _ in range(share))
+            driven.extend(pool.submit(drive, clients, library, next(numbers)) for _ in range(share))
             time.sleep(0.7)
             fault()
             injected[fault.__name__] += 1
@@ -146,6 +150,7 @@ def test_every_run_ends_once_and_the_money_adds_up(chaos):
     figures = {
         "runs": Counter(statuses.values()),
         "faults": injected,
+        "uploads": library.check(deployment),
         "calls": {"billed": len(claude.charges), "metered": metered.total(), "charged their estimate": len(unknown)},
         "usd": {"billed": claude.bill, "metered": backend.value("SELECT sum(cost_usd) FROM runs")},
     }
