@@ -134,14 +134,17 @@ async def test_a_certificate_is_checked_against_the_name(tmp_path):
         assert [await get(f"https://{name}:{site.port}/a", trust=trust) for name in NAMES] == [b"text", "unreachable"]
 
 
-async def test_a_page_is_cached_for_its_tenant_alone(bench, site):
+async def test_a_named_page_is_shared_only_by_a_tenants_runs_that_began_before_it_was_fetched(bench, site):
     url = site.article("/a", "Ferries", "The ferry to Holm sails twice a day in summer and once a day in winter.")
-    first, again = [await bench.web.read(await bench.job(), url) for _ in range(2)]
+    *jobs, blocked = await bench.job(), await bench.job(), await bench.job(blocked_domains=["127.0.0.1"])
+    first, again = [await bench.web.read(job, url) for job in jobs]
     assert (first, first.title, site.paths.count("/a")) == (again, "Ferries", 1)
-    assert (await bench.web.read(await bench.job(blocked_domains=["127.0.0.1"]), url)).code == "blocked_domain"
+    assert (await bench.web.read(blocked, url)).code == "blocked_domain"
+    later = await bench.job()
     await bench.new_tenant()
-    await bench.web.read(await bench.job(), url)
-    assert site.paths.count("/a") == 2
+    for requests, job in enumerate((later, await bench.job()), 2):
+        await bench.web.read(job, url)
+        assert site.paths.count("/a") == requests
 
 
 @pytest.mark.parametrize("path", ["/products.json", "/robots.txt"])
@@ -161,5 +164,6 @@ async def test_a_site_that_throttles_is_asked_again_unless_its_wait_is_long(
 async def test_a_cached_page_keeps_its_original_bytes(bench, site):
     body = "Die Fähre nach Holm fährt täglich.".encode("latin-1")
     url = site.serve("/a.txt", body, "text/plain; charset=iso-8859-1")
-    assert [(await bench.web.read(await bench.job(), url)).original for _ in range(2)] == [body, body]
+    jobs = [await bench.job() for _ in range(2)]
+    assert [(await bench.web.read(job, url)).original for job in jobs] == [body, body]
     assert site.paths.count("/a.txt") == 1
