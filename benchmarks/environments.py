@@ -11,6 +11,7 @@ from platformdirs import user_cache_path
 
 REQUIREMENTS = {
     "dbos": ["dbos>=3.9,<4"],
+    "pdfplumber": ["pdfplumber>=0.11,<0.12"],
     "transformers": ["torch==2.13.0", "transformers", "sentencepiece", "protobuf"],
     "paperqa": ["torch==2.13.0", "paper-qa[local]", "fhlmi==0.45.0", "litellm<1.101"],
     "gpt_researcher": ["gpt-researcher>=0.15,<0.16"],

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
+DESKS = DATA / "desks"
 
 
 def rows(path):

@@ -1,6 +1,6 @@
 """One JSON line for each comparison with a peer; a higher ratio is better.
 
-python -m benchmarks.side_by_side [pipeline] [judge] [indexing] [tokens]
+python -m benchmarks.side_by_side [pipeline] [judge] [indexing] [tokens] [reading] [drafts]
 """
 
 import json
@@ -9,7 +9,7 @@ from importlib import import_module
 
 from tests.support import environment
 
-NAMES = ("pipeline", "judge", "indexing", "tokens")
+NAMES = ("pipeline", "judge", "indexing", "tokens", "reading", "drafts")
 
 if __name__ == "__main__":
     environment.isolate()
