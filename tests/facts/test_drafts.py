@@ -4,6 +4,7 @@ import pytest
 
 from citeproof_contracts.claims import Verdict
 from citeproof_judgement.drafts.corrections import correction_of
+from citeproof_judgement.drafts.parts import parts_of
 from tests.facts.checking import check, check_last_sentence, sentences_of_draft
 from tests.facts.reports import HARLOW
 
@@ -53,3 +54,35 @@ async def test_no_correction_is_offered_while_another_claim_of_the_sentence_is_u
     wrong = await check("Harlow's revenue was $51.8 billion in fiscal 2023.", HARLOW)
     unverified = await check("Harlow owns an airline.", HARLOW)
     assert correction_of(f"{wrong.statement[:-1]}, and it owns an airline.", [wrong, unverified]) is None
+
+
+TABLE = (
+    "# Fiscal 2023\n\nTable 1. Results ($ millions)\n\tFiscal 2023\tFiscal 2022\nRevenue\t46,298\t51,671\nCosts\t1\t2\n"
+)
+
+
+async def test_a_drafts_table_is_checked_cell_by_cell_and_corrected_in_its_own_scale():
+    row = sentences_of_draft(TABLE)[0]
+    claims = [await check(part, HARLOW, scope=row.scope) for part in parts_of(row.text)]
+    assert [claim.verdict for claim in claims] == [Verdict.SUPPORTED, Verdict.CONTRADICTED]
+    assert correction_of(TABLE[row.start : row.end], claims).text == "Revenue\t46,298\t51,761"
+
+
+def test_footnotes_are_checked_but_references_captions_and_page_footers_are_not():
+    draft = (
+        "To: Investment committee\nDate: 2 June 2023\n\nSales rose 4%.\n\nFigure 2. Sales by region\n\n"
+        "[1] In 2021, earnings were $11.72 a share.\n\n[2] Orvale, J. (2020). Sales are rising. Retail Review.\n\n"
+        "Draft of 2 June 2023\n"
+    )
+    assert [each.text for each in sentences_of_draft(draft)] == [
+        "Sales rose 4%.",
+        "In 2021, earnings were $11.72 a share.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "first", ["It has a contract with Yahoo.", "It has a contract.[16]", "It builds homes in Washington, D.C."]
+)
+def test_sentences_end_where_a_reader_would_end_them(first):
+    second = "Revenue grew 4%." if "D.C." in first else "The firm grew 4%."
+    assert len(sentences_of_draft(f"{first} {second}")) == 2

@@ -61,3 +61,8 @@ def test_any_text_is_read_and_each_fact_lies_within_its_quote(text, sentence):
     for quote in quotes_in(source):
         assert all(quote.start <= fact.start < fact.end <= quote.end for fact in facts_in(quote))
     assert set(outcomes(sentence, source)) <= set(Outcome)
+
+
+def test_a_very_long_blank_line_is_passed_over():
+    source = document("Revenue was $5 million.\n" + " " * 1_000_000 + "\nCosts were $2 million.")
+    assert outcomes("Costs were $2 million.", source) == [Outcome.AGREES]

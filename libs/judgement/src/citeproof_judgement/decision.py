@@ -14,19 +14,17 @@ from citeproof_contracts.evidence import Evidence, Finding, Label, Quote, Source
 from citeproof_contracts.report import Sentence, Unchecked
 from citeproof_judgement.agreement import disagreement
 from citeproof_judgement.fact_decision import (
-    FactVerdict,
     checked_replacements,
     findings_for_judge,
     weigh_facts,
     without_weak_labels,
 )
 from citeproof_judgement.facts.nearest import nearest_quotes
-from citeproof_judgement.facts.thresholds import LAST_RESORT_RELEVANCE
 from citeproof_judgement.fallbacks import weigh_guesses, weigh_other_words, weigh_substitutions
+from citeproof_judgement.judge.premises import share_in
 from citeproof_judgement.judge.selection import Pair, Passage, cited_passage, joint_passage, select_passages
 from citeproof_judgement.labels import CONTRADICTS_BY_CODE, as_evidence, review_labels, states_all, why_cannot_support
 from citeproof_judgement.reasons import Reason
-from citeproof_judgement.thresholds import MIN_RELEVANCE
 from citeproof_judgement.verdicts import build_claim
 
 
@@ -72,13 +70,14 @@ async def check(case: Case, findings: Sequence[Finding], judge: Judge, *, max_pa
     facts = await weigh_facts(case.statement, case.scope, findings, judge)
     in_scope = await asyncio.to_thread(findings_for_judge, facts, findings)
     passages = await weigh_findings(case.statement, in_scope, judge, max_passages=max_passages)
-    labels = await _reviewed(facts, passages.evidence)
+    kept = await asyncio.to_thread(without_weak_labels, facts, passages.evidence)
+    labels = await asyncio.to_thread(review_labels, case.statement, kept)
     standing: Sequence[Evidence] = [item for item in labels if not item.void]
     if not (facts.proposals or standing):
         facts = await weigh_guesses(facts, findings, judge)
     replacements: tuple[Replacement, ...] = ()
     if not facts.proposals:
-        standing = standing or await weigh_other_words(facts, judge) or await _weigh_best_quote(facts, in_scope, judge)
+        standing = standing or await weigh_other_words(facts, judge)
         standing, replacements = await weigh_substitutions(facts.statement, standing, in_scope, judge)
     evidence = [*facts.evidence, *standing, *(item for item in labels if item.void)]
     claim, unchecked = await _verdict(
@@ -91,18 +90,6 @@ async def check(case: Case, findings: Sequence[Finding], judge: Judge, *, max_pa
             nearest=await asyncio.to_thread(nearest_quotes, facts.statement, facts.comparisons, findings)
         )
     return Decision(claim, unchecked)
-
-
-async def _reviewed(facts: FactVerdict, evidence: Sequence[Evidence]) -> list[Evidence]:
-    return await asyncio.to_thread(lambda: review_labels(facts.statement.text, without_weak_labels(facts, evidence)))
-
-
-async def _weigh_best_quote(facts: FactVerdict, findings: Sequence[Finding], judge: Judge) -> list[Evidence]:
-    """The reranker thinks little of a paraphrase, so its best quote is read even if that scores too low."""
-    best = sorted(findings, key=lambda each: -each.relevance)[:1]
-    unread = [each for each in best if LAST_RESORT_RELEVANCE <= each.relevance < MIN_RELEVANCE]
-    judged = await weigh_citations(facts.statement.text, unread, judge)
-    return [item for item in await _reviewed(facts, judged.evidence) if not item.void]
 
 
 async def ground(case: Case, quotes: Sequence[Quote], judge: Judge) -> Decision:
@@ -169,7 +156,7 @@ async def _deciding_quotes(passage: Passage, label: Label, judge: Judge) -> Sequ
     """Return the one quote that best shows the passage's stance by itself or, if none does, the whole passage."""
     singles = passage.by_quote if len(passage.quotes) > 1 else []
     showing = {
-        single: own.score
+        single: (share_in(single.quotes[0].quote, single.statement) * (label.stance is Stance.CONTRADICTS), own.score)
         for single, own in zip(singles, await _labels(singles, judge, quick=True), strict=True)
         if isinstance(own, Label) and own.stance is label.stance
         if label.stance is Stance.CONTRADICTS or not why_cannot_support(single.statement, single.quotes, label.score)

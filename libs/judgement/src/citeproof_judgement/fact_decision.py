@@ -23,7 +23,7 @@ from citeproof_judgement.facts.statements import Statement, read_statement
 from citeproof_judgement.facts.verification import fact_faults
 from citeproof_judgement.judge.selection import Pair
 from citeproof_judgement.labels import as_evidence
-from citeproof_judgement.thresholds import CONFIDENT_LABEL
+from citeproof_judgement.thresholds import CONFIDENT_LABEL, MAX_BEHIND_BEST
 from citeproof_text.language import is_english
 
 LabelPairs = Callable[[Sequence[Pair]], Awaitable[Sequence[Label | Unchecked]]]
@@ -43,6 +43,10 @@ class FactVerdict:
     @cached_property
     def evidence(self) -> list[Evidence]:
         return [item for proposal in self.proposals for item in _evidence_of(proposal)]
+
+    @property
+    def gives_figures(self) -> bool:
+        return any(each.assertion.kind is Kind.FIGURE for each in self.comparisons)
 
     @property
     def derivations(self) -> tuple[Derivation, ...]:
@@ -65,7 +69,7 @@ async def weigh_facts(text: str, scope: Scope, findings: Sequence[Finding], judg
 def findings_for_judge(facts: FactVerdict, findings: Sequence[Finding]) -> list[Finding]:
     """Return the findings that are in the statement's scope, from the sources whose facts decided nothing."""
     decided = {item.source_ref for item in facts.evidence}
-    floor = max(each.relevance for each in findings) - thresholds.MAX_BEHIND_DECIDED if decided else -math.inf
+    floor = max(each.relevance for each in findings) - MAX_BEHIND_BEST if decided else -math.inf
     left = [each for each in findings if each.source_ref not in decided and each.relevance >= floor]
     found = mismatches(facts.statement, left, among=findings)
     return [
@@ -74,36 +78,50 @@ def findings_for_judge(facts: FactVerdict, findings: Sequence[Finding]) -> list[
 
 
 def without_weak_labels(facts: FactVerdict, evidence: Sequence[Evidence]) -> list[Evidence]:
-    """Drop the passages' labels that are more likely about another fact.
+    """Drop the passages' labels that are more likely about another fact."""
+    beaten = {
+        (fact.quote.source_ref, fact.start) for each in facts.comparisons for one in each.beaten for fact in one.facts
+    }
+    supports = [item for item in evidence if item.stance is Stance.SUPPORTS]
+    if any(
+        source == item.source_ref and item.start <= start < item.end for item in supports for source, start in beaten
+    ):
+        supports = []
+    against = [item for item in evidence if item.stance is Stance.CONTRADICTS]
+    return [
+        *(item for item in supports if item.score >= _least_support(facts, supports)),
+        *(
+            item
+            for item in against
+            if not _has_readable_scope(facts, item) or item.score >= _least_contradiction(facts, item)
+        ),
+    ]
 
-    The judge takes any other figure for a contradiction, so it may only add a second source to what facts decided. A
-    company's report has many sentences that resemble any claim, so there figures are left to the facts, and the judge
+
+def _least_support(facts: FactVerdict, quotes: Sequence[Quote]) -> float:
+    """The same figure or date on both sides sways the judge, as does a table's row. A draft must hold as written."""
+    if all(quote.context.table for quote in quotes) and not facts.gives_figures:
+        return thresholds.MIN_SUPPORT_BY_ROW
+    is_strict = facts.gives_figures or facts.statement.sentence.periods or facts.statement.scope.topic
+    return thresholds.MIN_POSSIBLE_SUPPORT if is_strict else 0
+
+
+def _least_contradiction(facts: FactVerdict, quote: Quote) -> float:
+    """The judge takes any other figure for a contradiction, so it mostly only adds a source to what facts decided.
+
+    A company's report has many sentences that resemble any claim, so there figures are left to the facts, and the judge
     must be confident of the rest.
     """
-    gives_figures = any(each.assertion.kind is Kind.FIGURE for each in facts.comparisons)
-
-    def is_weak(item: Evidence) -> bool:
-        is_company_report = bool(item.context.profile.period_end or item.context.profile.entity)
-        if item.context.table or (gives_figures and facts_in(item)):
-            return is_company_report or not facts.proposals
-        return is_company_report and item.score < thresholds.MIN_CONTRADICTION_IN_REPORT
-
-    beaten = {
-        (fact.quote.source_ref, fact.quote.start)
-        for each in facts.comparisons
-        for one in each.beaten
-        for fact in one.facts
-    }
-    if any(item.stance is Stance.SUPPORTS and (item.source_ref, item.start) in beaten for item in evidence):
-        evidence = [item for item in evidence if item.stance is not Stance.SUPPORTS]
-    if gives_figures or facts.statement.sentence.periods:
-        # The same figure or date on both sides sways the judge.
-        evidence = [item for item in evidence if item.score >= thresholds.MIN_POSSIBLE_SUPPORT]
-    return [
-        item
-        for item in evidence
-        if item.stance is Stance.SUPPORTS or not (_has_readable_scope(facts, item) and is_weak(item))
-    ]
+    is_company_report = bool(quote.context.profile.period_end or quote.context.profile.entity)
+    if quote.context.table or (facts.gives_figures and facts_in(quote)):
+        if facts.proposals and not is_company_report:
+            return thresholds.MIN_CONTRADICTION_IN_REPORT
+        is_left_to_facts = is_company_report or quote.context.table or any(each.possible for each in facts.comparisons)
+        return math.inf if is_left_to_facts else thresholds.MIN_CONTRADICTION_OF_FIGURE
+    if is_company_report and facts.statement.text.startswith("No "):
+        # A definition or a policy reads as if it denied that there is none of something.
+        return CONFIDENT_LABEL
+    return thresholds.MIN_CONTRADICTION_IN_REPORT if is_company_report or facts.gives_figures else 0
 
 
 async def checked_replacements(
@@ -172,17 +190,17 @@ def _contradiction_stands(proposal: Proposal, label: Label) -> bool:
 
 def _support_stands(proposal: Proposal, label: Label) -> bool:
     text, prose = proposal.statement.text, proposal.prose
-    if min(each.candidate.found for each in proposal.comparisons if each.candidate) < thresholds.FEW_TERMS and prose:
-        return has_stance(label, Stance.SUPPORTS, thresholds.MIN_POSSIBLE_SUPPORT) and (
-            label.score >= CONFIDENT_LABEL or not doubt(text, prose)
-        )
     if label.stance is Stance.SUPPORTS:
+        if label.score < thresholds.MIN_POSSIBLE_SUPPORT and (
+            proposal.is_contested or (prose and proposal.fits_loosely)
+        ):
+            return False
         return label.score >= CONFIDENT_LABEL or not (prose and doubt(text, [*prose, *proposal.supplements]))
-    if label.stance is Stance.CONTRADICTS or not _is_only_figures(proposal) or (prose and doubt(text, prose)):
+    if label.stance is Stance.CONTRADICTS or not _is_only_figures(proposal):
         return False
-    if prose and proposal.unexplained and not prose[0].context.profile.entity:
-        most = thresholds.MAX_NEUTRAL_IN_PROSE
-    else:
-        most = thresholds.MAX_NEUTRAL_IF_SURE if proposal.sure else thresholds.MAX_NEUTRAL
+    if prose and (proposal.fits_loosely or proposal.is_contested or doubt(text, prose)):
+        return False
+    most = thresholds.MAX_NEUTRAL_IF_SURE if proposal.sure else thresholds.MAX_NEUTRAL
     has_figure = any(each.assertion.kind is Kind.FIGURE for each in proposal.comparisons)
-    return has_figure and len(proposal.unexplained) <= thresholds.MAX_UNEXPLAINED_TERMS and label.score < most
+    is_unsure = label.score < (thresholds.MAX_NEUTRAL_IN_PROSE if prose else most)
+    return has_figure and len(proposal.unexplained) <= thresholds.MAX_UNEXPLAINED_TERMS and is_unsure

@@ -15,7 +15,7 @@ from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.judge.premises import covering
 from citeproof_judgement.judge.selection import Passage
 from citeproof_judgement.labels import as_evidence, why_cannot_support
-from citeproof_judgement.substitutions import Substitution, substitutions_for
+from citeproof_judgement.substitutions import Substitution, lacks_known_name, substitutions_for
 
 _CONTRADICTED_BY_FACT = Label(stance=Stance.CONTRADICTS, judge=FACTS, score=1)
 _NEIGHBOURS = 4
@@ -70,23 +70,35 @@ async def weigh_substitutions(
     It contradicts one that is not, if the two cannot both be true and the judge clearly prefers the change.
     """
     support = max((item.score for item in evidence if item.stance is Stance.SUPPORTS), default=0)
-    if support >= thresholds.WEAK_SUPPORT:
+    # A judge overlooks a rare name, however sure it is.
+    if support >= thresholds.WEAK_SUPPORT and not await asyncio.to_thread(
+        lacks_known_name, statement, evidence, findings
+    ):
         return evidence, ()
     is_contradicted = bool(evidence) and not support
     ranked = sorted(findings, key=lambda each: -each.relevance)
     options = await asyncio.to_thread(
         substitutions_for, statement, evidence if is_contradicted else [*evidence, *ranked]
     )
-    least = max(thresholds.MIN_SUBSTITUTED_SUPPORT, support + thresholds.SUBSTITUTION_LEAD)
+    least = max(
+        thresholds.MIN_SUBSTITUTED_SUPPORT,
+        support + thresholds.SUBSTITUTION_LEAD * (support < thresholds.WEAK_SUPPORT) - thresholds.LEAD,
+    )
     for option in (each for each in options if each.is_exclusive or is_contradicted):
         if not (premise := await _premise_supporting(option, ranked, judge, least)):
             continue
         if is_contradicted:
-            return evidence, (option.replacement,)
+            # The judge takes "sails to Dunby" for a denial of "sails to Ormsk".
+            is_firm = (
+                option.is_exclusive or max(item.score for item in evidence) >= thresholds.MIN_CONTRADICTION_IN_REPORT
+            )
+            return (evidence, (option.replacement,)) if is_firm else ([], ())
         (own,) = await judge([(premise, statement.text)])
         is_unsure = isinstance(own, Label) and own.score < thresholds.MAX_NEUTRAL_IF_CORRECTED
         if is_unsure or has_stance(own, Stance.CONTRADICTS):
             return as_evidence([option.quote], _CONTRADICTED_BY_FACT), (option.replacement,)
+        if support:
+            return [], ()
     return evidence, ()
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from citeproof_contracts.claims import Replacement
 from citeproof_contracts.evidence import Finding, Quote
-from citeproof_judgement.agreement.names import NameIndex
+from citeproof_judgement.agreement.names import NameIndex, may_be_no_name
 from citeproof_judgement.agreement.opposition import happens_once
-from citeproof_judgement.agreement.parsed_sentence import Name, ParsedSentence, parse_sentence
+from citeproof_judgement.agreement.parsed_sentence import Name, ParsedSentence, parse_sentence, terms_in
 from citeproof_judgement.agreement.passages import parse_quote, statement_with_quotes
 from citeproof_judgement.facts.assertions import assertions_of
 from citeproof_judgement.facts.corrections import with_replacements
@@ -24,8 +24,9 @@ _MAX_QUOTES = 3
 _MAX_NAMES = 3
 # The share of the corrected statement's words that its quote must have.
 _MIN_SHARED_WORDS = 0.45
+_MIN_SHARED_BY_ONE_EVENT = 3
 _MONTH = re.compile(rf"\b(?:{'|'.join(MONTHS)})\b", re.IGNORECASE)
-_DEFINITE = re.compile(r"(?:its|his|her|their|in \d{4}\W*$)")
+_DEFINITE = re.compile(r"(?:its|his|her|their|(?:[a-z]{2,5} )?in \d{4}\W*$)")
 _ONE_OF_MANY = re.compile(r"\b(?:includ\w+|such as|among|one of)\b")
 
 
@@ -56,6 +57,22 @@ def substitutions_for(statement: Statement, findings: Sequence[Quote | Finding])
     ]
 
 
+def lacks_known_name(statement: Statement, evidence: Sequence[Quote], findings: Sequence[Quote]) -> bool:
+    """Return whether a name of the statement is not in or just before its evidence, but other quotes have it."""
+    stated = parse_sentence(statement.text)
+    near = NameIndex(
+        [
+            each
+            for quote in map(parse_quote, evidence)
+            for each in (*quote.sentences, *quote.headings, *quote.before[-1:])
+        ]
+    )
+    missing = [name for name in stated.names if not (near.knows(name) or may_be_no_name(stated, name))]
+    entity = {term for quote in evidence for term in entity_terms(quote.context.profile)}
+    others = NameIndex([parse_sentence(quote.quote) for quote in findings] if missing else [])
+    return any(others.knows(name) and name[0].term not in entity for name in missing)
+
+
 def _other_dates(statement: Statement, quote: Quote) -> Iterator[tuple[Replacement, bool]]:
     stated, quoted = periods_in(statement.text), periods_in(quote.quote, quote.context.profile.day_first)
     missing = [period for period in stated if all(period.clashes(other) for other in quoted)]
@@ -78,7 +95,9 @@ def _is_one_event(statement: Statement, quote: Quote, *, has_day: bool) -> bool:
     words = statement.text.split()
     verb = first_verb(words)
     is_definite = verb is not None and _DEFINITE.match(" ".join(words[verb + 1 :]))
-    return has_day or bool(is_definite) or happens_once(statement_with_quotes(statement.text, [quote]))
+    case = statement_with_quotes(statement.text, [quote])
+    is_detailed = len(case.stated.terms & case.quoted_terms - case.stated.name_terms) > _MIN_SHARED_BY_ONE_EVENT
+    return has_day or bool(is_definite) or is_detailed or happens_once(case)
 
 
 def _respelled(written: str, stated: Period, right: Period) -> str:
@@ -102,7 +121,10 @@ def _other_names(statement: Statement, quote: Quote) -> Iterator[tuple[Replaceme
     # Whose figure it is belongs to its scope, and another scope contradicts nothing.
     is_subject = not any(is_verb(word.written) for word in stated.between(0, missing[0][0].start))
     is_scope = bool(assertions_of(statement)) and is_subject
-    is_exclusive = _tell_of_one_event(stated, quoted) and not (is_scope or _ONE_OF_MANY.search(quote.quote))
+    is_agent = statement.text.startswith("The ") and statement.text.endswith("ed by ", 0, start)
+    is_exclusive = (is_agent or _tell_of_one_event(stated, quote)) and not (
+        is_scope or _ONE_OF_MANY.search(quote.quote)
+    )
     for name in [name for name in quoted.names if not said.knows(name)][:_MAX_NAMES]:
         yield Replacement(written=written, replacement=_written(quoted, name), start=start), is_exclusive
 
@@ -111,10 +133,14 @@ def _written(sentence: ParsedSentence, name: Name) -> str:
     return re.sub(r"['’]s$", "", sentence.text[name[0].start : name[-1].end])
 
 
-def _tell_of_one_event(stated: ParsedSentence, quoted: ParsedSentence) -> bool:
-    """Return whether the two share another name, a figure or a date."""
-    return (
-        any(map(NameIndex([quoted]).knows, stated.names))
-        or any(same_number(one, other) for one in stated.quantities for other in quoted.quantities)
-        or any(other.within(one) for one in stated.periods for other in quoted.periods)
-    )
+def _tell_of_one_event(stated: ParsedSentence, quote: Quote) -> bool:
+    """Return whether the two share enough to be of one event, unlike "sails to Dunby" and "sails to Ormsk".
+
+    The subject's name does not count, and a figure or a date counts double.
+    """
+    parsed, quoted = parse_quote(quote), parse_sentence(quote.quote)
+    known = quoted.terms.union(*(heading.terms for heading in parsed.headings))
+    words = (stated.terms & known) - terms_in(word for name in stated.names[:1] if name[0].start < 5 for word in name)
+    has_figure = any(same_number(one, other) for one in stated.quantities for other in quoted.quantities)
+    has_date = any(other.within(one) for one in stated.periods for other in quoted.periods)
+    return len(words) + 2 * (has_figure + has_date) >= _MIN_SHARED_BY_ONE_EVENT

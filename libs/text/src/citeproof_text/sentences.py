@@ -19,9 +19,10 @@ _FALSE_SENTENCE_END = re.compile(
     r"|\b(?:[^\W\d]{1,2}|Inc|Ltd|Corp|etc|spp?|руб|долл)\. (?=[a-zа-яäöüé]+\b)"
     rf"|\b(?:[Aa]m|[Vv]om|[Zz]um|[Ii]m|de[mnrs]|bis|[Ss]eit|[Aa]b) \d\d?\. (?=(?:{_GERMAN_MONTHS})))"
 )
-# It also misses a stop after some whole words, after a figure in brackets, and before a heading in capitals.
+# It also misses a stop after some whole words, a place or a figure in brackets, and before a heading in capitals.
 _PLAIN_SENTENCE_END = re.compile(
     r"(?<=[A-Za-z][a-z]{4})\. (?=(?:The|It|This|That|These|They|He|She|We|In|But|Under|An?) [a-z\d]|[A-Z]{6,} [A-Z\d])"
+    r"|(?<=, [A-Z]\.[A-Z])\. (?=[A-Z][a-z]+ (?:was|were|rose|fell|grew|[a-z]+ed)\b)"
     r"|(?<=\d\))\. (?=[A-Z][a-z]+ [a-zA-Z]{2}|[A-Z]{6,} [A-Z\d])"
 )
 _CITED_STOP = re.compile(r"([.!?])((?:\[\d{1,3}\])+)(?= )")
@@ -60,9 +61,10 @@ def _split(prose: str) -> Iterator[Span]:
     # The splitter misses a stop that has a reference after it, as in "its founder.[16] Since", so the two swap places.
     prose = _CITED_STOP.sub(r"\2\1", prose)
     ends = {boundary["end_index"] for boundary in sentencex.get_sentence_boundaries("en", prose)}
-    for end in sorted(ends.union(stop.end() for stop in _PLAIN_SENTENCE_END.finditer(prose))):
+    plain = {stop.end() for stop in _PLAIN_SENTENCE_END.finditer(prose)}
+    for end in sorted(ends | plain):
         inside_word = prose[end - 1 : end] == "." and prose[end : end + 1].isalnum() and prose[end - 2].isupper()
-        if end not in false_stops and not inside_word:
+        if end in plain or (end not in false_stops and not inside_word):
             yield start, end
             start = end
     yield start, len(prose)

@@ -1,10 +1,13 @@
 """A row of a draft's table, as one sentence for each of its figures."""
 
+from dataclasses import replace
+
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.facts.descriptions import fact_sentence, period_text
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_text import text_for_model
+from citeproof_text.quantities.notes import scale_in, unit_in
 
 
 def row_as_sentences(row: Quote) -> str:
@@ -16,5 +19,11 @@ def row_as_sentences(row: Quote) -> str:
 def _sentence(fact: Fact) -> str:
     period = None if fact.assumed_period else fact.figure.period
     when = f" {'on' if period.day and not period.months else 'in'} {period_text(period)}" if period else ""
-    sentence = fact_sentence(fact).removesuffix(".")
+    labels = (label for label in fact.description.split(", ") if not _is_unit(label))
+    sentence = fact_sentence(replace(fact, description=", ".join(labels) or fact.description)).removesuffix(".")
     return f"{sentence[0].upper()}{sentence[1:]}{when}."
+
+
+def _is_unit(label: str) -> bool:
+    """Return whether a column's name is only a unit and a scale, such as "CHF million"."""
+    return all(unit_in(word) or scale_in(word) for word in label.strip("()").removeprefix("in ").split())

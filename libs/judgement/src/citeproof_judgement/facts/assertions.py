@@ -10,14 +10,17 @@ from citeproof_judgement.facts.directions import DIRECTION, direction_of
 from citeproof_judgement.facts.figure_periods import periods_of_change
 from citeproof_judgement.facts.sentence import CAUSE, Figure, Role
 from citeproof_judgement.facts.statements import Statement
-from citeproof_text.quantities import Quantity
+from citeproof_text.quantities import Bound, Quantity
 from citeproof_text.quantities.bounds import bound_around
 from citeproof_text.quantities.units import PERCENT, unit_named
 
 _MULTIPLE = re.compile(
     r"\b(?:(?P<m2>twice|doubled?)|(?P<m3>tripled?|trebled)|(?P<m4>quadrupled?)|(?P<half>halved))\b(?!-)", re.I
 )
-_RANK = re.compile(r"\b(?<!-)(?:(?P<up>largest|biggest|highest|top(?!-))|(?P<down>smallest|lowest))\b", re.IGNORECASE)
+_RANK = re.compile(
+    r"\b(?<!-)(?:(?P<up>largest|biggest|highest|(?:best|top)-selling|top(?!-| of))|(?P<down>smallest|lowest))\b",
+    re.IGNORECASE,
+)
 _BEATS = re.compile(
     r"\b(?:(?P<up>beats?|exceed(?:s|ed)?|outperform(?:s|ed)?|surpass(?:es|ed)?)|(?P<down>trail(?:s|ed)?))\b"
 )
@@ -48,7 +51,7 @@ class Assertion:
     kind: Kind
     figure: Figure
     level: Figure | None = None
-    """The stated level that a direction or a rank is said of."""
+    """The stated level that a direction, a rank or a multiple is said of."""
 
 
 def assertions_of(statement: Statement) -> list[Assertion]:
@@ -61,10 +64,20 @@ def assertions_of(statement: Statement) -> list[Assertion]:
         found.append(
             Assertion(Kind.RANK, replace(levels[0], quantity=word, direction=direction_of(ranks[0])), levels[0])
         )
+    if levels and (multiple := _MULTIPLE.search(statement.text)) and multiple[0].endswith("ed"):
+        change = replace(levels[0], quantity=_times(multiple), role=Role.CHANGE, direction=0)
+        found.append(Assertion(Kind.FIGURE, change, levels[0]))
     cause = next((each.start() for each in statement.sentence.find(CAUSE, 0, len(statement.text))), len(statement.text))
     if not any(figure.quantity.start < cause for figure in figures):
         found += _unquantified(statement)
     return found
+
+
+def _times(multiple: re.Match[str]) -> Quantity:
+    times = Decimal("0.5") if multiple["half"] else Decimal((multiple.lastgroup or "")[1:])
+    bound, start = bound_around(multiple.string, *multiple.span())
+    bound = Bound.ABOUT if bound is Bound.EXACT else bound
+    return Quantity(times, Decimal("0.1"), unit_named("times"), bound, start, multiple.end(), spelled=True)
 
 
 def _directions_of_levels(statement: Statement) -> Iterator[Assertion]:
@@ -112,9 +125,7 @@ def _unquantified(statement: Statement) -> Iterator[Assertion]:
         subject=(0, end),
     )
     if multiple := _MULTIPLE.search(sentence.text, 0, end):
-        times = Decimal("0.5") if multiple["half"] else Decimal((multiple.lastgroup or "")[1:])
-        bound, start = bound_around(sentence.text, *multiple.span())
-        quantity = Quantity(times, Decimal("0.1"), unit_named("times"), bound, start, multiple.end(), spelled=True)
+        quantity = _times(multiple)
         yield Assertion(
             Kind.FIGURE,
             replace(

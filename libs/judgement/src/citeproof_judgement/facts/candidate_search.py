@@ -83,6 +83,8 @@ def candidates_from_levels(
     fit = replace(later.fits[0], score=later.score)
     bases = earlier.facts[:1] if earlier else earlier_levels(facts, fit.fact, figure.base)
     operations = [Operation.GROWTH, Operation.DIFFERENCE] if figure.quantity.unit == PERCENT else [Operation.DIFFERENCE]
+    if assertion.level and assertion.kind is Kind.FIGURE:
+        operations = [Operation.RATIO]
     for base in bases:
         for operation in operations if assertion.kind is Kind.FIGURE else [Operation.COMPARISON]:
             derived = derive(operation, (fit, replace(fit, fact=base)))

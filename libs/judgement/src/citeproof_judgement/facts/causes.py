@@ -7,7 +7,7 @@ from typing import NamedTuple
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.facts.sentence import CAUSE
 
-_MAIN = re.compile(r"\b(?:primarily|mainly|largely|mostly|chiefly|principally)\b", re.IGNORECASE)
+_MINOR = re.compile(r"\b(?:part|offset|helped|resulting in|reflect)", re.IGNORECASE)
 _LEADS_TO_CAUSE = re.compile(r"(?: (?:to|of|by|from|with))*,? ")
 _END_OF_CAUSE = re.compile(
     r",? (?:and |which (?:was|were) )?(?:partial|part)?(?:ly )?offset\b|, (?:while|but)\b|;|\.?$"
@@ -31,9 +31,7 @@ def rival_cause(statement: str, quotes: Sequence[Quote]) -> RivalCause | None:
 
 
 def _main_cause(sentence: str) -> str:
-    causes = [
-        each for each in CAUSE.finditer(sentence) if _MAIN.search(sentence, max(0, each.start() - 14), each.end() + 12)
-    ]
+    causes = [each for each in CAUSE.finditer(sentence) if not _MINOR.search(each[0])]
     if len(causes) != 1 or not (lead := _LEADS_TO_CAUSE.match(sentence, causes[0].end())):
         return ""
     end = _END_OF_CAUSE.search(sentence, lead.end())

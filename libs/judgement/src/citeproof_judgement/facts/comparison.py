@@ -9,6 +9,7 @@ from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.assertions import Assertion, Kind, assertions_of
 from citeproof_judgement.facts.candidate_search import candidates_for, candidates_from_levels
 from citeproof_judgement.facts.candidates import Candidate
+from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.outcomes import Comparison, Outcome, decide
 from citeproof_judgement.facts.rivals import holds, is_against
 from citeproof_judgement.facts.scopes import FactSet
@@ -115,6 +116,16 @@ def _in_light_of(
         each for each in candidates if not each.operation and each.facts[0] in operands and holds(assertion, each)
     ]:
         return meant
+    # The figure that a sentence of a source goes to belongs with the one that it comes from.
+    starts = [
+        found.facts[0]
+        for figure, found in agreed
+        if figure.role is found.facts[0].figure.role is Role.EARLIER and figure.subject == assertion.figure.subject
+    ]
+    if assertion.figure.role is Role.LEVEL and (
+        ends := [each for each in candidates if any(_continues(start, each) for start in starts)]
+    ):
+        return ends
     taken = [found.facts[0] for _, found in agreed if not found.operation]
     is_margin = assertion.figure.label.keys() == {"margin"}
     levels = [
@@ -133,6 +144,12 @@ def _in_light_of(
         return holds(assertion, candidate) or not levels or (has_level and not is_mixed)
 
     return list(filter(is_possible, candidates))
+
+
+def _continues(earlier: Fact, candidate: Candidate) -> bool:
+    fact = candidate.facts[0]
+    is_same_clause = fact.quote == earlier.quote and fact.figure.subject == earlier.figure.subject
+    return is_same_clause and fact.figure.role is Role.LEVEL and not candidate.operation
 
 
 def _with_levels(comparison: Comparison, levels: Sequence[tuple[Figure, Candidate]], facts: FactSet) -> Comparison:

@@ -43,6 +43,7 @@ def replacement_for(statement: Statement, comparison: Comparison) -> Replacement
     if (
         not number
         or said.fraction
+        or any(map(str.isdecimal, written[number.end() :]))
         or (said.unit and right.unit and said.unit.factor != right.unit.factor)
         or has_other_unit(said, right)
     ):

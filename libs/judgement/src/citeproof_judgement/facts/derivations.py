@@ -17,11 +17,12 @@ from citeproof_judgement.facts.statements import Statement, Target
 from citeproof_judgement.facts.terms import Terms, names_among
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
 from citeproof_text.quantities.units import PERCENT
+from citeproof_text.verbs import is_verb
 
 _COMPOUND = re.compile(r"\bCAGR\b|\bcompound(?:ed)?\b|\bannuali[sz]ed\b|% (?:a|per) year", re.IGNORECASE)
 _AGAINST = re.compile(
-    r"\b(?:than|(?:ahead|short) of|behind|above|below|beats?|exceed(?:s|ed)?|outperform(?:s|ed)?|trail(?:s|ed)?"
-    r"|lag(?:s|ged)?"
+    r"\b(?:than|(?:ahead|short) of|differ(?:s|ed) from|behind|above|below|beats?|exceed(?:s|ed)?"
+    r"|(?:out|under)perform(?:s|ed)?|trail(?:s|ed)?|lag(?:s|ged)?"
     r"|lead over|surpass(?:es|ed)?|outnumber(?:s|ed)?|outstrip(?:s|ped)?)\b",
     re.IGNORECASE,
 )
@@ -46,6 +47,7 @@ _MEAN = re.compile(r"\b(?:averag\w+|mean)\b", re.IGNORECASE)
 _AND = re.compile(r",? \b(?:and|plus)\b|,(?! \d)")
 _COUNTS_BOTH = re.compile(r" ([a-z]+) and ([a-z]+)\b")
 _SPAN_OF_YEARS = re.compile(r" ?(?:through|to|[-–]) ?")
+_WORD = re.compile(r"[a-z]+")
 _REVENUE: Terms = {"revenu": 1.0}
 
 
@@ -150,6 +152,10 @@ def _share_sides(target: Target, figure: Figure) -> tuple[Target, Target] | None
             for term, weight in figure.label.items()
             if term not in whole or term in sentence.terms(start, figure.quantity.start)
         }
+        verbs = [word for word in _WORD.finditer(sentence.text, figure.quantity.end, end) if is_verb(word[0])]
+        if verbs and not has_noun(sentence.terms(start, figure.quantity.start)):
+            # In "two thirds of the staff are in Canada", the part comes after the verb.
+            whole, part = sentence.terms(figure.quantity.end, verbs[0].start()), sentence.terms(verbs[0].end(), end)
     elif marks := sentence.find(_AS_SHARE_OF, start, end):
         part, whole = sentence.terms(start, marks[0].start()), sentence.terms(marks[0].end(), end)
     elif (

@@ -10,7 +10,6 @@ from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.formulas import format_quantity
 from citeproof_judgement.facts.sentence import Role
 from citeproof_text.quantities.reporting_periods import ReportingPeriod, reporting_periods_in
-from citeproof_text.quantities.units import PERCENT
 
 _CHANGE_WORDS = re.compile(
     r",? ?(?:[$%] ?)?(?:percent(?:age)? )?(?:change|variance|increase ?/? ?\(?decrease\)?)(?: ?[$%])?", re.I
@@ -52,14 +51,11 @@ def fact_sentence(fact: Fact, figure: str | None = None) -> str:
     """Return a fact as a sentence. `figure` spells its value another way."""
     if not fact.in_table:
         text, start = fact.quote.quote, fact.quote.start
-        if (
-            fact.figure.role is Role.CHANGE
-            and fact.quantity.unit == PERCENT
-            and text[fact.end - start - 1].isdecimal()
-            and "%" not in text[fact.end - start :][:12]
-        ):
-            # A ratio of risks, which was read as a change.
-            figure = figure and f"{figure} {'higher' if fact.quantity.value > 0 else 'lower'}"
+        if figure and fact.figure.implied:
+            change = {1: " higher", -1: " lower", 0: ""}[fact.figure.direction]
+            figure = f"{text[fact.start - start : fact.end - start]}, which is {figure}{change},"
+        if figure and text[: fact.start - start].lower().endswith("the "):
+            figure = re.sub(r"^[a-z ]+(?=\W?\d)", "", figure)
         spelled = text if figure is None else text[: fact.start - start] + figure + text[fact.end - start :]
         return " ".join(spelled.split())
     figure = figure or format_quantity(fact.quantity)

@@ -21,7 +21,7 @@ _DOWN = (
 )
 # These say that a figure moved, but which way depends on what it measures.
 _EITHER = (
-    r"chang(?:e|es|ed)|improv(?:e|es|ed|ing|ement)|worsen(?:s|ed|ing)|deteriorat\w+|sw[iu]ng|difference|variance"
+    r"chang(?:e|es|ed)|improv(?:e|es|ed|ing|ement)|worsen(?:s|ed|ing)|deteriorat\w+|sw[iu]ng|differ(?:s|ed|ence)|variance"
     r"|better|worse"
 )
 

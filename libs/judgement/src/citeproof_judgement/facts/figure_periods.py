@@ -13,7 +13,7 @@ Periods = tuple[ReportingPeriod | None, ReportingPeriod | None]
 """The period that is reported on, and the earlier one that it is compared with."""
 
 _BASE_LEAD = re.compile(
-    r"\b(?:from|since|than|compar\w+ (?:to|with)|versus|vs\.?|v\.|against|over|relative to|above|below)"
+    r"\b(?:from|since|than|compar\w+ (?:to|with)|versus|vs\.?|v\.|against|over|as|relative to|above|below)"
     r"(?: (?:that|those|in|for|at|the|its|where it was|level|none|nothing))* $",
     re.IGNORECASE,
 )

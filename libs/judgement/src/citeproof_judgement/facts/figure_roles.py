@@ -6,6 +6,7 @@ from dataclasses import replace
 from citeproof_judgement.facts.directions import CHANGE_NOUN, DIRECTION, direction_of, sign_of
 from citeproof_judgement.facts.sentence import OF, Figure, Role, Sentence
 from citeproof_text.quantities import Quantity
+from citeproof_text.quantities.units import PERCENT
 from citeproof_text.verbs import is_verb
 
 _FROM = re.compile(r"\bfrom (?:an? )?(?:(?:[a-z]+ ){1,3}of )?$", re.IGNORECASE)
@@ -17,7 +18,7 @@ _TO = re.compile(r"\b(?:to|at|reach(?:ed|ing)?)(?: an?)?(?: (?:[a-z]+ ){1,3}of| 
 _BY = re.compile(
     rf"(?:\bby|{DIRECTION.pattern}(?: of)?)(?: an?| a further| another| just| only)?(?: [a-z]+ly)? $", re.IGNORECASE
 )
-_OUTDOES = re.compile(r"\b(?:beat|exceed|outperform|trail|lead|led|lag)")
+_OUTDOES = re.compile(r"\b(?:beat|exceed|(?:out|under)perform|trail|lead|led|lag)")
 _CHANGE_NOUN_AFTER = re.compile(rf" {CHANGE_NOUN.pattern}")
 _IS_GAIN = re.compile(r"(?: [a-z-]+)? gains?\b(?! in\b)")
 _CROSSES = re.compile(r"(?:below|above) ")
@@ -38,7 +39,12 @@ def role_of(sentence: Sentence, quantity: Quantity, opens: int, previous: Figure
     text = sentence.text
     lead = re.sub(" +", " ", text[max(0, quantity.start - 90) : quantity.start]).rstrip("($+−-–")
     moves = bool(sentence.find(DIRECTION))
-    if _FROM.search(lead) and not quantity.in_range and (moves or _TO_FOLLOWS.match(text, quantity.end)):
+    follows_level = previous and _TO.search(text, 0, previous.quantity.start)
+    if (
+        _FROM.search(lead)
+        and not quantity.in_range
+        and (moves or follows_level or _TO_FOLLOWS.match(text, quantity.end))
+    ):
         return Role.EARLIER
     is_money = bool(quantity.unit and quantity.unit.is_money)
     if (is_money and _IS_GAIN.match(text, quantity.end)) or _CROSSES.match(text, quantity.start):
@@ -50,11 +56,19 @@ def role_of(sentence: Sentence, quantity: Quantity, opens: int, previous: Figure
         return Role.CHANGE if compares_changes else Role.EARLIER
     if _TO.search(lead) and not (previous and quantity.in_range):
         return Role.LEVEL
+    if previous and moves and _is_rate_of_move(text, previous.quantity, quantity):
+        return Role.CHANGE
     if previous and previous.role is Role.EARLIER and text[previous.quantity.end : quantity.start] == ", or ":
         return Role.EARLIER
     if previous and _restates(text, previous.quantity, quantity):
         return previous.role
     return Role.CHANGE if _is_change(sentence, quantity, opens, lead, moves=moves) else Role.LEVEL
+
+
+def _is_rate_of_move(text: str, previous: Quantity, quantity: Quantity) -> bool:
+    """Return whether this is the 20% of "rose from $5 million to $6 million, or 20%"."""
+    is_restated = text[previous.end : quantity.start] in (", or ", " or ") and quantity.unit == PERCENT != previous.unit
+    return is_restated and " from " in text[: previous.end] and not OF.match(text, quantity.end)
 
 
 def _restates(text: str, previous: Quantity, quantity: Quantity) -> bool:

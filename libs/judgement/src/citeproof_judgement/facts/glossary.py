@@ -25,7 +25,7 @@ profit pershare: eps
 pershare diluted: (?:per|a) (?:fully )?diluted (?:common )?share
 pershare basic: (?:per|a) basic (?:common )?share
 pershare: per[- ](?:common |ordinary )?share|a share\b(?! of)
-revenue: net (?:sales|revenues?)|turnover|top[- ]line
+revenue: net (?:sales|revenues?)|sold(?= ·)|turnover|top[- ]line
 pretax: pre-?tax|before (?:provision for )?(?:income )?tax(?:es|ation)?
 netprofit profit: net (?:income|earnings|profits?|\(?loss(?:es)?\)?)(?: ?/? ?\(?(?:loss|income|earnings)\)?)?
 netprofit profit: bottom[- ]line
@@ -48,6 +48,7 @@ constantcurrency: constant[- ]currency|constant[- ]dollars?|currency[- ]neutral
 international: outside (?:of )?the (?:u\.s\.?|us|united states)|non-u\.?s\.?|overseas|abroad
 unitedstates: united states(?: of america)?|u\.s\.a?\.?|(?-i:USA?)|domestic
 unitedkingdom: united kingdom|u\.k\.?|(?-i:UK)|britain
+headoffice: corporate
 equity: (?:stock|share)(?:holders|owners)['’]? equity
 shareholder: stockholders?
 debt: borrowings?|indebtedness

@@ -23,7 +23,7 @@ from citeproof_text.layout import Span, is_row
 from citeproof_text.outline import headings_above
 from citeproof_text.quantities import Bound, Quantity
 
-_LINE = re.compile(r"[^\n]*[^\W_][^\n]*")
+_LINE = re.compile(r"^(?=[^\n]*?[^\W_])[^\n]+", re.MULTILINE)
 _NUMERAL = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _HAS_FIGURE = re.compile(
     r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|half|third)\b", re.I

@@ -18,7 +18,7 @@ _LABEL_NOUN = re.compile(
 _WORD_BEFORE = re.compile(r"([^\W\d][\w.]*)([ -])$")
 _WORD_AFTER = re.compile(r"['’]s\b| ([a-z]+)")
 _LIST_NUMBER = re.compile(r"^(\d\d?(?:\.\d\d?)?)\.? [A-Z]|\((\d)\)")
-_CENTS_OF_EACH_DOLLAR = re.compile(r"cents of (?:each|every) (?:\w+ )?dollar")
+_CENTS_OF_EACH_DOLLAR = re.compile(r"cents of (?:each|every) (?:\w+ ){0,2}dollar")
 _DETERMINER = re.compile(r"(?:\b(?:the|other|these|those|its|their)|['’]s) $", re.IGNORECASE)
 _TIME_WINDOW = re.compile(
     r" ?(?:last|past|next|trailing|rolling|previous|prior) \w+[ -](?:fiscal )?(?:year|month|quarter)", re.IGNORECASE

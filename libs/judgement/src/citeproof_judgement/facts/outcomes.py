@@ -10,8 +10,8 @@ from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.derivations import asks_for_arithmetic
 from citeproof_judgement.facts.rivals import (
     are_siblings,
+    can_contradict,
     contradictions,
-    hides_stated_value,
     holds,
     is_accepted,
     is_against,
@@ -62,7 +62,7 @@ def decide(statement: Statement, assertion: Assertion, candidates: Sequence[Cand
         for each in fitting
         if is_against(assertion, each, however_far=any(are_siblings(each, other) for other in misplaced))
     ]
-    rivals = [each for each in rivals if not hides_stated_value(assertion, each, holding)]
+    rivals = [each for each in rivals if can_contradict(statement, assertion, each, holding)]
     if asks_for_arithmetic(statement, assertion.figure):
         rivals = [each for each in rivals if each.operation or each.found > thresholds.ALL_TERMS]
     shown = tuple(dict.fromkeys((*fitting[:5], *matches[:3], *rivals[:2], *holding[:2], *candidates[:1])))

@@ -57,8 +57,8 @@ def _sentence(proposal: Proposal, comparison: Comparison, candidate: Candidate) 
         written = written.replace(change.written, change.replacement)
     if assertion.level and candidate.operation is Operation.SHARE:
         return f"It {written}."
-    if assertion.kind is Kind.STEADY and comparison.outcome is Outcome.AGREES:
-        return f"{measure_of(fact)} was {written}."
+    if assertion.kind in (Kind.STEADY, Kind.RANK) and comparison.outcome is Outcome.AGREES:
+        return f"{measure_of(fact)} was {f'the {written} of all' if assertion.kind is Kind.RANK else written}."
     # A cell with no unit that code can read must not be given the statement's.
     unit = assertion.figure.quantity.unit
     lends_unit = not (candidate.operation or fact.quantity.unit) and unit and not (unit.is_money or unit == PERCENT)

@@ -12,18 +12,21 @@ from citeproof_judgement.facts.assertions import Kind
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.comparison import compare_by_source
 from citeproof_judgement.facts.corrections import replacement_for, with_replacements
+from citeproof_judgement.facts.directions import DIRECTION
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.formulas import derivation_of
 from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.outcomes import Comparison, Outcome
+from citeproof_judgement.facts.rivals import holds
 from citeproof_judgement.facts.sentence import CAUSE
 from citeproof_judgement.facts.setting import entity_terms, spelled_out
 from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.supplements import other_sentences, quotes_adding
-from citeproof_judgement.facts.values import is_slip
+from citeproof_judgement.facts.values import is_slip, significant_digits
 
 _QUALIFYING = re.compile(
-    r"\b(?:not|no|never|without|only|all|every|each|record|first|last|best|worst|most|(?!interest)\w+est)\b|n['’]t\b",
+    r"\b(?:not|no|never|without|only|(?<!for )all|every|each"
+    r"|record|first|last|best|worst|most|(?!interest)\w+est)\b|n['’]t\b",
     re.IGNORECASE,
 )
 
@@ -78,6 +81,23 @@ class Proposal:
         )
 
     @property
+    def fits_loosely(self) -> bool:
+        """Whether a fact has less than half of its figure's terms."""
+        return any(each.found < thresholds.FEW_TERMS for each in _candidates(self.comparisons))
+
+    @property
+    def is_contested(self) -> bool:
+        """Whether another fact fits the words of a figure better than the one that has its value."""
+        return any(
+            not other.mismatch
+            and not holds(each.assertion, other)
+            and other.score > each.candidate.score + thresholds.LEAD
+            for each in self.comparisons
+            if each.candidate and significant_digits(each.assertion.figure.quantity) < 4
+            for other in each.candidates
+        )
+
+    @property
     def has_cause(self) -> bool:
         return bool(self.statement.sentence.find(CAUSE, 0, len(self.statement.text)))
 
@@ -117,9 +137,9 @@ class Proposal:
 
     @cached_property
     def causes(self) -> list[Quote]:
-        """The other sentences that give a cause for what the statement gives one for, the most relevant first."""
+        """The best other sentence, if any, that gives a cause for what the statement gives one for."""
         giving = (each for each in self._other_sentences if self.has_cause and CAUSE.search(each.quote))
-        return [*sorted(giving, key=lambda each: -each.relevance)[:1]]
+        return [*sorted(giving, key=lambda each: (not DIRECTION.search(each.quote), -each.relevance))[:1]]
 
     @cached_property
     def _other_sentences(self) -> list[Finding]:

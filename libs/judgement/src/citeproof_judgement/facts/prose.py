@@ -10,7 +10,7 @@ from citeproof_contracts.evidence import Profile, Quote
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figure_periods import period_reported
 from citeproof_judgement.facts.figures import read_sentence
-from citeproof_judgement.facts.risk_ratios import as_change
+from citeproof_judgement.facts.implied_figures import as_change, spans_of_years
 from citeproof_judgement.facts.sentence import Figure, Role, Sentence
 from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms, setting_of
 from citeproof_judgement.facts.terms import names_among
@@ -27,7 +27,11 @@ _MEASURES_OF_PARTS = frozenset({"revenu", "profit", "oper", "netprofit", "segmen
 def prose_facts(quote: Quote) -> Iterator[Fact]:
     context, profile = quote.context, quote.context.profile
     sentence = read_sentence(quote.quote.translate(_LINE_ENDS), profile.day_first)
-    if not sentence.figures:
+    spans = list(spans_of_years(sentence))
+    # A small number by itself is a page's, or stands on a chart's axis.
+    if not (
+        spans or any(sentence.words or figure.quantity.unit or "," in sentence.text for figure in sentence.figures)
+    ):
         return
     setting = setting_of(context)
     before = [read_sentence(text, profile.day_first) for text in _sentences_before(context.before)]
@@ -42,7 +46,7 @@ def prose_facts(quote: Quote) -> Iterator[Fact]:
     distant = setting.outline.union(*(each.terms() for each in before))
     latest = next((figure.period for figure in sentence.figures if figure.role is not Role.EARLIER), None)
     changes = filter(None, (as_change(sentence, figure) for figure in sentence.figures))
-    for figure in (*sentence.figures, *changes):
+    for figure in (*sentence.figures, *changes, *spans):
         subject = sentence.text[figure.subject[0] : figure.quantity.start]
         yield Fact(
             _dated(figure, latest.completed_by(outer) if latest else outer, outer),

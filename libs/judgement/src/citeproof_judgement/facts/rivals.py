@@ -1,5 +1,6 @@
 """Weighing the candidates that have a stated value against their rivals, which have another."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
@@ -9,10 +10,13 @@ from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.operands import in_same_table
 from citeproof_judgement.facts.scopes import Mismatch
 from citeproof_judgement.facts.sentence import Figure, Role
+from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.values import agrees, differs, is_plausible_error, is_slip, significant_digits
 from citeproof_text.quantities import quantities_in, same_number
 
 _MAX_SUSPECTS = 2
+_EACH_RANGE = 32
+_EACH = re.compile(r"\b(?:each|apiece)\b")
 
 
 def holds(assertion: Assertion, candidate: Candidate) -> bool:
@@ -66,16 +70,30 @@ def is_beaten_by(match: Candidate, rival: Candidate) -> bool:
 def _outranks(rival: Candidate, match: Candidate, margin: float) -> bool:
     """Within a sentence, a figure with few words of its own fits any statement. It must have more of this one's."""
     in_one_sentence = are_siblings(match, rival) and not match.facts[0].in_table
-    return rival.score > match.score + margin and (rival.found > match.found or not in_one_sentence)
+    has_own_words = sum(rival.facts[0].figure.label.values()) >= 2 and rival.named > match.named + thresholds.NAMED_LEAD
+    fits_better = rival.found > match.found or (rival.found == match.found and has_own_words)
+    return rival.score > match.score + margin and (fits_better or not in_one_sentence)
 
 
-def hides_stated_value(assertion: Assertion, rival: Candidate, holding: Sequence[Candidate]) -> bool:
-    """Return whether the rival's sentence has the stated number too, although it was not read as a like figure."""
+def can_contradict(statement: Statement, assertion: Assertion, rival: Candidate, holding: Sequence[Candidate]) -> bool:
+    """Return False for another value that is easily misread.
+
+    "The division" is one that the draft has just named. Two dates may span more than what is asked about, and "each"
+    gives no total. A sentence that has the stated number too, although not as a like figure, may well support it.
+    """
     fact, said = rival.facts[0], assertion.figure.quantity
-    if fact.in_table or significant_digits(said) < 3 or any(each.facts[0].quote == fact.quote for each in holding):
+    if fact.in_table:
+        own = {*fact.figure.label, *fact.nearby, *fact.part}
+        return not statement.unnamed_part or not statement.unnamed_part.isdisjoint(own)
+    if (fact.figure.implied and fact.figure.role is Role.LEVEL) or (
+        _EACH.search(fact.quote.quote[: fact.start - fact.quote.start][-_EACH_RANGE:])
+        and not _EACH.search(statement.text)
+    ):
         return False
+    if significant_digits(said) < 3 or any(each.facts[0].quote == fact.quote for each in holding):
+        return True
     written = quantities_in(fact.quote.quote)
-    return not same_number(said, fact.quantity) and any(abs(each.value) == abs(said.value) for each in written)
+    return same_number(said, fact.quantity) or all(abs(each.value) != abs(said.value) for each in written)
 
 
 def leads(assertion: Assertion, rival: Candidate, best: Candidate, undecided: Sequence[Candidate]) -> bool:
@@ -140,7 +158,8 @@ def suspects_among(figure: Figure, rivals: Sequence[Candidate]) -> tuple[Candida
     def promise(rival: Candidate) -> float:
         if is_slip(figure.quantity, rival.quantity):
             return rival.score + 0.3
-        return 0 if is_vague or rival.facts[0].in_table else rival.score
+        is_loose_cell = rival.facts[0].in_table and min(rival.found, rival.named) < thresholds.GOOD_SCORE
+        return 0 if is_vague or is_loose_cell else rival.score
 
     ranked = sorted(
         (each for each in rivals if not each.operation and promise(each) >= thresholds.SUSPECT_SCORE), key=promise

@@ -199,10 +199,14 @@ def _mismatch(target: Target, fact: Fact, overlap: Overlap, period: PeriodMatch)
     is_meant = target.own_period or is_periodic or target.statement.has_dated_heading
     if period is PeriodMatch.DIFFERENT and target.periods and is_dated and is_meant:
         return Mismatch.PERIOD
+    own = fact.figure.period
+    if own and own.back and not (own.year or target.periods):
+        # "A year ago" is not what a statement with no period means.
+        return Mismatch.PERIOD
     if (
         target.own_period
         and target.periods[0].day
-        and fact.assumed_period
+        and not (fact.in_table or (own and own.day))
         and period is not PeriodMatch.SAME
         and not profile.period_end
     ):

@@ -48,6 +48,8 @@ class Figure:
     rates: frozenset[str] = frozenset()
     counted: frozenset[str] = frozenset()
     """The terms of the noun that follows it."""
+    implied: bool = False
+    """Whether its sentence gives it in another form, as a ratio or as two dates."""
     clause: Span = (0, 0)
     subject: Span = (0, 0)
     """The span of the words before it that name it. Figures that continue one clause have the same."""

@@ -12,7 +12,8 @@ from citeproof_judgement.facts.terms import Terms, terms_of, words_in
 from citeproof_text.quantities.reporting_periods import ReportingPeriod, reporting_periods_in
 
 FORECAST = re.compile(
-    r"\b(?:expect\w*|forecast\w*|project(?:s|ed|ions?)|guid(?:ance|e[ds])|outlook|anticipat\w+|plans? to|planned"
+    r"\b(?:expect\w*|forecast\w*|project(?:s(?= (?:that|an?|its|\W?\d)\b)|ed|ions?)"
+    r"|guid(?:ance|e[ds])|outlook|anticipat\w+|plans? to|planned"
     r"|target(?:s|ing)|aims?"
     r"|intends?|will|would|could|due to (?:be|open|close|shut)|estimated future|thereafter)\b",
     re.IGNORECASE,

@@ -1,5 +1,6 @@
 """A statement or a question, read with what it takes from the text around it."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
@@ -11,8 +12,10 @@ from citeproof_judgement.facts.sentence import Figure, Role, Sentence
 from citeproof_judgement.facts.setting import FORECAST, label_terms
 from citeproof_judgement.facts.terms import Terms, abbreviations_in, names_among
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
+from citeproof_text.verbs import first_verb
 
 _NO_SCOPE = Scope()
+_UNNAMED_PART = re.compile(r"The(?:y|ir)\b|Th(?:e|is|at) (?:division|segment|unit|region|category|brand)\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,16 @@ class Statement:
     @cached_property
     def abbreviations(self) -> dict[str, frozenset[str]]:
         return {**abbreviations_in(self.scope.topic), **abbreviations_in(self.text)}
+
+    @cached_property
+    def unnamed_part(self) -> frozenset[str]:
+        """For a sentence about "the division" or "they", the terms of its heading and of the last subject."""
+        if not _UNNAMED_PART.match(self.text):
+            return frozenset()
+        words = self.scope.previous.split()
+        return frozenset(
+            {*self.topic, *label_terms(" ".join(words[: first_verb(words) or 0]))} - self.terms.keys() - {WHOLE}
+        )
 
     @cached_property
     def has_dated_heading(self) -> bool:

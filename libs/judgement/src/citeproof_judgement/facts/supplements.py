@@ -12,6 +12,7 @@ from citeproof_text import sentences_of
 
 _REFERS_BACK = re.compile(r"(?:Th(?:is|ese|at)|It|The \w*(?:crease|cline|hange|rowth|rovement))")
 _MAX_QUOTES = 2
+_NEAR = 2_500
 # One term is worth this much relevance, in the reranker's logits.
 _RELEVANCE_PER_TERM = 6.7
 
@@ -26,6 +27,7 @@ def other_sentences(facts: Sequence[Fact], findings: Sequence[Finding], *, about
         each
         for each in findings
         if each.source_ref in sources and not each.context.table and (each.source_ref, each.start) not in used
+        if any(_is_related(each, fact) for fact in facts)
         if not effect or 2 * len(effect & _terms_with_lead(each)) >= len(effect)
     ]
 
@@ -41,6 +43,12 @@ def quotes_adding(terms: set[str], sentences: Sequence[Finding], *, for_cause: b
         chosen.append(best)
         missing -= options.pop(best)
     return chosen
+
+
+def _is_related(quote: Quote, fact: Fact) -> bool:
+    """A sentence far from a fact, with none of its words, is about something else."""
+    terms = {term for term, weight in fact.figure.label.items() if weight >= 1}
+    return abs(quote.start - fact.start) < _NEAR or not terms.isdisjoint(_terms_with_lead(quote))
 
 
 def _terms_with_lead(quote: Quote) -> set[str]:

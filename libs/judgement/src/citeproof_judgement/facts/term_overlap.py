@@ -8,6 +8,7 @@ from citeproof_judgement.facts.glossary import BASES, QUALIFIERS, WHOLE
 from citeproof_judgement.facts.setting import entity_terms, spelled_out
 from citeproof_judgement.facts.statements import Target
 from citeproof_judgement.facts.terms import NAME_WEIGHT, Terms, abbreviations_in, names_among
+from citeproof_text.vocabulary import term_set
 
 # How much a term of the statement counts as found, by where the fact has it.
 _IN_LABEL, _BESIDE_LABEL, _IN_CAPTION, _IN_SENTENCE, _DISTANT = 1.0, 0.9, 0.8, 0.65, 0.5
@@ -17,6 +18,7 @@ _IN_SAME_CLAUSE, _ELSEWHERE = 0.9, 0.6
 _SHARED = 0.4
 # Names that begin with this many of the same letters are the same, and no abbreviation is longer.
 _PREFIX = 5
+_ADJUSTED = term_set("nongaap constantcurrency organic")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +81,13 @@ def is_among(term: str, terms: Iterable[str]) -> bool:
 def _extra_qualifiers(target: Target, fact: Fact) -> frozenset[str]:
     own = QUALIFIERS.intersection([*fact.figure.label, *BASES.intersection(fact.group)])
     unsaid = own.difference(target.said, target.statement.topic)
+    unsaid -= _implied_qualifiers(target)
     return unsaid - {"netprofit"} if _is_unqualified(target) else unsaid
+
+
+def _implied_qualifiers(target: Target) -> frozenset[str]:
+    """A figure that excludes something is an adjusted one."""
+    return _ADJUSTED if "exclud" in target.statement.terms or "exclud" in target.statement.topic else frozenset()
 
 
 def _is_unqualified(target: Target) -> bool:
@@ -125,7 +133,7 @@ def _share_named(labels: Terms, target: Target, fact: Fact) -> float:
 
 def _how_named(term: str, target: Target) -> float:
     statement = target.statement
-    if term in target.label or term in statement.abbreviations:
+    if term in target.label or term in statement.abbreviations or term in _implied_qualifiers(target):
         return _IN_LABEL
     if term == "netprofit" and "profit" in target.label and _is_unqualified(target):
         return _IN_LABEL

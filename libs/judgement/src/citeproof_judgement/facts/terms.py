@@ -32,6 +32,7 @@ _TOKEN = re.compile(
     r"(?<![\w&])(?:(?P<word>[^\W\d_][^\W_]*(?:&\w|['’][^\W\d_]{1,2}\b)?|\d+[^\W\d_]{2}\w*)|\d+(?:\.\d+)?)"
 )
 _FOOTNOTE = re.compile(r"(?<=[a-z)]) ?\((?:\d|[a-e])(?:, ?\d)*\)|[¹²³⁴⁵⁶⁷⁸⁹]+|(?<=[a-z%]) ?\d\)(?=$| )")
+_NAME_GOES_ON = re.compile(r"[A-Z][a-z]+(?<!ed)(?<!ing) [A-Z][a-z]")
 _NUMBERED_NOUN = re.compile(r"([^\W\d]{2,})[ -]$")
 _CAMEL_PART = re.compile(r"[A-Z][a-z]+|[A-Z]{2,}(?![a-z])")
 _SAME_TERM = {"loss": "profit", "lose": "profit", "deficit": "equiti", "accum": "accumul"}
@@ -65,7 +66,11 @@ def words_in(text: str, skipped: tuple[Span, ...] = (), *, titled: bool = False)
             words += _phrase_words(phrase)
             position = phrase.end()
         else:
-            is_name = not titled and written[0].isupper() and not _opens_sentence(text, start)
+            is_name = (
+                not titled
+                and written[0].isupper()
+                and (not _opens_sentence(text, start) or _NAME_GOES_ON.match(text, start) is not None)
+            )
             term, weight = _weigh(written, capital_is_name=is_name)
             words += [Word(term, weight, start, end)] if weight else []
     return tuple(words)
@@ -111,7 +116,7 @@ def _weigh(written: str, *, capital_is_name: bool) -> tuple[str, float]:
         return term, 0
     if term in WEAK or (written.islower() and (is_past(plain) or plain.endswith("ly"))):
         return term, _WEAK_WEIGHT
-    is_name = (capital_is_name and written[0].isupper()) or not (written.isalpha() or written[-2] in "'’")
+    is_name = (capital_is_name and written[0].isupper()) or not (written.isalpha() or written[-2:-1] in ("'", "’"))
     return term, NAME_WEIGHT if is_name or (written[1:] != written[1:].lower() and not written.isupper()) else 1
 
 

@@ -33,6 +33,8 @@ ANCHOR_BONUS = 0.15
 # Scores this close are a tie, and a score this far ahead leads.
 TIE = 0.1
 LEAD = 0.04
+# So does a figure of whose own words the statement has this much more.
+NAMED_LEAD = 0.2
 # How much worse than another source's a supporting fact may fit, and a contradicting one, and both still count.
 SUPPORT_MARGIN = 0.15
 DISPUTE_MARGIN = 0.01
@@ -42,25 +44,25 @@ STEADY = 2
 NOT_STEADY = 5
 
 # What the judge may say of a proposal that still stands. A judge is unsure of most table rows, so it may be this sure
-# that a fact is silent on a statement: one whose terms all fit, one whose terms mostly do, one in an unattributed
-# sentence, and one that was corrected.
+# that a fact is silent on a statement: one whose terms all fit, one whose terms mostly do, one in a sentence,
+# and one that was corrected.
 MAX_NEUTRAL_IF_SURE = 0.97
 MAX_NEUTRAL = 0.9
-MAX_NEUTRAL_IN_PROSE = 0.6
+MAX_NEUTRAL_IN_PROSE = 0.75
 MAX_NEUTRAL_IF_CORRECTED = 0.7
 MAX_UNEXPLAINED_TERMS = 2
 # The probability of support that a guessed correction needs, and of contradiction that a company's report does.
 MIN_CORRECTED_SUPPORT = 0.6
 SURE_CORRECTED_SUPPORT = 0.75
 MIN_CONTRADICTION_IN_REPORT = 0.72
+# That which the judge needs to contradict a figure by itself, in other prose.
+MIN_CONTRADICTION_OF_FIGURE = 0.95
 # The probability of support that a figure needs if its words do not fit, and that another name or date does.
 MIN_POSSIBLE_SUPPORT = 0.5
 MIN_SUPPORT_WITHOUT_NAME = 0.8
 MIN_SUBSTITUTED_SUPPORT = 0.6
+# That which a table's row needs for a statement with no figure.
+MIN_SUPPORT_BY_ROW = 0.65
 # Support below this is tested against other names and dates, and loses to one that is this much likelier.
 WEAK_SUPPORT = 0.55
 SUBSTITUTION_LEAD = 0.25
-# The best quote is read down to this relevance, in logits, if nothing else decided. It can then only support.
-LAST_RESORT_RELEVANCE = -7.0
-# Once facts have decided, the judge reads only passages whose relevance is this near the best, in logits.
-MAX_BEHIND_DECIDED = 3.0

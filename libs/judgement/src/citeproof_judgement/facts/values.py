@@ -23,13 +23,14 @@ def aligned(stated: Figure, found: Quantity, *, unit_unsaid: bool) -> Quantity |
     `unit_unsaid` is for a table's cell, whose unit may go without saying on either side.
     """
     said = stated.quantity
+    is_price = said.step < 1 and not stated.counted
     is_share = said.unit is not None and said.unit.name in ("percent", "points")
     if unit_unsaid and found.unit is None and (not is_share or (found.scale == 1 and abs(found.value) < 1000)):
         found = replace(found, unit=said.unit)
     elif (
         said.unit is None
         and found.unit
-        and (found.unit in map(unit_named, stated.counted) or (unit_unsaid and not found.unit.is_money))
+        and (found.unit in map(unit_named, stated.counted) or (unit_unsaid and (is_price or not found.unit.is_money)))
     ):
         found = replace(found, unit=None)
     if not comparable(said, found):
@@ -116,13 +117,13 @@ def is_slip(said: Quantity, found: Quantity, *, derived: bool = False) -> bool:
     if derived and significant_digits(said) >= 3 and abs(found.value - said.value) * 20 < abs(said.value):
         return True
     one = (abs(said.value) / said.step).quantize(Decimal(1)) if abs(said.value) / said.step < 10**20 else Decimal(0)
-    for power in (0, 3, -3, 6, -6, 1, -1):
+    for power in (0, 3, -3, 6, -6, 1, -1, 2, -2):
         other = abs(found.value).scaleb(power) / said.step
         if other >= 10**20:
             continue
         digits, others = str(one), str(other.quantize(Decimal(1)))
         if digits == others and (
-            len(digits.rstrip("0")) >= 2 or said.unit != found.unit or abs(power) > 1 or len(digits) > 3
+            len(digits.rstrip("0")) >= 2 or said.unit != found.unit or abs(power) > 2 or len(digits) > 3
         ):
             return True
         if power == 0 and len(digits) == 2 and digits[::-1] == others and abs(int(digits) - int(others)) > 9:

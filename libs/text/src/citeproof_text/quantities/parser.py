@@ -19,7 +19,6 @@ from citeproof_text.quantities.numerals import (
 )
 from citeproof_text.quantities.periods import periods_in
 from citeproof_text.quantities.units import AGE, CURRENCY_SIGN, PERCENT, UNIT, Unit, pattern_for_spellings, unit_named
-from citeproof_text.verbs import is_verb
 
 _NUMBER = re.compile(rf"(?P<digits>{DIGITS})|{NUMBER_WORD_START}", re.IGNORECASE)
 _SIGN_BEFORE = re.compile(rf"(?<![a-z])(?P<sign>{CURRENCY_SIGN})\s{{0,2}}[(−-]?$", re.IGNORECASE)
@@ -35,8 +34,8 @@ _PLURAL = re.compile(r" (?:[a-z]+ )?(?:people|children|staff|men|women|(?!(?:acr
 _IBERIAN = re.compile(
     r"\b(?:de|del|el|la|los|las|en|em|que|y|por|con|com|una?|uma?|tiene|tem)\b|[ñáéíóúãç]|mil (?:euros|personas)"
 )
-_ONE_DIGIT = re.compile(r"(?<![\d.,])\d$")
-_LEADS_TO_COUNT = re.compile(r"\b(?:to|from|by|reach\w*|hit|was|were|is|are|about|around|nearly|over) \d$")
+_SHORT_NAME = re.compile(r"\d[MKB]\b")
+_LEADS_TO_COUNT = re.compile(r"\b(?:to|from|by|reach\w*|hit|was|were|is|are|about|around|nearly|over) $")
 _MYRIAD_REST = re.compile(r"\d{1,4}(?![\d.,])")
 _NOT_A_NOUN = re.compile(r" (?:long|high|tall|wide|deep|thick|above|below|from|away|in|of|and|to|at)\b")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b", re.IGNORECASE)
@@ -45,6 +44,7 @@ _SPELLED_ORDINAL = re.compile(rf"[- ](?:{'|'.join(list(ORDINALS)[:9])})\b", re.I
 _NOT_FIGURES = re.compile(
     r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|\bhttps?://\S+|\b\d\d?:\d\d(?::\d\d)?|\b24/7\b"
     r"|\b(?:[A-Z][A-Za-z]{0,12}[A-Z]|[A-Z]|[Cc]ovid)[-‐‑]\d{1,4}\b|\b[A-Z]\.\d{2,3}\b|\b\d\d?\([A-Z]+\)"
+    r"|\*\d+(?=/\*)|(?<=[\w/])\*\d+"
 )
 _LONE_ONE = re.compile(r"one\b(?![ -](?:hundred|thousand|million|billion|trillion|dozen|point))", re.IGNORECASE)
 _UNIT_BEFORE = re.compile(r"\b(?:age[ds]?(?: of)?|(week|day|month)) $", re.IGNORECASE)
@@ -128,7 +128,7 @@ def _add_part(whole: Quantity, part: Quantity) -> Quantity:
 def _parse_quantity(text: str, match: re.Match[str], *, decimal_commas: bool) -> Quantity | None:
     start, digits = match.start(), match["digits"]
     sign = _SIGN_BEFORE.search(text[max(0, start - 8) : start]) if digits else None
-    if not sign and start and _joins_a_word(text[start - 1]):
+    if not sign and ((start and _joins_a_word(text[start - 1])) or _is_short_name(text, start)):
         return None
     bare = read_digits(digits, match.end(), decimal_commas=decimal_commas) if digits else read_words(text, start)
     if bare is None:
@@ -145,6 +145,14 @@ def _parse_quantity(text: str, match: re.Match[str], *, decimal_commas: bool) ->
     return None if is_article else _with_bound(text, replace(quantity, spelled=not digits))
 
 
+def _is_short_name(text: str, start: int) -> bool:
+    """Tell the names "3M" and "4K" from the figures in "3M users" and "grew to 3M"."""
+    if not (name := _SHORT_NAME.match(text, start)) or _LEADS_TO_COUNT.search(text[max(0, start - 12) : start]):
+        return False
+    counted = _UNIT.match(text, name.end()) or _PLURAL.match(text, name.end())
+    return not counted or " " in counted[0].strip()
+
+
 def _joins_a_word(character: str) -> bool:
     """Return whether the character makes adjacent digits part of a word.
 
@@ -158,7 +166,9 @@ def _with_scale_and_unit(text: str, start: int, bare: Numeral, sign: re.Match[st
     start -= len(sign[0]) if sign else 0
     unscaled = bare if sign else with_fraction(text, bare)
     numeral = _with_scale(text, unscaled, is_money=bool(sign))
-    scale = numeral.value / unscaled.value if unscaled.value else Decimal(1)
+    # 2万1800 has digits after its scale word, so it is written out in full.
+    is_scaled = unscaled.value and not any(map(str.isdecimal, text[unscaled.end : numeral.end]))
+    scale = numeral.value / unscaled.value if is_scaled else Decimal(1)
     numeral = with_fraction(text, numeral) if scale > 1 and not sign else numeral
     unit, end = _unit_after(text, numeral.end, unit_named(sign["sign"]) if sign else None)
     if not unit and (counted := _UNIT_BEFORE.search(text[max(0, start - 10) : start])):
@@ -208,13 +218,6 @@ def _scales_a_count(text: str, letter: re.Match[str]) -> bool:
     if letter[2] in ("mm", "t", "T") or (letter[1] and letter[2].lower() != "m"):
         return False
     counted = _UNIT.match(text, letter.end()) or _PLURAL.match(text, letter.end())
-    if (
-        letter[2].isupper()
-        and _ONE_DIGIT.search(text, 0, letter.start())
-        and not _LEADS_TO_COUNT.search(text, 0, letter.start())
-    ):
-        # "3M" and "4K" are names, unless they count something.
-        return bool(counted and not is_verb(counted[0].split()[0]))
     return (letter[2] in ("k", "K", "M", "B", "mil") and not letter[1]) or bool(
         counted and not _NOT_A_NOUN.match(text, letter.end())
     )

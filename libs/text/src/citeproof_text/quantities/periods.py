@@ -41,6 +41,7 @@ _DATED = (
     rf"\b{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
     rf"\b(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
     rf"\b(?P<either>\d\d?)[/-](?P<other>\d\d?)[/-]{_YEAR}",
+    r"(?<![\d/])(?P<either>\d\d?)/(?P<other>\d\d?)/(?P<short>\d\d)(?![\d/])",
     r"(?P<era>令和|平成|昭和)(?P<year>\d\d?)年(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?)?",
     rf"{_YEAR}\s?年(?:\s?(?P<month>\d\d?)\s?月(?:\s?(?P<day>\d\d?)\s?日)?)?",
     rf"(?<![\w.,$€£]){_DAY}(?:\s?(?:[-–]|to|and)\s?(?P<until>\d\d?)(?:st|nd|rd|th)?)?\.?[\s-](?:of\s"
@@ -78,13 +79,15 @@ _LEADS_TO_DATE = re.compile(
     re.IGNORECASE,
 )
 _PLURAL_NOUN = re.compile(r" (?:[a-z]+ )?(?:children|men|women|(?!(?:acros|a|i|wa|ha|it|thi|plu|hi|doe)s\b)[a-z]+s)\b")
+_PLURAL_NOUN_LATER = re.compile(r" (?!(?:and|or|to|the|when|by|with|in|at|as) )(?:[a-z-]+ ){2}[a-z]{3,}s\b")
+_SPREAD = re.compile(r" ?(?:±|\(\d[\d.]{1,2}\))")
 _PEOPLE = re.compile(r" (?:patients|participants|subjects|cases|controls|respondents|adults|children|men|women)\b")
 _LEADS_TO_COUNT = re.compile(
     r"\b(?:about|some|around|nearly|almost|roughly|approximately|only|just|than|least|ha[sd]|have|employs|another) $",
     re.I,
 )
 _LEADS_TO_YEAR = re.compile(r"(?:\b(?:in|since|during|the|its|their|an?)|['’]s) $", re.IGNORECASE)
-_SLASHED_DATE = re.compile(r"\b(\d\d?)[/-](\d\d?)[/-][12]\d{3}\b")
+_SLASHED_DATE = re.compile(r"\b(\d\d?)[/-](\d\d?)[/-](?:[12]\d{3}|(?<=/)\d\d)\b")
 _FIRST_SHORT_YEAR_OF_1900S = 70
 _NAME = re.compile(r" [A-Z][a-z]")
 _HAS_DIGIT = re.compile(r"\d")
@@ -217,14 +220,16 @@ def _is_date(match: re.Match[str], parts: dict[str, str]) -> bool:
     if parts.keys() == {"year"} and match[0].isdecimal():
         timed = bool(introduced and introduced[0].lower().startswith(("in", "since", "during")))
         timed = timed and not (int(match[0]) < 1900 and _PEOPLE.match(text, match.end()))
-        return timed or not (_COUNTED_NOUN.match(text, match.end()) or _counts_a_plural(match))
+        has_spread = _SPREAD.match(text, match.end())
+        return timed or not (has_spread or _COUNTED_NOUN.match(text, match.end()) or _counts_a_plural(match))
     return True
 
 
 def _counts_a_plural(match: re.Match[str]) -> bool:
     """Tell "1200 pupils" and "has 2000 pupils" from "2023 results" and "the 1848 revolutions"."""
     lead = match.string[max(0, match.start() - 16) : match.start()]
-    if not _PLURAL_NOUN.match(match.string, match.end()) or _LEADS_TO_YEAR.search(lead):
+    is_early = int(match[0]) < 1800 and _PLURAL_NOUN_LATER.match(match.string, match.end())
+    if not (is_early or _PLURAL_NOUN.match(match.string, match.end())) or _LEADS_TO_YEAR.search(lead):
         return False
     return not 1900 <= int(match[0]) < 2060 or _LEADS_TO_COUNT.search(lead) is not None
 

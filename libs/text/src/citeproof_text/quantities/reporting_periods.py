@@ -20,8 +20,9 @@ _LENGTH = re.compile(
     r"(?<!the year)(?<!a year)(?<!one year)(?<!one-year)(?<!same year)(?<!fiscal year)(?:['’]s)?(?: (?:period"
     r"|quarter))?"
     r"|(?P<back2>(?:prior|previous|preceding) fiscal year|year[- ](?:over|on)[- ]year"
-    r"|year-(?:ago|earlier)(?: quarter| period)?|yoy|y/y)"
+    r"|year(?:-ago|-earlier| ago$)(?: quarter| period)?|yoy|y/y)"
     r"|(?P<back3>(?:over|in) (?:the (?:last|past) )?(?:twelve|12) months(?! end))"
+    r"|(?P<recent>(?:last|(?:the )?(?:prior|previous|preceding)) (?:week|month)(?! of)|the (?:week|month) before)"
     r"|(?P<sequential>(?:prior|previous|preceding) quarter|quarter[- ](?:over|on)[- ]quarter|sequentially)"
     r"|(?P<lead>(?:the|first"
     rf"|fiscal) )?(?:first )?(?P<count>{_COUNT})(?:[ -]+and (?P<count2>{_COUNT}))?[ -](?P<unit>month"
@@ -30,8 +31,9 @@ _LENGTH = re.compile(
     r"|(?P<opening>(?:beginning|start) of)"
     r"|(?P<year>full[- ]year|(?:the|that|this) (?:fiscal |full |whole )?year(?![- ](?:over|on|to|ago|earlier"
     r"|end\b))(?:['’]s)?|(?:fiscal )?years?(?= end))"
-    r"|(?P<quarter>(?:the|that|this) (?:fiscal |latest |same )?quarter(?:['’]s)?|quarterly(?: period)?"
+    r"|(?P<quarter>(?:the|that|this|its) (?:fiscal |latest |same )?quarter(?:['’]s)?|quarterly(?: period)?"
     r"|(?:fiscal )?quarters?(?= end))"
+    r"|(?P<half>(?:the )?half[- ]year(?:ly)?|the half(?![- ]\w))"
     r"|(?P<to_date>year[- ]to[- ]date|ytd)"
     r"|(?P<same>(?:same|comparable|corresponding) (?:\w+-month )?periods?))(?![a-z])",
     re.IGNORECASE,
@@ -252,8 +254,8 @@ def _from_length(match: re.Match[str]) -> Iterator[ReportingPeriod]:
     period = ReportingPeriod(start=match.start(), end=match.end())
     if not match["count"]:
         kind = match.lastgroup or ""
-        months = {"instant": INSTANT, "opening": INSTANT, "year": 12, "quarter": 3}.get(kind)
-        back = {"back": 12, "back2": 12, "back3": 12, "sequential": 3, "opening": 12}.get(kind)
+        months = {"instant": INSTANT, "opening": INSTANT, "year": 12, "half": 6, "quarter": 3}.get(kind)
+        back = {"back": 12, "back2": 12, "back3": 12, "sequential": 3, "recent": 1, "opening": 12}.get(kind)
         yield replace(period, months=3 if back and "quarter" in match[0].lower() else months, back=back)
         return
     for written in filter(None, (match["count"], match["count2"])):
@@ -275,7 +277,7 @@ def _from_length(match: re.Match[str]) -> Iterator[ReportingPeriod]:
 
 def _months_spanned(first: ReportingPeriod, last: ReportingPeriod, gap: str) -> int | None:
     """Return the length of a period that is given by its first and last months, as "January–June 2023" is."""
-    if not (first.month and last.month and last.year and gap.strip() in ("-", "–")) or first.year or first.day:
+    if not (first.month and last.month and last.year and gap.strip() in ("-", "–", "to")) or first.year or first.day:
         return None
     return months if (months := (last.month - first.month) % 12 + 1) % 3 == 0 else None
 
