@@ -1,5 +1,6 @@
 """Comparing what a statement asserts with the facts: scopes first, then values."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from citeproof_judgement.facts.sentence import Figure, Role
 from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.values import significant_digits
 from citeproof_text.quantities import compatible
+from citeproof_text.quantities.reporting_periods import ReportingPeriod
 
 
 def compare(statement: Statement, quotes: Sequence[Quote]) -> list[Comparison]:
@@ -30,6 +32,7 @@ def compare_by_source(statement: Statement, quotes: Sequence[Quote]) -> tuple[li
     if not assertions:
         return [], []
     facts = FactSet(quotes)
+    assertions = _with_closing_period(statement, assertions, facts)
     options = _with_anchors(assertions, [list(candidates_for(statement, each, facts)) for each in assertions])
     sources = dict.fromkeys(
         fact.quote.source_ref
@@ -45,6 +48,27 @@ def compare_by_source(statement: Statement, quotes: Sequence[Quote]) -> tuple[li
         for source in (sources if len(sources) > 1 else ())
     ]
     return _compare_all(statement, assertions, options, facts), by_source
+
+
+def _with_closing_period(statement: Statement, assertions: list[Assertion], facts: FactSet) -> list[Assertion]:
+    """In "to 24% from 23% in 2024", the year is that of the 23%, unless it is the latest that is known."""
+    figures = statement.sentence.figures
+    dated = [each.period for each in figures if each.period and each.period.year]
+    if not dated or any(each.period for each in figures if each.role is not Role.EARLIER):
+        return assertions
+    known = statement.inherited_periods or [fact.figure.period for fact in facts.facts if not fact.forecast]
+    if max((each.year for each in known if each and each.year), default=math.inf) > (dated[0].year or 0):
+        return assertions
+    before = ReportingPeriod(back=12).completed_by(dated[0])
+    moved = {
+        id(each): replace(each, period=before)
+        if each.role is Role.EARLIER
+        else replace(each, period=dated[0], base=before)
+        for each in (*figures, *(assertion.figure for assertion in assertions))
+    }
+    return [
+        replace(each, figure=moved[id(each.figure)], level=each.level and moved[id(each.level)]) for each in assertions
+    ]
 
 
 def _with_anchors(assertions: Sequence[Assertion], options: Sequence[list[Candidate]]) -> list[list[Candidate]]:

@@ -11,6 +11,7 @@ from citeproof_text.verbs import is_verb
 
 _FROM = re.compile(r"\bfrom (?:an? )?(?:(?:[a-z]+ ){1,3}of )?$", re.IGNORECASE)
 _TO_FOLLOWS = re.compile(r"(?: [a-z]+){0,2} to ")
+_TO_AMOUNT = re.compile(r",? to (?:[$€£¥₹]|[A-Z]{3} ?\d)")
 _COMPARED = re.compile(
     r"\b(?:compar\w+ (?:to|with)|versus|vs\.?|against)(?: (?:an?|the))?(?: (?:[a-z]+ ){1,4}of)? $", re.IGNORECASE
 )
@@ -82,6 +83,9 @@ def _is_change(sentence: Sentence, quantity: Quantity, opens: int, lead: str, *,
     by = _BY.search(lead)
     is_gain = quantity.unit and quantity.unit.is_money and re.search(r"\bgains? of $", lead)
     if by and not is_gain and (moves or not by[0].lower().startswith("by") or _OUTDOES.search(text)):
+        return True
+    if moves and quantity.unit == PERCENT and _TO_AMOUNT.match(text, quantity.end):
+        # "Grew sales 16% to $7 billion."
         return True
     if (after := _CHANGE_AFTER.match(text, quantity.end)) and not is_verb(after[0].split()[-1]):
         return True

@@ -8,6 +8,7 @@ WHOLE = "whole"
 STATISTIC = "statist"
 """The term for a P value, a confidence interval or a standard deviation, which only qualify another figure."""
 
+_OF_SALES = r",? as an? (?:%|percent(?:age)?) of (?:net |total )?(?:sales|revenues?)"
 _CASH_FROM = r"(?:net )?cash(?: flows?)? (?:\(?(?:provided|generated|used)(?: by| in| for| from)?\)?[ /]*|from )+"
 
 # Each phrase is read as the words before its colon. The first phrase that fits is used.
@@ -31,6 +32,8 @@ netprofit profit: net (?:income|earnings|profits?|\(?loss(?:es)?\)?)(?: ?/? ?\(?
 netprofit profit: bottom[- ]line
 profit: (?:lost|losing|earned|earning|netted)(?= ·)
 nongaap: non-u\.s\. ?gaap
+gross margin: gross (?:profit|margin){_OF_SALES}
+operating margin: operating (?:income|profit){_OF_SALES}
 netprofit margin: net (?:profit )?margins?
 operating profit: (?:income|earnings|profit|loss)(?: \((?:loss|income)\))? from operations|ebit
 operating cash flow: {_CASH_FROM}(?:our )?operat(?:ing activities|ions)
