@@ -24,9 +24,16 @@ def middle(costs):
     return Cost(*map(median, zip(*costs, strict=True)))
 
 
+def finished(report):
+    """Return the report, unless its run failed: that would be timed as if it had done the work."""
+    assert not report.error, report.error
+    return report
+
+
 def a_check(stack):
     """Return the median cost of checking a claim, once the models are loaded."""
-    return middle([stack.cost(lambda claim=claim: stack.run.client.check(claim)) for claim in CLAIMS[: CHECKS + 1]][1:])
+    check = stack.run.client.check
+    return middle([stack.cost(lambda claim=claim: finished(check(claim))) for claim in CLAIMS[: CHECKS + 1]][1:])
 
 
 def restart():
@@ -100,9 +107,11 @@ def recheck():
     with fresh_stack(CITEPROOF_EMBEDDINGS="0") as stack:
         client, sentences = ready_to_check(stack), CLAIMS[1:26]
         runs = []
-        yield stack.cost(lambda: runs.append(client.run("check", draft="\n\n".join(sentences))))
+        yield stack.cost(lambda: runs.append(finished(client.run("check", draft="\n\n".join(sentences)))))
         sentences[12] = CLAIMS[26]
-        yield stack.cost(lambda: client.report_for(client.recheck(runs[0].run_id, draft="\n\n".join(sentences))))
+        yield stack.cost(
+            lambda: finished(client.report_for(client.recheck(runs[0].run_id, draft="\n\n".join(sentences))))
+        )
 
 
 def long_draft():
@@ -110,7 +119,7 @@ def long_draft():
     with fresh_stack(CITEPROOF_EMBEDDINGS="0") as stack:
         client = ready_to_check(stack)
         for sentences in (CLAIMS[1:221:11], [claim for at, claim in enumerate(CLAIMS[1:221]) if at % 11]):
-            yield stack.cost(lambda sentences=sentences: client.run("check", draft="\n\n".join(sentences)))
+            yield stack.cost(lambda sentences=sentences: finished(client.run("check", draft="\n\n".join(sentences))))
 
 
 def ready_to_check(stack):
