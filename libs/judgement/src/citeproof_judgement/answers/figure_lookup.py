@@ -125,6 +125,8 @@ def checked(fit: Fit, target: Target, facts: FactSet) -> Fit:
         return replace(fit, mismatch=Mismatch.MEASURE)
     if fact.in_table and fit.found < thresholds.CLOSE_FIT and own.isdisjoint(target.label):
         return replace(fit, mismatch=Mismatch.MEASURE)
+    if fact.in_table and "averag" in target.label and "averag" not in {*own, *fact.nearby}:
+        return replace(fit, mismatch=Mismatch.MEASURE)
     asked = target.words & CONTRASTS.keys() - {CLOSING} if isinstance(target, QuestionTarget) else ()
     if fact.in_table and any(not CONTRASTS[each].search(fact.description) for each in asked):
         return replace(fit, mismatch=Mismatch.MEASURE)
@@ -279,10 +281,10 @@ def series(facts: FactSet, target: Target, periods: Sequence[ReportingPeriod]) -
 
 
 def _is_alike(one: Fact, other: Fact) -> bool:
-    """A cell and a sentence's figure, or cells of different columns, are seldom one series."""
+    """A cell and a sentence's figure, or cells with different labels, are seldom one series."""
     if one.in_table and other.in_table:
-        columns = [{term for term, weight in fact.labels[1].items() if weight >= 1} for fact in (one, other)]
-        return columns[0] == columns[1] and _has_same_unit(one, other)
+        names = [{term for term, weight in fact.figure.label.items() if weight >= 1} for fact in (one, other)]
+        return names[0] == names[1] and _has_same_unit(one, other)
     return one.in_table == other.in_table and _has_same_unit(one, other)
 
 

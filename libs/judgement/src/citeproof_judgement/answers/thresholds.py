@@ -12,7 +12,7 @@ READER_PASSAGES = 4
 BEHIND_BEST_PASSAGE = 6.0
 MIN_READER_RELEVANCE = -5.0
 # The confidence (see `phrases.py`) that a phrase needs: alone, and if it is the figure that the facts give too.
-MIN_PHRASE_CONFIDENCE = 3.0
+MIN_PHRASE_CONFIDENCE = 4.0
 MIN_AGREED_CONFIDENCE = -5.0
 # The judge weighs the phrases between these confidences that are not far behind the best.
 MIN_JUDGED_CONFIDENCE, SURE_PHRASE_CONFIDENCE = -14.0, 14.0
