@@ -9,7 +9,7 @@ from tests.pages.browsing import fits_a_phone
 def test_a_brief_leads_with_its_answer_and_takes_a_follow_up(page, ann):
     documents = [{"id": "report", "text": NORVATH}]
     report = ann.client.ask("What was Norvath's net income in 2023?", documents=documents)
-    page.goto(f"{ann.variables['CITEPROOF_URL']}/runs/{report.run_id}")
+    page.goto(f"/runs/{report.run_id}")
     expect(page.locator(".short-answer .figure")).to_have_text("$150 million")
     expect(page.locator(".short-answer")).to_contain_text("Net income")
 
