@@ -12,8 +12,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.calibration.logistic import fit_logistic
 from citeproof_gather.opinions import CLASSIFIERS, WEIGHTS_FILE, Classifier, are_opinions, has_figure, vectors_of
 from citeproof_models.local.catalog import PINNED, Role
+from citeproof_models.local.head import Regression
 from citeproof_text.language import is_english
 
 CASES = Path(__file__).parents[1] / "cases" / "opinions"
@@ -24,22 +26,14 @@ _MAX_FACTS_SKIPPED = 0.005
 _MARGINS = {Role.JUDGE: 0.0, Role.MULTILINGUAL_EMBEDDER: 2.0}
 # The spread of the prior on each weight, in logits for one standard deviation of its feature.
 _WEIGHT_SPREAD = 0.2
-_NEWTON_STEPS = 10
 _FOLDS = 10
 
 Vectors = NDArray[np.float32]
 Labels = NDArray[np.bool_]
 
 
-def _regression(vectors: Vectors, is_opinion: Labels) -> tuple[float, NDArray[np.float64]]:
-    """Return the bias and weights of a ridge logistic regression."""
-    table = np.column_stack([np.ones(len(vectors)), vectors])
-    penalty, weights = np.diag([0, *(vectors.std(axis=0) / _WEIGHT_SPREAD) ** 2]), np.zeros(table.shape[1])
-    for _ in range(_NEWTON_STEPS):
-        chance = 1 / (1 + np.exp(-table @ weights))
-        slope = table.T @ (chance - is_opinion) + penalty @ weights
-        weights -= np.linalg.solve(table.T * (chance * (1 - chance)) @ table + penalty, slope)
-    return float(weights[0]), weights[1:]
+def _regression(vectors: Vectors, is_opinion: Labels) -> Regression:
+    return fit_logistic(vectors, is_opinion, _WEIGHT_SPREAD / vectors.std(axis=0))
 
 
 def _cross_validated_scores(vectors: Vectors, is_opinion: Labels) -> NDArray[np.float64]:
@@ -49,8 +43,8 @@ def _cross_validated_scores(vectors: Vectors, is_opinion: Labels) -> NDArray[np.
         folds[side] = np.arange(side.sum()) * _FOLDS // side.sum()
     scores = np.zeros(len(vectors))
     for fold in range(_FOLDS):
-        bias, weights = _regression(vectors[folds != fold], is_opinion[folds != fold])
-        scores[folds == fold] = vectors[folds == fold] @ weights + bias
+        fitted = _regression(vectors[folds != fold], is_opinion[folds != fold])
+        scores[folds == fold] = vectors[folds == fold] @ fitted.weights + fitted.bias
     return scores
 
 
@@ -69,9 +63,9 @@ async def refit() -> dict[str, Classifier]:
         scores = _cross_validated_scores(vectors, is_opinion)
         threshold = float(np.quantile(scores[~is_opinion], 1 - _MAX_FACTS_SKIPPED, method="higher")) + margin
         _show(f"{role}, cross-validated", is_opinion.tolist(), (scores > threshold).tolist())
-        bias, weights = _regression(vectors, is_opinion)
+        fitted = _regression(vectors, is_opinion)
         classifiers[PINNED[role].name] = Classifier(
-            threshold=round(threshold - bias, 3), weights=tuple(weights.round(4).tolist())
+            threshold=round(threshold - fitted.bias, 3), weights=tuple(fitted.weights.astype(float).round(4).tolist())
         )
     return classifiers
 

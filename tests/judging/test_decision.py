@@ -57,6 +57,8 @@ async def ground(statement, *documents, judge=label_locally, min_sources=1):
         ("The old mill grinds rye and hosts weddings.", "The old mill grinds rye.", INSUFFICIENT),
         ("La fábrica de Orm cerró sus puertas.", "Die Fabrik in Orm wurde im Frühjahr geschlossen.", SUPPORTED),
         ("Мост через реку открыт для грузовиков.", "The bridge over the river is closed to lorries.", CONTRADICTED),
+        ("绿茶占出口量的60%。", "该公司出口茶叶380吨，同比下降7%。绿茶占出口量的六成。", SUPPORTED),
+        ("La flota tiene 13 buques.", "La naviera tiene 40 empleados y su flota consta de trece buques.", SUPPORTED),
         ("这家面包店还经营一家旅馆。", "这家面包店每天早上六点开门。", INSUFFICIENT),
     ],
 )

@@ -9,7 +9,10 @@ from citeproof_contracts.evidence import Quote
 from citeproof_judgement.agreement.figures import figures_of, stated_figures, supports
 from citeproof_judgement.agreement.passages import ParsedQuote, StatementWithQuotes, statement_with_quotes
 from citeproof_text import text_for_model
+from citeproof_text.language import is_english
 from citeproof_text.quantities import Bound, Quantity, quantities_in
+from citeproof_text.quantities.foreign_numbers import spelled_numbers_in
+from citeproof_text.quantities.units import PERCENT
 from citeproof_text.tables import Cell
 from citeproof_text.terms import terms_of
 
@@ -35,7 +38,7 @@ def as_prose(statement: str, quote: Quote) -> str:
     """A table row loses the figures of the columns that the statement is not about, and spells the rest its way."""
     case = statement_with_quotes(statement, [quote])
     if not (row := case.passages[0].row):
-        return text_for_model(quote)
+        return _with_digits(case, text_for_model(quote))
     spellings = {
         abs(found.value) / found.scale: case.stated.text[said.start : said.end]
         for said, found in _equals(case, case.passages[0])
@@ -52,6 +55,20 @@ def as_prose(statement: str, quote: Quote) -> str:
         if cell not in shared or shared[cell] == max(shared.values()) or spelled(cell)
     ]
     return " ".join(f"{row.caption.rstrip('.:')}. {'; '.join(cells)}.".lstrip(". ").split())
+
+
+def _with_digits(case: StatementWithQuotes, text: str) -> str:
+    """Outside English, write in digits the stated numbers that the text spells out, as in "catorce" or 四成."""
+    stated = {(each.value, each.unit == PERCENT) for each in case.stated.quantities if each.value > 1}
+    stated -= {(each.value, each.unit == PERCENT) for each in quantities_in(text)}
+    if not stated or is_english(text):
+        return text
+    end = len(text)
+    for number in sorted(spelled_numbers_in(text), key=lambda each: -each.start):
+        if (number.value, number.unit == PERCENT) in stated and number.scale == 1 and number.end <= end:
+            text = f"{text[: number.start]}{number.value}{'%' if number.unit else ''}{text[number.end :]}"
+            end = number.start
+    return text
 
 
 def _equals(case: StatementWithQuotes, passage: ParsedQuote) -> Iterator[tuple[Quantity, Quantity]]:

@@ -45,10 +45,10 @@ _WORDS = {
     100: r"(?:ein)?hundert|cien|cent|ст[оа]",
 }
 _SHARES = {
-    20: r"ein fünftel|un quinto|una quinta parte|un cinquième|пят\w+ част|五分之一",
+    20: r"ein fünftel|un quinto|una quinta parte|un cinquième|пят\w+ част\w+|五分之一",
     25: r"ein viertel|un cuarto|una cuarta parte|un quart\b|четверт[ьи]|四分之一",
     33: r"ein drittel|un tercio|una tercera parte|un tiers|\bтреть\b|三分之一",
-    50: r"hälfte|mitad|moitié|половин|一半|半数|半分",
+    50: r"hälfte|mitad|moitié|половин\w*|一半|半数|半分",
     67: r"zwei drittel|dos tercios|dos terceras partes|deux tiers|две трети|三分之二",
     75: r"drei viertel|tres cuartos|tres cuartas partes|trois quarts|три четверти|四分之三",
 }
@@ -72,16 +72,19 @@ def spelled_numbers_in(text: str) -> Iterator[Quantity]:
     """Yield each number that the text may give in words. Shares, such as 四成 or "la moitié", are percentages."""
     words = list(_WORD.finditer(text))
     for word in words:
-        yield Quantity(_value_of(word), Decimal(1)).scaled(SCALES.get((word["scale"] or "").lower(), Decimal(1)))
+        count = Quantity(_value_of(word), Decimal(1), start=word.start(), end=word.end())
+        yield count.scaled(SCALES.get((word["scale"] or "").lower(), Decimal(1)))
     for part, whole in pairwise(words):
         if _OUT_OF.fullmatch(text, part.end(), whole.start()):
-            yield Quantity(100 * _value_of(part) / _value_of(whole), Decimal(1), PERCENT)
+            value = 100 * _value_of(part) / _value_of(whole)
+            yield Quantity(value, Decimal(1), PERCENT, start=part.start(), end=whole.end())
     for share in _SHARE.finditer(text):
-        yield Quantity(_value_of(share), Decimal(1), PERCENT)
+        yield Quantity(_value_of(share), Decimal(1), PERCENT, start=share.start(), end=share.end())
     for number in _HAN_NUMBER.finditer(text):
-        value = _han_value(number["numeral"]) * (10 if number["tenths"] else 1)
+        value = Decimal(_han_value(number["numeral"]) * (10 if number["tenths"] else 1))
         unit = PERCENT if number["percent"] or number["tenths"] else None
-        yield Quantity(Decimal(value), Decimal(1), unit).scaled(SCALES.get(number["scale"], Decimal(1)))
+        quantity = Quantity(value, Decimal(1), unit, start=number.start(), end=number.end())
+        yield quantity.scaled(SCALES.get(number["scale"], Decimal(1)))
 
 
 def _value_of(match: re.Match[str]) -> Decimal:
