@@ -50,7 +50,7 @@ def german(amount):
         {"amount": lambda amount: german(amount).replace(".", "\u202f") + " €"},
         {"amount": "{:.4E}".format},
     ],
-    ids=str,
+    ids="-".join,
 )
 def test_a_file_as_people_save_it_gives_the_same_rows(spelling):
     assert read("orders", saved(**spelling)) == read("orders", saved())
