@@ -64,10 +64,12 @@ async def redeem(database: Database, link_token: str) -> Principal | None:
     return await accounts.principal_for_key_id(database, used.key_id) if used else None
 
 
-async def end(database: Database, token: str) -> None:
+async def end(database: Database, token: str, *, all_of_key: bool = False) -> None:
+    """End a session and, with `all_of_key`, the others that were started with its key."""
     if user := await accounts.principal_for_session(database, token):
+        ended = sessions.c.key_id == user.key_id if all_of_key else sessions.c.sha256 == hash_token(token)
         async with database.transaction() as connection:
-            await connection.execute(delete(sessions).where(sessions.c.sha256 == hash_token(token)))
+            await connection.execute(delete(sessions).where(ended))
             await audit_log.record(connection, user, Action.SIGNED_OUT, user.key_id or "")
 
 

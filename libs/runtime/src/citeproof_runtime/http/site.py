@@ -42,6 +42,10 @@ class Site:
     def secure(self) -> bool:
         return self.origin.startswith("https:")
 
+    @property
+    def has_private_host(self) -> bool:
+        return _PRIVATE_HOST.search(self.origin) is not None
+
 
 def site_of(request: Request) -> Site:
     """Return the request's site. Any Host but the public URL's or loopback is refused, to stop DNS rebinding."""

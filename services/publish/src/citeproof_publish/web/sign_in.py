@@ -51,7 +51,8 @@ def api_routes(database: Database) -> APIRouter:
     async def sign_out(request: Request, response: Response, _: AnyCaller) -> None:
         """Ends the session of the browser that calls."""
         site = site_of(request)
-        await sessions.end(database, request.cookies.get(site.cookie, ""))
+        # On loopback, a browser's other tabs may have signed in under other names.
+        await sessions.end(database, request.cookies.get(site.cookie, ""), all_of_key=site.has_private_host)
         response.delete_cookie(site.cookie, secure=site.secure, httponly=True)
 
     return router
