@@ -52,7 +52,7 @@ def test_headings_code_questions_and_citations_are_not_checked():
 def test_a_drafts_table_is_checked_row_by_row_under_its_header():
     draft = "| Depot | Staff 2025 |\n|---|---|\n| Hull | 85 |\n"
     assert [(draft[start:end], text) for start, end, text in assertions_in(draft)] == [
-        ("| Hull | 85 |", "Depot: Hull; Staff 2025: 85.")
+        ("| Hull | 85 |", "Hull, Staff was 85 in 2025.")
     ]
 
 

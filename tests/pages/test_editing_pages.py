@@ -89,7 +89,7 @@ def test_a_source_is_struck_and_a_removed_one_is_named_with_no_dead_link(page, a
     ann.client.remove_collection("fleet")
     page.goto(f"/runs/{first}")
     ann.client.add(FERRIES, collection="fleet")
-    expect(page.locator(".notice")).to_contain_text("has since been removed")
+    expect(page.locator(".notice:visible")).to_contain_text("has since been removed")
     expect(page.locator(".evidence")).to_contain_text("Source since removed")
     for link in page.locator("main a[href^='/documents/']").all():
         assert link.evaluate("link => fetch(link.href).then(response => response.ok)")

@@ -23,7 +23,7 @@ def read_json_lines(path: Path, most_bytes: int) -> list[str]:
     encoding = detect_encoding(content)
     if encoding and encoding.lower().startswith("utf"):
         return re.split(r"\r\n?|\n", content.decode(encoding, "replace").removeprefix("\ufeff"))
-    if not encoding and b'{"' not in content:
+    if not encoding and not re.search(rb'(?m)^\s*\{\s*"', content):
         raise _not_text(path)
     return [
         line.decode() if line.isascii() else decode_text(line, encoding) or "\ufffd" for line in content.splitlines()

@@ -6,7 +6,7 @@ A caller from whom nothing is hidden, which is the usual one, costs no query her
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, Exists, Text, cast, distinct, exists, func, literal_column, select, true, update
+from sqlalchemy import ColumnElement, Exists, Text, cast, exists, func, literal_column, select, true, update
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -103,13 +103,15 @@ def limited_to_others(name: str) -> CiteproofError:
 
 async def collections_read_by(connection: AsyncConnection, run_ids: Collection[str]) -> list[str]:
     """Return the ids of the collections that these runs read, themselves or through earlier runs."""
-    read = select(distinct(func.unnest(_COLLECTIONS_READ))).where(runs.c.id.in_(run_ids))
+    read = select(func.unnest(_COLLECTIONS_READ)).distinct().where(runs.c.id.in_(run_ids))
     return list(await connection.scalars(read)) if run_ids else []
 
 
 async def inherit_limits(connection: AsyncConnection, run_id: str, earlier_run_ids: Collection[str]) -> None:
     """Have a run be limited as these earlier runs are, now and later. Call it before taking anything from them."""
     if read := await collections_read_by(connection, earlier_run_ids):
-        both = select(distinct(func.unnest(func.array_cat(runs.c.inherited_collections, _texts(read))))).correlate(runs)
+        both = (
+            select(func.unnest(func.array_cat(runs.c.inherited_collections, _texts(read)))).distinct().correlate(runs)
+        )
         inherited = func.array(both.scalar_subquery())
         await connection.execute(update(runs).where(runs.c.id == run_id).values(inherited_collections=inherited))

@@ -32,7 +32,7 @@ _TOKEN = re.compile(
     r"(?<![\w&])(?:(?P<word>[^\W\d_][^\W_]*(?:&\w|['’][^\W\d_]{1,2}\b)?|\d+[^\W\d_]{2}\w*)|\d+(?:\.\d+)?)"
 )
 _FOOTNOTE = re.compile(r"(?<=[a-z)]) ?\((?:\d|[a-e])(?:, ?\d)*\)|[¹²³⁴⁵⁶⁷⁸⁹]+|(?<=[a-z%]) ?\d\)(?=$| )")
-_NAME_GOES_ON = re.compile(r"[A-Z][a-z]+(?<!ed)(?<!ing) [A-Z][a-z]")
+_NAME_GOES_ON = re.compile(r"[A-Z][a-z]+(?<!ed)(?<!ing) (?:& [A-Z]|[A-Z][a-z])")
 _NUMBERED_NOUN = re.compile(r"([^\W\d]{2,})[ -]$")
 _CAMEL_PART = re.compile(r"[A-Z][a-z]+|[A-Z]{2,}(?![a-z])")
 _SAME_TERM = {"loss": "profit", "lose": "profit", "deficit": "equiti", "accum": "accumul"}
