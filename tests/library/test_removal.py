@@ -6,11 +6,18 @@ import json
 import pytest
 
 from citeproof_contracts.bundle import unpack
+from citeproof_contracts.report import Report
 from citeproof_gather.library import retention
 from citeproof_judgement.audit import audit
+from citeproof_publish.removed_documents import apply_unrecorded_removals
+from citeproof_runtime.database import Database
+from citeproof_runtime.migrations import migrate
+from citeproof_runtime.settings import DatabaseSettings
 from tests.library.test_storage import add, serving
+from tests.support.backends import CONFINED, Backend, new_database
 from tests.support.stored_text import tables_holding
 from tests.support.waiting import until
+from tests.upgrade import release
 
 pytestmark = pytest.mark.usefixtures("without_embeddings")
 
@@ -111,3 +118,38 @@ async def test_a_copy_and_the_paid_replies_go_once_the_runs_in_flight_have_ended
         await retention.sweep(resources.database)
     assert backend.sql("SELECT external_id FROM documents") == []
     assert backend.value("SELECT reply FROM calls") is None
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+async def test_a_report_loses_the_context_of_a_document_that_the_first_release_deleted(postgres_url, replaced):
+    url = new_database(postgres_url, template="template0")
+    release.restore(url)
+    backend = Backend(url, None)
+    stored = "SELECT report FROM reports JOIN runs ON id = run_id WHERE kind = 'check'"
+    before = Report.model_validate_json(backend.value(stored))
+    cited = [source.document_id for source in before.sources]
+    if replaced:
+        backend.sql(
+            "INSERT INTO documents SELECT (jsonb_populate_record(d, jsonb_build_object('id', md5(id)))).* "
+            "FROM documents d WHERE id = ANY(%s)",
+            cited,
+        )
+        backend.sql("UPDATE members SET document_id = md5(document_id) WHERE document_id = ANY(%s)", cited)
+    backend.sql("DELETE FROM documents WHERE id = ANY(%s)", cited)
+    migrate(url)
+    database = Database(DatabaseSettings(database_url=url, **CONFINED), "publish")
+    if replaced:
+        await apply_unrecorded_removals(database)
+        assert Report.model_validate_json(backend.value(stored)) == before
+        backend.sql("DELETE FROM documents WHERE id IN (SELECT md5(unnest(%s::text[])))", cited)
+    others = "SELECT report FROM reports WHERE NOT publish.document_ids(report) && %s ORDER BY run_id"
+    untouched = backend.sql(others, cited)
+    await apply_unrecorded_removals(database)
+    await database.close()
+
+    after = Report.model_validate_json(backend.value(stored))
+    assert [item.quote for item in quotes_of(after)] == [item.quote for item in quotes_of(before)]
+    assert {item.context.removed for item in quotes_of(after)} == {True}
+    assert backend.sql("SELECT FROM steps WHERE run_id = %s AND result IS NOT NULL", after.run_id) == []
+    assert backend.sql(others, cited) == untouched != []
+    assert backend.sql("SELECT FROM older_reports") == []

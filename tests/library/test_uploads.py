@@ -60,6 +60,9 @@ async def test_the_storage_quota_refuses_more_until_something_is_removed(resourc
         refused = await http.post("/v1/uploads?name=b.txt", content=text)
         assert (refused.json()["code"], refused.headers.get("retry-after")) == ("storage_quota_exhausted", None)
         assert await refusal(http, check(documents=[{"id": "b", "text": text}])) == (429, "storage_quota_exhausted")
+        for words, status in ((text, 429), ("Crane.", 200)):
+            search = {"query": "crane", "documents": [{"id": "b", "text": words}]}
+            assert (await http.post("/v1/search", json=search)).status_code == status
         assert (await http.post("/v1/uploads?name=b.txt", content=text, headers=calling_as("globex"))).is_success
         await http.delete("/v1/collections/port")
         assert (await http.post("/v1/uploads?name=b.txt", content=text)).is_success

@@ -6,6 +6,7 @@ from datetime import timedelta
 from tests.fakes.anthropic import FakeAnthropic, schema_of, text_reply
 from tests.market.shops import orders, signal, texts
 from tests.support.hosting import calling_as
+from tests.support.stored_text import tables_holding
 from tests.support.upstream import Upstream, requested
 from tests.support.waiting import eventually
 
@@ -30,11 +31,9 @@ async def test_an_export_leaves_nothing_personal_in_the_database_and_is_its_tena
     assert backend.value("SELECT text FROM documents")[quote.start : quote.end] == quote.quote
     assert (claim.provenance, claim.support) == ("measured", "SINGLE_SOURCE")
 
-    tables = backend.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
-    stored = str([backend.sql(f"SELECT * FROM {table}") for (table,) in tables])
-    stored += gzip.decompress(backend.value("SELECT content FROM exports")).decode()
-    assert "zelda" not in stored.casefold()
-    assert "0170555" not in stored
+    rows = gzip.decompress(backend.value("SELECT content FROM exports")).decode()
+    for personal in ("zelda", "Zelda", "0170555"):
+        assert (personal in rows, tables_holding(backend.database_url, personal)) == (False, set())
     body = {"kind": "swot", "input": {"orders": export_id}}
     assert (await market.http.post("/v1/runs", json=body, headers=calling_as("globex"))).status_code == 404
     refused = await market.http.post("/v1/exports?kind=orders", content=b"a,b\n" * 500_000)
@@ -61,6 +60,17 @@ async def test_decisions_are_inherited_and_approval_takes_a_second_user_and_each
         decision = f"/v1/runs/{run_id}/items/W1/decision"
         await http.put(decision, json={"choice": "dismissed", "reason": "A recall"})
         assert (await app.next("item.decided"))["data"]["choice"] == "dismissed"
+
+        # Once the report is private, the app hears nothing until it is open again.
+        backend.sql("UPDATE runs SET inherited_collections = '{t}'")
+        backend.sql("INSERT INTO collection_access VALUES ('acme', 't', '{}')")
+        await http.delete(decision)
+        assert (await http.post("/v1/proposals", json={"run_id": run_id, "item_ref": "W1", "action": "Buy"})).is_success
+        await http.put(decision, json={"choice": "dismissed", "reason": "Private"})
+        backend.sql("DELETE FROM collection_access")
+        await http.put(decision, json={"choice": "accepted"})
+        assert (await app.next())["data"].get("choice") == "accepted"
+        await http.put(decision, json={"choice": "dismissed", "reason": "A recall"})
 
     same, wobbled, moved = [await market.run("swot", signals=returns(value)) for value in (1245, 1257, 1600)]
     assert [each.items[0].decision and each.items[0].decision.reason for each in (same, wobbled, moved)] == [

@@ -31,12 +31,15 @@ def _client() -> "Client":
 def add(
     url: Annotated[str, typer.Argument(help="A public http(s) URL.", show_default=False)],
     event: Annotated[list[str] | None, typer.Option(help="Such as run.published. Repeatable; default: all.")] = None,
+    include_private: Annotated[
+        bool, typer.Option("--include-private", help="Also send the events of runs on private collections.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Add a webhook. Its secret is shown only once."""
     from citeproof_contracts.webhooks import EVENT_NAMES
 
-    webhook = _client().add_webhook(url, event or EVENT_NAMES)
+    webhook = _client().add_webhook(url, event or EVENT_NAMES, include_private=include_private)
     if as_json:
         output.emit(webhook)
     else:

@@ -25,9 +25,12 @@ class PublishApi(Api):
         """Return a link that signs one browser in to the web page. It expires in 15 minutes."""
         return str(self.request("POST", "/v1/sign-in-links").json()["url"])
 
-    def add_webhook(self, url: str, events: Iterable[str] = EVENT_NAMES) -> NewWebhook:
+    def add_webhook(
+        self, url: str, events: Iterable[str] = EVENT_NAMES, *, include_private: bool = False
+    ) -> NewWebhook:
         """Add a webhook. Its `secret` is returned only by this call."""
-        return self.call(NewWebhook, "POST", "/v1/webhooks", {"url": url, "events": list(events)})
+        request = {"url": url, "events": list(events), "include_private": include_private}
+        return self.call(NewWebhook, "POST", "/v1/webhooks", request)
 
     def webhooks(self) -> tuple[Webhook, ...]:
         return self.call(Webhooks, "GET", "/v1/webhooks").webhooks

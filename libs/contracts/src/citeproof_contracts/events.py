@@ -13,6 +13,8 @@ from citeproof_contracts.runs import Progress, RunRequest, Stage, Status
 from citeproof_contracts.values import Money, Value
 
 CONTENT_TYPE = "application/cloudevents+json"
+# No tenant's id has a colon.
+_PRIVATE = ":private"
 
 
 class Payload(Value):
@@ -48,8 +50,17 @@ def stored_subject(tenant_id: str, name: str) -> str:
     return f"citeproof.stored.{tenant_id}.{name}"
 
 
+def private_audience(tenant_id: str) -> str:
+    """Return what stands for a tenant in the subjects of its private runs' events. No tenant's account reads those."""
+    return tenant_id + _PRIVATE
+
+
+def is_private(subject: str) -> bool:
+    return subject.split(".")[2].endswith(_PRIVATE)
+
+
 def tenant_of(subject: str) -> str:
-    return subject.split(".")[2]
+    return subject.split(".")[2].removesuffix(_PRIVATE)
 
 
 def event_name(subject: str) -> str:

@@ -31,12 +31,14 @@ class WebhookRequest(Value):
     events: tuple[Annotated[str, AfterValidator(_validate_event_name)], ...] = Field(
         default=EVENT_NAMES, min_length=1, max_length=len(EVENT_NAMES)
     )
+    include_private: bool = Field(default=False, description="Also send the events of runs on private collections.")
 
 
 class Webhook(Value):
     webhook_id: str
     url: str
     events: tuple[str, ...]
+    include_private: bool = False
     created_at: datetime
     disabled_at: datetime | None = Field(default=None, description="When the URL answered 410.")
 

@@ -6,7 +6,20 @@ A caller from whom nothing is hidden, which is the usual one, costs no query her
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, Exists, Text, cast, exists, func, literal_column, select, true, update
+from sqlalchemy import (
+    Boolean,
+    ColumnElement,
+    Exists,
+    Text,
+    cast,
+    exists,
+    func,
+    literal_column,
+    select,
+    text,
+    true,
+    update,
+)
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -22,6 +35,14 @@ _COLLECTIONS_READ = func.array_remove(
 )
 # Spelt as in the index on runs, which a bound parameter would not match.
 _UPLOADS_READ = literal_column("(runs.input -> 'uploads')", JSONB)
+
+_READ_PRIVATE_SQL = """EXISTS (
+    SELECT FROM gather.collection_access_v1 limited WHERE limited.tenant_id = {run}.tenant_id
+    AND limited.collection_id = ANY(array_append({run}.inherited_collections, {run}.collection_id))
+)"""
+# Whether a run's steps and ending are kept from its tenant's apps. One with no user is an app's, which awaits them.
+IS_PRIVATE_SQL = f"({{run}}.user_id IS NOT NULL AND {_READ_PRIVATE_SQL})"
+IS_PRIVATE = literal_column(IS_PRIVATE_SQL.format(run="runs"), Boolean)
 
 
 def _texts(values: Collection[str]) -> ColumnElement[Any]:
@@ -52,6 +73,12 @@ async def hidden_names(connection: AsyncConnection, caller: Principal) -> set[st
 async def hides_run(connection: AsyncConnection, caller: Principal, run_id: str) -> bool:
     hidden = exists().where(runs.c.id == run_id, ~visible_runs(caller))
     return bool(caller.hidden and await connection.scalar(select(hidden)))
+
+
+async def private_among(connection: AsyncConnection, run_ids: Collection[str]) -> set[str]:
+    """Return those of the runs that read a private collection, themselves or through earlier runs."""
+    private = select(runs.c.id).where(runs.c.id == _texts(run_ids).any_(), text(_READ_PRIVATE_SQL.format(run="runs")))
+    return set(await connection.scalars(private)) if run_ids else set()
 
 
 async def hides_document(connection: AsyncConnection, caller: Principal, document_id: str) -> bool:

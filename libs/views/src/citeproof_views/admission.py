@@ -1,6 +1,6 @@
 """The views that admission publishes."""
 
-from sqlalchemy import Boolean, Date, DateTime, Integer, LargeBinary, Numeric, Text
+from sqlalchemy import BigInteger, Boolean, Date, DateTime, Integer, LargeBinary, Numeric, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
 from citeproof_contracts.services import HTTP_SERVICES, SERVICES
@@ -8,8 +8,16 @@ from citeproof_views.declaration import view
 
 # The limits that other services enforce: those of the tenant's plan, with its own overrides.
 tenant_limits = view(
-    "admission.tenant_limits_v1", SERVICES, tenant_id=Text, monthly_usd=Numeric, requests_per_minute=Integer
+    "admission.tenant_limits_v1",
+    SERVICES,
+    tenant_id=Text,
+    monthly_usd=Numeric,
+    requests_per_minute=Integer,
+    storage_mb=BigInteger,
 )
+
+# The size of each upload that still has its bytes and, with no `upload_id`, of each store export.
+stored_files = view("admission.stored_files_v1", ["admission", "gather"], tenant_id=Text, upload_id=Text, bytes=Integer)
 
 # `content` and `password` are null once `read_at` is set.
 uploads = view(

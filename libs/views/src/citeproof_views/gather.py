@@ -3,7 +3,7 @@
 from sqlalchemy import ARRAY, BigInteger, Boolean, Date, DateTime, Integer, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
-from citeproof_contracts.services import HTTP_SERVICES
+from citeproof_contracts.services import HTTP_SERVICES, SERVICES
 from citeproof_views.declaration import view
 
 # Without those that have been removed.
@@ -19,9 +19,7 @@ collections = view(
 )
 
 # The users of each private collection. A row outlives its collection, whose reports stay private.
-collection_access = view(
-    "gather.collection_access_v1", HTTP_SERVICES, tenant_id=Text, collection_id=Text, users=ARRAY(Text)
-)
+collection_access = view("gather.collection_access_v1", SERVICES, tenant_id=Text, collection_id=Text, users=ARRAY(Text))
 
 # The documents that each collection still stores, in any version.
 memberships = view("gather.memberships_v1", HTTP_SERVICES, collection_id=Text, document_id=Text)
@@ -76,7 +74,7 @@ replacements = view("gather.replacements_v1", ["publish"], collection_id=Text, d
 removals = view("gather.removals_v1", ["publish"], id=BigInteger, tenant_id=Text, document_id=Text)
 
 # The uploads that have been read. `document_ids` is null for those of a collection.
-readings = view("gather.readings_v1", ["admission"], upload_id=Text, document_ids=ARRAY(Text))
+readings = view("gather.readings_v1", ["admission", "gather"], upload_id=Text, document_ids=ARRAY(Text))
 
 # The bytes of text and originals that each tenant keeps, without the pages that runs fetched.
-storage = view("gather.storage_v1", ["admission"], tenant_id=Text, bytes=BigInteger)
+storage = view("gather.storage_v1", ["admission", "gather"], tenant_id=Text, bytes=BigInteger)

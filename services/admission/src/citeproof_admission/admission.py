@@ -12,7 +12,6 @@ from citeproof_admission import callers, kinds, plan_limits, plans, switches, up
 from citeproof_admission.estimates import estimate
 from citeproof_admission.idempotency_keys import digest, request_digest
 from citeproof_admission.sources import SourceResolver
-from citeproof_admission.storage_quota import StorageQuota
 from citeproof_admission.tenant_runs import RunRow, TenantRuns
 from citeproof_contracts.access import Role
 from citeproof_contracts.errors import CiteproofError, Code
@@ -31,6 +30,7 @@ from citeproof_runtime.group_commit import GroupCommitter
 from citeproof_runtime.ids import new_id
 from citeproof_runtime.messaging.outbox import Transaction, messages_for
 from citeproof_runtime.resources import Resources
+from citeproof_runtime.storage_quota import StorageQuota
 
 
 @dataclass(frozen=True)
@@ -122,14 +122,15 @@ class Admission:
                     outcomes.append(error)
                     continue
                 run = decided if isinstance(decided, Admitted) else await _create_run(context, *decided)
-                _emit_events(transaction, submission, run)
                 outcomes.append(run)
             await context.tenant_runs.write()
+            private = await access.private_among(transaction.connection, context.tenant_runs.reading_collections)
             for submission, outcome in zip(batch, outcomes, strict=True):
-                # A repeat of a caller's own key is the same request again, not another one.
-                if submission.key or isinstance(outcome, CiteproofError):
+                if isinstance(outcome, CiteproofError):
                     continue
-                if outcome.duplicate and outcome.status in IN_FLIGHT:
+                _emit_events(transaction, submission, outcome, private=outcome.run_id in private)
+                # A repeat of a caller's own key is the same request again, not another one.
+                if not submission.key and outcome.duplicate and outcome.status in IN_FLIGHT:
                     await callers.join(transaction.connection, outcome.run_id, submission.principal.user_id)
         return outcomes
 
@@ -179,7 +180,7 @@ class Admission:
         cost = estimate(request, depth, self._models, self._web)
         plan_limits.require_quota(context.limits, tenant_runs.used, cost)
         if documents := request.detach_documents()[1]:
-            size = sum(len(row.text) for row in documents)
+            size = sum(len(row.text.encode()) for row in documents)
             await self.storage.require_room(context.transaction.connection, tenant_id, context.limits, size)
 
         return request, {
@@ -215,12 +216,12 @@ async def _create_run(context: AdmissionContext, request: Input, row: RunRow) ->
     return context.tenant_runs.add({**row, "input": request.model_dump(mode="json", exclude_defaults=True)})
 
 
-def _emit_events(transaction: Transaction, submission: AdmissionRequest, run: Admitted) -> None:
+def _emit_events(transaction: Transaction, submission: AdmissionRequest, run: Admitted, *, private: bool) -> None:
     """Add `run.accepted` to the outbox and, for a new run, queue its first stage."""
     tenant_id, trace = submission.principal.tenant_id, (submission.correlation_id, submission.traceparent)
     if not run.duplicate or submission.request_id:
         # The event's id is the run's id, so that a repeated request is answered with the same event.
         accepted = RunAccepted(run_id=run.run_id, request_id=submission.request_id)
-        transaction.messages += messages_for(tenant_id, accepted, *trace, event_id=run.run_id)
+        transaction.messages += messages_for(tenant_id, accepted, *trace, event_id=run.run_id, private=private)
     if not run.duplicate:
         transaction.emit(tenant_id, StageQueued(run_id=run.run_id, stage=run.stage), *trace)

@@ -12,7 +12,7 @@ from citeproof_contracts.access import Action
 from citeproof_contracts.events import ItemDecided
 from citeproof_contracts.items import Choice, DecisionRequest, Item, StoredDecision
 from citeproof_market.swot.decisions import decision_applies, require_decision_seen
-from citeproof_runtime import audit_log
+from citeproof_runtime import access, audit_log
 from citeproof_runtime.accounts import Principal
 from citeproof_runtime.resources import Resources
 from citeproof_views import market_queries
@@ -55,5 +55,6 @@ async def decide(
             ItemDecided(
                 run_id=run_id, item_ref=item.ref, evidence_hash=item.evidence_hash, choice=choice, user_id=user.user_id
             ),
+            private=bool(await access.private_among(transaction.connection, [run_id])),
         )
         return item_of(await load_report(transaction.connection, tenant_id, run_id), ref)

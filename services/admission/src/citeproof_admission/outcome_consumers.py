@@ -5,7 +5,7 @@ from contextlib import suppress
 from nats.js.errors import NotFoundError
 from sqlalchemy import select
 
-from citeproof_contracts.events import TenantErased, TenantEvent, stored_subject
+from citeproof_contracts.events import TenantErased, TenantEvent, private_audience, stored_subject
 from citeproof_contracts.nats_accounts import OUTCOMES
 from citeproof_runtime.messaging.streams import provision_consumer
 from citeproof_runtime.resources import Resources
@@ -28,6 +28,7 @@ async def provision(resources: Resources) -> None:
 async def erase(resources: Resources, event: TenantEvent[TenantErased]) -> None:
     """Delete an erased tenant's outcome events and its consumer."""
     tenant_id, jetstream = event.tenantid, resources.broker.connection.jetstream()
-    await jetstream.purge_stream(OUTCOMES, subject=stored_subject(tenant_id, ">"))
+    for audience in (tenant_id, private_audience(tenant_id)):
+        await jetstream.purge_stream(OUTCOMES, subject=stored_subject(audience, ">"))
     with suppress(NotFoundError):
         await jetstream.delete_consumer(OUTCOMES, tenant_id)

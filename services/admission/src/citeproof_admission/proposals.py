@@ -42,7 +42,7 @@ async def propose(resources: Resources, user: Principal, request: ProposalReques
         if same := next((each for each in earlier if each.open and each.action == proposal.action), None):
             return same
         await transaction.execute(insert(proposals).values(tenant_id=user.tenant_id, **proposal.model_dump()))
-        transaction.emit(user.tenant_id, ProposalCreated(**dict(proposal)))
+        await _announce(transaction, user.tenant_id, ProposalCreated(**dict(proposal)))
     return proposal
 
 
@@ -90,8 +90,12 @@ async def _close(transaction: Transaction, tenant_id: str, proposal: Proposal) -
     await audit_log.record(
         transaction.connection, decider, Action.PROPOSAL_DECIDED, proposal.proposal_id, proposal.status
     )
-    transaction.emit(tenant_id, ProposalDecided(**dict(proposal)))
+    await _announce(transaction, tenant_id, ProposalDecided(**dict(proposal)))
     return proposal
+
+
+async def _announce(transaction: Transaction, tenant_id: str, event: ProposalCreated) -> None:
+    transaction.emit(tenant_id, event, private=bool(await access.private_among(transaction.connection, [event.run_id])))
 
 
 async def load_page(

@@ -11,7 +11,7 @@ from nats.aio.subscription import Subscription
 from nats.errors import Error as NatsError
 from pydantic_core import from_json
 
-from citeproof_contracts.events import RunProgressed, RunRequested, tenant_subject
+from citeproof_contracts.events import RunProgressed, RunRequested, private_audience, tenant_subject
 
 _POLL_SECONDS = 2
 
@@ -57,8 +57,9 @@ class RunWatcher:
 
         async with self._subscribing:
             with suppress(NatsError):
-                if self._waiting[tenant_id] and tenant_id not in self._subscriptions:
-                    subject = tenant_subject(tenant_id, "run.*")
-                    self._subscriptions[tenant_id] = await self._broker.connection.subscribe(subject, cb=on_message)
-                elif not self._waiting[tenant_id] and tenant_id in self._subscriptions:
-                    await self._subscriptions.pop(tenant_id).unsubscribe()
+                for audience in (tenant_id, private_audience(tenant_id)):
+                    subject = tenant_subject(audience, "run.*")
+                    if self._waiting[tenant_id] and subject not in self._subscriptions:
+                        self._subscriptions[subject] = await self._broker.connection.subscribe(subject, cb=on_message)
+                    elif not self._waiting[tenant_id] and subject in self._subscriptions:
+                        await self._subscriptions.pop(subject).unsubscribe()

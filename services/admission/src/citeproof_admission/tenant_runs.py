@@ -102,6 +102,11 @@ class TenantRuns:
         )
         return Admitted.model_validate(state)
 
+    @property
+    def reading_collections(self) -> list[str]:
+        """The ids of the new runs that read a collection, themselves or through earlier runs."""
+        return [row["id"] for row in self._new if row["collection_id"] or row["inherited_collections"]]
+
     async def write(self) -> None:
         """Insert the buffered runs."""
         if self._new:

@@ -8,7 +8,7 @@ from citeproof_contracts.webhooks import WEBHOOK_EVENTS
 from citeproof_publish import reports, sessions, signing_keys, tables, team, web
 from citeproof_publish.exports import breakdown_routes, reviewed_routes
 from citeproof_publish.exports import routes as export_routes
-from citeproof_publish.removed_documents import apply_removals
+from citeproof_publish.removed_documents import apply_removals, apply_unrecorded_removals
 from citeproof_publish.stage import VERSIONS, publish
 from citeproof_publish.webhooks import routes as webhook_routes
 from citeproof_publish.webhooks.client import WebhookClient
@@ -59,6 +59,7 @@ def build(resources: Resources, client: WebhookClient | None = None) -> Service:
             runner.lease_renewal,
             PeriodicTask(0.05, sender.send_due),
             PeriodicTask(5, partial(apply_removals, database)),
+            PeriodicTask(_HOUR, partial(apply_unrecorded_removals, database)),
             PeriodicTask(300, queue.recover),
             PeriodicTask(6 * _HOUR, queue.delete_old),
             PeriodicTask(6 * _HOUR, partial(sessions.delete_expired, database)),

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Collection, Iterable
 from typing import TypeVar
 
-from sqlalchemy import ARRAY, Text, cast, exists, func, select, update
+from sqlalchemy import ARRAY, Text, cast, delete, exists, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from citeproof_contracts.evidence import Context, Quote
-from citeproof_contracts.report import Removed, Report
-from citeproof_publish.tables import applied_removals, reports
+from citeproof_contracts.report import ChangedSource, Removed, Report, SourceFate
+from citeproof_publish.changed_sources import changed_sources
+from citeproof_publish.tables import applied_removals, older_reports, reports
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables import runs, steps, tenants
 from citeproof_views.gather import documents, removals
@@ -59,6 +60,12 @@ async def removed_among(database: Database, report: Report) -> set[str]:
     return {document_id for (document_id,) in await database.rows(removed)}
 
 
+def deleted_among(report: Report, changed: Iterable[ChangedSource]) -> set[str]:
+    """Return the ids of the changed sources that have neither a successor nor any text left."""
+    refs = {each.source_ref for each in changed if each.change is SourceFate.REMOVED and not each.readable}
+    return {source.document_id for source in report.sources if source.ref in refs}
+
+
 async def apply_removals(database: Database) -> None:
     """Rewrite the stored reports that name a newly removed document. Every step can be repeated, by any replica."""
     for tenant in await database.rows(_TENANTS_BEHIND):
@@ -76,11 +83,32 @@ async def apply_removals(database: Database) -> None:
         await database.rows(applied.on_conflict_do_update(index_elements=["tenant_id"], set_=newest))
 
 
-async def _rewrite(database: Database, run_id: str) -> None:
+async def apply_unrecorded_removals(database: Database) -> None:
+    """Rewrite the older reports that name a document which release 0.1.0 deleted, as it recorded no removals.
+
+    It deleted replaced documents too. A report on one keeps its context, and stays listed, until the successor goes.
+    """
+    listed = select(*runs.c["id", "tenant_id", "collection_id"]).where(runs.c.id == older_reports.c.run_id)
+    last_id = ""
+    while page := await database.rows(listed.where(runs.c.id > last_id).order_by(runs.c.id).limit(_REMOVALS_AT_ONCE)):
+        for run in page:
+            if not (stored := await database.row(select(reports.c.report).filter_by(run_id=run.id))):
+                continue
+            report = await asyncio.to_thread(Report.model_validate_json, stored.report)
+            changed = await changed_sources(database, run.tenant_id, report, run.collection_id)
+            if deleted := deleted_among(report, changed):
+                await _rewrite(database, run.id, deleted)
+                await database.rows(update(steps).filter_by(run_id=run.id).values(result=None))
+            if not any(each.change is SourceFate.REPLACED and not each.readable for each in changed):
+                await database.rows(delete(older_reports).filter_by(run_id=run.id))
+        last_id = page[-1].id
+
+
+async def _rewrite(database: Database, run_id: str, unrecorded: Collection[str] = ()) -> None:
     this = reports.c.run_id == run_id
     while stored := await database.row(select(reports.c.report).where(this)):
         report = await asyncio.to_thread(Report.model_validate_json, stored.report)
-        if (redacted := without_context(report, await removed_among(database, report))) == report:
+        if (redacted := without_context(report, {*unrecorded, *await removed_among(database, report)})) == report:
             return
         # Unless another replica has rewritten it meanwhile.
         rewriting = update(reports).where(this, reports.c.report == stored.report)

@@ -7,7 +7,7 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.report import ChangedSource, Removed, Report, SourceFate
 from citeproof_contracts.runs import IN_FLIGHT, PUBLISHED
 from citeproof_publish.changed_sources import changed_sources
-from citeproof_publish.removed_documents import removed_among, without_context
+from citeproof_publish.removed_documents import deleted_among, removed_among, without_context
 from citeproof_publish.tables import reports
 from citeproof_runtime import run_queries
 from citeproof_runtime.database import Database
@@ -38,12 +38,10 @@ async def load_report(database: Database, tenant_id: str, run_id: str, *, remove
 async def _as_of_now(database: Database, tenant_id: str, report: Report, collection_id: str | None) -> Report:
     """Say which sources have changed. Leave out the context of removed ones, which may be stored for seconds more."""
     changed = {each.source_ref: each for each in await changed_sources(database, tenant_id, report, collection_id)}
-    removed = await removed_among(database, report)
+    removed = await removed_among(database, report) | deleted_among(report, changed.values())
     for source in report.sources:
         if source.document_id in removed:
             changed.setdefault(source.ref, ChangedSource(source_ref=source.ref, change=SourceFate.REMOVED))
-        elif (each := changed.get(source.ref)) and each.change is SourceFate.REMOVED and not each.readable:
-            removed.add(source.document_id)
     return without_context(report, removed).replace(changed_sources=tuple(changed.values()))
 
 

@@ -40,6 +40,13 @@ applied_removals = Table(
     Column("last_id", BigInteger, nullable=False),
 )
 
+# The reports from before removals were recorded, which may hold the context of a document that is gone.
+older_reports = Table(
+    "older_reports",
+    metadata,
+    Column("run_id", Text, ForeignKey(reports.c.run_id, ondelete="CASCADE"), primary_key=True),
+)
+
 # Browsers that are signed in, and the links that sign one in.
 sessions = Table(
     "sessions",
@@ -74,6 +81,7 @@ webhooks = Table(
     Column("secret", Text, nullable=False, info=SECRET),
     inserted_timestamp("created_at"),
     nullable_timestamp("disabled_at"),
+    Column("include_private", Boolean, nullable=False, server_default="false"),
     Index(None, "tenant_id"),
 )
 

@@ -15,7 +15,7 @@ from pydantic_core import to_json
 from sqlalchemy import CursorResult, Executable, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from citeproof_contracts.events import CONTENT_TYPE, Payload, event_name
+from citeproof_contracts.events import CONTENT_TYPE, Payload, event_name, private_audience
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import Database
 from citeproof_runtime.group_commit import GroupCommitter
@@ -48,11 +48,12 @@ def messages_for(
     correlation_id: str | None = None,
     traceparent: str | None = None,
     event_id: str | None = None,
+    *,
+    private: bool = False,
 ) -> list[OutboxMessage]:
-    """Return one outbox message for each of the event's subjects."""
-
+    """Return one outbox message for each of the event's subjects. The tenant's apps do not hear a `private` one."""
     messages = []
-    for subject in payload.subjects(tenant_id):
+    for subject in payload.subjects(private_audience(tenant_id) if private else tenant_id):
         message_id = new_id(_UNIQUE.getrandbits)
         # The fields of `Event`. Building that model would take most of the time that an event takes.
         event = {
@@ -87,9 +88,15 @@ class Transaction:
         return await self.connection.execute(statement, values)
 
     def emit(
-        self, tenant_id: str, payload: Payload, correlation_id: str | None = None, traceparent: str | None = None
+        self,
+        tenant_id: str,
+        payload: Payload,
+        correlation_id: str | None = None,
+        traceparent: str | None = None,
+        *,
+        private: bool = False,
     ) -> None:
-        self.messages += messages_for(tenant_id, payload, correlation_id, traceparent)
+        self.messages += messages_for(tenant_id, payload, correlation_id, traceparent, private=private)
 
 
 class Outbox:

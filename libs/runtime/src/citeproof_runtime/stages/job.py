@@ -34,6 +34,8 @@ class Run(Value):
     stages: tuple[Stage, ...]
     estimate_usd: Decimal = Decimal(0)
     created_at: datetime
+    # Whether it read a collection that was private when this stage began.
+    private: bool = False
 
 
 @dataclass

@@ -9,13 +9,14 @@ from sqlalchemy import Row, text
 from citeproof_contracts.events import StageQueued
 from citeproof_contracts.kinds import KINDS
 from citeproof_contracts.runs import Stage, Versions
+from citeproof_runtime.access import IS_PRIVATE_SQL
 from citeproof_runtime.database import Database
 from citeproof_runtime.stages.job import Job
 
 _KNOWN = {"kinds": list(KINDS), "known_stages": [stage.value for stage in Stage]}
 # SKIP LOCKED throughout: a statement that never waits for a row cannot deadlock with a group commit.
 # A run that is handed back counts as queued.
-_CLAIM = text("""
+_CLAIM = text(f"""
 WITH wanted AS (
     SELECT r.id, r.stage,
         r.rules_version <= :rules AND r.kind = ANY(:kinds) AND r.stages <@ CAST(:known_stages AS text[]) AS known
@@ -32,7 +33,8 @@ WITH wanted AS (
         heartbeat_at = now(), crashes = crashes + CAST(leased_until IS NOT NULL AS int)
     FROM free WHERE r.id = free.id AND known RETURNING r.*
 )
-SELECT w.id AS wanted_id, w.stage AS wanted_stage, w.known, c.*, s.*
+SELECT w.id AS wanted_id, w.stage AS wanted_stage, w.known, c.*, s.*,
+    {IS_PRIVATE_SQL.format(run="c")} AS private
 FROM wanted w LEFT JOIN claimed c ON c.id = w.id
 LEFT JOIN LATERAL (
     SELECT array_agg(stage) AS step_stages, array_agg(question_ref) AS step_refs, array_agg(result) AS step_results,

@@ -71,7 +71,9 @@ def step_of(job: Job, result: Value, question_ref: str | None = None) -> Step:
         row["next"] = run.stages[run.stages.index(job.stage) + 1]
         events.append(StageQueued(run_id=run.id, stage=row["next"]))
     context = run.correlation_id, telemetry.traceparent()
-    outgoing = [message for event in events for message in messages_for(run.tenant_id, event, *context)]
+    outgoing = [
+        message for event in events for message in messages_for(run.tenant_id, event, *context, private=run.private)
+    ]
     return Step(row, result.model_dump_json(), outgoing)
 
 

@@ -5,7 +5,7 @@ from sqlalchemy import ColumnElement, func, update
 from citeproof_contracts.errors import Failure
 from citeproof_contracts.events import RunCancelled, RunFailed
 from citeproof_contracts.runs import Status
-from citeproof_runtime import metrics, telemetry
+from citeproof_runtime import access, metrics, telemetry
 from citeproof_runtime.failures import redacted
 from citeproof_runtime.messaging.outbox import Outbox
 from citeproof_runtime.tables import runs
@@ -35,11 +35,12 @@ async def _end(outbox: Outbox, failure: Failure | None, which: tuple[ColumnEleme
         )
     )
     async with outbox.transaction() as transaction:
-        returning = ending.returning(*runs.c["id", "tenant_id", "kind", "correlation_id", "traceparent"])
+        columns = runs.c["id", "tenant_id", "kind", "correlation_id", "traceparent"]
+        returning = ending.returning(*columns, access.IS_PRIVATE.label("private"))
         ended = (await transaction.execute(returning)).all()
         for run in ended:
             event = RunFailed(run_id=run.id, **failure.model_dump()) if failure else RunCancelled(run_id=run.id)
-            transaction.emit(run.tenant_id, event, run.correlation_id, run.traceparent)
+            transaction.emit(run.tenant_id, event, run.correlation_id, run.traceparent, private=run.private)
     for run in ended:
         metrics.record_run_end(run.kind, status, code)
         telemetry.log.info(f"run {status}", run_id=run.id, code=code, traceparent=run.traceparent)

@@ -13,11 +13,11 @@ from citeproof_admission import plans
 from citeproof_admission.exports import storage
 from citeproof_admission.exports.reader import read_export
 from citeproof_admission.exports.sheet import invalid_export
-from citeproof_admission.storage_quota import StorageQuota
 from citeproof_contracts.exports import DateOrder, DecimalMark, Export, ExportKind, ExportLocale
 from citeproof_contracts.values import ONE_LINE
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
+from citeproof_runtime.storage_quota import StorageQuota
 
 _FILE = {"content": {"text/csv": {"schema": {"type": "string", "format": "binary"}}}}
 _READERS = 2

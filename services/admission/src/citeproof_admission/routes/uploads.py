@@ -10,7 +10,6 @@ from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_admission import plans, uploads
-from citeproof_admission.storage_quota import StorageQuota
 from citeproof_admission.upload_bodies import UploadBody, receiving
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import UploadReceived
@@ -21,6 +20,7 @@ from citeproof_runtime.fair_semaphore import FairSemaphore
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.principal import Principal
 from citeproof_runtime.resources import Resources
+from citeproof_runtime.storage_quota import StorageQuota
 
 _FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 

@@ -3,11 +3,11 @@
 from fastapi import APIRouter
 
 from citeproof_admission import plans
-from citeproof_admission.storage_quota import MEGABYTE, stored_bytes
 from citeproof_contracts.usage import Allowance
 from citeproof_runtime import usage
 from citeproof_runtime.http.auth import Caller
 from citeproof_runtime.resources import Resources
+from citeproof_runtime.storage_quota import MEGABYTE, stored_bytes
 
 
 def routes(resources: Resources) -> APIRouter:

@@ -154,7 +154,7 @@ async def _corpus_for(library: Library, catalog: Catalog, caller: Principal, req
     if request.documents is not None:
         # They are stored, so that the hits can be opened.
         caller.require_role(Role.MEMBER)
-        documents = await library.store.put(tenant_id, [row.content for row in request.documents])
+        documents = await library.store.put(tenant_id, [row.content for row in request.documents], within_quota=True)
         return await Corpus(tenant_id, library.store).including(documents)
     optional = request.uploads and request.collection == DEFAULT_COLLECTION
     latest = await (catalog.find_if_any if optional else catalog.find)(caller, request.collection)

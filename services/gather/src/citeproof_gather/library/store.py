@@ -22,6 +22,7 @@ from citeproof_gather.library.sql import among
 from citeproof_gather.tables import documents
 from citeproof_gather.tokenizer import language_of
 from citeproof_runtime.resources import Resources
+from citeproof_runtime.storage_quota import StorageQuota, limit_of
 
 _BATCH_CHARACTERS = 2_000_000
 _INSERT = text("""
@@ -135,16 +136,30 @@ def _batches(stored: Iterable[StoredDocument]) -> Iterator[list[StoredDocument]]
 class DocumentStore:
     def __init__(self, resources: Resources) -> None:
         self._database, self._clock = resources.database, resources.clock
+        self._quota = StorageQuota()
 
-    async def put(self, tenant_id: str, contents: Sequence[Content]) -> list[Document]:
-        """Store a run's own or fetched contents, and return one document for each, in order."""
+    async def put(self, tenant_id: str, contents: Sequence[Content], *, within_quota: bool = False) -> list[Document]:
+        """Store a run's own or fetched contents, and return one document for each, in order.
+
+        `within_quota` is for contents that have not come through admission. It raises if the new ones do not fit.
+        """
         if not contents:
             return []
         stored = await prepare(tenant_id, contents)
         async with self._database.transaction() as connection:
             await lock_tenant(connection, tenant_id)
+            if within_quota:
+                await self._require_room(connection, tenant_id, stored)
             await insert(connection, tenant_id, stored, self._clock())
         return [each.document for each in stored]
+
+    async def _require_room(self, connection: AsyncConnection, tenant_id: str, stored: list[StoredDocument]) -> None:
+        if (limit := await limit_of(connection, tenant_id)).storage_mb is None:
+            return
+        texts = {each.document.id: each.document.text for each in stored}
+        held = select(documents.c.id).where(among(documents.c.id, texts), documents.c.text.is_not(None))
+        if new := texts.keys() - set(await connection.scalars(held)):
+            await self._quota.require_room(connection, tenant_id, limit, sum(len(texts[each].encode()) for each in new))
 
     async def get(self, tenant_id: str, document_id: str) -> Document | None:
         found = await self.load(tenant_id, [document_id])

@@ -14,10 +14,12 @@ from citeproof_contracts.events import (
     RunFailed,
     RunPublished,
     TenantEvent,
+    is_private,
 )
 from citeproof_contracts.runs import Status
 from citeproof_contracts.webhooks import RUN_ENDINGS
 from citeproof_publish.tables import deliveries, webhooks
+from citeproof_runtime import access
 from citeproof_runtime.messaging.outbox import messages_for
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.tables import runs
@@ -47,6 +49,8 @@ class DeliveryQueue:
         ) -> None:
             """Queue the event for each of its tenant's webhooks that subscribes to it."""
             wanted = _is_subscribed(literal(payload.name, Text), event.time or self._clock())
+            if is_private(message.raw_message.subject):
+                wanted &= webhooks.c.include_private
             # The body is passed on as it came, with any field that this release does not know.
             body = message.body.decode()
             await self._store(event.id, event.data, body, (webhooks.c.tenant_id == event.tenantid) & wanted)
@@ -68,7 +72,7 @@ class DeliveryQueue:
             .add_columns(*runs.c["status", "verdict", "answered", "cost_usd", "error"])
             .join_from(webhooks, runs, runs.c.tenant_id == webhooks.c.tenant_id)
             .where(_is_subscribed(name, runs.c.finished_at), runs.c.created_at > now - _RECOVERY_WINDOW)
-            .where(runs.c.finished_at < now - _OVERDUE)
+            .where(runs.c.finished_at < now - _OVERDUE, webhooks.c.include_private | ~access.IS_PRIVATE)
             .where(
                 ~exists().where(
                     deliveries.c.webhook_id == webhooks.c.webhook_id, deliveries.c.ended_run_id == runs.c.id

@@ -2,26 +2,36 @@
 
 import time
 from dataclasses import dataclass
+from typing import Protocol
 
 from sqlalchemy import Text, bindparam, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from citeproof_admission.plans import Limits
-from citeproof_admission.tables import exports, uploads
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_runtime import usage
+from citeproof_views.admission import stored_files, tenant_limits
 from citeproof_views.gather import readings, storage
 
 MEGABYTE = 1_000_000
 # A measurement reads a row for each document, so one that leaves plenty of room is trusted for a few seconds.
 _TRUSTED_SECONDS, _PLENTY_LEFT = 5, 0.8
 _TENANT = bindparam("tenant_id", type_=Text)
-_NOT_READ = uploads.c.read_at.is_(None) & ~exists().where(readings.c.upload_id == uploads.c.id)
+_NOT_READ = ~exists().where(readings.c.upload_id == stored_files.c.upload_id)
 _STORED = select(
     select(storage.c.bytes).where(storage.c.tenant_id == _TENANT).scalar_subquery(),
-    select(func.sum(uploads.c.size)).where(uploads.c.tenant_id == _TENANT, _NOT_READ).scalar_subquery(),
-    select(func.sum(func.octet_length(exports.c.content))).where(exports.c.tenant_id == _TENANT).scalar_subquery(),
+    select(func.sum(stored_files.c.bytes)).where(stored_files.c.tenant_id == _TENANT, _NOT_READ).scalar_subquery(),
 )
+_LIMIT = select(tenant_limits.c.storage_mb).where(tenant_limits.c.tenant_id == _TENANT)
+
+
+class StorageLimit(Protocol):
+    @property
+    def storage_mb(self) -> int | None: ...
+
+
+async def limit_of(connection: AsyncConnection, tenant_id: str) -> StorageLimit:
+    """Return a tenant's limit, for a service that does not have its plan."""
+    return (await connection.execute(_LIMIT, {"tenant_id": tenant_id})).one()
 
 
 async def stored_bytes(connection: AsyncConnection, tenant_id: str) -> int:
@@ -39,7 +49,7 @@ class StorageQuota:
     def __init__(self) -> None:
         self._measured: dict[str, _Measurement] = {}
 
-    async def require_room(self, connection: AsyncConnection, tenant_id: str, limits: Limits, size: int) -> None:
+    async def require_room(self, connection: AsyncConnection, tenant_id: str, limits: StorageLimit, size: int) -> None:
         """Raise unless `size` more bytes fit. Call it in the transaction that stores them."""
         if limits.storage_mb is None:
             return
