@@ -13,7 +13,7 @@ from citeproof_runtime.http.limits import RequestLimits
 
 @pytest.fixture
 async def http():
-    app, in_memory = FastAPI(), []
+    app, in_memory, released = FastAPI(), [], asyncio.Event()
     app.add_middleware(RequestLimits)
     problems.install(app)
 
@@ -24,6 +24,14 @@ async def http():
         at_once = len(in_memory)
         in_memory.pop()
         return {"bytes": len(body), "at_once": at_once}
+
+    @app.get("/wait")
+    async def wait():
+        await released.wait()
+
+    @app.get("/release")
+    async def release():
+        released.set()
 
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://citeproof") as http:
         yield http
@@ -39,6 +47,15 @@ async def test_large_bodies_are_in_memory_one_at_a_time_and_small_ones_do_not_wa
     assert [each.json() for each in large] == [{"bytes": 2_000_000, "at_once": 1}] * 5
     small = await asyncio.gather(*(http.post("/", content=b"x") for _ in range(20)))
     assert max(each.json()["at_once"] for each in small) > 1
+
+
+async def test_open_requests_are_bounded_and_one_sender_cannot_shut_out_another(http):
+    flood = [asyncio.create_task(http.request("GET", "/wait", content=b"x" * 16_000)) for _ in range(150)]
+    refused = await flood[-1]
+    assert (refused.json()["code"], refused.headers["retry-after"]) == ("rate_limited", "1")
+    assert (await http.get("/release", headers={"Authorization": "Bearer other"})).is_success
+    assert 100 < sum(each.is_success for each in await asyncio.gather(*flood)) < 110
+    assert (await http.post("/", content=b"x" * 16_000)).is_success
 
 
 async def test_a_slow_sender_takes_no_turn(http):

@@ -10,8 +10,8 @@ spec:
           command: [citeproof-admission]
           resources:
             requests: {cpu: "250m", memory: 256Mi}
-            # Room for two of the largest store exports at once.
-            limits: {memory: 2Gi}
+            # The service, and the two child processes that read store exports, each at its own limit.
+            limits: {memory: 3584Mi}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject

@@ -50,6 +50,7 @@ def build(resources: Resources) -> Service:
     watcher = RunWatcher(resources.broker)
     sampling = PeriodicTask(metrics.SAMPLE_SECONDS, partial(backlog.update_gauges, database))
     requests = RequestEvents(admission, resources.outbox)
+    export_readers = export_routes.ExportReaders()
 
     events = EventRouter(resources, NAME)
     events.add_subscriber(RunRequested, requests.admit, decoder=requests.decode, concurrency=64)
@@ -71,7 +72,7 @@ def build(resources: Resources) -> Service:
             progress_routes.routes(resources, watcher),
             upload_routes.routes(resources, admission.storage),
             usage_routes.routes(resources),
-            export_routes.routes(resources, admission.storage),
+            export_routes.routes(resources, admission.storage, export_readers),
             decision_routes.routes(resources),
             schedule_routes.routes(resources, admission),
         ],
@@ -87,6 +88,7 @@ def build(resources: Resources) -> Service:
             PeriodicTask(6 * _HOUR, partial(uploads.delete_unread, database)),
             PeriodicTask(6 * _HOUR, partial(upload_bodies.delete_abandoned, database)),
         ],
+        closers=[export_readers.close],
     )
 
 

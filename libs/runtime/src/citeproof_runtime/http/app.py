@@ -11,14 +11,14 @@ from starlette.types import Scope
 from citeproof_contracts import VERSION
 from citeproof_contracts.errors import Problem
 from citeproof_runtime.http import problems
-from citeproof_runtime.http.limits import RequestLimits
+from citeproof_runtime.http.limits import PROBES, RequestLimits
 from citeproof_runtime.http.site import SiteSettings
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.service import Service
 
 
 def _is_probe(scope: Scope) -> bool:
-    return scope["path"] in ("/healthz", "/readyz")
+    return scope["path"] in PROBES
 
 
 # FastAPI silences this for each body that it wraps, but the contracts build their validators only when first used.

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator
+from contextlib import ExitStack, suppress
 from itertools import islice
 from tempfile import SpooledTemporaryFile
 
@@ -15,12 +16,14 @@ from citeproof_contracts import limits
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.exports import EXPORT_BYTES
 from citeproof_runtime.fair_semaphore import FairSemaphore
+from citeproof_runtime.http.open_requests import OpenRequests
 from citeproof_runtime.http.problems import respond
 
 # These routes read their bodies piece by piece. Every other one is given its body whole.
 _STREAMED = {"/v1/uploads": limits.DOCUMENT_BYTES, "/v1/exports": EXPORT_BYTES}
 _WHOLE_FILES = {"/v1/reviewed-files": limits.DOCUMENT_BYTES}
-_SMALL_BYTES, _MEDIUM_BYTES = 32_000, 250_000
+PROBES = ("/healthz", "/readyz")
+_SMALL_BYTES, _MEDIUM_BYTES = 16_000, 250_000
 _STRING_OR_SEPARATOR = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|([,\[{])', re.DOTALL)
 
 
@@ -33,11 +36,30 @@ class RequestLimits:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
         self._medium, self._large = FairSemaphore(6, spare=2), FairSemaphore(1, spare=0)
+        self._open = OpenRequests()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] != "http" or scope["path"] in PROBES:
             return await self._app(scope, receive, send)
-        headers, max_bytes = Headers(scope=scope), (_STREAMED | _WHOLE_FILES).get(scope["path"], limits.REQUEST_BYTES)
+        headers = Headers(scope=scope)
+        declared = None if "transfer-encoding" in headers else int(headers.get("content-length", 0))
+        # The tenant is not known yet, so room and turns are shared between credentials.
+        sender = headers.get("authorization") or headers.get("cookie", "")
+        with ExitStack() as counted:
+            try:
+                counted.enter_context(self._open.holding(sender, declared))
+            except CiteproofError as error:
+                # The server would keep what has arrived of the body until the connection's next request.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(0):
+                        await receive()
+                return await respond(error)(scope, receive, send)
+            return await self._within_limits(scope, receive, send, sender, declared)
+
+    async def _within_limits(
+        self, scope: Scope, receive: Receive, send: Send, sender: str, declared: int | None
+    ) -> None:
+        max_bytes = (_STREAMED | _WHOLE_FILES).get(scope["path"], limits.REQUEST_BYTES)
         too_large = f"the body is over the limit of {max_bytes // 1_000_000} MB"
         received = 0
 
@@ -49,25 +71,23 @@ class RequestLimits:
                 raise HTTPException(413, too_large)
             return message
 
-        if (declared := int(headers.get("content-length", 0))) > max_bytes:
+        if (declared or 0) > max_bytes:
             return await respond(CiteproofError(Code.INPUT_TOO_LARGE, too_large))(scope, receive, send)
         if "\x00" in scope["path"] or b"%00" in scope["query_string"]:
             return await respond(CiteproofError(Code.INVALID_INPUT, "the URL contains a NUL character"))(
                 scope, receive, send
             )
-        if scope["path"] in _STREAMED or (declared <= _SMALL_BYTES and "transfer-encoding" not in headers):
+        if scope["path"] in _STREAMED or (declared is not None and declared <= _SMALL_BYTES):
             return await self._app(scope, counted, send)
         try:
-            await self._in_turn(scope, counted, send)
+            await self._in_turn(scope, counted, send, sender)
         except HTTPException as error:
             await respond(CiteproofError(Code.INPUT_TOO_LARGE, error.detail))(scope, receive, send)
         except ClientDisconnect:
             return None
 
-    async def _in_turn(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _in_turn(self, scope: Scope, receive: Receive, send: Send, sender: str) -> None:
         request = Request(scope, receive)
-        # The tenant is not known yet, so turns are shared between credentials.
-        sender = request.headers.get("authorization") or request.headers.get("cookie", "")
         with SpooledTemporaryFile(_SMALL_BYTES) as file:
             async for chunk in request.stream():
                 file.write(chunk)

@@ -7,7 +7,7 @@ middleware takes each message together with FastStream's call of the handler, an
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -22,6 +22,7 @@ from nats.js.errors import NotFoundError
 
 from citeproof_runtime import telemetry
 from citeproof_runtime.database import is_outage
+from citeproof_runtime.fair_semaphore import FairSemaphore
 from citeproof_runtime.messaging import dead_letters, streams
 from citeproof_runtime.messaging.fair_queue import FairQueue
 from citeproof_runtime.messaging.subscriptions import Message, PoisonError, RedeliverLaterError, Subscription
@@ -35,6 +36,9 @@ _BACKLOG_SECONDS = 0.2
 _BUSY, _GATHERING_SECONDS = 8, 0.05
 # More than the runs that a few tenants may have in flight, so that other tenants' messages are still pulled.
 _MAX_WAITING = 512
+# A tenant's request may be a megabyte, and 25 times that once parsed. So those are pulled in smaller batches, not while
+# this much is in hand, and the large ones are handled one at a time.
+_REQUESTS_PULL_SIZE, _MAX_HELD_BYTES, _LARGE_BYTES = 32, 8_000_000, 16_000
 
 
 class _Deferral(BaseMiddleware[Any, Any]):
@@ -64,6 +68,8 @@ class Consumer:
         self._call_handler: Callable[[Message], Awaitable[Any]]
         self._queue = FairQueue[Msg](subscription.concurrency)
         self._has_room = asyncio.Event()
+        self._pull_size = _REQUESTS_PULL_SIZE if subscription.stream == streams.REQUESTS else _PULL_SIZE
+        self._held_bytes, self._large = 0, FairSemaphore(1, spare=0)
         self._working: dict[asyncio.Task[None], Msg] = {}
         # Counted here, since the broker's count of deliveries includes every wait.
         self._failures: Counter[int] = Counter()
@@ -133,23 +139,24 @@ class Consumer:
         FastStream's own batches wait to fill, and its handling of a single message costs as much as an empty stage.
         """
         self._call_handler = call_handler
-        batch, behind = [message], min(message.metadata.num_pending, _PULL_SIZE)
+        batch, behind = [message], min(message.metadata.num_pending, self._pull_size)
         if behind and not self._draining and (pull := self._subscriber.subscription):
             # Another replica may have taken them.
             with suppress(NatsError, TimeoutError):
                 batch += await pull.fetch(behind, timeout=_BACKLOG_SECONDS)
         await self._enqueue(batch)
-        if len(self._working) >= _BUSY and behind < _PULL_SIZE:
+        if len(self._working) >= _BUSY and behind < self._pull_size:
             await asyncio.sleep(_GATHERING_SECONDS)
 
     async def _enqueue(self, batch: list[Msg]) -> None:
         """Queue the messages without waiting for their handlers, so that a slow one never holds up the rest."""
         for message in batch:
             self._queue.put(self.subscription.tenant_of(message), message)
+            self._held_bytes += len(message.data)
         if self._draining:
             await self._return_waiting()
         self._start_ready()
-        while self._queue.waiting > _MAX_WAITING:
+        while self._queue.waiting > _MAX_WAITING or (self._held_bytes > _MAX_HELD_BYTES and not self._draining):
             self._has_room.clear()
             await self._has_room.wait()
 
@@ -161,19 +168,24 @@ class Consumer:
             self._has_room.set()
 
     async def _return_waiting(self) -> None:
+        waiting = self._queue.pop_all()
+        self._held_bytes -= sum(len(message.data) for message in waiting)
         self._has_room.set()
-        for message in self._queue.pop_all():
+        for message in waiting:
             await _ack_or_nak(message, 0)
 
     async def _work(self, tenant: str, message: Msg) -> None:
         delay: float | None = 0
         try:
-            delay = await self._handle(message)
+            async with self._large.slot(tenant) if len(message.data) > _LARGE_BYTES else nullcontext():
+                delay = await self._handle(message)
         except Exception as error:
             telemetry.report_error("message will be redelivered", error, subject=message.subject)
             delay = self._settings.retry_seconds
         finally:
             self._queue.release(tenant)
+            self._held_bytes -= len(message.data)
+            self._has_room.set()
             self._start_ready()
             await _ack_or_nak(message, delay)
 

@@ -11,7 +11,7 @@ from fastapi import APIRouter, Query, Request
 
 from citeproof_admission import plans
 from citeproof_admission.exports import storage
-from citeproof_admission.exports.reader import read_export
+from citeproof_admission.exports.reader_process import ReaderProcess
 from citeproof_admission.exports.sheet import invalid_export
 from citeproof_contracts.exports import DateOrder, DecimalMark, Export, ExportKind, ExportLocale
 from citeproof_contracts.values import ONE_LINE
@@ -50,11 +50,37 @@ class _BodyReader(io.RawIOBase):
             self._buffered += chunk
 
 
-def routes(resources: Resources, quota: StorageQuota) -> APIRouter:
+class ExportReaders:
+    """A small pool, which bounds memory. Each tenant gets one reader at a time, so a slow sender cannot take all."""
+
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(_READERS, "exports")
+        self._processes = [ReaderProcess() for _ in range(_READERS)]
+        self._idle = list(self._processes)
+        self._tenant_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def read(
+        self, tenant_id: str, chunks: AsyncIterator[bytes], kind: ExportKind, spelling: ExportLocale, key: bytes
+    ) -> tuple[Export, bytes]:
+        body = _BodyReader(chunks)
+
+        def in_thread() -> tuple[Export, bytes]:
+            process = self._idle.pop()
+            try:
+                return process.read(body, kind, spelling, key)
+            finally:
+                self._idle.append(process)
+
+        async with self._tenant_locks[tenant_id]:
+            return await asyncio.wrap_future(self._threads.submit(in_thread))
+
+    async def close(self) -> None:
+        for process in self._processes:
+            process.close()
+
+
+def routes(resources: Resources, quota: StorageQuota, readers: ExportReaders) -> APIRouter:
     router = APIRouter(prefix="/v1/exports", tags=["market"])
-    # A small pool bounds memory. Each tenant gets one thread at a time, so a slow sender cannot take them all.
-    readers = ThreadPoolExecutor(_READERS, "exports")
-    tenant_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     @router.post("", status_code=201, openapi_extra={"requestBody": _FILE})
     async def receive_export(
@@ -67,9 +93,8 @@ def routes(resources: Resources, quota: StorageQuota) -> APIRouter:
     ) -> Export:
         """The body is the CSV file. `dates` and `decimal` are needed only if it could be read in two ways."""
         key = await storage.customer_key(resources.database, caller.tenant_id)
-        arguments = _BodyReader(request.stream()), kind, ExportLocale(dates=dates, decimal=decimal), key
-        async with tenant_locks[caller.tenant_id]:
-            export, content = await asyncio.get_running_loop().run_in_executor(readers, read_export, *arguments)
+        spelling = ExportLocale(dates=dates, decimal=decimal)
+        export, content = await readers.read(caller.tenant_id, request.stream(), kind, spelling, key)
         export = export.replace(name=name)
         async with resources.database.transaction() as connection:
             limits = await plans.limits_of(connection, caller.tenant_id)
