@@ -111,6 +111,13 @@ def test_a_private_runs_own_sources_are_private_too(team, ids, path):
     assert [team.send(user, "GET", path.format(**ids)).status_code for user in ("vera", "ben")] == [200, 404]
 
 
+def test_a_batch_neither_adds_to_a_private_collection_nor_shows_its_uploads(team, ids):
+    asked = {"upload_ids": [ids["upload_id"]]}
+    assert [team.send(user, "POST", "/v1/readings/batch", asked).status_code for user in ("ann", "ben")] == [200, 404]
+    batch = {"files": [{"name": "a.txt", "content": "Q3JhbmUu"}]}
+    assert team.send("ben", "POST", "/v1/uploads/batch?collection=treasury", batch).status_code == 403
+
+
 def test_no_request_can_reach_it_through_an_id_in_its_body(team, ids, files):
     own = {"documents": [{"id": "a", "text": "Gold is heavy."}]}
     for kind, fields in (

@@ -17,7 +17,7 @@ VIEWER = """
     GET /v1/reports/{run_id} | GET /v1/reports/{run_id}/export | GET /v1/reports/{run_id}/breakdowns/{key}
     POST /v1/reviewed-files | GET /v1/proposals | GET /v1/schedules | GET /v1/schedules/{schedule_id}
     POST /v1/search | GET /v1/collections | GET /v1/collections/{name} | GET /v1/collections/{name}/documents
-    GET /v1/readings/{upload_id} | GET /v1/readings/{upload_id}/draft
+    GET /v1/readings/{upload_id} | GET /v1/readings/{upload_id}/draft | POST /v1/readings/batch
     GET /v1/documents/{document_id} | GET /v1/documents/{document_id}/text | GET /v1/documents/{document_id}/original
     GET /v1/documents/{document_id}/boxes | GET /v1/documents/{document_id}/pages/{number}.png
     GET / | GET /runs | GET /runs/{run_id} | GET /runs/{run_id}/sentences/{number} | GET /runs/{run_id}/rows/{key}
@@ -28,7 +28,7 @@ MEMBER = """
     DELETE /v1/runs/{run_id}
     PUT /v1/runs/{run_id}/items/{ref}/decision | DELETE /v1/runs/{run_id}/items/{ref}/decision
     POST /v1/proposals | POST /v1/proposals/{proposal_id}/ruling | POST /v1/proposals/{proposal_id}/withdrawal
-    POST /v1/uploads | POST /v1/exports | POST /v1/collections/{name}/unchanged
+    POST /v1/uploads | POST /v1/uploads/batch | POST /v1/exports | POST /v1/collections/{name}/unchanged
     POST /v1/schedules | PATCH /v1/schedules/{schedule_id} | DELETE /v1/schedules/{schedule_id}
     PATCH /v1/collections/{name} | DELETE /v1/collections/{name} | PUT /v1/collections/{name}/access
     PATCH /v1/collections/{name}/documents/{document_id} | DELETE /v1/collections/{name}/documents/{document_id}

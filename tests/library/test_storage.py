@@ -109,7 +109,7 @@ async def test_tenants_share_nothing_and_one_is_erased_alone(resources, backend)
 
 
 async def test_one_tenants_slow_files_do_not_keep_anothers_waiting(resources, monkeypatch):
-    read, slow_files, finish = citeproof_documents.read, [], asyncio.Event()
+    read, slow_files, finish = citeproof_documents.read_some, [], asyncio.Event()
 
     async def slowly(name, *arguments, **options):
         if name.startswith("slow"):
@@ -117,7 +117,7 @@ async def test_one_tenants_slow_files_do_not_keep_anothers_waiting(resources, mo
             await finish.wait()
         return await read(name, *arguments, **options)
 
-    monkeypatch.setattr(citeproof_documents, "read", slowly)
+    monkeypatch.setattr(citeproof_documents, "read_some", slowly)
     async with serving(resources) as http:
         slow = asyncio.gather(*(add(http, f"slow {number}.txt", f"Crane {number}.") for number in range(9)))
         await eventually(lambda: len(slow_files) >= 3)

@@ -77,7 +77,7 @@ async def test_uploads_sent_at_once_do_not_pass_the_quota(resources, backend):
 
 @pytest.mark.parametrize("renamed", [False, True])
 async def test_an_upload_under_way_does_not_bring_back_its_collections_name(resources, monkeypatch, renamed):
-    read, reading, changed = citeproof_documents.read, asyncio.Event(), asyncio.Event()
+    read, reading, changed = citeproof_documents.read_some, asyncio.Event(), asyncio.Event()
 
     async def slowly_read(*arguments, **options):
         reading.set()
@@ -91,7 +91,7 @@ async def test_an_upload_under_way_does_not_bring_back_its_collections_name(reso
 
     async with serving(resources) as http:
         await add(http, "a.txt", "Crane one.")
-        monkeypatch.setattr(citeproof_documents, "read", slowly_read)
+        monkeypatch.setattr(citeproof_documents, "read_some", slowly_read)
         sending = asyncio.Event()
         under_way = asyncio.gather(add(http, "b.txt", "Crane two."), add(http, "c.txt", slowly_sent()))
         await asyncio.gather(reading.wait(), sending.wait())

@@ -9,7 +9,7 @@ from citeproof_contracts.errors import STATUS, Code
 from citeproof_runtime.http.problems import respond
 
 _CHECK_SECONDS = 1
-_ADDING = ("/v1/runs", "/v1/uploads", "/v1/exports")
+_ADDING = ("/v1/runs", "/v1/uploads", "/v1/uploads/batch", "/v1/exports")
 
 
 class DiskGuard:

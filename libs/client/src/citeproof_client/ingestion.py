@@ -1,26 +1,27 @@
 """Adding files, folders, corpora and pages to a collection."""
 
 import hashlib
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from threading import Event
+from typing import NamedTuple
 
 from citeproof_client.api import path_segment
 from citeproof_client.files import Location, is_url, list_files
-from citeproof_client.uploads import Uploads, file_identity
+from citeproof_client.uploads import SmallFile, Uploads, file_identity, read_limited
 from citeproof_contracts.documents import Added, Unreadable
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION, collection_name
 from citeproof_contracts.library import (
     COLLECTION_GONE,
+    MAX_BATCH_BYTES,
     MAX_FILES_PER_REQUEST,
-    FileVersion,
-    FileVersions,
     Unchanged,
-    UploadResult,
+    UploadResults,
 )
 from citeproof_contracts.limits import DOCUMENT_BYTES
 from citeproof_contracts.values import storable
@@ -28,7 +29,12 @@ from citeproof_contracts.values import storable
 Source = Path | str | Added
 """A file, a URL, or the error result for a path that names no file."""
 
+_Versions = Mapping[Path, "_Version | None"]
+
 _CONCURRENT_UPLOADS = 8
+# A larger file takes longer to read than to send alone, and alone it can be read beside others.
+_SMALL_FILE_BYTES = 64_000
+_FILES_A_BATCH = 500
 # Short, because a caller that stops early waits for the polls in flight.
 _POLL_SECONDS = 2
 _PER_SOURCE_ERRORS = (Code.INVALID_INPUT, Code.INPUT_TOO_LARGE)
@@ -74,59 +80,122 @@ class Ingestion(Uploads):
         If the collection is removed or renamed meanwhile, raise `conflict`.
         """
         collection, stopped = collection_name(collection), Event()
-        held: dict[str, UploadResult] = {}
         since: datetime | None = None
-
-        def outcome(source: Source) -> Sequence[Added]:
-            if isinstance(source, Added):
-                return [source]
-            try:
-                if isinstance(source, str):
-                    return self._wait_for_reading(self.upload_page(source, collection, since=since), stopped)
-                if earlier := held.get(file_identity(source)):
-                    return earlier.added or ()
-                return self._wait_for_reading(self.upload(source, collection, password, since=since), stopped)
-            except CiteproofError as error:
-                if error.code not in _PER_SOURCE_ERRORS:
-                    raise
-                return [_as_unreadable(source, error)]
-
         with ThreadPoolExecutor(_CONCURRENT_UPLOADS) as pool:
             try:
                 for start in range(0, len(sources), MAX_FILES_PER_REQUEST):
-                    batch = sources[start : start + MAX_FILES_PER_REQUEST]
-                    known = self._unchanged([path for path in batch if isinstance(path, Path)], collection, password)
-                    held, since = known.files, since or known.as_of
-                    yield from pool.map(outcome, batch)
+                    page = sources[start : start + MAX_FILES_PER_REQUEST]
+                    versions = {path: _version(path, password) for path in page if isinstance(path, Path)}
+                    known = self._unchanged(filter(None, versions.values()), collection)
+                    since = since or known.as_of
+                    sender = _Sender(self, collection, password, since, stopped)
+                    outcomes = {
+                        path: known.files[version.identity].added or ()
+                        for path, version in versions.items()
+                        if version and version.identity in known.files
+                    }
+                    pending = {
+                        source: future
+                        for batch in _batches((each for each in page if each not in outcomes), versions)
+                        for future in [pool.submit(sender.send, batch, versions)]
+                        for source in batch
+                    }
+                    yield from (outcomes[each] if each in outcomes else pending[each].result()[each] for each in page)
             finally:
                 stopped.set()
                 pool.shutdown(cancel_futures=True)
 
-    def _unchanged(self, paths: Iterable[Path], collection: str, password: str | None) -> Unchanged:
-        asked = FileVersions(files=tuple(filter(None, (_version(path, password) for path in paths))))
+    def _unchanged(self, versions: Iterable["_Version"], collection: str) -> Unchanged:
+        asked = {"files": [{"identity": each.identity, "sha256": each.sha256} for each in versions]}
         return self.call(Unchanged, "POST", f"/v1/collections/{path_segment(collection)}/unchanged", asked)
 
-    def _wait_for_reading(self, upload_id: str, stopped: Event) -> Sequence[Added]:
-        while not stopped.is_set():
-            if (
-                added := self.call(UploadResult, "GET", f"/v1/readings/{upload_id}", wait=_POLL_SECONDS).added
-            ) is not None:
-                if any((each.reason or "").startswith(COLLECTION_GONE) for each in added):
-                    raise CiteproofError(Code.CONFLICT, "the collection was removed or renamed while files were added")
-                return added
-        return ()
+
+class _Version(NamedTuple):
+    identity: str
+    sha256: str
+    size: int
 
 
-def _version(path: Path, password: str | None) -> FileVersion | None:
-    """Return a file's identity and hash.
+@dataclass(frozen=True)
+class _Sender:
+    """Sends sources to one collection, and waits until they are read or `stopped` is set."""
+
+    api: Uploads
+    collection: str
+    password: str | None
+    since: datetime | None
+    stopped: Event
+
+    def send(self, batch: Sequence[Source], versions: _Versions) -> dict[Source, Sequence[Added]]:
+        if len(batch) > 1:
+            try:
+                files = [
+                    SmallFile(str(path), version.identity, read_limited(path, _SMALL_FILE_BYTES))
+                    for path in batch
+                    if isinstance(path, Path) and (version := versions[path])
+                ]
+                upload_ids = self.api.upload_batch(files, self.collection, self.password, since=self.since)
+                return dict(zip(batch, self._readings(upload_ids), strict=True))
+            except CiteproofError as error:
+                # Sending them singly shows which is at fault, and adds as many as the quota has room for.
+                if error.code not in (*_PER_SOURCE_ERRORS, Code.STORAGE_QUOTA_EXHAUSTED):
+                    raise
+        return {source: self._send_one(source) for source in batch if not self.stopped.is_set()}
+
+    def _send_one(self, source: Source) -> Sequence[Added]:
+        if isinstance(source, Added):
+            return [source]
+        try:
+            if isinstance(source, str):
+                upload_id = self.api.upload_page(source, self.collection, since=self.since)
+            else:
+                upload_id = self.api.upload(source, self.collection, self.password, since=self.since)
+            return self._readings([upload_id])[0]
+        except CiteproofError as error:
+            if error.code not in _PER_SOURCE_ERRORS:
+                raise
+            return [_as_unreadable(source, error)]
+
+    def _readings(self, upload_ids: Sequence[str]) -> list[Sequence[Added]]:
+        asked = {"upload_ids": upload_ids}
+        while not self.stopped.is_set():
+            results = self.api.call(UploadResults, "POST", "/v1/readings/batch", asked, wait=_POLL_SECONDS).results
+            read: list[Sequence[Added]] = [each.added for each in results if each.added is not None]
+            if any((each.reason or "").startswith(COLLECTION_GONE) for added in read for each in added):
+                raise CiteproofError(Code.CONFLICT, "the collection was removed or renamed while files were added")
+            if len(read) == len(upload_ids):
+                return read
+        return [()] * len(upload_ids)
+
+
+def _batches(sources: Iterable[Source], versions: _Versions) -> list[list[Source]]:
+    """Group small files, so that they share a request and a commit. Any other source is a batch of its own."""
+    batches: list[list[Source]] = []
+    small: list[Source] = []
+    room = 0
+    for source in sources:
+        version = versions[source] if isinstance(source, Path) else None
+        if not version or version.size > _SMALL_FILE_BYTES:
+            batches.append([source])
+            continue
+        if version.size >= room or len(small) == _FILES_A_BATCH:
+            batches.append(small := [])
+            room = MAX_BATCH_BYTES
+        small.append(source)
+        room -= version.size
+    return batches
+
+
+def _version(path: Path, password: str | None) -> _Version | None:
+    """Return a file's identity, hash and size.
 
     Return None for a pipe, which can be read only once, and for an unreadable or oversized file, whose upload will
     report the error.
     """
     with suppress(OSError):
-        if path.is_file() and path.stat().st_size <= DOCUMENT_BYTES:
+        if path.is_file() and (size := path.stat().st_size) <= DOCUMENT_BYTES:
             with path.open("rb") as file:
                 digest = hashlib.file_digest(file, "sha256")
             digest.update(storable(password or "").encode())
-            return FileVersion(identity=file_identity(path), sha256=digest.hexdigest())
+            return _Version(file_identity(path), digest.hexdigest(), size)
     return None

@@ -1,8 +1,10 @@
 """Sending files."""
 
-from collections.abc import Iterable
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from citeproof_client.api import Api
@@ -10,7 +12,14 @@ from citeproof_client.files import Location, is_url, list_files
 from citeproof_contracts import limits
 from citeproof_contracts.drafts import ReadDraft
 from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_contracts.library import UploadIds
 from citeproof_contracts.values import storable
+
+
+class SmallFile(NamedTuple):
+    name: str
+    identity: str
+    content: bytes
 
 
 class Uploads(Api):
@@ -30,11 +39,26 @@ class Uploads(Api):
         """
         names = {"name": str(path), "identity": file_identity(path), "collection": collection}
         names["since"] = since.isoformat() if since else None
-        headers = {"Citeproof-Password": quote(storable(password))} if password else {}
         received = self.request(
-            "POST", "/v1/uploads", content=content or read_limited(path), params=names, headers=headers
+            "POST", "/v1/uploads", content=content or read_limited(path), params=names, headers=_headers(password)
         )
         return str(received.json()["upload_id"])
+
+    def upload_batch(
+        self,
+        files: Sequence[SmallFile],
+        collection: str | None = None,
+        password: str | None = None,
+        *,
+        since: datetime | None = None,
+    ) -> tuple[str, ...]:
+        """Like `upload`, for up to 1,000 files of 1 MB in all. Return the uploads' ids, in order."""
+        sent = [
+            {"name": name, "identity": identity, "content": b64encode(content)} for name, identity, content in files
+        ]
+        names = {"collection": collection, "since": since and since.isoformat()}
+        received = self.request("POST", "/v1/uploads/batch", {"files": sent}, params=names, headers=_headers(password))
+        return UploadIds.model_validate_json(received.content).upload_ids
 
     def read_draft(self, path: Location, password: str | None = None, *, content: bytes | None = None) -> ReadDraft:
         """Upload a draft in any format that `add` reads. Return the `draft` and `file` of a check's input."""
@@ -57,6 +81,10 @@ class Uploads(Api):
             "uploads": [self.upload(path, password=password) for path in dict.fromkeys(paths)],
             "urls": [str(location) for location in locations if is_url(location)],
         }
+
+
+def _headers(password: str | None) -> dict[str, str]:
+    return {"Citeproof-Password": quote(storable(password))} if password else {}
 
 
 def file_identity(path: Path) -> str:

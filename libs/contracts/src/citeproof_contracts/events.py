@@ -1,8 +1,9 @@
 """The events, as structured CloudEvents. They carry ids, never documents."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
-from typing import ClassVar, Generic, Literal, TypeVar
+from typing import ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import Field
 
@@ -181,18 +182,29 @@ class StageQueued(InternalEvent):
         return (self.stage.service,)
 
 
-class UploadReceived(InternalEvent):
-    name = "upload.received"
+class UploadEvent(InternalEvent):
     upload_id: str
+    other_ids: tuple[str, ...] = Field(default=(), description="Further uploads of the same batch.")
+
+    @classmethod
+    def of(cls, upload_ids: Sequence[str]) -> Self:
+        return cls(upload_id=upload_ids[0], other_ids=tuple(upload_ids[1:]))
+
+    @property
+    def upload_ids(self) -> tuple[str, ...]:
+        return (self.upload_id, *self.other_ids)
+
+
+class UploadReceived(UploadEvent):
+    name = "upload.received"
 
     @property
     def readers(self) -> tuple[str, ...]:
         return ("gather",)
 
 
-class UploadRead(InternalEvent):
+class UploadRead(UploadEvent):
     name = "upload.read"
-    upload_id: str
 
     @property
     def readers(self) -> tuple[str, ...]:

@@ -1,15 +1,18 @@
 """Collections, and the results of uploads."""
 
+from base64 import b64decode
 from datetime import date, datetime
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, field_validator
 
 from citeproof_contracts.documents import Added, Day
 from citeproof_contracts.kinds.scope import CollectionName
-from citeproof_contracts.values import ONE_LINE, CaseInsensitiveEnum, RequestModel, Value
+from citeproof_contracts.values import ONE_LINE, STORABLE, CaseInsensitiveEnum, RequestModel, Value
 
 MAX_FILES_PER_REQUEST = 1_000
+MAX_BATCH_BYTES = 1_000_000
+"""The most that the files of one batch may hold together."""
 COLLECTION_GONE = "collection_gone"
 """The code of an upload whose collection was removed or renamed while it was being sent."""
 
@@ -18,6 +21,41 @@ class UploadResult(Value):
     """The result of reading an upload."""
 
     added: tuple[Added, ...] | None = Field(description="One for a file, one a row for a corpus; null until read.")
+
+
+class UploadResults(Value):
+    results: tuple[UploadResult, ...] = Field(description="One for each upload, in the order asked.")
+
+
+class UploadIds(Value):
+    upload_ids: tuple[Annotated[str, Field(pattern=r"^[^\x00,]*$")], ...] = Field(
+        min_length=1, max_length=MAX_FILES_PER_REQUEST
+    )
+
+
+def _decoded(content: object) -> object:
+    # Pydantic's own type skips what is not base64, so that plain text would be stored garbled.
+    return b64decode(content, validate=True) if isinstance(content, str) else content
+
+
+class BatchFile(RequestModel):
+    """A small file. Its `name`, `identity` and `replace` are those of a single upload."""
+
+    name: Annotated[str, Field(min_length=1, max_length=2_000), STORABLE]
+    identity: Annotated[str, Field(max_length=2_000), STORABLE] = ""
+    replace_earlier: bool | None = Field(default=None, alias="replace")
+    content: Annotated[bytes, BeforeValidator(_decoded), Field(description="In base64.")]
+
+
+class UploadBatch(RequestModel):
+    files: tuple[BatchFile, ...] = Field(min_length=1, max_length=MAX_FILES_PER_REQUEST)
+
+    @field_validator("files")
+    @classmethod
+    def _distinct(cls, files: tuple[BatchFile, ...]) -> tuple[BatchFile, ...]:
+        if len({file.identity or file.name for file in files}) < len(files):
+            raise ValueError("two have the same identity, so neither is the later version")
+        return files
 
 
 class FileVersion(Value):

@@ -1,10 +1,10 @@
 """Text extraction: from the bytes of a file, corpus or fetched page to a structured document."""
 
 import asyncio
+from collections.abc import Sequence
 
 from citeproof_contracts.documents import Content, Unreadable
-from citeproof_contracts.limits import DOCUMENT_BYTES
-from citeproof_documents.file import File, UnreadableError, UnreadableReason
+from citeproof_documents.file import File
 from citeproof_documents.pool import PageRequest, ParserPool
 
 _pool = ParserPool()
@@ -18,13 +18,13 @@ async def read(
     Return one item with `name` as its external id, or one for each row of a corpus. Bad input gives an `Unreadable`
     item and never raises.
     """
-    if len(data) > DOCUMENT_BYTES:
-        return [
-            UnreadableError(UnreadableReason.TOO_LARGE, f"it is over the limit of {DOCUMENT_BYTES // 10**6} MB").about(
-                name
-            )
-        ]
-    return await _pool.read(File(name, data, password, url, content_type))
+    (items,) = await read_some([File(name, data, password, url, content_type)])
+    return items
+
+
+async def read_some(files: Sequence[File]) -> list[list[Content | Unreadable]]:
+    """Read files as `read` does, for one short turn. Return the items of the first few: at least one, perhaps all."""
+    return await _pool.read_some(files)
 
 
 async def draw_page(pdf: bytes, number: int) -> bytes | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from email.message import Message
 from enum import StrEnum
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from citeproof_contracts.documents import Unreadable
@@ -49,7 +50,7 @@ class File:
     progress: Callable[[], None] | None = None
     depth: int = 0
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
 

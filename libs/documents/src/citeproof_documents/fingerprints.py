@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import reduce
 from itertools import chain, pairwise
 from zlib import crc32
 
@@ -10,16 +11,19 @@ import numpy as np
 _SIZE = 64
 _BAND = 4
 _SAMPLE_CHARACTERS = 1_000_000
+_FEATURES_AT_ONCE = 2_000
 _PRIME = 2**31 - 1
 # Stored fingerprints depend on these, so they never change.
-_FACTORS = [pow(48_271, number + 7, _PRIME) for number in range(_SIZE)]
+_FACTORS = np.array([pow(48_271, number + 7, _PRIME) for number in range(_SIZE)], np.int64)
 
 
 def fingerprint_of(text: str) -> list[int]:
     words = re.findall(r"[\u3000-\u9fff]|\w+", text[:_SAMPLE_CHARACTERS].casefold())
     features = {*chain(words, map(" ".join, pairwise(words)))} or {""}
     hashes = np.fromiter((crc32(feature.encode()) for feature in features), np.int64, len(features))
-    return [int((hashes * factor % _PRIME).min()) for factor in _FACTORS]
+    pieces = (hashes[start : start + _FEATURES_AT_ONCE] for start in range(0, len(hashes), _FEATURES_AT_ONCE))
+    smallest = reduce(np.minimum, ((np.outer(_FACTORS, piece) % _PRIME).min(axis=1) for piece in pieces))
+    return list(smallest.tolist())
 
 
 def resemblance(one: Sequence[int], other: Sequence[int]) -> float:

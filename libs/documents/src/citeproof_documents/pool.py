@@ -5,14 +5,19 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from multiprocessing import Pipe
+from typing import TypeVar
 
 import psutil
 from pydantic import TypeAdapter
 
 from citeproof_contracts.documents import Content, Unreadable
+from citeproof_contracts.limits import DOCUMENT_BYTES
 from citeproof_documents.extracted import Extracted
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
 
@@ -22,6 +27,10 @@ PROGRESS = b""
 NO_PAGE = b"none"
 _WORKERS = 4
 _WATCH_SECONDS = 0.05
+# A turn starts no further file once it has taken this long, or given this much.
+_TURN_SECONDS, _TURN_BYTES = 1, 2_000_000
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -100,45 +109,61 @@ class ParserPool:
         self._lock = threading.Lock()
         self._idle: dict[Worker, threading.Timer] = {}
 
-    async def read(self, file: File) -> list[Content | Unreadable]:
-        try:
-            items = await asyncio.to_thread(ITEMS.validate_json, await self._ask(file))
-        except UnreadableError as error:
-            return [error.about(file.name)]
-        # The worker does not send back the bytes that it was sent.
-        return [
-            item.replace(original=file.data) if isinstance(item, Extracted) and item.original == b"" else item
-            for item in items
-        ]
+    async def read_some(self, files: Sequence[File]) -> list[list[Content | Unreadable]]:
+        """Return the items of as many of the first files as one turn allows, and at least of one."""
+        return await self._in_thread(partial(self._read_some, files))
 
     async def draw(self, request: PageRequest) -> bytes | None:
         """Return the page as a PNG file, or None if it cannot be drawn."""
-        try:
-            reply = await self._ask(request)
-        except UnreadableError:
-            return None
-        return None if reply == NO_PAGE else reply
-
-    async def _ask(self, request: File | PageRequest) -> bytes:
-        cancelled = threading.Event()
-        try:
-            return await asyncio.wrap_future(self._threads.submit(self._answer, request, cancelled))
-        finally:
-            cancelled.set()
+        return await self._in_thread(partial(self._draw, request))
 
     def close(self) -> None:
         while worker := self._take():
             worker.end()
 
-    def _answer(self, request: File | PageRequest, cancelled: threading.Event) -> bytes:
+    async def _in_thread(self, work: Callable[[threading.Event], Result]) -> Result:
+        cancelled = threading.Event()
+        try:
+            return await asyncio.wrap_future(self._threads.submit(work, cancelled))
+        finally:
+            cancelled.set()
+
+    def _read_some(self, files: Sequence[File], cancelled: threading.Event) -> list[list[Content | Unreadable]]:
+        read: list[list[Content | Unreadable]] = []
+        size, deadline = 0, time.monotonic() + _TURN_SECONDS
+        try:
+            with self._worker() as worker:
+                for file in files:
+                    if len(file.data) > DOCUMENT_BYTES:
+                        detail = f"it is over the limit of {DOCUMENT_BYTES // 10**6} MB"
+                        raise UnreadableError(UnreadableReason.TOO_LARGE, detail)
+                    reply = worker.answer(file, self._limits, cancelled)
+                    read.append(_items(reply, file))
+                    size += len(reply)
+                    if size > _TURN_BYTES or time.monotonic() > deadline:
+                        break
+        except UnreadableError as error:
+            read.append([error.about(files[len(read)].name)])
+        return read
+
+    def _draw(self, request: PageRequest, cancelled: threading.Event) -> bytes | None:
+        try:
+            with self._worker() as worker:
+                reply = worker.answer(request, self._limits, cancelled)
+        except UnreadableError:
+            return None
+        return None if reply == NO_PAGE else reply
+
+    @contextmanager
+    def _worker(self) -> Iterator[Worker]:
+        """Lend a worker. If anything fails meanwhile, it is ended."""
         worker = self._take() or Worker()
         try:
-            reply = worker.answer(request, self._limits, cancelled)
-        except UnreadableError:
+            yield worker
+        except Exception:
             worker.end()
             raise
         self._release(worker)
-        return reply
 
     def _take(self) -> Worker | None:
         with self._lock:
@@ -165,3 +190,11 @@ class ParserPool:
         with self._lock:
             if self._idle.pop(worker, None):
                 worker.end()
+
+
+def _items(reply: bytes, file: File) -> list[Content | Unreadable]:
+    # The worker does not send back the bytes that it was sent.
+    return [
+        item.replace(original=file.data) if isinstance(item, Extracted) and item.original == b"" else item
+        for item in ITEMS.validate_json(reply)
+    ]

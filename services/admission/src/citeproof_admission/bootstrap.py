@@ -71,6 +71,7 @@ def build(resources: Resources) -> Service:
             recheck_routes.routes(database, admission),
             progress_routes.routes(resources, watcher),
             upload_routes.routes(resources, admission.storage),
+            upload_routes.batch_routes(resources, admission.storage),
             usage_routes.routes(resources),
             export_routes.routes(resources, admission.storage, export_readers),
             decision_routes.routes(resources),

@@ -2,26 +2,29 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import delete, func, select, update
 
 from citeproof_admission.tables import upload_pieces, uploads
 from citeproof_admission.upload_bodies import UploadBody
 from citeproof_contracts.documents import CorpusRow
 from citeproof_contracts.events import TenantEvent, UploadRead, UploadReceived, work_subject
+from citeproof_runtime.bulk import among
 from citeproof_runtime.database import Database
 from citeproof_runtime.messaging.outbox import Transaction
 from citeproof_runtime.messaging.streams import overdue_after
 from citeproof_runtime.resources import Resources
 from citeproof_views.admission import scheduled_ids
 
-_INSERT = insert(uploads)
+UploadRow = dict[str, Any]
+
+_INSERT = uploads.insert()
 _UNREAD_RETENTION = timedelta(days=7)
 
 
-async def store(
-    transaction: Transaction,
+def row_for(
     tenant_id: str,
     name: str,
     body: UploadBody,
@@ -33,38 +36,46 @@ async def store(
     url: str | None = None,
     password: str | None = None,
     begun_at: datetime | None = None,
-) -> str:
-    """Store an upload and return its id."""
-    row: dict[str, object] = {
+) -> UploadRow:
+    # The hash includes the password, so that a locked file is read again when its password is supplied.
+    sha256 = body.sha256.copy()
+    sha256.update(f"{url or ''}{password or ''}".encode())
+    return {
         "id": body.upload_id,
         "tenant_id": tenant_id,
         "user_id": user_id,
         "name": name,
         "identity": identity or name,
+        # An identity or a URL says which file this is. A name alone does not.
+        "replaces": True if replaces is None and (identity or url) else replaces,
+        "collection": collection,
+        "url": url,
         "content": body.content,
+        "password": password,
+        "sha256": sha256.hexdigest(),
         "size": body.size,
         "begun_at": begun_at,
     }
-    # An identity or a URL says which file this is. A name alone does not.
-    row["replaces"] = True if replaces is None and (identity or url) else replaces
-    # The hash includes the password, so that a locked file is read again when its password is supplied.
-    sha256 = body.sha256.copy()
-    sha256.update(f"{url or ''}{password or ''}".encode())
-    await transaction.execute(
-        _INSERT, {**row, "collection": collection, "url": url, "password": password, "sha256": sha256.hexdigest()}
-    )
-    return str(row["id"])
+
+
+async def store(transaction: Transaction, rows: Sequence[UploadRow]) -> list[str]:
+    """Store uploads and return their ids."""
+    await transaction.execute(_INSERT, rows)
+    return [row["id"] for row in rows]
 
 
 async def store_rows(transaction: Transaction, tenant_id: str, user_id: str | None, rows: Sequence[CorpusRow]) -> str:
     """Store inline documents as one JSON Lines upload and return its id."""
     corpus = b"\n".join(to_json(row, exclude_none=True) for row in rows)
-    return await store(transaction, tenant_id, "documents.jsonl", UploadBody(corpus), user_id=user_id)
+    (upload_id,) = await store(
+        transaction, [row_for(tenant_id, "documents.jsonl", UploadBody(corpus), user_id=user_id)]
+    )
+    return upload_id
 
 
 async def clear_content(database: Database, event: TenantEvent[UploadRead]) -> None:
-    """Clear an upload's bytes and password once gather has read it."""
-    conditions = (uploads.c.tenant_id == event.tenantid, uploads.c.id == event.data.upload_id)
+    """Clear the bytes and passwords of uploads that gather has read."""
+    conditions = (uploads.c.tenant_id == event.tenantid, among(uploads.c.id, event.data.upload_ids))
     read = update(uploads).where(*conditions).values(content=None, password=None, read_at=func.now())
     cleared = read.returning(uploads.c.id).cte()
     await database.rows(delete(upload_pieces).where(upload_pieces.c.upload_id.in_(select(cleared.c.id))))

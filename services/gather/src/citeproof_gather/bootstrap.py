@@ -21,7 +21,7 @@ from citeproof_gather.library.catalog import Catalog
 from citeproof_gather.library.library import Library
 from citeproof_gather.library.original_routes import original_routes
 from citeproof_gather.library.revisions import Revisions
-from citeproof_gather.library.routes import collection_routes, document_routes, member_routes
+from citeproof_gather.library.routes import collection_routes, document_routes, member_routes, reading_routes
 from citeproof_gather.library.settings import EmbeddingSettings
 from citeproof_gather.market.ranks import RankLookup
 from citeproof_gather.rank_gauges import update_rank_gauges
@@ -93,6 +93,7 @@ def build(resources: Resources) -> Service:
         NAME,
         events,
         routers=[
+            reading_routes(database, library),
             document_routes(database, library, catalog),
             collection_routes(catalog),
             member_routes(library, catalog, Revisions(database, library)),

@@ -57,7 +57,7 @@ documents = Table(
     nullable_timestamp("removed_at"),
     Index(None, "tenant_id", "sha256"),
     Index("documents_removed_idx", "tenant_id", postgresql_where=text("removed_at IS NOT NULL")),
-    Index("documents_lookup_idx", "lookup_keys", postgresql_using="gin"),
+    Index("documents_lookup_idx", "lookup_keys", postgresql_using="gin", postgresql_with={"fastupdate": "off"}),
     Index("documents_used_idx", "used_at", postgresql_where=text("used_at IS NOT NULL AND text IS NOT NULL")),
 )
 

@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import Any
 
 from sqlalchemy import Row, select
-from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.documents import Added, Unreadable
@@ -18,10 +17,10 @@ from citeproof_documents.extracted import READER_VERSION
 from citeproof_gather.library import former_names, permissions, store, versions
 from citeproof_gather.library.file_versions import is_new_version, likely_earlier_versions
 from citeproof_gather.library.retention import RETENTION_PERIOD
-from citeproof_gather.library.sql import among
 from citeproof_gather.library.store import StoredDocument
 from citeproof_gather.library.versions import MemberRow
 from citeproof_gather.tables import files, members, readings
+from citeproof_runtime.bulk import among, insert_many
 from citeproof_runtime.principal import Principal
 from citeproof_runtime.resources import Resources
 
@@ -39,6 +38,11 @@ class ParsedUpload:
     upload: Row[Any]
     added: Sequence[Added]
     stored: Sequence[StoredDocument]
+
+    @property
+    def size(self) -> int:
+        """The bytes of its file plus the characters of its text."""
+        return len(self.upload.content or b"") + sum(len(each.document.text) for each in self.stored)
 
 
 def file_id(collection_id: str, identity: str) -> str:
@@ -80,9 +84,9 @@ async def _store_group(resources: Resources, tenant_id: str, name: str, parsed: 
             for upload_id, added in results.items()
         ]
         # If two replicas race to parse one upload, the first result wins.
-        record = upsert(readings).on_conflict_do_nothing().returning(readings.c.upload_id)
-        for first in await connection.execute(record, rows):
-            transaction.emit(tenant_id, UploadRead(upload_id=first.upload_id))
+        record = insert_many(readings, rows).on_conflict_do_nothing().returning(readings.c.upload_id)
+        if first := (await connection.scalars(record)).all():
+            transaction.emit(tenant_id, UploadRead.of(first))
 
 
 async def _add_to_named(
@@ -176,9 +180,10 @@ async def _add_round(
     resembled = await likely_earlier_versions(connection, collection.id, new_files)
     await versions.create_version(connection, collection, joining, leaving, successors)
     if records:
-        record = upsert(files).values(collection_id=collection.id, reader_version=READER_VERSION)
+        common = {"collection_id": collection.id, "reader_version": READER_VERSION}
+        record = insert_many(files, [common | each for each in records.values()])
         newer = {column: record.excluded[column] for column in _CHANGING_COLUMNS}
-        await connection.execute(record.on_conflict_do_update(index_elements=["id"], set_=newer), [*records.values()])
+        await connection.execute(record.on_conflict_do_update(index_elements=["id"], set_=newer))
     return {
         upload_id: [added.replace(resembles=resembled.get(added.document_id or "", ())) for added in outcome]
         for upload_id, outcome in results.items()

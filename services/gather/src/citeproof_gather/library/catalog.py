@@ -16,11 +16,12 @@ from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
 from citeproof_contracts.library import Collection, Embedding, Member, MemberPage
 from citeproof_gather.library import former_names, permissions, retention, versions
 from citeproof_gather.library.settings import EmbeddingSettings
-from citeproof_gather.library.sql import among, in_latest
+from citeproof_gather.library.sql import in_latest
 from citeproof_gather.library.store import lock_tenant
 from citeproof_gather.search.vectors import embedder_for, embedder_name
 from citeproof_gather.tables import collection_access, collections, documents, embeddings, files, members
 from citeproof_runtime import access, audit_log
+from citeproof_runtime.bulk import among
 from citeproof_runtime.principal import Principal
 from citeproof_runtime.resources import Resources
 

@@ -8,7 +8,7 @@ from citeproof_gather.library.library import Library
 
 
 async def draft_of(library: Library, tenant_id: str, upload_id: str) -> ReadDraft:
-    await library.intake.wait_for(tenant_id, upload_id, 0)
+    await library.intake.wait_for(tenant_id, [upload_id], 0)
     added, *others = await library.intake.added_by(tenant_id, [upload_id])
     name = added.external_id or "the file"
     if others:

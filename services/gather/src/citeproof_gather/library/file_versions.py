@@ -8,10 +8,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.documents import DocumentName
 from citeproof_documents.fingerprints import base_name, fingerprint_of, resemblance
-from citeproof_gather.library.sql import among
 from citeproof_gather.library.store import StoredDocument
 from citeproof_gather.library.versions import MemberRow
 from citeproof_gather.tables import documents
+from citeproof_runtime.bulk import among
 
 # The share of their wording that two versions have in common, where their names are alike and where they are not.
 _UNDER_ONE_NAME = 0.35
@@ -19,23 +19,35 @@ _UNDER_ANY_NAME = 0.7
 _MOST_NAMED = 3
 _SAMPLE_DOCUMENTS = 20
 _SAMPLE_CHARACTERS = 20_000
+# A table that is filling quickly has no statistics yet, and the planner would read all of it for each new file.
+# This setting and the OFFSET make it start from the index of lookup keys.
+_USE_INDEXES = text("SET LOCAL enable_seqscan = off")
 _CANDIDATES = text("""
+    WITH new AS MATERIALIZED (
+        SELECT id, external_id, sha256, fingerprint, lookup_keys FROM gather.documents
+        WHERE id = ANY(string_to_array(:ids, ','))
+    ), old_files AS MATERIALIZED (
+        SELECT id FROM gather.files WHERE collection_id = :collection_id AND reader_version = 0
+    )
     SELECT new.id AS new_id, old.*
-    FROM gather.documents AS new, LATERAL (
-        SELECT documents.id, external_id, fingerprint
-        FROM gather.documents JOIN gather.members ON members.document_id = documents.id
-        WHERE lookup_keys && new.lookup_keys AND sha256 <> new.sha256
-            AND collection_id = :collection_id AND removed_in IS NULL
+    FROM new, LATERAL (
+        SELECT * FROM (
+            SELECT id, external_id, fingerprint FROM gather.documents
+            WHERE lookup_keys && new.lookup_keys AND sha256 <> new.sha256 OFFSET 0
+        ) AS alike
+        WHERE EXISTS (
+            SELECT FROM gather.members
+            WHERE document_id = alike.id AND collection_id = :collection_id AND removed_in IS NULL OFFSET 0
+        )
         LIMIT 50
     ) AS old
-    WHERE new.id = ANY(string_to_array(:ids, ','))
     UNION ALL
     -- A document from before fingerprints were kept is known by its file's name alone.
     SELECT new.id, old.id, old.external_id, new.fingerprint
-    FROM gather.documents AS new, gather.documents AS old
-    JOIN gather.members ON members.document_id = old.id JOIN gather.files ON files.id = members.file_id
-    WHERE new.id = ANY(string_to_array(:ids, ',')) AND files.collection_id = :collection_id AND reader_version = 0
-        AND removed_in IS NULL AND old.fingerprint IS NULL AND old.sha256 <> new.sha256
+    FROM new, gather.documents AS old
+    JOIN gather.members ON members.document_id = old.id JOIN old_files ON old_files.id = members.file_id
+    WHERE EXISTS (SELECT FROM old_files) AND removed_in IS NULL AND old.fingerprint IS NULL
+        AND old.sha256 <> new.sha256
         AND substring(old.external_id FROM '[^/]*$') = substring(new.external_id FROM '[^/]*$')
 """)
 
@@ -75,9 +87,12 @@ async def likely_earlier_versions(
 ) -> dict[str, tuple[DocumentName, ...]]:
     """Return, by id, the members of which a stored document may be a new version, the likeliest first."""
     files = {each.document.id: each for each in new if each.fingerprint}
+    if not files:
+        return {}
+    await connection.execute(_USE_INDEXES)
     found = defaultdict(list)
     asked = {"collection_id": collection_id, "ids": ",".join(files)}
-    for old in await connection.execute(_CANDIDATES, asked) if files else ():
+    for old in await connection.execute(_CANDIDATES, asked):
         document, share = files[old.new_id].document, resemblance(old.fingerprint, files[old.new_id].fingerprint or ())
         alike = base_name(old.external_id or "") == base_name(document.external_id or "")
         if old.external_id == document.external_id or share >= (_UNDER_ONE_NAME if alike else _UNDER_ANY_NAME):

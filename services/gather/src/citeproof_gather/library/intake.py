@@ -15,12 +15,13 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.events import TenantEvent, UploadRead, UploadReceived
 from citeproof_contracts.library import FileVersion, UploadResult
 from citeproof_documents.extracted import READER_VERSION
+from citeproof_documents.file import File
 from citeproof_documents.pdf import ocr
-from citeproof_gather.library import store
-from citeproof_gather.library.sql import among
+from citeproof_gather.library.store import StoredDocument
 from citeproof_gather.tables import collections, files, readings
 from citeproof_gather.upload_storage import ParsedUpload, file_id, store_uploads
 from citeproof_runtime import telemetry
+from citeproof_runtime.bulk import among
 from citeproof_runtime.database import is_outage
 from citeproof_runtime.fair_semaphore import FairSemaphore
 from citeproof_runtime.group_commit import GroupCommitter
@@ -37,6 +38,7 @@ _PARSE_CONCURRENCY = 3
 _LARGE_UPLOAD = 2_000_000
 _POLL_SECONDS = 0.5
 _EXPIRED = Unreadable(code="expired", detail="its text is no longer kept; send it again")
+_NOT_READ = '{"added": null}'
 _IS_READ = exists().where(readings.c.upload_id == uploads.c.id)
 
 
@@ -57,62 +59,75 @@ class UploadProcessor:
         return any(lock.locked() for lock in self._upload_locks.values())
 
     async def handle(self, event: TenantEvent[UploadReceived]) -> None:
-        """Parse and store an upload."""
-        tenant_id, upload_id = event.tenantid, event.data.upload_id
-        if await self._readings(tenant_id, [upload_id]):
+        """Parse and store an upload, or a batch of them."""
+        tenant_id, upload_ids = event.tenantid, event.data.upload_ids
+        if done := await self._readings(tenant_id, upload_ids):
             # Admission sends the event again if the answer to it was lost.
             async with self._outbox.transaction() as transaction:
-                transaction.emit(tenant_id, UploadRead(upload_id=upload_id))
-        else:
-            await self.read(tenant_id, upload_id)
+                transaction.emit(tenant_id, UploadRead.of(list(done)))
+        if unread := [upload_id for upload_id in upload_ids if upload_id not in done]:
+            await self.read(tenant_id, unread)
 
-    async def read(self, tenant_id: str, upload_id: str) -> None:
-        """Parse and store an upload, unless that has already been done."""
-        async with self._upload_locks.setdefault(upload_id, asyncio.Lock()):
-            unread = select(uploads).where(
-                uploads.c.id == upload_id, uploads.c.tenant_id == tenant_id, uploads.c.read_at.is_(None), ~_IS_READ
-            )
-            async with AsyncExitStack() as turn:
-                await turn.enter_async_context(self._parsing.slot(tenant_id))
-                if not (upload := await self._database.row(unread)):
-                    return
-                parsed = await self._parse(upload)
-                if len(upload.content or b"") + sum(len(each.document.text) for each in parsed.stored) < _LARGE_UPLOAD:
-                    await turn.aclose()
-                await self._store(parsed)
-        if upload.collection and not self.busy:
+    async def read(self, tenant_id: str, upload_ids: Sequence[str]) -> None:
+        """Parse and store one upload, or those of one batch, unless that has already been done."""
+        async with AsyncExitStack() as locks:
+            for upload_id in sorted(upload_ids):
+                await locks.enter_async_context(self._upload_locks.setdefault(upload_id, asyncio.Lock()))
+            left, for_collection = upload_ids, False
+            while left:
+                parsed, left = await self._read_some(tenant_id, left)
+                for_collection |= any(each.upload.collection for each in parsed)
+        if for_collection and not self.busy:
             self.filed.set()
-        if awaited := self._awaited.get(upload_id):
+        for awaited in filter(None, map(self._awaited.get, upload_ids)):
             awaited.set()
+
+    async def _read_some(self, tenant_id: str, upload_ids: Sequence[str]) -> tuple[list[ParsedUpload], list[str]]:
+        """Parse and store as many uploads as one turn allows. Return those, and the ids of the rest."""
+        unread = select(uploads).where(
+            among(uploads.c.id, upload_ids), uploads.c.tenant_id == tenant_id, uploads.c.read_at.is_(None), ~_IS_READ
+        )
+        async with AsyncExitStack() as turn:
+            await turn.enter_async_context(self._parsing.slot(tenant_id))
+            rows = {row.id: row for row in await self._database.rows(unread)}
+            batch = [rows[upload_id] for upload_id in upload_ids if upload_id in rows]
+            parsed = await self._parse_some(batch) if batch else []
+            if sum(each.size for each in parsed) < _LARGE_UPLOAD:
+                await turn.aclose()
+            await asyncio.gather(*map(self._store, parsed))
+        done = {each.upload.id for each in parsed}
+        return parsed, [upload.id for upload in batch if upload.id not in done]
 
     async def added_by(self, tenant_id: str, upload_ids: Sequence[str]) -> list[Added]:
         """Return the results of a run's own uploads, first parsing any that are still unread."""
         found = await self._readings(tenant_id, upload_ids)
         if unread := [upload_id for upload_id in upload_ids if upload_id not in found]:
-            await asyncio.gather(*(self.read(tenant_id, upload_id) for upload_id in unread))
+            await asyncio.gather(*(self.read(tenant_id, [upload_id]) for upload_id in unread))
             found |= await self._readings(tenant_id, unread)
         lost = {upload_id: [_EXPIRED.replace(external_id=f"upload {upload_id}").added] for upload_id in unread}
         return [added for upload_id in upload_ids for added in found.get(upload_id) or lost.get(upload_id, ())]
 
-    async def wait_for(self, tenant_id: str, upload_id: str, seconds: float) -> UploadResult:
-        """Return an upload's result, waiting up to `seconds` for it to be parsed."""
-        done = self._awaited.setdefault(upload_id, asyncio.Event())
+    async def wait_for(self, tenant_id: str, upload_ids: Sequence[str], seconds: float) -> list[UploadResult]:
+        """Return the uploads' results, waiting up to `seconds` for all of them to be parsed."""
+        done = self._awaited.setdefault(upload_ids[-1], asyncio.Event())
         state = (
-            select(readings.c.added, uploads.c.read_at)
+            select(uploads.c.id, readings.c.added, uploads.c.read_at)
             .outerjoin_from(uploads, readings, readings.c.upload_id == uploads.c.id)
-            .where(uploads.c.id == upload_id, uploads.c.tenant_id == tenant_id)
+            .where(among(uploads.c.id, upload_ids), uploads.c.tenant_id == tenant_id)
         )
         now = asyncio.get_running_loop().time
         deadline = now() + seconds
-        while (row := await self._database.row(state)) and not row.added and not row.read_at:
-            if now() >= deadline or self._stopping.is_set():
-                return UploadResult(added=None)
-            # Another replica may be the one that reads it.
+        while True:
+            # One that has been read and has no result has expired.
+            found = {row.id: row.added for row in await self._database.rows(state) if row.added or not row.read_at}
+            if found.keys() != set(upload_ids):
+                raise CiteproofError(Code.NOT_FOUND, "there is no such upload")
+            if all(found.values()) or now() >= deadline or self._stopping.is_set():
+                return [UploadResult.model_validate_json(found[each] or _NOT_READ) for each in upload_ids]
+            # Another replica may be the one that reads them.
             with suppress(TimeoutError):
                 await asyncio.wait_for(done.wait(), min(_POLL_SECONDS, deadline - now()))
-        if not row or not row.added:
-            raise CiteproofError(Code.NOT_FOUND, "there is no such upload")
-        return UploadResult.model_validate_json(row.added)
+            done.clear()
 
     async def unchanged(self, tenant_id: str, name: str, versions: Iterable[FileVersion]) -> dict[str, UploadResult]:
         """Return the stored results, by file identity, of files that the collection has with the same hash."""
@@ -137,24 +152,20 @@ class UploadProcessor:
         rows = await self._database.rows(stored)
         return {row.upload_id: UploadResult.model_validate_json(row.added).added or () for row in rows}
 
-    async def _parse(self, upload: Row[Any]) -> ParsedUpload:
-        if upload.url:
-            items = [await self._fetch(upload.tenant_id, upload.url)]
-        elif earlier := await self._unchanged_result(upload):
-            return ParsedUpload(upload, earlier, ())
-        else:
-            items = await citeproof_documents.read(upload.name, upload.content or b"", password=upload.password)
-        stored = await store.prepare(upload.tenant_id, [item for item in items if isinstance(item, Content)])
-        ids = (each.document.id for each in stored)
-        added = [ready_result(next(ids), item) if isinstance(item, Content) else item.added for item in items]
-        return ParsedUpload(upload, added, stored)
-
-    async def _unchanged_result(self, upload: Row[Any]) -> Sequence[Added] | None:
-        if not upload.collection:
-            return None
-        version = FileVersion(identity=upload.identity, sha256=upload.sha256)
-        found = await self.unchanged(upload.tenant_id, upload.collection, [version])
-        return found[upload.identity].added if found else None
+    async def _parse_some(self, batch: Sequence[Row[Any]]) -> list[ParsedUpload]:
+        """Parse at least one of a batch's uploads. A page is alone in its batch."""
+        tenant_id, first = batch[0].tenant_id, batch[0]
+        if first.url:
+            return await asyncio.to_thread(_prepared, batch, [[await self._fetch(tenant_id, first.url)]])
+        versions = (FileVersion(identity=upload.identity, sha256=upload.sha256) for upload in batch)
+        known = await self.unchanged(tenant_id, first.collection, versions) if first.collection else {}
+        same = [ParsedUpload(each, known[each.identity].added or (), ()) for each in batch if each.identity in known]
+        if not (new := [upload for upload in batch if upload.identity not in known]):
+            return same
+        read = await citeproof_documents.read_some(
+            [File(each.name, each.content or b"", each.password) for each in new]
+        )
+        return same + await asyncio.to_thread(_prepared, new, read)
 
     async def _store(self, parsed: ParsedUpload) -> None:
         store_batched = self._committers.setdefault(parsed.upload.tenant_id, GroupCommitter(self._store_uploads))
@@ -168,6 +179,17 @@ class UploadProcessor:
             detail = f"its text could not be stored ({type(error).__name__})"
             failure = Unreadable(external_id=parsed.upload.name, code="internal_error", detail=detail)
             await store_batched(ParsedUpload(parsed.upload, [failure.added], ()))
+
+
+def _prepared(batch: Sequence[Row[Any]], read: Sequence[Sequence[Content | Unreadable]]) -> list[ParsedUpload]:
+    """Pair the first uploads of a batch with what was read from each."""
+    parsed = []
+    for upload, items in zip(batch, read, strict=False):
+        stored = [StoredDocument.of(upload.tenant_id, item) for item in items if isinstance(item, Content)]
+        ids = (each.document.id for each in stored)
+        added = [ready_result(next(ids), item) if isinstance(item, Content) else item.added for item in items]
+        parsed.append(ParsedUpload(upload, added, stored))
+    return parsed
 
 
 def ready_result(document_id: str, content: Content) -> Added:

@@ -15,12 +15,12 @@ from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_documents.extracted import Extracted
 from citeproof_gather.library.sections import Span
 from citeproof_gather.library.settings import OriginalSettings
-from citeproof_gather.library.sql import among
 from citeproof_gather.tables import documents, original_pieces, originals, word_boxes
+from citeproof_runtime.bulk import among, insert_many
 from citeproof_runtime.database import Database
 
 _PIECE_BYTES = 1 << 20
-_PIECES_AT_ONCE = 8
+_BYTES_AT_ONCE = 8 * _PIECE_BYTES
 _PAGES_AT_ONCE = 200
 _MOST_PLACED_PAGES = 10
 _INSERT_BOXES = text("""
@@ -46,11 +46,11 @@ async def store_originals(connection: AsyncConnection, sources: Mapping[str, Ext
         }
         for document_id, source in kept.items()
     ]
-    new = insert(originals)
+    new = insert_many(originals, rows)
     upsert = new.on_conflict_do_update(
         index_elements=["document_id"], set_=dict(new.excluded), where=originals.c.sha256 != new.excluded.sha256
     )
-    changed = (await connection.scalars(upsert.returning(originals.c.document_id), rows)).all()
+    changed = (await connection.scalars(upsert.returning(originals.c.document_id))).all()
     await connection.execute(delete(original_pieces).where(among(original_pieces.c.document_id, changed)))
     pieces = [
         {"document_id": document_id, "number": number, "content": content[start : start + _PIECE_BYTES]}
@@ -58,8 +58,10 @@ async def store_originals(connection: AsyncConnection, sources: Mapping[str, Ext
         for content in [memoryview(kept[document_id].original or b"")]
         for number, start in enumerate(range(0, len(content), _PIECE_BYTES))
     ]
-    for first in range(0, len(pieces), _PIECES_AT_ONCE):
-        await connection.execute(insert(original_pieces), pieces[first : first + _PIECES_AT_ONCE])
+    # The driver copies what one statement sends, so only small files share one.
+    at_once = max(1, _BYTES_AT_ONCE // min(_PIECE_BYTES, max(len(each.original or b"") for each in kept.values())))
+    for first in range(0, len(pieces), at_once):
+        await connection.execute(insert(original_pieces), pieces[first : first + at_once])
 
 
 async def _store_boxes(connection: AsyncConnection, document_id: str, source: Extracted) -> None:

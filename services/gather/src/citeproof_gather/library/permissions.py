@@ -11,9 +11,10 @@ from citeproof_contracts.access import Action
 from citeproof_contracts.documents import Unreadable
 from citeproof_contracts.errors import CiteproofError, Code
 from citeproof_contracts.kinds.scope import DEFAULT_COLLECTION
-from citeproof_gather.library.sql import among, in_latest
+from citeproof_gather.library.sql import in_latest
 from citeproof_gather.tables import collection_access, files, members
 from citeproof_runtime import access, accounts, audit_log
+from citeproof_runtime.bulk import among
 from citeproof_runtime.principal import Principal
 from citeproof_runtime.tables import users
 from citeproof_views.admission import upload_owners

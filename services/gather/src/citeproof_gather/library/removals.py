@@ -8,10 +8,11 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from citeproof_gather.library.sql import IS_MEMBER, among
+from citeproof_gather.library.sql import IS_MEMBER
 from citeproof_gather.library.store import lock_tenant
 from citeproof_gather.tables import documents, fetches, members, removals
 from citeproof_models import journal
+from citeproof_runtime.bulk import among
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables import runs
 

@@ -9,10 +9,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.documents import Form
 from citeproof_gather.library import removals
-from citeproof_gather.library.sql import IS_MEMBER, among, in_version
+from citeproof_gather.library.sql import IS_MEMBER, in_version
 from citeproof_gather.library.store import lock_tenant
 from citeproof_gather.tables import collections, documents, embeddings, members, originals, readings, word_boxes
 from citeproof_runtime import usage
+from citeproof_runtime.bulk import among
 from citeproof_runtime.database import Database
 from citeproof_runtime.tables import runs
 from citeproof_views.admission import scheduled_ids, uploads

@@ -1,5 +1,6 @@
 """Gather's part of the HTTP API."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
@@ -18,7 +19,9 @@ from citeproof_contracts.library import (
     FileVersions,
     MemberPage,
     Unchanged,
+    UploadIds,
     UploadResult,
+    UploadResults,
 )
 from citeproof_contracts.search import Hit, SearchRequest, SearchResult
 from citeproof_gather.library.catalog import Catalog
@@ -36,23 +39,35 @@ _Successor = Annotated[
     str | None,
     Query(pattern="^[0-9a-f]+$", description="The document that takes its place. It then stays readable for reports."),
 ]
-_LONGEST_WAIT_SECONDS = 60
+_Wait = Annotated[float, Query(ge=0, le=60)]
 
 
-def document_routes(database: Database, library: Library, catalog: Catalog) -> APIRouter:
+def reading_routes(database: Database, library: Library) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["documents"])
 
     @router.get("/readings/{upload_id}")
-    async def get_reading(
-        caller: Caller, upload_id: Id, wait: Annotated[float, Query(ge=0, le=_LONGEST_WAIT_SECONDS)] = 0
-    ) -> UploadResult:
+    async def get_reading(caller: Caller, upload_id: Id, wait: _Wait = 0) -> UploadResult:
         """What became of an upload, waiting up to `wait` seconds for it to be read."""
-        return await library.intake.wait_for(caller.tenant_id, upload_id, wait)
+        (result,) = await library.intake.wait_for(caller.tenant_id, [upload_id], wait)
+        return result
+
+    @router.post("/readings/batch")
+    async def get_readings(caller: AnyCaller, request: UploadIds, wait: _Wait = 0) -> UploadResults:
+        """What became of several uploads, waiting up to `wait` seconds for all of them to be read."""
+        if await _hides_upload(database, caller, request.upload_ids):
+            raise CiteproofError(Code.NOT_FOUND, "there is no such upload")
+        return UploadResults(results=tuple(await library.intake.wait_for(caller.tenant_id, request.upload_ids, wait)))
 
     @router.get("/readings/{upload_id}/draft")
     async def get_draft(caller: Caller, upload_id: Id) -> ReadDraft:
         """An upload as the `draft` and `file` of a check. It waits for the upload to be read."""
         return await draft_of(library, caller.tenant_id, upload_id)
+
+    return router
+
+
+def document_routes(database: Database, library: Library, catalog: Catalog) -> APIRouter:
+    router = APIRouter(prefix="/v1", tags=["documents"])
 
     @router.get("/documents/{document_id}")
     async def get_document(caller: Caller, document_id: Id) -> Document:
@@ -69,10 +84,8 @@ def document_routes(database: Database, library: Library, catalog: Catalog) -> A
     @router.post("/search")
     async def search(caller: AnyCaller, request: SearchRequest) -> SearchResult:
         """The sections that bear most on a query, best first."""
-        if caller.hidden and request.uploads:
-            async with database.transaction() as connection:
-                if await access.hides_upload(connection, caller, request.uploads):
-                    raise CiteproofError(Code.NOT_FOUND, "uploads: there is no such upload")
+        if await _hides_upload(database, caller, request.uploads):
+            raise CiteproofError(Code.NOT_FOUND, "uploads: there is no such upload")
         corpus = await _corpus_for(library, catalog, caller, request)
         if unreadable_reason := corpus.unreadable_reason:
             raise CiteproofError(Code.INVALID_INPUT, unreadable_reason)
@@ -147,6 +160,13 @@ def member_routes(library: Library, catalog: Catalog, revisions: Revisions) -> A
         return await revisions.reread(caller, name, document_id)
 
     return router
+
+
+async def _hides_upload(database: Database, caller: Principal, upload_ids: Sequence[str]) -> bool:
+    if not (caller.hidden and upload_ids):
+        return False
+    async with database.transaction() as connection:
+        return await access.hides_upload(connection, caller, upload_ids)
 
 
 async def _corpus_for(library: Library, catalog: Catalog, caller: Principal, request: SearchRequest) -> Corpus:

@@ -1,19 +1,11 @@
 """SQL conditions shared by several queries."""
 
-from collections.abc import Iterable
-from typing import Any
-
-from sqlalchemy import ARRAY, ColumnElement, Integer, and_, any_, cast, exists, func, or_
+from sqlalchemy import ColumnElement, Integer, and_, exists, func, or_
 
 from citeproof_gather.tables import documents, members
 
 SECTION_COUNT = func.cardinality(documents.c.bounds, type_=Integer) // 2
 IS_MEMBER = exists().where(members.c.document_id == documents.c.id)
-
-
-def among(column: ColumnElement[Any], ids: Iterable[str]) -> ColumnElement[bool]:
-    """Return `column IN ids`. The ids are sent as one string, as the driver is far slower with a list of thousands."""
-    return column == any_(cast(func.string_to_array(",".join(ids), ","), ARRAY(column.type)))
 
 
 def in_version(collection_id: object, version: object) -> ColumnElement[bool]:

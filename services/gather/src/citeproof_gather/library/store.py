@@ -18,9 +18,9 @@ from citeproof_documents.extracted import Extracted
 from citeproof_documents.fingerprints import fingerprint_of, lookup_keys
 from citeproof_gather.library.originals import store_originals
 from citeproof_gather.library.sections import Span, section_spans, table_headers
-from citeproof_gather.library.sql import among
 from citeproof_gather.tables import documents
 from citeproof_gather.tokenizer import language_of
+from citeproof_runtime.bulk import among
 from citeproof_runtime.resources import Resources
 from citeproof_runtime.storage_quota import StorageQuota, limit_of
 

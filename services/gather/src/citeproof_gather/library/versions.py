@@ -9,10 +9,11 @@ from sqlalchemy.dialects.postgresql import insert as upsert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from citeproof_contracts.documents import Added
-from citeproof_gather.library.sql import SECTION_COUNT, among
+from citeproof_gather.library.sql import SECTION_COUNT
 from citeproof_gather.library.store import StoredDocument
 from citeproof_gather.tables import collections, documents, files, members
 from citeproof_gather.tokenizer import ENGLISH
+from citeproof_runtime.bulk import among
 from citeproof_runtime.ids import new_id
 
 _INSERT_MEMBERS = text("""

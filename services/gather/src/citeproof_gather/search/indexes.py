@@ -13,7 +13,6 @@ from weakref import WeakValueDictionary
 from sqlalchemy import Row, select
 
 from citeproof_contracts.search import Retrieval
-from citeproof_gather.library.sql import among
 from citeproof_gather.library.store import DocumentStore
 from citeproof_gather.search.disk_index import DiskIndex, VersionKey, delete_folder, read_record
 from citeproof_gather.search.folder import ReplicaFolder
@@ -23,6 +22,7 @@ from citeproof_gather.search.vector_index import VectorSnapshot
 from citeproof_gather.search.vectors import EMBEDDERS, FUSION_DEPTH, embedder_name, fuse
 from citeproof_gather.tables import collections
 from citeproof_models.local.catalog import Role
+from citeproof_runtime.bulk import among
 from citeproof_runtime.database import Database
 
 _VERSIONS_KEPT = 2

@@ -6,13 +6,14 @@ from collections.abc import Collection
 import numpy as np
 from sqlalchemy import select
 
-from citeproof_gather.library.sql import SECTION_COUNT, among, in_version
+from citeproof_gather.library.sql import SECTION_COUNT, in_version
 from citeproof_gather.library.store import DocumentStore
 from citeproof_gather.search.disk_index import DiskIndex, VersionKey
 from citeproof_gather.search.keywords import section_key
 from citeproof_gather.search.vectors import VECTOR_DTYPE, embedder_name
 from citeproof_gather.tables import documents, embeddings, members
 from citeproof_models.local.catalog import Role
+from citeproof_runtime.bulk import among
 from citeproof_runtime.database import Database
 
 # Sections, and not documents, as one document may have thousands.
