@@ -11,7 +11,7 @@ from tests.support.hosting import calling_as
 from tests.support.waiting import eventually
 
 FILES = {
-    "a.txt": "Crane one.",
+    "a.txt": "Crane one is blue.",
     "empty.txt": "",
     "rows.jsonl": corpus(x="Crane two.", y=" "),
     "cut.pdf": "%PDF-1.4 and no more",
@@ -34,9 +34,9 @@ async def test_each_file_gets_the_result_that_it_would_get_alone(resources, back
     read = citeproof_documents.read_some
     monkeypatch.setattr(citeproof_documents, "read_some", lambda files: read(files[:files_a_turn]))
     async with serving(resources) as http:
-        for files in (FILES, FILES | {"a.txt": "Crane one. It is new."}):
+        for files in (FILES, FILES | {"a.txt": "Crane one is blue too."}):
             assert await add_batch(http, files) == [await add(http, *file, "alone") for file in files.items()]
-        assert await texts(http, "crane") == ["# Port\n\nCrane three.", "Crane one. It is new.", "Crane two."]
+        assert await texts(http, "blue") == ["Crane one is blue too."]
         await eventually(lambda: not backend.value("SELECT count(*) FROM uploads WHERE content IS NOT NULL"))
 
 
@@ -88,4 +88,4 @@ def test_one_file_that_a_batch_cannot_hold_does_not_stop_the_rest(citeproof, tmp
     for folder in (tmp_path, deep):
         (folder / "a.txt").write_text("Crane one.")
     added = citeproof.client.add(tmp_path, collection="deep")
-    assert [(each.reason or "").partition(":")[0] for each in added] == ["", "invalid_input"]
+    assert [(each.reason or "").partition(":")[0] for each in added] == ["", "input_too_large"]

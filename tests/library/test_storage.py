@@ -111,11 +111,11 @@ async def test_tenants_share_nothing_and_one_is_erased_alone(resources, backend)
 async def test_one_tenants_slow_files_do_not_keep_anothers_waiting(resources, monkeypatch):
     read, slow_files, finish = citeproof_documents.read_some, [], asyncio.Event()
 
-    async def slowly(name, *arguments, **options):
-        if name.startswith("slow"):
-            slow_files.append(name)
+    async def slowly(files):
+        if files[0].name.startswith("slow"):
+            slow_files.extend(files)
             await finish.wait()
-        return await read(name, *arguments, **options)
+        return await read(files)
 
     monkeypatch.setattr(citeproof_documents, "read_some", slowly)
     async with serving(resources) as http:

@@ -182,7 +182,7 @@ class StageQueued(InternalEvent):
         return (self.stage.service,)
 
 
-class UploadEvent(InternalEvent):
+class _AboutUploads(Value):
     upload_id: str
     other_ids: tuple[str, ...] = Field(default=(), description="Further uploads of the same batch.")
 
@@ -195,7 +195,7 @@ class UploadEvent(InternalEvent):
         return (self.upload_id, *self.other_ids)
 
 
-class UploadReceived(UploadEvent):
+class UploadReceived(_AboutUploads, InternalEvent):
     name = "upload.received"
 
     @property
@@ -203,7 +203,7 @@ class UploadReceived(UploadEvent):
         return ("gather",)
 
 
-class UploadRead(UploadEvent):
+class UploadRead(_AboutUploads, InternalEvent):
     name = "upload.read"
 
     @property
