@@ -54,7 +54,7 @@ class Bench:
             estimate_usd=Decimal(estimate),
             created_at=self.resources.clock(),
         )
-        await self.database.rows(insert(runs).values(**run.model_dump(), title="", stage=stage))
+        await self.database.rows(insert(runs).values(**run.model_dump(exclude={"private"}), title="", stage=stage))
         return Job(run, stage, save=None)
 
     async def taken_over(self, job, stage=None):
