@@ -42,6 +42,15 @@ def test_another_server_on_this_machine_is_sent_nothing_that_signs_in(team, visi
     assert review["url"] == f"{team.url}/runs/{run_id}"
 
 
+def test_a_browser_that_cannot_resolve_its_private_name_is_told_what_to_do(team, chromium):
+    link = team.ann.sign_in_link()
+    with chromium.new_page() as page:
+        page.route(lambda url: ".localhost" in url, lambda route: route.abort("namenotresolved"))
+        page.goto(link)
+        expect(page.get_by_role("alert")).to_contain_text("Open this same address in Chrome or Firefox")
+        assert page.url == link
+
+
 def test_a_cookie_under_the_shared_name_is_ended_when_a_browser_brings_it(team):
     with httpx.Client(base_url=team.url, trust_env=False) as http:
         http.get(team.ann.sign_in_link())

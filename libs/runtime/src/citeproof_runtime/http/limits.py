@@ -1,6 +1,7 @@
 """Middleware that bounds the memory which requests take. It also refuses a URL with a NUL, which cannot be stored."""
 
 import asyncio
+import gc
 import re
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, suppress
@@ -24,6 +25,7 @@ _STREAMED = {"/v1/uploads": limits.DOCUMENT_BYTES, "/v1/exports": EXPORT_BYTES}
 _WHOLE_FILES = {"/v1/reviewed-files": limits.DOCUMENT_BYTES}
 PROBES = ("/healthz", "/readyz")
 _SMALL_BYTES, _MEDIUM_BYTES = 16_000, 250_000
+_COLLECT_AFTER_BYTES = 4_000_000
 _STRING_OR_SEPARATOR = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|([,\[{])', re.DOTALL)
 
 
@@ -37,6 +39,7 @@ class RequestLimits:
         self._app = app
         self._medium, self._large = FairSemaphore(6, spare=2), FairSemaphore(1, spare=0)
         self._open = OpenRequests()
+        self._uncollected_bytes = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["path"] in PROBES:
@@ -102,7 +105,15 @@ class RequestLimits:
                     yield await receive()
 
             async with (self._large if file.tell() > _MEDIUM_BYTES else self._medium).slot(sender):
+                self._collect_garbage(file.tell())
                 await self._app(scope, replayed().__anext__, send)
+
+    def _collect_garbage(self, size: int) -> None:
+        """Free earlier bodies. A refusal's traceback holds one in a cycle, and the collector goes by count, not size."""
+        if self._uncollected_bytes > _COLLECT_AFTER_BYTES:
+            gc.collect()
+            self._uncollected_bytes = 0
+        self._uncollected_bytes += size
 
 
 def _has_too_many_values(body: bytes) -> bool:

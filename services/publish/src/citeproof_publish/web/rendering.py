@@ -28,6 +28,10 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; "
     "base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
+# For the page that tries a browser's private name before it goes there.
+PRIVATE_HOST_HEADERS = {
+    "Content-Security-Policy": _POLICY.replace("connect-src 'self'", "connect-src http://*.localhost:*")
+}
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
     "X-Content-Type-Options": "nosniff",

@@ -18,7 +18,7 @@ from citeproof_publish.presentation import wording
 from citeproof_publish.single_sign_on.enrolment import enrol
 from citeproof_publish.single_sign_on.provider import Attempt, Identity, Provider
 from citeproof_publish.single_sign_on.settings import OidcSettings
-from citeproof_publish.web.rendering import page, pages
+from citeproof_publish.web.rendering import PRIVATE_HOST_HEADERS, page, pages
 from citeproof_runtime import accounts, audit_log
 from citeproof_runtime.database import Database
 from citeproof_runtime.http.auth import AnyCaller
@@ -151,6 +151,7 @@ class SignInPages:
         """Send the browser on to this page under its private name. End any session that it has under the shared one."""
         site, target = site_of(request), request.url.replace(scheme="http", hostname=new_private_host())
         response = page(request, "private_host.html", target=str(target))
+        response.headers.update(PRIVATE_HOST_HEADERS)
         if exposed := request.cookies.get(site.cookie):
             await sessions.end(self._database, exposed)
             response.delete_cookie(site.cookie, httponly=True)

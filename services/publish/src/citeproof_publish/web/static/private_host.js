@@ -7,4 +7,8 @@ try {
   // With storage switched off, each sign-in gets a new name.
 }
 target.hash = location.hash;
-location.replace(target);
+// Some browsers cannot resolve a name under localhost, and their own error page would not say what to do.
+fetch(new URL("/static/icon.svg", target), { mode: "no-cors" }).then(
+  () => location.replace(target),
+  () => document.querySelector("[role=alert]").removeAttribute("hidden"),
+);
