@@ -14,6 +14,7 @@ from citeproof_judgement.agreement.assertions import assertion_faults
 from citeproof_judgement.agreement.passages import statement_with_quotes
 from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.assertions import Kind
+from citeproof_judgement.facts.causes import rival_cause
 from citeproof_judgement.facts.outcomes import Comparison
 from citeproof_judgement.facts.passage_scopes import mismatches
 from citeproof_judgement.facts.premises import pair_of
@@ -87,7 +88,13 @@ def without_weak_labels(facts: FactVerdict, evidence: Sequence[Evidence]) -> lis
         source == item.source_ref and item.start <= start < item.end for item in supports for source, start in beaten
     ):
         supports = []
-    against = [item for item in evidence if item.stance is Stance.CONTRADICTS]
+    sure = {item.source_ref for item in supports if item.score >= CONFIDENT_LABEL}
+    against = [
+        item
+        for item in evidence
+        # A source seldom denies what it plainly says elsewhere.
+        if item.stance is Stance.CONTRADICTS and (item.source_ref not in sure or item.score >= CONFIDENT_LABEL)
+    ]
     return [
         *(item for item in supports if item.score >= _least_support(facts, supports)),
         *(
@@ -190,17 +197,23 @@ def _contradiction_stands(proposal: Proposal, label: Label) -> bool:
 
 def _support_stands(proposal: Proposal, label: Label) -> bool:
     text, prose = proposal.statement.text, proposal.prose
+    if prose and proposal.may_be_forecast and not has_stance(label, Stance.SUPPORTS, thresholds.MIN_DOUBTFUL_SUPPORT):
+        return False
     if label.stance is Stance.SUPPORTS:
         if label.score < thresholds.MIN_POSSIBLE_SUPPORT and (
             proposal.is_contested or (prose and proposal.fits_loosely)
         ):
             return False
+        if label.score < thresholds.MIN_SUPPORT_OF_CAUSE and rival_cause(text, [*prose, *proposal.causes]):
+            return False
         return label.score >= CONFIDENT_LABEL or not (prose and doubt(text, [*prose, *proposal.supplements]))
-    if label.stance is Stance.CONTRADICTS or not _is_only_figures(proposal):
+    if has_stance(label, Stance.CONTRADICTS, thresholds.MIN_CONTRADICTION_OF_WORDS) or not _is_only_figures(proposal):
         return False
     if prose and (proposal.fits_loosely or proposal.is_contested or doubt(text, prose)):
         return False
     most = thresholds.MAX_NEUTRAL_IF_SURE if proposal.sure else thresholds.MAX_NEUTRAL
+    if not proposal.sure and proposal.may_agree_by_chance:
+        most = thresholds.MAX_NEUTRAL_IN_PROSE
     has_figure = any(each.assertion.kind is Kind.FIGURE for each in proposal.comparisons)
     is_unsure = label.score < (thresholds.MAX_NEUTRAL_IN_PROSE if prose else most)
     return has_figure and len(proposal.unexplained) <= thresholds.MAX_UNEXPLAINED_TERMS and is_unsure

@@ -11,18 +11,23 @@ from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.causes import rival_cause
 from citeproof_judgement.facts.premises import pair_of
 from citeproof_judgement.facts.proposals import Proposal, possible_support, suspected
+from citeproof_judgement.facts.sentence import CAUSE
 from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.judge.premises import covering
 from citeproof_judgement.judge.selection import Passage
 from citeproof_judgement.labels import as_evidence, why_cannot_support
 from citeproof_judgement.substitutions import Substitution, lacks_known_name, substitutions_for
+from citeproof_judgement.thresholds import CONFIDENT_LABEL
 
 _CONTRADICTED_BY_FACT = Label(stance=Stance.CONTRADICTS, judge=FACTS, score=1)
 _NEIGHBOURS = 4
 
 
 async def weigh_guesses(facts: FactVerdict, findings: Sequence[Finding], judge: LabelPairs) -> FactVerdict:
-    """Let the judge decide a figure whose words fit no fact well enough: first with its own value, then with others."""
+    """Let the judge decide a cause alone, or a figure whose words fit no fact well: with its value, then others."""
+    for proposal, _ in facts.doubted:
+        if await _confirms_cause(proposal, judge):
+            return replace(facts, proposals=[proposal])
     for guess, confirms in ((possible_support, _confirms_support), (suspected, _confirms_contradiction)):
         guesses = await asyncio.to_thread(guess, facts.statement, facts.comparisons, findings)
         for proposal in await asyncio.to_thread(valid_among, guesses):
@@ -31,10 +36,23 @@ async def weigh_guesses(facts: FactVerdict, findings: Sequence[Finding], judge: 
     return facts
 
 
+async def _confirms_cause(proposal: Proposal, judge: LabelPairs) -> bool:
+    """If code has confirmed all that comes before the cause, the judge need only compare the two causes."""
+    sentence = proposal.statement.sentence
+    rival = rival_cause(sentence.text, proposal.quotes)
+    if not (rival and proposal.complete and proposal.sure) or proposal.is_qualified:
+        return False
+    if not proposal.unexplained.isdisjoint(sentence.terms(0, sentence.find(CAUSE)[0].start())):
+        return False
+    return has_stance((await judge([rival.pair]))[0], Stance.SUPPORTS, thresholds.MIN_POSSIBLE_SUPPORT)
+
+
 async def _confirms_support(proposal: Proposal, judge: LabelPairs) -> bool:
     (label,) = await judge([await asyncio.to_thread(pair_of, proposal)])
-    lacks_name = any(each.candidate and each.candidate.mismatch for each in proposal.comparisons)
-    least = thresholds.MIN_SUPPORT_WITHOUT_NAME if lacks_name else thresholds.MIN_POSSIBLE_SUPPORT
+    is_doubtful = any(
+        each.candidate and (each.candidate.mismatch or each.candidate in each.beaten) for each in proposal.comparisons
+    )
+    least = thresholds.MIN_DOUBTFUL_SUPPORT if is_doubtful else thresholds.MIN_POSSIBLE_SUPPORT
     return has_stance(label, Stance.SUPPORTS, least) and stands(proposal, label)
 
 
@@ -42,7 +60,8 @@ async def _confirms_contradiction(proposal: Proposal, judge: LabelPairs) -> bool
     """The quote must support the statement with the other value and, in case of doubt, oppose it as it stands."""
     premise, corrected = await asyncio.to_thread(pair_of, proposal)
     (label,) = await judge([(premise, corrected)])
-    if not has_stance(label, Stance.SUPPORTS, thresholds.MIN_CORRECTED_SUPPORT):
+    least = thresholds.MIN_POSSIBLE_SUPPORT if proposal.is_slip else thresholds.MIN_CORRECTED_SUPPORT
+    if not has_stance(label, Stance.SUPPORTS, least):
         return False
     fits_well = proposal.score >= thresholds.GOOD_SCORE
     if proposal.is_slip or (fits_well and has_stance(label, Stance.SUPPORTS, thresholds.SURE_CORRECTED_SUPPORT)):
@@ -53,11 +72,12 @@ async def _confirms_contradiction(proposal: Proposal, judge: LabelPairs) -> bool
 async def weigh_other_words(facts: FactVerdict, judge: LabelPairs) -> list[Evidence]:
     """Return the quotes that have the statement's figures, but speak against its other words or its main cause."""
     for proposal, label in facts.doubted:
-        if proposal.prose and has_stance(label, Stance.CONTRADICTS):
+        if proposal.prose and has_stance(label, Stance.CONTRADICTS, thresholds.MIN_CONTRADICTION_OF_WORDS):
             return as_evidence(proposal.prose, _CONTRADICTED_BY_FACT)
-        rival = rival_cause(proposal.statement.text, [*proposal.prose, *proposal.causes])
-        if rival and has_stance((await judge([rival.pair]))[0], Stance.CONTRADICTS):
-            return as_evidence([rival.quote], _CONTRADICTED_BY_FACT)
+        if rival := rival_cause(proposal.statement.text, [*proposal.prose, *proposal.causes]):
+            (same,) = await judge([rival.pair])
+            if has_stance(same, Stance.CONTRADICTS) or has_stance(same, Stance.NEUTRAL, CONFIDENT_LABEL):
+                return as_evidence([rival.quote], _CONTRADICTED_BY_FACT)
     return []
 
 
@@ -95,7 +115,8 @@ async def weigh_substitutions(
             return (evidence, (option.replacement,)) if is_firm else ([], ())
         (own,) = await judge([(premise, statement.text)])
         is_unsure = isinstance(own, Label) and own.score < thresholds.MAX_NEUTRAL_IF_CORRECTED
-        if is_unsure or has_stance(own, Stance.CONTRADICTS):
+        is_mixed_up = option.has_same_figure and lacks_known_name(statement, [option.quote], findings)
+        if is_unsure or has_stance(own, Stance.CONTRADICTS) or (is_mixed_up and not has_stance(own, Stance.SUPPORTS)):
             return as_evidence([option.quote], _CONTRADICTED_BY_FACT), (option.replacement,)
         if support:
             return [], ()

@@ -42,6 +42,12 @@ class Substitution:
     corrected: str
     is_exclusive: bool
 
+    @property
+    def has_same_figure(self) -> bool:
+        """Whether the quote has an amount of the statement, which shows that both tell of one event."""
+        stated, quoted = (parse_sentence(text).quantities for text in (self.corrected, self.quote.quote))
+        return any(one.unit and same_number(one, other) for one in stated for other in quoted)
+
 
 def substitutions_for(statement: Statement, findings: Sequence[Quote | Finding]) -> list[Substitution]:
     """Return the changes of one name or one date that bring the statement nearer to one of the first few quotes."""

@@ -28,7 +28,7 @@ _DEFINITION = re.compile(
 _QUOTED = re.compile(rf"[“\"]({_WORD}(?: {_WORD}){{0,3}}),?[”\"]")
 _TITLED = re.compile(
     rf"^[# ]*({_NAME})(?:['’]s)?,? (?i:announces|reports|(?:annual|interim|quarterly|half-year) (?:report|results)"
-    r"|form 10-[KQ])\b",
+    r"|form 10-[KQ])\b(?!(?<=s)[:.,])",
     re.MULTILINE,
 )
 _TICKER = re.compile(r"\((?i:NYSE|Nasdaq|LSE|TSX|ASX)[\w ]{0,10}: ?([A-Z.]{1,6})\)")
@@ -112,10 +112,16 @@ def _entity(title: str, text: str) -> tuple[str, tuple[str, ...]]:
         return "", ()
     entity = names[0].title() if names[0].isupper() and " " in names[0] else names[0]
     short = [alias for name, each in defined if name.casefold()[:5] == entity.casefold()[:5] for alias in each]
-    aliases = [*map(short_name, (entity, *titled)), *short, *_TICKER.findall(cover)[:1]]
+    aliases = [*map(short_name, (entity, *titled)), *short, *_TICKER.findall(cover)[:1], *_initials(entity)]
     return entity, tuple(
         alias for alias in dict.fromkeys(aliases) if alias != entity and alias.casefold() not in _GENERIC
     )
+
+
+def _initials(entity: str) -> list[str]:
+    """Return the initials that a long name usually goes by, as "Harlow & Dean" does by "H&D"."""
+    words = [word for word in short_name(entity).split() if word != "of"]
+    return ["".join(word[0] for word in words)] if len(words) > 2 else []
 
 
 def _defined_names(text: str) -> Iterator[tuple[str, list[str]]]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from citeproof_contracts.evidence import Quote
-from citeproof_text.cells import CellText, cells_of, split_row
+from citeproof_text.cells import CellText, cells_of, is_figure, split_row
 from citeproof_text.layout import is_row
 from citeproof_text.stacked_tables import is_stacked, stacked_cells
 
@@ -31,8 +31,8 @@ class Cell:
 class Row:
     """A row's filled cells.
 
-    `corner` holds the header's names for the columns that this row leaves empty, where a unit may stand. `group` holds
-    the labels that the row stands under, one a line. They are also the last lines of `caption`.
+    `corner` holds the header's names for the empty columns before the row's first figure, where a unit may stand.
+    `group` holds the labels that the row stands under, one a line. They are also the last lines of `caption`.
     """
 
     caption: str
@@ -65,7 +65,8 @@ def _parse_row(line: str, table: str) -> Row | None:
     names = [" ".join(dict.fromkeys(row[index] for row in header if row[index])) for index in range(len(cells))]
     caption = "\n".join(each for place, each in enumerate(lines) if place not in places)
     filled = tuple(Cell(name, *cell) for name, cell in zip(names, cells, strict=True) if cell.text)
-    corner = " ".join(name for name, cell in zip(names, cells, strict=True) if name and not cell.text)
+    first_value = next((index for index, cell in enumerate(cells) if is_figure(cell.text)), len(cells))
+    corner = " ".join(name for name, cell in zip(names[:first_value], cells, strict=False) if name and not cell.text)
     return Row(caption, filled, corner, "\n".join(lines[places[-1] + 1 :]) if places else "")
 
 

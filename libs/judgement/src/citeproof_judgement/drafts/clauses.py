@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from citeproof_judgement.facts.directions import DIRECTION
-from citeproof_text.verbs import AUXILIARIES, first_verb, is_past, is_verb, past_of
+from citeproof_text.verbs import AUXILIARIES, PREPOSITIONS, first_verb, is_past, is_verb, past_of
 
 SETTING = re.compile(
     r"(?:In|On|At|By|During|Since|From|For|As of|As at|According to|Among|Under|Over)\b"
@@ -19,6 +19,9 @@ _JOINT = re.compile(
     r"(?: (?:also|simultaneously|concurrently|additionally|still),?)* "
     r"|, (?:(?P<and>and|but|yet|though|alongside|with)(?: (?:also|additionally|still))? )?(?=[a-zA-Z$])"
 )
+_ASIDE = re.compile(r"(?P<subject>[^,]{3,60}), (?P<aside>[a-z]+ \w(?:[^,]|,(?= ?\d)){3,120}), (?P<predicate>[a-z].*)")
+# An aside that starts with one of these says how a figure is measured, and belongs with it.
+_COMPARING = frozenset("compared adjusted measured expressed calculated combined".split())
 _TAKES_NOUN = re.compile(r"(?i:despite|in spite of|amid|alongside)")
 # What follows one of these may be only what someone says or supposes.
 _REPORTED = re.compile(
@@ -43,7 +46,9 @@ def loose_clauses(sentence: str) -> list[str]:
     """Return the sentence's loosely joined clauses, each with the subject and the opening phrase that it shares."""
     opening = found[0] if (found := SETTING.match(sentence)) else ""
     body = sentence[len(opening) :].rstrip(".")
-    clauses = [body] if _REPORTED.search(body) or not body else list(_clauses(body))
+    clauses = (
+        [body] if _REPORTED.search(body) or not body else [each for half in _halves(body) for each in _clauses(half)]
+    )
     return [_as_sentence(clause, opening) for clause in clauses] if len(clauses) > 1 else [sentence]
 
 
@@ -82,6 +87,25 @@ def _clauses(body: str) -> Iterator[str]:
             yield from _clauses(clause)
             return
     yield body
+
+
+def _halves(body: str) -> list[str]:
+    """Part "The mill, bought in 2020, made 9 tonnes" in two, so that the aside's date or figure stays its own."""
+    aside = _ASIDE.match(body)
+    if not (aside and re.search(r"\d", aside["aside"])):
+        return [body]
+    subject, (first, second, *_), predicate = aside["subject"], aside["aside"].split(), aside["predicate"]
+    if first_verb(subject.split()) is not None or SETTING.match(body) or not is_verb(predicate.split()[0]):
+        return [body]
+    if first in ("which", "who") and is_verb(second):
+        return [f"{subject}{aside['aside'].removeprefix(first)}", f"{subject} {predicate}"]
+    if is_past(first) and second in PREPOSITIONS and first not in _COMPARING:
+        return [f"{subject} {'were' if _is_plural(subject) else 'was'} {aside['aside']}", f"{subject} {predicate}"]
+    return [body]
+
+
+def _is_plural(noun: str) -> bool:
+    return re.search(r"[a-rt-z]s$", noun) is not None and not re.match("an? ", noun)
 
 
 def _subject(clause: str) -> str | None:
@@ -125,7 +149,7 @@ def _completed(joint: str, words: str, subject: str) -> str | None:
 
 def _there_was(words: str) -> str:
     head = re.split(r" (?:of|in|on|from|to|for|like|and|such|that)\b|,", words)[0]
-    return f"there {'were' if re.search(r'[a-rt-z]s$', head) and not re.match('an? ', head) else 'was'} {words}"
+    return f"there {'were' if _is_plural(head) else 'was'} {words}"
 
 
 def _coordinated(conjunction: str | None, left: str, right: str, subject: str) -> str | None:
@@ -146,11 +170,8 @@ def _coordinated(conjunction: str | None, left: str, right: str, subject: str) -
     ):
         return f"{subject} {right}"
     if is_verb(first) and not _SUBORDINATE.search(left[len(subject) :].rpartition(",")[2]):
-        is_participle = (
-            is_past(first)
-            and following in ("by", "to", "with", "from", "in", "on", "at", "as", "of")
-            and not conjunction
-        )
+        # With no "and" before it or further on, a past form is a participle: "a corpus, cut into passages".
+        is_participle = is_past(first) and not conjunction and (following in PREPOSITIONS or " and " not in right)
         is_passive = is_past(first) and following == "by"
         return (
             None

@@ -10,12 +10,18 @@ from citeproof_judgement.facts.figure_periods import period_reported
 from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.glossary import QUALIFIERS
 from citeproof_judgement.facts.terms import NAME_WEIGHT, words_in
+from citeproof_text.quantities.number_words import CARDINALS
 from citeproof_text.verbs import is_verb
 from citeproof_text.vocabulary import is_dictionary_word, normalize_word
 
 _PRONOUN = re.compile(r"(?:It|Its|They|Their|The company(?:['’]s)?)\b(?!['’])")
 _DUMMY_IT = re.compile(r"It (?:takes|took|is|was|has been|seems|appears)\b.*\b(?:that|whether|to)\b")
 _NAME = re.compile(r"(?:[A-Z][\w&.-]*|\d+[A-Za-z]\w+)(?: (?:[A-Z][\w&.-]*|\d+\b|of|&)){0,4}")
+_YEARS_APART = re.compile(
+    r"(?<!about )(?<!some )(?<!nearly )(?<!than )(?<!from )(?<!-)\b(?:(?:a|(?P<count>[a-z]+)) years? "
+    r"(?:later|(?P<back>earlier))(?! than)|(?:in )?the following year)\b",
+    re.IGNORECASE,
+)
 _MAX_NAMES = 6
 
 
@@ -45,6 +51,7 @@ def with_scopes(draft: str, sentences: Iterable[Assertion]) -> Iterator[ScopedSe
         # Under a heading that names someone else, "It" may be either.
         others = [name for title in titles[-1:] for name in _names_in(title, titled=True)]
         text = _with_subject(sentence.text, subject if not others or any(subject in name for name in others) else "")
+        text = _with_year(text, previous)
         scope = Scope(
             names=tuple(
                 dict.fromkeys([*names, *(name for title in reversed(titles) for name in _names_in(title, titled=True))])
@@ -75,9 +82,12 @@ def period_in(text: str) -> str:
     """Return the words of the period that a sentence or heading is about, and not of one that it compares with."""
     sentence = read_sentence(text)
     period = period_reported(sentence)
-    if period is None or not (period.year or period.quarter or period.months):
+    is_of_no_figure = sentence.figures and not any(figure.period for figure in sentence.figures)
+    if period is None or is_of_no_figure or not (period.year or period.quarter or period.months):
         return ""
     own = [each for each in sentence.periods if not each.back and each.year in (None, period.year)]
+    # "The December 2022 sale" dates only the sale.
+    own = [each for each in own if not (each.month and not each.months and text.endswith(" the ", 0, each.start))]
     return ", ".join(dict.fromkeys(text[each.start : each.end] for each in own))
 
 
@@ -111,6 +121,19 @@ def _named_subject(text: str) -> str:
         if following and not re.search(r"\d{2}", names[0]) and (is_verb(following[0]) or following[0] in ("'s", "’s"))
         else ""
     )
+
+
+def _with_year(text: str, previous: str) -> str:
+    """Replace "three years later" by the year that it means, if the sentence before names just one."""
+    years = {period.year for period in read_sentence(previous).periods if period.year}
+    found = _YEARS_APART.search(text)
+    if not found or len(years) != 1 or any(period.year for period in read_sentence(text).periods):
+        return text
+    count = CARDINALS.get((found["count"] or "one").lower())
+    if count is None or (count == 1 and found["back"]):
+        return text
+    year = years.pop() + count * (-1 if found["back"] else 1)
+    return f"{text[: found.start()]}{'in' if found.start() else 'In'} {year}{text[found.end() :]}"
 
 
 def _with_subject(text: str, subject: str) -> str:

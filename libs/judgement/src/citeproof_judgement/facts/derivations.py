@@ -10,7 +10,7 @@ from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.directions import CHANGE_NOUN
 from citeproof_judgement.facts.figure_periods import periods_of_change
 from citeproof_judgement.facts.glossary import QUALIFIERS, WHOLE
-from citeproof_judgement.facts.operands import POINTS, aggregates, changes, pairs
+from citeproof_judgement.facts.operands import POINTS, aggregates, changes, pairs, shares_of_counts
 from citeproof_judgement.facts.scopes import FactSet
 from citeproof_judgement.facts.sentence import Figure, Role, has_noun
 from citeproof_judgement.facts.statements import Statement, Target
@@ -35,6 +35,7 @@ _SHARE_OF = re.compile(
 )
 _RATIO_OF = re.compile(r"\bratio of .+? (to) |\w(-to-)\w", re.IGNORECASE)
 _OF = re.compile(r"\)?,? of\b")
+_OF_FIGURE = re.compile(r" of (?:the |its |their )?")
 _IS_SHARE = re.compile(
     r"\b(?:account(?:s|ed|ing)? for|ma[dk](?:e|es|ing) up|represent\w*|contribut\w+|compris\w+|constitut\w+|share)\b",
     re.I,
@@ -43,8 +44,8 @@ _SUM = re.compile(
     r"\b(?:combined|together|sum|cumulative|total\w*|aggregate|add(?:s|ed)? up|between them|plus|both)\b", re.I
 )
 _LESS = re.compile(r"(?<=[a-z] )(?:less|minus|net of)(?= (?!than)[a-z])")
-_MEAN = re.compile(r"\b(?:averag\w+|mean)\b", re.IGNORECASE)
-_AND = re.compile(r",? \b(?:and|plus)\b|,(?! \d)")
+_MEAN = re.compile(r"\b(?:averag\w+|(?<!would )(?<!will )(?<!could )mean)\b", re.IGNORECASE)
+_AND = re.compile(r",? \b(?:and|plus)\b|,(?! ?\d)")
 _COUNTS_BOTH = re.compile(r" ([a-z]+) and ([a-z]+)\b")
 _SPAN_OF_YEARS = re.compile(r" ?(?:through|to|[-–]) ?")
 _WORD = re.compile(r"[a-z]+")
@@ -62,8 +63,8 @@ def derivations_for(statement: Statement, figure: Figure, facts: FactSet) -> Ite
             yield from pairs(facts, *sides, operations)
         else:
             yield from changes(facts, target, figure.base, operations)
-    elif unit == PERCENT and (sides := _share_sides(target, figure)):
-        yield from pairs(facts, *sides, [Operation.SHARE])
+    elif unit == PERCENT:
+        yield from _shares(target, figure, facts)
     elif unit is None or unit.name == "times":
         if sides := _ratio_sides(target, figure):
             yield from pairs(facts, *sides, [Operation.RATIO])
@@ -105,7 +106,7 @@ def _sides(target: Target, first: Terms, second: Terms) -> tuple[Target, Target]
             names_among(other)
             | (set(list(other)[:1]) if names_among(own) and len(other) > 1 and not names_among(other) else set())
         ) - own.keys()
-        is_only_a_name = own.keys() <= names_among(own) | {WHOLE}
+        is_only_a_name = not has_noun({term: own[term] for term in own.keys() - names_among(own)})
         borrowed = {term: weight for term, weight in other.items() if term not in distinct and term not in own}
         if is_only_a_name and own.keys() & names_among(own):
             return replace(target, label={**borrowed, **own}, shared={}, excluded=frozenset(distinct))
@@ -137,10 +138,25 @@ def compared_sides(target: Target, start: int, end: int) -> tuple[Target, Target
     return _sides(target, first, second)
 
 
+def _shares(target: Target, figure: Figure, facts: FactSet) -> Iterator[Candidate]:
+    yield from shares_of_counts(facts, target)
+    if sides := _share_sides(target, figure):
+        yield from pairs(facts, *sides, [Operation.SHARE])
+
+
 def _share_sides(target: Target, figure: Figure) -> tuple[Target, Target] | None:
     sentence, (start, end) = target.statement.sentence, figure.clause
     start = min(start, figure.subject[0])
     if _OF.match(sentence.text, figure.quantity.end):
+        # In "two thirds of its 1,054 staff are abroad", the words go on after the next figure.
+        end = next(
+            (
+                each.clause[1]
+                for each in sentence.figures
+                if _OF_FIGURE.fullmatch(sentence.text, figure.quantity.end, each.quantity.start)
+            ),
+            end,
+        )
         if sentence.find(CHANGE_NOUN, figure.quantity.end, min(end, figure.quantity.end + 40)):
             return None
         whole = sentence.terms(

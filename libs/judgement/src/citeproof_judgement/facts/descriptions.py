@@ -16,6 +16,7 @@ _CHANGE_WORDS = re.compile(
 )
 _SIGN_ALTERNATIVE = re.compile(r" ?/? ?\((?:loss(?:es)?|income|deficit|used (?:in|for)|\d)\)", re.IGNORECASE)
 _MOVEMENTS = (Operation.DIFFERENCE, Operation.GROWTH, Operation.COMPOUND_GROWTH, Operation.COMPARISON, Operation.RATIO)
+_BELOW_ZERO = {"profit": "a loss of ", "flow": "an outflow of "}
 _ORDINALS = ("first", "second", "third", "fourth")
 _LENGTHS = {3: "the quarter", 6: "the six months", 9: "the nine months", 12: "the year"}
 
@@ -28,6 +29,10 @@ def period_text(period: ReportingPeriod) -> str:
         return f"{_LENGTHS[period.months]} ended {end}" if period.months in _LENGTHS else end
     if period.quarter and period.months in (None, 3):
         return f"the {_ORDINALS[period.quarter - 1]} quarter{f' of {year}' * bool(year)}"
+    if period.quarter and period.months == 6:
+        return f"the {_ORDINALS[period.quarter > 2]} half{f' of {year}' * bool(year)}"
+    if period.months == 9 and year:
+        return f"the first nine months of {year}"
     if period.months in (3, 6, 9):
         return f"{_LENGTHS[period.months].replace('the quarter', 'a quarter')}{f' of {year}' * bool(year)}"
     return year or ("an earlier period" if period.back else "another period")
@@ -61,8 +66,9 @@ def fact_sentence(fact: Fact, figure: str | None = None) -> str:
     figure = figure or format_quantity(fact.quantity)
     if fact.figure.role is Role.CHANGE:
         return f"{measure_of(fact)} {_moved(fact.quantity.value)} by {figure.lstrip('−-')}."
-    loss = "a loss of " if fact.quantity.value < 0 and "profit" in fact.figure.label and figure[0] not in "−-" else ""
-    return f"{measure_of(fact)} was {loss}{figure}."
+    is_unsigned = fact.quantity.value < 0 and figure[0] not in "−-"
+    sign = next((words for term, words in _BELOW_ZERO.items() if is_unsigned and term in fact.figure.label), "")
+    return f"{measure_of(fact)} was {sign}{figure}."
 
 
 def derivation_sentence(candidate: Candidate, figure: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from citeproof_judgement.facts.directions import DIRECTION
 from citeproof_judgement.facts.sentence import Figure, Role, Sentence, has_noun
 from citeproof_judgement.facts.terms import names_among
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
@@ -78,20 +79,40 @@ def with_periods(sentence: Sentence, figures: Sequence[Figure], borders: Sequenc
         period, own_base = _own_periods(sentence, figure, periods)
         if period and not (period.year and (period.month or period.fiscal or period.months is not None)):
             period = _in_place(period, main)
-        dated.append(replace(figure, period=period or main, base=own_base or base))
+        dated.append(
+            replace(
+                figure,
+                period=None if _is_span(sentence, periods) and not period else period or main,
+                base=own_base or base,
+            )
+        )
         if period and period.start < figure.quantity.start:
             main = period
     return dated
 
 
 def _own_periods(sentence: Sentence, figure: Figure, periods: Sequence[ReportingPeriod]) -> Periods:
+    if figure.role is Role.LEVEL:
+        # In "was $4 million, where a year earlier there was none", the earlier period is not the figure's.
+        periods = [each for each in periods if not each.back or each.start < figure.clause[1]]
     period, base = periods_of_change(sentence, periods)
+    if figure.role is Role.LEVEL and _is_span(sentence, periods) and not sentence.find(DIRECTION):
+        return None, None
     if figure.role is not Role.LEVEL or base is None or figure.direction or _is_compared_with(sentence, base):
         return period, base
     # A level that is compared with nothing has the date that follows it, or else the nearest before it.
     following = [each for each in periods if figure.quantity.end <= each.start < figure.clause[1]]
     preceding = [each for each in periods if each.start < figure.quantity.start]
     return (next(iter(following or preceding[-1:]), period) if period else base), base
+
+
+def _is_span(sentence: Sentence, periods: Sequence[ReportingPeriod]) -> bool:
+    """A count "between July 2015 and March 2016" is of neither month."""
+    return (
+        len(periods) == 2
+        and all(each.month and not each.months for each in periods)
+        and sentence.text.lower().endswith("between ", 0, periods[0].start)
+    )
 
 
 def _as_earlier(

@@ -13,7 +13,9 @@ _FROM = re.compile(r"\bfrom (?:an? )?(?:(?:[a-z]+ ){1,3}of )?$", re.IGNORECASE)
 _TO_FOLLOWS = re.compile(r"(?: [a-z]+){0,2} to ")
 _TO_AMOUNT = re.compile(r",? to (?:[$€£¥₹]|[A-Z]{3} ?\d)")
 _COMPARED = re.compile(
-    r"\b(?:compar\w+ (?:to|with)|versus|vs\.?|against)(?: (?:an?|the))?(?: (?:[a-z]+ ){1,4}of)? $", re.IGNORECASE
+    r"\b(?:compar\w+ (?:to|with)|versus|vs\.?|against)(?: (?:an?|the))?(?: (?:[a-z]+ ){1,4}of)? $"
+    r"|, (?:following|after) an? (?:[a-z]+ ){0,2}(?:loss|profit|surplus|deficit|outflow|inflow) of $",
+    re.IGNORECASE,
 )
 _TO = re.compile(r"\b(?:to|at|reach(?:ed|ing)?)(?: an?)?(?: (?:[a-z]+ ){1,3}of| record)? $", re.IGNORECASE)
 _BY = re.compile(
@@ -87,11 +89,16 @@ def _is_change(sentence: Sentence, quantity: Quantity, opens: int, lead: str, *,
     if moves and quantity.unit == PERCENT and _TO_AMOUNT.match(text, quantity.end):
         # "Grew sales 16% to $7 billion."
         return True
-    if (after := _CHANGE_AFTER.match(text, quantity.end)) and not is_verb(after[0].split()[-1]):
+    if (after := _CHANGE_AFTER.match(text, quantity.end)) and not any(map(is_verb, _last_words(after[0]))):
         return True
     # "The increase in sales was 5%."
     nouns = [noun for noun in sentence.find(CHANGE_NOUN, opens, quantity.start) if noun[0][:4].lower() != "gain"]
     return bool(nouns and _IS.search(lead)) and not OF.match(text, quantity.end)
+
+
+def _last_words(words: str) -> list[str]:
+    """The first of several words after a figure may be a plural noun that looks like a verb."""
+    return [word for word in words.split() if not word.endswith("s")] if len(words.split()) > 1 else words.split()
 
 
 def direction_at(sentence: Sentence, quantity: Quantity, opens: int, role: Role) -> int | None:

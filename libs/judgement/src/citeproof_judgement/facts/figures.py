@@ -17,7 +17,7 @@ from citeproof_judgement.facts.glossary import STATISTIC
 from citeproof_judgement.facts.numbers import figure_quantities
 from citeproof_judgement.facts.respectively import in_listed_order
 from citeproof_judgement.facts.sentence import CAUSE, OF, Figure, Role, Sentence, has_noun
-from citeproof_judgement.facts.terms import Terms, names_among, words_in
+from citeproof_judgement.facts.terms import Terms, names_among, terms_of, words_in
 from citeproof_text.layout import Span
 from citeproof_text.quantities import Quantity
 from citeproof_text.quantities.intervals import rates_in
@@ -117,6 +117,9 @@ def _figure(sentence: Sentence, quantity: Quantity, span: Span, previous: Figure
     closes = next((each.start() for each in sentence.find(_CLAUSE_BREAK, quantity.end, span[1])), span[1])
     label_end = next((each.start() for each in sentence.find(_END_OF_LABEL, quantity.end, closes)), closes)
     before, after = sentence.terms(opens, quantity.start), sentence.terms(quantity.end, label_end)
+    if breaks and breaks[-1][0] == "where":
+        # In "abroad, where revenue grew", the figure is that place's.
+        before = terms_of([word for word in sentence.words if span[0] <= word.start < opens][-1:]) | before
     role = role_of(sentence, quantity, opens, previous)
     # With no noun before it, a figure goes on about the subject of the one before.
     is_cause = bool(breaks and CAUSE.fullmatch(breaks[-1][0]))

@@ -47,6 +47,7 @@ impairment: write-?downs?|wrote down|written down
 likeforlike: comparable(?! period)|comps?|same[- ]store|like[- ]for[- ]like
 online: e-?commerce
 nongaap: (?<!-)adjusted|non-?gaap|underlying
+excluding: stripp(?:ing|ed) (?:out|of)
 constantcurrency: constant[- ]currency|constant[- ]dollars?|currency[- ]neutral
 international: outside (?:of )?the (?:u\.s\.?|us|united states)|non-u\.?s\.?|overseas|abroad
 unitedstates: united states(?: of america)?|u\.s\.a?\.?|(?-i:USA?)|domestic
@@ -56,7 +57,7 @@ equity: (?:stock|share)(?:holders|owners)['’]? equity
 shareholder: stockholders?
 debt: borrowings?|indebtedness
 expense: costs?|spending|spend|spent|expenditures?|outlays?
-average: mean|averaged
+average: (?<!would |will |could )mean|averaged
 mortality: death rate
 statistic: p[- ]?values?|^p$|(?-i:CI|SD|IQR)|confidence intervals?|standard (?:deviation|error)s?
 whole: (?:company|group|firm|enterprise)-?wide|worldwide|global(?:ly)?|overall|consolidated|totals?|in all|as a whole

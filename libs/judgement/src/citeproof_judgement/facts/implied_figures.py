@@ -19,14 +19,15 @@ _YEARS = re.compile(
 _RISK = {"risk": 1.0, "odd": 0.01, "hazard": 0.01}
 
 
-def as_change(sentence: Sentence, figure: Figure) -> Figure | None:
-    """Return a ratio of risks as a change in percent, or None if the figure is no such ratio."""
+def other_forms(sentence: Sentence, figure: Figure) -> Iterator[Figure]:
+    """If the figure is a ratio of risks, yield it as a change in percent and as a multiple."""
     ratio = figure.quantity
     if ratio.unit or ratio.step >= 1 or not _RISK_RATIO.search(sentence.text, max(0, ratio.start - 90), ratio.start):
-        return None
+        return
     change = replace(ratio, value=(ratio.value - 1) * 100, step=ratio.step * Decimal(100), unit=PERCENT)
     label = {term: weight for term, weight in figure.label.items() if term not in ("hr", "or", "rr", "nongaap")}
-    return replace(
+    yield replace(figure, quantity=replace(ratio, unit=unit_named("times")), label=label | _RISK, implied=True)
+    yield replace(
         figure,
         quantity=change,
         label=label | _RISK,

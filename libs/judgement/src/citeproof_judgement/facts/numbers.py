@@ -12,16 +12,23 @@ from citeproof_text.verbs import is_verb
 from citeproof_text.vocabulary import is_stop_word
 
 _LABEL_NOUN = re.compile(
-    r"\b(?:version|phase|type|stage|grade|level|tier|section|article|chapter|note|item|no\.|number|top|rule|form)[ -]$",
+    r"\b(?:version|phase|type|stage|grade|level|tier|section|article|chapter|note|item|no\.|number|top|rule|form"
+    r"|(?-i:Flight|Model|Route))[ -]$",
     re.IGNORECASE,
 )
+_POINT_IN_TIME = re.compile(r"\b(?:at|after|before|by|from|to|until|through|in|on) (?:year|month|week|day) $")
 _WORD_BEFORE = re.compile(r"([^\W\d][\w.]*)([ -])$")
 _WORD_AFTER = re.compile(r"['’]s\b| ([a-z]+)")
+# "The 632 enrolled patients" are counted, and "the 747" is not.
+_COUNTS_LATER = re.compile(
+    r"(?: (?![A-Z]{2})[\w-]+){0,3}? (?:\w{2,}[^su\W]s|people|men|women|children|staff|who)\b| (?:of|in|at|for)\b|[-–%]"
+)
 _LIST_NUMBER = re.compile(r"^(\d\d?(?:\.\d\d?)?)\.? [A-Z]|\((\d)\)")
 _CENTS_OF_EACH_DOLLAR = re.compile(r"cents of (?:each|every) (?:\w+ ){0,2}dollar")
 _DETERMINER = re.compile(r"(?:\b(?:the|other|these|those|its|their)|['’]s) $", re.IGNORECASE)
 _TIME_WINDOW = re.compile(
-    r" ?(?:last|past|next|trailing|rolling|previous|prior) \w+[ -](?:fiscal )?(?:year|month|quarter)", re.IGNORECASE
+    r" ?(?:last|past|next|trailing|rolling|previous|prior) \w+[ -](?:fiscal )?(?:year|month|quarter)",
+    re.IGNORECASE,
 )
 
 
@@ -43,8 +50,10 @@ def is_part_of_name(text: str, quantity: Quantity) -> bool:
     if not (before := _WORD_BEFORE.search(lead)):
         return False
     word, after = before[1].lower(), _WORD_AFTER.match(text, quantity.end)
-    if _LABEL_NOUN.search(lead) or (before[2] == "-" and not is_stop_word(word)):
+    if _LABEL_NOUN.search(lead) or _POINT_IN_TIME.search(lead) or (before[2] == "-" and not is_stop_word(word)):
         return True
+    if word == "the" and quantity.value >= 100 and quantity.step == 1:
+        return not _COUNTS_LATER.match(text, quantity.end)
     if is_stop_word(word) or is_verb(word) or word.endswith("ing") or DIRECTION.fullmatch(word):
         return False
     is_subject = bool(after and (not after[1] or is_verb(after[1])))

@@ -1,20 +1,24 @@
 """Choosing the operands of a derivation by scope. Their values play no part in the choice."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 
 from citeproof_contracts.claims import Operation
 from citeproof_judgement.facts.arithmetic import compute
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.glossary import WHOLE
+from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.scopes import FactSet, Fit
 from citeproof_judgement.facts.sentence import Role
 from citeproof_judgement.facts.statements import Target
 from citeproof_judgement.facts.terms import Terms
 from citeproof_text.quantities import Bound, Quantity, Unit
 from citeproof_text.quantities.reporting_periods import (
+    INSTANT,
     PeriodMatch,
     ReportingPeriod,
     compare_periods,
@@ -26,6 +30,7 @@ from citeproof_text.quantities.units import PERCENT, unit_named
 POINTS = unit_named("percentage points")
 _MIN_OPERAND_SCORE = 0.45
 _CHOICES = 8
+_OUT_OF = re.compile(r"(?: [a-z]+)? (?:out )?of (?:the |its )?|/")
 _TABLE_RANGE = 5_000
 _IN_PERCENT = (Operation.GROWTH, Operation.COMPOUND_GROWTH, Operation.SHARE)
 
@@ -130,7 +135,8 @@ def earlier_levels(facts: FactSet, later: Fact, base: ReportingPeriod | None) ->
     profile, period = later.quote.context.profile, later.figure.period
     series = same_series(facts, later)
     if base and base.back and not base.year and period:
-        base = base.completed_by(period) if period.year else None
+        # "The start of the year" is the date of the last balance sheet, however long ago that was.
+        base = base.completed_by(period) if period.year and base.months != INSTANT else None
     if base and (base.year or base.month):
         if period and base.year and not (base.month or base.quarter or base.months) and period.month:
             options = [base, replace(period, year=base.year, day=None)]
@@ -171,7 +177,12 @@ def same_series(facts: FactSet, fact: Fact) -> list[Fact]:
     ]
     return sorted(
         others,
-        key=lambda other: (other.quote != fact.quote, not in_same_table(fact, other), abs(other.start - fact.start)),
+        key=lambda other: (
+            other.quote != fact.quote,
+            fact.in_table and other.figure.label.keys() != fact.figure.label.keys(),
+            not in_same_table(fact, other),
+            abs(other.start - fact.start),
+        ),
     )
 
 
@@ -226,7 +237,7 @@ def changes(
 ) -> Iterator[Candidate]:
     """Yield the change in the target's level from the base period, by each operation."""
     for fit in best_levels(facts, target):
-        if fit.fact.figure.role is Role.EARLIER and not target.own_period:
+        if fit.fact.figure.role is Role.EARLIER and not (target.own_period and _has_own_period(fit.fact)):
             continue
         for earlier in earlier_levels(facts, fit.fact, base):
             pair = (fit, replace(fit, fact=earlier))
@@ -234,6 +245,12 @@ def changes(
                 years = years_between(fit.fact, earlier)
                 if candidate := derive(operation, pair, bonus=closeness(fit.fact, earlier) - 0.03, years=years):
                     yield candidate
+
+
+def _has_own_period(earlier: Fact) -> bool:
+    """In "in April it went from 79 to 90 cents", the earlier level has only its sentence's date."""
+    levels = [fact for fact in facts_in(earlier.quote) if fact.figure.role is Role.LEVEL]
+    return not any(same_period(fact, earlier) for fact in levels)
 
 
 def years_between(later: Fact, earlier: Fact) -> int:
@@ -266,6 +283,20 @@ def pairs(facts: FactSet, first: Target, second: Target, operations: Sequence[Op
             for operation in operations:
                 if candidate := derive(operation, (one, other), bonus=closeness(one.fact, other.fact) - 0.03):
                     yield candidate
+
+
+def shares_of_counts(facts: FactSet, target: Target) -> Iterator[Candidate]:
+    """Yield the share for each count that its sentence gives with its whole, as in "371 of 490 patients"."""
+    counts = [fact for fact in facts.facts if not (fact.in_table or fact.quantity.unit)]
+    wholes = {
+        part: whole
+        for part, whole in pairwise(counts)
+        if part.quote == whole.quote
+        and _OUT_OF.fullmatch(part.quote.quote, part.end - part.quote.start, whole.start - part.quote.start)
+    }
+    for fit in best_levels(facts, target, list(wholes), most=4):
+        if share := derive(Operation.SHARE, (fit, replace(fit, fact=wholes[fit.fact]))):
+            yield share
 
 
 def _totals(facts: FactSet, part: Fit, whole: Target, among: Sequence[Fact]) -> Iterator[Fit]:

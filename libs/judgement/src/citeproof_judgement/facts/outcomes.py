@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
+from citeproof_contracts.claims import Operation
 from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.assertions import Assertion, Kind
 from citeproof_judgement.facts.candidates import Candidate
@@ -56,7 +57,7 @@ def decide(statement: Statement, assertion: Assertion, candidates: Sequence[Cand
     fitting = [each for each in candidates if not each.mismatch]
     matches = [each for each in holding if not each.mismatch]
     digits = significant_digits(assertion.figure.quantity) if assertion.kind is Kind.FIGURE else 0
-    misplaced = holding[:8] if digits >= 3 else ()
+    misplaced = [each for each in holding[:8] if digits >= 3 or (digits == 2 and each.facts[0].in_table)]
     rivals = [
         each
         for each in fitting
@@ -68,27 +69,31 @@ def decide(statement: Statement, assertion: Assertion, candidates: Sequence[Cand
     shown = tuple(dict.fromkeys((*fitting[:5], *matches[:3], *rivals[:2], *holding[:2], *candidates[:1])))
     if matches and is_accepted(matches[0], rivals, digits):
         return Comparison(assertion, Outcome.AGREES, matches[0], shown, sure=matches[0].found >= thresholds.MOST_TERMS)
-    # Three digits or more seldom agree by chance, so the figure may be right about something that fits less well.
-    found_elsewhere = digits >= 3 and bool(matches) and matches[0].score >= thresholds.PLAUSIBLE_SCORE
+    # Three digits, or a computed share, seldom agree by chance, so the figure may be of something that fits less well.
+    is_telling = bool(matches) and (digits >= 3 or matches[0].operation is Operation.SHARE)
+    found_elsewhere = is_telling and matches[0].score >= thresholds.PLAUSIBLE_SCORE
     undecided = [
         each for each in fitting if each not in rivals and is_plausible_error(assertion.figure.quantity, each.quantity)
     ]
     leading = [each for each in rivals if leads(assertion, each, rivals[0], undecided)]
     beaten = tuple(each for each in holding[:8] if any(is_beaten_by(each, rival) for rival in rivals[:8]))
+    possible = next((each for each in holding[:8] if digits and _is_possible(assertion, each, beaten)), None)
     for rival, sure in contradictions(assertion, leading, rivals, holding, found_elsewhere=found_elsewhere):
-        return Comparison(assertion, Outcome.DIFFERS, rival, (*shown, rival, *beaten), sure=sure, beaten=beaten)
+        shown = (*shown, rival, *beaten)
+        return Comparison(assertion, Outcome.DIFFERS, rival, shown, sure=sure, possible=possible, beaten=beaten)
     suspects = suspects_among(assertion.figure, rivals) if digits and not found_elsewhere else ()
-    possible = (
-        each
-        for each in holding[:8]
-        if digits and each.mismatch in (None, Mismatch.NAME) and each.score >= thresholds.POSSIBLE_SCORE
-        if each not in beaten and not numbers_clash(assertion.figure.label, each.facts[0].figure.label)
-    )
-    return Comparison(
-        assertion,
-        Outcome.UNKNOWN,
-        candidates=(*shown, *suspects, *beaten),
-        suspects=suspects,
-        possible=next(possible, None),
-        beaten=beaten,
+    shown = (*shown, *suspects, *beaten, *filter(None, [possible]))
+    return Comparison(assertion, Outcome.UNKNOWN, candidates=shown, suspects=suspects, possible=possible, beaten=beaten)
+
+
+def _is_possible(assertion: Assertion, holding: Candidate, beaten: Sequence[Candidate]) -> bool:
+    """A judge can tell which figure of a sentence is meant, but not which cell of a table."""
+    fact = holding.facts[0]
+    counts_something_else = fact.figure.counted and fact.figure.counted.isdisjoint(assertion.figure.label)
+    return (
+        not (counts_something_else and significant_digits(assertion.figure.quantity) < 2)
+        and holding.mismatch in (None, Mismatch.NAME)
+        and holding.score >= thresholds.POSSIBLE_SCORE
+        and not (holding in beaten and (fact.in_table or holding.operation))
+        and not numbers_clash(assertion.figure.label, fact.figure.label)
     )

@@ -9,7 +9,7 @@ from citeproof_judgement.facts.descriptions import derivation_sentence, fact_sen
 from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.outcomes import Comparison, Outcome
 from citeproof_judgement.facts.proposals import Proposal
-from citeproof_judgement.facts.sentence import CAUSE
+from citeproof_judgement.facts.sentence import CAUSE, Role
 from citeproof_judgement.facts.setting import label_terms
 from citeproof_text import sentences_of, text_for_model
 from citeproof_text.quantities.units import PERCENT
@@ -45,7 +45,7 @@ def _opening(proposal: Proposal) -> str:
     context, statement = proposal.all_facts[0].quote.context, proposal.statement
     top = context.table.partition("\n")[0]
     caption = top[:200].rstrip(":") if proposal.unexplained and "\t" not in top else ""
-    periods = (statement.text[period.start : period.end] for period in statement.sentence.periods)
+    periods = (statement.text[period.start : period.end] for period in statement.sentence.periods if not period.back)
     names = (context.profile.entity or context.title[:120], *context.outline[-1:], caption, *periods)
     return ", ".join(dict.fromkeys(filter(None, names)))
 
@@ -66,7 +66,7 @@ def _sentence(proposal: Proposal, comparison: Comparison, candidate: Candidate) 
     if candidate.operation:
         return derivation_sentence(candidate, figure or "")
     if fact.in_table:
-        return fact_sentence(fact, figure)
+        return f"{'In the earlier period: ' * (assertion.figure.role is Role.EARLIER)}{fact_sentence(fact, figure)}"
     # The statement may give a negative value's sign in words, which its spelling of the figure would lose.
     own = fact_sentence(fact, figure if fact.quantity.value >= 0 or fact.figure.direction else None)
     needs_lead = proposal.unexplained or len(fact.figure.label) < 3

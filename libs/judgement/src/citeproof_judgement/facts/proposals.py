@@ -19,13 +19,13 @@ from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.outcomes import Comparison, Outcome
 from citeproof_judgement.facts.rivals import holds
 from citeproof_judgement.facts.sentence import CAUSE
-from citeproof_judgement.facts.setting import entity_terms, spelled_out
+from citeproof_judgement.facts.setting import FORECAST, entity_terms, spelled_out
 from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.supplements import other_sentences, quotes_adding
 from citeproof_judgement.facts.values import is_slip, significant_digits
 
 _QUALIFYING = re.compile(
-    r"\b(?:not|no|never|without|only|(?<!for )all|every|each"
+    r"\b(?:not|no|never|without|only(?! \W?\d)|(?<!for )all|every|each"
     r"|record|first|last|best|worst|most|(?!interest)\w+est)\b|n['’]t\b",
     re.IGNORECASE,
 )
@@ -94,6 +94,22 @@ class Proposal:
             and other.score > each.candidate.score + thresholds.LEAD
             for each in self.comparisons
             if each.candidate and significant_digits(each.assertion.figure.quantity) < 4
+            for other in each.candidates
+        )
+
+    @property
+    def may_agree_by_chance(self) -> bool:
+        """Whether the figures have few digits between them, and something about their scope is left open."""
+        digits = sum(significant_digits(each.assertion.figure.quantity) for each in self.comparisons)
+        return digits < 3 and not all(each.certain for each in _candidates(self.comparisons))
+
+    @property
+    def may_be_forecast(self) -> bool:
+        """Whether a figure that is stated as a fact is also given, as fittingly, as a forecast."""
+        return not FORECAST.search(self.statement.text) and any(
+            other.facts[0].forecast and holds(each.assertion, other) and other.score > each.candidate.score
+            for each in self.comparisons
+            if each.candidate
             for other in each.candidates
         )
 
@@ -195,6 +211,13 @@ def suspected(statement: Statement, comparisons: Sequence[Comparison], findings:
     """Return a contradiction for each value that the statement's one unknown figure may have been meant to be."""
     figures = [each for each in comparisons if each.assertion.kind is Kind.FIGURE]
     unknown = [each for each in figures if each.outcome is not Outcome.AGREES]
+    if len(unknown) > 1:
+        unknown = [
+            each
+            for each in unknown
+            if any(is_slip(each.assertion.figure.quantity, one.quantity) for one in each.suspects[:1])
+            and significant_digits(each.assertion.figure.quantity) > 2
+        ]
     if len(unknown) != 1:
         return []
     (doubted,) = unknown

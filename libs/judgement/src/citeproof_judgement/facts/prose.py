@@ -10,9 +10,9 @@ from citeproof_contracts.evidence import Profile, Quote
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figure_periods import period_reported
 from citeproof_judgement.facts.figures import read_sentence
-from citeproof_judgement.facts.implied_figures import as_change, spans_of_years
+from citeproof_judgement.facts.implied_figures import other_forms, spans_of_years
 from citeproof_judgement.facts.sentence import Figure, Role, Sentence
-from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms, setting_of
+from citeproof_judgement.facts.setting import FORECAST, entity_terms, part_among, setting_of
 from citeproof_judgement.facts.terms import names_among
 from citeproof_text import sentences_of
 from citeproof_text.layout import is_row
@@ -45,8 +45,8 @@ def prose_facts(quote: Quote) -> Iterator[Fact]:
     nearby = {**setting.heading, **(lead if _REFERS_BACK.match(sentence.text) else {}), **sentence.terms()}
     distant = setting.outline.union(*(each.terms() for each in before))
     latest = next((figure.period for figure in sentence.figures if figure.role is not Role.EARLIER), None)
-    changes = filter(None, (as_change(sentence, figure) for figure in sentence.figures))
-    for figure in (*sentence.figures, *changes, *spans):
+    implied = (each for figure in sentence.figures for each in other_forms(sentence, figure))
+    for figure in (*sentence.figures, *implied, *spans):
         subject = sentence.text[figure.subject[0] : figure.quantity.start]
         yield Fact(
             _dated(figure, latest.completed_by(outer) if latest else outer, outer),
@@ -108,10 +108,8 @@ def _period_before(before: Sequence[Sentence]) -> ReportingPeriod | None:
 def _part(sentence: Sentence, figure: Figure, quote: Quote) -> frozenset[str]:
     """Return the segment that the figure's words name, or else the name in front of its measure: "Nordic sales"."""
     profile = quote.context.profile
-    for part in profile.parts:
-        terms = {term for term, weight in label_terms(part).items() if weight >= 1}
-        if terms and terms <= figure.label.keys():
-            return frozenset(terms)
+    if part := part_among(figure.label, profile):
+        return part
     words = [word for word in sentence.words if figure.subject[0] <= word.start < figure.subject[1]]
     names = names_among(figure.label) - entity_terms(profile)
     return frozenset(

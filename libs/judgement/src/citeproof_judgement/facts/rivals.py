@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import pairwise
 
+from citeproof_contracts.claims import Operation
 from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.assertions import Assertion, Kind
 from citeproof_judgement.facts.candidates import Candidate
+from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.operands import in_same_table
 from citeproof_judgement.facts.scopes import Mismatch
 from citeproof_judgement.facts.sentence import Figure, Role
+from citeproof_judgement.facts.setting import entity_terms
 from citeproof_judgement.facts.statements import Statement
+from citeproof_judgement.facts.terms import names_among
 from citeproof_judgement.facts.values import agrees, differs, is_plausible_error, is_slip, significant_digits
-from citeproof_text.quantities import quantities_in, same_number
+from citeproof_text.quantities import Quantity, quantities_in, same_number
 
 _MAX_SUSPECTS = 2
 _EACH_RANGE = 32
@@ -82,9 +87,13 @@ def can_contradict(statement: Statement, assertion: Assertion, rival: Candidate,
     gives no total. A sentence that has the stated number too, although not as a like figure, may well support it.
     """
     fact, said = rival.facts[0], assertion.figure.quantity
+    if fact.part and _may_be_of_whole(statement, fact):
+        return False
     if fact.in_table:
         own = {*fact.figure.label, *fact.nearby, *fact.part}
         return not statement.unnamed_part or not statement.unnamed_part.isdisjoint(own)
+    if _is_within_range(said, fact):
+        return False
     if (fact.figure.implied and fact.figure.role is Role.LEVEL) or (
         _EACH.search(fact.quote.quote[: fact.start - fact.quote.start][-_EACH_RANGE:])
         and not _EACH.search(statement.text)
@@ -94,6 +103,26 @@ def can_contradict(statement: Statement, assertion: Assertion, rival: Candidate,
         return True
     written = quantities_in(fact.quote.quote)
     return same_number(said, fact.quantity) or all(abs(each.value) != abs(said.value) for each in written)
+
+
+def _may_be_of_whole(statement: Statement, of_part: Fact) -> bool:
+    """A sentence that names the company and no segment may be about all of it, even under a segment's heading."""
+    entity = entity_terms(of_part.quote.context.profile)
+    names_part = not (of_part.part - entity).isdisjoint(statement.terms) or "segment" in statement.terms
+    return not (names_part or entity.isdisjoint(names_among(statement.terms)))
+
+
+def _is_within_range(said: Quantity, fact: Fact) -> bool:
+    """The words "by 63% to 86%" may give a change and its result, or a range that has the stated value."""
+    text = fact.quote.quote
+    return any(
+        text[one.end : other.start] == " to "
+        and one.unit == other.unit
+        and one.value < abs(said.value) < other.value
+        and fact.start - fact.quote.start in (one.start, other.start)
+        and not text.endswith("from ", 0, one.start)
+        for one, other in pairwise(quantities_in(text))
+    )
 
 
 def leads(assertion: Assertion, rival: Candidate, best: Candidate, undecided: Sequence[Candidate]) -> bool:
@@ -120,19 +149,30 @@ def contradictions(
             if (
                 not found_elsewhere
                 and rival.score >= thresholds.PLAUSIBLE_SCORE
-                and is_slip(
-                    said, rival.quantity, derived=bool(rival.operation) and rival.score >= thresholds.MISPLACED_SCORE
-                )
+                and is_slip(said, rival.quantity, derived=bool(rival.operation) and _is_well_derived(rival))
             ):
-                yield rival, rival.score >= thresholds.SURE_SCORE
+                # Two digits are easily each other's reverse by chance.
+                is_telling = significant_digits(said) > 2 or not 0.1 < abs(rival.quantity.value / said.value) < 10
+                yield (
+                    rival,
+                    rival.score >= thresholds.SURE_SCORE and (is_telling or rival.found >= thresholds.MOST_TERMS),
+                )
         for rival in rivals[:12] if significant_digits(said) > 1 else ():
             if _is_misplaced(rival, holding, leading):
                 yield rival, rival.score >= thresholds.SURE_SCORE
     least = thresholds.CONTRADICTING_SCORE + thresholds.TIE * found_elsewhere
     for rival in leading:
-        is_named = min(rival.found, rival.named) >= thresholds.MOST_TERMS - 0.05
+        is_named = min(rival.found, rival.named) >= thresholds.MOST_TERMS + (
+            thresholds.TIE if found_elsewhere else -0.05
+        )
         if rival.certain and is_named and rival.score >= max(least, rivals[0].score - 0.03):
             yield rival, min(rival.found, rival.named) > thresholds.ALL_TERMS and not found_elsewhere
+
+
+def _is_well_derived(rival: Candidate) -> bool:
+    """Of many rows, some add up to nearly any figure."""
+    is_open_sum = rival.operation in (Operation.SUM, Operation.MEAN) and rival.found < thresholds.GOOD_SCORE
+    return rival.score >= thresholds.MISPLACED_SCORE and not is_open_sum
 
 
 def _is_misplaced(rival: Candidate, holding: Sequence[Candidate], leading: Sequence[Candidate]) -> bool:

@@ -13,7 +13,7 @@ from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.glossary import STATISTIC
 from citeproof_judgement.facts.sentence import Figure, Role
-from citeproof_judgement.facts.setting import FORECAST, label_terms, setting_of
+from citeproof_judgement.facts.setting import FORECAST, label_terms, part_among, setting_of
 from citeproof_judgement.facts.terms import Terms
 from citeproof_text.cells import is_figure
 from citeproof_text.column_alignment import UNKNOWN_COLUMN
@@ -25,7 +25,7 @@ from citeproof_text.tables import Cell, Row
 
 _CHANGE_ROW = re.compile(rf"(?!gain)(?:%|percent\w*|net)? ?{CHANGE_NOUN.pattern}(?! in)", re.IGNORECASE)
 _GAIN_OR_LOSS = re.compile(r"\b(?:gain|loss)", re.IGNORECASE)
-_NO_VALUE = re.compile(r"n/?a|n\.?m\.?|n\.a\.", re.IGNORECASE)
+_NO_VALUE = re.compile(r"n/?a|n\.?[ms]\.?|n\.a\.|[†‡#]+", re.IGNORECASE)
 _PLAIN_THOUSANDS = re.compile(r"\d{4,}")
 _DATE_COLUMN = re.compile(r"^$|\b(?:year|date|due|since|matur\w+|expir\w+|founded|opened|built)$", re.IGNORECASE)
 _AMOUNT = re.compile(r"[$€£¥]|\d,\d{3}")
@@ -102,7 +102,7 @@ class _RowReader:
                 labels=(self._terms, column_terms),
                 nearby=self._nearby,
                 distant=self._distant,
-                part=setting.part,
+                part=self._part,
                 group=self.group,
                 in_table=True,
                 forecast=setting.forecast or FORECAST.search(f"{column} {row.group} {self.caption}") is not None,
@@ -119,6 +119,10 @@ class _RowReader:
             return own
         outer = self.group or label_terms(self.caption) or self.setting.heading
         return {**{term: weight / 2 for term, weight in outer.items()}, **own}
+
+    @cached_property
+    def _part(self) -> frozenset[str]:
+        return part_among(self._terms, self.profile) or self.setting.part
 
     @cached_property
     def _sign(self) -> int:

@@ -27,6 +27,7 @@ _PART_PENALTY = 0.05
 _WHOLE_BONUS = 0.04
 _UNKNOWN_COLUMN_PENALTY = 0.15
 _GROUP_PENALTY = 0.02
+_YEARS_REPORTED = 3
 _TICKER = re.compile(r"\b[A-Z]{3,5}\b")
 
 
@@ -196,7 +197,7 @@ def _mismatch(target: Target, fact: Fact, overlap: Overlap, period: PeriodMatch)
     is_dated = not fact.assumed_period or (target.own_period and _in_another_year(target, fact))
     is_periodic = fact.in_table or period_of_document(profile) is not None
     # A date in the sentence before says little about this one, unless the source reports by period.
-    is_meant = target.own_period or is_periodic or target.statement.has_dated_heading
+    is_meant = target.own_period or (is_periodic and not _is_remote(target, fact)) or target.statement.has_dated_heading
     if period is PeriodMatch.DIFFERENT and target.periods and is_dated and is_meant:
         return Mismatch.PERIOD
     own = fact.figure.period
@@ -229,6 +230,13 @@ def _mismatch(target: Target, fact: Fact, overlap: Overlap, period: PeriodMatch)
         return Mismatch.MEASURE
     is_future = target.periods and target.own_period and (target.periods[0].year or 0) > (profile.fiscal_year or 9999)
     return Mismatch.BASIS if fact.forecast and not (target.forecast or is_future) else None
+
+
+def _is_remote(target: Target, fact: Fact) -> bool:
+    """A report's sentences are about its last few years. Another year that a draft has named is that of some event."""
+    latest = fact.quote.context.profile.fiscal_year
+    years = [period.year for period in target.periods]
+    return not fact.in_table and all(year and latest and not 0 <= latest - year < _YEARS_REPORTED for year in years)
 
 
 def _could_be_meant(target: Target, fact: Fact) -> bool:

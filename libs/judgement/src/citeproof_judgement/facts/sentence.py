@@ -10,8 +10,9 @@ from citeproof_text.layout import Span
 from citeproof_text.quantities import Quantity
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
 
+_DEGREE = r"(?:primarily|mainly|largely|mostly|chiefly|principally|partly|partially|in part)"
 CAUSE = re.compile(
-    r"\b(?:(?:primarily|mainly|largely|mostly|chiefly|principally|partly|partially|in part) (?:due|driven|because|as a"
+    rf"\b(?:(?:due|driven|attributable|caused|resulted) {_DEGREE} (?:to|by|from)|{_DEGREE} (?:due|driven|because|as a"
     r"|attribut|relat|reflect|from|for|on|result|the result|owing|offset|caused)\w*|due to|driven by|as a result of"
     r"|because|owing to|thanks to|helped by|caused by|reflecting|resulting (?:from|in)|offset by|on account of)\b",
     re.IGNORECASE,

@@ -15,7 +15,7 @@ FORECAST = re.compile(
     r"\b(?:expect\w*|forecast\w*|project(?:s(?= (?:that|an?|its|\W?\d)\b)|ed|ions?)"
     r"|guid(?:ance|e[ds])|outlook|anticipat\w+|plans? to|planned"
     r"|target(?:s|ing)|aims?"
-    r"|intends?|will|would|could|due to (?:be|open|close|shut)|estimated future|thereafter)\b",
+    r"|pledg\w+|promis\w+|intends?|will|would|could|due to (?:be|open|close|shut)|estimated future|thereafter)\b",
     re.IGNORECASE,
 )
 _PART_HEADING = re.compile(r"(?:the )?(.{2,40}?) (?:segment|division)\b.{0,30}", re.IGNORECASE)
@@ -50,6 +50,12 @@ def entity_terms(profile: Profile) -> frozenset[str]:
 def spelled_out(abbreviations: tuple[tuple[str, str], ...]) -> Mapping[str, frozenset[str]]:
     """Return the terms that each abbreviation's term stands for."""
     return {term: frozenset(label_terms(words)) for short, words in abbreviations for term in label_terms(short)}
+
+
+def part_among(terms: Terms, profile: Profile) -> frozenset[str]:
+    """Return the terms of the first of the entity's segments that these terms name."""
+    parts = (frozenset(term for term, weight in label_terms(part).items() if weight >= 1) for part in profile.parts)
+    return next((part for part in parts if part and part <= terms.keys()), frozenset())
 
 
 def setting_of(context: Context) -> QuoteSetting:

@@ -92,9 +92,8 @@ class Statement:
             - figure.shared.keys()
             - self.sentence.terms(0, self.sentence.figures[0].quantity.start if self.sentence.figures else 0).keys()
         )
-        return Target(self, label, figure.shared, excluded=excluded, forecast=FORECAST.search(lead) is not None).at(
-            period
-        )
+        is_forecast = FORECAST.search(lead) is not None
+        return Target(self, label, figure.shared, excluded=excluded, forecast=is_forecast).at(period)
 
 
 @dataclass(frozen=True)

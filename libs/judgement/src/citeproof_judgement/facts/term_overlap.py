@@ -75,7 +75,11 @@ def overlap_of(target: Target, fact: Fact) -> Overlap:
 
 def is_among(term: str, terms: Iterable[str]) -> bool:
     """Return whether a name is among the terms in any form: "Canadian" is among "Canada"."""
-    return any(other == term or (len(term) >= _PREFIX and other[:_PREFIX] == term[:_PREFIX]) for other in terms)
+    stem = term[:_PREFIX]
+    return any(
+        other in (term, f"{term}n") or term == f"{other}n" or (len(stem) == _PREFIX and other.startswith(stem))
+        for other in terms
+    )
 
 
 def _extra_qualifiers(target: Target, fact: Fact) -> frozenset[str]:
@@ -98,6 +102,8 @@ def _is_unqualified(target: Target) -> bool:
 def _credit(term: str, weight: float, fact: Fact, target: Target) -> float:
     label, is_number = fact.figure.label, term[0] == "#"
     if term in label or term in fact.part or _is_abbreviated(term, fact, target):
+        return _IN_LABEL
+    if term == "exclud" and not _ADJUSTED.isdisjoint(label):
         return _IN_LABEL
     is_name = weight >= NAME_WEIGHT and not is_number
     if term in fact.figure.shared or term in fact.group or (is_name and is_among(term, [*label, *fact.part])):

@@ -1,5 +1,6 @@
 """The words that say what a figure is a figure of."""
 
+import calendar
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -36,6 +37,7 @@ _NAME_GOES_ON = re.compile(r"[A-Z][a-z]+(?<!ed)(?<!ing) (?:& [A-Z]|[A-Z][a-z])")
 _NUMBERED_NOUN = re.compile(r"([^\W\d]{2,})[ -]$")
 _CAMEL_PART = re.compile(r"[A-Z][a-z]+|[A-Z]{2,}(?![a-z])")
 _SAME_TERM = {"loss": "profit", "lose": "profit", "deficit": "equiti", "accum": "accumul"}
+_MONTH_NAMES = frozenset(map(str.lower, calendar.month_name))
 _LONGEST_ACRONYM = 5
 
 
@@ -111,7 +113,11 @@ def _weigh(written: str, *, capital_is_name: bool) -> tuple[str, float]:
     term = _SAME_TERM.get(term, term)
     is_acronym = 1 < len(written) <= _LONGEST_ACRONYM and written.isupper() and capital_is_name
     if not is_acronym and (
-        len(plain) < 2 or is_stop_word(plain) or term in EMPTY or (term != "profit" and DIRECTION.fullmatch(plain))
+        len(plain) < 2
+        or plain in _MONTH_NAMES
+        or is_stop_word(plain)
+        or term in EMPTY
+        or (term != "profit" and DIRECTION.fullmatch(plain))
     ):
         return term, 0
     if term in WEAK or (written.islower() and (is_past(plain) or plain.endswith("ly"))):

@@ -55,12 +55,16 @@ MAX_UNEXPLAINED_TERMS = 2
 MIN_CORRECTED_SUPPORT = 0.6
 SURE_CORRECTED_SUPPORT = 0.75
 MIN_CONTRADICTION_IN_REPORT = 0.72
+# That which it needs to contradict the other words around a figure that agrees.
+MIN_CONTRADICTION_OF_WORDS = 0.5
 # That which the judge needs to contradict a figure by itself, in other prose.
 MIN_CONTRADICTION_OF_FIGURE = 0.95
 # The probability of support that a figure needs if its words do not fit, and that another name or date does.
 MIN_POSSIBLE_SUPPORT = 0.5
-MIN_SUPPORT_WITHOUT_NAME = 0.8
+MIN_DOUBTFUL_SUPPORT = 0.8
 MIN_SUBSTITUTED_SUPPORT = 0.6
+# Below this, a stated cause is compared with the source's by itself.
+MIN_SUPPORT_OF_CAUSE = 0.65
 # That which a table's row needs for a statement with no figure.
 MIN_SUPPORT_BY_ROW = 0.65
 # Support below this is tested against other names and dates, and loses to one that is this much likelier.

@@ -64,14 +64,14 @@ _HAN_WORDS_AFTER = re.compile(
     r"(?P<OVER>[多余])|[\u4e00-\u9fff]{0,2}?(?:(?P<AT_LEAST>以上|余り|を超え)|(?P<AT_MOST>以下|以内)|(?P<UNDER>未満)"
     r"|(?P<NEARLY>近く|弱)|(?P<ABOUT>左右|前後|程度|ほど))"
 )
-_MOVED_UP_TO = re.compile(rf"\b(?:{_MOVEMENT_VERBS}) up to\b", re.IGNORECASE)
+_PHRASAL_VERB = re.compile(rf"\b(?:(?:{_MOVEMENT_VERBS}) up to|hand(?:s|ed|ing)? over)\b", re.IGNORECASE)
 _LOOKBACK = 36
 
 
 def bound_around(text: str, start: int, end: int) -> tuple[Bound, int]:
     """Return the bound on the figure at `start:end`, and the offset at which the bound's words begin."""
     lead = text[max(0, start - _LOOKBACK) : start].replace("\n", " ")
-    before = _WORDS_BEFORE.search(_MOVED_UP_TO.sub("", lead))
+    before = _WORDS_BEFORE.search(_PHRASAL_VERB.sub("", lead))
     if before and before[0].endswith((" a ", " an ", " the ")) and "-" in text[start : end + 1]:
         before = None  # "under a ten-year contract"
     found = _WORDS_AFTER.match(text, end) or _HAN_WORDS_AFTER.match(text, end) or before

@@ -46,6 +46,7 @@ _PART_OF_A_YEAR = re.compile(
     r"(?:first|second|1st|2nd|latter|last|other|the|each|this|that|\b(?:for|in|past|next|straight|consecutive))[ -]$",
     re.IGNORECASE,
 )
+_OF_A_WHOLE = re.compile(r" (?:of )?(?:the|its|their|all)\b(?! (?:year|day|time)\b)| of (?!an? |\d{4})")
 _AND_A_PART = re.compile(r"[ -]and[ -]", re.IGNORECASE)
 _OF_A = re.compile(r"(?: of)?(?: an?\b)?", re.IGNORECASE)
 _POINT = re.compile(rf" point((?: (?:{'|'.join(_ONES[:10])})\b)+)", re.IGNORECASE)
@@ -88,7 +89,10 @@ def with_fraction(text: str, whole: Numeral) -> Numeral:
 
 def _read_fraction(text: str, start: int) -> Numeral | None:
     found = _FRACTION.match(text, start)
-    if not found or _PART_OF_A_YEAR.search(text[max(0, start - 12) : start]):
+    lead = text[max(0, start - 12) : start]
+    if not found or (
+        _PART_OF_A_YEAR.search(lead) and not (lead.endswith("for ") and _OF_A_WHOLE.match(text, found.end()))
+    ):
         return None
     numerator, denominator = CARDINALS.get((found[1] or "").lower(), 1), _PARTS[found[2].lower()]
     hyphenated = "-" in found[0]

@@ -80,6 +80,7 @@ _LEADS_TO_DATE = re.compile(
 )
 _PLURAL_NOUN = re.compile(r" (?:[a-z]+ )?(?:children|men|women|(?!(?:acros|a|i|wa|ha|it|thi|plu|hi|doe)s\b)[a-z]+s)\b")
 _PLURAL_NOUN_LATER = re.compile(r" (?!(?:and|or|to|the|when|by|with|in|at|as) )(?:[a-z-]+ ){2}[a-z]{3,}s\b")
+_COUNT_AS_SUBJECT = re.compile(r" (?:had|were|have|died)\b(?!\sbeen)")
 _SPREAD = re.compile(r" ?(?:±|\(\d[\d.]{1,2}\))")
 _PEOPLE = re.compile(r" (?:patients|participants|subjects|cases|controls|respondents|adults|children|men|women)\b")
 _LEADS_TO_COUNT = re.compile(
@@ -229,6 +230,7 @@ def _counts_a_plural(match: re.Match[str]) -> bool:
     """Tell "1200 pupils" and "has 2000 pupils" from "2023 results" and "the 1848 revolutions"."""
     lead = match.string[max(0, match.start() - 16) : match.start()]
     is_early = int(match[0]) < 1800 and _PLURAL_NOUN_LATER.match(match.string, match.end())
+    is_early = is_early or (int(match[0]) < 1800 and _COUNT_AS_SUBJECT.match(match.string, match.end()))
     if not (is_early or _PLURAL_NOUN.match(match.string, match.end())) or _LEADS_TO_YEAR.search(lead):
         return False
     return not 1900 <= int(match[0]) < 2060 or _LEADS_TO_COUNT.search(lead) is not None
