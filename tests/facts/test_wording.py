@@ -111,3 +111,29 @@ def test_a_date_that_describes_a_noun_does_not_carry_on():
 def test_a_long_name_goes_by_its_initials_and_a_reporter_is_not_the_subject():
     assert "H&D" in profile_of(document("Harlow & Dean Reports Second Quarter Results")).aliases
     assert not profile_of(document("Dunby Courier reports: the mill is to close.")).entity
+
+
+@pytest.mark.parametrize(
+    ("text", "figures"),
+    [
+        ("Carriers of rs2965667 numbered 40.", [("40", None)]),
+        ("Relapse was rarer on the drug (7 vs. 15%).", [("7", "percent"), ("15", "percent")]),
+        ("Imports rose sixfold.", [("6", "times")]),
+    ],
+)
+def test_a_figure_takes_its_unit_from_its_wording(text, figures):
+    found = [figure.quantity for figure in read_sentence(text).figures]
+    assert [(str(each.value), each.unit and each.unit.name) for each in found] == figures
+
+
+async def test_a_bound_with_the_wrong_scale_is_contradicted():
+    claim = await check("The museum holds over 40 million objects.", document("The museum holds over 40,000 objects."))
+    assert claim.verdict is CONTRADICTED
+
+
+@pytest.mark.parametrize(("period", "verdict"), [("six months", SUPPORTED), ("three months", CONTRADICTED)])
+async def test_two_lengths_of_period_each_stand_over_their_own_dates(period, verdict):
+    cells = ["(in millions)", "Three Months Ended", "Six Months Ended", *["June 30, 2023", "June 30, 2022"] * 2]
+    cells += ["Revenue", "470", "430", "910", "850", "Net income", "41", "38", "77", "69"]
+    statement = f"Revenue was $910 million in the {period} ended June 30, 2023."
+    assert (await check(statement, document("\n".join(cells) + "\n"))).verdict is verdict

@@ -21,11 +21,11 @@ from citeproof_judgement.fact_decision import (
 )
 from citeproof_judgement.facts.nearest import nearest_quotes
 from citeproof_judgement.fallbacks import weigh_guesses, weigh_other_words, weigh_substitutions
-from citeproof_judgement.judge.premises import share_in
 from citeproof_judgement.judge.selection import Pair, Passage, cited_passage, joint_passage, select_passages
 from citeproof_judgement.labels import CONTRADICTS_BY_CODE, as_evidence, review_labels, states_all, why_cannot_support
 from citeproof_judgement.reasons import Reason
 from citeproof_judgement.verdicts import build_claim
+from citeproof_text.terms import share_in
 
 
 class Judge(Protocol):

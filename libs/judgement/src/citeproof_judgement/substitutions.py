@@ -15,9 +15,10 @@ from citeproof_judgement.facts.assertions import assertions_of
 from citeproof_judgement.facts.corrections import with_replacements
 from citeproof_judgement.facts.setting import entity_terms
 from citeproof_judgement.facts.statements import Statement
-from citeproof_judgement.judge.premises import premise_of, share_in
+from citeproof_judgement.judge.premises import premise_of
 from citeproof_text.quantities import Period, periods_in, same_number
 from citeproof_text.quantities.periods import MONTHS
+from citeproof_text.terms import share_in
 from citeproof_text.verbs import first_verb, is_verb
 
 _MAX_QUOTES = 3

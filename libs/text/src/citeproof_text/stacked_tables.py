@@ -12,6 +12,7 @@ _TWO_FIGURES = re.compile(r"\n[ \xa0$€£(-]*\d[\d,.]*+[\s%)$€£]*\n[ \xa0$�
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _PERIOD = re.compile(r"(?:[A-Z][A-Za-z]{1,8}\.? ?(?:\d\d?,? ?)?)?(?:19|20)\d\d")
 _CAPTION = re.compile(r"millions|thousands|billions|ended|as ?of", re.IGNORECASE)
+_LENGTH = re.compile(r"[\w -]{4,30} ended", re.IGNORECASE)
 _LONGEST_CAPTION = 90
 _LOOKBACK = 6_000
 _HEADER_REACH = 400
@@ -52,7 +53,7 @@ def stacked_rows(text: str, start: int, end: int) -> Iterator[StackedRow]:
             continue
         above = [line.strip() for line in text[previous : stack.start()].split("\n")]
         if len(found := [line for line in above if _PERIOD.fullmatch(line)]) > 1:
-            periods = found
+            periods = _with_lengths(found, above)
             caption = [line for line in above if len(line) <= _LONGEST_CAPTION and _CAPTION.search(line)][-3:]
         elif any(len(line) > _LONGEST_CAPTION and line.endswith(".") for line in above):
             # Prose ends a table, so later rows do not inherit its header.
@@ -60,6 +61,14 @@ def stacked_rows(text: str, start: int, end: int) -> Iterator[StackedRow]:
         previous = stack.start() + len(stack[0].rstrip("\n\r \xa0$€£"))
         if periods and len(figures) > 1 and stack.start(1) < end and previous > start:
             yield StackedRow(stack.start(1), previous, "\n".join([*caption, _header(periods, len(figures))]))
+
+
+def _with_lengths(dates: list[str], above: list[str]) -> list[str]:
+    """Lines such as "Three months ended" and "Six months ended" each stand over an equal share of the dates."""
+    lengths = [line for line in above if _LENGTH.fullmatch(line)]
+    if len(set(lengths)) < 2 or len(dates) % len(lengths):
+        return dates
+    return [f"{lengths[place * len(lengths) // len(dates)]} {date}" for place, date in enumerate(dates)]
 
 
 def _header(periods: list[str], figures: int) -> str:

@@ -53,6 +53,12 @@ def _stems(words: list[str], language: str) -> list[str]:
         return [word[:_STEM_LETTERS] if word.isalpha() else word for word in words]
 
 
+def share_in(text: str, statement: str) -> float:
+    """Return the share of the statement's terms that the text has."""
+    wanted = terms_of(statement)
+    return len(wanted & terms_of(text)) / max(1, len(wanted))
+
+
 def term_coverage(question: str, texts: Sequence[str], language: str = ENGLISH) -> list[float]:
     """Return the share of the question's terms in each text. A term that few of the texts have counts for more."""
     asked = terms_of(question, language)

@@ -23,6 +23,7 @@ from citeproof_judgement.agreement.polarity import NEGATION
 from citeproof_judgement.reasons import Reason
 from citeproof_text.language import is_english
 from citeproof_text.quantities import Period, compatible
+from citeproof_text.quantities.comparison import may_be_within_range
 from citeproof_text.vocabulary import is_dictionary_word, term_set
 
 # Only one party did these, so another name contradicts; and they happen once, so another date does too.
@@ -52,7 +53,9 @@ def why_cannot_contradict(statement: str, quote: Quote) -> Reason | None:
         return Reason.OTHER_PERIOD
     if figures and Reason.FORECAST_AS_FACT in modality_faults(case):
         return Reason.FORECAST_AS_FACT
-    return Reason.SAME_FIGURE if figures and _says_the_same(case, alike) else None
+    in_range = any(may_be_within_range(one.quantity, other.quantity, quote.quote) for one, other in alike)
+    is_same = (in_range and len(figures) == 1 and not _denies(case)) or (figures and _says_the_same(case, alike))
+    return Reason.SAME_FIGURE if is_same else None
 
 
 def _says_the_same(case: StatementWithQuotes, alike: list[tuple[Mention, Mention]]) -> bool:

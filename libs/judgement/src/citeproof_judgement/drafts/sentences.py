@@ -22,6 +22,7 @@ _YEARS_APART = re.compile(
     r"(?:later|(?P<back>earlier))(?! than)|(?:in )?the following year)\b",
     re.IGNORECASE,
 )
+_THE = re.compile(r"\b[Tt]he $")
 _MAX_NAMES = 6
 
 
@@ -87,7 +88,7 @@ def period_in(text: str) -> str:
         return ""
     own = [each for each in sentence.periods if not each.back and each.year in (None, period.year)]
     # "The December 2022 sale" dates only the sale.
-    own = [each for each in own if not (each.month and not each.months and text.endswith(" the ", 0, each.start))]
+    own = [each for each in own if not (each.month and not each.months and _THE.search(text, 0, each.start))]
     return ", ".join(dict.fromkeys(text[each.start : each.end] for each in own))
 
 

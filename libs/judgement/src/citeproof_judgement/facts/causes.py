@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from citeproof_contracts.evidence import Quote
+from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.sentence import CAUSE
-from citeproof_judgement.judge.premises import share_in
+from citeproof_text.terms import share_in
 
 _MINOR = re.compile(r"\b(?:part|offset|helped|resulting in|reflect)", re.IGNORECASE)
 _LEADS_TO_CAUSE = re.compile(r"(?: (?:to|of|by|from|with))*,? ")
 _END_OF_CAUSE = re.compile(
-    r",? (?:and |which (?:was|were) )?(?:partial|part)?(?:ly )?offset\b|, (?:while|but|our|we)\b|;|\.?$"
+    r",? (?:and |which (?:was|were) )?(?:partial|part)?(?:ly )?offset\b|, (?:while|but|our|we|which)\b|;|\.?$"
 )
 
 
@@ -24,7 +25,8 @@ class RivalCause(NamedTuple):
 
 def rival_cause(statement: str, quotes: Sequence[Quote]) -> RivalCause | None:
     """Return the first of the quotes that names a main cause, if the statement names one too."""
-    if stated := _main_cause(statement):
+    # A cause with a figure of its own is checked as that figure is.
+    if (stated := _main_cause(statement)) and not read_sentence(stated).figures:
         for quote in quotes:
             # A list may give the causes of several changes, one between each pair of semicolons.
             item = max(quote.quote.split(";"), key=lambda each: share_in(each, statement))

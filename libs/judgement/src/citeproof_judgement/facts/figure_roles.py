@@ -13,8 +13,9 @@ _FROM = re.compile(r"\bfrom (?:an? )?(?:(?:[a-z]+ ){1,3}of )?$", re.IGNORECASE)
 _TO_FOLLOWS = re.compile(r"(?: [a-z]+){0,2} to ")
 _TO_AMOUNT = re.compile(r",? to (?:[$€£¥₹]|[A-Z]{3} ?\d)")
 _COMPARED = re.compile(
-    r"\b(?:compar\w+ (?:to|with)|versus|vs\.?|against)(?: (?:an?|the))?(?: (?:[a-z]+ ){1,4}of)? $"
-    r"|, (?:following|after) an? (?:[a-z]+ ){0,2}(?:loss|profit|surplus|deficit|outflow|inflow) of $",
+    r"\b(?:compar\w+ (?:to|with)|versus|vs\.?|against|rather than)(?: (?:an?|the))?(?: (?:[a-z]+ ){1,4}of)? $"
+    r"|, (?:following|after) an? (?:[a-z]+ ){0,2}(?:loss|profit|surplus|deficit|outflow|inflow) of $"
+    r"|, after (?:making|earning|losing|generating) $",
     re.IGNORECASE,
 )
 _TO = re.compile(r"\b(?:to|at|reach(?:ed|ing)?)(?: an?)?(?: (?:[a-z]+ ){1,3}of| record)? $", re.IGNORECASE)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import pairwise
 
 from citeproof_contracts.claims import Operation
 from citeproof_judgement.facts import thresholds
@@ -17,7 +16,8 @@ from citeproof_judgement.facts.setting import entity_terms
 from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.terms import names_among
 from citeproof_judgement.facts.values import agrees, differs, is_plausible_error, is_slip, significant_digits
-from citeproof_text.quantities import Quantity, quantities_in, same_number
+from citeproof_text.quantities import quantities_in, same_number
+from citeproof_text.quantities.comparison import may_be_within_range
 
 _MAX_SUSPECTS = 2
 _EACH_RANGE = 32
@@ -92,7 +92,7 @@ def can_contradict(statement: Statement, assertion: Assertion, rival: Candidate,
     if fact.in_table:
         own = {*fact.figure.label, *fact.nearby, *fact.part}
         return not statement.unnamed_part or not statement.unnamed_part.isdisjoint(own)
-    if _is_within_range(said, fact):
+    if may_be_within_range(said, fact.quantity, fact.quote.quote):
         return False
     if (fact.figure.implied and fact.figure.role is Role.LEVEL) or (
         _EACH.search(fact.quote.quote[: fact.start - fact.quote.start][-_EACH_RANGE:])
@@ -110,19 +110,6 @@ def _may_be_of_whole(statement: Statement, of_part: Fact) -> bool:
     entity = entity_terms(of_part.quote.context.profile)
     names_part = not (of_part.part - entity).isdisjoint(statement.terms) or "segment" in statement.terms
     return not (names_part or entity.isdisjoint(names_among(statement.terms)))
-
-
-def _is_within_range(said: Quantity, fact: Fact) -> bool:
-    """The words "by 63% to 86%" may give a change and its result, or a range that has the stated value."""
-    text = fact.quote.quote
-    return any(
-        text[one.end : other.start] == " to "
-        and one.unit == other.unit
-        and one.value < abs(said.value) < other.value
-        and fact.start - fact.quote.start in (one.start, other.start)
-        and not text.endswith("from ", 0, one.start)
-        for one, other in pairwise(quantities_in(text))
-    )
 
 
 def leads(assertion: Assertion, rival: Candidate, best: Candidate, undecided: Sequence[Candidate]) -> bool:

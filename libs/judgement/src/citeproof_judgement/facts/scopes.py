@@ -17,7 +17,13 @@ from citeproof_judgement.facts.statements import Target
 from citeproof_judgement.facts.term_overlap import Overlap, is_among, overlap_of
 from citeproof_judgement.facts.terms import names_among, numbers_clash
 from citeproof_text.profile import short_name
-from citeproof_text.quantities.reporting_periods import PeriodMatch, compare_periods, length_of, period_of_document
+from citeproof_text.quantities.reporting_periods import (
+    PeriodMatch,
+    ReportingPeriod,
+    compare_periods,
+    length_of,
+    period_of_document,
+)
 from citeproof_text.quantities.units import PERCENT
 
 _QUALIFIER_PENALTY = 0.12
@@ -269,6 +275,11 @@ def _in_another_year(target: Target, fact: Fact) -> bool:
     )
 
 
+def _is_unfinished_year(period: ReportingPeriod, profile: Profile) -> bool:
+    """Under the heading "Fiscal 2024", a draft may be about the quarter of that year that a report covers."""
+    return period.year == profile.fiscal_year and not (period.month or period.quarter) and (profile.quarter or 4) < 4
+
+
 def _period_match(target: Target, fact: Fact) -> tuple[PeriodMatch, bool]:
     """Return how the periods compare, and whether that is sure. With none given, the document's own is meant."""
     period, profile = fact.figure.period, fact.quote.context.profile
@@ -283,6 +294,9 @@ def _period_match(target: Target, fact: Fact) -> tuple[PeriodMatch, bool]:
         if stated[0].back:
             return PeriodMatch.SAME, True
         return PeriodMatch.LOOSE if target.own_period else PeriodMatch.DIFFERENT, False
+    if own and not target.own_period and _is_unfinished_year(stated[-1], profile):
+        stated.append(replace(own, months=stated[0].months if stated[0].months != 12 else None))
+        stated = stated[-1:] if stated[0].months == 3 and not (stated[0].month or stated[0].quarter) else stated
     matches = [compare_periods(each, period, profile) for each in stated]
     is_documents_own = (
         matches[-1] is PeriodMatch.SAME and own and compare_periods(stated[-1], own, profile) is matches[-1]

@@ -12,6 +12,7 @@ from citeproof_text.thresholds import COARSEST_ROUNDING
 
 # "Three quarters" needs no hedge for a share within this many points of it.
 _FRACTION_ROUNDING = Decimal(1)
+_TIMES = unit_named("times")
 _FARTHEST_ERROR = Decimal(4)
 # A hedged figure of one or two digits is called wrong only if it is further than this from the exact one.
 _LOOSE_HEDGE = Decimal("0.08")
@@ -33,7 +34,8 @@ def aligned(stated: Figure, found: Quantity, *, unit_unsaid: bool) -> Quantity |
         and (found.unit in map(unit_named, stated.counted) or (unit_unsaid and (is_price or not found.unit.is_money)))
     ):
         found = replace(found, unit=None)
-    if not comparable(said, found):
+    is_multiple = said.unit == _TIMES and found.unit is None and found.step >= 1
+    if is_multiple or not comparable(said, found):
         return None
     if said.unit and found.unit and said.unit.factor != found.unit.factor:
         factor = found.unit.factor / said.unit.factor
@@ -79,6 +81,9 @@ def differs(stated: Figure, found: Quantity, uncertainty: Decimal = Decimal(0)) 
     said = stated.quantity
     if has_other_unit(said, found):
         return True
+    if said.bound is found.bound and not said.in_range and is_slip(said, found):
+        # "Over 40 million" for "over 40,000" could be true, but it is not what the source says.
+        said, found = replace(said, bound=Bound.EXACT), replace(found, bound=Bound.EXACT)
     gap = abs(found.value - said.value)
     is_truncated = (
         said.value * found.value > 0

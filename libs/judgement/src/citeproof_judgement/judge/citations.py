@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from citeproof_contracts.evidence import Finding, Quote
 from citeproof_judgement.answers.context import text_with_context
-from citeproof_judgement.judge.premises import covering, share_in
+from citeproof_judgement.judge.premises import covering
 from citeproof_judgement.judge.selection import MAX_CITED_QUOTES
-from citeproof_text.terms import term_coverage
+from citeproof_text.terms import share_in, term_coverage
 
 _CANDIDATES = 12
 _MOST_RELEVANT = 2

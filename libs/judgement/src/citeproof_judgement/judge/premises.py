@@ -74,9 +74,3 @@ def covering(statement: str, quotes: Sequence[AnyQuote], *, first: int = 0, most
         chosen.append(best)
         missing -= shared[best]
     return [quotes[index] for index in chosen]
-
-
-def share_in(text: str, statement: str) -> float:
-    """The share of the statement's words that the text has."""
-    wanted = terms_of(statement)
-    return len(wanted & terms_of(text)) / max(1, len(wanted))

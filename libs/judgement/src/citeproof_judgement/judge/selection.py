@@ -8,10 +8,10 @@ from typing import Self
 from citeproof_contracts.evidence import Finding, Quote
 from citeproof_judgement.agreement import conflicts, disagreement
 from citeproof_judgement.judge.figure_alignment import with_aligned_figures
-from citeproof_judgement.judge.premises import covering, premise_of, share_in
+from citeproof_judgement.judge.premises import covering, premise_of
 from citeproof_judgement.thresholds import MAX_BEHIND_BEST, MIN_BEST_RELEVANCE, MIN_RELEVANCE, SHARED_WORDS
 from citeproof_text import text_for_model
-from citeproof_text.terms import terms_of
+from citeproof_text.terms import share_in, terms_of
 
 Pair = tuple[str, str]
 """A premise and a hypothesis."""

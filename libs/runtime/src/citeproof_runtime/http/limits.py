@@ -109,7 +109,7 @@ class RequestLimits:
                 await self._app(scope, replayed().__anext__, send)
 
     def _collect_garbage(self, size: int) -> None:
-        """Free earlier bodies. A refusal's traceback holds one in a cycle, and the collector goes by count, not size."""
+        """Free earlier bodies. A refusal's traceback holds one in a cycle, and the collector ignores sizes."""
         if self._uncollected_bytes > _COLLECT_AFTER_BYTES:
             gc.collect()
             self._uncollected_bytes = 0

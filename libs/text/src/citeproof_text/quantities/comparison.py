@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 
 from citeproof_text.quantities.bounds import LOWER_BOUNDS, UPPER_BOUNDS, Bound
-from citeproof_text.quantities.parser import Quantity
+from citeproof_text.quantities.parser import Quantity, quantities_in
 from citeproof_text.thresholds import COARSEST_ROUNDING, HEDGED_ROUNDING, LOOSEST_BOUND, UNHEDGED_ROUNDING
 
 _FRACTION_STEP = Decimal(100) / 12
@@ -42,6 +43,21 @@ def compatible(one: Quantity, other: Quantity) -> bool:
         if within or rounded:
             return True
     return False
+
+
+def may_be_within_range(stated: Quantity, quoted: Quantity, text: str) -> bool:
+    """Return whether `quoted` may be one end of a range in `text` that has the stated value.
+
+    The words "by 63% to 86%" may give a change and its result, or a range.
+    """
+    return any(
+        text[low.end : high.start] == " to "
+        and low.unit == high.unit
+        and low.value < abs(stated.value) < high.value
+        and abs(quoted.value) in (low.value, high.value)
+        and not text.endswith("from ", 0, low.start)
+        for low, high in pairwise(quantities_in(text))
+    )
 
 
 def same_number(stated: Quantity, quoted: Quantity) -> bool:

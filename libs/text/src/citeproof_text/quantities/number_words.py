@@ -30,10 +30,11 @@ _LARGE = {
 _CARDINAL = "|".join(sorted(CARDINALS, key=len, reverse=True))
 _PART = "|".join(_PARTS)
 NUMBER_WORD_START = (
-    rf"\b(?:{_CARDINAL}|half|an?(?=[ -](?:{_PART}|decade|century|{'|'.join(_LARGE)})\b)|quarter(?= million))\b"
+    rf"\b(?:{_CARDINAL}|half|an?(?=[ -](?:{_PART}|decade|century|{'|'.join(_LARGE)})\b)|quarter(?= million))"
+    r"(?:\b|(?=fold\b))"
 )
 
-_WORD = re.compile(r"(?:\s{0,3}-\s{0,3}|\s{0,3})([a-z]+)\b", re.IGNORECASE)
+_WORD = re.compile(r"(?:\s{0,3}-\s{0,3}|\s{0,3})([a-z]+?)(?:\b|(?=fold\b))", re.IGNORECASE)
 _FRACTION = re.compile(rf"(?:(an?|{_CARDINAL})(?: ?- ?| ))?({_PART})(s?)\b", re.IGNORECASE)
 # "A third" and "half" are often an ordinal or part of a year, so they count as fractions only before these words.
 _SHARE_FOLLOWS = re.compile(
@@ -51,7 +52,7 @@ _AND_A_PART = re.compile(r"[ -]and[ -]", re.IGNORECASE)
 _OF_A = re.compile(r"(?: of)?(?: an?\b)?", re.IGNORECASE)
 _POINT = re.compile(rf" point((?: (?:{'|'.join(_ONES[:10])})\b)+)", re.IGNORECASE)
 _OUT_OF = re.compile(
-    rf"(?:(?<=\bone) [a-z]+)?[ -](?:in|out of)(?: every)?[ -](\d{{1,3}}(?:,000)?\b(?![.,]\d|%)|(?={_CARDINAL}))",
+    rf"(?:(?<=\bone) [a-z]+)?[ -](?:in|out of)(?: every)?[ -](\d{{1,3}}(?:,\d00)?\b(?![.,]\d|%)|(?={_CARDINAL}))",
     re.IGNORECASE,
 )
 
@@ -81,7 +82,7 @@ def with_fraction(text: str, whole: Numeral) -> Numeral:
         if (
             total
             and 0 < whole.value < total.value
-            and (total.value <= 10 or total.value in (20, 50, 100, 1000) or (whole.value == 1 and not out_of[1]))
+            and (total.value <= 10 or total.value in (20, 50, 100, 1000) or whole.value == 1)
         ):
             return fraction_of(Decimal(0), whole.value, total.value, total.end)
     return whole

@@ -52,7 +52,7 @@ _ENDS = re.compile(r"[.,;)]|$| (?:in|by|over|and|last|this)\b")
 _HEDGE = re.compile(r"\b(?:about|around|approximately|roughly)\b", re.IGNORECASE)
 _AGO = re.compile(r" (?:old|ago|of)\b")
 _RANGE_JOINT = re.compile(r"\s?[-–—]\s?|-?\s(?:to|through|bis)[\s-]|-to-")
-_PAIR_JOINT = re.compile(r"[,-]?\s(?:and|or|und)\s")
+_PAIR_JOINT = re.compile(r"[,-]?\s(?:and|or|und|vs\.?|versus|v)\s")
 _OPENS_PAIR = re.compile(r"\b(between|zwischen|from|by)\s$", re.IGNORECASE)
 
 
@@ -128,6 +128,8 @@ def _add_part(whole: Quantity, part: Quantity) -> Quantity:
 def _parse_quantity(text: str, match: re.Match[str], *, decimal_commas: bool) -> Quantity | None:
     start, digits = match.start(), match["digits"]
     sign = _SIGN_BEFORE.search(text[max(0, start - 8) : start]) if digits else None
+    if sign and sign[0].isalpha() and sign[0].islower() and len(digits) > 4 and digits.isdecimal():
+        return None  # An identifier, such as a gene variant's "rs2965667".
     if not sign and ((start and _joins_a_word(text[start - 1])) or _is_short_name(text, start)):
         return None
     bare = read_digits(digits, match.end(), decimal_commas=decimal_commas) if digits else read_words(text, start)

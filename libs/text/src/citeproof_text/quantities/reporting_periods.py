@@ -19,7 +19,7 @@ _LENGTH = re.compile(
     r"(?:year|(?:period|quarter) (?:last|(?:of|in) the (?:prior|previous)|a) year)(?:[ -](?:earlier|ago|before))?)"
     r"(?<!the year)(?<!a year)(?<!one year)(?<!one-year)(?<!same year)(?<!fiscal year)(?:['’]s)?(?: (?:period"
     r"|quarter))?"
-    r"|(?P<back2>(?:prior|previous|preceding) fiscal year|year[- ](?:over|on)[- ]year"
+    r"|(?P<back2>(?:prior|previous|preceding) fiscal year|year[- ](?:over|on)[- ]year|(?<=[%t] )on the year"
     r"|year(?:-ago|-earlier| ago$)(?: quarter| period)?|yoy|y/y)"
     r"|(?P<back3>(?:over|in) (?:the (?:last|past) )?(?:twelve|12) months(?! end))"
     r"|(?P<recent>(?:last|(?:the )?(?:prior|previous|preceding)) (?:week|month)(?! of)|the (?:week|month) before)"
