@@ -47,7 +47,9 @@ def loose_clauses(sentence: str) -> list[str]:
     opening = found[0] if (found := SETTING.match(sentence)) else ""
     body = sentence[len(opening) :].rstrip(".")
     clauses = (
-        [body] if _REPORTED.search(body) or not body else [each for half in _halves(body) for each in _clauses(half)]
+        [body]
+        if _REPORTED.search(body) or not body
+        else [each for half in _split_at_aside(body) for each in _clauses(half)]
     )
     return [_as_sentence(clause, opening) for clause in clauses] if len(clauses) > 1 else [sentence]
 
@@ -89,8 +91,8 @@ def _clauses(body: str) -> Iterator[str]:
     yield body
 
 
-def _halves(body: str) -> list[str]:
-    """Part "The mill, bought in 2020, made 9 tonnes" in two, so that the aside's date or figure stays its own."""
+def _split_at_aside(body: str) -> list[str]:
+    """Split "The mill, bought in 2020, made 9 tonnes" in two, so that the aside's date or figure stays its own."""
     aside = _ASIDE.match(body)
     if not (aside and re.search(r"\d", aside["aside"])):
         return [body]

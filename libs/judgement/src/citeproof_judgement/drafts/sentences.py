@@ -126,9 +126,10 @@ def _named_subject(text: str) -> str:
 
 def _with_year(text: str, previous: str) -> str:
     """Replace "three years later" by the year that it means, if the sentence before names just one."""
+    if not (found := _YEARS_APART.search(text)):
+        return text
     years = {period.year for period in read_sentence(previous).periods if period.year}
-    found = _YEARS_APART.search(text)
-    if not found or len(years) != 1 or any(period.year for period in read_sentence(text).periods):
+    if len(years) != 1 or any(period.year for period in read_sentence(text).periods):
         return text
     count = CARDINALS.get((found["count"] or "one").lower())
     if count is None or (count == 1 and found["back"]):

@@ -7,7 +7,8 @@ _DOWN_NOUNS = r"decreases?|falls?|declines?|drops?|reductions?|contraction|dip|s
 _UP = (
     rf"{_UP_NOUNS}|increas(?:ed|ing)|rose|risen|rising|rais(?:e|es|ed|ing)|gr[eo]w|grow(?:s|n|ing)|gain(?:ed|ing)"
     r"|climb(?:s|ed|ing)?|jump(?:ed|ing)|surg(?:es|ed|ing)|soar(?:s|ed|ing)?|expand(?:s|ed|ing)?|widen(?:s|ed|ing)?"
-    r"|leap(?:s|t|ed)|spiked|rocketed|ballooned|rebounded|strengthened|advanced|lift(?:s|ed|ing)|boost(?:s|ed|ing)|swelled|deepened|higher|greater|larger|bigger|wider|more|ahead|above"
+    r"|leap(?:s|t|ed)|spiked|rocketed|ballooned|rebounded|strengthened|advanced|lift(?:s|ed|ing)"
+    r"|boost(?:s|ed|ing)|swelled|deepened|higher|greater|larger|bigger|wider|more|ahead|above"
     r"|(?<!made )(?<!make )(?<!makes )(?<!making )(?<!set )(?<!took )(?<!take )(?<!add )(?<!adds )(?<!added )"
     r"(?<!put )(?<!puts )(?<!rang )(?<!ran )(?<!racked )(?<!-)up(?!-)"
 )
@@ -15,7 +16,8 @@ _DOWN = (
     rf"{_DOWN_NOUNS}|decreas(?:ed|ing)|fell|fallen|falling|declin(?:ed|ing)|dropp(?:ed|ing)|reduc(?:e|es|ed|ing)"
     r"|lower(?:s|ed|ing)?|cut(?:s|ting)?(?! into)|shr[iau]nk(?:s|ing)?|narrow(?:s|ed|ing|er)|contracted|slumped"
     r"|plung(?:es|ed)"
-    r"|collapsed|retreated|weakened|eroded|sagged|slashed|plummeted|tumbled|slid|slip(?:s|ped)|dipped|sank|eased|softened|trimmed|smaller|fewer|less|below"
+    r"|collapsed|retreated|weakened|eroded|sagged|slashed|plummeted|tumbled|slid|slip(?:s|ped)"
+    r"|dipped|sank|eased|softened|trimmed|smaller|fewer|less|below"
     r"|(?<!were )(?<!was )(?<!is )(?<!are )behind"
     r"|(?<!stepped )(?<!shut )(?<!turned )(?<!-)down(?!-)"
 )

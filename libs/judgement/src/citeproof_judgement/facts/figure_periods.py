@@ -79,13 +79,8 @@ def with_periods(sentence: Sentence, figures: Sequence[Figure], borders: Sequenc
         period, own_base = _own_periods(sentence, figure, periods)
         if period and not (period.year and (period.month or period.fiscal or period.months is not None)):
             period = _in_place(period, main)
-        dated.append(
-            replace(
-                figure,
-                period=None if _is_span(sentence, periods) and not period else period or main,
-                base=own_base or base,
-            )
-        )
+        inherited = None if _is_span(sentence, periods) else main
+        dated.append(replace(figure, period=period or inherited, base=own_base or base))
         if period and period.start < figure.quantity.start:
             main = period
     return dated

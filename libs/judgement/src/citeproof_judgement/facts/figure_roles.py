@@ -90,15 +90,15 @@ def _is_change(sentence: Sentence, quantity: Quantity, opens: int, lead: str, *,
     if moves and quantity.unit == PERCENT and _TO_AMOUNT.match(text, quantity.end):
         # "Grew sales 16% to $7 billion."
         return True
-    if (after := _CHANGE_AFTER.match(text, quantity.end)) and not any(map(is_verb, _last_words(after[0]))):
+    if (after := _CHANGE_AFTER.match(text, quantity.end)) and not any(map(is_verb, _possible_verbs(after[0]))):
         return True
     # "The increase in sales was 5%."
     nouns = [noun for noun in sentence.find(CHANGE_NOUN, opens, quantity.start) if noun[0][:4].lower() != "gain"]
     return bool(nouns and _IS.search(lead)) and not OF.match(text, quantity.end)
 
 
-def _last_words(words: str) -> list[str]:
-    """The first of several words after a figure may be a plural noun that looks like a verb."""
+def _possible_verbs(words: str) -> list[str]:
+    """Return the words that could be verbs. Among several, one that ends in "s" is taken for a plural noun."""
     return [word for word in words.split() if not word.endswith("s")] if len(words.split()) > 1 else words.split()
 
 

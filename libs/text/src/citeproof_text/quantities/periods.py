@@ -229,8 +229,9 @@ def _is_date(match: re.Match[str], parts: dict[str, str]) -> bool:
 def _counts_a_plural(match: re.Match[str]) -> bool:
     """Tell "1200 pupils" and "has 2000 pupils" from "2023 results" and "the 1848 revolutions"."""
     lead = match.string[max(0, match.start() - 16) : match.start()]
-    is_early = int(match[0]) < 1800 and _PLURAL_NOUN_LATER.match(match.string, match.end())
-    is_early = is_early or (int(match[0]) < 1800 and _COUNT_AS_SUBJECT.match(match.string, match.end()))
+    is_early = int(match[0]) < 1800 and any(
+        pattern.match(match.string, match.end()) for pattern in (_PLURAL_NOUN_LATER, _COUNT_AS_SUBJECT)
+    )
     if not (is_early or _PLURAL_NOUN.match(match.string, match.end())) or _LEADS_TO_YEAR.search(lead):
         return False
     return not 1900 <= int(match[0]) < 2060 or _LEADS_TO_COUNT.search(lead) is not None
