@@ -17,6 +17,20 @@ PIECES = ["Tarn Mill", "the weir", "it", "grinds", "was built", "employs", "rye"
         ("The weir was built in 1870; it is 40 m long.", ["The weir was built in 1870.", "The weir is 40 m long."]),
         ("The mill has 4 wheels and a shop.", ["The mill has 4 wheels.", "The mill has a shop."]),
         ("The mill had 4 wheels and a shop in 1900.", None),
+        (
+            "Tarn Mill, which no longer grinds rye, earned $4 million.",
+            ["Tarn Mill no longer grinds rye.", "Tarn Mill earned $4 million."],
+        ),
+        (
+            "Orvale, whose plant is in Skarn, markets its valves abroad, while costs fell.",
+            ["Orvale's plant is in Skarn.", "Orvale markets its valves abroad, while costs fell."],
+        ),
+        (
+            "Orvale sold more valves, and while working capital fell to $6 million, it paid a dividend.",
+            ["Orvale sold more valves.", "Working capital fell to $6 million.", "It paid a dividend."],
+        ),
+        ("Costs jumped to $2 million and no loan was repaid.", ["Costs jumped to $2 million.", "No loan was repaid."]),
+        ("The price paid for each share in the buyback, including tax, was $12.", None),
         ("Tarn Mill grinds rye and wheat.", None),
         ("The miller denied that he sold the mill and left the town.", None),
     ],

@@ -20,7 +20,7 @@ from citeproof_judgement.fact_decision import (
     without_weak_labels,
 )
 from citeproof_judgement.facts.nearest import nearest_quotes
-from citeproof_judgement.fallbacks import weigh_guesses, weigh_other_words, weigh_substitutions
+from citeproof_judgement.fallbacks import join_figures_and_words, weigh_guesses, weigh_other_words, weigh_substitutions
 from citeproof_judgement.judge.selection import Pair, Passage, cited_passage, joint_passage, select_passages
 from citeproof_judgement.labels import CONTRADICTS_BY_CODE, as_evidence, review_labels, states_all, why_cannot_support
 from citeproof_judgement.reasons import Reason
@@ -74,7 +74,8 @@ async def check(case: Case, findings: Sequence[Finding], judge: Judge, *, max_pa
     labels = await asyncio.to_thread(review_labels, case.statement, kept)
     standing: Sequence[Evidence] = [item for item in labels if not item.void]
     if not (facts.proposals or standing):
-        facts = await weigh_guesses(facts, findings, judge)
+        facts = await asyncio.to_thread(join_figures_and_words, facts, labels)
+        facts = facts if facts.proposals else await weigh_guesses(facts, findings, judge)
     replacements: tuple[Replacement, ...] = ()
     if not facts.proposals:
         standing = standing or await weigh_other_words(facts, judge)

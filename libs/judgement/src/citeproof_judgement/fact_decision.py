@@ -15,10 +15,10 @@ from citeproof_judgement.agreement.passages import statement_with_quotes
 from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.assertions import Kind
 from citeproof_judgement.facts.causes import rival_cause
-from citeproof_judgement.facts.outcomes import Comparison
-from citeproof_judgement.facts.passage_scopes import mismatches
+from citeproof_judgement.facts.outcomes import Comparison, Outcome
+from citeproof_judgement.facts.passage_scopes import is_beside_the_point, mismatches
 from citeproof_judgement.facts.premises import pair_of
-from citeproof_judgement.facts.proposals import Proposal, proposals_for
+from citeproof_judgement.facts.proposals import Proposal, possible_support, proposals_for
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.statements import Statement, read_statement
 from citeproof_judgement.facts.verification import fact_faults
@@ -62,9 +62,22 @@ async def weigh_facts(text: str, scope: Scope, findings: Sequence[Finding], judg
     pairs = await asyncio.to_thread(lambda: {each: pair_of(each) for each in valid if not _is_settled_by_code(each)})
     labels = dict(zip(pairs, await judge(list(pairs.values())), strict=True))
     refused = await asyncio.to_thread(lambda: [each for each, label in labels.items() if not stands(each, label)])
+    refused += [each for each in labels if each not in refused and await _holds_as_written(each, labels[each], judge)]
     doubted = tuple((each, labels[each]) for each in refused if each.supports)
     unchecked = tuple(label.replace(what=text) for label in labels.values() if isinstance(label, Unchecked))
     return FactVerdict(statement, comparisons, [each for each in valid if each not in refused], unchecked, doubted)
+
+
+async def _holds_as_written(proposal: Proposal, label: Label | Unchecked, judge: LabelPairs) -> bool:
+    """Return whether a sentence with the stated figures supports the statement better than others do its correction."""
+    if proposal.supports or not all(each.possible for each in proposal.deciding):
+        return False
+    defences = await asyncio.to_thread(possible_support, proposal.statement, proposal.comparisons, proposal.findings)
+    if not defences or any(fact.in_table for fact in defences[0].facts):
+        return False
+    (own,) = await judge([await asyncio.to_thread(pair_of, defences[0])])
+    corrected = label.score if isinstance(label, Label) and label.stance is Stance.SUPPORTS else 0
+    return has_stance(own, Stance.SUPPORTS, max(thresholds.MIN_POSSIBLE_SUPPORT, corrected))
 
 
 def findings_for_judge(facts: FactVerdict, findings: Sequence[Finding]) -> list[Finding]:
@@ -110,6 +123,8 @@ def _least_support(facts: FactVerdict, quotes: Sequence[Quote]) -> float:
     if all(quote.context.table for quote in quotes) and not facts.gives_figures:
         return thresholds.MIN_SUPPORT_BY_ROW
     is_strict = facts.gives_figures or facts.statement.sentence.periods or facts.statement.scope.topic
+    if is_strict and rival_cause(facts.statement.text, quotes):
+        return thresholds.MIN_SUPPORT_OF_CAUSE
     return thresholds.MIN_POSSIBLE_SUPPORT if is_strict else 0
 
 
@@ -120,7 +135,11 @@ def _least_contradiction(facts: FactVerdict, quote: Quote) -> float:
     must be confident of the rest.
     """
     is_company_report = bool(quote.context.profile.period_end or quote.context.profile.entity)
+    if is_company_report and is_beside_the_point(facts.statement, quote):
+        return math.inf
     if quote.context.table or (facts.gives_figures and facts_in(quote)):
+        if not (quote.context.table or is_company_report) and _has_another_stated_figure(facts, quote):
+            return thresholds.MIN_CONTRADICTION_IN_REPORT
         if facts.proposals and not is_company_report:
             return thresholds.MIN_CONTRADICTION_IN_REPORT
         is_left_to_facts = is_company_report or quote.context.table or any(each.possible for each in facts.comparisons)
@@ -128,7 +147,18 @@ def _least_contradiction(facts: FactVerdict, quote: Quote) -> float:
     if is_company_report and facts.statement.text.startswith("No "):
         # A definition or a policy reads as if it denied that there is none of something.
         return CONFIDENT_LABEL
-    return thresholds.MIN_CONTRADICTION_IN_REPORT if is_company_report or facts.gives_figures else 0
+    if is_company_report or facts.gives_figures:
+        return thresholds.MIN_CONTRADICTION_IN_REPORT
+    return thresholds.MIN_CONTRADICTION_OF_WORDS if facts.statement.scope.topic else 0
+
+
+def _has_another_stated_figure(facts: FactVerdict, quote: Quote) -> bool:
+    """A sentence that has one of the statement's figures, and not the others, tells of the same thing."""
+    agreed = [
+        each.candidate.facts[0].quote for each in facts.comparisons if each.outcome is Outcome.AGREES and each.candidate
+    ]
+    is_there = any((each.source_ref, each.start) == (quote.source_ref, quote.start) for each in agreed)
+    return is_there and any(each.suspects and not each.possible for each in facts.comparisons)
 
 
 async def checked_replacements(
@@ -191,6 +221,9 @@ def _contradiction_stands(proposal: Proposal, label: Label) -> bool:
     """The judge has read the statement with its figures put right, as far as code could do that."""
     if len(proposal.replacements) < len(proposal.deciding):
         return label.stance is Stance.CONTRADICTS or (proposal.sure and label.stance is Stance.NEUTRAL)
+    if label.stance is Stance.CONTRADICTS and proposal.prose and all(each.possible for each in proposal.deciding):
+        # The correction is wrong too, and the source does have the stated figure.
+        return False
     is_unsure = label.stance is Stance.NEUTRAL and label.score < thresholds.MAX_NEUTRAL_IF_CORRECTED
     return proposal.sure or label.stance is Stance.SUPPORTS or is_unsure
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from citeproof_contracts.claims import Replacement
 from citeproof_contracts.evidence import FACTS, Evidence, Finding, Label, Stance
+from citeproof_judgement.agreement import disagreements
 from citeproof_judgement.fact_decision import FactVerdict, LabelPairs, has_stance, stands, valid_among
 from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.causes import rival_cause
@@ -16,11 +17,14 @@ from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.judge.premises import covering
 from citeproof_judgement.judge.selection import Passage
 from citeproof_judgement.labels import as_evidence, why_cannot_support
+from citeproof_judgement.reasons import Reason
 from citeproof_judgement.substitutions import Substitution, lacks_known_name, substitutions_for
 from citeproof_judgement.thresholds import CONFIDENT_LABEL
 
 _CONTRADICTED_BY_FACT = Label(stance=Stance.CONTRADICTS, judge=FACTS, score=1)
 _NEIGHBOURS = 4
+_MAX_JOINED = 3
+_ABOUT_FIGURES = frozenset((Reason.FIGURE_NOT_IN_QUOTE, Reason.FIGURE_OF_OTHER_SUBJECT))
 
 
 async def weigh_guesses(facts: FactVerdict, findings: Sequence[Finding], judge: LabelPairs) -> FactVerdict:
@@ -33,6 +37,25 @@ async def weigh_guesses(facts: FactVerdict, findings: Sequence[Finding], judge: 
         for proposal in await asyncio.to_thread(valid_among, guesses):
             if await confirms(proposal, judge):
                 return replace(facts, proposals=[proposal])
+    return facts
+
+
+def join_figures_and_words(facts: FactVerdict, labels: Sequence[Evidence]) -> FactVerdict:
+    """Support a statement whose figures agree with facts, and whose words the judge found in a passage.
+
+    By itself the passage is void, as it lacks a figure or seems to give it to something else.
+    """
+    worded = [item for item in labels if item.stance is Stance.SUPPORTS and item.void in _ABOUT_FIGURES]
+    for proposal, label in facts.doubted:
+        places = {(fact.quote.source_ref, fact.quote.start) for fact in proposal.facts}
+        passage = tuple(item for item in worded if item.source_ref in {source for source, _ in places})
+        has_facts = places <= {(item.source_ref, item.start) for item in passage}
+        if not passage or has_stance(label, Stance.CONTRADICTS) or proposal.is_contested:
+            continue
+        is_firm = proposal.sure or (has_facts and passage[0].score >= thresholds.MIN_DOUBTFUL_SUPPORT)
+        others = set(disagreements(proposal.statement.text, passage)) - _ABOUT_FIGURES
+        if is_firm and not others and (joined := valid_among([replace(proposal, passage=passage[:_MAX_JOINED])])):
+            return replace(facts, proposals=joined)
     return facts
 
 
@@ -115,6 +138,7 @@ async def weigh_substitutions(
             return (evidence, (option.replacement,)) if is_firm else ([], ())
         (own,) = await judge([(premise, statement.text)])
         is_unsure = isinstance(own, Label) and own.score < thresholds.MAX_NEUTRAL_IF_CORRECTED
+        is_unsure &= not has_stance(own, Stance.SUPPORTS, thresholds.WEAK_SUPPORT)
         is_mixed_up = option.has_same_figure and lacks_known_name(statement, [option.quote], findings)
         if is_unsure or has_stance(own, Stance.CONTRADICTS) or (is_mixed_up and not has_stance(own, Stance.SUPPORTS)):
             return as_evidence([option.quote], _CONTRADICTED_BY_FACT), (option.replacement,)

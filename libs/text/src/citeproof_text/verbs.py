@@ -42,6 +42,11 @@ _PAST_OF_GERUND = dict(
 )
 _PAST = re.compile(r"[a-z]{2,}[a-df-z]ed|used|agreed|freed")
 _NOT_PAST = frozenset("hundred sacred naked wicked infrared unprecedented sophisticated skilled red".split())
+# A plural noun is followed by these words only in "times the" and "sales a year".
+_BEFORE_OBJECT = re.compile(
+    r"(?!times |means )([a-z]{3,}(?<![su])s) (?:the|its|their|no|an?(?! (?:year|month|week|day|share|piece)))(?: |$)"
+)
+_STARTS_OBJECT = re.compile(r"(?:an?|its|the|two|three|four|five|ten)$|\W?\d")
 PREPOSITIONS = frozenset("of in on at to by with for from and or than as between into".split())
 # After one of these, a word is a noun or an adjective whatever it looks like.
 NOUN_MARKERS = PREPOSITIONS | set(
@@ -55,6 +60,18 @@ def is_past(word: str) -> bool:
 
 def is_verb(word: str) -> bool:
     return word.replace("’", "'") in AUXILIARIES or word in _PRESENT or is_past(word)
+
+
+def takes_object(words: str) -> bool:
+    """Return whether the words start with a verb in -s that no list needs to have, as "places no duties" does."""
+    found = _BEFORE_OBJECT.match(words)
+    return bool(found) and _has_gerund(found[1] if found else "")
+
+
+def _has_gerund(word: str) -> bool:
+    stem = re.fullmatch(r"([a-z]{2,}?)(i?e)?s", word)
+    roots = (stem[1], stem[1] + stem[1][-1], f"{stem[1]}y") if stem else ()
+    return any(is_dictionary_word(f"{root}ing") for root in roots)
 
 
 def past_of(gerund: str) -> str:
@@ -77,11 +94,11 @@ def first_verb(words: list[str], *, earliest: bool = False) -> int | None:
                 earliest
                 and index == 1
                 and is_past(words[index])
-                and words[index + 1 : index + 2] in (["a"], ["an"], ["its"], ["the"])
+                and _STARTS_OBJECT.match(" ".join(words[index + 1 : index + 2]))
             )
         )
     ]
-    found = [index for index in free if is_verb(words[index])]
+    found = [index for index in free if is_verb(words[index]) or takes_object(" ".join(words[index : index + 3]))]
     if not found:
         return next((index for index in free if _is_verb_after_name(words, index)), None)
     sure = next((index for index in found if words[index] in AUXILIARIES), None)
@@ -103,5 +120,4 @@ def _is_verb_after_name(words: list[str], index: int) -> bool:
     """
     if not (1 < index < len(words) - 1 and words[index - 1].istitle() and words[index + 1] not in PREPOSITIONS):
         return False
-    stem = re.fullmatch(r"([a-z]{2,}?)e?s", words[index])
-    return bool(stem and any(is_dictionary_word(f"{root}ing") for root in (stem[1], stem[1] + stem[1][-1])))
+    return _has_gerund(words[index])

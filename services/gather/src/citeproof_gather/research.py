@@ -75,9 +75,13 @@ def _contains(section: Section, part: Section) -> bool:
 
 
 async def _search_sections(corpus: Corpus, question: Question, wanted: RetrievalOptions) -> list[Section]:
-    """Return the best sections for the question's text, then the best that each additional query adds."""
+    """Return the best sections for the question's text, then the best that each additional query adds.
+
+    A report seldom repeats its company's name, so the names in the question's scope are also searched for alone.
+    """
+    names = [wanted.search(corpus, " ".join(question.scope.names[:2]), 1)] if question.scope.names else []
     own, *others = await asyncio.gather(
-        *(wanted.search(corpus, query, wanted.sections) for query in (question.text, *question.queries))
+        *(wanted.search(corpus, query, wanted.sections) for query in (question.text, *question.queries)), *names
     )
     distinct: dict[tuple[str, int], Section] = {}
     for section in chain(own, filter(None, chain.from_iterable(zip_longest(*others)))):

@@ -56,6 +56,9 @@ _CAPPED = any_word(r"""
     (?:could|can|may|might) (?:reach|hit|run to|go to|rise to)|best[- ]case
 """)
 _FLOORED = any_word("minimum|floor|lowest|cheapest|start(?:s|ing)?|at the least")
+_NAME = r"[A-Z][\w'’-]*(?: [A-Z][\w'’-]*)*(?: [a-z]+(?=,| and ))?"
+_LIST_OF_NAMES = re.compile(rf"(?<=[a-z:] ){_NAME}(?:, {_NAME})*,? and {_NAME}")
+_LIST_JOINT = re.compile(r",? and |, ")
 _BEST_FEW = 12
 
 
@@ -201,12 +204,23 @@ def _absence(case: StatementWithQuotes, stated: Mention, quoted: Sequence[Mentio
     recounted = any(same_kind(stated, other) and other.counted & stated.counted for other in quoted)
     if words and not recounted and any(words.search(sentence.text) for sentence in case.quoted):
         return None
+    if said.spelled and not (said.unit or said.ordinal or recounted) and _is_counted_by_list(case, said):
+        return None
     alike = [m.quantity for m in quoted if abs(m.quantity.value) == abs(said.value) or same_number(said, m.quantity)]
     if any(
         comparable(said, other) and other.bound is not said.bound and other.value * said.value > 0 for other in alike
     ):
         return Reason.BOUND_DROPPED
     return Reason.UNIT_DIFFERS if any(other.unit != said.unit for other in alike) else Reason.FIGURE_NOT_IN_QUOTE
+
+
+def _is_counted_by_list(case: StatementWithQuotes, said: Quantity) -> bool:
+    """Return whether a quote lists just that many names: "Oslo, Bergen and Bodø" are three cities."""
+    lists = (found[0] for sentence in case.quoted for found in _LIST_OF_NAMES.finditer(sentence.text))
+    if case.stated.text.endswith((" its ", " their "), 0, said.start):
+        # "Its two mills" only says which are meant.
+        return True
+    return said.bound is Bound.EXACT and any(len(_LIST_JOINT.split(each)) == said.value for each in lists)
 
 
 def same_kind(stated: Mention, other: Mention) -> bool:

@@ -41,8 +41,10 @@ class ParsedQuote:
 
     @cached_property
     def headings(self) -> tuple[ParsedSentence, ...]:
+        """What the quote stands under. A filing says "we", so its entity counts too."""
         context = self.quote.context
-        return tuple(parse_sentence(text) for text in (context.title, context.heading, context.table) if text)
+        texts = (context.title, context.heading, context.table, context.profile.entity)
+        return tuple(parse_sentence(text) for text in texts if text)
 
     @property
     def surroundings(self) -> tuple[ParsedSentence, ...]:

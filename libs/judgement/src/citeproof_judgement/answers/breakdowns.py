@@ -13,8 +13,8 @@ from citeproof_judgement.answers.questions import period_phrases
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import Role
 from citeproof_judgement.facts.glossary import WHOLE
-from citeproof_judgement.facts.operands import same_series
 from citeproof_judgement.facts.scopes import FactSet, Fit, Mismatch
+from citeproof_judgement.facts.series import same_series
 from citeproof_judgement.facts.setting import entity_terms
 from citeproof_judgement.facts.statements import Target
 from citeproof_text.quantities.units import PERCENT

@@ -8,8 +8,8 @@ from citeproof_contracts.claims import Claim
 from citeproof_contracts.evidence import FACTS, Evidence, Finding, Quote
 from citeproof_contracts.stages import Gathered
 from citeproof_judgement.agreement import conflicts
-from citeproof_judgement.facts.operands import same_period
 from citeproof_judgement.facts.quotes import facts_in
+from citeproof_judgement.facts.series import same_period
 from citeproof_judgement.facts.verification import fact_faults
 from citeproof_judgement.guard.sentence_checks import same_words
 from citeproof_judgement.labels import CONTRADICTS_BY_CODE, SUPPORTS_BY_CODE, as_evidence

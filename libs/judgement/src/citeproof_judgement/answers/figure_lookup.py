@@ -22,8 +22,8 @@ from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import Role
 from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.lookup import quotes_for
-from citeproof_judgement.facts.operands import in_same_table, same_series
 from citeproof_judgement.facts.scopes import FactSet, Fit, Mismatch
+from citeproof_judgement.facts.series import in_same_table, same_series
 from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms
 from citeproof_judgement.facts.statements import Target
 from citeproof_judgement.facts.term_overlap import is_among

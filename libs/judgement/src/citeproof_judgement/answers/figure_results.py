@@ -21,8 +21,9 @@ from citeproof_judgement.answers.figure_text import short_period, when_text
 from citeproof_judgement.answers.question_words import SHARE_FORMS
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.figures import Role, periods_of_change
-from citeproof_judgement.facts.operands import aggregates, closeness, derive, earlier_levels, operand_values, pairs
+from citeproof_judgement.facts.operands import aggregates, derive, operand_values, pairs
 from citeproof_judgement.facts.scopes import FactSet, Fit
+from citeproof_judgement.facts.series import closeness, earlier_levels
 from citeproof_judgement.facts.statements import Target
 from citeproof_text.quantities import Quantity
 from citeproof_text.quantities.units import PERCENT

@@ -3,9 +3,10 @@
 import re
 
 from citeproof_judgement.answers.context import starts_with_dummy_it
-from citeproof_judgement.drafts.clauses import SETTING, loose_clauses
+from citeproof_judgement.drafts.clauses import ADVERB, SETTING, is_plural, loose_clauses
+from citeproof_judgement.facts.directions import DIRECTION
 from citeproof_text import sentences_of
-from citeproof_text.verbs import AUXILIARIES, NOUN_MARKERS, PREPOSITIONS, first_verb, is_past, is_verb
+from citeproof_text.verbs import AUXILIARIES, NOUN_MARKERS, PREPOSITIONS, first_verb, is_past, is_verb, takes_object
 
 _JOINT = re.compile(r";\s+(?:(?:and|but|however,)\s+)?|,?\s+(?:and|but|whereas)\s+|,\s+(?:while|yet)\s+")
 # What follows one of these may govern both halves ("denied that it did A and did B"), so no half stands alone.
@@ -16,12 +17,8 @@ _GOVERNS = re.compile(
     re.IGNORECASE,
 )
 _SCOPES = re.compile(r"\b(?:not|never|will|would|can|could|may|might|must|should|to)\b|n['’]t\b")
-_ADVERB = re.compile(r"now|only|also|then|still|later|never|already|often|[a-z]{3,}ly")
 _OBJECT = re.compile(
     r"(?:an?|the|its|their|his|her|all|no|more|over|about|up|[a-z]*teen|two|three|four|five|ten)\b|[\d$€£]"
-)
-_VERB_AND_OBJECT = re.compile(
-    r"(?!(?:its|this|was|as|has|plus|thus|perhaps|across)\b)[a-z]{3,}(?<![su])s (?:an?|the|its|their|no|\d+) "
 )
 # "Has 420 beds and a helipad" is two facts. With a preposition or a verb, what follows might be said of both.
 _NO_NOUN = "|".join(sorted({*NOUN_MARKERS, *AUXILIARIES, "per", "last", "ago", "today", "now", "half", "quarter"}))
@@ -55,7 +52,7 @@ def subject_of(sentence: str) -> str | None:
     setting = SETTING.match(sentence)
     lead, words = sentence[: setting.end()] if setting else "", sentence[setting.end() if setting else 0 :].split()
     verb = first_verb(words)
-    while verb and verb > 1 and _ADVERB.fullmatch(words[verb - 1]):
+    while verb and verb > 1 and ADVERB.fullmatch(words[verb - 1]):
         verb -= 1
     return (
         lead + " ".join(words[:verb])
@@ -72,6 +69,8 @@ def _resolved(text: str, previous: str) -> str:
     pronoun = _PRONOUN.match(text)
     if not (pronoun and subject) or _PRONOUN.match(subject) or starts_with_dummy_it(text) or "," in subject:
         return text
+    if pronoun[0].lower().startswith("it") and is_plural(subject) and subject.split()[-1].islower():
+        return text
     return subject[0].upper() + subject[1:] + ("'s" if pronoun[1] else "") + text[pronoun.end() :]
 
 
@@ -87,15 +86,17 @@ def _split(sentence: str) -> list[str]:
 
 def _second_part(subject: str, left: str, joint: str, right: str) -> str | None:
     words = right.split()
-    start = next((index for index, word in enumerate(words) if not _ADVERB.fullmatch(word)), 0)
+    start = next((index for index, word in enumerate(words) if not ADVERB.fullmatch(word)), 0)
     if len(words) - start < 2:
         return None
     if (having := _HAS_A_THING.fullmatch(left, len(subject))) and _A_THING.fullmatch(right) and joint == " and ":
         return f"{subject} {having[1]} {right}"
-    # A word in -s before an object is a verb, whether or not the list has it: "but places no duties".
-    if not (is_verb(words[start]) or _VERB_AND_OBJECT.match(" ".join(words[start:]))):
+    # In "while costs fell", the first word only looks like a verb.
+    first, second = words[start], words[start + 1].strip(".,")
+    is_noun = not (first in AUXILIARIES or is_past(first)) and is_past(second) and DIRECTION.fullmatch(second)
+    if is_noun or not (is_verb(first) or takes_object(" ".join(words[start:]))):
         return _own_clause(left, right) if _starts_clause(left[len(subject) :], joint, right) else None
-    predicate = [word for word in left[len(subject) :].split() if not _ADVERB.fullmatch(word)]
+    predicate = [word for word in left[len(subject) :].split() if not ADVERB.fullmatch(word)]
     helper = _shared_auxiliary(predicate, words[start], " ".join(words[start + 1 :]))
     return None if helper is None else " ".join(filter(None, (subject, helper, right)))
 
@@ -107,13 +108,13 @@ def _starts_clause(predicate: str, joint: str, right: str) -> bool:
     if (
         verb is None
         or verb > _LONGEST_SUBJECT
-        or len(predicate.split()) < 2
+        or (len(predicate.split()) < 2 and not DIRECTION.fullmatch(predicate.strip()))
         or (words[0] in PREPOSITIONS and "," not in joint)
     ):
         return False
-    if _GOVERNS.search(subject := " ".join(words[:verb])) or "," in subject:
+    if _GOVERNS.search(subject := " ".join(words[:verb]).removeprefix("no ")) or "," in subject:
         return False
-    if joint[0] == ";" or (joint[0] == "," and "," not in predicate):
+    if DIRECTION.fullmatch(predicate.strip()) or joint[0] == ";" or (joint[0] == "," and "," not in predicate):
         return True
     finite = words[verb] in AUXILIARIES or _PRONOUN.match(right) or _OBJECT.match(" ".join(words[verb + 1 :]))
     named = right[0].isupper() and not predicate.split()[-1][0].isupper()

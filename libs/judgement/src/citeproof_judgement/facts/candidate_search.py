@@ -9,17 +9,20 @@ from citeproof_judgement.facts.assertions import Assertion, Kind
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.derivations import compared_sides, derivations_for
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.operands import POINTS, best_levels, changes, derive, earlier_levels, pairs, peers_of
+from citeproof_judgement.facts.operands import POINTS, best_levels, changes, derive, pairs, peers_of
 from citeproof_judgement.facts.scopes import FactSet, Fit
 from citeproof_judgement.facts.sentence import Figure, Role
+from citeproof_judgement.facts.series import earlier_levels
 from citeproof_judgement.facts.statements import Statement, Target
 from citeproof_judgement.facts.terms import Terms
-from citeproof_judgement.facts.values import aligned, has_other_unit, nearest_scale
+from citeproof_judgement.facts.thresholds import GOOD_SCORE
+from citeproof_judgement.facts.values import agrees, aligned, has_other_unit, nearest_scale, significant_digits
 from citeproof_text.quantities import Bound, same_number
 from citeproof_text.quantities.units import PERCENT
 
 _OTHER_ROLE_PENALTY = 0.1
 _OTHER_UNIT_PENALTY = 0.1
+_TELLING_DIGITS = 3
 _SCALED = (Operation.DIFFERENCE, Operation.SUM, Operation.MEAN)
 
 
@@ -43,6 +46,24 @@ def candidates_for(statement: Statement, assertion: Assertion, facts: FactSet) -
             each for each in derivations_for(statement, figure, facts) if _is_from_own_levels(statement, figure, each)
         )
         yield from filter(None, (_as_stated(figure, each) for each in derived))
+        yield from _changes_of_antecedent(statement, assertion, facts)
+
+
+def _changes_of_antecedent(statement: Statement, assertion: Assertion, facts: FactSet) -> Iterator[Candidate]:
+    """Yield the change in the level that the sentence before gave, which its value identifies."""
+    level = statement.antecedent(assertion.figure)
+    if not (level and level.role is Role.LEVEL and assertion.figure.role is Role.CHANGE):
+        return
+    if significant_digits(level.quantity) < _TELLING_DIGITS:
+        return
+    target = statement.target(assertion.figure).at(level.period)
+    for found in _single_facts(target, level, facts):
+        if not found.mismatch and agrees(level, found.quantity):
+            same = replace(level, subject=assertion.figure.subject)
+            yield from candidates_from_levels(
+                assertion, [(same, replace(found, score=max(found.score, GOOD_SCORE)))], facts
+            )
+            return
 
 
 def _is_from_own_levels(statement: Statement, figure: Figure, derived: Candidate) -> bool:
@@ -79,6 +100,9 @@ def candidates_from_levels(
     if later.operation or (earlier and earlier.operation):
         if earlier and assertion.kind is Kind.DIRECTION:
             yield replace(later, quantity=replace(later.quantity, value=later.quantity.value - earlier.quantity.value))
+        return
+    if earlier and later.result.value * earlier.result.value < 0 < later.quantity.value * earlier.quantity.value:
+        # One of two costs stands in brackets and the other does not, so no formula would show the change.
         return
     fit = replace(later.fits[0], score=later.score)
     bases = earlier.facts[:1] if earlier else earlier_levels(facts, fit.fact, figure.base)
@@ -121,7 +145,13 @@ def _directions(target: Target, figure: Figure, facts: FactSet) -> Iterator[Cand
 
 def _single_facts(target: Target, figure: Figure, facts: FactSet) -> Iterator[Candidate]:
     in_role = [fact for fact in facts.facts if _has_role(figure, fact)]
-    usable = {fact: found for fact in in_role if (found := aligned(figure, fact.quantity, unit_unsaid=fact.in_table))}
+    # A cell with no unit is no percentage if its row has one for the same period.
+    shares = {_row_and_period(fact) for fact in in_role if fact.quantity.unit == PERCENT == figure.quantity.unit}
+    usable = {
+        fact: found
+        for fact in in_role
+        if (found := aligned(figure, fact.quantity, unit_unsaid=fact.in_table and _row_and_period(fact) not in shares))
+    }
     for fit in facts.rank(target, usable):
         quantity = nearest_scale(figure.quantity, usable[fit.fact], fit.fact.other_scales)
         if (figure.role is Role.CHANGE) == (fit.fact.figure.role is Role.CHANGE):
@@ -130,6 +160,10 @@ def _single_facts(target: Target, figure: Figure, facts: FactSet) -> Iterator[Ca
             yield Candidate(quantity, (replace(fit, certain=False),), fit.score - _OTHER_ROLE_PENALTY)
     for fit in facts.rank(target, [fact for fact in in_role if has_other_unit(figure.quantity, fact.quantity)]):
         yield Candidate(fit.fact.quantity, (fit,), fit.score - _OTHER_UNIT_PENALTY * (fit.fact not in usable) + 0.001)
+
+
+def _row_and_period(fact: Fact) -> object:
+    return fact.quote.source_ref, fact.quote.start, fact.figure.period, fact.figure.role
 
 
 def _has_role(stated: Figure, fact: Fact) -> bool:

@@ -86,6 +86,6 @@ def _before(period: ReportingPeriod) -> ReportingPeriod:
     """Return the date of a period's opening balance."""
     if not period.year:
         return period
-    if period.months in (None, 12):
-        return ReportingPeriod(back=12).completed_by(replace(period, months=INSTANT))
+    if period.months in (None, 12) or (period.months and period.month):
+        return ReportingPeriod(back=period.months or 12).completed_by(replace(period, months=INSTANT))
     return replace(period, month=None, day=None, quarter=None, year=period.year - 1)

@@ -41,6 +41,7 @@ class CellSurroundings:
     names: str
     rows: str
     usual_scale: int | None
+    has_column_of_shares: bool = False
 
 
 def cell_values(cell: Cell, around: CellSurroundings) -> Iterator[tuple[Quantity, tuple[Decimal, ...]]]:
@@ -75,6 +76,7 @@ def _unit(quantity: Quantity, cell: Cell, around: CellSurroundings) -> Unit | No
     is_rate = _USUALLY_PERCENT.search(around.names) and ("%" in around.rows or quantity.step < 1)
     is_money = _CURRENCY.search(cell.column) or "$" in around.rows[-200:]
     could_be_percent = (unit is None or unit.is_money) and abs(quantity.value) < 1000
+    could_be_percent &= not around.has_column_of_shares
     return PERCENT if could_be_percent and is_rate and not is_money else unit
 
 

@@ -15,6 +15,7 @@ from citeproof_judgement.facts.outcomes import Comparison, Outcome, decide
 from citeproof_judgement.facts.rivals import holds, is_against
 from citeproof_judgement.facts.scopes import FactSet
 from citeproof_judgement.facts.sentence import Figure, Role
+from citeproof_judgement.facts.series import same_period
 from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.values import significant_digits
 from citeproof_text.quantities import compatible
@@ -161,13 +162,20 @@ def _in_light_of(
 
     def is_possible(candidate: Candidate) -> bool:
         if not candidate.operation:
-            return candidate.facts[0] not in taken or holds(assertion, candidate)
+            return not any(_is_same_fact(candidate.facts[0], each) for each in taken) or holds(assertion, candidate)
         first = candidate.facts[0]
         has_level = any(compatible(level, fact.quantity) for level in levels for fact in candidate.facts)
         is_mixed = candidate.operation is Operation.SHARE and first.in_table != candidate.facts[1].in_table
         return holds(assertion, candidate) or not levels or (has_level and not is_mixed)
 
     return list(filter(is_possible, candidates))
+
+
+def _is_same_fact(one: Fact, other: Fact) -> bool:
+    """A report gives one figure in several places, and not always rounded alike."""
+    sizes = [replace(each.quantity, value=abs(each.quantity.value)) for each in (one, other)]
+    is_telling = min(map(significant_digits, sizes)) > 1 or sizes[0].value >= 100
+    return one is other or (is_telling and compatible(*sizes) and same_period(one, other))
 
 
 def _continues(earlier: Fact, candidate: Candidate) -> bool:

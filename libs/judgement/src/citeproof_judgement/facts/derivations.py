@@ -7,10 +7,19 @@ from itertools import pairwise
 
 from citeproof_contracts.claims import Operation
 from citeproof_judgement.facts.candidates import Candidate
+from citeproof_judgement.facts.defined_measures import defined_measures
 from citeproof_judgement.facts.directions import CHANGE_NOUN
 from citeproof_judgement.facts.figure_periods import periods_of_change
 from citeproof_judgement.facts.glossary import QUALIFIERS, WHOLE
-from citeproof_judgement.facts.operands import POINTS, aggregates, changes, pairs, shares_of_counts
+from citeproof_judgement.facts.operands import (
+    POINTS,
+    aggregates,
+    changes,
+    gaps_in_sentences,
+    pairs,
+    shares_of_counts,
+    sums_in_sentences,
+)
 from citeproof_judgement.facts.scopes import FactSet
 from citeproof_judgement.facts.sentence import Figure, Role, has_noun
 from citeproof_judgement.facts.statements import Statement, Target
@@ -35,13 +44,15 @@ _SHARE_OF = re.compile(
 )
 _RATIO_OF = re.compile(r"\bratio of .+? (to) |\w(-to-)\w", re.IGNORECASE)
 _OF = re.compile(r"\)?,? of\b")
+_OF_CHANGE = re.compile(rf" of (?:\w+ ){{0,3}}{CHANGE_NOUN.pattern}")
+_OF_THAT = re.compile(r" of (?:that|this|it)(?: (?:total|amount|figure|sum))?[.,;]")
 _OF_FIGURE = re.compile(r" of (?:the |its |their )?")
 _IS_SHARE = re.compile(
     r"\b(?:account(?:s|ed|ing)? for|ma[dk](?:e|es|ing) up|represent\w*|contribut\w+|compris\w+|constitut\w+|share)\b",
     re.I,
 )
 _SUM = re.compile(
-    r"\b(?:combined|together|sum|cumulative|total\w*|aggregate|add(?:s|ed)? up|between them|plus|both)\b", re.I
+    r"\b(?:combined|together|sum|cumulative|total\w*|aggregate|add(?:s|ed)? up|in all|between them|plus|both)\b", re.I
 )
 _LESS = re.compile(r"(?<=[a-z] )(?:less|minus|net of)(?= (?!than)[a-z])")
 _MEAN = re.compile(r"\b(?:averag\w+|(?<!would )(?<!will )(?<!could )mean)\b", re.IGNORECASE)
@@ -55,14 +66,10 @@ _REVENUE: Terms = {"revenu": 1.0}
 def derivations_for(statement: Statement, figure: Figure, facts: FactSet) -> Iterator[Candidate]:
     """Yield each result of the operations that the words around a figure name, on the operands that they name."""
     target, unit = statement.target(figure), figure.quantity.unit
+    if figure.role is Role.LEVEL:
+        yield from defined_measures(target, figure, facts)
     if figure.role is Role.CHANGE:
-        operations = [Operation.GROWTH, Operation.DIFFERENCE] if unit == PERCENT else [Operation.DIFFERENCE]
-        if _COMPOUND.search(statement.text) and unit == PERCENT:
-            operations = [Operation.COMPOUND_GROWTH]
-        if sides := compared_sides(target, figure.subject[0], figure.clause[1]):
-            yield from pairs(facts, *sides, operations)
-        else:
-            yield from changes(facts, target, figure.base, operations)
+        yield from _changes(target, figure, facts)
     elif unit == PERCENT:
         yield from _shares(target, figure, facts)
     elif unit is None or unit.name == "times":
@@ -80,6 +87,19 @@ def derivations_for(statement: Statement, figure: Figure, facts: FactSet) -> Ite
         yield from _aggregates(target, figure, facts)
 
 
+def _changes(target: Target, figure: Figure, facts: FactSet) -> Iterator[Candidate]:
+    """Yield the change over time, or the gap between the two things that the statement compares."""
+    operations = [Operation.DIFFERENCE]
+    if figure.quantity.unit == PERCENT:
+        is_compound = _COMPOUND.search(target.statement.text)
+        operations = [Operation.COMPOUND_GROWTH] if is_compound else [Operation.GROWTH, Operation.DIFFERENCE]
+    if sides := compared_sides(target, figure.subject[0], figure.clause[1]):
+        yield from pairs(facts, *sides, operations)
+        yield from gaps_in_sentences(facts, target, operations)
+    else:
+        yield from changes(facts, target, figure.base, operations)
+
+
 def asks_for_arithmetic(statement: Statement, figure: Figure) -> bool:
     """Return whether the figure's words add up or subtract several things, so that no one of them can contradict it."""
     span = (figure.subject[0], figure.quantity.start)
@@ -87,6 +107,7 @@ def asks_for_arithmetic(statement: Statement, figure: Figure) -> bool:
     return bool(
         find(_LESS, *span)
         or _both_counted(statement, figure)
+        or _OF_CHANGE.match(statement.text, figure.quantity.end)
         or (_SUM.search(statement.text, *span) and (find(_AND, *span) or "ogether" in statement.text))
     )
 
@@ -168,6 +189,8 @@ def _share_sides(target: Target, figure: Figure) -> tuple[Target, Target] | None
             for term, weight in figure.label.items()
             if term not in whole or term in sentence.terms(start, figure.quantity.start)
         }
+        if _OF_THAT.match(sentence.text, figure.quantity.end):
+            whole = dict(target.statement.previous_level.label) if target.statement.previous_level else whole
         verbs = [word for word in _WORD.finditer(sentence.text, figure.quantity.end, end) if is_verb(word[0])]
         if verbs and not has_noun(sentence.terms(start, figure.quantity.start)):
             # In "two thirds of the staff are in Canada", the part comes after the verb.
@@ -253,6 +276,7 @@ def _aggregates(target: Target, figure: Figure, facts: FactSet) -> Iterator[Cand
         ]
         targets = [item_target(target, item, items) for item in items]
     else:
+        yield from sums_in_sentences(facts, target) if operations == [Operation.SUM] else ()
         return
     for operation in operations[-1:]:
         yield from aggregates(facts, targets, operation)

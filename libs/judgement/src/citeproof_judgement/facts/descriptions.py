@@ -15,6 +15,7 @@ _CHANGE_WORDS = re.compile(
     r",? ?(?:[$%] ?)?(?:percent(?:age)? )?(?:change|variance|increase ?/? ?\(?decrease\)?)(?: ?[$%])?", re.I
 )
 _SIGN_ALTERNATIVE = re.compile(r" ?/? ?\((?:loss(?:es)?|income|deficit|used (?:in|for)|\d)\)", re.IGNORECASE)
+_LEFT_OF_PERIOD = re.compile(r"(?:(?:for|the|at|as|of|in|ended|ending|fiscal|periods?)\b ?)+", re.IGNORECASE)
 _MOVEMENTS = (Operation.DIFFERENCE, Operation.GROWTH, Operation.COMPOUND_GROWTH, Operation.COMPARISON, Operation.RATIO)
 _BELOW_ZERO = {"profit": "a loss of ", "flow": "an outflow of "}
 _ORDINALS = ("first", "second", "third", "fourth")
@@ -47,7 +48,7 @@ def measure_of(fact: Fact) -> str:
     parts = [
         part
         for part in (re.sub(r"^(?:[ ,:$]|%(?! of))+|[ ,:$%]+$", "", piece).strip() for piece in words.split(","))
-        if len(part) > 1
+        if len(part) > 1 and not _LEFT_OF_PERIOD.fullmatch(part)
     ]
     return ", ".join(dict.fromkeys(part.capitalize() if part.isupper() and len(part) > 5 else part for part in parts))
 

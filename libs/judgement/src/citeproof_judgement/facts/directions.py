@@ -8,7 +8,8 @@ _UP = (
     rf"{_UP_NOUNS}|increas(?:ed|ing)|rose|risen|rising|rais(?:e|es|ed|ing)|gr[eo]w|grow(?:s|n|ing)|gain(?:ed|ing)"
     r"|climb(?:s|ed|ing)?|jump(?:ed|ing)|surg(?:es|ed|ing)|soar(?:s|ed|ing)?|expand(?:s|ed|ing)?|widen(?:s|ed|ing)?"
     r"|leap(?:s|t|ed)|spiked|rocketed|ballooned|rebounded|strengthened|advanced|lift(?:s|ed|ing)"
-    r"|boost(?:s|ed|ing)|swelled|deepened|higher|greater|larger|bigger|wider|more|ahead|above"
+    r"|boost(?:s|ed|ing)|swelled|swollen|deepened|higher|greater|larger|bigger|wider|more|ahead|above"
+    r"|(?:dear|costli|prici|heavi|(?<!no )long|tall|old|fast|warm|strong)er(?= than)"
     r"|(?<!made )(?<!make )(?<!makes )(?<!making )(?<!set )(?<!took )(?<!take )(?<!add )(?<!adds )(?<!added )"
     r"(?<!put )(?<!puts )(?<!rang )(?<!ran )(?<!racked )(?<!-)up(?!-)"
 )
@@ -18,6 +19,7 @@ _DOWN = (
     r"|plung(?:es|ed)"
     r"|collapsed|retreated|weakened|eroded|sagged|slashed|plummeted|tumbled|slid|slip(?:s|ped)"
     r"|dipped|sank|eased|softened|trimmed|smaller|fewer|less|below"
+    r"|(?:cheap|light|short|young|slow|cool|cold|weak)er(?= than)"
     r"|(?<!were )(?<!was )(?<!is )(?<!are )behind"
     r"|(?<!stepped )(?<!shut )(?<!turned )(?<!-)down(?!-)"
 )

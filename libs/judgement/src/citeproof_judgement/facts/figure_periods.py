@@ -18,6 +18,8 @@ _BASE_LEAD = re.compile(
     r"(?: (?:that|those|in|for|at|the|its|where it was|level|none|nothing))* $",
     re.IGNORECASE,
 )
+_PART_LEAD = re.compile(r"(?:,|\b(?:including|of which|of them)) $")
+_BECAUSE = re.compile(r"\b(?:because(?! of)|which|after (?:it|they|the company))\b(?!.*\bcompared\b)")
 _YEAR_BEFORE = ReportingPeriod(back=12, start=-1)
 
 
@@ -66,7 +68,10 @@ def _merged(periods: Sequence[ReportingPeriod]) -> ReportingPeriod | None:
 
 def with_periods(sentence: Sentence, figures: Sequence[Figure], borders: Sequence[int]) -> list[Figure]:
     """Give each figure the period among its own words, else that of the figure before it or of the whole sentence."""
-    own = [(figure, sentence.periods_within(*span)) for figure, span in zip(figures, pairwise(borders), strict=True)]
+    own = [
+        (figure, [each for each in sentence.periods_within(*span) if not _dates_a_cause(sentence, figure, each)])
+        for figure, span in zip(figures, pairwise(borders), strict=True)
+    ]
     current = [periods for figure, periods in own if periods and figure.role is not Role.EARLIER]
     earlier = [periods for figure, periods in own if periods and figure.role is Role.EARLIER]
     main, base = periods_of_change(sentence, current[0]) if current else (None, None)
@@ -77,13 +82,36 @@ def with_periods(sentence: Sentence, figures: Sequence[Figure], borders: Sequenc
             dated.append(_as_earlier(sentence, figure, periods, main, base))
             continue
         period, own_base = _own_periods(sentence, figure, periods)
-        if period and not (period.year and (period.month or period.fiscal or period.months is not None)):
+        if period and not (period.year and _is_complete(period, main)):
             period = _in_place(period, main)
-        inherited = None if _is_span(sentence, periods) else main
+        inherited = None if _is_span(sentence, periods) or _is_dated_apart(sentence, figure, figures, main) else main
         dated.append(replace(figure, period=period or inherited, base=own_base or base))
         if period and period.start < figure.quantity.start:
             main = period
     return dated
+
+
+def _dates_a_cause(sentence: Sentence, figure: Figure, period: ReportingPeriod) -> bool:
+    """In "interest fell to $3 million because debt was repaid in 2022", the year is that of the repayment."""
+    return bool(_BECAUSE.search(sentence.text, figure.quantity.end, period.start))
+
+
+def _is_complete(period: ReportingPeriod, main: ReportingPeriod | None) -> bool:
+    """In "in November 2012 it gave its revenue for 2011", the year takes nothing from the month."""
+    is_other_event = main and main.month and not (main.day or main.months) and main.year not in (None, period.year)
+    return bool(period.month or period.fiscal or period.months is not None or is_other_event)
+
+
+def _is_dated_apart(
+    sentence: Sentence, figure: Figure, figures: Sequence[Figure], period: ReportingPeriod | None
+) -> bool:
+    """In "970 will close, 600 of them in 2024", the year is only that of the 600."""
+    between = [each for each in figures if period and figure.quantity.end < each.quantity.start < period.start]
+    if not between or any(each.role is not Role.LEVEL for each in (figure, between[-1])):
+        return False
+    last = between[-1].quantity
+    is_listed = re.search(r"\b(?:and|or)\b", sentence.text[figure.quantity.end : last.start])
+    return last.unit == figure.quantity.unit and not is_listed and bool(_PART_LEAD.search(sentence.text, 0, last.start))
 
 
 def _own_periods(sentence: Sentence, figure: Figure, periods: Sequence[ReportingPeriod]) -> Periods:

@@ -10,7 +10,8 @@ from citeproof_text.quantities.units import PERCENT
 from citeproof_text.verbs import is_verb
 
 _FROM = re.compile(r"\bfrom (?:an? )?(?:(?:[a-z]+ ){1,3}of )?$", re.IGNORECASE)
-_TO_FOLLOWS = re.compile(r"(?: [a-z]+){0,2} to ")
+# "From 90 countries to three cities" counts two things, and is no change.
+_TO_FOLLOWS = re.compile(r"(?! ([a-z]+s) to \S+ (?!\1)[a-z]{3,}s\b)(?: [a-z]+){0,2} to ")
 _TO_AMOUNT = re.compile(r",? to (?:[$€£¥₹]|[A-Z]{3} ?\d)")
 _COMPARED = re.compile(
     r"\b(?:compar\w+ (?:to|with)|versus|vs\.?|against|rather than)(?: (?:an?|the))?(?: (?:[a-z]+ ){1,4}of)? $"
@@ -18,6 +19,8 @@ _COMPARED = re.compile(
     r"|, after (?:making|earning|losing|generating) $",
     re.IGNORECASE,
 )
+AFTER_VERB = re.compile(r"\b(?:after (?:having )?|having )[a-z]+(?: (?:through|up|in|out))? $")
+"""It leads to the earlier level in "made $5 million, after using $2 million in 2022"."""
 _TO = re.compile(r"\b(?:to|at|reach(?:ed|ing)?)(?: an?)?(?: (?:[a-z]+ ){1,3}of| record)? $", re.IGNORECASE)
 _BY = re.compile(
     rf"(?:\bby|{DIRECTION.pattern}(?: of)?)(?: an?| a further| another| just| only)?(?: [a-z]+ly)? $", re.IGNORECASE
@@ -58,6 +61,8 @@ def role_of(sentence: Sentence, quantity: Quantity, opens: int, previous: Figure
     if _COMPARED.search(lead):
         compares_changes = previous and previous.role is Role.CHANGE and previous.quantity.unit == quantity.unit
         return Role.CHANGE if compares_changes else Role.EARLIER
+    if previous and AFTER_VERB.search(lead) and _is_only_dated(sentence, previous, quantity):
+        return Role.EARLIER
     if _TO.search(lead) and not (previous and quantity.in_range):
         return Role.LEVEL
     if previous and moves and _is_rate_of_move(text, previous.quantity, quantity):
@@ -67,6 +72,13 @@ def role_of(sentence: Sentence, quantity: Quantity, opens: int, previous: Figure
     if previous and _restates(text, previous.quantity, quantity):
         return previous.role
     return Role.CHANGE if _is_change(sentence, quantity, opens, lead, moves=moves) else Role.LEVEL
+
+
+def _is_only_dated(sentence: Sentence, previous: Figure, quantity: Quantity) -> bool:
+    """Return whether a figure is like the level before it, and has a period but no words of its own."""
+    periods = sentence.periods_within(quantity.end, len(sentence.text))
+    is_alike = previous.role is Role.LEVEL and previous.quantity.unit == quantity.unit
+    return is_alike and bool(periods) and not sentence.terms(quantity.end, periods[0].start)
 
 
 def _is_rate_of_move(text: str, previous: Quantity, quantity: Quantity) -> bool:

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from citeproof_judgement.facts.directions import CHANGE_NOUN, DIRECTION, sign_of
 from citeproof_judgement.facts.figure_periods import periods_of_change, with_periods
-from citeproof_judgement.facts.figure_roles import direction_at, role_of, signed
+from citeproof_judgement.facts.figure_roles import AFTER_VERB, direction_at, role_of, signed
 from citeproof_judgement.facts.glossary import STATISTIC
 from citeproof_judgement.facts.numbers import figure_quantities
 from citeproof_judgement.facts.respectively import in_listed_order
@@ -39,6 +39,7 @@ _END_OF_NOUN = re.compile(r"\b(?:from|to|by|than|for|at|in|on|and|or|per|an?)\b|
 _OWN_SUBJECT = re.compile(rf" {CHANGE_NOUN.pattern} in\b")
 _WORD = re.compile(r"[a-z]+")
 _ASIDE = re.compile(r"\((?!\s?[$€£]?\s?[\d.,]+\s?\))(?:[^()]|\([^()]*\))*\)")
+_REMARK = re.compile(r", (?:which|who|whose) [^,;]+,(?= (?P<next>[a-z]+))")
 _ASIDE_LEAD = re.compile(r"[;:)]|, (?:and|but) |\b(?:but|while|whereas|than|vs)\b")
 _STATISTIC = re.compile(r"\b(?:CI|confidence interval|SD|SE|IQR|range)\b|\b[Pp] ?[<=>]")
 _INTERVAL = re.compile(r" (?:CI|confidence|credible)\b")
@@ -57,10 +58,17 @@ def read_sentence(text: str, day_first: bool | None = None) -> Sentence:
     brackets = (found.span() for found in _ASIDE.finditer(text))
     asides = {span: inside for span in brackets if (inside := [q for q in quantities if span[0] < q.start < span[1]])}
     outside = [quantity for quantity in quantities if not any(quantity in inside for inside in asides.values())]
-    figures = _figures(sentence.without(list(asides)), outside)
+    remarks = [found.span() for found in _REMARK.finditer(text) if _is_remark(found, quantities)]
+    figures = _figures(sentence.without([*asides, *remarks]), outside)
     for span, inside in asides.items():
         figures += list(_figures_of_aside(sentence, span, inside, figures))
     return replace(sentence, figures=tuple(sorted(figures, key=lambda figure: figure.quantity.start)))
+
+
+def _is_remark(clause: re.Match[str], quantities: Sequence[Quantity]) -> bool:
+    """In "fees, which banks pay, rose 5%", the clause only stands between the subject and its verb."""
+    verb = clause["next"]
+    return (is_verb(verb) or bool(DIRECTION.fullmatch(verb))) and all(each.start > clause.end() for each in quantities)
 
 
 def _figures(sentence: Sentence, quantities: Sequence[Quantity]) -> list[Figure]:
@@ -105,9 +113,10 @@ def _border(sentence: Sentence, one: Quantity, other: Quantity) -> int:
         return breaks[-1].start()
     if OF.match(sentence.text, one.end):
         return other.start
-    return next(
-        (word.start() for word in _WORD.finditer(sentence.text, one.end, other.start) if is_verb(word[0])), one.end
-    )
+    words = list(_WORD.finditer(sentence.text, one.end, other.start))
+    # In "632 notices covering 53,454 workers", the first word is what the first figure counts.
+    after_noun = words[1].start() if one.unit is None and len(words) > 1 else one.end
+    return next((word.start() for word in words if is_verb(word[0])), after_noun)
 
 
 def _figure(sentence: Sentence, quantity: Quantity, span: Span, previous: Figure | None) -> Figure:
@@ -123,7 +132,11 @@ def _figure(sentence: Sentence, quantity: Quantity, span: Span, previous: Figure
     role = role_of(sentence, quantity, opens, previous)
     # With no noun before it, a figure goes on about the subject of the one before.
     is_cause = bool(breaks and CAUSE.fullmatch(breaks[-1][0]))
-    continues = not (has_noun(before) or is_cause or _OWN_SUBJECT.match(text, quantity.end))
+    has_own_verb = role is Role.EARLIER and AFTER_VERB.search(text, opens, quantity.start) is not None
+    before = {} if has_own_verb else before
+    # In "a loss of $4 a share, after a profit of $7", the earlier level only repeats some of the words.
+    repeats = previous and role is Role.EARLIER and before.keys() <= previous.label.keys()
+    continues = bool(repeats) or not (has_noun(before) or is_cause or _OWN_SUBJECT.match(text, quantity.end))
     subject = (previous.subject if previous else (0, quantity.start)) if continues else (opens, quantity.start)
     figure = Figure(
         quantity,
@@ -141,7 +154,7 @@ def _figure(sentence: Sentence, quantity: Quantity, span: Span, previous: Figure
         (previous.direction if previous and (continues or shares_verb) else 0) if direction is None else direction
     )
     own_words = f"{text[opens : quantity.start]} {text[quantity.end : label_end]}"
-    sign = 0 if role is Role.CHANGE else sign_of(own_words) or sign_of(text[slice(*subject)])
+    sign = 0 if role is Role.CHANGE else sign_of(own_words) or sign_of(text[slice(*subject)]) * (not has_own_verb)
     beside = text[max(opens, quantity.start - _SIGN_RANGE) : quantity.end + _SIGN_RANGE // 2]
     can_be_negative = bool(quantity.unit and quantity.unit.is_money) or (
         sign_of(beside) < 0 and (quantity.unit is None or "negative" in beside)

@@ -6,7 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from citeproof_contracts.claims import Derivation, Operand, Operation
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.operands import operand_values, years_between
+from citeproof_judgement.facts.operands import operand_values
+from citeproof_judgement.facts.series import years_between
 from citeproof_text.quantities import Quantity
 from citeproof_text.quantities.units import spelling_of
 

@@ -73,14 +73,14 @@ EMPTY = term_set("""
     corporation inc co corp ltd group registrant following table summary summarize present follows set forth consist
     unaudited condensed except data primarily mainly largely due driven result reflect significant significantly
     slightly substantially sharply modest notably bit little touch inch edge land experienced better strong worth
-    level mark go went gone finish start begin stay remain continue item add behind
+    level mark go went gone finish start begin stay remain continue item add behind doubled tripled halved
 """)
 
 # They say little alone: one that is missing on either side is no sign of another measure.
 WEAK = term_set("""
     net expense segment division business unit activity balance outstanding attributable common stock share rate
     provision charge related use base include contribute supply earn pay receive produce note work sell category line
-    data actual close people person size score weighted flow equivalents
+    data actual close people person size score weighted diluted flow equivalents
 """)
 
 QUALIFIERS = term_set("""

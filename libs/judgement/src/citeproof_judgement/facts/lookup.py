@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from citeproof_contracts.documents import Document
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.facts.assertions import Kind, assertions_of
+from citeproof_judgement.facts.defined_measures import operands_named
 from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.index import best_lines, index_of
 from citeproof_judgement.facts.sentence import Figure, Role
@@ -83,14 +84,15 @@ def quotes_for_assertions(documents: Sequence[Document], statement: Statement) -
         for each in assertions
     )
     distinct = {tuple(terms): terms for terms in searches}.values()
-    return quotes_for(
-        documents, statement, distinct, [each.figure.quantity for each in assertions], whole_tables=needs_tables
-    )
+    figures = [figure for each in assertions for figure in (each.figure, statement.antecedent(each.figure)) if figure]
+    return quotes_for(documents, statement, distinct, [each.quantity for each in figures], whole_tables=needs_tables)
 
 
 def _searches(statement: Statement, figure: Figure) -> Iterator[Terms]:
     target, terms = statement.target(figure), statement.sentence.terms
     yield {term: weight * _TOPIC_WEIGHT for term, weight in target.shared.items()} | dict(target.label)
+    for _, *operands in operands_named(target, figure):
+        yield from (each.label for each in operands)
     if "margin" in figure.label:
         yield {term: weight for term, weight in figure.label.items() if term != "margin"} | {"profit": 1.0}
         yield {"revenu": 1.0, WHOLE: 0.3}

@@ -26,6 +26,7 @@ _COUNTS_LATER = re.compile(
 _LIST_NUMBER = re.compile(r"^(\d\d?(?:\.\d\d?)?)\.? [A-Z]|\((\d)\)")
 _CENTS_OF_EACH_DOLLAR = re.compile(r"cents of (?:each|every) (?:\w+ ){0,2}dollar")
 _DETERMINER = re.compile(r"(?:\b(?:the|other|these|those|its|their)|['’]s) $", re.IGNORECASE)
+_OVER_THE_YEARS = re.compile(r"over (?:the|those|these) \w+ (?:year|month|quarter|week)s", re.IGNORECASE)
 _TIME_WINDOW = re.compile(
     r" ?(?:last|past|next|trailing|rolling|previous|prior) \w+[ -](?:fiscal )?(?:year|month|quarter)",
     re.IGNORECASE,
@@ -73,4 +74,6 @@ def _only_points(text: str, quantity: Quantity) -> bool:
         return True
     is_bare_word = quantity.spelled and quantity.unit is None
     follows_determiner = _DETERMINER.search(text, max(0, quantity.start - 12), quantity.start) is not None
+    if _OVER_THE_YEARS.fullmatch(text, quantity.start, quantity.end):
+        return True
     return is_bare_word and (quantity.value == 1 or follows_determiner)

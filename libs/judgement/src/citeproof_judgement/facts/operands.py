@@ -1,6 +1,7 @@
 """Choosing the operands of a derivation by scope. Their values play no part in the choice."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -13,30 +14,35 @@ from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.scopes import FactSet, Fit
-from citeproof_judgement.facts.sentence import Role
+from citeproof_judgement.facts.sentence import Role, has_noun
+from citeproof_judgement.facts.series import (
+    closeness,
+    earlier_levels,
+    in_same_table,
+    same_period,
+    strong_terms,
+    years_between,
+)
 from citeproof_judgement.facts.statements import Target
 from citeproof_judgement.facts.terms import Terms
 from citeproof_text.quantities import Bound, Quantity, Unit
 from citeproof_text.quantities.reporting_periods import (
-    INSTANT,
-    PeriodMatch,
     ReportingPeriod,
-    compare_periods,
-    end_month,
-    length_of,
 )
 from citeproof_text.quantities.units import PERCENT, unit_named
 
 POINTS = unit_named("percentage points")
 _MIN_OPERAND_SCORE = 0.45
 _CHOICES = 8
+_REPEATS = 6
 _OUT_OF = re.compile(r"(?: [a-z]+)? (?:out )?of (?:the |its )?|/")
-_TABLE_RANGE = 5_000
 _IN_PERCENT = (Operation.GROWTH, Operation.COMPOUND_GROWTH, Operation.SHARE)
 
 
-def best_levels(facts: FactSet, target: Target, among: Sequence[Fact] | None = None, most: int = _CHOICES) -> list[Fit]:
-    """Return the best few facts that give the target's level, each value once."""
+def best_levels(
+    facts: FactSet, target: Target, among: Sequence[Fact] | None = None, most: int = _CHOICES, *, repeats: int = 2
+) -> list[Fit]:
+    """Return the best few facts that give the target's level, with no value more often than `repeats`."""
     fits = facts.rank(
         target,
         [
@@ -52,7 +58,7 @@ def best_levels(facts: FactSet, target: Target, among: Sequence[Fact] | None = N
     counts: dict[Decimal, int] = {}
     for fit in fits:
         value = abs(fit.fact.quantity.value)
-        if not fit.mismatch and fit.score >= _MIN_OPERAND_SCORE and counts.get(value, 0) < 2:
+        if not fit.mismatch and fit.score >= _MIN_OPERAND_SCORE and counts.get(value, 0) < repeats:
             counts[value] = counts.get(value, 0) + 1
             distinct.setdefault((value, fit.fact.quote.quote), fit)
     return list(distinct.values())[:most]
@@ -122,7 +128,12 @@ def operand_values(operation: Operation, facts: Sequence[Fact]) -> list[Decimal]
         and facts[0].figure.period == facts[1].figure.period
         and _is_cost(facts[1])
     )
-    return [abs(value) for value in values] if are_costs or is_share_of_cost or takes_off_cost else values
+    # In "cash used was buybacks of $5 million and dividends of $2 million", only the first figure has the sign.
+    adds_payments = operation is Operation.SUM and not any(
+        fact.in_table or "profit" in fact.figure.label for fact in facts
+    )
+    by_size = are_costs or is_share_of_cost or takes_off_cost or (adds_payments and facts[0].quote == facts[1].quote)
+    return [abs(value) for value in values] if by_size else values
 
 
 def _is_cost(fact: Fact) -> bool:
@@ -130,116 +141,19 @@ def _is_cost(fact: Fact) -> bool:
     return not (fact.figure.sign or "profit" in fact.figure.label or fact.quantity.unit == PERCENT)
 
 
-def earlier_levels(facts: FactSet, later: Fact, base: ReportingPeriod | None) -> list[Fact]:
-    """Return the facts of the same series for the base period. With none given, those that a change is usually from."""
-    profile, period = later.quote.context.profile, later.figure.period
-    series = same_series(facts, later)
-    if base and base.back and not base.year and period:
-        # "The start of the year" is the date of the last balance sheet, however long ago that was.
-        base = base.completed_by(period) if period.year and base.months != INSTANT else None
-    if base and (base.year or base.month):
-        if period and base.year and not (base.month or base.quarter or base.months) and period.month:
-            options = [base, replace(period, year=base.year, day=None)]
-        else:
-            options = [base]
-        matches = [
-            (fact, max(compare_periods(option, fact.figure.period, fact.quote.context.profile) for option in options))
-            for fact in series
-            if fact.figure.period and fact.figure.period != period and _same_length(fact, later)
-        ]
-        best = max((match for _, match in matches), default=PeriodMatch.DIFFERENT)
-        return [fact for fact, match in matches if match is best and match][:1]
-    end = end_month(period, profile) if period else None
-    ends = {
-        fact: end_month(fact.figure.period, fact.quote.context.profile)
-        for fact in series
-        if fact.figure.period and _same_length(fact, later)
-    }
-    gaps = {fact: end - own for fact, own in ends.items() if end and own and own < end}
-    own = [fact for fact in series if fact.figure.role is Role.EARLIER and fact.quote == later.quote][:1]
-    year_before = [fact for fact, gap in gaps.items() if abs(gap - 12) <= 1][:1]
-    last = [fact for fact, gap in gaps.items() if gap == min(gaps.values())][:1]
-    return list(dict.fromkeys([*own, *year_before, *last]))
-
-
-def same_series(facts: FactSet, fact: Fact) -> list[Fact]:
-    """Return the other levels that have the same labels, those of the same row or sentence first."""
-    others = [
-        other
-        for other in facts.facts
-        if other is not fact
-        and other.figure.role is not Role.CHANGE
-        and not other.unknown_column
-        and other.part == fact.part
-        and other.forecast == fact.forecast
-        and (other.quantity.unit == PERCENT) == (fact.quantity.unit == PERCENT)
-        and _has_same_labels(fact, other)
-    ]
-    return sorted(
-        others,
-        key=lambda other: (
-            other.quote != fact.quote,
-            fact.in_table and other.figure.label.keys() != fact.figure.label.keys(),
-            not in_same_table(fact, other),
-            abs(other.start - fact.start),
-        ),
-    )
-
-
-def _has_same_labels(fact: Fact, other: Fact) -> bool:
-    mine, theirs = _strong_terms(fact), _strong_terms(other)
-    if fact.quote == other.quote and not fact.in_table:
-        return mine == theirs or (other.figure.subject == fact.figure.subject and (mine <= theirs or theirs <= mine))
-    same_entity = fact.quote.context.profile.entity == other.quote.context.profile.entity
-    return (
-        mine == theirs
-        and same_entity
-        and fact.group.keys() == other.group.keys()
-        and (bool(mine) or in_same_table(fact, other))
-    )
-
-
-def _strong_terms(fact: Fact) -> set[str]:
-    return {term for term, weight in fact.figure.label.items() if weight >= 1}
-
-
-def _same_length(one: Fact, other: Fact) -> bool:
-    lengths = {length_of(fact.figure.period) for fact in (one, other) if fact.figure.period}
-    return len(lengths - {None, 0}) < 2
-
-
-def in_same_table(one: Fact, other: Fact) -> bool:
-    if not (one.in_table and other.in_table and one.quote.source_ref == other.quote.source_ref):
-        return False
-    tops = {fact.quote.context.table.partition("\n")[0].replace("\t", "") for fact in (one, other)}
-    return len(tops) == 1 and abs(one.start - other.start) < _TABLE_RANGE
-
-
-def same_period(one: Fact, other: Fact) -> bool:
-    mine, theirs = one.figure.period, other.figure.period
-    if mine is None or theirs is None or mine == theirs:
-        return True
-    return (
-        _same_length(one, other)
-        and compare_periods(mine, theirs, other.quote.context.profile) is not PeriodMatch.DIFFERENT
-    )
-
-
-def closeness(one: Fact, other: Fact) -> float:
-    """Return a bonus for operands that stand in one row, one column or one sentence."""
-    if one.quote == other.quote or (in_same_table(one, other) and one.labels[1].keys() == other.labels[1].keys()):
-        return 0.03
-    return -0.02 if one.quote.source_ref == other.quote.source_ref else -0.04
-
-
 def changes(
     facts: FactSet, target: Target, base: ReportingPeriod | None, operations: Sequence[Operation]
 ) -> Iterator[Candidate]:
     """Yield the change in the target's level from the base period, by each operation."""
-    for fit in best_levels(facts, target):
+    seen: Counter[tuple[Decimal, Decimal]] = Counter()
+    # A report repeats a level in many places, and only some of them have the earlier one beside it.
+    for fit in best_levels(facts, target, most=_CHOICES + _REPEATS, repeats=_REPEATS):
         if fit.fact.figure.role is Role.EARLIER and not (target.own_period and _has_own_period(fit.fact)):
             continue
         for earlier in earlier_levels(facts, fit.fact, base):
+            seen[values := (fit.fact.quantity.value, earlier.quantity.value)] += 1
+            if seen[values] > 2:
+                continue
             pair = (fit, replace(fit, fact=earlier))
             for operation in operations:
                 years = years_between(fit.fact, earlier)
@@ -247,15 +161,31 @@ def changes(
                     yield candidate
 
 
+def gaps_in_sentences(facts: FactSet, target: Target, operations: Sequence[Operation]) -> Iterator[Candidate]:
+    """Yield the gap between two figures that a sentence compares, as in "41.5% vs. 33.3%", whatever it calls them."""
+    for candidate in changes(facts, target, None, operations):
+        one, other = candidate.facts
+        if one.quote == other.quote and not one.in_table and not (other.figure.period and other.figure.period.year):
+            yield replace(candidate, fits=tuple(replace(fit, certain=False) for fit in candidate.fits))
+
+
+def sums_in_sentences(facts: FactSet, target: Target) -> Iterator[Candidate]:
+    """Yield the sum of the two figures of a sentence such as "40 patients on the drug and 46 on placebo"."""
+    for fit in best_levels(facts, target, [fact for fact in facts.related(target) if not fact.in_table], most=3):
+        alike = [
+            fact
+            for fact in facts_in(fit.fact.quote)
+            if fact.figure.subject == fit.fact.figure.subject
+            and fact.quantity.unit == fit.fact.quantity.unit != PERCENT
+        ]
+        if len(alike) == 2 and all(fact.figure.role is Role.LEVEL for fact in alike) and same_period(*alike):
+            yield from filter(None, [derive(Operation.SUM, [replace(fit, fact=fact, certain=False) for fact in alike])])
+
+
 def _has_own_period(earlier: Fact) -> bool:
     """In "in April it went from 79 to 90 cents", the earlier level has only its sentence's date."""
     levels = [fact for fact in facts_in(earlier.quote) if fact.figure.role is Role.LEVEL]
     return not any(same_period(fact, earlier) for fact in levels)
-
-
-def years_between(later: Fact, earlier: Fact) -> int:
-    years = [fact.figure.period.year for fact in (later, earlier) if fact.figure.period and fact.figure.period.year]
-    return max(1, years[0] - years[-1]) if years else 1
 
 
 def pairs(facts: FactSet, first: Target, second: Target, operations: Sequence[Operation]) -> Iterator[Candidate]:
@@ -301,21 +231,27 @@ def shares_of_counts(facts: FactSet, target: Target) -> Iterator[Candidate]:
 
 def _totals(facts: FactSet, part: Fit, whole: Target, among: Sequence[Fact]) -> Iterator[Fit]:
     """Yield the total of the part's row or column, if the statement asks for the total and names it no further."""
+    is_unnamed = not has_noun(whole.label)
     for fact in among:
         row, column = fact.labels[0], fact.labels[-1]
         in_row = fact.quote == part.fact.quote and WHOLE in column and fact.in_table
         in_column = (
             in_same_table(fact, part.fact)
             and fact.start > part.fact.start
-            and (WHOLE in row or not row)
+            and (WHOLE in row or not row or (is_unnamed and _names_its_table(fact)))
             and column.keys() == part.fact.labels[-1].keys()
         )
         if (in_row or in_column) and fact.figure.role is not Role.CHANGE:
             (fit,) = facts.rank(whole, [fact])
-            found = fit.found if whole.label.keys() - {WHOLE} else 1
+            found = 1 if is_unnamed else fit.found
             yield replace(part, fact=fact, score=min(part.score, 0.5 + 0.55 * found), found=min(part.found, found))
             if in_column:
                 return
+
+
+def _names_its_table(fact: Fact) -> bool:
+    """In a table of revenue by region, the row "Net revenue" is the total."""
+    return fact.in_table and bool(terms := strong_terms(fact)) and terms <= fact.nearby.keys()
 
 
 def aggregates(facts: FactSet, targets: Sequence[Target], operation: Operation) -> Iterator[Candidate]:

@@ -25,6 +25,8 @@ from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.terms import numbers_clash
 from citeproof_judgement.facts.values import is_plausible_error, significant_digits
 
+_ADDING = (Operation.SUM, Operation.MEAN, Operation.DIFFERENCE)
+
 
 class Outcome(Enum):
     AGREES = "agrees"
@@ -61,11 +63,11 @@ def decide(statement: Statement, assertion: Assertion, candidates: Sequence[Cand
     rivals = [
         each
         for each in fitting
-        if is_against(assertion, each, however_far=any(are_siblings(each, other) for other in misplaced))
+        if is_against(assertion, each, is_beside=any(are_siblings(each, other) for other in misplaced))
     ]
     rivals = [each for each in rivals if can_contradict(statement, assertion, each, holding)]
     if asks_for_arithmetic(statement, assertion.figure):
-        rivals = [each for each in rivals if each.operation or each.found > thresholds.ALL_TERMS]
+        rivals = [each for each in rivals if each.operation in _ADDING or each.found > thresholds.ALL_TERMS]
     shown = tuple(dict.fromkeys((*fitting[:5], *matches[:3], *rivals[:2], *holding[:2], *candidates[:1])))
     if matches and is_accepted(matches[0], rivals, digits):
         return Comparison(assertion, Outcome.AGREES, matches[0], shown, sure=matches[0].found >= thresholds.MOST_TERMS)
@@ -77,7 +79,7 @@ def decide(statement: Statement, assertion: Assertion, candidates: Sequence[Cand
     ]
     leading = [each for each in rivals if leads(assertion, each, rivals[0], undecided)]
     beaten = tuple(each for each in holding[:8] if any(is_beaten_by(each, rival) for rival in rivals[:8]))
-    possible = next((each for each in holding[:8] if digits and _is_possible(assertion, each, beaten)), None)
+    possible = next((each for each in holding[:8] if digits and _is_possible(assertion, each, beaten, rivals)), None)
     for rival, sure in contradictions(assertion, leading, rivals, holding, found_elsewhere=found_elsewhere):
         shown = (*shown, rival, *beaten)
         return Comparison(assertion, Outcome.DIFFERS, rival, shown, sure=sure, possible=possible, beaten=beaten)
@@ -86,14 +88,29 @@ def decide(statement: Statement, assertion: Assertion, candidates: Sequence[Cand
     return Comparison(assertion, Outcome.UNKNOWN, candidates=shown, suspects=suspects, possible=possible, beaten=beaten)
 
 
-def _is_possible(assertion: Assertion, holding: Candidate, beaten: Sequence[Candidate]) -> bool:
-    """A judge can tell which figure of a sentence is meant, but not which cell of a table."""
+def _is_possible(
+    assertion: Assertion, holding: Candidate, beaten: Sequence[Candidate], rivals: Sequence[Candidate]
+) -> bool:
+    """A judge can tell which figure of a sentence is meant, but not which cell of a table or item of a list."""
     fact = holding.facts[0]
     counts_something_else = fact.figure.counted and fact.figure.counted.isdisjoint(assertion.figure.label)
     return (
         not (counts_something_else and significant_digits(assertion.figure.quantity) < 2)
-        and holding.mismatch in (None, Mismatch.NAME)
+        and (holding.mismatch in (None, Mismatch.NAME) or _is_of_own_time(assertion, holding, rivals))
         and holding.score >= thresholds.POSSIBLE_SCORE
-        and not (holding in beaten and (fact.in_table or holding.operation))
+        and (holding.found > 0 or not fact.in_table or significant_digits(assertion.figure.quantity) > 2)
+        and not (holding in beaten and (fact.in_table or holding.operation or "respectively" in fact.quote.quote))
         and not numbers_clash(assertion.figure.label, fact.figure.label)
     )
+
+
+def _is_of_own_time(assertion: Assertion, holding: Candidate, rivals: Sequence[Candidate]) -> bool:
+    """A clause with no date may tell of an event, such as a purchase, and not of the period that the draft is about.
+
+    That is so if the source gives nothing like it for that period.
+    """
+    period = holding.facts[0].figure.period
+    is_undated = holding.mismatch is Mismatch.PERIOD and not assertion.figure.period
+    is_event = not (holding.operation or holding.facts[0].in_table or (period and (period.back or not period.month)))
+    is_event = is_event and period is not None and (not period.months or holding.facts[0].assumed_period)
+    return is_undated and is_event and all(rival.found < holding.found for rival in rivals)

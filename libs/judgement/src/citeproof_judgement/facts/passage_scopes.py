@@ -9,7 +9,7 @@ from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.scopes import FactSet, Mismatch, is_of_other_entity, is_of_other_part
 from citeproof_judgement.facts.sentence import Sentence
-from citeproof_judgement.facts.setting import setting_of
+from citeproof_judgement.facts.setting import entity_terms, setting_of
 from citeproof_judgement.facts.statements import Statement, Target
 from citeproof_judgement.facts.terms import numbers_clash
 from citeproof_text.quantities import same_number
@@ -26,6 +26,18 @@ def mismatches(statement: Statement, quotes: Sequence[Quote], *, among: Sequence
     sentence, facts = statement.sentence, FactSet(among)
     whole = Target(statement, statement.terms).at(periods_of_change(sentence, sentence.periods)[0])
     return [_mismatch(whole, quote, facts) for quote in quotes]
+
+
+def is_beside_the_point(statement: Statement, quote: Quote) -> bool:
+    """Return whether a report's sentence has none of an undated statement's words, or is only about earlier years."""
+    sentence, profile = read_sentence(quote.quote), quote.context.profile
+    own = {term for term, weight in statement.terms.items() if weight >= 1} - entity_terms(profile)
+    if own and own.isdisjoint([*sentence.terms(), *setting_of(quote.context).heading]):
+        return True
+    years = [period.year for period in sentence.periods if period.year]
+    meant = [period.year for period in statement.inherited_periods if period.year]
+    is_undated = not any(period.year or period.back for period in statement.sentence.periods)
+    return is_undated and bool(years and meant) and max(years) < min(meant)
 
 
 def _mismatch(whole: Target, quote: Quote, facts: FactSet) -> Mismatch | None:

@@ -43,6 +43,8 @@ class Proposal:
     comparisons: tuple[Comparison, ...]
     complete: bool
     findings: Sequence[Finding]
+    passage: tuple[Quote, ...] = ()
+    """Quotes in which the judge has found the statement's other words."""
 
     @property
     def supports(self) -> bool:
@@ -149,6 +151,8 @@ class Proposal:
     @cached_property
     def supplements(self) -> list[Quote]:
         """The sentences that add the statement's other words, such as a cause."""
+        if self.passage:
+            return list(self.passage)
         return quotes_adding(self.unexplained, self._other_sentences, for_cause=self.has_cause) or self.causes[:1]
 
     @cached_property

@@ -59,7 +59,12 @@ def _listed_items(sentence: Sentence, group: Sequence[Figure], start: int, end: 
     """Return the terms of each item of the list before or after the figures, if it has an item for each."""
     for left, right in ((start, group[0].quantity.start), (group[-1].quantity.end, end)):
         cuts = [match.start() for match in sentence.find(_LIST_JOINT, left, right)]
-        items = [terms for span in pairwise([left, *cuts, right]) if (terms := sentence.terms(*span))][-len(group) :]
+        items = [terms for span in pairwise([left, *cuts, right]) if (terms := sentence.terms(*span))]
+        # In "A and B, which earned $5 and $6", the last words are said of both.
+        is_predicate = len(items) > len(group) and not names_among(items[-1])
+        if is_predicate and all(map(names_among, items[-len(group) - 1 : -1])):
+            items.pop()
+        items = items[-len(group) :]
         if len(items) == len(group):
             named = [{term: item[term] for term in names_among(item)} for item in items]
             return list(named if all(named) else items)

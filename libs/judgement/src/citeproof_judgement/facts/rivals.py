@@ -9,17 +9,18 @@ from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.assertions import Assertion, Kind
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.fact import Fact
-from citeproof_judgement.facts.operands import in_same_table
 from citeproof_judgement.facts.scopes import Mismatch
 from citeproof_judgement.facts.sentence import Figure, Role
+from citeproof_judgement.facts.series import in_same_table
 from citeproof_judgement.facts.setting import entity_terms
 from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.terms import names_among
 from citeproof_judgement.facts.values import agrees, differs, is_plausible_error, is_slip, significant_digits
-from citeproof_text.quantities import quantities_in, same_number
+from citeproof_text.quantities import Quantity, quantities_in, same_number
 from citeproof_text.quantities.comparison import may_be_within_range
 
 _MAX_SUSPECTS = 2
+_UNLIKE_SIZES = 10_000
 _EACH_RANGE = 32
 _EACH = re.compile(r"\b(?:each|apiece)\b")
 
@@ -33,7 +34,8 @@ def holds(assertion: Assertion, candidate: Candidate) -> bool:
     return _movement(assertion, candidate) * assertion.figure.direction > 0
 
 
-def is_against(assertion: Assertion, candidate: Candidate, *, however_far: bool = False) -> bool:
+def is_against(assertion: Assertion, candidate: Candidate, *, is_beside: bool = False) -> bool:
+    """Return whether the candidate's value rules the assertion out. `is_beside`: it stands by the stated one."""
     if assertion.kind is Kind.STEADY:
         return abs(candidate.quantity.value) >= thresholds.NOT_STEADY
     if assertion.kind is not Kind.FIGURE:
@@ -42,8 +44,14 @@ def is_against(assertion: Assertion, candidate: Candidate, *, however_far: bool 
     return (
         not agrees(figure, found)
         and differs(figure, found, candidate.uncertainty)
-        and (however_far or is_plausible_error(figure.quantity, found))
+        and (is_plausible_error(figure.quantity, found) or (is_beside and _is_of_like_size(figure.quantity, found)))
     )
+
+
+def _is_of_like_size(said: Quantity, found: Quantity) -> bool:
+    """One table may have amounts in millions and amounts for each share, and no writer confuses those."""
+    small, large = sorted((abs(said.value), abs(found.value)))
+    return not small or large < small * _UNLIKE_SIZES
 
 
 def _movement(assertion: Assertion, candidate: Candidate) -> Decimal:
@@ -159,7 +167,8 @@ def contradictions(
 def _is_well_derived(rival: Candidate) -> bool:
     """Of many rows, some add up to nearly any figure."""
     is_open_sum = rival.operation in (Operation.SUM, Operation.MEAN) and rival.found < thresholds.GOOD_SCORE
-    return rival.score >= thresholds.MISPLACED_SCORE and not is_open_sum
+    is_coarse = all(significant_digits(fact.quantity) < 3 and not fact.in_table for fact in rival.facts)
+    return rival.score >= thresholds.MISPLACED_SCORE and not (is_open_sum or is_coarse)
 
 
 def _is_misplaced(rival: Candidate, holding: Sequence[Candidate], leading: Sequence[Candidate]) -> bool:
@@ -210,7 +219,7 @@ def _are_of_one_series(one: Candidate, other: Candidate) -> bool:
 
 def are_siblings(one: Candidate, other: Candidate) -> bool:
     """Return whether two facts stand in one sentence, one row or one column, where a writer's eye may slip."""
-    if one.operation or other.operation:
+    if one.operation is not other.operation or (one.operation and not one.facts[0].in_table):
         return False
     mine, theirs = one.facts[0], other.facts[0]
     shares_a_label = any(own.keys() == their.keys() for own, their in zip(mine.labels, theirs.labels, strict=False))

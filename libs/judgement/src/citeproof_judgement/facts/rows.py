@@ -1,9 +1,11 @@
 """The facts of a table row: each cell with its labels, period, scale and unit."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 from citeproof_contracts.evidence import Quote
 from citeproof_judgement.facts.cell_periods import CHANGE_COLUMN, cell_periods, change_periods
@@ -11,15 +13,15 @@ from citeproof_judgement.facts.cell_values import NIL, CellSurroundings, cell_va
 from citeproof_judgement.facts.directions import CHANGE_NOUN, sign_of
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import read_sentence
-from citeproof_judgement.facts.glossary import STATISTIC
+from citeproof_judgement.facts.glossary import STATISTIC, WHOLE
 from citeproof_judgement.facts.sentence import Figure, Role
 from citeproof_judgement.facts.setting import FORECAST, label_terms, part_among, setting_of
-from citeproof_judgement.facts.terms import Terms
+from citeproof_judgement.facts.terms import WEAK_WEIGHT, Terms
 from citeproof_text.cells import is_figure
 from citeproof_text.column_alignment import UNKNOWN_COLUMN
 from citeproof_text.quantities.intervals import rates_in
 from citeproof_text.quantities.notes import unit_notes
-from citeproof_text.quantities.reporting_periods import period_of_document
+from citeproof_text.quantities.reporting_periods import ReportingPeriod, period_of_document
 from citeproof_text.quantities.units import unit_named
 from citeproof_text.tables import Cell, Row
 
@@ -30,6 +32,8 @@ _PLAIN_THOUSANDS = re.compile(r"\d{4,}")
 _DATE_COLUMN = re.compile(r"^$|\b(?:year|date|due|since|matur\w+|expir\w+|founded|opened|built)$", re.IGNORECASE)
 _AMOUNT = re.compile(r"[$€£¥]|\d,\d{3}")
 _PERCENT_CHANGE_OF_YEAR = re.compile(r"(?:%|percent\w*) change (?=\d{4}$)", re.IGNORECASE)
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_SHARE_OF_SALES = re.compile(r"% ?of (?:total |net )*(?:sales|revenues?)\b", re.IGNORECASE)
 _SPREAD = re.compile(r"[(\[±]")
 _SIGNED_MEASURES = frozenset({"profit", "equiti", "cash"})
 
@@ -37,8 +41,24 @@ _SIGNED_MEASURES = frozenset({"profit", "equiti", "cash"})
 def row_facts(quote: Quote, row: Row) -> Iterator[Fact]:
     """Yield a fact for each figure in the row."""
     reader = _RowReader(quote, row)
-    for cell in reader.values:
-        yield from reader.facts_of(cell)
+    yield from _with_totals([fact for cell in reader.values for fact in reader.facts_of(cell)])
+
+
+def _with_totals(facts: list[Fact]) -> Iterator[Fact]:
+    """A cell that adds up the row's others of its period is their total, whatever its column is called."""
+    for fact in facts:
+        others = [each for each in facts if each is not fact and each.figure.period == fact.figure.period]
+        is_alone = all(WHOLE not in each.labels[1] and each.figure.role is not Role.CHANGE for each in (fact, *others))
+        # Of two equal cells beside zeros, the first is the total.
+        is_first = not any(each.quantity.value == fact.quantity.value and each.start < fact.start for each in others)
+        is_sum = len(others) > 1 and sum(each.quantity.value for each in others) == fact.quantity.value > 0
+        is_outer = all(each.start > fact.start for each in others) or all(each.start < fact.start for each in others)
+        if is_alone and is_first and is_sum and is_outer and fact.labels[1]:
+            total = label_terms("total")
+            figure = replace(fact.figure, label={**fact.figure.label, **total})
+            yield replace(fact, figure=figure, labels=(fact.labels[0], {**fact.labels[1], **total}))
+        else:
+            yield fact
 
 
 class _RowReader:
@@ -51,7 +71,7 @@ class _RowReader:
         # A spreadsheet may have no thousands separators, and then 2068 is no year.
         has_plain_thousands = any(_PLAIN_THOUSANDS.fullmatch(cell.text) and is_figure(cell.text) for cell in cells[1:])
         self.labels = [cell for index, cell in enumerate(cells) if _is_label(cell, index, has_plain_thousands)]
-        self.values = [cell for cell in cells if cell not in self.labels]
+        self.values = _with_years_of_shares([cell for cell in cells if cell not in self.labels])
         self.label = ", ".join(cell.text for cell in self.labels)
         self.caption = row.caption.removesuffix(row.group)
         self.group = label_terms(row.group)
@@ -69,9 +89,16 @@ class _RowReader:
         outer = setting.period or period_of_document(self.profile)
         period = (own if own.year else own.completed_by(outer)) if own else outer
         column_terms = _without_units(label_terms(column, day_first))
+        if _SHARE_OF_SALES.search(column):
+            # A writer calls this a margin or a share, and seldom says of what.
+            column_terms |= {"revenu": WEAK_WEIGHT}
         sign = 0 if is_change else self._sign
         around = CellSurroundings(
-            (column, *self._notes), f"{row.group} {label} {column}", self._rows, self.profile.scale
+            (column, *self._notes),
+            f"{row.group} {label} {column}",
+            self._rows,
+            self.profile.scale,
+            has_column_of_shares=any(_SHARE_OF_SALES.search(each.column) for each in self.values),
         )
         names = (
             setting.part_name,
@@ -105,11 +132,18 @@ class _RowReader:
                 part=self._part,
                 group=self.group,
                 in_table=True,
-                forecast=setting.forecast or FORECAST.search(f"{column} {row.group} {self.caption}") is not None,
+                forecast=self._is_forecast(column, own),
                 assumed_period=own is None and setting.period is None,
                 unknown_column=UNKNOWN_COLUMN in cell.column,
                 other_scales=other_scales,
             )
+
+    def _is_forecast(self, column: str, period: ReportingPeriod | None) -> bool:
+        """A long caption may say what is expected, but a column with a date in the past holds what was."""
+        end, dated = self.profile.period_end, period if _YEAR.search(column) else None
+        is_past = end and dated and dated.day and (dated.year or 0, dated.month or 0) <= (end.year, end.month)
+        words = f"{column} {self.row.group} {'' if is_past else self.caption}"
+        return self.setting.forecast or FORECAST.search(words) is not None
 
     @cached_property
     def _terms(self) -> Terms:
@@ -151,6 +185,20 @@ class _RowReader:
     def _distant(self) -> frozenset[str]:
         introduction = self.quote.context.before[-300:].rpartition("\n\n")[0].replace("\t", "|").split("|")[0]
         return self.setting.outline.union(label_terms(introduction))
+
+
+def _with_years_of_shares(cells: list[Cell]) -> list[Cell]:
+    """Under "2023, % of sales, 2022, % of sales", each share is for the year on its left."""
+    repeated = {name for name, count in Counter(cell.column for cell in cells).items() if count > 1}
+    dated = cells[:1]
+    for left, cell in pairwise(cells):
+        is_share = cell.column in repeated and "%" in cell.column and not CHANGE_COLUMN.search(cell.column)
+        if is_share and _YEAR.search(left.column) and not _YEAR.search(cell.column):
+            own = [word for word in cell.column.split() if word not in left.column.split()]
+            dated.append(replace(cell, column=" ".join([left.column, *own])))
+        else:
+            dated.append(cell)
+    return dated
 
 
 def _without_stray_heading(cell: Cell) -> Cell:

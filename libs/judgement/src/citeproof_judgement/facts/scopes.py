@@ -285,7 +285,9 @@ def _period_match(target: Target, fact: Fact) -> tuple[PeriodMatch, bool]:
     period, profile = fact.figure.period, fact.quote.context.profile
     own = period_of_document(profile)
     if period is None:
-        return PeriodMatch.LOOSE, not target.own_period
+        # A table's total is what a statement with no period means, and not its latest month.
+        is_total = fact.in_table and WHOLE in fact.labels[0] and not target.periods
+        return PeriodMatch.SAME if is_total else PeriodMatch.LOOSE, not target.own_period
     if not target.periods:
         match = compare_periods(own, period, profile) if own else PeriodMatch.LOOSE
         return match, match is PeriodMatch.SAME or (own is None and not fact.in_table)

@@ -14,7 +14,9 @@ _DEGREE = r"(?:primarily|mainly|largely|mostly|chiefly|principally|partly|partia
 CAUSE = re.compile(
     rf"\b(?:(?:due|driven|attributable|caused|resulted) {_DEGREE} (?:to|by|from)|{_DEGREE} (?:due|driven|because|as a"
     r"|attribut|relat|reflect|from|for|on|result|the result|owing|offset|caused)\w*|due to|driven by|as a result of"
-    r"|because|owing to|thanks to|helped by|caused by|reflecting|resulting (?:from|in)|offset by|on account of)\b",
+    r"|because|owing to|thanks to|helped by|aided by|caused by|reflecting|resulting (?:from|in)|offset by|on account of"
+    r"|on(?= (?:higher|lower|stronger|weaker|increased|reduced|fewer) )"
+    r"|as(?= (?!an? |of |much |many |well )(?:[a-z&-]+ ){1,5}(?:rose|fell|grew|increased|decreased|declined)\b))\b",
     re.IGNORECASE,
 )
 OF = re.compile(r"\)?,? of\b")

@@ -15,7 +15,8 @@ FORECAST = re.compile(
     r"\b(?:expect\w*|forecast\w*|project(?:s(?= (?:that|an?|its|\W?\d)\b)|ed|ions?)"
     r"|guid(?:ance|e[ds])|outlook|anticipat\w+|plans? to|planned"
     r"|target(?:s|ing)|aims?"
-    r"|pledg\w+|promis\w+|intends?|will|would|could|due to (?:be|open|close|shut)|estimated future|thereafter)\b",
+    r"|pledg\w+|promis\w+|intends?|will|would|could"
+    r"|(?:due|is|are) to (?:be|open|close|shut)|estimated future|thereafter)\b",
     re.IGNORECASE,
 )
 _PART_HEADING = re.compile(r"(?:the )?(.{2,40}?) (?:segment|division)\b.{0,30}", re.IGNORECASE)

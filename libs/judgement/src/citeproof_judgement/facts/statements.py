@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from citeproof_contracts.claims import Scope
 from citeproof_judgement.facts.figure_periods import periods_of_change
 from citeproof_judgement.facts.figures import read_sentence
-from citeproof_judgement.facts.glossary import WHOLE
+from citeproof_judgement.facts.glossary import BASES, WHOLE
 from citeproof_judgement.facts.sentence import Figure, Role, Sentence
 from citeproof_judgement.facts.setting import FORECAST, label_terms
 from citeproof_judgement.facts.terms import Terms, abbreviations_in, names_among
@@ -15,6 +15,7 @@ from citeproof_text.quantities.reporting_periods import ReportingPeriod
 from citeproof_text.verbs import first_verb
 
 _NO_SCOPE = Scope()
+_PRESENT = re.compile(r"\b(?:now|today|currently|already (?:has|have))\b", re.IGNORECASE)
 _UNNAMED_PART = re.compile(r"The(?:y|ir)\b|Th(?:e|is|at) (?:division|segment|unit|region|category|brand)\b")
 
 
@@ -71,6 +72,17 @@ class Statement:
                 periods = [period, *periods[:1]] if period not in periods[:1] else periods
         return tuple(periods)
 
+    @cached_property
+    def previous_level(self) -> Figure | None:
+        """The first figure of the sentence before that is no change or, failing that, its first figure."""
+        return min(
+            read_sentence(self.scope.previous).figures, key=lambda each: each.role is not Role.LEVEL, default=None
+        )
+
+    def antecedent(self, figure: Figure) -> Figure | None:
+        """For a figure with no words of its own, as in "That is 12% more", return that of the sentence before."""
+        return None if figure.label.keys() - {WHOLE} or figure.shared else self.previous_level
+
     def target(self, figure: Figure) -> "Target":
         """Return what one of its figures is a figure of."""
         period = figure.period
@@ -78,14 +90,12 @@ class Statement:
             latest = next((each.period for each in self.sentence.figures if each.role is not Role.EARLIER), None)
             period = period.completed_by(latest)
         lead = self.text[figure.subject[0] : figure.clause[1]]
-        label = figure.label
-        if not label.keys() - {WHOLE} and not figure.shared:
-            # "That is an increase of 12%" is about what the sentence before it is about.
-            before = read_sentence(self.scope.previous)
-            label = {**(before.figures[0].label if before.figures else {}), **label}
+        label = {**before.label, **figure.label} if (before := self.antecedent(figure)) else figure.label
         if 0 < (heaviest := max(label.values(), default=0)) < 1:
             label = {term: weight / heaviest if term != WHOLE else weight for term, weight in label.items()}
-        others = {term for each in self.sentence.figures for term in names_among(each.label)}
+        others = {
+            term for each in self.sentence.figures for term in names_among(each.label) | (BASES & each.label.keys())
+        }
         excluded = frozenset(
             others
             - label.keys()
@@ -121,6 +131,8 @@ class Target:
     def at(self, period: ReportingPeriod | None) -> "Target":
         """Return this target for a period. What that leaves unsaid is taken from the statement's surroundings."""
         inherited = self.statement.inherited_periods
+        if period is None and _PRESENT.search(self.statement.text):
+            inherited = ()
         if period is None:
             return replace(self, periods=inherited, own_period=False)
         if period.year:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from citeproof_contracts.evidence import Finding, Quote
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import read_sentence
+from citeproof_judgement.facts.sentence import CAUSE
 from citeproof_judgement.facts.setting import entity_terms, label_terms
 from citeproof_judgement.facts.terms import Terms
 from citeproof_text import sentences_of
@@ -28,7 +29,7 @@ def other_sentences(facts: Sequence[Fact], findings: Sequence[Finding], *, about
         for each in findings
         if each.source_ref in sources and not each.context.table and (each.source_ref, each.start) not in used
         if any(_is_related(each, fact) for fact in facts)
-        if not effect or 2 * len(effect & _terms_with_lead(each)) >= len(effect)
+        if not effect or 2 * len(effect & _terms_with_lead(each, before_cause=True)) >= len(effect)
     ]
 
 
@@ -51,7 +52,8 @@ def _is_related(quote: Quote, fact: Fact) -> bool:
     return abs(quote.start - fact.start) < _NEAR or not terms.isdisjoint(_terms_with_lead(quote))
 
 
-def _terms_with_lead(quote: Quote) -> set[str]:
+def _terms_with_lead(quote: Quote, *, before_cause: bool = False) -> set[str]:
     """Return the terms of a quote, of its heading, and of the sentence that "The increase" or "This" refers to."""
     lead = "".join(sentences_of(quote.context.before)[-1:]) if _REFERS_BACK.match(quote.quote) else ""
-    return {term for text in (quote.quote, lead, *quote.context.outline[-1:]) for term in label_terms(text)}
+    own = CAUSE.split(quote.quote)[0] or quote.quote if before_cause else quote.quote
+    return {term for text in (own, lead, *quote.context.outline[-1:]) for term in label_terms(text)}

@@ -19,7 +19,7 @@ Terms = Mapping[str, float]
 """Each term with its weight: how much it tells one figure from another."""
 
 NAME_WEIGHT = 1.5
-_WEAK_WEIGHT = 0.3
+WEAK_WEIGHT = 0.3
 _TRACE_WEIGHT = 0.01
 
 _READINGS, _PATTERNS = zip(*(line.split(": ", 1) for line in PHRASES.strip().splitlines()), strict=True)
@@ -33,7 +33,10 @@ _TOKEN = re.compile(
     r"(?<![\w&])(?:(?P<word>[^\W\d_][^\W_]*(?:&\w|['’][^\W\d_]{1,2}\b)?|\d+[^\W\d_]{2}\w*)|\d+(?:\.\d+)?)"
 )
 _FOOTNOTE = re.compile(r"(?<=[a-z)]) ?\((?:\d|[a-e])(?:, ?\d)*\)|[¹²³⁴⁵⁶⁷⁸⁹]+|(?<=[a-z%]) ?\d\)(?=$| )")
-_NAME_GOES_ON = re.compile(r"[A-Z][a-z]+(?<!ed)(?<!ing) (?:& [A-Z]|[A-Z][a-z])")
+# A sentence's first word is a name if another follows it, or if it is formed from a place's, as "European" is.
+_NAME_AT_START = re.compile(
+    r"[A-Z][a-z]+(?<!ed)(?<!ing) (?:& [A-Z]|[A-Z][a-z])|[A-Z][a-z]{2,}(?:ean|ican|(?<!Med)(?<!c)ian|[nm]ese) [a-z]"
+)
 _NUMBERED_NOUN = re.compile(r"([^\W\d]{2,})[ -]$")
 _CAMEL_PART = re.compile(r"[A-Z][a-z]+|[A-Z]{2,}(?![a-z])")
 _SAME_TERM = {"loss": "profit", "lose": "profit", "deficit": "equiti", "accum": "accumul"}
@@ -71,7 +74,7 @@ def words_in(text: str, skipped: tuple[Span, ...] = (), *, titled: bool = False)
             is_name = (
                 not titled
                 and written[0].isupper()
-                and (not _opens_sentence(text, start) or _NAME_GOES_ON.match(text, start) is not None)
+                and (not _opens_sentence(text, start) or _NAME_AT_START.match(text, start) is not None)
             )
             term, weight = _weigh(written, capital_is_name=is_name)
             words += [Word(term, weight, start, end)] if weight else []
@@ -102,7 +105,7 @@ def _phrase_words(phrase: regex.Match[str]) -> Iterator[Word]:
         return
     for word in _READINGS[(phrase.lastindex or 1) - 1].split():
         term = WHOLE if word == WHOLE else term_of(word)
-        weight = _WEAK_WEIGHT if term in WEAK or term == WHOLE else NAME_WEIGHT if word.startswith("united") else 1
+        weight = WEAK_WEIGHT if term in WEAK or term == WHOLE else NAME_WEIGHT if word.startswith("united") else 1
         yield Word(term, weight, *phrase.span())
 
 
@@ -121,7 +124,7 @@ def _weigh(written: str, *, capital_is_name: bool) -> tuple[str, float]:
     ):
         return term, 0
     if term in WEAK or (written.islower() and (is_past(plain) or plain.endswith("ly"))):
-        return term, _WEAK_WEIGHT
+        return term, WEAK_WEIGHT
     is_name = (capital_is_name and written[0].isupper()) or not (written.isalpha() or written[-2:-1] in ("'", "’"))
     return term, NAME_WEIGHT if is_name or (written[1:] != written[1:].lower() and not written.isupper()) else 1
 

@@ -16,6 +16,8 @@ _TIMES = unit_named("times")
 _FARTHEST_ERROR = Decimal(4)
 # A hedged figure of one or two digits is called wrong only if it is further than this from the exact one.
 _LOOSE_HEDGE = Decimal("0.08")
+# No hedge excuses a mistyping that is this far from an exact figure, or from a bound.
+_SLIP_OF_EXACT, _SLIP_OF_BOUND = Decimal("0.025"), Decimal("0.1")
 
 
 def aligned(stated: Figure, found: Quantity, *, unit_unsaid: bool) -> Quantity | None:
@@ -81,7 +83,10 @@ def differs(stated: Figure, found: Quantity, uncertainty: Decimal = Decimal(0)) 
     said = stated.quantity
     if has_other_unit(said, found):
         return True
-    if said.bound is found.bound and not said.in_range and is_slip(said, found):
+    # A source that says "more than 12,500" means little more.
+    margin = _SLIP_OF_EXACT if found.bound is Bound.EXACT else _SLIP_OF_BOUND
+    is_far = said.bound in (Bound.EXACT, Bound.ABOUT) and abs(said.value - found.value) > abs(found.value) * margin
+    if (said.bound is found.bound or (is_far and not found.in_range)) and not said.in_range and is_slip(said, found):
         # "Over 40 million" for "over 40,000" could be true, but it is not what the source says.
         said, found = replace(said, bound=Bound.EXACT), replace(found, bound=Bound.EXACT)
     gap = abs(found.value - said.value)
@@ -89,7 +94,7 @@ def differs(stated: Figure, found: Quantity, uncertainty: Decimal = Decimal(0)) 
         said.value * found.value > 0
         and 0 < abs(found.value) - abs(said.value) < said.step
         and gap * 20 < abs(said.value)
-        and (said.unit != PERCENT or significant_digits(said) < 4)
+        and (said.unit != PERCENT or significant_digits(said) < 4 or said.bound is Bound.ABOUT)
     )
     is_loose = (
         (said.bound is not Bound.EXACT or said.fraction or (said.spelled and said.unit == PERCENT))

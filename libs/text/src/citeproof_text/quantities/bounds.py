@@ -34,9 +34,11 @@ _BEFORE = {
     Bound.NEARLY: r"nearly|almost|(?:just|slightly|a little) (?:under|below|less than|short of|shy of)|approaching"
     r"|knapp"
     r"|fast|beinahe|nahezu|casi|presque|près de|почти|[将接]?近",
-    Bound.UNDER: r"under|below|(?:less|fewer|lower|smaller|shorter|younger) than|weniger als|menos de|moins de"
+    Bound.UNDER: r"under|below|before(?= (?:the )?age)|(?:less|fewer|lower|smaller|shorter|younger) than"
+    r"|weniger als|menos de|moins de"
     r"|(?:менее|меньше)(?: чем)?|<|不到|不足|低于|少于",
-    Bound.OVER: r"over|above|beyond|(?:more|greater|higher|larger|longer|older) than|in excess of|exceed(?:s|ed|ing)?"
+    Bound.OVER: r"over|above|beyond|after(?= (?:the )?age)|(?:more|greater|higher|larger|longer|older) than"
+    r"|in excess of|exceed(?:s|ed|ing)?"
     r"|surpass(?:es|ed|ing)?|top(?:s|ped|ping)|upwards? of|north of|mehr als|über|más de|plus de|свыше|>|超过?|逾"
     r"|(?:более|больше)(?: чем)?",
     Bound.ABOUT: r"about|around|roughly|approximately|approx\.?|circa|ca\.|c\.|some|close to|near|estimated(?: at"
@@ -47,7 +49,7 @@ _BEFORE = {
 _WORDS_BEFORE = re.compile(
     r"(?:(?<![a-zа-я])|(?=[^a-z]))(?:"
     + "|".join(f"(?P<{bound.name}>{words})" for bound, words in _BEFORE.items())
-    + r")(?: an?| the| about| around| approximately| roughly| age)?[\s-]*$",
+    + r")(?: an?| the| about| around| approximately| roughly|(?: the)? age(?: of)?)?[\s-]*$",
     re.IGNORECASE,
 )
 _WORDS_AFTER = re.compile(
@@ -65,6 +67,7 @@ _HAN_WORDS_AFTER = re.compile(
     r"|(?P<NEARLY>近く|弱)|(?P<ABOUT>左右|前後|程度|ほど))"
 )
 _PHRASAL_VERB = re.compile(rf"\b(?:(?:{_MOVEMENT_VERBS}) up to|hand(?:s|ed|ing)? over)\b", re.IGNORECASE)
+_NAMED = re.compile(r" (?:of|that|it|they|[a-z]+ed)\b")
 _LOOKBACK = 36
 
 
@@ -74,6 +77,8 @@ def bound_around(text: str, start: int, end: int) -> tuple[Bound, int]:
     before = _WORDS_BEFORE.search(_PHRASAL_VERB.sub("", lead))
     if before and before[0].endswith((" a ", " an ", " the ")) and "-" in text[start : end + 1]:
         before = None  # "under a ten-year contract"
+    if before and before.lastgroup in ("OVER", "UNDER") and before[0].endswith(" the ") and _NAMED.match(text, end):
+        before = None  # "far above the $7 billion of last year"
     found = _WORDS_AFTER.match(text, end) or _HAN_WORDS_AFTER.match(text, end) or before
     opening = start - len(before[0]) if before else start
     return Bound[found.lastgroup] if found and found.lastgroup else Bound.EXACT, opening
