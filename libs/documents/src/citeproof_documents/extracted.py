@@ -4,7 +4,7 @@ from pydantic import ConfigDict, Field
 
 from citeproof_contracts.documents import Content
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raise this when the readers would give other text for the same file, so that adding it again reads it again."""
 
 

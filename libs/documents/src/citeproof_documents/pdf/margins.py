@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 from citeproof_documents.pdf.geometry import Row, TextSpan, group_into_rows
 
@@ -15,28 +16,51 @@ _NUMBERED_TITLE = re.compile(r"^\d+$|^(?!(?:19|20)\d\d )\d+ .{20}|.{20} (?!(?:19
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |seite |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of|von|de) ?\d+)?\W*")
 
 
-def find_running_text(pages: Sequence[tuple[list[TextSpan], float, float]]) -> list[set[TextSpan]]:
-    """Return the spans to drop from each page, given as (spans, top, bottom). A header's first appearance is kept."""
-    margins = [list(_margin_rows(*page)) for page in pages]
+class Margins(NamedTuple):
+    """The spans at a page's top and bottom. Of those that are `kept`, the `running` ones recur on other pages."""
+
+    dropped: frozenset[TextSpan] = frozenset()
+    kept: frozenset[TextSpan] = frozenset()
+    running: frozenset[TextSpan] = frozenset()
+
+
+def find_margins(pages: Sequence[tuple[list[TextSpan], float, float]]) -> Iterator[Margins]:
+    """Yield the margins of each page, given as (spans, top, bottom). A header's first appearance is kept."""
+    margins = []
+    for spans, top, bottom in pages:
+        rows = group_into_rows(spans)
+        margins.append((list(_margin_rows(rows, top, bottom)), _outermost_lines(rows, top, bottom)))
     counts = Counter(
-        key for number, rows in enumerate(margins) for key in {key for row in rows for key in _repeat_keys(row, number)}
+        key
+        for number, (apart, close) in enumerate(margins)
+        for key in {key for row in (*apart, *close) for key in _repeat_keys(row, number)}
     )
     seen: set[Hashable] = set()
-    dropped: list[set[TextSpan]] = []
-    for number, rows in enumerate(margins):
-        dropped.append(set())
-        for row in rows:
+    for number, (apart, close) in enumerate(margins):
+        dropped: set[TextSpan] = set()
+        for row in (row for row in apart if not any(_UNIT.search(span.text) for span in row)):
             repeats = {key for key in _repeat_keys(row, number) if counts[key] >= max(2, min(3, len(pages) - 1))}
             is_number = len(row) == 1 and _PAGE_NUMBER.fullmatch(row[0].text)
             if repeats & seen or (is_number and (repeats or str(number + 1) in re.findall(r"\d+", row[0].text))):
-                dropped[-1].update(row)
+                dropped.update(row)
             seen |= repeats
-    return dropped
+        recurring = (row for row in (*apart, *close) if any(counts[key] > 1 for key in _repeat_keys(row, number)))
+        running = frozenset(span for row in recurring for span in row) - dropped
+        yield Margins(frozenset(dropped), running.union(*apart) - dropped, running)
 
 
-def _margin_rows(spans: list[TextSpan], top: float, bottom: float) -> Iterator[Row]:
+def _outermost_lines(rows: list[Row], top: float, bottom: float) -> list[Row]:
+    """Return the first and last rows if they are lone spans near the edge, however close to the body they are."""
+    return [
+        row
+        for edge, outermost in ((top, rows[:1]), (bottom, rows[-1:]))
+        for row in outermost
+        if len(row) == 1 and abs(row[0].y - edge) < 2 * _EDGE_SHARE * (bottom - top)
+    ]
+
+
+def _margin_rows(rows: list[Row], top: float, bottom: float) -> Iterator[Row]:
     """Yield outermost rows at the page's edge or set off from the body (which a repeated table header is not)."""
-    rows = group_into_rows(spans)
     for edge, inward in ((top, rows), (bottom, rows[::-1])):
         outermost = [row for row in inward[:1] if _is_at_edge(row, abs(row[0].y - edge) / (bottom - top))]
         for count in range(1, min(_MARGIN_ROWS + 1, len(rows))):
@@ -47,7 +71,7 @@ def _margin_rows(spans: list[TextSpan], top: float, bottom: float) -> Iterator[R
             if abs(outer.y - inner.y) > (3.5 if heads_table else 1.8) * outer.size and len(inward[count - 1]) <= 3:
                 outermost = inward[:count]
                 break
-        yield from (row for row in outermost if not any(_UNIT.search(span.text) for span in row))
+        yield from outermost
 
 
 def _is_at_edge(row: Row, distance: float) -> bool:

@@ -17,13 +17,18 @@ _OPEN_COMPOUND = re.compile(r"(?:and|or|to|und|oder|bis|sowie|bzw\.) ")
 
 
 class Paragraph(NamedTuple):
-    """A block of a page. A table, or anything else that no sentence continues in, has the size 0."""
+    """A block of a page. A table, or anything else that no sentence continues in, has the size 0.
+
+    A block `in_margin` stands apart at the top or bottom of its page. A `running` one does so on other pages too.
+    """
 
     text: str
     size: float
     bold: bool = False
     italic: bool = False
     underlined: bool = False
+    in_margin: bool = False
+    running: bool = False
 
 
 def group_into_paragraphs(lines: list[TextSpan], rules: RuledLines) -> Iterator[Paragraph]:

@@ -18,15 +18,15 @@ from citeproof_documents.notation import with_plain_notation
 from citeproof_documents.pdf import ocr
 from citeproof_documents.pdf.boxed_tables import with_boxed_tables
 from citeproof_documents.pdf.columns import column_regions
+from citeproof_documents.pdf.continuations import find_continuation, in_sentence_order
 from citeproof_documents.pdf.damage import damaged_pages
-from citeproof_documents.pdf.geometry import RuledLines, TextSpan, group_into_rows
+from citeproof_documents.pdf.geometry import Row, RuledLines, TextSpan, group_into_rows
 from citeproof_documents.pdf.headings import with_headings
-from citeproof_documents.pdf.margins import find_running_text
+from citeproof_documents.pdf.margins import Margins, find_margins
 from citeproof_documents.pdf.page_breaks import continue_table, table_header
 from citeproof_documents.pdf.pages import STAMP_CHARACTERS, PageLayout, read_page_layout
 from citeproof_documents.pdf.paragraphs import (
     Paragraph,
-    continues_sentence,
     group_into_paragraphs,
     prepare_join,
 )
@@ -42,7 +42,6 @@ _FAULTS = {
 }
 # PDFium keeps what it has parsed until the file is closed.
 _PAGES_BEFORE_REOPENING = 200
-_MAX_FOOTNOTE_BLOCKS = 6
 
 
 def read_pdf(file: File) -> Content:
@@ -54,9 +53,9 @@ def read_pdf(file: File) -> Content:
     for at in damaged_pages(file, {at for at, layout in enumerate(layouts) if not layout.spans}) & set(range(count)):
         layouts[at] = layouts[at]._replace(fault=UnreadableReason.DAMAGED)
     _refuse_if_nothing_read(layouts)
-    dropped = find_running_text([(layout.spans, layout.top, layout.bottom) for layout in layouts])
+    margins = list(find_margins([(layout.spans, layout.top, layout.bottom) for layout in layouts]))
     pages, orders = [], []
-    for layout, margin in zip(layouts, dropped, strict=True):
+    for layout, margin in zip(layouts, margins, strict=True):
         blocks, order = _page_blocks(layout, margin)
         pages.append(blocks)
         orders.append([layout.placed[span] for span in order if span in layout.placed])
@@ -69,7 +68,7 @@ def read_pdf(file: File) -> Content:
     page_texts = (content.text[page.start : end] for page, end in zip(content.pages, ends, strict=False))
     return Extracted.of(content).replace(
         title=title,
-        published=masthead_date("\n".join(span.text for margin in dropped for span in sorted(margin))),
+        published=masthead_date("\n".join(span.text for margin in margins for span in sorted(margin.dropped))),
         left_out=tuple(_left_out(layouts)),
         media_type="application/pdf",
         has_page_images=not is_locked,
@@ -148,64 +147,51 @@ def _listed(pages: list[int]) -> str:
     return f"page{'s' * (len(pages) > 1)} {listed}"
 
 
-def _page_blocks(layout: PageLayout, margin: set[TextSpan]) -> tuple[list[Paragraph], list[TextSpan]]:
+def _page_blocks(layout: PageLayout, margin: Margins) -> tuple[list[Paragraph], list[TextSpan]]:
     """Return the page's blocks, and its spans in reading order."""
-    blocks, order = _blocks([span for span in layout.spans if span not in margin], layout.rules)
+    blocks, order = _blocks([span for span in layout.spans if span not in margin.dropped], layout.rules, margin)
     for spans in layout.aside:
-        more, more_order = _blocks(spans, RuledLines())
+        more, more_order = _blocks(spans, RuledLines(), Margins())
         blocks += (block._replace(size=0) for block in more)
         order += more_order
     return blocks, order
 
 
-def _blocks(spans: list[TextSpan], rules: RuledLines) -> tuple[list[Paragraph], list[TextSpan]]:
+def _blocks(spans: list[TextSpan], rules: RuledLines, margin: Margins) -> tuple[list[Paragraph], list[TextSpan]]:
     blocks: list[Paragraph] = []
     order: list[TextSpan] = []
     whole, cells = with_boxed_tables(spans, rules)
     for region in column_regions(group_into_rows(whole), rules):
         order += (part for row in region for span in row for part in cells.get(span, [span]))
-        found: list[Paragraph] = []
-        for is_prose, group in groupby(lines_and_tables(region, rules), lambda part: isinstance(part, TextSpan)):
-            pieces = list(group)
-            if is_prose:
-                found += group_into_paragraphs([line for line in pieces if isinstance(line, TextSpan)], rules)
-            else:
-                found += (Paragraph(text, 0) for text in pieces if isinstance(text, str))
-        if (at := _find_unfinished(blocks, found)) is not None:
-            blocks[at] = blocks[at]._replace(text="".join(prepare_join(blocks[at].text, found.pop(0).text)))
+        found = list(_region_blocks(region, rules, margin))
+        if join := find_continuation(blocks, found):
+            start = blocks[join.unfinished]
+            text = "".join(prepare_join(start.text, found.pop(join.rest).text))
+            blocks[join.unfinished] = start._replace(text=text)
         blocks += found
     return blocks, order
 
 
-def _find_unfinished(blocks: list[Paragraph], following: list[Paragraph]) -> int | None:
-    """Return the index of the paragraph that continues in the next column or page, skipping footnotes below it."""
-    for at in reversed(range(len(blocks) if following else 0)[-_MAX_FOOTNOTE_BLOCKS:]):
-        if _continues_in(blocks[at], following[0]):
-            return at
-        if blocks[at].size > following[0].size - 0.5:
-            break
-    return None
-
-
-def _continues_in(block: Paragraph, following: Paragraph) -> bool:
-    alike = block.size > 0 and abs(block.size - following.size) < 0.5 and len(block.text) > 40
-    unfinished = re.search(r"(?:\b[a-z]+|,)$", block.text[-30:]) and len(block.text) > 120 and len(following.text) > 60
-    return alike and (continues_sentence(block.text, following.text) or bool(unfinished))
+def _region_blocks(region: list[Row], rules: RuledLines, margin: Margins) -> Iterator[Paragraph]:
+    words = {word for span in margin.kept for word in span.text.split()}
+    parts = lines_and_tables(region, rules)
+    for (is_prose, running), group in groupby(parts, lambda part: (isinstance(part, TextSpan), part in margin.running)):
+        pieces = list(group)
+        if is_prose:
+            blocks = group_into_paragraphs([line for line in pieces if isinstance(line, TextSpan)], rules)
+        else:
+            blocks = (Paragraph(text, 0) for text in pieces if isinstance(text, str))
+        yield from (block._replace(in_margin=words.issuperset(block.text.split()), running=running) for block in blocks)
 
 
 def _page_texts(pages: list[list[Paragraph]]) -> Iterator[str]:
     """Yield each page's text. A sentence that crosses to the next page stays one sentence."""
-    header = ""
+    header, rest = "", None
     for blocks, following in zip(pages, [*pages[1:], []], strict=True):
-        texts = [block.text for block in blocks]
-        if (unfinished := _find_unfinished(blocks, following)) is not None:
-            texts.append(texts.pop(unfinished))
-        text = continue_table(header, join_blocks(texts))
-        header = table_header(text)
-        if unfinished is not None:
-            yield prepare_join(text, following[0].text)[0]
-        else:
-            yield with_block_break(text)
+        join = find_continuation(blocks, following)
+        text = continue_table(header, join_blocks(in_sentence_order(blocks, rest, join.unfinished if join else None)))
+        header, rest = table_header(text), join.rest if join else None
+        yield prepare_join(text, following[join.rest].text)[0] if join else with_block_break(text)
 
 
 def _title(stated: str, pages: list[list[Paragraph]]) -> str:
