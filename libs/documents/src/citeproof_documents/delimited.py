@@ -12,7 +12,7 @@ from citeproof_documents.decimal_marks import marks_shown_by, readings
 from citeproof_documents.delimited_rows import SEPARATORS, UnclosedQuoteError, numbered_rows, split_rows
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
 from citeproof_documents.plain_text import decode
-from citeproof_documents.sheets import sheet_blocks
+from citeproof_documents.sheets import sheet_text
 from citeproof_documents.tables import is_amount
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
@@ -50,7 +50,8 @@ def parse_delimited(text: str) -> Content:
     except UnclosedQuoteError as error:
         raise UnreadableError(UnreadableReason.DAMAGED, str(error)) from None
     _normalise_decimal_commas(rows)
-    return Content(text=join_blocks(sheet_blocks(rows)))
+    blocks, left_out = sheet_text(rows)
+    return Content(text=join_blocks(blocks), left_out=tuple(left_out))
 
 
 def _detect_separator(text: str) -> str:

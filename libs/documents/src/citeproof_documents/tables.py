@@ -40,6 +40,10 @@ def is_amount(cell: str) -> bool:
     return bool(FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
 
 
+def filled_cells(row: Iterable[str]) -> list[str]:
+    return [cell for cell in row if cell and cell != SPANNED]
+
+
 def expand_merged_cells(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
     """Lay merged cells out on a plain grid. A label that spans rows is repeated, so each row can be quoted alone."""
     grid: list[list[str]] = []

@@ -10,7 +10,7 @@ from citeproof_documents.blocks import join_blocks, join_pages, one_line, with_b
 from citeproof_documents.file import File, check_page_count
 from citeproof_documents.office.number_formats import format_cell
 from citeproof_documents.scales import states_scale
-from citeproof_documents.sheets import sheet_blocks
+from citeproof_documents.sheets import sheet_text
 from citeproof_documents.tables import SPANNED, repeated_label
 
 Rows = Iterable[list[str]]
@@ -66,7 +66,8 @@ def workbook_content(sheets: Mapping[str, Rows | None], file: File) -> Content:
     left_out: list[str] = []
     for title, rows in sheets.items():
         name = one_line(title)
-        blocks = sheet_blocks(rows or ())
+        blocks, notes = sheet_text(rows or ())
+        left_out += (f"sheet {name}, {note}" for note in notes)
         named = [name, *blocks] if blocks and not blocks[0].startswith(f"{name}\n") else blocks
         pages.append((f"sheet {name}", with_block_break(join_blocks(named))))
         if rows is None:

@@ -1,0 +1,136 @@
+"""Where one table of a sheet ends and the next begins, when they stand side by side."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from citeproof_documents.tables import SPANNED, filled_cells, is_amount
+
+# Such a column says more about its row's subject, and brings no subject of its own.
+_PROPERTY = re.compile(
+    r"(?i)\b(?:status|stage|type|kind|category|class|group|segment|sector|industry|tier|grade|rating|level|priority"
+    r"|unit|uom|currency|note|comment|remark|description|detail|reason|source|method|basis|trend|result|outcome"
+    r"|colou?r|size|material|brand|sex|gender|title|role|position|job|occupation|department|manager|owner|lead|head"
+    r"|ceo|director|author|contact|e-?mail|url|address|location|city|town|capital|county|state|province|region|country"
+    r"|id|code|sku|ticker|date|day|month|quarter|period"
+    r"|art|typ|kategorie|einheit|währung|bemerkung|ort|stadt|land|statut|catégorie|unité|devise|ville|pays"
+    r"|estado|tipo|categoría|unidad|moneda|ciudad|país)s?\b"
+)
+_TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum|summe|gesamt)\b")
+_NAME = re.compile(r"[^\W\d_]|\d+[^\W\d_]+ [^\W\d_]")
+# Two unrelated lists are not both this long and equally so.
+_LONGEST_COINCIDENCE = 25
+
+
+class Boundary(NamedTuple):
+    """The first column of a table. `doubt` is that column's name, if it could also go on the table to its left."""
+
+    column: int
+    doubt: str | None = None
+
+
+def boundaries(rows: Sequence[Sequence[str]]) -> list[Boundary]:
+    """Return the start of each table but the first. `rows` have at least two filled cells each."""
+    used = sorted({column for row in rows for column, cell in enumerate(row) if cell and cell != SPANNED})
+    starts = used[:1]
+    for before, column in pairwise(used):
+        left, right = _Side(rows, starts[-1], column), _Side(rows, column, used[-1] + 1)
+        is_parted = column - before > 1 or _repeats_first_name(left, right) or _differ_in_layout(left, right)
+        if is_parted and left.has_own_labels and right.has_own_labels:
+            starts.append(column)
+    found = [Boundary(column) for column in starts[1:]]
+    for start, end in pairwise([*starts, used[-1] + 1] if used else []):
+        found += _doubtful_boundaries(_Side(rows, start, end))
+    return sorted(found)
+
+
+class _Side:
+    """Some neighbouring columns of the rows."""
+
+    def __init__(self, rows: Sequence[Sequence[str]], start: int, end: int) -> None:
+        self.rows, self.start, self.end = rows, start, end
+
+    def column(self, at: int) -> Iterator[str]:
+        return (row[at] if at < len(row) else "" for row in self.rows)
+
+    def cells(self, number: int) -> Sequence[str]:
+        return self.rows[number][self.start : self.end]
+
+    @cached_property
+    def body(self) -> range:
+        """The rows from the first with a figure to the last that is filled."""
+        numbers = range(len(self.rows))
+        first = next((at for at in numbers if any(map(is_amount, self.cells(at)))), len(numbers))
+        return range(first, next((at + 1 for at in reversed(numbers) if any(self.cells(at))), 0))
+
+    @cached_property
+    def names(self) -> Sequence[str]:
+        return self.cells(self.body.start - 1) if self.body and self.body.start else ()
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return list(self.column(self.start))[self.body.start : self.body.stop]
+
+    @cached_property
+    def lists_subjects(self) -> bool:
+        """Whether every row of the body starts with a name, and no two with the same."""
+        is_named = self.body and _NAME.match("".join(self.cells(self.body.start)[:1]))
+        return bool(is_named) and all(map(_NAME.match, self.labels)) and len(set(self.labels)) == len(self.labels)
+
+    @cached_property
+    def has_own_labels(self) -> bool:
+        """Whether the rows start with a label, a year or their rank before a name, and go on."""
+        parts = [cells for at in range(len(self.rows)) if len(cells := filled_cells(self.cells(at))) > 1]
+        is_ranked = len(parts) > 2 and all(
+            cells[0] == str(rank) and _NAME.match(cells[1]) for rank, cells in enumerate(parts[1:], 1)
+        )
+        return is_ranked or (
+            len(parts) > 1
+            and not any(is_amount(cells[0]) and not re.search(r"\d-\d\d-", cells[0]) for cells in parts[1:])
+        )
+
+
+def _repeats_first_name(left: _Side, right: _Side) -> bool:
+    name = next(right.column(right.start))
+    return bool(name) and name == next(left.column(left.start))
+
+
+def _differ_in_layout(left: _Side, right: _Side) -> bool:
+    """Return whether each side has its own title, header, total or height."""
+    if not (right.lists_subjects and left.body) or SPANNED in right.column(right.start):
+        return False
+    has_titles = any(
+        all(list(side.cells(at)[:1]) == filled_cells(side.cells(at)) != [] for side in (left, right))
+        for at in range(min(left.body.start, right.body.start) - 1)
+    )
+    measures = list(left.names[1:])
+    repeats_measures = any(measures) and list(right.names[1 : len(left.names)]) == measures
+    has_totals = all(any(map(_TOTAL.match, side.labels)) for side in (left, right))
+    is_offset = left.body.start != right.body.start and all(len(filled_cells(side.names)) > 1 for side in (left, right))
+    # One table may leave its last row unfinished, or give an item more rows than one.
+    runs_on = right.body.stop > left.body.stop and all(left.labels)
+    stops_short = left.body.stop - right.body.stop > 1 and not _names_property(right)
+    return has_titles or repeats_measures or has_totals or is_offset or runs_on or stops_short
+
+
+def _doubtful_boundaries(table: _Side) -> list[Boundary]:
+    """Return each column of names between columns of figures, unless something shows that the table is one.
+
+    Kept together, such columns would give one subject another's figures. Parted, they only leave a claim unverified.
+    """
+    if not (len(table.body) <= _LONGEST_COINCIDENCE and table.lists_subjects):
+        return []
+    columns = range(table.start, table.end)
+    figures = [at for at in columns if any(map(is_amount, table.column(at)))]
+    words = [at for at in columns if any(map(_NAME.match, list(table.column(at))[table.body.start :]))]
+    starts = [between[0] for low, high in pairwise(figures) if (between := [at for at in words if low < at < high])]
+    sides = [_Side(table.rows, start, end) for start, end in pairwise([*starts, table.end])]
+    if not all(side.lists_subjects and not _names_property(side) for side in sides):
+        return []
+    return [Boundary(side.start, "".join(side.names[:1]) or side.labels[0]) for side in sides]
+
+
+def _names_property(side: _Side) -> bool:
+    return bool(side.names and _PROPERTY.search(side.names[0].replace("_", " ")))

@@ -1,0 +1,75 @@
+"""Tables that touch in a sheet are parted, and one table with a column of words in its middle is not."""
+
+import pytest
+
+from tests.reading.test_sheets import workbook
+from tests.reading.texts import read
+
+pytestmark = pytest.mark.parametrize("suffix", ["xlsx", "xls", "csv"])
+
+
+def tables_of(suffix, typed):
+    """Read rows that are typed with commas and slashes. Return the tables in the same form, and what is left out."""
+    rows = [[int(cell) if cell.isdecimal() else cell or None for cell in row.split(",")] for row in typed.split("/")]
+    item = read(f"a.{suffix}", typed.replace("/", "\n") if suffix == "csv" else workbook(suffix, rows))
+    tables = item.text.strip().removeprefix("S\n").split("\n\n")
+    return [table.replace("\t", ",").replace("\n", "/") for table in tables], item.left_out
+
+
+@pytest.mark.parametrize(
+    ("typed", "left", "right"),
+    [
+        (
+            "Sites,,Regions,/Site,Staff,Region,Vans/Oslo,96,West,14",
+            "Sites/Site,Staff/Oslo,96",
+            "Regions/Region,Vans/West,14",
+        ),
+        ("Item,Sales,Region,Sales/Tea,96,West,14", "Item,Sales/Tea,96", "Region,Sales/West,14"),
+        ("Site,Staff,City,Vans/Oslo,96,Moss,14/,,Alta,3", "Site,Staff/Oslo,96", "City,Vans/Moss,14/Alta,3"),
+        (
+            "Site,Staff,Firm,Vans/Oslo,9,Brisk,14/Moss,7,,/Alta,3,,",
+            "Site,Staff/Oslo,9/Moss,7/Alta,3",
+            "Firm,Vans/Brisk,14",
+        ),
+        ("Site,Staff,City,Vans/Oslo,9,Moss,4/Total,9,Total,4", "Site,Staff/Oslo,9/Total,9", "City,Vans/Moss,4/Total,4"),
+        ("Site,Staff,,/Oslo,9,City,Vans/Alta,3,Moss,4", "Site,Staff/Oslo,9/Alta,3", "City,Vans/Moss,4"),
+        (
+            "No,Site,Staff,No,Firm,Vans/1,Oslo,9,1,Brisk,4/2,Moss,7,2,Swift,3",
+            "No,Site,Staff/1,Oslo,9/2,Moss,7",
+            "No,Firm,Vans/1,Brisk,4/2,Swift,3",
+        ),
+        (
+            "Site,Staff,Manager,Firm,Vans/Oslo,9,Kari,Brisk,4/,,,Swift,3",
+            "Site,Staff,Manager/Oslo,9,Kari",
+            "Firm,Vans/Brisk,4/Swift,3",
+        ),
+    ],
+    ids=["titles", "same measures", "longer", "shorter", "totals", "lower", "ranked", "after words"],
+)
+def test_tables_that_touch_are_parted(suffix, typed, left, right):
+    assert tables_of(suffix, typed) == ([left, right], ())
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Site,Staff,Manager,Vans/Oslo,96,Kari,14/Moss,7,Ola,3",
+        "Site,Staff,Firm,Vans/Oslo,96,Brisk,14/Moss,7,Brisk,3",
+        "Site,Staff,Firm,Vans/Oslo,96,Brisk,14/Moss,7,,3",
+        "Site,Staff,Firm,Vans/Oslo,96,Brisk,14/Total,96,,14",
+        "Site,Staff,Year,Vans/Oslo,96,2019,14/Moss,7,2021,3",
+        "Site,Staff,Firm/Oslo,96,Brisk/Moss,7,Swift",
+        "Site,Firm,Staff,Vans/Oslo,Brisk,96,14/Moss,Swift,7,3",
+        "Item,Price,Maker,Stock,Colour,Sold/Mug,9,Brisk,14,Red,3/Pot,7,Swift,3,Blue,1",
+        "Site,Staff,Firm,Vans/" + "/".join(f"Site {at},9,Firm {at},4" for at in range(30)),
+    ],
+    ids=["property", "repeats", "gap", "one total", "years", "last", "second", "record", "long"],
+)
+def test_one_table_with_a_column_of_words_stays_whole(suffix, typed):
+    assert tables_of(suffix, typed) == ([typed], ())
+
+
+def test_where_it_is_not_clear_no_subject_gets_anothers_figures_and_the_doubt_is_reported(suffix):
+    tables, (note,) = tables_of(suffix, "Site,Staff,Firm,Vans/Oslo,96,Brisk,14/Moss,7,Swift,3")
+    assert tables == ["Site,Staff/Oslo,96/Moss,7", "Firm,Vans/Brisk,14/Swift,3"]
+    assert "column Firm: ambiguous_layout" in note
