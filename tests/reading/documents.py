@@ -17,7 +17,7 @@ from openpyxl.cell.text import InlineFont
 from tests.reading import pdfs
 
 # A run is its text, or (text, style), where a style is one of these or a font's name.
-STRUCK, RAISED = "struck", "raised"
+STRUCK, RAISED, LOWERED = "struck", "raised", "lowered"
 ODF = " ".join(
     f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{kind}:1.0"'
     for name in ("office", "text", "table", "style", "number", "chart", "draw")
@@ -44,7 +44,7 @@ def _styled(runs):
 
 
 def _font(style):
-    return None if style in (STRUCK, RAISED) else style
+    return None if style in (STRUCK, RAISED, LOWERED) else style
 
 
 def word(runs):
@@ -52,6 +52,7 @@ def word(runs):
     for text, style in _styled(runs):
         font = paragraph.add_run(text).font
         font.strike, font.superscript, font.name = style == STRUCK, style == RAISED, _font(style)
+        font.subscript = style == LOWERED
     return saved(document)
 
 
@@ -61,7 +62,11 @@ def slides(runs):
     for text, style in _styled(runs):
         run = paragraph.add_run()
         run.text, run.font.name = text, _font(style)
-        run.font._element.attrib.update({STRUCK: {"strike": "sngStrike"}, RAISED: {"baseline": "30000"}}.get(style, {}))
+        run.font._element.attrib.update(
+            {STRUCK: {"strike": "sngStrike"}, RAISED: {"baseline": "30000"}, LOWERED: {"baseline": "-25000"}}.get(
+                style, {}
+            )
+        )
     return saved(deck)
 
 
@@ -72,7 +77,9 @@ def xlsx(runs):
         [
             TextBlock(
                 InlineFont(
-                    rFont=_font(style), strike=style == STRUCK, vertAlign="superscript" if style == RAISED else None
+                    rFont=_font(style),
+                    strike=style == STRUCK,
+                    vertAlign={RAISED: "superscript", LOWERED: "subscript"}.get(style),
                 ),
                 text,
             )
@@ -84,7 +91,7 @@ def xlsx(runs):
 
 def xls(runs):
     book = xlwt.Workbook()
-    fonts = {None: "", STRUCK: "struck_out on", RAISED: "escapement superscript"}
+    fonts = {None: "", STRUCK: "struck_out on", RAISED: "escapement superscript", LOWERED: "escapement subscript"}
     rich = [(text, xlwt.easyfont(fonts.get(style, f"name {style}"))) for text, style in _styled(runs)]
     book.add_sheet("S").write_rich_text(0, 0, rich)
     return saved(book)
@@ -105,7 +112,12 @@ def open_document(kind, body, styles="", parts=None):
 
 
 def _open_paragraph(runs):
-    known = {None: "", STRUCK: 'style:text-line-through-style="solid"', RAISED: 'style:text-position="super 58%"'}
+    known = {
+        None: "",
+        STRUCK: 'style:text-line-through-style="solid"',
+        RAISED: 'style:text-position="super 58%"',
+        LOWERED: 'style:text-position="sub 58%"',
+    }
     spans = styles = ""
     for at, (text, style) in enumerate(_styled(runs)):
         properties = known.get(style, f'style:font-name="{style}"')
@@ -125,7 +137,7 @@ def ods(runs):
 
 
 def rtf(runs):
-    words = {None: "", STRUCK: r"\strike ", RAISED: r"\super "}
+    words = {None: "", STRUCK: r"\strike ", RAISED: r"\super ", LOWERED: r"\sub "}
     font = next(filter(None, (_font(style) for _, style in _styled(runs))), "Arial")
     body = "".join("{" + words.get(style, r"\f1 ") + text + "}" for text, style in _styled(runs))
     escaped = "".join(one if one.isascii() else rf"\u{ord(one)}?" for one in body)
@@ -133,7 +145,12 @@ def rtf(runs):
 
 
 def html(runs):
-    rules = {None: "", STRUCK: "text-decoration:line-through", RAISED: "vertical-align:super"}
+    rules = {
+        None: "",
+        STRUCK: "text-decoration:line-through",
+        RAISED: "vertical-align:super",
+        LOWERED: "vertical-align:sub",
+    }
     sheet = "".join(f".r{at}{{{rules.get(one, f'font-family:{one}')}}}" for at, (_, one) in enumerate(_styled(runs)))
     spans = "".join(f'<span class="r{at}">{escape(text)}</span>' for at, (text, _) in enumerate(_styled(runs)))
     return f"<html><head><style>{sheet}</style></head><body><p>{spans}</p></body></html>".encode()

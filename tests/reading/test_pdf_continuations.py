@@ -18,7 +18,7 @@ LAYOUTS = {
     "head on one page": [START, HEAD + REST],
     "bold head": [START, text(50, 36, "Harlow Harbour", font="Bold") + REST],
     "head in two parts": [START, row(36, (50, 450), "Harlow Harbour", "Annual report") + REST],
-    "head close to the text": [CLOSE + text(50, 78, "Freight rose.") + START, CLOSE + REST],
+    "head close to the text": [CLOSE + text(50, 78, "Freight rose in the year.") + START, CLOSE + REST],
     "unit in the head": [UNIT + START, UNIT + REST, UNIT + LATER[0]],
     "foot in the text's size": [START + FOOT, REST + FOOT],
     "foot on one page": [START + text(50, 770, "Printed in Oslo."), REST],
@@ -47,3 +47,9 @@ def test_a_paragraph_that_fills_a_page_keeps_both_of_its_broken_sentences():
 def test_a_heading_at_the_top_of_a_page_stays_above_its_text():
     second = text(50, 60, "Outlook", 16) + lines(50, 100, *LEFT)
     assert read("a.pdf", pdf(START, second)).text.split("\n\n")[1] == "# Outlook"
+
+
+def test_a_heading_under_two_columns_follows_both():
+    wide = "The quay is open on all days of the week, and in the winter too, to ships of any size and flag."
+    page = lines(50, 100, *LEFT) + text(50, 162, "Opening times") + lines(310, 100, *RIGHT) + text(50, 176, wide)
+    assert read("a.pdf", pdf(page)).text.startswith(f"{SENTENCE}\n\nOpening times")

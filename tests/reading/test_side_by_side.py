@@ -58,12 +58,13 @@ def test_tables_that_touch_are_parted(suffix, typed, left, right):
         "Site,Staff,Firm,Vans/Oslo,96,Brisk,14/Moss,7,,3",
         "Site,Staff,Firm,Vans/Oslo,96,Brisk,14/Total,96,,14",
         "Site,Staff,Year,Vans/Oslo,96,2019,14/Moss,7,2021,3",
+        "Site,Staff,Manager,Vans/Oslo,none,Kari,14/Moss,7,Ola,3",
         "Site,Staff,Firm/Oslo,96,Brisk/Moss,7,Swift",
         "Site,Firm,Staff,Vans/Oslo,Brisk,96,14/Moss,Swift,7,3",
         "Item,Price,Maker,Stock,Colour,Sold/Mug,9,Brisk,14,Red,3/Pot,7,Swift,3,Blue,1",
         "Site,Staff,Firm,Vans/" + "/".join(f"Site {at},9,Firm {at},4" for at in range(30)),
     ],
-    ids=["property", "repeats", "gap", "one total", "years", "last", "second", "record", "long"],
+    ids=["property", "repeats", "gap", "one total", "years", "missing figure", "last", "second", "record", "long"],
 )
 def test_one_table_with_a_column_of_words_stays_whole(suffix, typed):
     assert tables_of(suffix, typed) == ([typed], ())
@@ -73,3 +74,26 @@ def test_where_it_is_not_clear_no_subject_gets_anothers_figures_and_the_doubt_is
     tables, (note,) = tables_of(suffix, "Site,Staff,Firm,Vans/Oslo,96,Brisk,14/Moss,7,Swift,3")
     assert tables == ["Site,Staff/Oslo,96/Moss,7", "Firm,Vans/Brisk,14/Swift,3"]
     assert "column Firm: ambiguous_layout" in note
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["Oslo,9.6E+01,Brisk,1.4E+01", "Oslo,96 t,Brisk,14 t", ",-,,-/Oslo,96,Brisk,14", "Oslo,none,3M,14/Moss,7,Swift,3"],
+)
+def test_the_spelling_of_the_figures_does_not_join_the_tables(suffix, body):
+    tables, _ = tables_of(suffix, f"Site,Staff,Firm,Vans/{body}")
+    assert [table.partition("/")[0] for table in tables] == ["Site,Staff", "Firm,Vans"]
+
+
+@pytest.mark.parametrize(
+    ("second", "doubts"), [("Site,Sales,Profit/Moss,30,4", 0), ("Firm,Sales,Profit/Brisk,30,4", 1)]
+)
+def test_a_header_right_under_a_table_starts_another(suffix, second, doubts):
+    tables, left_out = tables_of(suffix, f"Site,Staff,Vans/Oslo,9,2/{second}")
+    assert (tables, len(left_out)) == (["Site,Staff,Vans/Oslo,9,2", second], doubts)
+
+
+@pytest.mark.parametrize("words", ["Manager,Kari,Ola", "Insured,Yes,No", "Fuel,petrol,diesel"])
+def test_a_row_of_properties_starts_no_table(suffix, words):
+    typed = f"Site,Oslo,Moss/Staff,9,2/{words}/Vans,3,4"
+    assert tables_of(suffix, typed) == ([typed], ())

@@ -18,6 +18,10 @@ RAISED_LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵖʳˢᵗᵘᵛʷˣʸ�
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–‐‑()", f"{RAISED_DIGITS}⁺⁻⁻⁻⁻⁻⁽⁾")
 # A raised "o" is typed for the degree sign.
 _MARKS = _SUPERSCRIPTS | str.maketrans("abcdefghijklmnprstuvwxyzo", f"{RAISED_LETTERS}°")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+# Private characters that enclose lowered digits until their line is whole.
+_LOWERED = "\ue010{}\ue011"
+_LOWERED_AFTER_DIGIT = re.compile(rf"(?<=\d)(?:{_LOWERED.format('[0-9]+')})+")
 _LISTED_MARKS = re.compile(r"[^,](?:, ?[^,])*")
 NUMBERED_CAPTION = re.compile(r"(?i)(table|tab\.|tabelle|tableau|tabla|tabella|exhibit|таблица|表)\s*[A-Z]?[\dIVX]")
 _CAPTION_CHARACTERS = 200
@@ -32,6 +36,7 @@ def one_line(text: str) -> str:
     """Collapse white space, drop invisible characters and normalise to NFC."""
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
+    text = _LOWERED_AFTER_DIGIT.sub(lambda lowered: lowered[0].translate(_SUBSCRIPTS), text)
     text = _SPACES.sub(" ", _TERMINAL_COLOUR.sub("", with_private_symbols(text)))
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", without_controls(text))).strip()
 
@@ -41,6 +46,11 @@ def to_superscript(text: str) -> str:
     if _LISTED_MARKS.fullmatch(text):
         return text.translate(_MARKS)
     return text.translate(_SUPERSCRIPTS) if any(map(str.isdigit, text)) else text
+
+
+def to_subscript(text: str) -> str:
+    """Mark lowered digits for `one_line`, which keeps them lowered after a figure, and writes CO₂ as it is typed."""
+    return re.sub("^[0-9]+", lambda digits: _LOWERED.format(digits[0]), text)
 
 
 def heading(text: str, level: int) -> str:

@@ -5,7 +5,8 @@ import re
 TICKED, UNTICKED = "☒", "☐"
 _BOX = re.compile("([☐☑☒])")
 _UNTICKED_LINE = re.compile(r"^.*☐.*(?:\n(?![^\n]*[\t☐☑☒])[ \t]*[a-z].*)*\n*", re.MULTILINE)
-_TYPED_BOX = re.compile(r"(?m)^([ \t]*(?:[-*+] )?)(?:\[ \]|[□❑](?= ))")
+_TYPED_BOX = re.compile(r"(?m)^([ \t]*(?:[-*+] )?)(?:\[ \]|\[_?\](?= \w)|[□❑◻⬜]\ufe0f?(?= ))")
+_TYPED_BUTTON = re.compile(r"(?m)^([ \t]*(?:[-*+] )?)\( \)(?= \w)")
 # Elsewhere in a line, brackets are a box only in a Markdown table or beside a ticked one.
 _BOXED_LINE = re.compile(r"(?m)^(?=.*\[ \])(?:(?=\|).*\| *\[ \] *\||.*(?<!\w)\[[xX✓]\]).*")
 # What stands before the first option, such as a question.
@@ -19,7 +20,9 @@ def box(*, ticked: bool) -> str:
 
 def without_unticked(text: str) -> str:
     # A hollow square is also a bullet. It is a box where another one is ticked.
-    has_ticks = bool(re.search("[☑☒]", text))
+    has_ticks = bool(re.search("[☑☒✅]", text))
+    if "( )" in text and re.search(r"\([xX•]\) ", text):
+        text = _TYPED_BUTTON.sub(rf"\1{UNTICKED}", text)
     if "[ ]" in text:
         text = _BOXED_LINE.sub(lambda line: re.sub(r"\[[xX✓]\]", TICKED, line[0]).replace("[ ]", UNTICKED), text)
     text = _TYPED_BOX.sub(lambda found: found[1] + UNTICKED if has_ticks or "[" in found[0] else found[0], text)

@@ -1,6 +1,7 @@
 """The reader for corpora: one document in each row of JSON Lines or of a JSON array."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 
 from pydantic import ValidationError
@@ -8,6 +9,10 @@ from pydantic import ValidationError
 from citeproof_contracts.documents import Content, CorpusRow, Unreadable
 from citeproof_contracts.errors import CiteproofError
 from citeproof_documents.file import UnreadableReason
+
+# An array of objects, perhaps under comments or in a code fence.
+_ARRAY_START = re.compile(r"(?:\s*(?://|#|```).*\n)*+\s*\[\s*\{")
+_ROW_FIELDS = (re.compile(r'"id"\s*:'), re.compile(r'"text"\s*:'))
 
 
 def read_corpus(name: str, text: str) -> list[Content | Unreadable]:
@@ -37,10 +42,18 @@ def is_corpus(text: str) -> bool:
     return isinstance(row, dict) and {"id", "text"} <= row.keys()
 
 
+def is_malformed_corpus(text: str) -> bool:
+    """Whether this is meant as an array of corpus rows, and is no valid JSON."""
+    has_rows = _ARRAY_START.match(text) and all(field.search(text) for field in _ROW_FIELDS)
+    return bool(has_rows) and isinstance(_parse_json(text), json.JSONDecodeError)
+
+
 def _rows(text: str) -> Iterable[tuple[str, object]]:
     whole = _parse_json(text)
     if isinstance(whole, list):
         return ((f"row {number}", row) for number, row in enumerate(whole, 1))
+    if isinstance(whole, json.JSONDecodeError) and _ARRAY_START.match(text):
+        return [(f"line {whole.lineno}", whole)]
     return [("line 1", whole)] if isinstance(whole, dict) else _lines(text)
 
 

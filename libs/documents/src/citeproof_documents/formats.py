@@ -12,7 +12,7 @@ from citeproof_contracts.limits import DOCUMENT_BYTES
 from citeproof_contracts.values import storable
 from citeproof_documents.archives import PACKED, files_in
 from citeproof_documents.blocks import one_line
-from citeproof_documents.corpus import is_corpus, read_corpus
+from citeproof_documents.corpus import is_corpus, is_malformed_corpus, read_corpus
 from citeproof_documents.delimited import is_delimited, parse_delimited
 from citeproof_documents.extracted import Extracted
 from citeproof_documents.file import File, UnreadableError, UnreadableReason
@@ -193,7 +193,8 @@ def _read_text(file: File) -> list[Content | Unreadable]:
         raise UnreadableError(
             UnreadableReason.DAMAGED, f"it is named {file.suffix}, but holds only a few characters of text"
         )
-    if text.strip() and (_JSON_LINES & file.labels or is_corpus(text)):
+    is_rows = _JSON_LINES & file.labels or is_corpus(text) or (file.suffix == ".json" and is_malformed_corpus(text))
+    if text.strip() and is_rows:
         return read_corpus(file.name, text) or [
             UnreadableError(UnreadableReason.EMPTY, "it holds no rows").about(file.name)
         ]

@@ -2,28 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from email import message_from_bytes, policy
 from email.message import EmailMessage, MIMEPart
 
 from citeproof_contracts.documents import Content, Unreadable
 from citeproof_documents.blocks import heading, join_blocks, join_pages, one_line, with_block_break
 from citeproof_documents.file import File, check_page_count
 from citeproof_documents.formats import read_file
+from citeproof_documents.mime import parse_message
 from citeproof_documents.plain_text import decode
 from citeproof_documents.web.reader import all_blocks
 
 _SHOWN_HEADERS = ("From", "To", "Cc", "Date")
 # Consecutive lines that are quoted to the same depth.
 _QUOTED_LINES = re.compile(r"(?m)^((?:> ?)++)\S.*(?:\n\1[^\s>].*)+")
-_TRAILING_SPACES = re.compile(rb"(?i)(=|content-transfer-encoding: *[\w-]+)[ \t]+(?=\r?\n)")
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 
 
 def read_mail(file: File) -> Content:
-    data = file.data.removeprefix(b"\xef\xbb\xbf")
-    # The library knows neither a soft line break nor an encoding's name if spaces follow them.
-    data = _TRAILING_SPACES.sub(rb"\1", data if b"\n" in data else data.replace(b"\r", b"\n"))
-    message = message_from_bytes(data, policy=policy.default)
+    message = parse_message(file.data)
     subject = one_line(str(message.get("Subject", "")))
     headers = [one_line(f"{name}: {message[name]}") for name in _SHOWN_HEADERS if message[name]]
     body = message.get_body(("html", "plain"))

@@ -24,6 +24,7 @@ _INLINE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _MAY_BE_REWRITTEN = re.compile(r"~~|<[!a-zA-Z]|\[ \]|&#?\w+;|%%|\$\S[^$\n]*[\\^]")
+_STRIKING_TAG = re.compile(r"\s*<(del|s|strike)\b[^>]*>\s*")
 _OPENING = 20_000
 _OPEN_TASK = re.compile(r"\[ \]\s")
 _COMMENT_LINK = re.compile(r"(?m)^\[[^\]\n]*\]: *(?:#|<>) +[(\"'].*\n?")
@@ -61,8 +62,16 @@ def _affirmed(text: str, tokens: list[Token]) -> str:
             end = end if "[x]" in item.lower() else start + item.count("\n") + 1
             lines[start:end] = [""] * (end - start)
         elif _MAY_BE_REWRITTEN.search(token.content):
+            end = _closing_line(lines, token) or end
             lines[start:end] = [_INLINE.sub(_shown, "".join(lines[start:end])), *[""] * (end - start - 1)]
     return "".join(lines)
+
+
+def _closing_line(lines: list[str], token: Token) -> int | None:
+    """Return the end of the lines that a striking tag encloses, if it stands in a block of its own."""
+    if not (token.map and (tag := _STRIKING_TAG.fullmatch(token.content))):
+        return None
+    return next((at + 1 for at in range(token.map[0], len(lines)) if f"</{tag[1]}>" in lines[at]), None)
 
 
 def _shown(found: re.Match[str]) -> str:

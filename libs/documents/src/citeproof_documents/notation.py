@@ -17,6 +17,8 @@ _COMMON_DENOMINATORS = (2, 3, 4, 5, 8, 16, 32, 64)
 # The rupee fonts draw their sign for a backtick, and a file often loses the font's name.
 _RUPEE_BACKTICK = re.compile(r"(?<![\w`])`(?= ?\d| ?(?:in )?(?i:crore|lakh|lac|million)|\))")
 _CLOSING_BACKTICK = re.compile(r"[\w%]`")
+# Where there are no styles, text is struck out with a combining stroke on each character.
+_STROKED = re.compile("(?:(?<= )|^)(?:.[\u0335\u0336])+ ?|(?:.[\u0335\u0336])+", re.MULTILINE)
 _INDIAN = re.compile(r"(?i)\b(?:crores?|lakhs?|lacs|rupees?|INR|India)\b")
 
 
@@ -27,6 +29,7 @@ def with_plain_notation(content: Content) -> Content:
     has_rupees = "`" in content.text and _INDIAN.search(content.text) and not _CLOSING_BACKTICK.search(content.text)
 
     def rewritten(text: str) -> str:
+        text = _STROKED.sub("", text) if "\u0336" in text or "\u0335" in text else text
         text = _with_cents(with_private_symbols(_RUPEE_BACKTICK.sub("₹", text) if has_rupees else text), footnotes)
         return without_unticked(_FRACTION.sub(_fraction, text))
 

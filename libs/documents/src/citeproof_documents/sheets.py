@@ -1,18 +1,24 @@
 """The tables of a sheet or a delimited file: those above one another, and those side by side."""
 
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from citeproof_documents.date_serials import with_dates
 from citeproof_documents.scales import states_scale
-from citeproof_documents.side_by_side import boundaries
+from citeproof_documents.side_by_side import boundaries, is_property
 from citeproof_documents.tables import filled_cells, is_amount, table_blocks
 
 Rows = list[Sequence[str]]
 
-_DOUBT = (
-    "ambiguous_layout: it may start a second table, and is read as one;"
+_ANSWER = re.compile(r"(?i)(?:yes|no|not|none|true|false|n/?a|tb[acd]|closed|pending|unknown)$")
+_ROW_DOUBT = (
+    "ambiguous_layout: it may head a second table, and is read so;"
+    " if it does not, make it the last row, and if it does, put an empty row above it"
+)
+_COLUMN_DOUBT = (
+    "ambiguous_layout: it may start a second table, and is read so;"
     " if it does not, move it next to the first column, and if it does, put an empty column before it"
 )
 
@@ -25,12 +31,40 @@ class SheetText(NamedTuple):
 def sheet_text(grid: Iterable[Sequence[str]]) -> SheetText:
     tables: list[Rows] = []
     left_out: list[str] = []
-    for band in _stacked(list(grid)):
+    rows = list(grid)
+    for at, is_doubtful in reversed(list(_touching_headers(rows))):
+        left_out[:0] = [f"row {filled_cells(rows[at])[0]}: {_ROW_DOUBT}"] if is_doubtful else []
+        rows.insert(at - (len(filled_cells(rows[at - 1])) == 1), [])
+    for band in _stacked(rows):
         found = boundaries([row for row in band if len(filled_cells(row)) > 1])
         sides = _cut(band, [boundary.column for boundary in found]) if found else []
         tables += [table for side in sides for table in _stacked(side)] or [band]
-        left_out += (f"column {boundary.doubt}: {_DOUBT}" for boundary in found if boundary.doubt)
+        left_out += (f"column {boundary.doubt}: {_COLUMN_DOUBT}" for boundary in found if boundary.doubt)
     return SheetText([block for table in tables for block in table_blocks(_with_dates(table))], left_out)
+
+
+def _touching_headers(rows: Rows) -> Iterator[tuple[int, bool]]:
+    """Yield each row that gives new names to columns of figures with no empty row above it, and whether in doubt."""
+    header: list[str] = []
+    above: list[str] = []
+    for at, (row, below) in enumerate(pairwise(map(filled_cells, rows))):
+        if not row:
+            header, above = [], []
+        elif any(map(is_amount, row)):
+            above = row
+        elif len(row) > 1 and not above:
+            header = header or row
+        elif header and _renames_columns(row, header, below):
+            is_certain = row[0] == header[0]
+            # Where the subjects head the columns, one of their properties may well be a row of words.
+            if is_certain or (len(header) == len(above) and not is_property(row[0])):
+                yield at, not is_certain
+                header, above = row, []
+
+
+def _renames_columns(row: list[str], header: list[str], below: list[str]) -> bool:
+    are_names = len(set(row)) == len(row) > 2 and all(cell[0].isupper() and not _ANSWER.match(cell) for cell in row)
+    return are_names and row[1:] != header[1:] and len(below) == len(row) and all(map(is_amount, below[1:]))
 
 
 def _stacked(rows: Rows) -> list[Rows]:

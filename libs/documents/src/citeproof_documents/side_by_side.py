@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from citeproof_documents.tables import SPANNED, filled_cells, is_amount
 
-# Such a column says more about its row's subject, and brings no subject of its own.
 _PROPERTY = re.compile(
     r"(?i)\b(?:status|stage|type|kind|category|class|group|segment|sector|industry|tier|grade|rating|level|priority"
     r"|unit|uom|currency|note|comment|remark|description|detail|reason|source|method|basis|trend|result|outcome"
@@ -19,7 +18,8 @@ _PROPERTY = re.compile(
     r"|estado|tipo|categoría|unidad|moneda|ciudad|país)s?\b"
 )
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum|summe|gesamt)\b")
-_NAME = re.compile(r"[^\W\d_]|\d+[^\W\d_]+ [^\W\d_]")
+# A figure with an exponent or a unit.
+_QUANTITY = re.compile(r"[^\w<*]{0,3}\d[\d.,]*(?:[eE][-+]?\d+| [^\W\d]{1,3}|[kmx]|bn)")
 # Two unrelated lists are not both this long and equally so.
 _LONGEST_COINCIDENCE = 25
 
@@ -46,6 +46,15 @@ def boundaries(rows: Sequence[Sequence[str]]) -> list[Boundary]:
     return sorted(found)
 
 
+def _is_figure(cell: str) -> bool:
+    """A dash is not counted, since a row of units may have one."""
+    return (is_amount(cell) and len(cell.strip("-–—−")) > 0) or bool(_QUANTITY.fullmatch(cell))
+
+
+def _is_name(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not _is_figure(cell)
+
+
 class _Side:
     """Some neighbouring columns of the rows."""
 
@@ -62,12 +71,13 @@ class _Side:
     def body(self) -> range:
         """The rows from the first with a figure to the last that is filled."""
         numbers = range(len(self.rows))
-        first = next((at for at in numbers if any(map(is_amount, self.cells(at)))), len(numbers))
+        first = next((at for at in numbers if any(map(_is_figure, self.cells(at)))), len(numbers))
         return range(first, next((at + 1 for at in reversed(numbers) if any(self.cells(at))), 0))
 
     @cached_property
     def names(self) -> Sequence[str]:
-        return self.cells(self.body.start - 1) if self.body and self.body.start else ()
+        headers = (self.cells(at) for at in reversed(range(self.body.start if self.body else 0)))
+        return next((cells for cells in headers if any(cells[:1])), ())
 
     @cached_property
     def labels(self) -> list[str]:
@@ -76,15 +86,15 @@ class _Side:
     @cached_property
     def lists_subjects(self) -> bool:
         """Whether every row of the body starts with a name, and no two with the same."""
-        is_named = self.body and _NAME.match("".join(self.cells(self.body.start)[:1]))
-        return bool(is_named) and all(map(_NAME.match, self.labels)) and len(set(self.labels)) == len(self.labels)
+        is_named = self.body and _is_name("".join(self.cells(self.body.start)[:1]))
+        return bool(is_named) and all(map(_is_name, self.labels)) and len(set(self.labels)) == len(self.labels)
 
     @cached_property
     def has_own_labels(self) -> bool:
         """Whether the rows start with a label, a year or their rank before a name, and go on."""
         parts = [cells for at in range(len(self.rows)) if len(cells := filled_cells(self.cells(at))) > 1]
         is_ranked = len(parts) > 2 and all(
-            cells[0] == str(rank) and _NAME.match(cells[1]) for rank, cells in enumerate(parts[1:], 1)
+            cells[0] == str(rank) and _is_name(cells[1]) for rank, cells in enumerate(parts[1:], 1)
         )
         return is_ranked or (
             len(parts) > 1
@@ -108,7 +118,12 @@ def _differ_in_layout(left: _Side, right: _Side) -> bool:
     measures = list(left.names[1:])
     repeats_measures = any(measures) and list(right.names[1 : len(left.names)]) == measures
     has_totals = all(any(map(_TOTAL.match, side.labels)) for side in (left, right))
-    is_offset = left.body.start != right.body.start and all(len(filled_cells(side.names)) > 1 for side in (left, right))
+    higher, lower = sorted((left, right), key=lambda side: side.body.start)
+    is_offset = (
+        0 < higher.body.start < lower.body.start
+        and all(len(filled_cells(side.names)) > 1 for side in (left, right))
+        and len(filled_cells(lower.cells(higher.body.start - 1))) < 2
+    )
     # One table may leave its last row unfinished, or give an item more rows than one.
     runs_on = right.body.stop > left.body.stop and all(left.labels)
     stops_short = left.body.stop - right.body.stop > 1 and not _names_property(right)
@@ -123,8 +138,8 @@ def _doubtful_boundaries(table: _Side) -> list[Boundary]:
     if not (len(table.body) <= _LONGEST_COINCIDENCE and table.lists_subjects):
         return []
     columns = range(table.start, table.end)
-    figures = [at for at in columns if any(map(is_amount, table.column(at)))]
-    words = [at for at in columns if any(map(_NAME.match, list(table.column(at))[table.body.start :]))]
+    figures = [at for at in columns if any(map(_is_figure, table.column(at)))]
+    words = [at for at in columns if any(map(_is_name, _Side(table.rows, at, table.end).labels))]
     starts = [between[0] for low, high in pairwise(figures) if (between := [at for at in words if low < at < high])]
     sides = [_Side(table.rows, start, end) for start, end in pairwise([*starts, table.end])]
     if not all(side.lists_subjects and not _names_property(side) for side in sides):
@@ -132,5 +147,10 @@ def _doubtful_boundaries(table: _Side) -> list[Boundary]:
     return [Boundary(side.start, "".join(side.names[:1]) or side.labels[0]) for side in sides]
 
 
+def is_property(name: str) -> bool:
+    """Return whether a column or row of this name says more about a subject, and brings no subject of its own."""
+    return bool(_PROPERTY.search(name.replace("_", " ")))
+
+
 def _names_property(side: _Side) -> bool:
-    return bool(side.names and _PROPERTY.search(side.names[0].replace("_", " ")))
+    return bool(side.names and is_property(side.names[0]))

@@ -27,13 +27,14 @@ _SOUND = re.compile(r"\[[^\]]*\]")
 def read_subtitles(file: File) -> Content:
     text = _SBV_TIMES.sub(r"\1 --> \2", decode(file))
     if "[Events]" in text:
-        cues = SSAFile.from_string(text)
+        cues = SSAFile.from_string(text, "ssa" if "[V4 Styles]" in text else "ass")
     elif text.lstrip().startswith("<"):
         cues = SSAFile.from_string(text, "ttml")
     else:
         # The library would read notes, and the names of cues, as speech.
         timed = (found[0] for block in re.split(r"\n\s*\n", text) if (found := re.search(r"(?s)[^\n]*-->.*", block)))
-        spoken = _VOICE.sub(r"\1: ", "\n\n".join(timed))
+        # It also takes a number that ends a cue for the next cue's, unless that has one.
+        spoken = _VOICE.sub(r"\1: ", "".join(f"{cue.rstrip()}\n\n0\n" for cue in timed))
         cues = SSAFile.from_string(spoken, "vtt" if text.startswith("WEBVTT") else "srt")
     cues.sort()
     return Content(text=join_blocks(_paragraphs(cues)))

@@ -28,10 +28,12 @@ _LIKELIEST = {_PRIVATE_USE + code: _SYMBOL[code] for code in b"%+<=>m\xa3\xb0\xb
 _BOXES = {0xF06F: "□", 0xF0A8: "□", 0xF0FD: "☒", 0xF0FE: "☑"}
 # The same code is a list's dash.
 _PRIVATE = re.compile("\uf02d(?=\\d)|[\uf020-\uf02c\uf02e-\uf0ff]")
+_SYMBOL_FIELD = re.compile(r"""\s*SYMBOL +(0x[\da-fA-F]{1,4}|\d{1,5})\b(?:.*?\\f *"?([^"\\{}]+))?""")
 _FONTS = {
     re.compile(r"(?i)(?:^|\+)(?:symbol(?:mt|\d)?(?:$|[,-])|standardsym)"): _SYMBOL,
     re.compile(r"(?i)wingdings[ -]?2"): _WINGDINGS_2,
     re.compile(r"(?i)wingdings(?![ -]?3)"): _WINGDINGS,
+    re.compile(r"(?i)webdings"): _table({0x61: "✓", 0x63: "☐", 0x72: "✗"}),
     re.compile(r"(?i)rupee|rupakara|foradian"): {ord("`"): "₹"},
     re.compile(r"(?i)itf.?rupee"): dict.fromkeys(range(ord("A"), ord("Z") + 1), "₹") | {ord("`"): "₹"},
 }
@@ -45,6 +47,13 @@ def characters_of(font: str | None) -> dict[int, str]:
 def as_drawn(text: str, font: str | None) -> str:
     """Return the characters that a reader sees when the text is set in this font."""
     return text.translate(characters_of(font))
+
+
+def symbol_of_field(instruction: str) -> str:
+    """Return the character that one of Word's SYMBOL fields draws, or "" for any other field."""
+    if not (field := _SYMBOL_FIELD.match(instruction)):
+        return ""
+    return as_drawn(chr(int(field[1], 16 if "x" in field[1] else 10)), (field[2] or "").strip())
 
 
 def private_characters_of(font: str) -> dict[int, str]:

@@ -1,9 +1,9 @@
 """The reader for LaTeX source: the text as it would be typeset, with sections as headings and tabulars as tables."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import count
+from itertools import accumulate, count
 from typing import Any
 
 from pylatexenc import latex2text, latexwalker
@@ -17,19 +17,21 @@ from citeproof_documents.file import File
 from citeproof_documents.latex.source import prepared
 from citeproof_documents.latex.symbols import SYMBOLS
 from citeproof_documents.plain_text import decode
-from citeproof_documents.tables import Cell, expand_merged_cells, table_blocks
+from citeproof_documents.tables import Cell, expand_merged_cells, repeated_label, table_blocks
 from citeproof_documents.titles import day_or_none
 
 _SECTIONS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph")
 _TABLES = {"tabular": "[{", "longtable": "[{", "tabularx": "{{", "tabular*": "{{"}
 # Withdrawn text, and macros whose arguments are not text.
 _SILENT = dict.fromkeys(
-    "sout st xout cancel deleted todo label vspace hspace cline phantom includegraphics rowcolor cellcolor".split(),
+    "sout st xout cancel bcancel xcancel deleted todo label vspace hspace cline phantom includegraphics"
+    " rowcolor cellcolor".split(),
     "*[{",
 )
 _SILENT |= dict.fromkeys(["newcommand", "renewcommand"], "*{[[{") | {"setlength": "{{", "bibliography": "{"}
 # Stands for a heading or a table until the text around it has been split into paragraphs.
 _PLACE = "\ue000"
+_SPAN = re.compile("([\ue001\ue002])(.*?)\\1")
 
 
 def read_latex(file: File) -> Content:
@@ -79,7 +81,7 @@ class _Document:
             **dict.fromkeys(["num", "si", "unit", "added", "texttt", "textsf", "mbox", "makecell"], ("[{", str)),
             **dict.fromkeys(["textcolor", "href"], ("[{{", "{1}".format)),
             "replaced": ("[{{", "{0}".format),
-            "multirow": ("[{{{", "{2}".format),
+            "multirow": ("[{{{", "{2}\ue002{0}\ue002".format),
             "resizebox": ("{{{", "{2}".format),
             "multicolumn": ("{{{", "{2}\ue001{0}\ue001".format),
             **dict.fromkeys(
@@ -174,8 +176,24 @@ class _Document:
                 rows[-1].append([])
             else:
                 rows[-1][-1].append(part)
-        return self._placed(table_blocks(expand_merged_cells(map(self._cell, row) for row in rows)))
+        texts = [[self._converter.nodelist_to_text(nodes) for nodes in row] for row in rows]
+        return self._placed(table_blocks(expand_merged_cells(_with_labels_repeated(texts))))
 
-    def _cell(self, nodes: list[Any]) -> Cell:
-        text, *span = self._converter.nodelist_to_text(nodes).split("\ue001")
-        return Cell(one_line(text), int(span[0]) if span and span[0].strip().isdigit() else 1)
+
+def _cell(marked: str) -> Cell:
+    """Read a cell's text, in which private characters enclose how many columns and rows it spans."""
+    spans = {mark: int(count) for mark, count in _SPAN.findall(marked) if count.strip().isdigit()}
+    return Cell(one_line(_SPAN.sub("", marked)), spans.get("\ue001", 1), spans.get("\ue002", 1))
+
+
+def _with_labels_repeated(rows: list[list[str]]) -> Iterator[list[Cell]]:
+    """Fill the empty cells that the source has under one that spans rows."""
+    above: list[Cell] = []
+    for row in rows:
+        cells = list(map(_cell, row))
+        columns = dict(zip(accumulate((cell.columns for cell in above), initial=0), above, strict=False))
+        for at, column in enumerate(accumulate((cell.columns for cell in cells[:-1]), initial=0)):
+            if not cells[at].text and (upper := columns.get(column)) and upper.rows > 1:
+                cells[at] = Cell(repeated_label(upper.text), cells[at].columns, upper.rows - 1)
+        above = cells
+        yield [Cell(cell.text, cell.columns) for cell in cells]

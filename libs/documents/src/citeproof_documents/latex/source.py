@@ -2,7 +2,12 @@
 
 import re
 
-_SWITCHED_OFF = re.compile(r"(?s)\\iffalse\b.*?\\(?:else|fi)\b|\\begin\{comment\}.*?\\end\{comment\}")
+from pylatexenc.latexencode import unicode_to_latex
+
+from citeproof_documents.latex.conditions import without_false_branches
+
+_SWITCHED_OFF = re.compile(r"(?s)\\begin\{comment\}.*?\\end\{comment\}")
+_VERBATIM = re.compile(r"\\verb\*?([^A-Za-z\s])(.*?)\1")
 _URL = re.compile(r"\\(?:url|href)\{[^{}]*\}")
 _COMMENT = re.compile(r"(?m)^[ \t]*%.*\n|(\\.)|%.*(?:\n[ \t]*(?=\S))?")
 _DEFINITION = re.compile(
@@ -21,9 +26,10 @@ _EXPONENT = re.compile(r"(?<!\\)\^\s*(\\[A-Za-z]+|[^{\s])?")
 
 def prepared(source: str) -> str:
     """Drop comments and switched-off text, expand the author's macros, and write exponents as a macro."""
+    source = _VERBATIM.sub(lambda verbatim: unicode_to_latex(verbatim[2], unknown_char_warning=False), source)
     source = _URL.sub(lambda url: re.sub(r"(?<!\\)%", r"\\%", url[0]), source)
     source = _SWITCHED_OFF.sub("", _COMMENT.sub(lambda found: found[1] or "", source))
-    source, macros = _without_definitions(source)
+    source, macros = _without_definitions(without_false_branches(source))
     for _ in range(_DEEPEST_EXPANSION if macros else 0):
         source = _expanded(source, macros)
     source = re.sub(r"\\cmidrule(\(\w*\))?", r"\\cline", source)

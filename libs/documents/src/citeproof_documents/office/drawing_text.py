@@ -2,9 +2,10 @@
 
 from lxml.etree import _Element as Element
 
-from citeproof_documents.blocks import one_line, to_superscript
+from citeproof_documents.blocks import one_line
 from citeproof_documents.equations import equation_text
 from citeproof_documents.list_numerals import numeral
+from citeproof_documents.office.fonts import Font
 from citeproof_documents.symbols import as_drawn, private_characters_of
 
 _NUMERAL_STYLES = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
@@ -45,6 +46,7 @@ def _run_text(run: Element) -> str:
     for font in run.iterfind("{*}rPr/{*}sym"):
         drawn = private_characters_of(font.get("typeface", ""))
         text = "".join(drawn.get(ord(one), one) if one >= "\uf000" else one for one in text)
-    if style is not None and style.get("strike", "noStrike") != "noStrike":
-        return ""
-    return to_superscript(text) if style is not None and style.get("baseline", "0")[0] not in "0-" else text
+    if style is None:
+        return text
+    struck, shift = style.get("strike", "noStrike") != "noStrike", style.get("baseline", "0")[0]
+    return Font(struck=struck, raised=shift not in "0-", lowered=shift == "-").show(text)

@@ -14,6 +14,7 @@ _CONDITION = re.compile(r"\[(<>|[<>]=?|=) *(-?\d+(?:\.\d+)?)\]")
 _COMPARISONS = {
     "<": operator.lt, "<=": operator.le, "=": operator.eq, "<>": operator.ne, ">=": operator.ge, ">": operator.gt,
 }  # fmt: skip
+_NO_ARROWS = str.maketrans("", "", "▲▼↑↓")
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -58,6 +59,8 @@ def _format_datetime(value: datetime, number_format: str) -> str:
 
 def _format_number(value: Decimal, number_format: str, scaled: bool) -> str:
     sections = _sections(number_format)
+    if words := _chosen_section(sections, value).words:
+        return words
     pattern = _chosen_section(sections, value).pattern or _Pattern("", "")
     if pattern.power < 0 and not scaled and not _SCALE_SUFFIX.match(pattern.after):
         pattern = pattern._replace(power=0, decimals=None)
@@ -77,12 +80,15 @@ def _format_number(value: Decimal, number_format: str, scaled: bool) -> str:
 class _Section(NamedTuple):
     condition: re.Match[str] | None
     pattern: _Pattern | None
+    # What a section with no digits shows in place of the value, such as "Yes".
+    words: str = ""
 
 
 def _chosen_section(sections: list[_Section], value: Decimal) -> _Section:
     """Return the section that applies to the value. Without conditions, the second is for negative values."""
     if not any(section.condition for section in sections):
-        return sections[1] if value < 0 and len(sections) > 1 and sections[1].pattern else sections[0]
+        own = sections[1 if value < 0 else 2 if value == 0 else 0 :]
+        return own[0] if own and (own[0].words or (value and own[0].pattern)) else sections[0]
     for section in sections:
         if not section.condition or _COMPARISONS[section.condition[1]](value, Decimal(section.condition[2])):
             return section
@@ -97,7 +103,12 @@ def _sections(number_format: str) -> list[_Section]:
             sections.append([])
         else:
             sections[-1].append(token)
-    return [_Section(_CONDITION.search("".join(tokens)), _pattern(tokens)) for tokens in sections]
+    return [_Section(_CONDITION.search("".join(tokens)), _pattern(tokens), _words(tokens)) for tokens in sections]
+
+
+def _words(tokens: list[str]) -> str:
+    text = _literal(tokens).strip()
+    return text if all(token[0] in '"[\\_* ' for token in tokens) and any(map(str.isalpha, text)) else ""
 
 
 def _pattern(tokens: list[str]) -> _Pattern | None:
@@ -119,5 +130,6 @@ def _pattern(tokens: list[str]) -> _Pattern | None:
 
 
 def _literal(tokens: list[str]) -> str:
-    shown = (token for token in tokens if token[0] not in "_*,.")
+    # An arrow stands for the sign, which the value has anyway.
+    shown = (token.translate(_NO_ARROWS) for token in tokens if token[0] not in "_*,.")
     return "".join(re.sub(r'^\[\$([^\]-]*).*|^\[.*|^\\|"', r"\1", token) for token in shown)

@@ -94,6 +94,7 @@ class _Reader:
             self._property(style, "style:font-name") or outer.name,
             self._property(style, "text:display") == "none" or (line != "none" if line else outer.struck),
             bool(re.match(r"super|[1-9]", position)) if position else outer.raised,
+            position.startswith(("sub", "-")) if position else outer.lowered,
         )
 
     def _blocks(self, container: Any, font: Font = _PLAIN) -> Iterator[str]:
@@ -220,7 +221,9 @@ class _Reader:
         kind = stated.get("office:value-type") if formatter else None
         number_format = self._formats.get(self._property(style, "style:data-style-name"), "")
         if formatter and kind == "date":
-            return font.show(formatter.text(datetime.fromisoformat(stated["office:date-value"]), number_format))
+            return one_line(
+                font.show(formatter.text(datetime.fromisoformat(stated["office:date-value"]), number_format))
+            )
         if formatter and kind in ("float", "percentage", "currency"):
             currency = stated.get("office:currency", "")
             plain = {"percentage": "General%", "currency": f'General" {currency}"'}.get(kind, "General")

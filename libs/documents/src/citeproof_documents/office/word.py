@@ -12,15 +12,16 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from citeproof_contracts.documents import Content
-from citeproof_documents.blocks import could_be_title, heading, is_table, join_blocks, one_line, to_superscript
+from citeproof_documents.blocks import could_be_title, heading, is_table, join_blocks, one_line
 from citeproof_documents.check_boxes import box
 from citeproof_documents.equations import equation_text
 from citeproof_documents.file import File
 from citeproof_documents.office.charts import chart_blocks
 from citeproof_documents.office.drawing_text import drawing_paragraphs
+from citeproof_documents.office.fonts import Font
 from citeproof_documents.office.list_numbers import WordLists
 from citeproof_documents.office.markup import attribute, name_of, nearest_descendants, parse_xml, property_value
-from citeproof_documents.symbols import as_drawn
+from citeproof_documents.symbols import symbol_of_field
 from citeproof_documents.tables import SPANNED, is_amount, repeated_label, table_blocks
 
 # Deleted and moved-away text, the second copy of a drawing, and a ruby's reading aid.
@@ -161,20 +162,27 @@ class _Document:
             yield from blocks
 
     def _paragraph_text(self, paragraph: Element) -> str:
-        return "".join(self._run(run, paragraph) for run in nearest_descendants(paragraph, "r", "oMath"))
+        return self._runs(paragraph, paragraph)
+
+    def _runs(self, container: Element, paragraph: Element) -> str:
+        return "".join(self._run(run, paragraph) for run in nearest_descendants(container, "r", "oMath", "fldSimple"))
 
     def _run(self, run: Element, paragraph: Element) -> str:
         if name_of(run) == "oMath":
+            for part in [part for part in run.iter("{*}r") if self._is_hidden(part, paragraph)]:
+                part.clear()
             return equation_text(run)
+        if name_of(run) == "fldSimple":
+            return self._runs(run, paragraph) or symbol_of_field(attribute(run, "instr") or "")
         if self._is_hidden(run, paragraph):
             return ""
-        superscript = self._property(run, paragraph, "vertAlign") == "superscript"
-        superscript |= (
+        alignment = self._property(run, paragraph, "vertAlign")
+        raised = alignment == "superscript" or (
             bool(_RAISED_POSITION.fullmatch(property_value(run, "rPr/position") or ""))
             and len(run.findtext("{*}t") or "") < 3
         )
-        font = self._property(run, paragraph, "rFonts", "ascii")
-        return "".join(self._piece(child, font, superscript=superscript) for child in run)
+        font = Font(self._property(run, paragraph, "rFonts", "ascii"), raised=raised, lowered=alignment == "subscript")
+        return "".join(self._piece(child, font) for child in run)
 
     def _is_hidden(self, run: Element, paragraph: Element) -> bool:
         """Return whether the run is hidden, struck out, too small to read, or white with no background."""
@@ -194,14 +202,16 @@ class _Document:
         style = self._styles.get(property_value(paragraph, "pPr/pStyle") or "")
         return style is not None and style.find(".//{*}shd") is not None
 
-    def _piece(self, element: Element, font: str | None, *, superscript: bool) -> str:
+    def _piece(self, element: Element, font: Font) -> str:
         name = name_of(element)
-        if name in ("t", "sym"):
-            code = attribute(element, "char")
-            text = (
-                as_drawn(chr(int(code, 16)), attribute(element, "font")) if code else as_drawn(element.text or "", font)
-            )
-            return to_superscript(text) if superscript else text
+        if name == "t":
+            return font.show(element.text or "")
+        if name == "sym" and (code := attribute(element, "char")):
+            return font._replace(name=attribute(element, "font")).show(chr(int(code, 16)))
+        if name == "instrText":
+            return symbol_of_field(element.text or "")
+        if name == "ruby":
+            return font.show("".join(text.text or "" for text in element.iter("{*}t")))
         if name == "fldChar":
             return _form_field(element)
         if name in _NOTES and (note := self._notes.get((_NOTES[name], attribute(element, "id")))) is not None:

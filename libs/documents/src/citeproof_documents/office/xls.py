@@ -15,7 +15,7 @@ from citeproof_documents.file import File, UnreadableError, UnreadableReason
 from citeproof_documents.office.fonts import Font
 from citeproof_documents.office.workbooks import CellFormatter, Merge, with_merges, workbook_content
 
-_SUPERSCRIPT = 1
+_SUPERSCRIPT, _SUBSCRIPT = 1, 2
 _DURATION = re.compile(r"(?i)\[(?:h+|m+|s+)\]")
 
 
@@ -38,7 +38,10 @@ def read_xls(file: File) -> Content:
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
     book, formatter = sheet.book, CellFormatter(sheet.name)
-    fonts = [Font(font.name, bool(font.struck_out), font.escapement == _SUPERSCRIPT) for font in book.font_list]
+    fonts = [
+        Font(font.name, bool(font.struck_out), font.escapement == _SUPERSCRIPT, font.escapement == _SUBSCRIPT)
+        for font in book.font_list
+    ]
 
     def text(cell: Any, runs: list[tuple[int, int]]) -> str:
         style = book.xf_list[cell.xf_index]

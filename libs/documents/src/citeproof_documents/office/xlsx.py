@@ -90,7 +90,7 @@ def _rows(sheet: Any, xml: bytes) -> Iterator[list[str]]:
 
 
 def _font(font: Any, name: str | None) -> Font:
-    return Font(name, bool(font.strike), font.vertAlign == "superscript")
+    return Font(name, bool(font.strike), font.vertAlign == "superscript", font.vertAlign == "subscript")
 
 
 def _text(value: Any, font: Font, number_format: str, formatter: CellFormatter) -> str:

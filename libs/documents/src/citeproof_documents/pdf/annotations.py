@@ -13,6 +13,9 @@ _FIELD_SIZE = 10.0
 _HIDDEN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 _BOXES = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPED = (pdfium.FPDF_FORMFIELD_TEXTFIELD, pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX)
+_WITHDRAWING = (pdfium.FPDF_ANNOT_STRIKEOUT, pdfium.FPDF_ANNOT_REDACT)
+# How far, in points, a line that is drawn by hand may be from level, and from the middle of the text that it strikes.
+_WOBBLE, _REACH = 5, 1.5
 _PASSWORD_FIELD = 1 << 13
 
 
@@ -36,8 +39,10 @@ def annotations_of(page: Any, quarters: int) -> Annotations:
     for at in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
         annotation = pdfium.FPDFPage_GetAnnot(page.raw, at)
         kind = None if pdfium.FPDFAnnot_GetFlags(annotation) & _HIDDEN else pdfium.FPDFAnnot_GetSubtype(annotation)
-        if kind == pdfium.FPDF_ANNOT_STRIKEOUT:
+        if kind in _WITHDRAWING:
             struck += list(_marked_areas(annotation, quarters)) or [_bounds(annotation, quarters)]
+        elif kind in (pdfium.FPDF_ANNOT_LINE, pdfium.FPDF_ANNOT_INK):
+            struck += _level_strokes(annotation, quarters)
         elif kind == pdfium.FPDF_ANNOT_WIDGET and (value := _field_value(page, annotation)):
             fields.append((_bounds(annotation, quarters), value))
         has_text_boxes |= kind == pdfium.FPDF_ANNOT_FREETEXT
@@ -106,15 +111,30 @@ def _marked_areas(annotation: Any, quarters: int) -> Iterator[Area]:
     quad = pdfium.FS_QUADPOINTSF()
     for at in range(pdfium.FPDFAnnot_CountAttachmentPoints(annotation)):
         pdfium.FPDFAnnot_GetAttachmentPoints(annotation, at, quad)
-        yield _area([(quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4)], quarters)
+        yield area_of([(quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4)], quarters)
+
+
+def _level_strokes(annotation: Any, quarters: int) -> Iterator[Area]:
+    """Yield the band that each level line of a line or ink annotation passes through."""
+    ends = pdfium.FS_POINTF(), pdfium.FS_POINTF()
+    strokes: list[Any] = [ends] if pdfium.FPDFAnnot_GetLine(annotation, *ends) else []
+    for at in range(pdfium.FPDFAnnot_GetInkListCount(annotation)):
+        points = (pdfium.FS_POINTF * pdfium.FPDFAnnot_GetInkListPath(annotation, at, None, 0))()
+        pdfium.FPDFAnnot_GetInkListPath(annotation, at, points, len(points))
+        strokes.append(points)
+    for stroke in filter(len, strokes):
+        area = area_of([(point.x, point.y) for point in stroke], quarters)
+        if area.bottom - area.top < _WOBBLE:
+            middle = (area.top + area.bottom) / 2
+            yield area._replace(top=middle - _REACH, bottom=middle + _REACH)
 
 
 def _bounds(annotation: Any, quarters: int) -> Area:
     rect = pdfium.FS_RECTF()
     pdfium.FPDFAnnot_GetRect(annotation, rect)
-    return _area([(rect.left, rect.top), (rect.right, rect.bottom)], quarters)
+    return area_of([(rect.left, rect.top), (rect.right, rect.bottom)], quarters)
 
 
-def _area(points: list[tuple[float, float]], quarters: int) -> Area:
+def area_of(points: list[tuple[float, float]], quarters: int) -> Area:
     xs, ys = zip(*(rotate_point(x, y, quarters) for x, y in points), strict=True)
     return Area(min(xs), min(ys), max(xs), max(ys))

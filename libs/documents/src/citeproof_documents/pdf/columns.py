@@ -53,12 +53,22 @@ def _cuts(rows: list[Row], x: float, rules: RuledLines) -> Iterator[tuple[tuple[
         ruled = len(rules.crossing(x, rows[start][0].y - 1.5 * rows[start][0].size, rows[end - 1][0].y + 8)) >= 3
         for first, last in _runs([not _is_table_row_at(row, x) for row in rows[start:end]], start):
             last = first + _two_column_row_count(rows[first:last], x)
+            last -= last == end and _heads_text_below(rows[max(first, last - 2) : last + 1], x)
             left, right = _sides(rows[first:last], x)
             inner = len(rules.crossing(x, rows[first][0].y, rows[last - 1][0].y))
             if len(left) < 2 or len(right) < 2 or inner >= 3 or (ruled and last - first < 12):
                 continue
             if _are_columns(rows[first:last], x) and not _is_table_header(rows, first, last, x):
                 yield (_is_prose(left) or _is_prose(right), last - first), x, first, last
+
+
+def _heads_text_below(rows: list[Row], x: float) -> bool:
+    """Return whether the second of three rows is a heading under both columns, nearer to the wide text below it."""
+    if len(rows) < 3:
+        return False
+    above, (line, *others), below = rows
+    is_set_off = line.y - above[0].y > max(1.3 * (below[0].y - line.y), 1.5 * line.size)
+    return is_set_off and not others and line.right < x < above[-1].left and line.text[0].isupper()
 
 
 def _is_table_header(rows: list[Row], first: int, last: int, x: float) -> bool:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from citeproof_documents.pdf.annotations import Area
+from citeproof_documents.pdf.covers import covers_of
 from citeproof_documents.pdf.fonts import Font, font_of
 from citeproof_documents.pdf.geometry import RuledLine, RuledLines, TextSpan, rotate_point
 
@@ -79,13 +80,17 @@ class Glyphs:
     def without_struck_text(
         self, words: list[TextSpan], quarters: int, rules: RuledLines, marked: list[Area]
     ) -> Iterator[TextSpan]:
-        """Blank out struck-through characters. A marked-up contract puts the old figure right next to the new one."""
+        """Blank out characters that are struck through or painted over. The old figure stands next to the new one."""
+        covers = covers_of(self._page, quarters)
         heights = [rule.at for rule in rules.across]
         for word in words:
             low, high = (bisect_left(heights, word.y - share * word.size) for share in _STRIKE_BAND)
             lines = [rule for rule in rules.across[low:high] if rule.start < word.right and word.left < rule.end]
             middle = word.y - 0.3 * word.size
-            lines += [RuledLine(middle, area.left, area.right) for area in marked if area.top < middle < area.bottom]
+            over = covers.get(bytes(pdfium.FPDFText_GetTextObject(self._raw, word.order)), []) if covers else []
+            lines += [
+                RuledLine(middle, area.left, area.right) for area in marked + over if area.top < middle < area.bottom
+            ]
             if not lines:
                 yield word
                 continue

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from citeproof_documents.pdf.geometry import Row, TextSpan, group_into_rows
@@ -12,6 +13,7 @@ _EDGE_SHARE = 0.05
 _MARGIN_ROWS = 3
 # A unit line is kept on every page, since the page's figures depend on it.
 _UNIT = re.compile(r"(?i)\bin (?:thousands|millions|billions|mio|tsd)\b")
+_PROSE = re.compile(r"^[a-z]|(?: [a-z]+){3}")
 _NUMBERED_TITLE = re.compile(r"^\d+$|^(?!(?:19|20)\d\d )\d+ .{20}|.{20} (?!(?:19|20)\d\d$)\d+$")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |seite |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of|von|de) ?\d+)?\W*")
 
@@ -50,11 +52,12 @@ def find_margins(pages: Sequence[tuple[list[TextSpan], float, float]]) -> Iterat
 
 
 def _outermost_lines(rows: list[Row], top: float, bottom: float) -> list[Row]:
-    """Return the first and last rows if they are lone spans near the edge, however close to the body they are."""
+    """Return the first and last rows if they are lone spans near the edge, and next to prose and not to a title."""
     return [
         row
-        for edge, outermost in ((top, rows[:1]), (bottom, rows[-1:]))
-        for row in outermost
+        for edge, outermost in ((top, rows[:2]), (bottom, rows[:-3:-1]))
+        for row, inner in pairwise(outermost)
+        if _PROSE.search(inner[0].text)
         if len(row) == 1 and abs(row[0].y - edge) < 2 * _EDGE_SHARE * (bottom - top)
     ]
 

@@ -5,8 +5,12 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
+from itertools import accumulate
 from statistics import median
 from typing import Any, NamedTuple
+from unicodedata import east_asian_width
+
+from PIL import ImageFont
 
 from citeproof_documents.pdf.geometry import TextSpan
 from citeproof_documents.pdf.word_places import PlacedWords, Point, turned
@@ -44,10 +48,17 @@ class _Line(NamedTuple):
         return abs(self.corners[3] - self.corners[0])
 
     def words(self) -> Iterator[tuple[str, list[complex]]]:
-        """Yield each word with its corners, taking all letters to be equally wide."""
+        """Yield each word with its corners, taking its letters to be as wide as those of a common font."""
+        offsets = [0, *accumulate(map(_letter_width, self.text))]
         for word in re.finditer(r"\S+", self.text):
-            shifts = [self.along * at / len(self.text) for at in word.span()]
+            shifts = [self.along * offsets[at] / max(offsets[-1], 1) for at in word.span()]
             yield word[0], [corner + shift for corner in (self.corners[0], self.corners[3]) for shift in shifts]
+
+
+@cache
+def _letter_width(letter: str) -> float:
+    size = 100
+    return size if east_asian_width(letter) in "WF" else ImageFont.load_default(size).getlength(letter)
 
 
 @cache

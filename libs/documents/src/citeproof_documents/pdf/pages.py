@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from citeproof_documents.file import UnreadableReason
 from citeproof_documents.pdf import ocr
 from citeproof_documents.pdf.annotations import annotations_of, with_field_values
+from citeproof_documents.pdf.covers import with_corrections_in_place
 from citeproof_documents.pdf.drawings import drawings_of
 from citeproof_documents.pdf.drawn_boxes import with_drawn_boxes
 from citeproof_documents.pdf.fractions import with_fractions
@@ -45,7 +46,7 @@ def read_page_layout(page: Any) -> PageLayout:
     top, bottom = sorted(rotate_point(x, y, quarters)[1] for x, y in ((left, low), (right, high)))
     annotations = annotations_of(page, quarters)
     words = list(glyphs.without_struck_text(directions.pop(quarters, []), quarters, drawings.rules, annotations.struck))
-    fields = annotations.fields
+    words, fields = with_corrections_in_place(words), annotations.fields
     if not fields and not quarters:
         words, fields = with_drawn_boxes(page, words, drawings.rules)
     words = with_field_values(without_line_numbers(with_fractions(words, drawings.rules)), fields)

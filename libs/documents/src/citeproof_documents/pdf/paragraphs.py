@@ -67,7 +67,7 @@ def _starts_paragraph(lines: list[TextSpan], at: int, start: int, leading: float
     room = edge - above.right - (line.size if _UNSPACED.match(first_word) else word_width)
     if LIST_MARKER.fullmatch(first_word) and (ended or room > 0 or first_word[0] in "•●○◦▪■➢"):
         return True
-    if carries_on and line.text[0].islower():
+    if (carries_on and line.text[0].islower()) or (line.text[0].isdigit() and re.search(r"\w[-–]$", above.text)):
         return room > 0.6 * (edge - above.left)
     if (above.bold and not line.bold) or (line.bold and not above.bold and ended):
         return True

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from striprtf.striprtf import PATTERN, font_table_group, remove_pict_groups, rtf_to_text
 
 from citeproof_contracts.documents import Content
-from citeproof_documents.blocks import heading, join_blocks, one_line, to_superscript
+from citeproof_documents.blocks import heading, join_blocks, one_line
 from citeproof_documents.check_boxes import box
 from citeproof_documents.file import File
+from citeproof_documents.office.fonts import Font
 from citeproof_documents.plain_text import decode
 from citeproof_documents.rtf.equations import with_equations_as_text
 from citeproof_documents.rtf.tables import RowLayout, grid_of
-from citeproof_documents.symbols import as_drawn
+from citeproof_documents.symbols import symbol_of_field
 from citeproof_documents.tables import table_blocks
 
 # Private characters that pass through the library. A style's or a row's number stands between two of them.
@@ -27,6 +28,11 @@ _UNREAD = {r"\objdata": "embedded objects", r"\shptxt": "text boxes"}
 _BOX_WITHOUT_STATE = re.compile(r"\{\\field(?=\{\\\*\\fldinst *\{? *FORMCHECKBOX *\}+\{\\fldrslt)")
 _PICTURE = re.compile(r"(?<=\\pict)([^{}]*?\s)[0-9a-fA-F\s]{200,}")
 _FORM_BOX = re.compile(r"\{\\field(?=(?:(?!\\field).){0,600}?\\formfield(.{0,300}?\\fftype1.{0,300}?)\}\})", re.DOTALL)
+# Word saves a symbol as a field whose result has no text.
+_SYMBOL_FIELD = re.compile(
+    r"\{\\field\s*(?=\{\\\*\\fldinst(?:[\s{]|\\[a-z]+-?\d*)*(SYMBOL [^{}]*)\}+"
+    r"\s*\{\\fldrslt(?:[\s{]|\\(?!u\d|u-)[a-z]+-?\d*)*\})"
+)
 _WITHDRAWING = ("strike", "striked", "deleted", "v")
 # The library would drop the last three groups, which hold list numbers and footnotes.
 _REPLACED_WORDS = {"cell": _CELL, "line": " ", "nestcell": " ", "listtext": "", "pntext": "", "footnote": ""}
@@ -35,6 +41,7 @@ _REPLACED_WORDS = {"cell": _CELL, "line": " ", "nestcell": " ", "listtext": "", 
 class _Style(NamedTuple):
     font: str = ""
     raised: bool = False
+    lowered: bool = False
     withdrawn: frozenset[str] = frozenset()
     level: int = 0
     in_note: bool = False
@@ -48,6 +55,7 @@ def read_rtf(file: File) -> Content:
     unread = [what for word, what in _UNREAD.items() if word in source]
     source, unknown_boxes = _BOX_WITHOUT_STATE.subn(lambda field: box(ticked=False) + field[0], source)
     unread += ["options with a check box"] * bool(unknown_boxes)
+    source = _SYMBOL_FIELD.sub(lambda field: symbol_of_field(field[1]) + field[0], source)
     source = _FORM_BOX.sub(_with_box, source).replace(r"\*\footnote", r"\footnote").replace("HYPERLINK", "")
     fonts = {number: name.strip() for number, name in _FONT.findall(font_table_group(source))}
     for number, level in dict(_HEADING_STYLE.findall(source)).items():
@@ -100,13 +108,13 @@ def _restyled(style: _Style, word: str, argument: str | None, fonts: dict[str, s
         return style._replace(withdrawn=style.withdrawn - {word} if argument == "0" else style.withdrawn | {word})
     match word:
         case "plain":
-            return style._replace(font="", raised=False, withdrawn=frozenset())
+            return style._replace(font="", raised=False, lowered=False, withdrawn=frozenset())
         case "pard":
             return style._replace(level=0, in_table=False)
         case "f":
             return style._replace(font=fonts.get(argument or "", ""))
         case "super" | "up" | "nosupersub" | "sub":
-            return style._replace(raised=word in ("super", "up") and argument != "0")
+            return style._replace(raised=word in ("super", "up") and argument != "0", lowered=word == "sub")
         case "outlinelevel":
             return style._replace(level=(int(argument or 0) + 1) % 10)
         case _:
@@ -142,5 +150,5 @@ def _row(line: str, layouts: list[RowLayout]) -> tuple[list[str], RowLayout]:
 def _shown(style: _Style, text: str) -> str:
     if style.withdrawn:
         return "".join(re.findall(rf"[\n{_CELL}]|{_ROW}\d+{_ROW}", text))
-    text = as_drawn(to_superscript(text) if style.raised and _ROW not in text else text, style.font)
+    text = Font(style.font, raised=style.raised and _ROW not in text, lowered=style.lowered).show(text)
     return text.replace("\n", " " if style.in_table else f"{_LEVEL}{style.level}\n" if style.level else "\n")

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from lxml import etree
 from lxml.html import HtmlElement
 
-from citeproof_documents.blocks import could_be_title, heading, one_line, to_superscript
+from citeproof_documents.blocks import could_be_title, heading, one_line, to_subscript, to_superscript
 from citeproof_documents.equations import equation_text
 from citeproof_documents.list_numerals import numeral
 from citeproof_documents.tables import SPANNED, Cell, expand_merged_cells, table_blocks
-from citeproof_documents.web.forms import CONTROLS, control_text
+from citeproof_documents.web.forms import CONTROLS, control_text, drawn_box
 
 _BLOCK_TAGS = {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "div"),
@@ -74,6 +74,8 @@ def render(root: HtmlElement) -> Iterator[HtmlBlock]:
             text = element.text_content()
             pieces.append(text if "[" in text or len(text) > 12 else to_superscript(text))
             walk.skip_subtree()
+        elif element.tag == "sub":
+            pieces.append(to_subscript(element.text or ""))
         elif element.tag == "math":
             pieces.append(equation_text(element))
             walk.skip_subtree()
@@ -81,7 +83,7 @@ def render(root: HtmlElement) -> Iterator[HtmlBlock]:
             pieces.append(control_text(element))
             walk.skip_subtree()
         else:
-            pieces.append(_LINE_BREAK if element.tag == "br" else element.text or "")
+            pieces.append(_LINE_BREAK if element.tag == "br" else drawn_box(element) + (element.text or ""))
     yield from _paragraphs(pieces, root)
 
 

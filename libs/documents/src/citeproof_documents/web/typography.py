@@ -10,8 +10,10 @@ from citeproof_documents.symbols import characters_of
 _INLINE_TAGS = ("span", "small", "a", "font", "em", "i", "b", "strong")
 # A shift of one pixel only lines a word up with its neighbours.
 _SHIFT = r"(?!1px|[0.]+[a-z%]*$)[\d.]+[a-z%]+"
+_SMALL = r"smaller|(?:x+-)?small|0?\.[1-7]\d*em|[1-7]\d%"
 # The rules for these names usually sit in style sheets that are not saved with the page.
 _RAISED_NAME = re.compile(r"(?i)cents|fraction|decimal|\bsup|noteref|footnote")
+_OWN_LINE = ("block", "flex", "grid", "list-item", "table-cell")
 _MARK = re.compile(r"\d{1,3}")
 
 
@@ -19,6 +21,14 @@ def apply_typography(element: HtmlElement, style: Mapping[str, str], font: str) 
     """Write the element's style into the tree: a raised element becomes `<sup>`, and symbols their characters."""
     if element.tag in _INLINE_TAGS and _is_raised(element, style):
         element.tag = "sup"
+    elif element.tag in _INLINE_TAGS and style.get("vertical-align") == "sub":
+        element.tag = "sub"
+    elif element.tag in _INLINE_TAGS and style.get("display") in _OWN_LINE:
+        # Only figures are kept apart, since a drop cap is a block too.
+        if _text_before(element)[-1:].isdigit():
+            element.text = f" {element.text or ''}"
+        if element.text_content()[-1:].isdigit():
+            element.tail = re.sub(r"^(?=[^.,])", " ", element.tail or " ")
     if characters := characters_of(font):
         element.text = (element.text or "").translate(characters)
         for child in element:
@@ -35,7 +45,8 @@ def _is_raised(element: HtmlElement, style: Mapping[str, str]) -> bool:
         return False
     names = " ".join(element.get(name, "") for name in ("class", "role", "epub:type"))
     is_note_link = element.get("href", "").startswith("#")
-    return bool(shifted or alignment in ("top", "text-top") or is_note_link or _RAISED_NAME.search(names))
+    is_small = element.tag == "small" or re.fullmatch(_SMALL, style.get("font-size", ""))
+    return bool(shifted or is_small or alignment in ("top", "text-top") or is_note_link or _RAISED_NAME.search(names))
 
 
 def _text_before(element: HtmlElement) -> str:
