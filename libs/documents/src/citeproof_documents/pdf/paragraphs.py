@@ -17,13 +17,18 @@ _OPEN_COMPOUND = re.compile(r"(?:and|or|to|und|oder|bis|sowie|bzw\.) ")
 
 
 class Paragraph(NamedTuple):
-    """A block of a page. A table, or anything else that no sentence continues in, has the size 0."""
+    """A block of a page. A table, or anything else that no sentence continues in, has the size 0.
+
+    A block `in_margin` stands apart at the top or bottom of its page. A `running` one does so on other pages too.
+    """
 
     text: str
     size: float
     bold: bool = False
     italic: bool = False
     underlined: bool = False
+    in_margin: bool = False
+    running: bool = False
 
 
 def group_into_paragraphs(lines: list[TextSpan], rules: RuledLines) -> Iterator[Paragraph]:
@@ -62,7 +67,7 @@ def _starts_paragraph(lines: list[TextSpan], at: int, start: int, leading: float
     room = edge - above.right - (line.size if _UNSPACED.match(first_word) else word_width)
     if LIST_MARKER.fullmatch(first_word) and (ended or room > 0 or first_word[0] in "•●○◦▪■➢"):
         return True
-    if carries_on and line.text[0].islower():
+    if (carries_on and line.text[0].islower()) or (line.text[0].isdigit() and re.search(r"\w[-–]$", above.text)):
         return room > 0.6 * (edge - above.left)
     if (above.bold and not line.bold) or (line.bold and not above.bold and ended):
         return True
