@@ -70,6 +70,7 @@ CLOSURES = "We plan to close approximately 970 stores. Approximately 600 stores 
             "European revenue was $19.7 million in 2023.",
             table("|2023", "Europe|19.7", "Asia|4.6", "Total revenue|24.3"),
         ),
+        ("Orvale employs about 4,100 employees.", "Orvale employs 900 full-time and 3,200 part-time employees."),
         ("The summit met in three cities.", "The summit met in Santa Clara, Toronto and Brussels."),
         ("The benefit was greatest in men before the age of 65.", "The benefit was greatest in men aged under 65."),
     ],

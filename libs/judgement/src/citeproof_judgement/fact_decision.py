@@ -124,7 +124,7 @@ def _least_support(facts: FactVerdict, quotes: Sequence[Quote]) -> float:
         return thresholds.MIN_SUPPORT_BY_ROW
     is_strict = facts.gives_figures or facts.statement.sentence.periods or facts.statement.scope.topic
     if is_strict and rival_cause(facts.statement.text, quotes):
-        return thresholds.MIN_SUPPORT_OF_CAUSE
+        return thresholds.MIN_SUPPORT_OF_CAUSE_IN_PASSAGE
     return thresholds.MIN_POSSIBLE_SUPPORT if is_strict else 0
 
 
@@ -203,7 +203,8 @@ def valid_among(proposals: Sequence[Proposal]) -> list[Proposal]:
 def _is_settled_by_code(proposal: Proposal) -> bool:
     if not proposal.supports:
         return proposal.sure and all(fact.in_table for fact in proposal.facts)
-    return proposal.sure and _is_only_figures(proposal) and not (proposal.unexplained or proposal.prose)
+    is_prose = proposal.prose if proposal.has_figure else not all(fact.in_table for fact in proposal.facts)
+    return proposal.sure and _is_only_figures(proposal) and not (proposal.unexplained or is_prose)
 
 
 def _is_only_figures(proposal: Proposal) -> bool:
@@ -221,9 +222,9 @@ def _contradiction_stands(proposal: Proposal, label: Label) -> bool:
     """The judge has read the statement with its figures put right, as far as code could do that."""
     if len(proposal.replacements) < len(proposal.deciding):
         return label.stance is Stance.CONTRADICTS or (proposal.sure and label.stance is Stance.NEUTRAL)
-    if label.stance is Stance.CONTRADICTS and proposal.prose and all(each.possible for each in proposal.deciding):
-        # The correction is wrong too, and the source does have the stated figure.
-        return False
+    if proposal.prose and all(each.possible for each in proposal.deciding):
+        # The source has the stated figure too, so the judge must confirm the other one.
+        return label.stance is Stance.SUPPORTS
     is_unsure = label.stance is Stance.NEUTRAL and label.score < thresholds.MAX_NEUTRAL_IF_CORRECTED
     return proposal.sure or label.stance is Stance.SUPPORTS or is_unsure
 
@@ -247,6 +248,5 @@ def _support_stands(proposal: Proposal, label: Label) -> bool:
     most = thresholds.MAX_NEUTRAL_IF_SURE if proposal.sure else thresholds.MAX_NEUTRAL
     if not proposal.sure and proposal.may_agree_by_chance:
         most = thresholds.MAX_NEUTRAL_IN_PROSE
-    has_figure = any(each.assertion.kind is Kind.FIGURE for each in proposal.comparisons)
     is_unsure = label.score < (thresholds.MAX_NEUTRAL_IN_PROSE if prose else most)
-    return has_figure and len(proposal.unexplained) <= thresholds.MAX_UNEXPLAINED_TERMS and is_unsure
+    return proposal.has_figure and len(proposal.unexplained) <= thresholds.MAX_UNEXPLAINED_TERMS and is_unsure

@@ -14,6 +14,7 @@ from citeproof_judgement.facts.premises import pair_of
 from citeproof_judgement.facts.proposals import Proposal, possible_support, suspected
 from citeproof_judgement.facts.sentence import CAUSE
 from citeproof_judgement.facts.statements import Statement
+from citeproof_judgement.facts.supplements import is_effect_in
 from citeproof_judgement.judge.premises import covering
 from citeproof_judgement.judge.selection import Passage
 from citeproof_judgement.labels import as_evidence, why_cannot_support
@@ -97,7 +98,10 @@ async def weigh_other_words(facts: FactVerdict, judge: LabelPairs) -> list[Evide
     for proposal, label in facts.doubted:
         if proposal.prose and has_stance(label, Stance.CONTRADICTS, thresholds.MIN_CONTRADICTION_OF_WORDS):
             return as_evidence(proposal.prose, _CONTRADICTED_BY_FACT)
-        if rival := rival_cause(proposal.statement.text, [*proposal.prose, *proposal.causes]):
+        causes = [
+            each for each in proposal.causes if is_effect_in(each, proposal.comparisons[0].assertion.figure.label)
+        ]
+        if rival := rival_cause(proposal.statement.text, [*proposal.prose, *causes]):
             (same,) = await judge([rival.pair])
             if has_stance(same, Stance.CONTRADICTS) or has_stance(same, Stance.NEUTRAL, CONFIDENT_LABEL):
                 return as_evidence([rival.quote], _CONTRADICTED_BY_FACT)

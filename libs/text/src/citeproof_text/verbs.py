@@ -84,6 +84,8 @@ def first_verb(words: list[str], *, earliest: bool = False) -> int | None:
 
     An auxiliary wins over an ambiguous form before it, as in "Fuel costs have risen".
     """
+    if len(words) > 1 and words[0].lower() in ("it", "he", "she") and _has_gerund(words[1]):
+        return 1
     free = [
         index
         for index in range(1, len(words))

@@ -32,7 +32,7 @@ _REPORTED = re.compile(
     r"\b(?:says?|said|claim(?:s|ed)?|den(?:y|ies|ied)|alleg\w+|believes?|thinks?|if|unless|whether)\b|[\"“]", re.I
 )
 _SUBORDINATE = re.compile(r"\b(?:that|which|who|whose|because|when|where)\b")
-_POSSESSOR = re.compile(r"(.+?)['’]s? ")
+POSSESSOR = re.compile(r"(.+?)['’]s? ")
 _COMPANY = re.compile(
     r"[Tt]he (?i:company|corporation|group|firm|bank)\b|(?:[A-Z\d][\w&.-]*,? )+(?:Inc\.|Corp\.?|Co\.|Corporation"
     r"|Company|Ltd\.?)"
@@ -200,7 +200,8 @@ def _completed(joint: str, words: str, subject: str) -> str | None:
     if gerund and (
         gerund[1] not in _ADJECTIVES or re.match(r"(?:an?|the|its|their|by|to|in|\W?\d)\b", words[gerund.end() :])
     ):
-        agent = owner[1] if (owner := _POSSESSOR.match(subject)) and not subject.endswith(("'s", "’s")) else subject
+        agent = owner[1] if (owner := POSSESSOR.match(subject)) and not subject.endswith(("'s", "’s")) else subject
+        agent = "it" if subject.lower().startswith("its ") else agent
         verb = f"was not {gerund[1]}" if words.startswith("not ") else past_of(gerund[1])
         rest = _AND_GERUND.sub(lambda more: f" and {past_of(more[1])} ", words[gerund.end() :])
         return f"{agent} {verb} {rest}"

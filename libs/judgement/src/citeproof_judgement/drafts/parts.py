@@ -3,7 +3,7 @@
 import re
 
 from citeproof_judgement.answers.context import starts_with_dummy_it
-from citeproof_judgement.drafts.clauses import ADVERB, SETTING, is_plural, loose_clauses
+from citeproof_judgement.drafts.clauses import ADVERB, POSSESSOR, SETTING, is_plural, loose_clauses
 from citeproof_judgement.facts.directions import DIRECTION
 from citeproof_text import sentences_of
 from citeproof_text.verbs import AUXILIARIES, NOUN_MARKERS, PREPOSITIONS, first_verb, is_past, is_verb, takes_object
@@ -28,6 +28,7 @@ _A_THING = re.compile(rf"{_THING}(?<!ly)(?<!ed)\.?")
 _PRONOUN = re.compile(r"(?:it|they|he|she)\b(?!['’])|(its|their|his|her)\b", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _THAT_YEAR = re.compile(r"\b(?:in )?(?:that|the same|that same) year\b")
+_ENDS_IN_FIGURE = re.compile(r"(?:\d%?|illion|earlier|ago)$")
 _LONGEST_SUBJECT = 12
 
 
@@ -69,6 +70,8 @@ def _resolved(text: str, previous: str) -> str:
     pronoun = _PRONOUN.match(text)
     if not (pronoun and subject) or _PRONOUN.match(subject) or starts_with_dummy_it(text) or "," in subject:
         return text
+    if pronoun[1] and (owner := POSSESSOR.match(subject)):
+        subject = owner[1]
     if pronoun[0].lower().startswith("it") and is_plural(subject) and subject.split()[-1].islower():
         return text
     return subject[0].upper() + subject[1:] + ("'s" if pronoun[1] else "") + text[pronoun.end() :]
@@ -116,6 +119,8 @@ def _starts_clause(predicate: str, joint: str, right: str) -> bool:
         return False
     if DIRECTION.fullmatch(predicate.strip()) or joint[0] == ";" or (joint[0] == "," and "," not in predicate):
         return True
+    if _ENDS_IN_FIGURE.search(predicate) and is_past(words[verb]) and DIRECTION.fullmatch(words[verb]):
+        return True
     finite = words[verb] in AUXILIARIES or _PRONOUN.match(right) or _OBJECT.match(" ".join(words[verb + 1 :]))
     named = right[0].isupper() and not predicate.split()[-1][0].isupper()
     return bool(finite and (words[0] in NOUN_MARKERS or _PRONOUN.match(right) or named))
@@ -125,7 +130,7 @@ def _own_clause(left: str, right: str) -> str:
     clause = _resolved(right, left)
     setting = SETTING.match(left)
     if setting and not (SETTING.match(right) or _YEAR.search(right)):
-        return setting[0] + clause
+        return setting[0] + re.sub("^The ", "the ", clause)
     return clause[0].upper() + clause[1:]
 
 

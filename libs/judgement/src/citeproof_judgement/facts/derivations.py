@@ -258,6 +258,8 @@ def _aggregates(target: Target, figure: Figure, facts: FactSet) -> Iterator[Cand
     if both := _both_counted(target.statement, figure):
         shared = {term: weight for term, weight in target.label.items() if not any(term in each for each in both)}
         yield from aggregates(facts, [replace(target, label=each, shared=shared) for each in both], Operation.SUM)
+    if Operation.MEAN not in operations:
+        yield from sums_in_sentences(facts, target)
     if not operations:
         return
     label = {term: weight for term, weight in target.label.items() if term not in (WHOLE, "averag")}
@@ -276,7 +278,6 @@ def _aggregates(target: Target, figure: Figure, facts: FactSet) -> Iterator[Cand
         ]
         targets = [item_target(target, item, items) for item in items]
     else:
-        yield from sums_in_sentences(facts, target) if operations == [Operation.SUM] else ()
         return
     for operation in operations[-1:]:
         yield from aggregates(facts, targets, operation)

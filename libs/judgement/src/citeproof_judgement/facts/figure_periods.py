@@ -19,7 +19,9 @@ _BASE_LEAD = re.compile(
     re.IGNORECASE,
 )
 _PART_LEAD = re.compile(r"(?:,|\b(?:including|of which|of them)) $")
-_BECAUSE = re.compile(r"\b(?:because(?! of)|which|after (?:it|they|the company))\b(?!.*\bcompared\b)")
+_BECAUSE = re.compile(
+    r"\b(?:because(?! of)|which|after (?:it|they|the company))\b(?!.*\bcompared\b)|, with (?=[a-z]+ [a-z]+ )"
+)
 _YEAR_BEFORE = ReportingPeriod(back=12, start=-1)
 
 

@@ -178,7 +178,11 @@ def sums_in_sentences(facts: FactSet, target: Target) -> Iterator[Candidate]:
             if fact.figure.subject == fit.fact.figure.subject
             and fact.quantity.unit == fit.fact.quantity.unit != PERCENT
         ]
-        if len(alike) == 2 and all(fact.figure.role is Role.LEVEL for fact in alike) and same_period(*alike):
+        if len(alike) != 2 or any(fact.figure.role is not Role.LEVEL for fact in alike):
+            continue
+        # A statement that names neither of the two is about both.
+        one, other = (fact.figure.label.keys() for fact in alike)
+        if one != other and (one ^ other).isdisjoint(target.label) and same_period(*alike):
             yield from filter(None, [derive(Operation.SUM, [replace(fit, fact=fact, certain=False) for fact in alike])])
 
 

@@ -116,6 +116,10 @@ class Proposal:
         )
 
     @property
+    def has_figure(self) -> bool:
+        return any(each.assertion.kind is Kind.FIGURE for each in self.comparisons)
+
+    @property
     def has_cause(self) -> bool:
         return bool(self.statement.sentence.find(CAUSE, 0, len(self.statement.text)))
 

@@ -49,6 +49,9 @@ def earlier_levels(facts: FactSet, later: Fact, base: ReportingPeriod | None) ->
     own = [fact for fact in series if fact.figure.role is Role.EARLIER and fact.quote == later.quote][:1]
     year_before = [fact for fact, gap in gaps.items() if abs(gap - 12) <= 1][:1]
     last = [fact for fact, gap in gaps.items() if gap == min(gaps.values())][:1]
+    if later.in_table and year_before and year_before[0].quote == later.quote:
+        # The row makes its own comparison, and another table's like row may be a segment's.
+        last = [fact for fact in last if fact.quote == later.quote]
     return list(dict.fromkeys([*own, *year_before, *last]))
 
 

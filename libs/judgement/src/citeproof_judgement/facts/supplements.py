@@ -33,6 +33,12 @@ def other_sentences(facts: Sequence[Fact], findings: Sequence[Finding], *, about
     ]
 
 
+def is_effect_in(quote: Quote, measure: Terms) -> bool:
+    """Return whether a sentence names all of a measure before it gives a cause."""
+    effect = {term for term, weight in measure.items() if weight >= 1} - entity_terms(quote.context.profile)
+    return len(effect - _terms_with_lead(quote, before_cause=True)) <= len(effect) // 4
+
+
 def quotes_adding(terms: set[str], sentences: Sequence[Finding], *, for_cause: bool) -> list[Quote]:
     """Return the few of the sentences that have the most of these terms."""
     options = {each: terms.intersection(read_sentence(each.quote).terms()) for each in sentences}

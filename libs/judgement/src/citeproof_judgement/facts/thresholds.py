@@ -65,6 +65,8 @@ MIN_DOUBTFUL_SUPPORT = 0.8
 MIN_SUBSTITUTED_SUPPORT = 0.6
 # Below this, a stated cause is compared with the source's by itself.
 MIN_SUPPORT_OF_CAUSE = 0.75
+# That which a passage needs if it gives a cause of its own.
+MIN_SUPPORT_OF_CAUSE_IN_PASSAGE = 0.6
 # That which a table's row needs for a statement with no figure.
 MIN_SUPPORT_BY_ROW = 0.65
 # Support below this is tested against other names and dates, and loses to one that is this much likelier.
