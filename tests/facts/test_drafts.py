@@ -86,3 +86,8 @@ def test_footnotes_are_checked_but_references_captions_and_page_footers_are_not(
 def test_sentences_end_where_a_reader_would_end_them(first):
     second = "Revenue grew 4%." if "D.C." in first else "The firm grew 4%."
     assert len(sentences_of_draft(f"{first} {second}")) == 2
+
+
+def test_accents_that_are_stored_apart_from_their_letters_read_the_same():
+    draft = "Cafe\u0301 Mu\u0308ller opened in 1990. It has 3 shops."
+    assert sentences_of_draft(draft)[-1].text == "Café Müller has 3 shops."

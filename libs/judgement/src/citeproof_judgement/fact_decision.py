@@ -101,7 +101,11 @@ def without_weak_labels(facts: FactVerdict, evidence: Sequence[Evidence]) -> lis
         source == item.source_ref and item.start <= start < item.end for item in supports for source, start in beaten
     ):
         supports = []
-    sure = {item.source_ref for item in supports if item.score >= CONFIDENT_LABEL}
+    sure = {
+        item.source_ref
+        for item in supports
+        if item.score >= (thresholds.MIN_DOUBTFUL_SUPPORT if _is_company_report(item) else CONFIDENT_LABEL)
+    }
     against = [
         item
         for item in evidence
@@ -134,7 +138,7 @@ def _least_contradiction(facts: FactVerdict, quote: Quote) -> float:
     A company's report has many sentences that resemble any claim, so there figures are left to the facts, and the judge
     must be confident of the rest.
     """
-    is_company_report = bool(quote.context.profile.period_end or quote.context.profile.entity)
+    is_company_report = _is_company_report(quote)
     if is_company_report and is_beside_the_point(facts.statement, quote):
         return math.inf
     if quote.context.table or (facts.gives_figures and facts_in(quote)):
@@ -150,6 +154,10 @@ def _least_contradiction(facts: FactVerdict, quote: Quote) -> float:
     if is_company_report or facts.gives_figures:
         return thresholds.MIN_CONTRADICTION_IN_REPORT
     return thresholds.MIN_CONTRADICTION_OF_WORDS if facts.statement.scope.topic else 0
+
+
+def _is_company_report(quote: Quote) -> bool:
+    return bool(quote.context.profile.period_end or quote.context.profile.entity)
 
 
 def _has_another_stated_figure(facts: FactVerdict, quote: Quote) -> bool:

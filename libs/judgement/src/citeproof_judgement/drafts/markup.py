@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -136,6 +137,7 @@ def plain(markup: str) -> str:
     uncited = _CITATION.sub("", _CITATION_OR_LINK.sub(r"\1", raised))
     words = _EMPHASIS.sub("", _LINK.sub(r"\1", uncited))
     words = without_controls(_ENTITY.sub(lambda found: html.unescape(found[0]), words))
+    words = unicodedata.normalize("NFC", words)
     return re.sub(r" (?=[.,;](?: |$))", "", " ".join(words.split()))
 
 

@@ -9,7 +9,7 @@ from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.sentence import CAUSE
 from citeproof_text.terms import share_in
 
-_MINOR = re.compile(r"\b(?:part|offset|helped|resulting in|reflect)", re.IGNORECASE)
+_MINOR = re.compile(r"\b(?:part|offset|helped|aided|resulting in|reflect|^on$|^as$)", re.IGNORECASE)
 _LEADS_TO_CAUSE = re.compile(r"(?: (?:to|of|by|from|with))*,? ")
 _END_OF_CAUSE = re.compile(
     r",? (?:and |which (?:was|were) )?(?:partial|part)?(?:ly )?offset\b|, (?:while|but|our|we|which)\b|;|\.?$"

@@ -18,8 +18,8 @@ UPPER_BOUNDS = (Bound.AT_MOST, Bound.UNDER)
 LOWER_BOUNDS = (Bound.AT_LEAST, Bound.OVER)
 
 _MOVEMENT_VERBS = (
-    "put|went|go|goes|going|gone|moved|edged|climbed|shot|jumped|crept|pushed|rose|add|adds|added|adding|inched"
-    "|stepped|ticked|leading"
+    "put|went|go|goes|going|gone|moved|edge|edges|edged|edging|climbed|shot|jumped|crept|pushed|rose|add|adds|added"
+    "|adding|inched|stepped|ticked|leading"
 )
 _BEFORE = {
     Bound.AT_MOST: r"up to|upto|at most|as (?:much|many|high|long|large|far) as|(?:no|not) (?:more|higher|greater"
