@@ -97,3 +97,27 @@ def test_a_header_right_under_a_table_starts_another(suffix, second, doubts):
 def test_a_row_of_properties_starts_no_table(suffix, words):
     typed = f"Site,Oslo,Moss/Staff,9,2/{words}/Vans,3,4"
     assert tables_of(suffix, typed) == ([typed], ())
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Product,Price,Supplier,Stock/Chair,49,Acme,12/Desk,199,Birch,4",
+        "Name,Age,Team,Salary/Ann,34,Sales,50000/Bob,41,Legal,61000",
+        "Invoice,Amount,Customer,Days/A1,400,Acme,12/A2,900,Birch,3",
+        "Company,Revenue,Headquarters,Staff/Acme,120,Leeds,400/Birch,80,Hull,250",
+        "Study,N,Design,Deaths/Smith,120,Trial,4/Lee,80,Cohort,2",
+        "Student,Score,Passed,Attempts/Ann,80,Yes,1/Bob,40,No,3",
+        "Metric,Acme,Birch/Revenue,10,20/Auditor,Lund,Berg/Staff,100,500",
+        "Feature,Basic,Pro/Price,10,20/Vendor,Acme,Birch/Seats,1,5",
+        "Student,Maths,Physics/Ann,80,70/Bob,Absent,Exempt/Cy,60,50",
+    ],
+)
+def test_an_everyday_table_stays_whole_and_raises_no_doubt(suffix, typed):
+    assert tables_of(suffix, typed) == ([typed], ())
+
+
+def test_summary_rows_that_fill_only_the_first_columns_part_no_table(suffix):
+    body = "Region,Sales,Best seller,Units/North,120,Chair,30/South,80,Desk,25"
+    (table,), left_out = tables_of(suffix, f"{body}/Total,200,,/Average,100,,")
+    assert (table.rstrip(","), left_out) == (f"{body}/Total,200,,/Average,100", ())

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from citeproof_documents.column_names import is_property, kind_of_subject
 from citeproof_documents.date_serials import with_dates
 from citeproof_documents.scales import states_scale
-from citeproof_documents.side_by_side import boundaries, is_property
+from citeproof_documents.side_by_side import boundaries
 from citeproof_documents.tables import filled_cells, is_amount, table_blocks
 
 Rows = list[Sequence[str]]
@@ -57,7 +58,8 @@ def _touching_headers(rows: Rows) -> Iterator[tuple[int, bool]]:
         elif header and _renames_columns(row, header, below):
             is_certain = row[0] == header[0]
             # Where the subjects head the columns, one of their properties may well be a row of words.
-            if is_certain or (len(header) == len(above) and not is_property(row[0])):
+            lists_subjects = len(header) == len(above) and (kind_of_subject(header[0]) or is_property(header[0]))
+            if is_certain or (lists_subjects and kind_of_subject(row[0])):
                 yield at, not is_certain
                 header, above = row, []
 

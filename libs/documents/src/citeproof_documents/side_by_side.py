@@ -6,18 +6,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from citeproof_documents.column_names import is_property, kind_of_subject
 from citeproof_documents.tables import SPANNED, filled_cells, is_amount
 
-_PROPERTY = re.compile(
-    r"(?i)\b(?:status|stage|type|kind|category|class|group|segment|sector|industry|tier|grade|rating|level|priority"
-    r"|unit|uom|currency|note|comment|remark|description|detail|reason|source|method|basis|trend|result|outcome"
-    r"|colou?r|size|material|brand|sex|gender|title|role|position|job|occupation|department|manager|owner|lead|head"
-    r"|ceo|director|author|contact|e-?mail|url|address|location|city|town|capital|county|state|province|region|country"
-    r"|id|code|sku|ticker|date|day|month|quarter|period"
-    r"|art|typ|kategorie|einheit|währung|bemerkung|ort|stadt|land|statut|catégorie|unité|devise|ville|pays"
-    r"|estado|tipo|categoría|unidad|moneda|ciudad|país)s?\b"
-)
-_TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum|summe|gesamt)\b")
+_SUMMARY = re.compile(r"(?i)(?:grand |sub-?)?(?:total|sum|average|mean|median|summe|gesamt|durchschnitt)\b")
 # A figure with an exponent or a unit.
 _QUANTITY = re.compile(r"[^\w<*]{0,3}\d[\d.,]*(?:[eE][-+]?\d+| [^\W\d]{1,3}|[kmx]|bn)")
 # Two unrelated lists are not both this long and equally so.
@@ -80,6 +72,10 @@ class _Side:
         return next((cells for cells in headers if any(cells[:1])), ())
 
     @cached_property
+    def kind(self) -> str | None:
+        return kind_of_subject(self.names[0]) if self.names else None
+
+    @cached_property
     def labels(self) -> list[str]:
         return list(self.column(self.start))[self.body.start : self.body.stop]
 
@@ -117,7 +113,7 @@ def _differ_in_layout(left: _Side, right: _Side) -> bool:
     )
     measures = list(left.names[1:])
     repeats_measures = any(measures) and list(right.names[1 : len(left.names)]) == measures
-    has_totals = all(any(map(_TOTAL.match, side.labels)) for side in (left, right))
+    has_totals = all(any(map(_SUMMARY.match, side.labels)) for side in (left, right))
     higher, lower = sorted((left, right), key=lambda side: side.body.start)
     is_offset = (
         0 < higher.body.start < lower.body.start
@@ -126,14 +122,15 @@ def _differ_in_layout(left: _Side, right: _Side) -> bool:
     )
     # One table may leave its last row unfinished, or give an item more rows than one.
     runs_on = right.body.stop > left.body.stop and all(left.labels)
-    stops_short = left.body.stop - right.body.stop > 1 and not _names_property(right)
+    rest = left.labels[max(right.body.stop - left.body.start, 0) :]
+    stops_short = sum(not _SUMMARY.match(label) for label in rest) > 1 and not _names_property(right)
     return has_titles or repeats_measures or has_totals or is_offset or runs_on or stops_short
 
 
 def _doubtful_boundaries(table: _Side) -> list[Boundary]:
-    """Return each column of names between columns of figures, unless something shows that the table is one.
+    """Return each column of names between columns of figures that lists the same kind of subject as the first.
 
-    Kept together, such columns would give one subject another's figures. Parted, they only leave a claim unverified.
+    The figures after it could belong to either. Other names, such as a product's supplier, describe the first.
     """
     if not (len(table.body) <= _LONGEST_COINCIDENCE and table.lists_subjects):
         return []
@@ -142,14 +139,9 @@ def _doubtful_boundaries(table: _Side) -> list[Boundary]:
     words = [at for at in columns if any(map(_is_name, _Side(table.rows, at, table.end).labels))]
     starts = [between[0] for low, high in pairwise(figures) if (between := [at for at in words if low < at < high])]
     sides = [_Side(table.rows, start, end) for start, end in pairwise([*starts, table.end])]
-    if not all(side.lists_subjects and not _names_property(side) for side in sides):
+    if not (table.kind and all(side.lists_subjects and side.kind == table.kind for side in sides)):
         return []
-    return [Boundary(side.start, "".join(side.names[:1]) or side.labels[0]) for side in sides]
-
-
-def is_property(name: str) -> bool:
-    """Return whether a column or row of this name says more about a subject, and brings no subject of its own."""
-    return bool(_PROPERTY.search(name.replace("_", " ")))
+    return [Boundary(side.start, side.names[0]) for side in sides]
 
 
 def _names_property(side: _Side) -> bool:
