@@ -127,6 +127,22 @@ def test_a_figure_that_is_painted_over_gives_way_to_its_correction():
     assert text_of("a.pdf", pdf(patch + RENT)) == "Rent is 900 euros."
 
 
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "q 40 690 200 3 re W n 1 g 40 680 200 40 re f Q",
+        "q 40 695 200 18 re 41 696 198 16 re W* n 0 g 40 695 200 18 re f Q",
+        "0 g 40 690 m 400 690 l 400 712 l h f",
+        "q 0.997 0.08 -0.08 0.997 40 685 cm 0 g 0 0 400 0.5 re f Q",
+        "0 g 40 690 m 40 720 400 720 400 719 c f",
+        f"1 g 40 695 200 18 re f 0 g {RENT}",
+    ],
+    ids=["clipped", "frame", "triangle", "slanted rule", "curve", "drawn again"],
+)
+def test_text_that_a_later_fill_leaves_visible_is_kept(drawing):
+    assert text_of("a.pdf", pdf(RENT + drawing)) == "Rent is 900 euros."
+
+
 def test_a_line_that_ends_in_a_hyphen_goes_on_into_a_figure():
     page = lines(
         50, 100, "The ward was open for all of the patients who came with a", "cough in the years 2019-", "2021."
@@ -139,3 +155,16 @@ def test_a_line_that_ends_in_a_hyphen_goes_on_into_a_figure():
 )
 def test_a_malformed_corpus_is_refused_and_not_read_as_prose(typed, line):
     assert read("a.json", typed).reason.startswith(f"invalid_row: a.json, line {line}: is not valid JSON")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "stored"),
+    [
+        ("There is\n\nno proof that", "it works.", "There is no proof that it works."),
+        ("Is it safe?\nNo.", "Is it cheap?\nNo.", "Is it safe? No. Is it cheap? No."),
+    ],
+    ids=["empty line", "same answer"],
+)
+def test_no_spoken_line_of_a_cue_is_lost(first, second, stored):
+    cues = f"1\n00:00:01,000 --> 00:00:02,000\n{first}\n\n2\n00:00:02,000 --> 00:00:03,000\n{second}\n"
+    assert text_of("a.srt", cues) == stored

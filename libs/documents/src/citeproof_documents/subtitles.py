@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from pysubs2 import SSAEvent, SSAFile
 
@@ -21,6 +22,8 @@ _STRUCK = re.compile(r"\{\\s1\}.*?(?:\{\\s0\}|$)")
 _SBV_TIMES = re.compile(r"(?m)^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)[ \t]*$")
 # Dots at the end of a cue, or at the start of the next, say that the sentence goes on.
 _CARRIED_ON = re.compile(r"^(?:\.\.\.|…) ?|(?:\.\.\.|…)$")
+# Only in WebVTT does every empty line end a cue.
+_CUE_BREAKS = {"vtt": re.compile(r"\n\s*\n"), "srt": re.compile(r"\n\s*\n(?=(?:.*\n)?.*-->)")}
 _SOUND = re.compile(r"\[[^\]]*\]")
 
 
@@ -31,11 +34,12 @@ def read_subtitles(file: File) -> Content:
     elif text.lstrip().startswith("<"):
         cues = SSAFile.from_string(text, "ttml")
     else:
+        kind = "vtt" if text.startswith("WEBVTT") else "srt"
         # The library would read notes, and the names of cues, as speech.
-        timed = (found[0] for block in re.split(r"\n\s*\n", text) if (found := re.search(r"(?s)[^\n]*-->.*", block)))
+        timed = (found[0] for block in _CUE_BREAKS[kind].split(text) if (found := re.search(r"(?s)[^\n]*-->.*", block)))
         # It also takes a number that ends a cue for the next cue's, unless that has one.
         spoken = _VOICE.sub(r"\1: ", "".join(f"{cue.rstrip()}\n\n0\n" for cue in timed))
-        cues = SSAFile.from_string(spoken, "vtt" if text.startswith("WEBVTT") else "srt")
+        cues = SSAFile.from_string(spoken, kind)
     cues.sort()
     return Content(text=join_blocks(_paragraphs(cues)))
 
@@ -46,8 +50,9 @@ def _paragraphs(cues: SSAFile) -> Iterator[str]:
     for cue in (cue for cue in cues if not cue.is_comment):
         cue.text = _STRUCK.sub("", cue.text)
         pauses = cue.start - previous.end > _PAUSE_MILLISECONDS
-        # Automatic captions scroll, so that each cue repeats a line of the last.
-        for line in (line for line in _lines(cue) if pauses or line not in _lines(previous)):
+        # Automatic captions scroll, so that each cue starts with lines of the last.
+        shown = [] if pauses else _lines(previous)
+        for line in dropwhile(shown.__contains__, _lines(cue)):
             named = _SPEAKER.match(line)
             continues = bool(said) and not _ENDS_SENTENCE.search(said[-1])
             if continues and _SOUND.fullmatch(line):

@@ -81,7 +81,7 @@ class Glyphs:
         self, words: list[TextSpan], quarters: int, rules: RuledLines, marked: list[Area]
     ) -> Iterator[TextSpan]:
         """Blank out characters that are struck through or painted over. The old figure stands next to the new one."""
-        covers = covers_of(self._page, quarters)
+        covers = covers_of(self._page, self._raw, quarters)
         heights = [rule.at for rule in rules.across]
         for word in words:
             low, high = (bisect_left(heights, word.y - share * word.size) for share in _STRIKE_BAND)
