@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from citeproof_cli.text_files import read_json_lines
 from citeproof_contracts.errors import CiteproofError, Code
+from citeproof_documents.json_syntax import starts_one_value, syntax_fault
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -42,7 +43,10 @@ class Row:
 def read_rows(path: Path) -> list[Row]:
     """Read JSON Lines, or one JSON array or object. An array's rows are numbered by their place in it."""
     lines = read_json_lines(path, _BATCH_BYTES)
-    if isinstance(whole := _parse("\n".join(lines)), list | dict):
+    text = "\n".join(lines)
+    if isinstance(whole := _parse(text), json.JSONDecodeError) and starts_one_value(text):
+        raise CiteproofError(Code.INVALID_INPUT, f"{path}: line {whole.lineno}: {syntax_fault(whole)}")
+    if isinstance(whole, list | dict):
         values = list(enumerate(whole if isinstance(whole, list) else [whole], 1))
     else:
         values = [(number, _parse(line)) for number, line in enumerate(lines, 1) if line.strip()]
@@ -52,10 +56,11 @@ def read_rows(path: Path) -> list[Row]:
 
 
 def _parse(text: str) -> object:
+    """Return the parsed value, or the error if the text is not JSON."""
     try:
         return json.loads(text, parse_constant=str, parse_float=_parse_finite_float)
-    except (ValueError, RecursionError):
-        return None
+    except (ValueError, RecursionError) as error:
+        return error
 
 
 def _parse_finite_float(number: str) -> float | str:

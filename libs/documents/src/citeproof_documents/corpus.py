@@ -9,9 +9,8 @@ from pydantic import ValidationError
 from citeproof_contracts.documents import Content, CorpusRow, Unreadable
 from citeproof_contracts.errors import CiteproofError
 from citeproof_documents.file import UnreadableReason
+from citeproof_documents.json_syntax import starts_one_value, syntax_fault
 
-# An array of objects, perhaps under comments or in a code fence.
-_ARRAY_START = re.compile(r"(?:\s*(?://|#|```).*\n)*+\s*\[\s*\{")
 _ROW_FIELDS = (re.compile(r'"id"\s*:'), re.compile(r'"text"\s*:'))
 
 
@@ -43,16 +42,16 @@ def is_corpus(text: str) -> bool:
 
 
 def is_malformed_corpus(text: str) -> bool:
-    """Whether this is meant as an array of corpus rows, and is no valid JSON."""
-    has_rows = _ARRAY_START.match(text) and all(field.search(text) for field in _ROW_FIELDS)
-    return bool(has_rows) and isinstance(_parse_json(text), json.JSONDecodeError)
+    """Whether this is meant as a corpus row or an array of them, and is no valid JSON."""
+    has_rows = starts_one_value(text) and all(field.search(text) for field in _ROW_FIELDS)
+    return has_rows and isinstance(_parse_json(text), json.JSONDecodeError)
 
 
 def _rows(text: str) -> Iterable[tuple[str, object]]:
     whole = _parse_json(text)
     if isinstance(whole, list):
         return ((f"row {number}", row) for number, row in enumerate(whole, 1))
-    if isinstance(whole, json.JSONDecodeError) and _ARRAY_START.match(text):
+    if isinstance(whole, json.JSONDecodeError) and starts_one_value(text):
         return [(f"line {whole.lineno}", whole)]
     return [("line 1", whole)] if isinstance(whole, dict) else _lines(text)
 
@@ -74,7 +73,7 @@ def _parse_json(text: str) -> object:
 
 def _read_row(place: str, row: object) -> Content | Unreadable:
     if isinstance(row, json.JSONDecodeError):
-        return _invalid(None, f"{place}: is not valid JSON ({row.msg.removesuffix(' at')} at column {row.colno})")
+        return _invalid(None, f"{place}: {syntax_fault(row)}")
     if not isinstance(row, dict):
         return _invalid(None, f'{place}: is not an object with "id" and "text"')
     try:
