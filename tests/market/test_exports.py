@@ -56,6 +56,16 @@ def test_a_file_as_people_save_it_gives_the_same_rows(spelling):
     assert read("orders", saved(**spelling)) == read("orders", saved())
 
 
+@pytest.mark.parametrize("units", [",,,-,,,-", ",,yyyy-mm-dd,EUR,,,pcs", ",,(UTC),[€],,,(units)"])
+def test_a_row_of_units_under_the_header_is_no_order(units):
+    assert read("orders", saved().replace(b"\r\n", f"\r\n{units}\r\n".encode(), 1)) == read("orders", saved())
+
+
+def test_a_unit_that_scales_the_amounts_is_refused_with_its_line():
+    with pytest.raises(CiteproofError, match="line 2, column `Total`: `EUR thousands` is not a number"):
+        read("orders", saved().replace(b"\r\n", b"\r\n,,,EUR thousands,,,\r\n", 1))
+
+
 def test_an_orders_amounts_count_once_however_its_rows_are_sorted_or_repeated():
     text = "Name,Created at,Total,Lineitem name\n#1,,,B\n#2,2026-01-02,5,C\n"
     text += "#1,2026-01-01,10,A\n#2,2026-01-02,5,D\nSum,,20,"

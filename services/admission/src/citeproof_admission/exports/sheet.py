@@ -1,10 +1,11 @@
 """Read the wanted columns of a delimited file. Each column stores its distinct cells once."""
 
 import io
+import re
 from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple, TypeVar
 
 from citeproof_admission.exports.layouts import LAYOUTS, normalize_header
@@ -18,6 +19,12 @@ T = TypeVar("T")
 _LINES_ABOVE_HEADER = 30
 _MAX_CELL_LENGTH = 300
 _EMPTY = frozenset(("", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan", "\\n"))
+# A unit that scales the figures, such as "USD thousands", is not one of these: to skip it would change them.
+_UNIT = re.compile(
+    r"(?:in )?(?:(?-i:[A-Z]{3})|[A-Z]{0,2}\$|[€£¥₹%]|k?g|lbs?|oz|pcs?|pieces|units?|items|each|qty|count|stars|stk|stück"
+    r"|text|number|date|[dmy]{2,4}(?:[-./][dmy]{2,4}){2}(?: hh:mm(?::ss)?)?)\.?",
+    re.IGNORECASE,
+)
 
 
 class Header(NamedTuple):
@@ -104,7 +111,8 @@ def read_sheet(
     line_numbers = array("I")
     encoded: dict[str, tuple[dict[str, int], array[int]]] = {name: ({}, array("I")) for name in indexes}
     slots = [(indexes[name], masks.get(name), distinct, codes.append) for name, (distinct, codes) in encoded.items()]
-    for number, row in _rows(lines, header, list(indexes.values())):
+    wanted = list(indexes.values())
+    for number, row in dropwhile(lambda line: _states_units(line[1], wanted), _rows(lines, header, wanted)):
         line_numbers.append(number)
         for index, mask, distinct, append in slots:
             cell = row[index][:_MAX_CELL_LENGTH]
@@ -116,6 +124,11 @@ def read_sheet(
         for name, (distinct, codes) in encoded.items()
     }
     return Sheet(line_numbers, columns)
+
+
+def _states_units(row: Sequence[str], indexes: Sequence[int]) -> bool:
+    cells = (_clean_cell(row[index].strip(" ()[]")) for index in indexes)
+    return all(map(_UNIT.fullmatch, filter(None, cells)))
 
 
 def _rows(lines: Iterator[str], header: Header, indexes: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
