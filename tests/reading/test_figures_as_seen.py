@@ -168,3 +168,15 @@ def test_a_malformed_corpus_is_refused_and_not_read_as_prose(typed, line):
 def test_no_spoken_line_of_a_cue_is_lost(first, second, stored):
     cues = f"1\n00:00:01,000 --> 00:00:02,000\n{first}\n\n2\n00:00:02,000 --> 00:00:03,000\n{second}\n"
     assert text_of("a.srt", cues) == stored
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("a.html", "<p>CO<sub>2</sub>, PM<sub>2.5</sub>, 320<sub>1</sub> and log<sub>10</sub>5</p>"),
+        ("a.md", "CO<sub>2</sub>, PM<sub>2.5</sub>, 320<sub>1</sub> and log<sub>10</sub>5"),
+        ("a.tex", r"CO$_2$, PM$_{2.5}$, 320\textsubscript{1} and $\log_{10}5$"),
+    ],
+)
+def test_lowered_digits_join_a_name_but_never_a_figure(name, typed):
+    assert text_of(name, typed) == "CO2, PM2.5, 320₁ and log₁₀5"

@@ -21,7 +21,8 @@ _MARKS = _SUPERSCRIPTS | str.maketrans("abcdefghijklmnprstuvwxyzo", f"{RAISED_LE
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # Private characters that enclose lowered digits until their line is whole.
 _LOWERED = "\ue010{}\ue011"
-_LOWERED_AFTER_DIGIT = re.compile(rf"(?<=\d)(?:{_LOWERED.format('[0-9]+')})+")
+_LOWERED_RUN = f"(?:{_LOWERED.format('[0-9]+')})+"
+_LOWERED_BESIDE_DIGIT = re.compile(rf"(?<=\d){_LOWERED_RUN}|{_LOWERED_RUN}(?=\d)")
 _LISTED_MARKS = re.compile(r"[^,](?:, ?[^,])*")
 NUMBERED_CAPTION = re.compile(r"(?i)(table|tab\.|tabelle|tableau|tabla|tabella|exhibit|таблица|表)\s*[A-Z]?[\dIVX]")
 _CAPTION_CHARACTERS = 200
@@ -36,7 +37,7 @@ def one_line(text: str) -> str:
     """Collapse white space, drop invisible characters and normalise to NFC."""
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
-    text = _LOWERED_AFTER_DIGIT.sub(lambda lowered: lowered[0].translate(_SUBSCRIPTS), text)
+    text = _LOWERED_BESIDE_DIGIT.sub(lambda lowered: lowered[0].translate(_SUBSCRIPTS), text)
     text = _SPACES.sub(" ", _TERMINAL_COLOUR.sub("", with_private_symbols(text)))
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", without_controls(text))).strip()
 
@@ -49,7 +50,7 @@ def to_superscript(text: str) -> str:
 
 
 def to_subscript(text: str) -> str:
-    """Mark lowered digits for `one_line`, which keeps them lowered after a figure, and writes CO₂ as it is typed."""
+    """Mark lowered digits for `one_line`, which keeps them lowered beside a figure, and writes CO₂ as it is typed."""
     return re.sub("^[0-9]+", lambda digits: _LOWERED.format(digits[0]), text)
 
 

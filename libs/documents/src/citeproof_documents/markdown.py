@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from citeproof_contracts.documents import Content
-from citeproof_documents.blocks import to_superscript
+from citeproof_documents.blocks import one_line, to_subscript, to_superscript
 from citeproof_documents.check_boxes import box
 from citeproof_documents.titles import day_or_none
 
@@ -17,6 +17,7 @@ _FIELD = re.compile(r"^(\w+)[ \t]*[:=](.*)$", re.MULTILINE)
 # The parser says which lines hold such markup, but not where in them. Code and escapes are matched to be skipped.
 _INLINE = re.compile(
     r"(?P<literal>\\.|(?P<ticks>`+).+?(?P=ticks))|<sup>(?P<raised>[^<\[]{1,12})</sup>|(?P<entity>&#?\w+;)"
+    r"|(?P<before>\d?)<sub>(?P<lowered>\d[\d.]*)</sub>(?P<after>\d?)"
     r"|(?P<box><input\b[^>]*checkbox[^>]*>)|(?P<formula>\$(?=[^\s$])[^$\n]*[\\^][^$\n]*(?<=[^\s\\])\$(?!\d))"
     r"|(?:~~(?=\S).+?(?<=\S)~~|<!--.*?(?:-->|\Z)|(?<!\S)%%.+?%%"
     r"|<(?P<tag>del|s|strike|\w+(?=\s[^>]*(?:line-through|display: *none|(?<=\s)hidden[\s>=])))\b[^>]*>.*?</(?P=tag)>)"
@@ -77,6 +78,8 @@ def _closing_line(lines: list[str], token: Token) -> int | None:
 def _shown(found: re.Match[str]) -> str:
     if found["literal"] or found["raised"]:
         return found["literal"] or to_superscript(found["raised"])
+    if found["lowered"]:
+        return one_line(found["before"] + to_subscript(found["lowered"]) + found["after"])
     if found["entity"]:
         return html.unescape(found["entity"]).replace("|", "\\|")
     if found["box"]:

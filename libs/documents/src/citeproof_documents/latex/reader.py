@@ -11,7 +11,7 @@ from pylatexenc.latex2text import EnvironmentTextSpec, MacroTextSpec
 from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
 
 from citeproof_contracts.documents import Content
-from citeproof_documents.blocks import heading, join_blocks, one_line
+from citeproof_documents.blocks import heading, join_blocks, one_line, to_subscript
 from citeproof_documents.equations import fraction, power
 from citeproof_documents.file import File
 from citeproof_documents.latex.source import prepared
@@ -90,6 +90,7 @@ class _Document:
             "numrange": ("[{{", "{} to {}".format),
             "ang": ("[{", "{}°".format),
             **dict.fromkeys(["textsuperscript", "tnote"], ("{", power)),
+            "textsubscript": ("{", to_subscript),
             "date": ("{", self._date),
             "caption": ("*[{", "\n\n{}\n\n".format),
             "title": ("[{", self._title),

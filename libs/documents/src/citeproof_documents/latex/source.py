@@ -22,10 +22,11 @@ _DEEPEST_EXPANSION = 4
 _POWER_OF_UNIT = re.compile(r"\\(square|cubic)((?:\\[a-z]+)?\\met(?:re|er))")
 _MATH = re.compile(r"(?s)\\\$|\$\$.+?\$\$|\$.+?(?<!\\)\$|\\\(.+?\\\)|\\\[.+?\\\]|\\begin\{(equation|align).+?\\end\{\1")
 _EXPONENT = re.compile(r"(?<!\\)\^\s*(\\[A-Za-z]+|[^{\s])?")
+_INDEX = re.compile(r"(?<!\\)_\s*(?:(\d)|\{(\d[\d.]*)\})")
 
 
 def prepared(source: str) -> str:
-    """Drop comments and switched-off text, expand the author's macros, and write exponents as a macro."""
+    """Drop comments and switched-off text, expand the author's macros, and write exponents and indexes as macros."""
     source = _VERBATIM.sub(lambda verbatim: unicode_to_latex(verbatim[2], unknown_char_warning=False), source)
     source = _URL.sub(lambda url: re.sub(r"(?<!\\)%", r"\\%", url[0]), source)
     source = _SWITCHED_OFF.sub("", _COMMENT.sub(lambda found: found[1] or "", source))
@@ -36,7 +37,7 @@ def prepared(source: str) -> str:
     source = _POWER_OF_UNIT.sub(lambda unit: unit[2] + {"square": "²", "cubic": "³"}[unit[1]], source)
     # The arguments of a package's macro are printed one after the other, which must not join two figures.
     source = re.sub(r"(?<=\d)\}\{(?=\d)", " }{", source)
-    return _MATH.sub(lambda math: _EXPONENT.sub(_as_macro, math[0]), source)
+    return _MATH.sub(lambda math: _EXPONENT.sub(_as_macro, _INDEX.sub(r"\\textsubscript{\1\2}", math[0])), source)
 
 
 def _as_macro(exponent: re.Match[str]) -> str:
