@@ -180,3 +180,19 @@ def test_no_spoken_line_of_a_cue_is_lost(first, second, stored):
 )
 def test_lowered_digits_join_a_name_but_never_a_figure(name, typed):
     assert text_of(name, typed) == "CO2, PM2.5, 320₁ and log₁₀5"
+
+
+@pytest.mark.parametrize(
+    ("heads", "kept"),
+    [
+        (["Results 2021", "Results 2022", "Results 2023"], ["Results 2021", "Results 2022", "Results 2023"]),
+        (["Sales Q1", "Sales Q2", "Sales Q3"], ["Sales Q1", "Sales Q2", "Sales Q3"]),
+        (["North"] * 3 + ["South"] * 3 + ["North"], ["North", "South", "North"]),
+        (["Results 2021 page 1", "Results 2021 page 2", "Results 2021 page 3"], ["Results 2021 page 1"]),
+    ],
+    ids=["years", "quarters", "returns", "page numbers"],
+)
+def test_a_running_head_is_kept_where_the_subject_changes(heads, kept):
+    body = "Sales were {} units in the year, and the staff grew at its end."
+    pages = (text(50, 40, head) + text(50, 200, body.format(7 * at)) for at, head in enumerate(heads))
+    assert [block for block in text_of("a.pdf", pdf(*pages)).split("\n\n") if "units" not in block] == kept

@@ -16,6 +16,13 @@ _UNIT = re.compile(r"(?i)\bin (?:thousands|millions|billions|mio|tsd)\b")
 _PROSE = re.compile(r"^[a-z]|(?: [a-z]+){3}")
 _NUMBERED_TITLE = re.compile(r"^\d+$|^(?!(?:19|20)\d\d )\d+ .{20}|.{20} (?!(?:19|20)\d\d$)\d+$")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |seite |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of|von|de) ?\d+)?\W*")
+# Such a number says what a page is about, even where it rises by one a page.
+_SUBJECT_NUMBER = re.compile(
+    r"(?i)\b(?:store|site|branch|region|ward|phase|day|week|month|quarter|q|year|fy|table|figure|exhibit) ?\d+"
+    r"|[^\W\d](?<!page)(?<!seite) (?:19|20)\d\d\b|^(?:19|20)\d\d(?= \w)"
+)
+# Heads may differ between left and right pages.
+_HEAD_CYCLE = 2
 
 
 class Margins(NamedTuple):
@@ -27,7 +34,10 @@ class Margins(NamedTuple):
 
 
 def find_margins(pages: Sequence[tuple[list[TextSpan], float, float]]) -> Iterator[Margins]:
-    """Yield the margins of each page, given as (spans, top, bottom). A header's first appearance is kept."""
+    """Yield the margins of each page, given as (spans, top, bottom).
+
+    A header is kept where it first appears, and where it returns after other pages.
+    """
     margins = []
     for spans, top, bottom in pages:
         rows = group_into_rows(spans)
@@ -37,15 +47,16 @@ def find_margins(pages: Sequence[tuple[list[TextSpan], float, float]]) -> Iterat
         for number, (apart, close) in enumerate(margins)
         for key in {key for row in (*apart, *close) for key in _repeat_keys(row, number)}
     )
-    seen: set[Hashable] = set()
+    last_pages: dict[Hashable, int] = {}
     for number, (apart, close) in enumerate(margins):
         dropped: set[TextSpan] = set()
         for row in (row for row in apart if not any(_UNIT.search(span.text) for span in row)):
             repeats = {key for key in _repeat_keys(row, number) if counts[key] >= max(2, min(3, len(pages) - 1))}
             is_number = len(row) == 1 and _PAGE_NUMBER.fullmatch(row[0].text)
-            if repeats & seen or (is_number and (repeats or str(number + 1) in re.findall(r"\d+", row[0].text))):
+            goes_on = any(number - last_pages[key] <= _HEAD_CYCLE for key in repeats if key in last_pages)
+            if goes_on or (is_number and (repeats or str(number + 1) in re.findall(r"\d+", row[0].text))):
                 dropped.update(row)
-            seen |= repeats
+            last_pages |= dict.fromkeys(repeats, number)
         recurring = (row for row in (*apart, *close) if any(counts[key] > 1 for key in _repeat_keys(row, number)))
         running = frozenset(span for row in recurring for span in row) - dropped
         yield Margins(frozenset(dropped), running.union(*apart) - dropped, running)
@@ -91,5 +102,7 @@ def _repeat_keys(row: Row, page: int) -> Iterator[Hashable]:
     text, height = " ".join(span.text for span in row), round(row[0].y / 6)
     yield height, text
     if not text.endswith("."):
+        subjects = {found.end() for found in _SUBJECT_NUMBER.finditer(text)}
         for number in re.finditer(r"(?<![\d.,])\d{1,5}(?![\d.,%])", text):
-            yield height, text[: number.start()], int(number[0]) - page, text[number.end() :]
+            if number.end() not in subjects:
+                yield height, text[: number.start()], int(number[0]) - page, text[number.end() :]
