@@ -21,8 +21,8 @@ _MAX_CELL_LENGTH = 300
 _EMPTY = frozenset(("", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan", "\\n"))
 # A unit that scales the figures, such as "USD thousands", is not one of these: to skip it would change them.
 _UNIT = re.compile(
-    r"(?:in )?(?:(?-i:[A-Z]{3})|[A-Z]{0,2}\$|[€£¥₹%]|k?g|lbs?|oz|pcs?|pieces|units?|items|each|qty|count|stars|stk|stück"
-    r"|text|number|date|[dmy]{2,4}(?:[-./][dmy]{2,4}){2}(?: hh:mm(?::ss)?)?)\.?",
+    r"(?:in )?(?:(?-i:[A-Z]{3})|[A-Z]{0,2}\$|[€£¥₹%]|k?g|lbs?|oz|pcs?|pieces|units?|items|each|qty|count|stars"
+    r"|stk|stück|text|number|date|[dmy]{2,4}(?:[-./][dmy]{2,4}){2}(?: hh:mm(?::ss)?)?)\.?",
     re.IGNORECASE,
 )
 
