@@ -127,6 +127,22 @@ def test_a_figure_that_is_painted_over_gives_way_to_its_correction():
     assert text_of("a.pdf", pdf(patch + RENT)) == "Rent is 900 euros."
 
 
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "q 40 690 200 3 re W n 1 g 40 680 200 40 re f Q",
+        "q 40 695 200 18 re 41 696 198 16 re W* n 0 g 40 695 200 18 re f Q",
+        "0 g 40 690 m 400 690 l 400 712 l h f",
+        "q 0.997 0.08 -0.08 0.997 40 685 cm 0 g 0 0 400 0.5 re f Q",
+        "0 g 40 690 m 40 720 400 720 400 719 c f",
+        f"1 g 40 695 200 18 re f 0 g {RENT}",
+    ],
+    ids=["clipped", "frame", "triangle", "slanted rule", "curve", "drawn again"],
+)
+def test_text_that_a_later_fill_leaves_visible_is_kept(drawing):
+    assert text_of("a.pdf", pdf(RENT + drawing)) == "Rent is 900 euros."
+
+
 def test_a_line_that_ends_in_a_hyphen_goes_on_into_a_figure():
     page = lines(
         50, 100, "The ward was open for all of the patients who came with a", "cough in the years 2019-", "2021."
@@ -139,3 +155,44 @@ def test_a_line_that_ends_in_a_hyphen_goes_on_into_a_figure():
 )
 def test_a_malformed_corpus_is_refused_and_not_read_as_prose(typed, line):
     assert read("a.json", typed).reason.startswith(f"invalid_row: a.json, line {line}: is not valid JSON")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "stored"),
+    [
+        ("There is\n\nno proof that", "it works.", "There is no proof that it works."),
+        ("Is it safe?\nNo.", "Is it cheap?\nNo.", "Is it safe? No. Is it cheap? No."),
+    ],
+    ids=["empty line", "same answer"],
+)
+def test_no_spoken_line_of_a_cue_is_lost(first, second, stored):
+    cues = f"1\n00:00:01,000 --> 00:00:02,000\n{first}\n\n2\n00:00:02,000 --> 00:00:03,000\n{second}\n"
+    assert text_of("a.srt", cues) == stored
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("a.html", "<p>CO<sub>2</sub>, PM<sub>2.5</sub>, 320<sub>1</sub> and log<sub>10</sub>5</p>"),
+        ("a.md", "CO<sub>2</sub>, PM<sub>2.5</sub>, 320<sub>1</sub> and log<sub>10</sub>5"),
+        ("a.tex", r"CO$_2$, PM$_{2.5}$, 320\textsubscript{1} and $\log_{10}5$"),
+    ],
+)
+def test_lowered_digits_join_a_name_but_never_a_figure(name, typed):
+    assert text_of(name, typed) == "CO2, PM2.5, 320₁ and log₁₀5"
+
+
+@pytest.mark.parametrize(
+    ("heads", "kept"),
+    [
+        (["Results 2021", "Results 2022", "Results 2023"], ["Results 2021", "Results 2022", "Results 2023"]),
+        (["Sales Q1", "Sales Q2", "Sales Q3"], ["Sales Q1", "Sales Q2", "Sales Q3"]),
+        (["North"] * 3 + ["South"] * 3 + ["North"], ["North", "South", "North"]),
+        (["Results 2021 page 1", "Results 2021 page 2", "Results 2021 page 3"], ["Results 2021 page 1"]),
+    ],
+    ids=["years", "quarters", "returns", "page numbers"],
+)
+def test_a_running_head_is_kept_where_the_subject_changes(heads, kept):
+    body = "Sales were {} units in the year, and the staff grew at its end."
+    pages = (text(50, 40, head) + text(50, 200, body.format(7 * at)) for at, head in enumerate(heads))
+    assert [block for block in text_of("a.pdf", pdf(*pages)).split("\n\n") if "units" not in block] == kept
