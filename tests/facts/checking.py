@@ -18,6 +18,10 @@ def document(text, title="Notes"):
     return Document(id=title, sha256="", title=title, text=text)
 
 
+def table(*rows, caption="($ in millions)"):
+    return "\n".join([caption, *("\t".join(row.split("|")) for row in rows)]) + "\n"
+
+
 async def check(statement, *documents, scope=NO_SCOPE):
     quotes = [quote for each in documents for quote in quotes_in(each)]
     findings = [Finding(**dict(quote), ref="", question_ref="", relevance=1) for quote in quotes]

@@ -3,14 +3,9 @@
 import pytest
 
 from citeproof_contracts.claims import Verdict
-from tests.facts.checking import check, check_last_sentence, document
+from tests.facts.checking import check, check_last_sentence, document, table
 
 SUPPORTED, CONTRADICTED = Verdict.SUPPORTED, Verdict.CONTRADICTED
-
-
-def table(*rows, caption="($ in millions)"):
-    return "\n".join([caption, *("\t".join(row.split("|")) for row in rows)]) + "\n"
-
 
 RESULTS = table(
     "|2023|2022",

@@ -54,6 +54,14 @@ def test_scale_unit_currency_and_sign_are_part_of_a_figure(stated, quoted):
 
 
 @pytest.mark.parametrize(
+    ("text", "percentages"),
+    [("between a fifth and three-tenths of them", [20, 30]), ("between a quarter and a half of them", [25, 50])],
+)
+def test_two_fractions_are_not_one_mixed_number(text, percentages):
+    assert [each.value for each in quantities_in(text)] == percentages
+
+
+@pytest.mark.parametrize(
     ("stated", "quoted", "fair"),
     [
         ("3.1%", "3.14%", True),

@@ -14,6 +14,7 @@ from citeproof_judgement.agreement.assertions import assertion_faults
 from citeproof_judgement.agreement.passages import statement_with_quotes
 from citeproof_judgement.facts import thresholds
 from citeproof_judgement.facts.assertions import Kind
+from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.causes import rival_cause
 from citeproof_judgement.facts.outcomes import Comparison, Outcome
 from citeproof_judgement.facts.passage_scopes import is_beside_the_point, mismatches
@@ -23,7 +24,7 @@ from citeproof_judgement.facts.quotes import facts_in
 from citeproof_judgement.facts.statements import Statement, read_statement
 from citeproof_judgement.facts.verification import fact_faults
 from citeproof_judgement.judge.selection import Pair
-from citeproof_judgement.labels import as_evidence
+from citeproof_judgement.labels import CONTRADICTS_BY_CODE, as_evidence
 from citeproof_judgement.thresholds import CONFIDENT_LABEL, MAX_BEHIND_BEST
 from citeproof_text.language import is_english
 
@@ -111,15 +112,13 @@ def without_weak_labels(facts: FactVerdict, evidence: Sequence[Evidence]) -> lis
         for item in evidence
         # A source seldom denies what it plainly says elsewhere.
         if item.stance is Stance.CONTRADICTS and (item.source_ref not in sure or item.score >= CONFIDENT_LABEL)
+        if not _has_readable_scope(facts, item) or item.score >= _least_contradiction(facts, item)
+        if not (item.judge == CONTRADICTS_BY_CODE.judge and _only_agrees(facts, item))
     ]
-    return [
-        *(item for item in supports if item.score >= _least_support(facts, supports)),
-        *(
-            item
-            for item in against
-            if not _has_readable_scope(facts, item) or item.score >= _least_contradiction(facts, item)
-        ),
-    ]
+    # Nor does it hint at what it plainly denies.
+    denying = {item.source_ref for item in against if item.score >= CONFIDENT_LABEL} - sure
+    least = _least_support(facts, supports)
+    return [*(item for item in supports if item.score >= least and item.source_ref not in denying), *against]
 
 
 def _least_support(facts: FactVerdict, quotes: Sequence[Quote]) -> float:
@@ -144,7 +143,8 @@ def _least_contradiction(facts: FactVerdict, quote: Quote) -> float:
     if quote.context.table or (facts.gives_figures and facts_in(quote)):
         if not (quote.context.table or is_company_report) and _has_another_stated_figure(facts, quote):
             return thresholds.MIN_CONTRADICTION_IN_REPORT
-        if facts.proposals and not is_company_report:
+        is_rival_row = quote.context.table and any(each.supports for each in facts.proposals)
+        if facts.proposals and not (is_company_report or is_rival_row):
             return thresholds.MIN_CONTRADICTION_IN_REPORT
         is_left_to_facts = is_company_report or quote.context.table or any(each.possible for each in facts.comparisons)
         return math.inf if is_left_to_facts else thresholds.MIN_CONTRADICTION_OF_FIGURE
@@ -162,11 +162,23 @@ def _is_company_report(quote: Quote) -> bool:
 
 def _has_another_stated_figure(facts: FactVerdict, quote: Quote) -> bool:
     """A sentence that has one of the statement's figures, and not the others, tells of the same thing."""
-    agreed = [
-        each.candidate.facts[0].quote for each in facts.comparisons if each.outcome is Outcome.AGREES and each.candidate
-    ]
-    is_there = any((each.source_ref, each.start) == (quote.source_ref, quote.start) for each in agreed)
-    return is_there and any(each.suspects and not each.possible for each in facts.comparisons)
+    return _has_stated_figure(facts, quote) and any(each.suspects and not each.possible for each in facts.comparisons)
+
+
+def _only_agrees(facts: FactVerdict, quote: Quote) -> bool:
+    """Return whether the quote has one of the statement's figures, and no rival to any other."""
+    suspects = (one for each in facts.comparisons for one in each.suspects)
+    return _has_stated_figure(facts, quote) and not any(_stands_in(each, quote) for each in suspects)
+
+
+def _has_stated_figure(facts: FactVerdict, quote: Quote) -> bool:
+    agreed = (each.candidate for each in facts.comparisons if each.outcome is Outcome.AGREES)
+    return any(each and _stands_in(each, quote) for each in agreed)
+
+
+def _stands_in(candidate: Candidate, quote: Quote) -> bool:
+    own = candidate.facts[0].quote
+    return (own.source_ref, own.start) == (quote.source_ref, quote.start)
 
 
 async def checked_replacements(
@@ -251,7 +263,9 @@ def _support_stands(proposal: Proposal, label: Label) -> bool:
         return label.score >= CONFIDENT_LABEL or not (prose and doubt(text, [*prose, *proposal.supplements]))
     if has_stance(label, Stance.CONTRADICTS, thresholds.MIN_CONTRADICTION_OF_WORDS) or not _is_only_figures(proposal):
         return False
-    if prose and (proposal.fits_loosely or proposal.is_contested or doubt(text, prose)):
+    if prose and (label.stance is Stance.CONTRADICTS or proposal.fits_loosely or proposal.is_contested):
+        return False
+    if prose and (proposal.lacks_a_name or doubt(text, prose)):
         return False
     most = thresholds.MAX_NEUTRAL_IF_SURE if proposal.sure else thresholds.MAX_NEUTRAL
     if not proposal.sure and proposal.may_agree_by_chance:

@@ -64,13 +64,21 @@ def assertions_of(statement: Statement) -> list[Assertion]:
         found.append(
             Assertion(Kind.RANK, replace(levels[0], quantity=word, direction=direction_of(ranks[0])), levels[0])
         )
-    if levels and (multiple := _MULTIPLE.search(statement.text)) and multiple[0].endswith("ed"):
+    if levels and (multiple := _MULTIPLE.search(statement.text)) and _is_over_time(statement, multiple):
         change = replace(levels[0], quantity=_times(multiple), role=Role.CHANGE, direction=0)
         found.append(Assertion(Kind.FIGURE, change, levels[0]))
     cause = next((each.start() for each in statement.sentence.find(CAUSE, 0, len(statement.text))), len(statement.text))
     if not any(figure.quantity.start < cause for figure in figures):
         found += _unquantified(statement)
     return found
+
+
+def _is_over_time(statement: Statement, multiple: re.Match[str]) -> bool:
+    """Return whether a level is a multiple of its earlier self: "doubled", or "twice last year's"."""
+    following = statement.sentence.periods_within(multiple.end(), len(statement.text))[:1]
+    return multiple[0].endswith("ed") or any(
+        period.back and not statement.sentence.terms(multiple.end(), period.start) for period in following
+    )
 
 
 def _times(multiple: re.Match[str]) -> Quantity:

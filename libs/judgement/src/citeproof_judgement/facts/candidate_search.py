@@ -152,14 +152,21 @@ def _single_facts(target: Target, figure: Figure, facts: FactSet) -> Iterator[Ca
         for fact in in_role
         if (found := aligned(figure, fact.quantity, unit_unsaid=fact.in_table and _row_and_period(fact) not in shares))
     }
+    # A table that states its scale settles that of the same amount in one that does not.
+    settled = {_source_and_amount(fact) for fact in usable if fact.quantity.scale > 1 and not fact.other_scales}
     for fit in facts.rank(target, usable):
-        quantity = nearest_scale(figure.quantity, usable[fit.fact], fit.fact.other_scales)
+        scales = () if _source_and_amount(fit.fact) in settled else fit.fact.other_scales
+        quantity = nearest_scale(figure.quantity, usable[fit.fact], scales)
         if (figure.role is Role.CHANGE) == (fit.fact.figure.role is Role.CHANGE):
             yield Candidate(quantity, (fit,), fit.score)
         else:
             yield Candidate(quantity, (replace(fit, certain=False),), fit.score - _OTHER_ROLE_PENALTY)
     for fit in facts.rank(target, [fact for fact in in_role if has_other_unit(figure.quantity, fact.quantity)]):
         yield Candidate(fit.fact.quantity, (fit,), fit.score - _OTHER_UNIT_PENALTY * (fit.fact not in usable) + 0.001)
+
+
+def _source_and_amount(fact: Fact) -> object:
+    return fact.quote.source_ref, abs(fact.quantity.value), fact.quantity.step
 
 
 def _row_and_period(fact: Fact) -> object:

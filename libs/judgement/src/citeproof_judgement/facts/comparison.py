@@ -121,9 +121,7 @@ def _compare_all(
             for result, own in zip(results, options, strict=True)
         ]
     levels = [
-        (each.assertion.figure, each.candidate)
-        for each in results
-        if each.outcome is Outcome.AGREES and each.candidate and each.assertion.figure.role is not Role.CHANGE
+        each for each in results if each.outcome is Outcome.AGREES and each.assertion.figure.role is not Role.CHANGE
     ]
     return [_with_levels(each, levels, facts) for each in results]
 
@@ -184,12 +182,34 @@ def _continues(earlier: Fact, candidate: Candidate) -> bool:
     return is_same_clause and fact.figure.role is Role.LEVEL and not candidate.operation
 
 
-def _with_levels(comparison: Comparison, levels: Sequence[tuple[Figure, Candidate]], facts: FactSet) -> Comparison:
+def _places_of(level: Comparison) -> list[Candidate]:
+    """Return the candidate that a level agrees with, and then those that give the same value elsewhere."""
+    best = level.candidate
+    repeats = [
+        each
+        for each in level.candidates
+        if best and each is not best and not each.mismatch and each.score >= best.score - thresholds.TIE
+        if holds(level.assertion, each) and each.found >= best.found
+    ]
+    return [best, *repeats] if best else []
+
+
+def _derived_from(assertion: Assertion, levels: Sequence[Comparison], facts: FactSet) -> list[Candidate]:
+    """A report repeats a level in several tables, and only some of them have the earlier one beside it."""
+    places = [(level.assertion.figure, _places_of(level)) for level in levels]
+    for turn in range(max((len(found) for _, found in places), default=0)):
+        chosen = [(figure, found[min(turn, len(found) - 1)]) for figure, found in places]
+        if derived := list(candidates_from_levels(assertion, chosen, facts)):
+            return derived
+    return []
+
+
+def _with_levels(comparison: Comparison, levels: Sequence[Comparison], facts: FactSet) -> Comparison:
     assertion = comparison.assertion
     is_open_change = comparison.outcome is not Outcome.AGREES and assertion.figure.role is Role.CHANGE
     if not (assertion.kind in (Kind.DIRECTION, Kind.RANK) or (assertion.kind is Kind.FIGURE and is_open_change)):
         return comparison
-    derived = list(candidates_from_levels(assertion, levels, facts))
+    derived = _derived_from(assertion, levels, facts)
     candidates = (*derived, *comparison.candidates)
     if match := next((each for each in derived if holds(assertion, each)), None):
         return Comparison(assertion, Outcome.AGREES, match, candidates, sure=True)

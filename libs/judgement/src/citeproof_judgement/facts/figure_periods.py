@@ -14,13 +14,14 @@ Periods = tuple[ReportingPeriod | None, ReportingPeriod | None]
 """The period that is reported on, and the earlier one that it is compared with."""
 
 _BASE_LEAD = re.compile(
-    r"\b(?:from|since|than|compar\w+ (?:to|with)|versus|vs\.?|v\.|against|over|as|relative to|above|below)"
-    r"(?: (?:that|those|in|for|at|the|its|where it was|level|none|nothing))* $",
+    r"\b(?:from|since|than|compar\w+ (?:to|with)|versus|vs\.?|v\.|against|over|as|relative to|above|below"
+    r"|twice|double|triple|times)"
+    r"(?: (?:that|those|in|of|for|at|the|its|where it was|level|none|nothing|same [a-z]+))* $",
     re.IGNORECASE,
 )
 _PART_LEAD = re.compile(r"(?:,|\b(?:including|of which|of them)) $")
 _BECAUSE = re.compile(
-    r"\b(?:because(?! of)|which|after (?:it|they|the company))\b(?!.*\bcompared\b)|, with (?=[a-z]+ [a-z]+ )"
+    r"\b(?:because(?! of)|which|(?:after|as) (?:it|we|they|the company))\b(?!.*\bcompared\b)|, with (?=[a-z]+ [a-z]+ )"
 )
 _YEAR_BEFORE = ReportingPeriod(back=12, start=-1)
 
@@ -50,7 +51,7 @@ def _in_place(period: ReportingPeriod, outer: ReportingPeriod | None) -> Reporti
 
 def _is_compared_with(sentence: Sentence, period: ReportingPeriod) -> bool:
     """ "Over the three months" is no comparison, unlike "over the prior year"."""
-    lead = _BASE_LEAD.search(sentence.text, max(0, period.start - 30), period.start)
+    lead = _BASE_LEAD.search(sentence.text, max(0, period.start - 40), period.start)
     return bool(lead and (period.year or period.back or period.month or not lead[0].lower().startswith("over")))
 
 
@@ -128,7 +129,15 @@ def _own_periods(sentence: Sentence, figure: Figure, periods: Sequence[Reporting
     # A level that is compared with nothing has the date that follows it, or else the nearest before it.
     following = [each for each in periods if figure.quantity.end <= each.start < figure.clause[1]]
     preceding = [each for each in periods if each.start < figure.quantity.start]
+    days = [each for each in preceding if _is_day_of_event(sentence, each)]
+    if days and all(_is_day_of_event(sentence, each) for each in following):
+        # In "on 5 May it declared $2, payable on 9 June", the second day is that of another event.
+        return days[-1], base
     return (next(iter(following or preceding[-1:]), period) if period else base), base
+
+
+def _is_day_of_event(sentence: Sentence, period: ReportingPeriod) -> bool:
+    return bool(period.day) and period.months is None and sentence.text.lower().endswith("on ", 0, period.start)
 
 
 def _is_span(sentence: Sentence, periods: Sequence[ReportingPeriod]) -> bool:

@@ -73,7 +73,7 @@ EMPTY = term_set("""
     corporation inc co corp ltd group registrant following table summary summarize present follows set forth consist
     unaudited condensed except data primarily mainly largely due driven result reflect significant significantly
     slightly substantially sharply modest notably bit little touch inch edge land experienced better strong worth
-    level mark go went gone finish start begin stay remain continue item add behind doubled tripled halved
+    level mark go went gone finish start begin stay remain continue item add behind twice doubled tripled halved
 """)
 
 # They say little alone: one that is missing on either side is no sign of another measure.

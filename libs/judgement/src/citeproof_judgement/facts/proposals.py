@@ -22,6 +22,7 @@ from citeproof_judgement.facts.sentence import CAUSE
 from citeproof_judgement.facts.setting import FORECAST, entity_terms, spelled_out
 from citeproof_judgement.facts.statements import Statement
 from citeproof_judgement.facts.supplements import other_sentences, quotes_adding
+from citeproof_judgement.facts.terms import names_among
 from citeproof_judgement.facts.values import is_slip, significant_digits
 
 _QUALIFYING = re.compile(
@@ -29,6 +30,7 @@ _QUALIFYING = re.compile(
     r"|record|first|last|best|worst|most|(?!interest)\w+est)\b|n['’]t\b",
     re.IGNORECASE,
 )
+_TWO_WORD_NAME = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +134,17 @@ class Proposal:
         ]
         spans = [*quantities, *((period.start, period.end) for period in sentence.periods)]
         words = sentence.find(_QUALIFYING, 0, len(sentence.text))
-        return any(all(not start <= word.start() < end for start, end in spans) for word in words)
+        return any(
+            all(not start <= word.start() < end for start, end in spans)
+            for word in words
+            if not self._starts_name_of_source(word.start())
+        )
+
+    def _starts_name_of_source(self, start: int) -> bool:
+        """The "Best" of a company's name, as its report gives it, ranks nothing."""
+        name = _TWO_WORD_NAME.match(self.statement.text, start)
+        contexts = (fact.quote.context for fact in self.all_facts)
+        return name is not None and any(name[0] in f"{each.profile.entity} {each.title}" for each in contexts)
 
     @cached_property
     def unexplained(self) -> set[str]:
@@ -145,6 +157,11 @@ class Proposal:
             )
         known.update(*(self.statement.abbreviations.get(term, ()) for term in list(known)))
         return {term for term, weight in self.statement.terms.items() if weight >= 1 and term not in known}
+
+    @property
+    def lacks_a_name(self) -> bool:
+        """Whether the statement names someone or something that its facts and their surroundings do not."""
+        return not self.unexplained.isdisjoint(names_among(self.statement.terms))
 
     @property
     def prose(self) -> list[Quote]:

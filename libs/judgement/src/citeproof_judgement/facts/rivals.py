@@ -20,8 +20,9 @@ from citeproof_text.quantities import Quantity, quantities_in, same_number
 from citeproof_text.quantities.comparison import may_be_within_range
 
 _MAX_SUSPECTS = 2
-_UNLIKE_SIZES = 10_000
+_UNLIKE_SIZES = 1_000
 _EACH_RANGE = 32
+_OF_WHOLE = re.compile(r"(?: [a-z]+)?(?: out)? of (?:the |its |their )?")
 _EACH = re.compile(r"\b(?:each|apiece)\b")
 
 
@@ -95,7 +96,7 @@ def can_contradict(statement: Statement, assertion: Assertion, rival: Candidate,
     gives no total. A sentence that has the stated number too, although not as a like figure, may well support it.
     """
     fact, said = rival.facts[0], assertion.figure.quantity
-    if fact.part and _may_be_of_whole(statement, fact):
+    if (fact.part and _may_be_of_whole(statement, fact)) or _is_below_its_part(statement, said, rival.quantity):
         return False
     if fact.in_table:
         own = {*fact.figure.label, *fact.nearby, *fact.part}
@@ -111,6 +112,15 @@ def can_contradict(statement: Statement, assertion: Assertion, rival: Candidate,
         return True
     written = quantities_in(fact.quote.quote)
     return same_number(said, fact.quantity) or all(abs(each.value) != abs(said.value) for each in written)
+
+
+def _is_below_its_part(statement: Statement, said: Quantity, found: Quantity) -> bool:
+    """In "40 of its 90 shops", a figure under 40 is not the one that the 90 should be."""
+    return any(
+        _OF_WHOLE.fullmatch(statement.text, part.end, said.start) and found.value < part.value <= said.value
+        for part in (figure.quantity for figure in statement.sentence.figures)
+        if part.unit == said.unit
+    )
 
 
 def _may_be_of_whole(statement: Statement, of_part: Fact) -> bool:

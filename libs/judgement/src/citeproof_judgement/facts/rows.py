@@ -25,7 +25,7 @@ from citeproof_text.quantities.reporting_periods import ReportingPeriod, period_
 from citeproof_text.quantities.units import unit_named
 from citeproof_text.tables import Cell, Row
 
-_CHANGE_ROW = re.compile(rf"(?!gain)(?:%|percent\w*|net)? ?{CHANGE_NOUN.pattern}(?! in)", re.IGNORECASE)
+_CHANGE_ROW = re.compile(rf"(?!gain)(?:.*%|percent\w*|net)? ?{CHANGE_NOUN.pattern}(?! in)", re.IGNORECASE)
 _GAIN_OR_LOSS = re.compile(r"\b(?:gain|loss)", re.IGNORECASE)
 _NO_VALUE = re.compile(r"n/?a|n\.?[ms]\.?|n\.a\.|[†‡#]+", re.IGNORECASE)
 _PLAIN_THOUSANDS = re.compile(r"\d{4,}")

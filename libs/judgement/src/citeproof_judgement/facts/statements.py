@@ -15,6 +15,8 @@ from citeproof_text.quantities.reporting_periods import ReportingPeriod
 from citeproof_text.verbs import first_verb
 
 _NO_SCOPE = Scope()
+# Months whose numbers differ by this much are nearer each other across a new year.
+_MONTHS_ACROSS_NEW_YEAR = 10
 _PRESENT = re.compile(r"\b(?:now|today|currently|already (?:has|have))\b", re.IGNORECASE)
 _UNNAMED_PART = re.compile(r"The(?:y|ir)\b|Th(?:e|is|at) (?:division|segment|unit|region|category|brand)\b")
 
@@ -137,9 +139,23 @@ class Target:
             return replace(self, periods=inherited, own_period=False)
         if period.year:
             return replace(self, periods=(period,), own_period=True)
-        return replace(
-            self, periods=tuple(period.completed_by(each) for each in inherited) or (period,), own_period=False
-        )
+        completed = (each for outer in inherited for each in _completions(period, outer))
+        return replace(self, periods=tuple(completed) or (period,), own_period=False)
+
+
+def _completions(period: ReportingPeriod, outer: ReportingPeriod) -> list[ReportingPeriod]:
+    """Return what a period with no year may be, the likeliest first.
+
+    "In January" under "December 2023 quarter" is the month after, and a July of "fiscal 2024" may be that of 2023.
+    """
+    same_year = period.completed_by(outer)
+    if not (period.month and outer.year) or period.back:
+        return [same_year]
+    if outer.month and abs(apart := period.month - outer.month) >= _MONTHS_ACROSS_NEW_YEAR:
+        nearer = replace(same_year, year=outer.year + (1 if apart < 0 else -1))
+        # A year that ends in December has a January of its own.
+        return [same_year, nearer] if apart < 0 and outer.months not in (3, 6) else [nearer, same_year]
+    return [same_year, replace(same_year, year=outer.year - 1)] if outer.fiscal and not outer.month else [same_year]
 
 
 @lru_cache(maxsize=1024)

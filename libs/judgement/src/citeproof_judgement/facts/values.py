@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from citeproof_judgement.facts.sentence import Figure, Role
 from citeproof_text.quantities import Bound, Quantity, comparable, compatible, matches_quoted, same_number
+from citeproof_text.quantities.comparison import last_significant_place
 from citeproof_text.quantities.units import PERCENT, unit_named
 from citeproof_text.thresholds import COARSEST_ROUNDING
 
@@ -126,9 +127,11 @@ def is_slip(said: Quantity, found: Quantity, *, derived: bool = False) -> bool:
         return True
     if derived and significant_digits(said) >= 3 and abs(found.value - said.value) * 20 < abs(said.value):
         return True
-    one = (abs(said.value) / said.step).quantize(Decimal(1)) if abs(said.value) / said.step < 10**20 else Decimal(0)
+    # The zeros of "about 650,000" only give its size.
+    step = last_significant_place(said) if said.bound is Bound.ABOUT and significant_digits(said) > 1 else said.step
+    one = (abs(said.value) / step).quantize(Decimal(1)) if abs(said.value) / step < 10**20 else Decimal(0)
     for power in (0, 3, -3, 6, -6, 1, -1, 2, -2):
-        other = abs(found.value).scaleb(power) / said.step
+        other = abs(found.value).scaleb(power) / step
         if other >= 10**20:
             continue
         digits, others = str(one), str(other.quantize(Decimal(1)))

@@ -77,7 +77,7 @@ def same_number(stated: Quantity, quoted: Quantity) -> bool:
     within_step = abs(gap) <= stated.step / 2 and (factor == 1 or abs(gap) <= stated_value / 100)
     rounds = within_step and abs(gap) <= _unhedged_tolerance(stated)
     near = within_step or abs(gap) <= _hedged_tolerance(stated)
-    max_gap = max(stated_value * LOOSEST_BOUND, min(_last_significant_place(stated), stated_value))
+    max_gap = max(stated_value * LOOSEST_BOUND, min(last_significant_place(stated), stated_value))
     if stated.in_range or stated.bound in (Bound.EXACT, Bound.AT_MOST):
         return rounds
     return {
@@ -107,7 +107,7 @@ def _unhedged_tolerance(quantity: Quantity) -> Decimal:
     return min(quantity.step / 2, abs(quantity.value) * COARSEST_ROUNDING)
 
 
-def _last_significant_place(quantity: Quantity) -> Decimal:
+def last_significant_place(quantity: Quantity) -> Decimal:
     """Return the place value of the last non-zero digit."""
     if quantity.fraction:
         return Decimal(5)
@@ -119,7 +119,7 @@ def _hedged_tolerance(stated: Quantity) -> Decimal:
     if stated.fraction:
         # The usual fractions are a twelfth apart or more: 63% is "nearly two thirds".
         return min(_FRACTION_STEP / 2, abs(stated.value) * HEDGED_ROUNDING)
-    place = _last_significant_place(stated)
+    place = last_significant_place(stated)
     # People round to fives as well as to tens: "about 250".
     place *= 5 if stated.value / place % 5 == 0 and stated.value / place > 5 else 1
     return min(place / 2, abs(stated.value) * HEDGED_ROUNDING)

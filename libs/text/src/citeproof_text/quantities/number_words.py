@@ -70,6 +70,8 @@ def read_words(text: str, start: int) -> Numeral | None:
 
 def with_fraction(text: str, whole: Numeral) -> Numeral:
     """Extend a number with a following "and a half" or "in five", if there is one."""
+    if whole.fraction:
+        return whole
     joined = _AND_A_PART.match(text, whole.end)
     if joined and (part := _FRACTION.match(text, joined.end())) and part[1]:
         share = Decimal(CARDINALS.get(part[1].lower(), 1)) / _PARTS[part[2].lower()]

@@ -177,7 +177,9 @@ def compare_periods(stated: ReportingPeriod, found: ReportingPeriod, profile: Pr
         return PeriodMatch.SAME
     inside = not found_months and any(0 < gap < (12 if _is_year(stated) else stated_months or 0) for gap in gaps)
     # A financial year whose end is unknown may be up to a year ahead of the calendar.
-    could_be = stated.fiscal and found.month and not (stated.month or profile.period_end) and 0 < gaps[0] < 12
+    # An unnamed quarter of it may end nine months earlier still.
+    reach = 12 if stated.quarter else 24 - (stated_months or 12)
+    could_be = stated.fiscal and found.month and not (stated.month or profile.period_end) and 0 < gaps[0] < reach
     return PeriodMatch.LOOSE if inside or could_be else PeriodMatch.DIFFERENT
 
 
