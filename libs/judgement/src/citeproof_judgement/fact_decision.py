@@ -17,7 +17,7 @@ from citeproof_judgement.facts.assertions import Kind
 from citeproof_judgement.facts.candidates import Candidate
 from citeproof_judgement.facts.causes import rival_cause
 from citeproof_judgement.facts.outcomes import Comparison, Outcome
-from citeproof_judgement.facts.passage_scopes import is_beside_the_point, mismatches
+from citeproof_judgement.facts.passage_scopes import is_irrelevant, mismatches
 from citeproof_judgement.facts.premises import pair_of
 from citeproof_judgement.facts.proposals import Proposal, possible_support, proposals_for
 from citeproof_judgement.facts.quotes import facts_in
@@ -138,7 +138,7 @@ def _least_contradiction(facts: FactVerdict, quote: Quote) -> float:
     must be confident of the rest.
     """
     is_company_report = _is_company_report(quote)
-    if is_company_report and is_beside_the_point(facts.statement, quote):
+    if is_company_report and is_irrelevant(facts.statement, quote):
         return math.inf
     if quote.context.table or (facts.gives_figures and facts_in(quote)):
         if not (quote.context.table or is_company_report) and _has_another_stated_figure(facts, quote):

@@ -65,7 +65,7 @@ def is_verb(word: str) -> bool:
 def takes_object(words: str) -> bool:
     """Return whether the words start with a verb in -s that no list needs to have, as "places no duties" does."""
     found = _BEFORE_OBJECT.match(words)
-    return bool(found) and _has_gerund(found[1] if found else "")
+    return found is not None and _has_gerund(found[1])
 
 
 def _has_gerund(word: str) -> bool:

@@ -204,7 +204,9 @@ def _absence(case: StatementWithQuotes, stated: Mention, quoted: Sequence[Mentio
     recounted = any(same_kind(stated, other) and other.counted & stated.counted for other in quoted)
     if words and not recounted and any(words.search(sentence.text) for sentence in case.quoted):
         return None
-    if said.spelled and not (said.unit or said.ordinal or recounted) and _is_counted_by_list(case, said):
+    is_count = said.spelled and not (said.unit or said.ordinal or recounted)
+    # "Its two mills" only says which are meant.
+    if is_count and (case.stated.text.endswith((" its ", " their "), 0, said.start) or _is_counted_by_list(case, said)):
         return None
     alike = [m.quantity for m in quoted if abs(m.quantity.value) == abs(said.value) or same_number(said, m.quantity)]
     if any(
@@ -217,9 +219,6 @@ def _absence(case: StatementWithQuotes, stated: Mention, quoted: Sequence[Mentio
 def _is_counted_by_list(case: StatementWithQuotes, said: Quantity) -> bool:
     """Return whether a quote lists just that many names: "Oslo, Bergen and Bodø" are three cities."""
     lists = (found[0] for sentence in case.quoted for found in _LIST_OF_NAMES.finditer(sentence.text))
-    if case.stated.text.endswith((" its ", " their "), 0, said.start):
-        # "Its two mills" only says which are meant.
-        return True
     return said.bound is Bound.EXACT and any(len(_LIST_JOINT.split(each)) == said.value for each in lists)
 
 

@@ -27,7 +27,7 @@ from citeproof_judgement.facts.series import in_same_table, same_series
 from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms
 from citeproof_judgement.facts.statements import Target
 from citeproof_judgement.facts.term_overlap import is_among
-from citeproof_judgement.facts.terms import NAME_WEIGHT
+from citeproof_judgement.facts.terms import NAME_WEIGHT, strong_terms
 from citeproof_text.profile import profile_of
 from citeproof_text.quantities.reporting_periods import (
     PeriodMatch,
@@ -283,7 +283,7 @@ def series(facts: FactSet, target: Target, periods: Sequence[ReportingPeriod]) -
 def _is_alike(one: Fact, other: Fact) -> bool:
     """A cell and a sentence's figure, or cells with different labels, are seldom one series."""
     if one.in_table and other.in_table:
-        names = [{term for term, weight in fact.figure.label.items() if weight >= 1} for fact in (one, other)]
+        names = [strong_terms(fact.figure.label) for fact in (one, other)]
         return names[0] == names[1] and _has_same_unit(one, other)
     return one.in_table == other.in_table and _has_same_unit(one, other)
 

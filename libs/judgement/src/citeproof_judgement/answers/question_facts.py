@@ -18,7 +18,7 @@ from citeproof_judgement.facts.glossary import WHOLE
 from citeproof_judgement.facts.scopes import FactSet, Fit, Mismatch
 from citeproof_judgement.facts.setting import FORECAST, entity_terms, label_terms
 from citeproof_judgement.facts.statements import Target
-from citeproof_judgement.facts.terms import NAME_WEIGHT
+from citeproof_judgement.facts.terms import NAME_WEIGHT, strong_terms
 from citeproof_text.quantities.reporting_periods import ReportingPeriod
 from citeproof_text.quantities.units import PERCENT
 from citeproof_text.vocabulary import term_of
@@ -100,10 +100,7 @@ class QuestionFacts(FactSet):
             # It has every term, if only under another name.
             shares = [max(share, _SYNONYM_SHARE) for share in shares]
         # A brand or a segment may bear the company's name.
-        is_namesake = any(
-            strong and strong <= entity
-            for strong in ({term for term, weight in each.items() if weight >= 1} for each in fact.labels)
-        )
+        is_namesake = any(strong and strong <= entity for strong in (strong_terms(each) for each in fact.labels))
         score = fit.score + _LITERAL_BONUS * (sum(shares) - 0.5) - _NAMESAKE_PENALTY * is_namesake
         if target.own_period and not fit.mismatch and is_of_other_period(fact, target.periods[0]):
             return replace(fit, score=score, mismatch=Mismatch.PERIOD)

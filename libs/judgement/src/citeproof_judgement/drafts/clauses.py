@@ -167,8 +167,7 @@ def _subject(clause: str) -> str | None:
         r" [a-z]+(?:[^s']s|ed) ", company.string[company.end() :]
     ):
         verb = len(company[0].split())
-    while verb and verb > 1 and ADVERB.fullmatch(words[verb - 1]):
-        verb -= 1
+    verb = start_of_predicate(words, verb)
     subject = " ".join(words[:verb]) if verb else None
     return (
         subject
@@ -179,6 +178,13 @@ def _subject(clause: str) -> str | None:
         and not (_GERUND.match(f"{subject} ") and not _is_compound_noun(subject))
         else None
     )
+
+
+def start_of_predicate(words: list[str], verb: int | None) -> int | None:
+    """Return the place of the verb, or of the adverbs that stand before it."""
+    while verb and verb > 1 and ADVERB.fullmatch(words[verb - 1]):
+        verb -= 1
+    return verb
 
 
 def _is_compound_noun(words: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from citeproof_judgement.answers.context import starts_with_dummy_it
-from citeproof_judgement.drafts.clauses import ADVERB, POSSESSOR, SETTING, is_plural, loose_clauses
+from citeproof_judgement.drafts.clauses import ADVERB, POSSESSOR, SETTING, is_plural, loose_clauses, start_of_predicate
 from citeproof_judgement.facts.directions import DIRECTION
 from citeproof_text import sentences_of
 from citeproof_text.verbs import AUXILIARIES, NOUN_MARKERS, PREPOSITIONS, first_verb, is_past, is_verb, takes_object
@@ -52,9 +52,7 @@ def standalone(sentences: list[str]) -> list[str]:
 def subject_of(sentence: str) -> str | None:
     setting = SETTING.match(sentence)
     lead, words = sentence[: setting.end()] if setting else "", sentence[setting.end() if setting else 0 :].split()
-    verb = first_verb(words)
-    while verb and verb > 1 and ADVERB.fullmatch(words[verb - 1]):
-        verb -= 1
+    verb = start_of_predicate(words, first_verb(words))
     return (
         lead + " ".join(words[:verb])
         if verb and not words[verb - 1].endswith(",") and verb <= _LONGEST_SUBJECT

@@ -1,7 +1,7 @@
 """A value that the sources give for a target: one fact, or the result of an operation on several."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from citeproof_contracts.claims import Operation
@@ -34,6 +34,9 @@ class Candidate:
     def error(self) -> Decimal:
         """How far the exact value may be from this one."""
         return self.uncertainty if self.operation else self.quantity.step / 2
+
+    def as_uncertain(self) -> "Candidate":
+        return replace(self, fits=tuple(replace(fit, certain=False) for fit in self.fits))
 
     def is_from(self, source_ref: str) -> bool:
         return all(fact.quote.source_ref == source_ref for fact in self.facts)

@@ -38,4 +38,4 @@ def defined_measures(target: Target, figure: Figure, facts: FactSet) -> Iterator
     for operation, first, second in operands_named(target, figure):
         for candidate in pairs(facts, first, second, [operation]):
             if all(fact.in_table for fact in candidate.facts):
-                yield replace(candidate, fits=tuple(replace(fit, certain=False) for fit in candidate.fits))
+                yield candidate.as_uncertain()

@@ -20,11 +20,10 @@ from citeproof_judgement.facts.series import (
     earlier_levels,
     in_same_table,
     same_period,
-    strong_terms,
     years_between,
 )
 from citeproof_judgement.facts.statements import Target
-from citeproof_judgement.facts.terms import Terms
+from citeproof_judgement.facts.terms import Terms, strong_terms
 from citeproof_text.quantities import Bound, Quantity, Unit
 from citeproof_text.quantities.reporting_periods import (
     ReportingPeriod,
@@ -166,7 +165,7 @@ def gaps_in_sentences(facts: FactSet, target: Target, operations: Sequence[Opera
     for candidate in changes(facts, target, None, operations):
         one, other = candidate.facts
         if one.quote == other.quote and not one.in_table and not (other.figure.period and other.figure.period.year):
-            yield replace(candidate, fits=tuple(replace(fit, certain=False) for fit in candidate.fits))
+            yield candidate.as_uncertain()
 
 
 def sums_in_sentences(facts: FactSet, target: Target) -> Iterator[Candidate]:
@@ -255,7 +254,7 @@ def _totals(facts: FactSet, part: Fit, whole: Target, among: Sequence[Fact]) -> 
 
 def _names_its_table(fact: Fact) -> bool:
     """In a table of revenue by region, the row "Net revenue" is the total."""
-    return fact.in_table and bool(terms := strong_terms(fact)) and terms <= fact.nearby.keys()
+    return fact.in_table and bool(terms := strong_terms(fact.figure.label)) and terms <= fact.nearby.keys()
 
 
 def aggregates(facts: FactSet, targets: Sequence[Target], operation: Operation) -> Iterator[Candidate]:
@@ -312,5 +311,5 @@ def peers_of(facts: FactSet, fact: Fact, subject: Terms) -> list[Fact]:
         and (own := other.labels[by_column])
         and WHOLE not in own
         # "Net revenue" is the total of "Service revenue" and its like.
-        and not {term for term, weight in own.items() if weight >= 1} < fact.labels[by_column].keys()
+        and not strong_terms(own) < fact.labels[by_column].keys()
     ]

@@ -109,8 +109,9 @@ def _is_of_own_time(assertion: Assertion, holding: Candidate, rivals: Sequence[C
 
     That is so if the source gives nothing like it for that period.
     """
-    period = holding.facts[0].figure.period
+    fact = holding.facts[0]
+    if holding.operation or fact.in_table or not (period := fact.figure.period):
+        return False
     is_undated = holding.mismatch is Mismatch.PERIOD and not assertion.figure.period
-    is_event = not (holding.operation or holding.facts[0].in_table or (period and (period.back or not period.month)))
-    is_event = is_event and period is not None and (not period.months or holding.facts[0].assumed_period)
+    is_event = bool(period.month) and not period.back and (not period.months or fact.assumed_period)
     return is_undated and is_event and all(rival.found < holding.found for rival in rivals)

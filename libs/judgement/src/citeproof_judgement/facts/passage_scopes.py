@@ -11,7 +11,7 @@ from citeproof_judgement.facts.scopes import FactSet, Mismatch, is_of_other_enti
 from citeproof_judgement.facts.sentence import Sentence
 from citeproof_judgement.facts.setting import entity_terms, setting_of
 from citeproof_judgement.facts.statements import Statement, Target
-from citeproof_judgement.facts.terms import numbers_clash
+from citeproof_judgement.facts.terms import numbers_clash, strong_terms
 from citeproof_text.quantities import same_number
 from citeproof_text.quantities.reporting_periods import PeriodMatch, compare_periods, length_of
 
@@ -28,10 +28,10 @@ def mismatches(statement: Statement, quotes: Sequence[Quote], *, among: Sequence
     return [_mismatch(whole, quote, facts) for quote in quotes]
 
 
-def is_beside_the_point(statement: Statement, quote: Quote) -> bool:
-    """Return whether a report's sentence has none of an undated statement's words, or is only about earlier years."""
+def is_irrelevant(statement: Statement, quote: Quote) -> bool:
+    """Return whether a report's sentence has none of a statement's words, or is only about years before its draft's."""
     sentence, profile = read_sentence(quote.quote), quote.context.profile
-    own = {term for term, weight in statement.terms.items() if weight >= 1} - entity_terms(profile)
+    own = strong_terms(statement.terms) - entity_terms(profile)
     if own and own.isdisjoint([*sentence.terms(), *setting_of(quote.context).heading]):
         return True
     years = [period.year for period in sentence.periods if period.year]

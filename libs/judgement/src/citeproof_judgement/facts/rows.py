@@ -41,24 +41,31 @@ _SIGNED_MEASURES = frozenset({"profit", "equiti", "cash"})
 def row_facts(quote: Quote, row: Row) -> Iterator[Fact]:
     """Yield a fact for each figure in the row."""
     reader = _RowReader(quote, row)
-    yield from _with_totals([fact for cell in reader.values for fact in reader.facts_of(cell)])
-
-
-def _with_totals(facts: list[Fact]) -> Iterator[Fact]:
-    """A cell that adds up the row's others of its period is their total, whatever its column is called."""
+    facts = [fact for cell in reader.values for fact in reader.facts_of(cell)]
+    by_period: dict[ReportingPeriod | None, list[Fact]] = {}
     for fact in facts:
-        others = [each for each in facts if each is not fact and each.figure.period == fact.figure.period]
-        is_alone = all(WHOLE not in each.labels[1] and each.figure.role is not Role.CHANGE for each in (fact, *others))
-        # Of two equal cells beside zeros, the first is the total.
-        is_first = not any(each.quantity.value == fact.quantity.value and each.start < fact.start for each in others)
-        is_sum = len(others) > 1 and sum(each.quantity.value for each in others) == fact.quantity.value > 0
-        is_outer = all(each.start > fact.start for each in others) or all(each.start < fact.start for each in others)
-        if is_alone and is_first and is_sum and is_outer and fact.labels[1]:
-            total = label_terms("total")
-            figure = replace(fact.figure, label={**fact.figure.label, **total})
-            yield replace(fact, figure=figure, labels=(fact.labels[0], {**fact.labels[1], **total}))
-        else:
-            yield fact
+        by_period.setdefault(fact.figure.period, []).append(fact)
+    totals = [_total_among(group) for group in by_period.values()]
+    yield from (_labelled_as_total(fact) if fact in totals else fact for fact in facts)
+
+
+def _total_among(facts: list[Fact]) -> Fact | None:
+    """Return the first or last of a row's cells for one period if it adds up the others, whatever its column's name."""
+    if len(facts) < 3 or any(WHOLE in each.labels[1] or each.figure.role is Role.CHANGE for each in facts):
+        return None
+    whole = sum(each.quantity.value for each in facts)
+    # Of two equal cells beside zeros, the first is the total.
+    total = next((each for each in facts if 2 * each.quantity.value == whole > 0), None)
+    if total is None or not total.labels[1]:
+        return None
+    others = [each.start for each in facts if each is not total]
+    return total if total.start < min(others) or total.start > max(others) else None
+
+
+def _labelled_as_total(fact: Fact) -> Fact:
+    total = label_terms("total")
+    figure = replace(fact.figure, label={**fact.figure.label, **total})
+    return replace(fact, figure=figure, labels=(fact.labels[0], {**fact.labels[1], **total}))
 
 
 class _RowReader:
@@ -72,6 +79,7 @@ class _RowReader:
         has_plain_thousands = any(_PLAIN_THOUSANDS.fullmatch(cell.text) and is_figure(cell.text) for cell in cells[1:])
         self.labels = [cell for index, cell in enumerate(cells) if _is_label(cell, index, has_plain_thousands)]
         self.values = _with_years_of_shares([cell for cell in cells if cell not in self.labels])
+        self.has_column_of_shares = any(_SHARE_OF_SALES.search(each.column) for each in self.values)
         self.label = ", ".join(cell.text for cell in self.labels)
         self.caption = row.caption.removesuffix(row.group)
         self.group = label_terms(row.group)
@@ -98,7 +106,7 @@ class _RowReader:
             f"{row.group} {label} {column}",
             self._rows,
             self.profile.scale,
-            has_column_of_shares=any(_SHARE_OF_SALES.search(each.column) for each in self.values),
+            has_column_of_shares=self.has_column_of_shares,
         )
         names = (
             setting.part_name,

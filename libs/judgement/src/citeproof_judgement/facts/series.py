@@ -5,6 +5,7 @@ from dataclasses import replace
 from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.scopes import FactSet
 from citeproof_judgement.facts.sentence import Role
+from citeproof_judgement.facts.terms import strong_terms
 from citeproof_text.quantities.reporting_periods import (
     INSTANT,
     PeriodMatch,
@@ -80,7 +81,7 @@ def same_series(facts: FactSet, fact: Fact) -> list[Fact]:
 
 
 def _has_same_labels(fact: Fact, other: Fact) -> bool:
-    mine, theirs = strong_terms(fact), strong_terms(other)
+    mine, theirs = strong_terms(fact.figure.label), strong_terms(other.figure.label)
     if fact.quote == other.quote and not fact.in_table:
         return mine == theirs or (other.figure.subject == fact.figure.subject and (mine <= theirs or theirs <= mine))
     same_entity = fact.quote.context.profile.entity == other.quote.context.profile.entity
@@ -90,10 +91,6 @@ def _has_same_labels(fact: Fact, other: Fact) -> bool:
         and fact.group.keys() == other.group.keys()
         and (bool(mine) or in_same_table(fact, other))
     )
-
-
-def strong_terms(fact: Fact) -> set[str]:
-    return {term for term, weight in fact.figure.label.items() if weight >= 1}
 
 
 def _same_length(one: Fact, other: Fact) -> bool:

@@ -8,7 +8,7 @@ from citeproof_judgement.facts.fact import Fact
 from citeproof_judgement.facts.figures import read_sentence
 from citeproof_judgement.facts.sentence import CAUSE
 from citeproof_judgement.facts.setting import entity_terms, label_terms
-from citeproof_judgement.facts.terms import Terms
+from citeproof_judgement.facts.terms import Terms, strong_terms
 from citeproof_text import sentences_of
 
 _REFERS_BACK = re.compile(r"(?:Th(?:is|ese|at)|It|The \w*(?:crease|cline|hange|rowth|rovement))")
@@ -22,7 +22,7 @@ def other_sentences(facts: Sequence[Fact], findings: Sequence[Finding], *, about
     """Return the other sentences of the facts' sources. `about` names a measure that they must speak of."""
     used = {(fact.quote.source_ref, fact.quote.start) for fact in facts}
     sources = {source for source, _ in used}
-    effect = {term for term, weight in (about or {}).items() if weight >= 1}
+    effect = strong_terms(about or {})
     effect -= entity_terms(facts[0].quote.context.profile)
     return [
         each
@@ -35,7 +35,7 @@ def other_sentences(facts: Sequence[Fact], findings: Sequence[Finding], *, about
 
 def is_effect_in(quote: Quote, measure: Terms) -> bool:
     """Return whether a sentence names all of a measure before it gives a cause."""
-    effect = {term for term, weight in measure.items() if weight >= 1} - entity_terms(quote.context.profile)
+    effect = strong_terms(measure) - entity_terms(quote.context.profile)
     return len(effect - _terms_with_lead(quote, before_cause=True)) <= len(effect) // 4
 
 
@@ -54,7 +54,7 @@ def quotes_adding(terms: set[str], sentences: Sequence[Finding], *, for_cause: b
 
 def _is_related(quote: Quote, fact: Fact) -> bool:
     """A sentence far from a fact, with none of its words, is about something else."""
-    terms = {term for term, weight in fact.figure.label.items() if weight >= 1}
+    terms = strong_terms(fact.figure.label)
     return abs(quote.start - fact.start) < _NEAR or not terms.isdisjoint(_terms_with_lead(quote))
 
 

@@ -143,6 +143,11 @@ def numbers_clash(terms: Iterable[str], others: Iterable[str]) -> bool:
     return bool(nouns[0] & nouns[1] - nouns[2])
 
 
+def strong_terms(terms: Terms) -> set[str]:
+    """Return the terms that name something by themselves, unlike weak ones such as "net"."""
+    return {term for term, weight in terms.items() if weight >= 1}
+
+
 def names_among(terms: Terms) -> set[str]:
     return {term for term, weight in terms.items() if weight >= NAME_WEIGHT}
 
